@@ -1,0 +1,106 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"runtime"
+)
+
+// maxStatements bounds the cache of a connection against queries built from filters.
+const maxStatements = 512
+
+// conn is one database connection with its prepared statements. Parsing a statement costs
+// more than running most of them, and database/sql's own transactions prepare again each time.
+type conn struct {
+	pool       *sql.DB
+	raw        *sql.Conn
+	statements map[string]*sql.Stmt
+}
+
+func (c *conn) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
+	if statement, ok := c.statements[query]; ok {
+		return statement, nil
+	}
+	if c.raw == nil {
+		raw, err := c.pool.Conn(ctx)
+		if err != nil {
+			return nil, err
+		}
+		c.raw, c.statements = raw, map[string]*sql.Stmt{}
+	}
+	if len(c.statements) >= maxStatements {
+		c.forgetStatements()
+	}
+	statement, err := c.raw.PrepareContext(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	c.statements[query] = statement
+	return statement, nil
+}
+
+// control runs a transaction statement. These are never interrupted half-way.
+func (c *conn) control(query string) error {
+	return (&Tx{ctx: context.Background(), conn: c}).exec(query)
+}
+
+// rollback ends the transaction. A connection that cannot is replaced at its next use.
+func (c *conn) rollback() {
+	if c.control("ROLLBACK") != nil {
+		c.close()
+	}
+}
+
+func (c *conn) forgetStatements() {
+	for _, statement := range c.statements {
+		_ = statement.Close()
+	}
+	clear(c.statements)
+}
+
+func (c *conn) close() {
+	if c.raw != nil {
+		c.forgetStatements()
+		_ = c.raw.Close()
+		c.raw = nil
+	}
+}
+
+// readers is the pool of connections that reads take turns on.
+type readers struct{ idle chan *conn }
+
+func newReaders(pool *sql.DB) *readers {
+	r := &readers{idle: make(chan *conn, min(max(4, runtime.GOMAXPROCS(0)), 16))}
+	for range cap(r.idle) {
+		r.idle <- &conn{pool: pool}
+	}
+	return r
+}
+
+func (r *readers) run(ctx context.Context, fn func(*Tx) error) error {
+	var c *conn
+	select {
+	case c = <-r.idle:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	defer func() { r.idle <- c }()
+	if err := c.control("BEGIN"); err != nil {
+		c.close()
+		return err
+	}
+	defer c.rollback()
+	return fn(&Tx{ctx: ctx, conn: c})
+}
+
+func (r *readers) close() {
+	conns := make([]*conn, cap(r.idle))
+	for i := range conns {
+		conns[i] = <-r.idle
+		conns[i].close()
+	}
+	// Handed back, so that a late read fails on the closed database instead of hanging.
+	for _, c := range conns {
+		r.idle <- c
+	}
+}

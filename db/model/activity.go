@@ -1,0 +1,58 @@
+package model
+
+import "time"
+
+// Door is the way by which a call came in.
+type Door string
+
+const (
+	DoorHTTP    Door = "http"
+	DoorSSE     Door = "sse"
+	DoorStdio   Door = "stdio"
+	DoorConsole Door = "console"
+	DoorCLI     Door = "cli"
+	DoorAPI     Door = "api"
+	// DoorSystem is Catflap acting by itself: first run, scheduled jobs.
+	DoorSystem Door = "system"
+)
+
+// Outcomes of a call beside the error codes.
+const (
+	OutcomeOK Code = "ok"
+	// OutcomeToolError is a result that the tool itself marked as an error.
+	OutcomeToolError Code = "tool_error"
+)
+
+// Call is one row of the call log: a call or a refusal.
+type Call struct {
+	ID        int64  `json:"id"`
+	At        Time   `json:"at"`
+	Namespace string `json:"namespace"`
+	Server    string `json:"server"`
+	Tool      string `json:"tool"`
+	Actor     string `json:"actor"`
+	Door      Door   `json:"door"`
+	Outcome   Code   `json:"outcome"`
+	Message   string `json:"message,omitzero"`
+	Micros    int64  `json:"micros"`
+	// Arguments and Result are kept, masked and cut short, only where the server opts in.
+	Arguments string `json:"arguments,omitzero"`
+	Result    string `json:"result,omitzero"`
+}
+
+// Elapsed is how long the call took.
+func (c *Call) Elapsed() time.Duration { return time.Duration(c.Micros) * time.Microsecond }
+
+// AuditEntry is one change. It names the fields that were given but never their values,
+// so that neither a secret nor deleted text lives on in the trail.
+type AuditEntry struct {
+	ID        int64  `json:"id"`
+	At        Time   `json:"at"`
+	Namespace string `json:"namespace"`
+	Server    string `json:"server"`
+	Actor     string `json:"actor"`
+	Door      Door   `json:"door"`
+	Operation string `json:"operation"`
+	Subject   string `json:"subject"`
+	Fields    string `json:"fields"`
+}

@@ -1,0 +1,30 @@
+package model
+
+import (
+	"crypto/sha256"
+
+	"github.com/google/uuid"
+)
+
+// Masked stands in for a secret on output, and means "keep it" on input.
+const Masked = "********"
+
+// NewID returns a UUID. Version 7 ascends with time, which keeps index writes on few pages.
+func NewID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// Hash is what is stored in place of a key or token.
+type Hash [sha256.Size]byte
+
+// HashOf hashes a key or token.
+func HashOf(secret string) Hash { return sha256.Sum256([]byte(secret)) }
+
+// CanonicalNamespace maps "public" to the empty namespace, as Nacos does.
+func CanonicalNamespace(name string) string {
+	if name == "public" {
+		return ""
+	}
+	return name
+}
+
+// Window selects a page of a list.
+type Window struct{ Limit, Offset int }

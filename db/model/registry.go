@@ -1,0 +1,106 @@
+package model
+
+import "github.com/go-json-experiment/json/jsontext"
+
+// DefaultGroup is the group of a tool spec that names none.
+const DefaultGroup = "DEFAULT_GROUP"
+
+// Namespace separates one team's servers, tool specs and agent data from another's.
+type Namespace struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	CreatedAt   Time   `json:"createdAt"`
+}
+
+// Annotations are MCP's hints about what a tool does.
+type Annotations struct {
+	Title       string `json:"title,omitzero"`
+	ReadOnly    *bool  `json:"readOnlyHint,omitzero"`
+	Destructive *bool  `json:"destructiveHint,omitzero"`
+	Idempotent  *bool  `json:"idempotentHint,omitzero"`
+	OpenWorld   *bool  `json:"openWorldHint,omitzero"`
+}
+
+// ToolSpec is one version of what a model sees of an HTTP tool.
+type ToolSpec struct {
+	ID          string         `json:"-"`
+	Namespace   string         `json:"namespace"`
+	Group       string         `json:"group"`
+	Name        string         `json:"name"`
+	Version     int            `json:"version"`
+	Description string         `json:"description"`
+	InputSchema jsontext.Value `json:"inputSchema"`
+	Annotations Annotations    `json:"annotations,omitzero"`
+	SavedAt     Time           `json:"savedAt"`
+	SavedBy     string         `json:"savedBy"`
+}
+
+// Server is one MCP URL and the tools behind it.
+type Server struct {
+	ID          string `json:"-"`
+	Namespace   string `json:"namespace"`
+	UniqueKey   string `json:"uniqueKey"`
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	LogBodies   bool   `json:"logBodies"`
+	// LiveRelease is the number of the release that clients get.
+	LiveRelease int `json:"liveRelease"`
+	// Revision rises with every change to the server, its draft, keys or switches.
+	Revision int64 `json:"revision"`
+	// AppliedDigest fingerprints the server as the last apply left it.
+	AppliedDigest string `json:"-"`
+	CreatedAt     Time   `json:"createdAt"`
+	UpdatedAt     Time   `json:"updatedAt"`
+}
+
+// Draft is the release number under which a server's unpublished tools are kept.
+const Draft = 0
+
+// Release is a published copy of a server's draft.
+type Release struct {
+	Number    int    `json:"number"`
+	Note      string `json:"note"`
+	CreatedAt Time   `json:"createdAt"`
+	CreatedBy string `json:"createdBy"`
+}
+
+// Binding is one line of a server's tool list: an HTTP tool, or a selector of other tools.
+type Binding struct {
+	ToolGroup   string     `json:"toolGroup,omitzero" doc:"Group of the tool spec; DEFAULT_GROUP when empty."`
+	ToolName    string     `json:"toolName,omitzero" doc:"Name of the tool spec, for an HTTP tool."`
+	ToolVersion int        `json:"toolVersion,omitzero" jsonschema:"minimum=0" doc:"Version of the tool spec; the latest when empty."`
+	RouteRule   *RouteRule `json:"routeRule,omitzero"`
+	Builtin     string     `json:"builtin,omitzero" doc:"Built-in tools, by glob, such as web_*."`
+
+	// Spec is the pinned version of an HTTP tool's spec.
+	Spec *ToolSpec `json:"-"`
+	// Credentials are the secrets of RouteRule, sealed; the rule itself holds only masks.
+	Credentials []byte `json:"-"`
+}
+
+// Key lets a client use one server.
+type Key struct {
+	ID            string `json:"id"`
+	ServerID      string `json:"-"`
+	Name          string `json:"name"`
+	Hash          Hash   `json:"-"`
+	Scopes        Scopes `json:"scopes"`
+	Tools         Globs  `json:"tools,omitempty"`
+	ExpiresAt     Time   `json:"expiresAt,omitzero"`
+	RatePerMinute int    `json:"ratePerMinute,omitzero"`
+	// Applied marks a key that a configuration file made, and so may revoke.
+	Applied    bool `json:"applied,omitzero"`
+	CreatedAt  Time `json:"createdAt"`
+	LastUsedAt Time `json:"lastUsedAt,omitzero"`
+	RevokedAt  Time `json:"revokedAt,omitzero"`
+}
+
+// Expired reports whether the key's time has run out.
+func (k *Key) Expired() bool { return k.ExpiresAt != 0 && k.ExpiresAt <= Now() }
+
+// Switch holds an administrator's overrides for one tool of one server.
+type Switch struct {
+	Tool    string `json:"tool"`
+	Enabled bool   `json:"enabled"`
+	Confirm bool   `json:"confirm"`
+}

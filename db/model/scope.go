@@ -1,0 +1,66 @@
+package model
+
+import (
+	"path"
+	"slices"
+)
+
+// Scope names a set of things that a caller may do.
+type Scope string
+
+const (
+	ToolsCall     Scope = "tools.call"
+	WebRead       Scope = "web.read"
+	WebWrite      Scope = "web.write"
+	RegistryRead  Scope = "registry.read"
+	RegistryWrite Scope = "registry.write"
+	Admin         Scope = "admin"
+	// Host covers what concerns the whole installation: users, backups, commands.
+	// No key can hold it, so no MCP door reaches those.
+	Host Scope = "host"
+)
+
+// KeyScopes are the scopes that a key can be given.
+var KeyScopes = Scopes{ToolsCall, WebRead, WebWrite, RegistryRead, RegistryWrite, Admin}
+
+// Scopes are the scopes that a caller holds.
+type Scopes []Scope
+
+// Allow reports whether any held scope is, or includes, the needed one.
+func (held Scopes) Allow(needed Scope) bool {
+	return slices.ContainsFunc(held, func(scope Scope) bool {
+		switch scope {
+		case needed, Host:
+			return true
+		case Admin:
+			return needed != Host
+		case WebWrite:
+			return needed == WebRead
+		case RegistryWrite:
+			return needed == RegistryRead
+		default:
+			return false
+		}
+	})
+}
+
+// Globs are name patterns with * and ?.
+type Globs []string
+
+// Match reports whether any pattern matches the name.
+func (globs Globs) Match(name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		matched, _ := path.Match(glob, name) // Check refuses malformed patterns before they are stored.
+		return matched
+	})
+}
+
+// Check refuses a malformed pattern, blaming field.
+func (globs Globs) Check(field string) error {
+	for _, glob := range globs {
+		if _, err := path.Match(glob, ""); err != nil || glob == "" {
+			return Invalid(field, "%q is not a valid pattern; use * and ? as in web_list_*", glob)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,31 @@
+package db
+
+import "github.com/catflap/catflap/db/model"
+
+func namespaceFields(n *model.Namespace) []any { return []any{&n.Name, &n.Description, &n.CreatedAt} }
+
+// Namespaces lists every namespace, the default one first.
+func (tx *Tx) Namespaces() ([]model.Namespace, error) {
+	return all(tx, namespaceFields, `SELECT name, description, created_at FROM namespaces ORDER BY name`)
+}
+
+// Namespace finds one namespace.
+func (tx *Tx) Namespace(name string) (model.Namespace, error) {
+	found, err := one(tx, namespaceFields, `SELECT name, description, created_at FROM namespaces WHERE name = ?`, name)
+	return found, orMissing(err, "namespace", name)
+}
+
+// SaveNamespace creates a namespace or replaces its description.
+func (tx *Tx) SaveNamespace(name, description string) error {
+	return tx.exec(`INSERT INTO namespaces (name, description, created_at) VALUES (?, ?, ?)
+		ON CONFLICT (name) DO UPDATE SET description = excluded.description`, name, description, model.Now())
+}
+
+// DeleteNamespace removes a namespace that holds nothing.
+func (tx *Tx) DeleteNamespace(name string) error {
+	err := tx.exec(`DELETE FROM namespaces WHERE name = ?`, name)
+	if isReferenced(err) {
+		return model.Errorf(model.Conflict, "namespace %q still holds servers, tool specs or agent data; delete those first", name)
+	}
+	return err
+}

@@ -1,0 +1,145 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// Tx is a transaction. Its methods, a file for each entity, are the only way to the tables.
+type Tx struct {
+	ctx  context.Context
+	conn *conn
+}
+
+// fields lists where the columns of a row go, in the order of the SELECT.
+type fields[T any] func(*T) []any
+
+func (tx *Tx) exec(query string, args ...any) error {
+	_, err := tx.change(query, args...)
+	return err
+}
+
+// change runs a statement and returns how many rows it touched.
+func (tx *Tx) change(query string, args ...any) (int64, error) {
+	statement, err := tx.conn.prepare(tx.ctx, query)
+	if err != nil {
+		return 0, err
+	}
+	result, err := statement.ExecContext(tx.ctx, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+// each scans every row into dest and calls visit, which must not use the transaction.
+func (tx *Tx) each(dest []any, visit func() error, query string, args ...any) error {
+	statement, err := tx.conn.prepare(tx.ctx, query)
+	if err != nil {
+		return err
+	}
+	rows, err := statement.QueryContext(tx.ctx, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(dest...); err != nil {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// all returns every row of a query.
+func all[T any](tx *Tx, into fields[T], query string, args ...any) ([]T, error) {
+	var list []T
+	var row, blank T
+	err := tx.each(into(&row), func() error {
+		list, row = append(list, row), blank
+		return nil
+	}, query, args...)
+	return list, err
+}
+
+// one returns the first row of a query, or sql.ErrNoRows.
+func one[T any](tx *Tx, into fields[T], query string, args ...any) (row T, err error) {
+	statement, err := tx.conn.prepare(tx.ctx, query)
+	if err != nil {
+		return row, err
+	}
+	err = statement.QueryRowContext(tx.ctx, args...).Scan(into(&row)...)
+	return row, err
+}
+
+// column is the fields of a query that selects a single value.
+func column[T any](value *T) []any { return []any{value} }
+
+// page returns one window of "SELECT columns from ORDER BY order", and the count without a window.
+func page[T any](tx *Tx, into fields[T], columns, from, order string, window model.Window, args ...any) ([]T, int, error) {
+	list, err := all(tx, into, "SELECT "+columns+" "+from+" ORDER BY "+order+" LIMIT ? OFFSET ?",
+		append(args[:len(args):len(args)], window.Limit, window.Offset)...)
+	if err != nil {
+		return nil, 0, err
+	}
+	if len(list) < window.Limit && (len(list) > 0 || window.Offset == 0) {
+		return list, window.Offset + len(list), nil
+	}
+	total, err := one(tx, column[int], "SELECT count(*) "+from, args...)
+	return list, total, err
+}
+
+// orMissing turns "no rows" into not_found.
+func orMissing(err error, kind, name string) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		return model.Missing(kind, name)
+	}
+	return err
+}
+
+// contains is the condition that a column holds some text, whatever its case.
+// Its one argument is made by literally.
+func contains(column string) string { return "lower(" + column + `) LIKE lower(?) ESCAPE '\'` }
+
+var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+
+func literally(text string) string { return "%" + likeEscaper.Replace(text) + "%" }
+
+// asJSON stores a small structure in a TEXT column, as an argument or as a scan target.
+func asJSON[T any](value *T) jsonColumn[T] { return jsonColumn[T]{value} }
+
+type jsonColumn[T any] struct{ value *T }
+
+func (c jsonColumn[T]) Value() (driver.Value, error) {
+	encoded, err := json.Marshal(c.value, json.Deterministic(true))
+	return string(encoded), err
+}
+
+func (c jsonColumn[T]) Scan(source any) error {
+	text, ok := source.(string)
+	if !ok {
+		return fmt.Errorf("a JSON column holds %T", source)
+	}
+	return json.Unmarshal([]byte(text), c.value)
+}
+
+// hashColumn scans a BLOB into a model.Hash.
+type hashColumn struct{ hash *model.Hash }
+
+func (c hashColumn) Scan(source any) error {
+	if raw, ok := source.([]byte); !ok || copy(c.hash[:], raw) != len(c.hash) {
+		return errors.New("a hash column holds no hash")
+	}
+	return nil
+}

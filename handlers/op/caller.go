@@ -1,0 +1,42 @@
+package op
+
+import (
+	"golang.org/x/time/rate"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// Caller is who is calling, as a door has established it. The zero Caller may do nothing.
+type Caller struct {
+	// Actor names the caller in the logs: "key:ci", "user:admin", "cli".
+	Actor     string
+	Door      model.Door
+	Namespace string
+	Scopes    model.Scopes
+	// Server is the unique key of the server that the call goes through, if any.
+	Server string
+	// UserID is set for a person signed in to the console.
+	UserID string
+	// Tools, unless empty, limits the caller to the tools that it matches.
+	Tools   model.Globs
+	Limiter *rate.Limiter
+	// Roaming callers (people, not keys) may choose their namespace.
+	Roaming bool
+	// Confirmed callers are people acting directly, who need no confirm argument.
+	Confirmed bool
+	// LogBodies keeps arguments and results in the call log.
+	LogBodies bool
+}
+
+// Local is the administrator of this machine: the command line, or Catflap itself.
+func Local(door model.Door, namespace string) *Caller {
+	return &Caller{
+		Actor: string(door), Door: door, Namespace: model.CanonicalNamespace(namespace),
+		Scopes: model.Scopes{model.Host}, Roaming: true, Confirmed: true,
+	}
+}
+
+// May reports whether the caller's rights cover a tool. One without a scope is closed to all.
+func (c *Caller) May(tool *Info) bool {
+	return tool.Scope != "" && c.Scopes.Allow(tool.Scope) && (len(c.Tools) == 0 || c.Tools.Match(tool.Name))
+}

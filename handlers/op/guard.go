@@ -1,0 +1,134 @@
+package op
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"runtime/debug"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+// Observer is told of every call and refusal. It must not block.
+type Observer func(model.Call)
+
+// Guard stands between every door and every tool.
+type Guard struct {
+	log       *slog.Logger
+	observers []Observer
+}
+
+// NewGuard makes the guard.
+func NewGuard(log *slog.Logger, observers ...Observer) *Guard {
+	return &Guard{log: log, observers: observers}
+}
+
+// Call checks permission, the enable switch, confirmation and the arguments, in that order, then
+// runs the tool and records the outcome. Its error is a *model.Error or a relayed *wire.Error.
+func (g *Guard) Call(ctx context.Context, tool Bound, call *Call) (Result, error) {
+	start := time.Now()
+	result, err := admitAndRun(ctx, tool, call)
+	info, caller := tool.Info(), call.Caller
+	// A person browsing is not traffic, and would drown the log that they are reading.
+	if err == nil && info.ReadOnly() && caller.Server == "" && caller.Door != model.DoorCLI {
+		return result, nil
+	}
+
+	record := caller.record(info.Name, start)
+	if err != nil {
+		err = g.classify(ctx, err, info.Name)
+		failure := Coded(err)
+		record.Outcome, record.Message = failure.Code, loggedMessage(failure, caller)
+	} else if result.IsError() {
+		record.Outcome = model.OutcomeToolError
+	}
+	if caller.LogBodies {
+		record.Arguments = maskedBody(call.Arguments)
+		if err == nil {
+			body, _ := result.AppendJSON(nil) // The door reports the same failure when it encodes.
+			record.Result = maskedBody(body)
+		}
+	}
+	g.observe(record)
+	return result, err
+}
+
+// Refuse records a call that never reached a tool (a wrong key, an unknown name) and returns refusal.
+func (g *Guard) Refuse(caller *Caller, tool string, refusal *model.Error) error {
+	record := caller.record(shorten(tool, maxLoggedName), time.Now())
+	record.Outcome, record.Message = refusal.Code, shorten(refusal.Message, maxLoggedMessage)
+	g.observe(record)
+	return refusal
+}
+
+func (g *Guard) observe(record model.Call) {
+	for _, observer := range g.observers {
+		observer(record)
+	}
+}
+
+func (c *Caller) record(tool string, start time.Time) model.Call {
+	return model.Call{
+		At: model.TimeOf(start), Micros: time.Since(start).Microseconds(), Outcome: model.OutcomeOK,
+		Namespace: c.Namespace, Server: c.Server, Tool: tool, Actor: c.Actor, Door: c.Door,
+	}
+}
+
+func admitAndRun(ctx context.Context, tool Bound, call *Call) (_ Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	info, caller := tool.Info(), call.Caller
+	switch {
+	case !caller.Scopes.Allow(info.Scope):
+		return nil, model.Errorf(model.PermissionDenied, "%s needs the %s scope", info.Name, info.Scope)
+	case !caller.May(info):
+		return nil, model.Errorf(model.PermissionDenied, "this key is not allowed to call %s", info.Name)
+	case tool.Disabled:
+		return nil, model.Errorf(model.ToolDisabled, "%s is disabled on this server", info.Name)
+	case caller.Limiter != nil && !caller.Limiter.Allow():
+		wait := math.Ceil((1 - caller.Limiter.Tokens()) / float64(caller.Limiter.Limit()))
+		return nil, model.Errorf(model.RateLimited, "this key is over its rate limit; try again in %.0f s", max(wait, 1))
+	}
+
+	if len(call.Arguments) == 0 || call.Arguments.Kind() == 'n' {
+		call.Arguments = jsontext.Value("{}")
+	}
+	var malformed error
+	call.instance, malformed = info.Schema.parse(call.Arguments)
+	if malformed != nil {
+		return nil, malformed
+	}
+	if info.Confirm && !tool.SkipConfirm && !caller.Confirmed && call.instance[confirmField] != true {
+		refusal := model.Errorf(model.ConfirmationRequired, "%s changes data; call it again with confirm: true", info.Name)
+		refusal.Tool = info.Name
+		return nil, refusal
+	}
+	if err := info.Schema.validate(call.instance); err != nil {
+		return nil, err
+	}
+	return tool.Run(ctx, call)
+}
+
+// classify keeps errors that are fit to show, and logs and hides the rest.
+func (g *Guard) classify(ctx context.Context, err error, tool string) error {
+	if relayed, ok := errors.AsType[*wire.Error](err); ok {
+		return relayed
+	}
+	if model.CodeOf(err) == model.InternalError && ctx.Err() != nil {
+		return model.Errorf(model.Cancelled, "the call was cancelled")
+	}
+	failure := Coded(err)
+	if failure.Code == model.InternalError || failure.Code == model.SaveFailed {
+		g.log.ErrorContext(ctx, "call failed", "tool", tool, "code", failure.Code, "cause", failure.Cause)
+	}
+	return failure
+}

@@ -1,0 +1,70 @@
+package op
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+)
+
+// Request is a running operation's view of its call, and its way to the database.
+type Request struct {
+	*Call
+	operation string
+	store     *db.Store
+}
+
+// Namespace is the one namespace that the operation may touch.
+func (r *Request) Namespace() string { return r.Caller.Namespace }
+
+// Read runs fn on one consistent view of the database.
+func (r *Request) Read(ctx context.Context, fn func(*db.Tx) error) error {
+	return r.store.Read(ctx, fn)
+}
+
+// Unchanged is the subject that a write returns when it found nothing to do. It leaves no audit row.
+const Unchanged = ""
+
+// Write commits fn's change together with its audit row. fn returns the row's subject: the id
+// or name of what it changed. The rules of db.Store.Write apply.
+func (r *Request) Write(ctx context.Context, fn func(*db.Tx) (subject string, err error)) error {
+	fields := slices.DeleteFunc(slices.Sorted(maps.Keys(r.instance)), func(name string) bool { return name == confirmField })
+	entry := &model.AuditEntry{
+		Namespace: r.Namespace(), Server: r.Caller.Server, Actor: r.Caller.Actor, Door: r.Caller.Door,
+		Operation: r.operation, Fields: strings.Join(fields, ", "),
+	}
+	return r.store.Write(ctx, func(tx *db.Tx) (err error) {
+		// A key's namespace exists for as long as its server does; a person's may be mistyped.
+		if r.Caller.Roaming && entry.Namespace != "" {
+			if _, err := tx.Namespace(entry.Namespace); err != nil {
+				return err
+			}
+		}
+		if entry.Subject, err = fn(tx); err != nil || entry.Subject == Unchanged {
+			return err
+		}
+		entry.At = model.Now()
+		return tx.AddAuditEntry(entry)
+	})
+}
+
+var errRehearsed = model.Errorf(model.Cancelled, "rehearsal")
+
+// Rehearse is Write with the change undone, for previews that cannot differ from the real thing.
+func (r *Request) Rehearse(ctx context.Context, fn func(*db.Tx) (subject string, err error)) error {
+	rehearsed := false
+	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
+		if _, err := fn(tx); err != nil {
+			return "", err
+		}
+		rehearsed = true
+		return "", errRehearsed
+	})
+	if rehearsed {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+package op
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+// Result is what a tool answered. It is encoded only where it is sent, straight into the reply.
+type Result interface {
+	// AppendJSON appends the result as MCP's CallToolResult, a non-empty object on one line.
+	AppendJSON(dst []byte) ([]byte, error)
+	IsError() bool
+	// Release frees the result's buffers. It must not be used afterwards.
+	Release()
+}
+
+// Output is the result of a built-in operation.
+type Output struct{ Value any }
+
+// JSON is the output's fields after "ok": true.
+func (o Output) JSON() ([]byte, error) {
+	fields, err := json.Marshal(o.Value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil || string(fields) == "{}" {
+		return []byte(`{"ok":true}`), err
+	}
+	return slices.Concat([]byte(`{"ok":true,`), fields[1:]), nil
+}
+
+// AppendJSON implements Result.
+func (o Output) AppendJSON(dst []byte) ([]byte, error) {
+	text, err := o.JSON()
+	return AppendText(dst, text, false), err
+}
+
+// IsError implements Result.
+func (Output) IsError() bool { return false }
+
+// Release implements Result.
+func (Output) Release() {}
+
+// AppendText appends a CallToolResult of one text item.
+func AppendText(dst, text []byte, isError bool) []byte {
+	dst = append(dst, `{"content":[{"type":"text","text":`...)
+	dst, _ = jsontext.AppendQuote(dst, text) // Bad UTF-8 comes out as U+FFFD, which is all that can be done.
+	if isError {
+		return append(dst, `}],"isError":true}`...)
+	}
+	return append(dst, `}],"isError":false}`...)
+}
+
+// Coded gives any error of the Guard as a coded one.
+func Coded(err error) *model.Error {
+	if coded, ok := errors.AsType[*model.Error](err); ok {
+		return coded
+	}
+	if relayed, ok := errors.AsType[*wire.Error](err); ok {
+		return model.Errorf(model.BackendError, "%s", relayed.Message)
+	}
+	return &model.Error{Code: model.InternalError, Message: "internal error; the server's log has the reason", Cause: err}
+}
+
+// FailureJSON is the {"ok": false} object for an error.
+func FailureJSON(failure *model.Error) []byte {
+	encoded, _ := json.Marshal(struct { // Strings alone cannot fail to encode.
+		OK    bool         `json:"ok"`
+		Error *model.Error `json:"error"`
+	}{false, failure}, jsontext.AllowInvalidUTF8(true))
+	return encoded
+}
+
+// AppendFailure appends an error as a CallToolResult. What a backend said stays plain text,
+// because a model reads it better without a second layer of escapes.
+func AppendFailure(dst []byte, failure *model.Error) []byte {
+	if failure.Code == model.BackendError || failure.Code == model.Timeout {
+		return AppendText(dst, []byte(failure.Message), true)
+	}
+	return AppendText(dst, FailureJSON(failure), true)
+}

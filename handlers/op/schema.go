@@ -1,0 +1,140 @@
+package op
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// Schema is a tool's JSON Schema. It is compiled at first use, so that a large catalog loads quickly.
+type Schema struct {
+	source   func() jsontext.Value
+	compiled func() (*jsonschema.Schema, error)
+	// maxText limits each string, and nullIsAbsent drops null arguments; both for built-in tools only.
+	maxText      int
+	nullIsAbsent bool
+}
+
+// NewSchema wraps a JSON Schema, which is listed exactly as given.
+func NewSchema(source jsontext.Value) *Schema {
+	return newSchema(func() jsontext.Value { return source })
+}
+
+func newSchema(source func() jsontext.Value) *Schema {
+	return &Schema{source: source, compiled: sync.OnceValues(func() (*jsonschema.Schema, error) {
+		document, err := jsonschema.UnmarshalJSON(bytes.NewReader(source()))
+		if err != nil {
+			return nil, err
+		}
+		compiler := jsonschema.NewCompiler()
+		compiler.UseLoader(jsonschema.SchemeURLLoader{}) // No $ref reads a file or a host.
+		compiler.UseRegexpEngine(compilePattern)
+		if err := compiler.AddResource(schemaURL, document); err != nil {
+			return nil, err
+		}
+		return compiler.Compile(schemaURL)
+	})}
+}
+
+const schemaURL = "catflap:///inputSchema"
+
+// JSON is the schema as clients get it.
+func (s *Schema) JSON() jsontext.Value { return s.source() }
+
+// Check refuses a schema that cannot validate anything, blaming field.
+func (s *Schema) Check(field string) error {
+	_, err := s.compiled()
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		if failure, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
+			at, problem := firstProblem(failure)
+			return model.Invalid(field, "is not a valid JSON Schema: at %s: %s", at, problem)
+		}
+	}
+	if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
+		return model.Invalid(field, "refers to %s; a $ref or $schema must stay inside the schema", outside.URL)
+	}
+	if err != nil {
+		return model.Invalid(field, "is not a valid JSON Schema: %s", strings.ReplaceAll(err.Error(), schemaURL, ""))
+	}
+	return nil
+}
+
+func (s *Schema) validate(instance map[string]any) error {
+	compiled, err := s.compiled()
+	if err != nil {
+		return err
+	}
+	err = compiled.Validate(instance)
+	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+		field, problem := firstProblem(failure)
+		return model.Invalid(field, "%s", problem)
+	}
+	return err
+}
+
+var english = message.NewPrinter(language.English)
+
+// firstProblem picks one failure, the same one every time, and names its field.
+func firstProblem(failure *jsonschema.ValidationError) (field, problem string) {
+	for len(failure.Causes) > 0 {
+		failure = slices.MinFunc(failure.Causes, func(a, b *jsonschema.ValidationError) int {
+			return slices.Compare(a.InstanceLocation, b.InstanceLocation)
+		})
+	}
+	path := failure.InstanceLocation
+	switch k := failure.ErrorKind.(type) {
+	case *kind.Required:
+		path, problem = append(slices.Clip(path), k.Missing[0]), "is required"
+	case *kind.AdditionalProperties:
+		path, problem = append(slices.Clip(path), slices.Min(k.Properties)), "is not a known field"
+	case *kind.Type:
+		problem = fmt.Sprintf("should be %s, not %s", strings.Join(k.Want, " or "), k.Got)
+	// The library would quote the value in the next two, and it may be a secret.
+	case *kind.Pattern:
+		problem = fmt.Sprintf("should match pattern '%s'", k.Want)
+	case *kind.Format:
+		problem = "should be a valid " + k.Want
+	case *kind.MinLength:
+		if problem = fmt.Sprintf("should have at least %d characters", k.Want); k.Want == 1 {
+			problem = "must not be empty"
+		}
+	case *kind.MaxLength:
+		problem = fmt.Sprintf("should have at most %d characters", k.Want)
+	default:
+		problem = k.LocalizedString(english)
+	}
+	return fieldName(path), problem
+}
+
+func fieldName(path []string) string {
+	if len(path) == 0 {
+		return "arguments"
+	}
+	return shorten(strings.Join(path, "."), maxLoggedName)
+}
+
+// compilePattern leaves to the backend the patterns that Go cannot read, such as lookaheads:
+// refusing them would make the whole tool unusable.
+func compilePattern(pattern string) (jsonschema.Regexp, error) {
+	if compiled, err := regexp.Compile(pattern); err == nil {
+		return compiled, nil
+	}
+	return uncheckedPattern(pattern), nil
+}
+
+type uncheckedPattern string
+
+func (p uncheckedPattern) String() string        { return string(p) }
+func (uncheckedPattern) MatchString(string) bool { return true }

@@ -1,0 +1,88 @@
+// Package op defines what can be called (a Tool), who calls (a Caller), and the Guard between them.
+package op
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+// Tool is anything that can be called: a built-in operation, an HTTP API or another server's tool.
+type Tool interface {
+	Info() *Info
+	// Run is called by the Guard alone, with arguments that passed Info's schema.
+	Run(ctx context.Context, call *Call) (Result, error)
+}
+
+// Info describes a tool to clients and to the Guard.
+type Info struct {
+	Name        string
+	Description string
+	Schema      *Schema
+	Annotations model.Annotations
+	Scope       model.Scope
+	// Confirm is set on built-in writes, which need confirm: true.
+	Confirm bool
+}
+
+// ReadOnly reports whether the tool says that it changes nothing.
+func (i *Info) ReadOnly() bool { return i.Annotations.ReadOnly != nil && *i.Annotations.ReadOnly }
+
+// Listing is the tool's entry in tools/list.
+func (i *Info) Listing() (jsontext.Value, error) {
+	return json.Marshal(struct {
+		Name        string            `json:"name"`
+		Description string            `json:"description"`
+		InputSchema jsontext.Value    `json:"inputSchema"`
+		Annotations model.Annotations `json:"annotations,omitzero"`
+	}{i.Name, i.Description, i.Schema.JSON(), i.Annotations})
+}
+
+// Bound is a tool as one server offers it.
+type Bound struct {
+	Tool
+	Disabled bool
+	// SkipConfirm lets a built-in write run without confirm: true.
+	SkipConfirm bool
+}
+
+// Call is one use of a tool.
+type Call struct {
+	Caller *Caller
+	// Arguments is a JSON object. Empty means {}.
+	Arguments jsontext.Value
+	// Header holds the caller's HTTP headers, if any. Only those that a route lists go further.
+	Header http.Header
+	// Client is the way back to an MCP client, and nil at other doors.
+	Client Client
+	// Sent, when not nil, is filled with the request that an HTTP tool makes.
+	Sent *SentRequest
+
+	// instance is Arguments as validated.
+	instance map[string]any
+	// input is the typed input of Do, which may hold more than its JSON does.
+	input any
+}
+
+// Client lets a running tool talk to the MCP client that called it.
+type Client interface {
+	Revision() wire.Revision
+	Capabilities() jsontext.Value
+	Notify(ctx context.Context, method string, params jsontext.Value) error
+	// Request returns the client's result, or its refusal as a *wire.Error.
+	Request(ctx context.Context, method string, params jsontext.Value) (jsontext.Value, error)
+}
+
+// SentRequest is an outgoing HTTP request with its secrets masked.
+type SentRequest struct {
+	Method string      `json:"method"`
+	URL    string      `json:"url"`
+	Header http.Header `json:"header"`
+	Body   string      `json:"body,omitzero"`
+	Status int         `json:"status,omitzero"`
+}

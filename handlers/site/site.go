@@ -1,0 +1,117 @@
+// Package site knows where this Catflap is reached, and which requests may be trusted for it.
+package site
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+)
+
+// Site is the listening address and, behind a proxy, the public URL.
+type Site struct {
+	listen   string
+	loopback bool
+	public   *url.URL
+}
+
+// New checks the two addresses. publicURL may be empty.
+func New(listen, publicURL string) (*Site, error) {
+	host, _, err := net.SplitHostPort(listen)
+	if err != nil {
+		return nil, fmt.Errorf("--listen should be HOST:PORT, such as 127.0.0.1:8848: %w", err)
+	}
+	s := &Site{listen: listen, loopback: isLoopback(host)}
+	if publicURL != "" {
+		s.public, err = url.Parse(strings.TrimRight(publicURL, "/"))
+		if err != nil || (s.public.Scheme != "http" && s.public.Scheme != "https") || s.public.Host == "" ||
+			s.public.User != nil || s.public.RawQuery != "" || s.public.Fragment != "" {
+			return nil, fmt.Errorf("--public-url should look like https://example.com or https://example.com/gateway, not %q", publicURL)
+		}
+	}
+	return s, nil
+}
+
+// URL is where clients reach Catflap, without a trailing slash.
+func (s *Site) URL() string {
+	if s.public != nil {
+		return s.public.String()
+	}
+	return s.DirectURL()
+}
+
+// DirectURL is where this machine reaches this process, past any proxy.
+func (s *Site) DirectURL() string {
+	host, port, _ := net.SplitHostPort(s.listen)
+	if address, err := netip.ParseAddr(host); host == "" || (err == nil && address.IsUnspecified()) {
+		host = "127.0.0.1"
+	}
+	return "http://" + net.JoinHostPort(host, port)
+}
+
+// BasePath is the public URL's path ("" or "/gateway"), which every link must start with.
+func (s *Site) BasePath() string {
+	if s.public == nil {
+		return ""
+	}
+	return s.public.EscapedPath()
+}
+
+// Secure reports whether clients come over HTTPS.
+func (s *Site) Secure() bool { return s.public != nil && s.public.Scheme == "https" }
+
+// IsLocal reports whether a request can only have come from this machine: Catflap listens on
+// loopback, has no public URL, and nothing suggests a proxy or a rebound DNS name.
+func (s *Site) IsLocal(r *http.Request) bool {
+	if !s.loopback || s.public != nil || !r.ProtoAtLeast(1, 1) || s.CheckHost(r) != nil {
+		return false
+	}
+	for name := range r.Header {
+		if name == "Forwarded" || name == "Via" || name == "X-Real-Ip" || strings.HasPrefix(name, "X-Forwarded-") {
+			return false
+		}
+	}
+	return true
+}
+
+// CheckHost refuses a foreign Host while listening on loopback, which is what DNS rebinding looks like.
+func (s *Site) CheckHost(r *http.Request) error {
+	if !s.loopback {
+		return nil
+	}
+	host := (&url.URL{Host: r.Host}).Hostname()
+	if isLoopback(host) || (s.public != nil && strings.EqualFold(host, s.public.Hostname())) {
+		return nil
+	}
+	return fmt.Errorf("host %q is not this server's; behind a proxy, start Catflap with --public-url", r.Host)
+}
+
+// CheckOrigin refuses a request made by a web page that is neither local nor the public URL's.
+func (s *Site) CheckOrigin(r *http.Request) error {
+	origin := r.Header.Get("Origin")
+	if origin == "" {
+		return nil
+	}
+	if page, err := url.Parse(origin); err == nil {
+		if isLoopback(page.Hostname()) || (s.public != nil && page.Scheme == s.public.Scheme && sameHost(page, s.public)) {
+			return nil
+		}
+	}
+	return fmt.Errorf("origin %q is not allowed; it must be local or match --public-url", origin)
+}
+
+// sameHost compares the host and port of two URLs of one scheme.
+func sameHost(a, b *url.URL) bool {
+	usual := map[string]string{"http": ":80", "https": ":443"}[a.Scheme]
+	return strings.EqualFold(strings.TrimSuffix(a.Host, usual), strings.TrimSuffix(b.Host, usual))
+}
+
+func isLoopback(host string) bool {
+	if strings.EqualFold(host, "localhost") {
+		return true
+	}
+	address, err := netip.ParseAddr(host)
+	return err == nil && address.IsLoopback()
+}
