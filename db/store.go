@@ -22,6 +22,7 @@ type Store struct {
 	pool    *sql.DB
 	readers *readers
 	writer  *writer
+	vault   *Vault
 }
 
 // Open creates or opens the data folder and brings its database up to date.
@@ -46,6 +47,10 @@ func Open(ctx context.Context, dir string) (_ *Store, err error) {
 	}
 	s.readers = newReaders(s.pool)
 	s.writer = newWriter(s.pool, newLock(filepath.Join(dir, "write.lock")))
+	if s.vault, err = s.openVault(ctx); err != nil {
+		_ = s.Close()
+		return nil, err
+	}
 	return s, nil
 }
 
