@@ -33,7 +33,7 @@ type Placement struct {
 type RouteRule struct {
 	URL             string               `json:"url" jsonschema:"required,minLength=1" doc:"Address to call; {{name}} is replaced by that argument, escaped."`
 	Method          string               `json:"method,omitzero" doc:"HTTP method; GET when empty."`
-	ConvertType     ConvertType          `json:"convertType,omitzero" jsonschema:"enum=NONE,enum=CUSTOM,enum=JSON_TO_FORM,enum=JSON_TO_URL" doc:"Send arguments as a JSON body (NONE, CUSTOM), a form, or the query string."`
+	ConvertType     ConvertType          `json:"convertType,omitzero" jsonschema:"enum=NONE,enum=CUSTOM,enum=JSON_TO_FORM,enum=JSON_TO_URL" doc:"Send arguments as a JSON body (NONE, CUSTOM), a form, or the query string. When empty: the query string for GET and DELETE, a JSON body for POST, PUT and PATCH."`
 	AdditionHeaders map[string]string    `json:"additionHeaders,omitempty" doc:"Headers added to every request. Values are stored encrypted and read as ********."`
 	ForwardHeaders  []string             `json:"forwardHeaders,omitempty" doc:"The caller's headers that are passed on."`
 	Arguments       map[string]Placement `json:"arguments,omitempty" doc:"A place of its own for each named argument."`

@@ -1,0 +1,139 @@
+package backend
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+const defaultServiceGroup = "DEFAULT_GROUP"
+
+var methods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "QUERY"}
+
+// framingHeaders belong to the connection, and a wrong one would split or stall a request.
+var framingHeaders = []string{"Connection", "Content-Length", "Expect", "Te", "Trailer", "Transfer-Encoding", "Upgrade"}
+
+// CheckRoute fills in a rule's defaults, and refuses a rule that could not make a request.
+func CheckRoute(rule *model.RouteRule) error {
+	_, err := checkRoute(rule)
+	return err
+}
+
+func checkRoute(rule *model.RouteRule) (*address, error) {
+	rule.URL = strings.TrimSpace(rule.URL)
+	a, err := parseAddress(rule)
+	if err != nil {
+		return nil, err
+	}
+	if a.discovered && rule.ServiceName == "" {
+		return nil, model.Invalid("url", "has no host, so serviceName must name the service to call")
+	}
+	rule.Method = cmp.Or(strings.ToUpper(strings.TrimSpace(rule.Method)), http.MethodGet)
+	if !slices.Contains(methods, rule.Method) {
+		return nil, model.Invalid("method", "should be one of %s", strings.Join(methods, ", "))
+	}
+	switch rule.ConvertType = model.ConvertType(strings.ToUpper(string(rule.ConvertType))); rule.ConvertType {
+	case "":
+		if rule.ConvertType = model.ConvertNone; !expectsBody(rule.Method) {
+			rule.ConvertType = model.ConvertURL
+		}
+	case model.ConvertNone, model.ConvertCustom, model.ConvertForm, model.ConvertURL:
+	default:
+		return nil, model.Invalid("convertType", "should be NONE, CUSTOM, JSON_TO_FORM or JSON_TO_URL")
+	}
+	if rule.Timeout < 0 {
+		return nil, model.Invalid("timeout", "must not be negative")
+	}
+	return a, cmp.Or(checkHeaders(rule), checkPlacements(rule, a))
+}
+
+func expectsBody(method string) bool {
+	return method != http.MethodGet && method != http.MethodHead && method != http.MethodDelete && method != http.MethodOptions
+}
+
+func checkHeaders(rule *model.RouteRule) error {
+	seen := map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(rule.AdditionHeaders)) {
+		canonical := http.CanonicalHeaderKey(name)
+		// The route's author may choose a virtual host; a caller may not.
+		if err := checkHeaderName("additionHeaders", name); err != nil && canonical != "Host" {
+			return err
+		}
+		if seen[canonical] {
+			return model.Invalid("additionHeaders", "has %s twice", canonical)
+		}
+		seen[canonical] = true
+		if !httpguts.ValidHeaderFieldValue(strings.TrimSpace(rule.AdditionHeaders[name])) {
+			return model.Invalid("additionHeaders", "has a line break or other control character in the value of %s", name)
+		}
+	}
+	for _, name := range rule.ForwardHeaders {
+		if err := checkHeaderName("forwardHeaders", name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkHeaderName(field, name string) error {
+	if !httpguts.ValidHeaderFieldName(name) { // Not quoted: it is often a whole "Name: secret" line.
+		return model.Invalid(field, "has a header name that is empty, or holds a space, colon or other such character")
+	}
+	if name = http.CanonicalHeaderKey(name); name == "Host" || slices.Contains(framingHeaders, name) {
+		return model.Invalid(field, "cannot set %s, which belongs to the connection", name)
+	}
+	return nil
+}
+
+func checkPlacements(rule *model.RouteRule, a *address) error {
+	wholeBodies, bodyMembers := 0, 0
+	for _, argument := range slices.Sorted(maps.Keys(rule.Arguments)) {
+		placement, field := rule.Arguments[argument], "arguments."+argument
+		name := cmp.Or(placement.Name, argument)
+		switch placement.In {
+		case model.InPath:
+			if !slices.ContainsFunc(a.path, func(t template) bool { return t.uses(argument) || t.uses(name) }) {
+				return model.Invalid(field, "goes in the path, but the URL's path has no {{%s}}", name)
+			}
+		case model.InHeader:
+			if err := checkHeaderName(field, name); err != nil {
+				return err
+			}
+		case model.InCookie:
+			if !httpguts.ValidHeaderFieldName(name) {
+				return model.Invalid(field, "needs a cookie name without spaces or punctuation")
+			}
+		case model.InQuery:
+		case model.InBody:
+			bodyMembers++
+		case model.AsBody:
+			wholeBodies++
+		default:
+			return model.Invalid(field+".in", "should be path, query, header, cookie, body or wholeBody")
+		}
+	}
+	if wholeBodies > 0 && wholeBodies+bodyMembers > 1 {
+		return model.Invalid("arguments", "has one argument as the whole body, so no other can go in the body")
+	}
+	return nil
+}
+
+// Destination is who receives a rule's secrets. A stored secret is kept only while it is unchanged.
+// It is empty for a rule whose URL is not valid.
+func Destination(rule *model.RouteRule) string {
+	a, err := parseAddress(rule)
+	switch {
+	case err != nil:
+		return ""
+	case a.discovered:
+		return a.origin.scheme + " service " + cmp.Or(rule.ServiceGroup, defaultServiceGroup) + "@@" + rule.ServiceName
+	default:
+		return a.origin.scheme + "://" + a.origin.address
+	}
+}

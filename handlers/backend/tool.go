@@ -1,0 +1,204 @@
+package backend
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+const maxRedirects = 5
+
+var traceHeaders = []string{"Traceparent", "Tracestate"}
+
+type header struct{ name, value string }
+
+// httpTool is a route rule, compiled. It never changes.
+type httpTool struct {
+	client    *Client
+	info      *op.Info
+	namespace string
+	rule      model.RouteRule
+	address   *address
+	timeout   time.Duration
+	// headers are the route's own, all secret; forwarded names the caller's that pass.
+	headers     []header
+	forwarded   []string
+	virtualHost string
+	// takesApart is false when the arguments go out as they came, as the JSON body.
+	takesApart bool
+	// sendsObject is set when the body is a JSON object even if no argument goes in it.
+	sendsObject bool
+	// pathNames maps a {{name}} to the argument that is placed in the path under that name.
+	pathNames map[string]string
+	// taken holds the names on the wire that belong to placed arguments.
+	taken map[model.Placement]bool
+}
+
+// HTTPTool makes a tool of an HTTP API. The rule holds its secrets in clear.
+func (c *Client) HTTPTool(info *op.Info, namespace string, rule model.RouteRule) (op.Tool, error) {
+	a, err := checkRoute(&rule)
+	if err != nil {
+		return nil, err
+	}
+	t := &httpTool{
+		client: c, info: info, namespace: namespace, rule: rule, address: a,
+		timeout: cmp.Or(time.Duration(rule.Timeout), c.options.Timeout),
+	}
+	t.compileHeaders()
+	t.compilePlacements()
+	return t, nil
+}
+
+func (t *httpTool) compileHeaders() {
+	if t.address.user != nil {
+		t.headers = append(t.headers, header{"Authorization", basicAuth(t.address.user)})
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.rule.AdditionHeaders)) {
+		h := header{http.CanonicalHeaderKey(name), strings.TrimSpace(t.rule.AdditionHeaders[name])}
+		if t.headers = append(t.headers, h); h.name == "Host" {
+			t.virtualHost = h.value
+		}
+	}
+	t.forwarded = slices.Clip(traceHeaders)
+	for _, name := range t.rule.ForwardHeaders {
+		t.forwarded = append(t.forwarded, http.CanonicalHeaderKey(name))
+	}
+}
+
+func (t *httpTool) compilePlacements() {
+	t.sendsObject = t.rule.ConvertType == model.ConvertNone || t.rule.ConvertType == model.ConvertCustom
+	t.takesApart = !t.sendsObject || len(t.rule.Arguments) > 0 || strings.Contains(t.rule.URL, "{{")
+	if len(t.rule.Arguments) == 0 {
+		return
+	}
+	t.pathNames, t.taken = map[string]string{}, map[model.Placement]bool{}
+	for argument, placement := range t.rule.Arguments {
+		placement.Name = cmp.Or(placement.Name, argument)
+		t.taken[placement] = true
+		if placement.In == model.InPath {
+			t.pathNames[placement.Name] = argument
+		}
+		t.sendsObject = t.sendsObject && placement.In != model.AsBody
+	}
+}
+
+func (t *httpTool) Info() *op.Info { return t.info }
+
+func (t *httpTool) Run(ctx context.Context, call *op.Call) (op.Result, error) {
+	req := fasthttp.AcquireRequest()
+	defer fasthttp.ReleaseRequest(req)
+	if err := t.build(req, call); err != nil {
+		return nil, err
+	}
+	to, err := t.resolve()
+	if err != nil {
+		return nil, err
+	}
+	if call.Sent != nil {
+		*call.Sent = t.describe(to, req)
+	}
+
+	resp := fasthttp.AcquireResponse()
+	var result op.Result
+	if err = t.send(ctx, to, req, resp); err != nil {
+		err = t.failure(ctx, to, err)
+	} else {
+		if call.Sent != nil {
+			call.Sent.Status = resp.StatusCode()
+		}
+		result, err = t.read(resp)
+	}
+	if err != nil {
+		fasthttp.ReleaseResponse(resp)
+	}
+	return result, err
+}
+
+// resolve picks where this call goes.
+func (t *httpTool) resolve() (origin, error) {
+	if t.address.discovered {
+		return origin{}, model.Errorf(model.BackendError,
+			"service %q has no address: service discovery is not set up; give the route a full URL", t.rule.ServiceName)
+	}
+	return t.address.origin, nil
+}
+
+// send follows redirects that stay on the host. One time-out covers them all.
+func (t *httpTool) send(ctx context.Context, to origin, req *fasthttp.Request, resp *fasthttp.Response) error {
+	deadline := time.Now().Add(t.timeout)
+	for redirects := 0; ; redirects++ {
+		p, err := t.client.pool(to)
+		if err != nil {
+			return &connectError{err}
+		}
+		req.Header.SetHost(cmp.Or(t.virtualHost, to.host()))
+		if p.relayed() {
+			req.Header.SetRequestURI(to.String() + string(req.Header.RequestURI()))
+			if p.proxy.User != nil {
+				req.Header.Set("Proxy-Authorization", basicAuth(p.proxy.User))
+			}
+		}
+		if err := p.exchange(ctx, deadline, req, resp); err != nil {
+			return err
+		}
+		if !fasthttp.StatusCodeIsRedirect(resp.StatusCode()) || len(resp.Header.Peek("Location")) == 0 {
+			return nil
+		}
+		if redirects == maxRedirects {
+			return model.Errorf(model.BackendError, "the backend redirected more than %d times", maxRedirects)
+		}
+		if p.relayed() {
+			req.Header.SetRequestURI(strings.TrimPrefix(string(req.Header.RequestURI()), to.String()))
+			req.Header.Del("Proxy-Authorization")
+		}
+		if to, err = t.redirect(to, req, resp); err != nil {
+			return err
+		}
+	}
+}
+
+// redirect turns req into the request that resp asks for.
+func (t *httpTool) redirect(from origin, req *fasthttp.Request, resp *fasthttp.Response) (origin, error) {
+	status := resp.StatusCode()
+	next, err := url.Parse(from.String() + string(req.Header.RequestURI()))
+	if err == nil {
+		next, err = next.Parse(string(resp.Header.Peek("Location")))
+	}
+	if err != nil {
+		return from, model.Errorf(model.BackendError, "the backend answered %s with a Location that is not a URL", statusLine(status))
+	}
+	to := originOf(next)
+	if !mayRedirect(from, to) {
+		return from, model.Errorf(model.BackendError, "the backend answered %s, leading to %s; redirects must stay on the same host and port",
+			statusLine(status), t.scrub(to.String()))
+	}
+	req.Header.SetRequestURI(escapeLiteral(next.RequestURI()))
+	if req.Header.IsGet() || req.Header.IsHead() || status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect {
+		return to, nil
+	}
+	// Following with a GET, as browsers do, would report success for a write that never happened.
+	if status == http.StatusMovedPermanently || to != from {
+		return from, model.Errorf(model.BackendError, "the backend answered %s to a %s, leading to %s; correct the route's URL",
+			statusLine(status), t.rule.Method, t.scrub(to.String()+next.EscapedPath()))
+	}
+	req.Header.SetMethod(http.MethodGet)
+	req.Header.Del("Content-Type")
+	req.Header.Del("Content-Length")
+	req.ResetBody()
+	return to, nil
+}
+
+// mayRedirect allows the same origin, and the step from http to https on the usual ports.
+func mayRedirect(from, to origin) bool {
+	return from == to || (from.scheme == "http" && to.scheme == "https" && from.host() == to.host())
+}

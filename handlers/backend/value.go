@@ -1,0 +1,82 @@
+package backend
+
+import (
+	"math/big"
+	"net/url"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+)
+
+// argument is one member of a call's arguments, still in the caller's own JSON.
+type argument struct {
+	name  string
+	value gjson.Result
+}
+
+func members(object gjson.Result) []argument {
+	list := make([]argument, 0, 8)
+	object.ForEach(func(name, value gjson.Result) bool {
+		list = append(list, argument{name.Str, value})
+		return true
+	})
+	return list
+}
+
+// texts is a value outside JSON: nothing for null, and one text for each item of an array.
+func texts(value gjson.Result) []string {
+	var list []string
+	for _, item := range value.Array() { // Any other value counts as an array of one.
+		if item.Type != gjson.Null {
+			list = append(list, text(item))
+		}
+	}
+	return list
+}
+
+func text(value gjson.Result) string {
+	switch {
+	case value.Type == gjson.String:
+		return value.Str
+	case value.Type == gjson.Number && strings.ContainsAny(value.Raw, "eE"):
+		// Some clients write large ids so, and no backend reads that in a URL. The guard bounds the exponent.
+		if exact, ok := new(big.Rat).SetString(value.Raw); ok {
+			digits, _ := exact.FloatPrec()
+			return exact.FloatString(digits)
+		}
+	case value.Type == gjson.JSON:
+		if compact := jsontext.Value(value.Raw); compact.Compact() == nil {
+			return string(compact)
+		}
+	}
+	return value.Raw
+}
+
+// escapeQuery writes a space as %20, which every backend decodes; not all decode +.
+func escapeQuery(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
+
+// joined is a value in a place that has room for one text only.
+func joined(value gjson.Result, escape func(string) string) string {
+	list := texts(value)
+	for i := range list {
+		list[i] = escape(list[i])
+	}
+	return strings.Join(list, ",")
+}
+
+// appendPairs appends name=value, once for each item of an array.
+func appendPairs(dst []byte, name string, value gjson.Result) []byte {
+	for _, item := range texts(value) {
+		dst = append(separated(dst, '&'), escapeQuery(name)...)
+		dst = append(append(dst, '='), escapeQuery(item)...)
+	}
+	return dst
+}
+
+func separated(dst []byte, separator byte) []byte {
+	if len(dst) == 0 {
+		return dst
+	}
+	return append(dst, separator)
+}
