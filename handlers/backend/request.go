@@ -92,7 +92,7 @@ func (d *draft) path() ([]byte, error) {
 				continue
 			}
 			a := d.lookup(p.argument)
-			escaped := joined(a.value, url.PathEscape)
+			escaped := joined(a.value, escape)
 			if escaped == "" {
 				return nil, model.Invalid(a.name, "is required and must not be empty: it is part of the URL's path")
 			}
@@ -124,7 +124,7 @@ pairs:
 	for _, pair := range d.address.query {
 		if t := pair.template; len(t) == 2 && t[0].literal == pair.name+"=" {
 			for _, item := range texts(d.lookup(t[1].argument).value) {
-				d.query = append(append(separated(d.query, '&'), t[0].literal...), escapeQuery(item)...)
+				d.query = append(append(separated(d.query, '&'), t[0].literal...), escape(item)...)
 			}
 			continue
 		}
@@ -137,7 +137,7 @@ pairs:
 			if value.Type == gjson.Null {
 				continue pairs
 			}
-			filled = append(filled, joined(value, escapeQuery)...)
+			filled = append(filled, joined(value, escape)...)
 		}
 		d.query = filled
 	}
@@ -167,7 +167,7 @@ func (d *draft) place(a argument) error {
 		}
 	case model.InCookie:
 		if a.value.Type != gjson.Null {
-			d.req.Header.SetCookie(name, joined(a.value, url.PathEscape))
+			d.req.Header.SetCookie(name, joined(a.value, escape))
 		}
 	case model.InBody:
 		d.fields = append(d.fields, argument{name, a.value})

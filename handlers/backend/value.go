@@ -53,14 +53,14 @@ func text(value gjson.Result) string {
 	return value.Raw
 }
 
-// escapeQuery writes a space as %20, which every backend decodes; not all decode +.
-func escapeQuery(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
+// escape leaves only letters, digits and -._~, so that its result is plain text anywhere in a URL.
+func escape(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
 
 // joined is a value in a place that has room for one text only.
-func joined(value gjson.Result, escape func(string) string) string {
+func joined(value gjson.Result, clean func(string) string) string {
 	list := texts(value)
 	for i := range list {
-		list[i] = escape(list[i])
+		list[i] = clean(list[i])
 	}
 	return strings.Join(list, ",")
 }
@@ -68,8 +68,8 @@ func joined(value gjson.Result, escape func(string) string) string {
 // appendPairs appends name=value, once for each item of an array.
 func appendPairs(dst []byte, name string, value gjson.Result) []byte {
 	for _, item := range texts(value) {
-		dst = append(separated(dst, '&'), escapeQuery(name)...)
-		dst = append(append(dst, '='), escapeQuery(item)...)
+		dst = append(separated(dst, '&'), escape(name)...)
+		dst = append(append(dst, '='), escape(item)...)
 	}
 	return dst
 }
