@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/valyala/fasthttp"
+)
+
+const (
+	serverKey = "bench"
+	fullKey   = "bench-key-that-sees-every-tool"
+	// halfKey sees the tools whose number is even.
+	halfKey = "bench-key-that-sees-half-of-them"
+)
+
+// configure applies a configuration file to new data, and returns the data's folder.
+func (l *lab) configure(configuration []byte) (string, error) {
+	dir, err := os.MkdirTemp(l.dir, "catflap")
+	if err != nil {
+		return "", err
+	}
+	file, data := filepath.Join(dir, "catflap.json"), filepath.Join(dir, "data")
+	if err := os.WriteFile(file, configuration, 0o600); err != nil {
+		return "", err
+	}
+	return data, finish(l.command(l.binary, "apply", "--data", data, file))
+}
+
+// gatewayData is data with one server, whose tools all lead to a path of the API.
+func (l *lab) gatewayData(tools int, path string) (string, error) {
+	var specs, routes []string
+	for i := range tools {
+		specs = append(specs, fmt.Sprintf(`{"group":"DEFAULT_GROUP","name":%q,"description":%q,"inputSchema":%s}`,
+			toolName(i), toolDescription, toolSchema))
+		routes = append(routes, fmt.Sprintf(`{"toolGroup":"DEFAULT_GROUP","toolName":%q,"routeRule":{"url":%q,"method":"POST"}}`,
+			toolName(i), "http://"+l.api+path))
+	}
+	return l.configure(fmt.Appendf(nil, `{"toolSpecs":[%s],"servers":[{"uniqueKey":%q,"name":"Bench","tools":[%s],"keys":[
+		{"name":"full","secret":%q},{"name":"half","secret":%q,"tools":["*0","*2","*4","*6","*8"]}]}]}`,
+		strings.Join(specs, ",\n"), serverKey, strings.Join(routes, ",\n"), fullKey, halfKey))
+}
+
+// serveCatflap starts the binary with its default settings.
+func (l *lab) serveCatflap(data string) (server, error) {
+	address, err := freeAddress()
+	if err != nil {
+		return server{}, err
+	}
+	return l.start(l.command(l.binary, "serve", "--data", data, "--listen", address), address)
+}
+
+// catflap is Catflap as a gateway, doing work over Streamable HTTP.
+func (l *lab) catflap(g gateway, w work) (contender, error) {
+	data, err := l.gatewayData(g.tools, g.path)
+	if err != nil {
+		return contender{}, err
+	}
+	key := fullKey
+	if g.restricted {
+		key = halfKey
+	}
+	s, err := l.serveCatflap(data)
+	c := contender{name: "Catflap", server: s, connect: w.overHTTP(s.address, "/rnacos/mcp/"+serverKey+"/"+key)}
+	if w.method == "tools/call" {
+		c.audit = s.auditCalls
+	}
+	return c, err
+}
+
+// auditCalls fails unless Catflap counted every call and dropped no row of its call log.
+func (s server) auditCalls(answered int) error {
+	_, metrics, err := fasthttp.GetTimeout(nil, "http://"+s.address+"/rnacos/metrics", patience)
+	if err != nil {
+		return err
+	}
+	for name, want := range map[string]int{"catflap_calls_total": answered, "catflap_call_log_dropped_total": 0} {
+		if got, found := total(string(metrics), name); !found {
+			return fmt.Errorf("its metrics have no %s", name)
+		} else if got != want {
+			return fmt.Errorf("%s is %d, not %d", name, got, want)
+		}
+	}
+	return nil
+}
+
+// total sums a Prometheus metric over its labels.
+func total(metrics, name string) (sum int, found bool) {
+	for line := range strings.Lines(metrics) {
+		if strings.HasPrefix(line, name+"{") || strings.HasPrefix(line, name+" ") {
+			value, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndexByte(line, ' '):]), 64)
+			sum, found = sum+int(value), err == nil
+		}
+	}
+	return sum, found
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
+)
+
+// lab is what every suite works with: the settings, the binary, a scratch folder and the processes started.
+type lab struct {
+	ctx         context.Context
+	only        string
+	rounds      int
+	duration    time.Duration
+	connections int
+	binary      string
+	dir         string
+	// api is the address of the HTTP API behind every gateway.
+	api     string
+	running []*exec.Cmd
+	// headed is set once the current suite's table has its heading.
+	headed bool
+}
+
+func (l *lab) open(ctx context.Context) (err error) {
+	l.ctx = ctx
+	if l.dir, err = os.MkdirTemp("", "catflap-bench-"); err != nil {
+		return err
+	}
+	if l.binary == "" {
+		l.binary = filepath.Join(l.dir, "catflap.exe") // Windows needs the suffix, and the rest ignore it.
+		build := exec.CommandContext(ctx, "go", "build", "-C", "../..", "-o", l.binary, "./cmd/catflap")
+		if err := finish(build); err != nil {
+			return err
+		}
+	}
+	api, err := l.startRole("api", nil)
+	l.api = api.address
+	return err
+}
+
+func (l *lab) close() {
+	l.stopAfter(0)
+	_ = os.RemoveAll(l.dir)
+}
+
+// stopAfter ends every process but the first n started.
+func (l *lab) stopAfter(n int) {
+	for _, cmd := range l.running[n:] {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	}
+	l.running = l.running[:n]
+}
+
+// command runs a program with none of the user's Catflap or Go runtime settings, so that defaults are measured.
+func (l *lab) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(l.ctx, program, args...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return slices.ContainsFunc([]string{"CATFLAP_", "RNACOS_", "GOGC=", "GOMEMLIMIT="}, func(prefix string) bool {
+			return strings.HasPrefix(setting, prefix)
+		})
+	})
+	return cmd
+}
+
+func finish(cmd *exec.Cmd) error {
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", cmd, err, output)
+	}
+	return nil
+}
+
+// server is a running process under measurement.
+type server struct {
+	process *process.Process
+	address string
+}
+
+// start runs cmd and, if address is not empty, waits until it listens there.
+func (l *lab) start(cmd *exec.Cmd, address string) (server, error) {
+	logged, err := os.CreateTemp(l.dir, "log")
+	if err != nil {
+		return server{}, err
+	}
+	defer func() { _ = logged.Close() }()
+	cmd.Stderr = logged
+	if err := cmd.Start(); err != nil {
+		return server{}, err
+	}
+	l.running = append(l.running, cmd)
+	for deadline := time.Now().Add(30 * time.Second); address != "" && !listening(address); {
+		if time.Sleep(10 * time.Millisecond); time.Now().After(deadline) || l.ctx.Err() != nil {
+			output, err := os.ReadFile(logged.Name())
+			return server{}, errors.Join(fmt.Errorf("%s did not start listening\n%s", cmd, output), err)
+		}
+	}
+	started, err := process.NewProcess(int32(cmd.Process.Pid))
+	return server{started, address}, err
+}
+
+func (l *lab) startRole(role string, env []string, args ...string) (server, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return server{}, err
+	}
+	address, err := freeAddress()
+	if err != nil {
+		return server{}, err
+	}
+	cmd := l.command(self, append([]string{role, address}, args...)...)
+	cmd.Env = append(cmd.Env, env...)
+	return l.start(cmd, address)
+}
+
+func listening(address string) bool {
+	conn, err := net.Dial("tcp", address)
+	return err == nil && conn.Close() == nil
+}
+
+func freeAddress() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return listener.Addr().String(), listener.Close()
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+// gateway is what every contender of a scenario offers.
+type gateway struct {
+	tools int
+	// path is the API's path to which the tools lead.
+	path string
+	// restricted shows the caller half of the tools. Peers simply hold only that half.
+	restricted bool
+}
+
+func (g gateway) visible() int {
+	if g.restricted {
+		return g.tools / 2
+	}
+	return g.tools
+}
+
+// contest starts Catflap, then mcp-go, against which goals are set, then the other peers.
+func (l *lab) contest(g gateway, w work) func() ([]contender, error) {
+	return func() ([]contender, error) {
+		ours, err := l.catflap(g, w)
+		if err != nil {
+			return nil, err
+		}
+		contenders := []contender{ours}
+		for _, peer := range []struct {
+			name, role string
+			env        []string
+		}{
+			{"mcp-go", "mcp-go", nil},
+			{"mcp-go, GOGC=800", "mcp-go", []string{"GOGC=800"}},
+			{"go-sdk", "go-sdk", nil},
+		} {
+			s, err := l.startRole(peer.role, peer.env, strconv.Itoa(g.visible()), "http://"+l.api+g.path)
+			if err != nil {
+				return nil, err
+			}
+			contenders = append(contenders, contender{name: peer.name, server: s, connect: w.overHTTP(s.address, "/mcp")})
+		}
+		if w.method != "tools/call" {
+			return contenders, nil
+		}
+		floor, err := l.nginx(g.path)
+		return append(contenders, floor...), err
+	}
+}
+
+// peerRole makes a role of a gateway that is built on an SDK.
+func peerRole(build func(tools int, url string) (http.Handler, error)) func(string, []string) error {
+	return func(address string, args []string) error {
+		tools, err := strconv.Atoi(args[0])
+		if err != nil {
+			return err
+		}
+		handler, err := build(tools, args[1])
+		if err != nil {
+			return err
+		}
+		return (&http.Server{Addr: address, Handler: handler, ReadHeaderTimeout: patience}).ListenAndServe()
+	}
+}
+
+var peerClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1024, IdleConnTimeout: time.Hour}}
+
+// forward is a peer's call to the API, on a connection that is kept alive.
+func forward(ctx context.Context, url string, arguments []byte) (string, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(arguments))
+	if err != nil {
+		return "", err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	resp, err := peerClient.Do(req)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = resp.Body.Close() }()
+	body, err := io.ReadAll(resp.Body)
+	if err == nil && resp.StatusCode != http.StatusOK {
+		err = fmt.Errorf("%s: %s", resp.Status, body)
+	}
+	return string(body), err
+}

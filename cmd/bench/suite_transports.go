@@ -1,0 +1,51 @@
+package main
+
+func init() {
+	suites["transports"] = func(l *lab) error {
+		return l.compare(
+			scenario{name: "200 B call", start: func() ([]contender, error) { return l.transports("/small") }},
+			scenario{name: "64 KB call", start: func() ([]contender, error) { return l.transports("/large") }},
+		)
+	}
+}
+
+// transports is Catflap beside itself: a process for each transport.
+func (l *lab) transports(path string) ([]contender, error) {
+	g, w := gateway{tools: 50, path: path}, callTool(oldRevision, path)
+	streamable, err := l.catflap(g, w)
+	if err != nil {
+		return nil, err
+	}
+	streamable.name = "Streamable HTTP"
+
+	sse, err := l.catflap(g, w)
+	if err != nil {
+		return nil, err
+	}
+	sse.name, sse.connect = "SSE", w.overSSE(sse.address, "/rnacos/mcp/sse/"+serverKey+"/"+fullKey)
+
+	stdio, err := l.stdio(g, w)
+	return []contender{streamable, sse, stdio}, err
+}
+
+func (l *lab) stdio(g gateway, w work) (c contender, err error) {
+	data, err := l.gatewayData(g.tools, g.path)
+	if err != nil {
+		return c, err
+	}
+	cmd := l.command(l.binary, "stdio", "--data", data, serverKey)
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return c, err
+	}
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return c, err
+	}
+	if c.server, err = l.start(cmd, ""); err != nil {
+		return c, err
+	}
+	c.name = "stdio"
+	c.connect, err = w.overPipes(stdin, stdout)
+	return c, err
+}
