@@ -42,7 +42,7 @@ func TestReplies(t *testing.T) {
 			{200, "Text/Plain; Charset=GBK", "", "\xc3\xa8"},
 			{200, `application/problem+json;charset="gb2312"`, "gzip", gzipped("\xc3\xa8")},
 		},
-		textResult("\"a\uFFFDb\""): {{200, "text/plain", "", "a\xffb"}},
+		textResult(`"a\ufffdb"`): {{200, "text/plain", "", "a\xffb"}},
 		`{"content":[{"type":"image","mimeType":"image/png","data":"iVBORw0KGgo="}],"isError":false}`: {
 			{200, "image/png", "", "\x89PNG\r\n\x1a\n"}, {200, "", "", "\x89PNG\r\n\x1a\n"},
 		},
