@@ -1,0 +1,69 @@
+// Package account holds the operations on console users and their sign-ins. All need the host
+// scope, which no key can hold, so no MCP door reaches them.
+package account
+
+import (
+	"context"
+	"time"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// Service is what the account operations run on.
+type Service struct {
+	store *db.Store
+	// hashing holds a token for each Argon2id run, which takes tens of megabytes.
+	hashing chan struct{}
+	// byClient stops one guesser early, without locking the user out; byName bounds many together.
+	byClient, byName *throttle
+}
+
+// New makes the service.
+func New(store *db.Store) *Service {
+	return &Service{
+		store: store, hashing: make(chan struct{}, maxHashing),
+		byClient: newThrottle(5, 30*time.Second), byName: newThrottle(50, 10*time.Second),
+	}
+}
+
+// Operations lists the account operations.
+func (s *Service) Operations() []op.Tool {
+	return []op.Tool{
+		op.Define(s.store, s, ListUsers{}), op.Define(s.store, s, GetUser{}), op.Define(s.store, s, CreateUser{}),
+		op.Define(s.store, s, SetRole{}), op.Define(s.store, s, ResetPassword{}), op.Define(s.store, s, DeleteUser{}),
+		op.Define(s.store, s, CreateSetupLink{}), op.Define(s.store, s, SetUp{}),
+		op.Define(s.store, s, SignIn{}), op.Define(s.store, s, SignOut{}), op.Define(s.store, s, ChangePassword{}),
+	}
+}
+
+// Identify returns the user whose live sign-in has the token, or nil.
+func (s *Service) Identify(ctx context.Context, token string) (*model.User, error) {
+	user, err := db.Get(ctx, s.store, func(tx *db.Tx) (model.User, error) { return tx.SignedInUser(model.HashOf(token)) })
+	if model.CodeOf(err) == model.NotFound {
+		return nil, nil
+	}
+	return &user, err
+}
+
+// CallerOf is a signed-in user at work in a namespace.
+func CallerOf(user *model.User, namespace string) *op.Caller {
+	return &op.Caller{
+		Actor: "user:" + user.Name, Door: model.DoorConsole, UserID: user.ID, Scopes: user.Role.Scopes(),
+		Namespace: model.CanonicalNamespace(namespace), Roaming: true, Confirmed: true,
+	}
+}
+
+// Visitor is anyone at the console's door. It can call only the operations whose input is its
+// own proof: a password, a sign-in's token or a set-up link.
+func Visitor() *op.Caller {
+	return &op.Caller{
+		Actor: "visitor", Door: model.DoorConsole, Scopes: model.Scopes{model.Host}, Confirmed: true,
+		Tools: model.Globs{SetUp{}.Spec().Name, SignIn{}.Spec().Name, SignOut{}.Spec().Name, ChangePassword{}.Spec().Name},
+	}
+}
+
+func spec(name string, effect op.Effect, description string) op.Spec {
+	return op.Spec{Name: name, Description: description, Scope: model.Host, Effect: effect}
+}

@@ -1,0 +1,188 @@
+package account
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+var userName = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,63}$`)
+
+// canonical forgives what a phone's keyboard does to a name: a capital and a trailing space.
+func canonical(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+
+func (s *Service) user(ctx context.Context, name string) (model.User, error) {
+	return db.Get(ctx, s.store, func(tx *db.Tx) (model.User, error) { return tx.User(canonical(name)) })
+}
+
+// changeUser runs change on the named user in a write.
+func changeUser(ctx context.Context, r *op.Request, name string, change func(*db.Tx, *model.User) error) (user model.User, err error) {
+	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
+		if user, err = tx.User(canonical(name)); err != nil {
+			return "", err
+		}
+		return user.Name, change(tx, &user)
+	})
+	return user, err
+}
+
+func addUser(tx *db.Tx, name string, role model.Role, password credential) (model.User, error) {
+	user := model.User{ID: model.NewID(), Name: canonical(name), Role: role, CreatedAt: model.Now()}
+	if !userName.MatchString(user.Name) {
+		return user, model.Invalid("name", "should be up to 64 letters, digits and . _ - @, with no spaces")
+	}
+	if _, err := tx.User(user.Name); err == nil {
+		return user, model.Invalid("name", "is already taken")
+	} else if model.CodeOf(err) != model.NotFound {
+		return user, err
+	}
+	err := password.save(tx, &user)
+	return user, err
+}
+
+// keepAnAdministrator refuses to take the role from the only user who has it.
+func keepAnAdministrator(tx *db.Tx, leaving *model.User) error {
+	count, err := tx.CountAdministrators()
+	if err == nil && count == 1 && leaving.Role == model.Administrator {
+		return model.Errorf(model.Conflict, "%s is the last administrator; make another one first", leaving.Name)
+	}
+	return err
+}
+
+// ListUsers is account_list_users.
+type ListUsers struct {
+	Search string `json:"search,omitzero" doc:"Part of the name."`
+	Limit  int    `json:"limit,omitzero" jsonschema:"minimum=1,default=1000"`
+	Offset int    `json:"offset,omitzero" jsonschema:"minimum=0"`
+}
+
+// Users is a page of users.
+type Users struct {
+	Users []model.User `json:"users"`
+	Total int          `json:"total"`
+}
+
+// Spec implements op.Input.
+func (ListUsers) Spec() op.Spec { return spec("account_list_users", op.Reads, "List the console's users.") }
+
+// Run implements op.Input.
+func (in ListUsers) Run(ctx context.Context, _ *Service, r *op.Request) (out Users, err error) {
+	err = r.Read(ctx, func(tx *db.Tx) error {
+		out.Users, out.Total, err = tx.Users(in.Search, model.Window{Limit: in.Limit, Offset: in.Offset})
+		return err
+	})
+	return out, err
+}
+
+// GetUser is account_get_user.
+type GetUser struct {
+	Name string `json:"name" jsonschema:"required"`
+}
+
+// Spec implements op.Input.
+func (GetUser) Spec() op.Spec { return spec("account_get_user", op.Reads, "Show one console user.") }
+
+// Run implements op.Input.
+func (in GetUser) Run(ctx context.Context, s *Service, _ *op.Request) (model.User, error) {
+	return s.user(ctx, in.Name)
+}
+
+// CreateUser is account_create_user.
+type CreateUser struct {
+	Name     string     `json:"name" jsonschema:"required,minLength=1"`
+	Password string     `json:"password" jsonschema:"required,minLength=8,maxLength=1024"`
+	Role     model.Role `json:"role,omitzero" jsonschema:"enum=viewer,enum=editor,enum=administrator,default=viewer"`
+}
+
+// Spec implements op.Input.
+func (CreateUser) Spec() op.Spec { return spec("account_create_user", op.Adds, "Add a console user.") }
+
+// Run implements op.Input.
+func (in CreateUser) Run(ctx context.Context, s *Service, r *op.Request) (user model.User, err error) {
+	password, err := s.newCredential(ctx, in.Password, in.Role)
+	if err != nil {
+		return user, err
+	}
+	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
+		user, err = addUser(tx, in.Name, in.Role, password)
+		return user.Name, err
+	})
+	return user, err
+}
+
+// SetRole is account_set_role.
+type SetRole struct {
+	Name string     `json:"name" jsonschema:"required"`
+	Role model.Role `json:"role" jsonschema:"required,enum=viewer,enum=editor,enum=administrator"`
+}
+
+// Spec implements op.Input.
+func (SetRole) Spec() op.Spec {
+	return spec("account_set_role", op.Updates, "Change a user's role, and sign them out everywhere.")
+}
+
+// Run implements op.Input.
+func (in SetRole) Run(ctx context.Context, _ *Service, r *op.Request) (user model.User, err error) {
+	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
+		if user, err = tx.User(canonical(in.Name)); err != nil || user.Role == in.Role {
+			return op.Unchanged, err
+		}
+		if err := keepAnAdministrator(tx, &user); err != nil {
+			return "", err
+		}
+		user.Role = in.Role
+		return user.Name, saveAndSignOut(tx, &user)
+	})
+	return user, err
+}
+
+// ResetPassword is account_reset_password.
+type ResetPassword struct {
+	Name     string `json:"name" jsonschema:"required"`
+	Password string `json:"password" jsonschema:"required,minLength=8,maxLength=1024"`
+}
+
+// Spec implements op.Input.
+func (ResetPassword) Spec() op.Spec {
+	return spec("account_reset_password", op.Updates, "Give a user a new password, and sign them out everywhere.")
+}
+
+// Run implements op.Input.
+func (in ResetPassword) Run(ctx context.Context, s *Service, r *op.Request) (model.User, error) {
+	user, err := s.user(ctx, in.Name)
+	if err != nil {
+		return user, err
+	}
+	password, err := s.newCredential(ctx, in.Password, user.Role)
+	if err != nil {
+		return user, err
+	}
+	return changeUser(ctx, r, in.Name, password.save)
+}
+
+// DeleteUser is account_delete_user.
+type DeleteUser struct {
+	Name string `json:"name" jsonschema:"required"`
+}
+
+// Spec implements op.Input.
+func (DeleteUser) Spec() op.Spec {
+	return spec("account_delete_user", op.Deletes, "Delete a user and their sign-ins. The last administrator stays.")
+}
+
+// Run implements op.Input.
+func (in DeleteUser) Run(ctx context.Context, _ *Service, r *op.Request) (model.User, error) {
+	return changeUser(ctx, r, in.Name, func(tx *db.Tx, user *model.User) error {
+		if err := keepAnAdministrator(tx, user); err != nil {
+			return err
+		}
+		if err := tx.DeleteKeyWrap(wrapName(user)); err != nil {
+			return err
+		}
+		return tx.DeleteUser(user.ID)
+	})
+}
