@@ -1,6 +1,7 @@
 package db
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 )
@@ -18,4 +19,21 @@ func (tx *Tx) Setting(name string) (string, error) {
 func (tx *Tx) SetSetting(name, value string) error {
 	return tx.exec(`INSERT INTO settings (name, value) VALUES (?, ?)
 		ON CONFLICT (name) DO UPDATE SET value = excluded.value`, name, value)
+}
+
+// Once runs fn in a write the first time that any process asks for name, and never again.
+func (s *Store) Once(ctx context.Context, name string, fn func(*Tx) error) error {
+	done := func(tx *Tx) (string, error) { return tx.Setting(name) }
+	if at, err := Get(ctx, s, done); at != "" || err != nil {
+		return err
+	}
+	return s.Write(ctx, func(tx *Tx) error {
+		if at, err := done(tx); at != "" || err != nil {
+			return err
+		}
+		if err := fn(tx); err != nil {
+			return err
+		}
+		return tx.SetSetting(name, "done")
+	})
 }

@@ -48,6 +48,18 @@ func Invalid(field, format string, args ...any) *Error {
 	return &Error{Code: InvalidInput, Field: field, Message: field + " → " + fmt.Sprintf(format, args...)}
 }
 
+// Within places an error about a nested input under the path of that input. Nil stays nil.
+func Within(path string, err error) error {
+	coded, ok := errors.AsType[*Error](err)
+	if !ok || path == "" {
+		return err
+	}
+	if coded.Field == "" {
+		return &Error{Code: coded.Code, Field: path, Message: path + " → " + coded.Message, Cause: coded.Cause}
+	}
+	return &Error{Code: coded.Code, Field: path + "." + coded.Field, Message: path + "." + coded.Message, Cause: coded.Cause}
+}
+
 // Missing reports that no entity of a kind has the name.
 func Missing(kind, name string) *Error {
 	return Errorf(NotFound, "%s %q was not found", kind, name)

@@ -2,6 +2,7 @@ package model
 
 import (
 	"crypto/sha256"
+	"regexp"
 
 	"github.com/google/uuid"
 )
@@ -24,6 +25,16 @@ func CanonicalNamespace(name string) string {
 		return ""
 	}
 	return name
+}
+
+var namespaceName = regexp.MustCompile(`^[A-Za-z0-9_.-]{0,128}$`)
+
+// CheckNamespace refuses a name that a namespace cannot have, blaming field.
+func CheckNamespace(field, name string) error {
+	if !namespaceName.MatchString(name) {
+		return Invalid(field, "should be at most 128 letters, digits, dots, dashes and underscores")
+	}
+	return nil
 }
 
 // Window selects a page of a list.

@@ -1,6 +1,10 @@
 package model
 
-import "github.com/go-json-experiment/json/jsontext"
+import (
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // DefaultGroup is the group of a tool spec that names none.
 const DefaultGroup = "DEFAULT_GROUP"
@@ -33,6 +37,14 @@ type ToolSpec struct {
 	Annotations Annotations    `json:"annotations,omitzero"`
 	SavedAt     Time           `json:"savedAt"`
 	SavedBy     string         `json:"savedBy"`
+}
+
+// SpecName names a tool spec in messages, with its version unless that is 0.
+func SpecName(group, name string, version int) string {
+	if version == 0 {
+		return group + "/" + name
+	}
+	return fmt.Sprintf("%s/%s v%d", group, name, version)
 }
 
 // Server is one MCP URL and the tools behind it.

@@ -67,7 +67,9 @@ type Users struct {
 }
 
 // Spec implements op.Input.
-func (ListUsers) Spec() op.Spec { return spec("account_list_users", op.Reads, "List the console's users.") }
+func (ListUsers) Spec() op.Spec {
+	return spec("account_list_users", op.Reads, "List the console's users.")
+}
 
 // Run implements op.Input.
 func (in ListUsers) Run(ctx context.Context, _ *Service, r *op.Request) (out Users, err error) {

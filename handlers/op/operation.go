@@ -107,3 +107,10 @@ func decodeError(err error) error {
 	}
 	return model.Invalid(pointerField(semantic.JSONPointer), "%v", semantic.Err)
 }
+
+// Assign sets a field from an optional input, and leaves it when that was not given.
+func Assign[T any](field, input *T) {
+	if input != nil {
+		*field = *input
+	}
+}

@@ -37,11 +37,8 @@ func (r *Request) Write(ctx context.Context, fn func(*db.Tx) (subject string, er
 		Operation: r.operation, Fields: strings.Join(fields, ", "),
 	}
 	return r.store.Write(ctx, func(tx *db.Tx) (err error) {
-		// A key's namespace exists for as long as its server does; a person's may be mistyped.
-		if r.Caller.Roaming && entry.Namespace != "" {
-			if _, err := tx.Namespace(entry.Namespace); err != nil {
-				return err
-			}
+		if err := r.ensureNamespace(tx); err != nil {
+			return err
 		}
 		if entry.Subject, err = fn(tx); err != nil || entry.Subject == Unchanged {
 			return err
@@ -49,6 +46,22 @@ func (r *Request) Write(ctx context.Context, fn func(*db.Tx) (subject string, er
 		entry.At = model.Now()
 		return tx.AddAuditEntry(entry)
 	})
+}
+
+// ensureNamespace lets an administrator start a namespace by writing to it.
+func (r *Request) ensureNamespace(tx *db.Tx) error {
+	// A key's namespace exists for as long as its server does.
+	if !r.Caller.Roaming || r.Namespace() == "" {
+		return nil
+	}
+	_, err := tx.Namespace(r.Namespace())
+	if model.CodeOf(err) != model.NotFound || !r.Caller.Scopes.Allow(model.Host) {
+		return err
+	}
+	if err := model.CheckNamespace("namespace", r.Namespace()); err != nil {
+		return err
+	}
+	return tx.SaveNamespace(r.Namespace(), "")
 }
 
 var errRehearsed = model.Errorf(model.Cancelled, "rehearsal")

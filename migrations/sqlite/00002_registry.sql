@@ -5,8 +5,12 @@ CREATE TABLE tool_specs (
     group_name TEXT NOT NULL,
     name       TEXT NOT NULL,
     version    INTEGER NOT NULL,
+    -- A deleted spec stays while an old release pins one of its versions.
+    deleted    INTEGER NOT NULL,
     UNIQUE (namespace, group_name, name)
 ) STRICT;
+
+CREATE INDEX tool_specs_listed ON tool_specs (namespace, deleted, group_name, name, id);
 
 CREATE TABLE tool_spec_versions (
     spec_id      TEXT NOT NULL REFERENCES tool_specs ON DELETE CASCADE,

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v3"
+	"golang.org/x/net/netutil"
+
+	"github.com/catflap/catflap/handlers"
+	"github.com/catflap/catflap/handlers/site"
+)
+
+// shutdownGrace lets a call that waits the default time-out finish.
+const shutdownGrace = 35 * time.Second
+
+// maxConnections bounds memory; further clients wait to be accepted.
+const maxConnections = 30000
+
+// serveFlags belong to the root as well, because serve is the default command.
+func serveFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "listen", Usage: "listen on `HOST:PORT`", Value: "127.0.0.1:8848", Sources: env("listen"), Local: true},
+		&cli.StringFlag{Name: "public-url", Usage: "the `URL` that clients use, when behind a proxy", Sources: env("public-url"), Local: true},
+		&cli.IntFlag{
+			Name: "node-id", Usage: "this node's `NUMBER`", DefaultText: "the lowest free one",
+			Sources: env("node-id", "RNACOS_RAFT_NODE_ID"), Local: true,
+		},
+		&cli.StringFlag{
+			Name: "backup-token", Usage: "open /rnacos/backup to this `TOKEN`",
+			Sources: env("backup-token", "RNACOS_BACKUP_TOKEN"), Local: true,
+		},
+	}
+}
+
+func serveCommand() *cli.Command {
+	return &cli.Command{
+		Name: "serve", Usage: "serve MCP, the open API and the console (the default)", Flags: serveFlags(), Action: serve,
+		Description: `Examples:
+  catflap serve --listen 127.0.0.1:9000
+  catflap serve --public-url https://example.com/gateway`,
+	}
+}
+
+func listenAddress(command *cli.Command) string {
+	if port := os.Getenv("RNACOS_HTTP_PORT"); port != "" && !command.IsSet("listen") {
+		return net.JoinHostPort("127.0.0.1", port)
+	}
+	return command.String("listen")
+}
+
+func serve(ctx context.Context, command *cli.Command) error {
+	if command.Args().Present() {
+		return fmt.Errorf("there is no command %q; see catflap --help", command.Args().First())
+	}
+	if command.Int("node-id") < 0 {
+		return errors.New("--node-id should be 1 or more")
+	}
+	listener, at, err := listen(ctx, listenAddress(command), command.String("public-url"))
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+
+	return withApp(ctx, command, func(app *handlers.App) error {
+		handler, err := app.Handler(ctx, handlers.ServeConfig{
+			Site: at, NodeID: command.Int("node-id"), BackupToken: command.String("backup-token"),
+		})
+		if err != nil {
+			return err
+		}
+		if err := writeClientConfig(ctx, app, at); err != nil {
+			return err
+		}
+		fmt.Fprintf(os.Stderr, "Catflap %s is listening on %s, with its data in %s\n", app.Version, at.DirectURL(), app.DataDir)
+		return serveUntilDone(ctx, listener, handler, app.Log)
+	})
+}
+
+// listen binds first, so that the site knows the port even when it was given as 0.
+func listen(ctx context.Context, address, publicURL string) (net.Listener, *site.Site, error) {
+	if _, err := site.New(address, publicURL); err != nil {
+		return nil, nil, err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, nil, fmt.Errorf("%s is in use; stop what listens there, or choose another address with --listen", address)
+	} else if err != nil {
+		return nil, nil, fmt.Errorf("cannot listen on %s (change it with --listen): %w", address, err)
+	}
+	host, _, _ := net.SplitHostPort(address)
+	at, err := site.New(net.JoinHostPort(host, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)), publicURL)
+	return listener, at, err
+}
+
+func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
+	server := &http.Server{
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		log.Warn("some calls did not finish in time, and were cut off")
+		return server.Close()
+	}
+	return nil
+}

@@ -1,0 +1,33 @@
+package db
+
+import "github.com/catflap/catflap/db/model"
+
+const keyColumns = `id, server_id, name, hash, scopes, tools, expires_at, rate_per_minute, applied,
+	created_at, last_used_at, revoked_at`
+
+func keyFields(k *model.Key) []any {
+	return []any{
+		&k.ID, &k.ServerID, &k.Name, hashColumn{&k.Hash}, asJSON(&k.Scopes), asJSON(&k.Tools), &k.ExpiresAt,
+		&k.RatePerMinute, &k.Applied, &k.CreatedAt, &k.LastUsedAt, &k.RevokedAt,
+	}
+}
+
+// Keys lists a server's keys in creation order, revoked ones included.
+func (tx *Tx) Keys(serverID string) ([]model.Key, error) {
+	return all(tx, keyFields, `SELECT `+keyColumns+` FROM access_keys WHERE server_id = ? ORDER BY id`, serverID)
+}
+
+// SaveKey creates a key, or updates all but its secret and its last use.
+func (tx *Tx) SaveKey(k *model.Key) error {
+	return tx.exec(`INSERT INTO access_keys (`+keyColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET name = excluded.name, scopes = excluded.scopes, tools = excluded.tools,
+			expires_at = excluded.expires_at, rate_per_minute = excluded.rate_per_minute, applied = excluded.applied,
+			revoked_at = excluded.revoked_at`,
+		k.ID, k.ServerID, k.Name, k.Hash[:], asJSON(&k.Scopes), asJSON(&k.Tools), k.ExpiresAt,
+		k.RatePerMinute, k.Applied, k.CreatedAt, k.LastUsedAt, k.RevokedAt)
+}
+
+// MarkKeyUsed records when a key was last used.
+func (tx *Tx) MarkKeyUsed(id string, at model.Time) error {
+	return tx.exec(`UPDATE access_keys SET last_used_at = ? WHERE id = ? AND last_used_at < ?`, at, id, at)
+}

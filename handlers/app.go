@@ -1,0 +1,78 @@
+// Package handlers joins the store, the operations and the doors, and holds the one route table.
+package handlers
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
+)
+
+// Config is what every command needs to open an App.
+type Config struct {
+	DataDir string
+	Version string
+	Log     *slog.Logger
+	// HTTPTimeout is for routes that set none.
+	HTTPTimeout time.Duration
+}
+
+// App is one process's Catflap: the data folder and every operation on it.
+type App struct {
+	Config
+	Store   *db.Store
+	Ops     *op.Operations
+	Catalog *registry.Catalog
+	Metrics *prometheus.Registry
+
+	closers []func() error
+}
+
+// Open opens the data folder. To serve MCP from it, call Catalog.Start or Handler next.
+func Open(ctx context.Context, config Config) (_ *App, err error) {
+	a := &App{Config: config, Metrics: prometheus.NewRegistry()}
+	defer func() {
+		if err != nil {
+			_ = a.Close()
+		}
+	}()
+	if a.Store, err = db.Open(ctx, config.DataDir); err != nil {
+		return nil, err
+	}
+	a.closers = append(a.closers, a.Store.Close)
+
+	a.Ops = op.NewOperations(op.NewGuard(a.Log))
+
+	backends := backend.NewClient(backend.Options{Timeout: config.HTTPTimeout, UserAgent: "catflap/" + config.Version})
+	a.onClose(backends.Close)
+	a.Catalog = registry.NewCatalog(a.Store, a.Ops, backends, a.Log)
+	a.onClose(a.Catalog.Close)
+
+	servers := registry.NewService(a.Catalog)
+	a.Ops.Add(servers.Operations()...)
+	return a, servers.Seed(ctx)
+}
+
+func (a *App) onClose(stop func()) {
+	a.closers = append(a.closers, func() error {
+		stop()
+		return nil
+	})
+}
+
+// Close stops everything, in the reverse of the order in which it started.
+func (a *App) Close() (err error) {
+	for _, closer := range slices.Backward(a.closers) {
+		err = errors.Join(err, closer())
+	}
+	a.closers = nil
+	return err
+}

@@ -1,0 +1,214 @@
+// Package yamljson carries documents between YAML and JSON, keeping the order of fields, the
+// digits of numbers and the line that each value came from.
+package yamljson
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	maxDepth = 128
+	// maxGrowth bounds what aliases may multiply a file to.
+	maxGrowth = 100
+)
+
+// Document is a YAML or JSON file, as JSON.
+type Document struct {
+	JSON jsontext.Value
+	// source is kept to find lines, which only an error needs.
+	source []byte
+}
+
+// Parse reads one YAML or JSON document.
+func Parse(file []byte) (*Document, error) {
+	source, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
+	if err != nil {
+		return nil, err
+	}
+	if value := jsontext.Value(source); value.IsValid() {
+		return &Document{JSON: value, source: source}, nil
+	}
+	root, err := parseYAML(source)
+	if err != nil {
+		return nil, err
+	}
+	c := converter{limit: maxGrowth*len(source) + 1<<20}
+	if err := c.value(root, 0); err != nil {
+		return nil, err
+	}
+	return &Document{JSON: c.out, source: source}, nil
+}
+
+func parseYAML(source []byte) (*yaml.Node, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(source))
+	var root *yaml.Node
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF) && root == nil:
+			return nil, errors.New("the file is empty")
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		case document.Content[0].ShortTag() == "!!null":
+		case root != nil:
+			return nil, fmt.Errorf("line %d: a second document begins; a file holds only one", document.Line)
+		default:
+			root = document.Content[0]
+		}
+	}
+}
+
+type converter struct {
+	out   []byte
+	limit int
+	// merged counts the members that merge keys have pulled in, which may never reach out.
+	merged int
+}
+
+func (c *converter) value(node *yaml.Node, depth int) error {
+	if depth > maxDepth {
+		return fmt.Errorf("line %d: nested deeper than the limit of %d", node.Line, maxDepth)
+	}
+	if len(c.out)+c.merged > c.limit {
+		return fmt.Errorf("line %d: aliases make the file more than %d times larger", node.Line, maxGrowth)
+	}
+	switch node = resolve(node); node.Kind {
+	case yaml.MappingNode:
+		members, err := c.members(node, depth)
+		if err != nil {
+			return err
+		}
+		return c.list('{', '}', len(members)/2, func(i int) error {
+			c.text(members[2*i].Value)
+			c.out = append(c.out, ':')
+			return c.value(members[2*i+1], depth+1)
+		})
+	case yaml.SequenceNode:
+		return c.list('[', ']', len(node.Content), func(i int) error { return c.value(node.Content[i], depth+1) })
+	default:
+		c.scalar(node)
+		return nil
+	}
+}
+
+func resolve(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+func (c *converter) list(opening, closing byte, length int, item func(int) error) error {
+	c.out = append(c.out, opening)
+	for i := range length {
+		if i > 0 {
+			c.out = append(c.out, ',')
+		}
+		if err := item(i); err != nil {
+			return err
+		}
+	}
+	c.out = append(c.out, closing)
+	return nil
+}
+
+// members returns a mapping's names and values in turn, with those of its merge keys.
+func (c *converter) members(mapping *yaml.Node, depth int) ([]*yaml.Node, error) {
+	if mapping.Kind != yaml.MappingNode || depth > maxDepth || c.merged > c.limit {
+		return nil, fmt.Errorf("line %d: << must merge a mapping, and not endlessly", mapping.Line)
+	}
+	var members, merges []*yaml.Node
+	seen := map[string]bool{}
+	for i := 0; i < len(mapping.Content); i += 2 {
+		name, value := resolve(mapping.Content[i]), mapping.Content[i+1]
+		switch {
+		case name.ShortTag() == "!!merge" && resolve(value).Kind == yaml.SequenceNode:
+			merges = append(merges, resolve(value).Content...)
+		case name.ShortTag() == "!!merge":
+			merges = append(merges, value)
+		case name.Kind != yaml.ScalarNode:
+			return nil, fmt.Errorf("line %d: a field's name must be text; put quotes around a value that starts with {", name.Line)
+		case seen[name.Value]:
+			return nil, fmt.Errorf("line %d: %s is given twice", name.Line, name.Value)
+		default:
+			members, seen[name.Value] = append(members, name, value), true
+		}
+	}
+	for _, merge := range merges {
+		inherited, err := c.members(resolve(merge), depth+1)
+		if err != nil {
+			return nil, err
+		}
+		c.merged += len(inherited) + 1
+		for i := 0; i < len(inherited); i += 2 {
+			if name := inherited[i].Value; !seen[name] {
+				members, seen[name] = append(members, inherited[i], inherited[i+1]), true
+			}
+		}
+	}
+	return members, nil
+}
+
+// scalar writes a number only where JSON could spell it the same: 0123 and 1_000 stay text.
+func (c *converter) scalar(node *yaml.Node) {
+	switch tag := node.ShortTag(); {
+	case tag == "!!null":
+		c.out = append(c.out, "null"...)
+	case tag == "!!bool" && jsontext.Value(strings.ToLower(node.Value)).IsValid():
+		c.out = append(c.out, strings.ToLower(node.Value)...)
+	case (tag == "!!int" || tag == "!!float") && jsontext.Value(node.Value).IsValid():
+		c.out = append(c.out, node.Value...)
+	default:
+		c.text(node.Value)
+	}
+}
+
+func (c *converter) text(text string) {
+	c.out, _ = jsontext.AppendQuote(c.out, text) // The parser has refused bad UTF-8.
+}
+
+// scalarAsText lets `X-Version: 2` and `secret: 123456` fill text fields, as their authors mean.
+var scalarAsText = json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, text *string) error {
+	if kind := decoder.PeekKind(); kind != '0' && kind != 't' && kind != 'f' {
+		return errors.ErrUnsupported
+	}
+	raw, err := decoder.ReadValue()
+	*text = string(raw)
+	return err
+})
+
+// Decode fills a struct. An unknown field or a wrong type is an error that gives the line.
+func (d *Document) Decode(into any) error {
+	err := json.Unmarshal(d.JSON, into, json.RejectUnknownMembers(true), json.WithUnmarshalers(scalarAsText))
+	semantic, ok := errors.AsType[*json.SemanticError](err)
+	if !ok {
+		return err
+	}
+	var path []string
+	for token := range semantic.JSONPointer.Tokens() {
+		path = append(path, token)
+	}
+	problem := "has the wrong type: it should be " + describe(semantic.GoType)
+	if errors.Is(err, json.ErrUnknownName) {
+		problem = "is not a known field"
+	} else if semantic.JSONKind == '"' && semantic.Err != nil {
+		problem = semantic.Err.Error()
+	}
+	field := strings.Join(path, ".")
+	if field == "" {
+		return fmt.Errorf("the file should hold %s", describe(semantic.GoType))
+	}
+	return fmt.Errorf("line %d: %s → %s", d.Line(field), field, problem)
+}

@@ -1,0 +1,237 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+type Apply struct {
+	Config
+	DryRun bool `json:"dryRun,omitzero" doc:"Report what would change, and change nothing."`
+	Force  bool `json:"force,omitzero" doc:"Overwrite edits made since the last apply."`
+}
+
+type Applied struct {
+	Changes []Change `json:"changes"`
+}
+
+func (Apply) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_apply", Scope: model.Admin, Effect: op.Updates,
+		Description: "Make the registry hold what a configuration says, and publish it: all or nothing. Servers that it does not name are left alone.",
+	}
+}
+
+func (in Apply) Run(ctx context.Context, s *Service, r *op.Request) (Applied, error) {
+	if in.Namespace != nil && model.CanonicalNamespace(*in.Namespace) != r.Namespace() {
+		return Applied{}, model.Invalid("namespace", "is %q, but you are working in %q", *in.Namespace, displayNamespace(r.Namespace()))
+	}
+	in.ToolSpecs = slices.Clone(in.ToolSpecs)
+	for i := range in.ToolSpecs {
+		if err := in.ToolSpecs[i].check(); err != nil {
+			return Applied{}, model.Within(fmt.Sprintf("toolSpecs.%d", i), err)
+		}
+	}
+	a := &applier{Service: s, caller: r.Caller, force: in.Force, versions: map[string]int{}}
+	run := func(tx *db.Tx) (string, error) {
+		a.tx = tx
+		return a.apply(&in.Config)
+	}
+	var err error
+	if in.DryRun {
+		err = r.Rehearse(ctx, run)
+	} else {
+		err = s.write(ctx, r, run)
+	}
+	return Applied{a.changes}, err
+}
+
+// applier is one apply in progress.
+type applier struct {
+	*Service
+	tx      *db.Tx
+	caller  *op.Caller
+	force   bool
+	changes []Change
+	// versions maps the file's own numbering of spec versions to the stored one.
+	versions map[string]int
+}
+
+func (a *applier) report(kind, name string, action Action, reason string) {
+	a.changes = append(a.changes, Change{kind, name, action, reason})
+}
+
+// countChanges counts the changes that did something.
+func countChanges(changes []Change) (count int) {
+	for _, change := range changes {
+		if change.Action != Unchanged && change.Action != Skipped {
+			count++
+		}
+	}
+	return count
+}
+
+func (a *applier) apply(config *Config) (subject string, err error) {
+	if err := a.applySpecs(config.ToolSpecs); err != nil {
+		return "", err
+	}
+	seen := map[string]bool{}
+	for i := range config.Servers {
+		server := &config.Servers[i]
+		if seen[server.UniqueKey] {
+			err = model.Invalid("uniqueKey", "%q is listed twice", server.UniqueKey)
+		} else {
+			err = a.applyServer(server)
+		}
+		if err != nil {
+			return "", model.Within(fmt.Sprintf("servers.%d", i), err)
+		}
+		seen[server.UniqueKey] = true
+	}
+	if count := countChanges(a.changes); count > 0 {
+		return fmt.Sprintf("%d changes", count), nil
+	}
+	return op.Unchanged, nil
+}
+
+func (a *applier) applySpecs(specs []ConfigSpec) error {
+	last := map[string]int{}
+	for i, entry := range specs {
+		last[model.SpecName(entry.Group, entry.Name, 0)] = i
+	}
+	for i, entry := range specs {
+		label := model.SpecName(entry.Group, entry.Name, entry.Version)
+		if _, listed := a.versions[label]; listed {
+			return model.Invalid(fmt.Sprintf("toolSpecs.%d.name", i), "%s is listed twice", label)
+		}
+		save := saveSpec
+		if last[model.SpecName(entry.Group, entry.Name, 0)] != i {
+			save = saveOlderSpec
+		}
+		spec, action, err := save(a.tx, a.caller, &entry.SpecDefinition)
+		if err != nil {
+			return err
+		}
+		a.versions[label] = spec.Version
+		a.report("tool spec", label, action, "")
+	}
+	return nil
+}
+
+// saveOlderSpec is saveSpec for a definition that need not be the latest: any equal version will do.
+func saveOlderSpec(tx *db.Tx, caller *op.Caller, d *SpecDefinition) (model.ToolSpec, Action, error) {
+	if latest, err := tx.ToolSpec(caller.Namespace, d.Group, d.Name, 0); err == nil {
+		versions, err := tx.ToolSpecVersions(latest.ID)
+		if err != nil {
+			return latest, Unchanged, err
+		}
+		if at := slices.IndexFunc(versions, func(v model.ToolSpec) bool { return d.sameAs(&v) }); at >= 0 {
+			return versions[at], Unchanged, nil
+		}
+	}
+	return saveSpec(tx, caller, d)
+}
+
+// serverDigest fingerprints all of a server that an apply overwrites.
+func serverDigest(server *model.Server, draft, live []model.Binding) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %t %x %x",
+		server.Name, server.Description, server.LogBodies, fingerprint(draft), fingerprint(live))))
+}
+
+func (a *applier) applyServer(entry *ConfigServer) error {
+	action := Changed
+	server, err := a.tx.Server(a.caller.Namespace, entry.UniqueKey)
+	if model.CodeOf(err) == model.NotFound {
+		action = Created
+		server, err = newServer(a.tx, a.caller.Namespace, &entry.ServerDefinition)
+	}
+	if err != nil {
+		return err
+	}
+	draft, live, err := draftAndLive(a.tx, &server)
+	if err != nil {
+		return err
+	}
+	tools, err := a.resolveAll(a.tx, server.Namespace, a.withStoredVersions(entry.Tools), live, draft)
+	if err != nil {
+		return err
+	}
+
+	before, lastApplied := serverDigest(&server, draft, live), server.AppliedDigest
+	server.Name, server.Description, server.LogBodies = cmp.Or(entry.Name, entry.UniqueKey), entry.Description, entry.LogBodies
+	server.AppliedDigest = serverDigest(&server, tools, tools)
+	switch {
+	case action == Created:
+	case before == server.AppliedDigest:
+		action = Unchanged
+	case before != lastApplied && !a.force:
+		return model.Errorf(model.Conflict, "server %q was edited outside this file since it was last applied; "+
+			"see those edits with catflap export, or overwrite them with --force", entry.UniqueKey)
+	}
+	if action != Unchanged {
+		if err := saveDraft(a.tx, &server, tools); err != nil {
+			return err
+		}
+	}
+	if action == Created || !sameBindings(tools, live) {
+		if err := publish(a.tx, &server, tools, a.caller, "applied"); err != nil {
+			return err
+		}
+	}
+
+	first := len(a.changes)
+	a.report("server", entry.UniqueKey, action, "")
+	if err := a.applyKeys(&server, entry.Keys); err != nil {
+		return err
+	}
+	if err := a.applySwitches(&server, entry.Switches, tools); err != nil {
+		return err
+	}
+	if countChanges(a.changes[first:]) == 0 && lastApplied == server.AppliedDigest {
+		return nil
+	}
+	return a.tx.SaveServer(&server)
+}
+
+func (a *applier) withStoredVersions(tools []model.Binding) []model.Binding {
+	tools = slices.Clone(tools)
+	for i, tool := range tools {
+		if stored, ok := a.versions[model.SpecName(cmp.Or(tool.ToolGroup, model.DefaultGroup), tool.ToolName, tool.ToolVersion)]; ok {
+			tools[i].ToolVersion = stored
+		}
+	}
+	return tools
+}
+
+func (a *applier) applySwitches(server *model.Server, settings []SwitchSetting, tools []model.Binding) error {
+	if settings == nil {
+		return nil
+	}
+	before, err := a.tx.Switches(server.ID)
+	if err != nil {
+		return err
+	}
+	for _, old := range before {
+		if err := a.tx.SetSwitch(server.ID, switchOf(nil, old.Tool)); err != nil {
+			return err
+		}
+	}
+	infos := a.catalog.infosOf(tools)
+	for i, setting := range settings {
+		if err := setting.store(a.tx, server, infos); err != nil {
+			return model.Within(fmt.Sprintf("switches.%d", i), err)
+		}
+	}
+	after, err := a.tx.Switches(server.ID)
+	if !slices.Equal(before, after) {
+		a.report("switches", server.UniqueKey, Changed, "")
+	}
+	return err
+}

@@ -1,0 +1,83 @@
+package registry
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// applyKeys stores the file's keys, and revokes those that an earlier apply made and the file no longer has.
+func (a *applier) applyKeys(server *model.Server, definitions []KeyDefinition) error {
+	stored, err := a.tx.Keys(server.ID)
+	if err != nil {
+		return err
+	}
+	var listed []model.Key
+	for i := range definitions {
+		key, err := a.applyKey(server, &definitions[i], stored, listed)
+		if err != nil {
+			return model.Within(fmt.Sprintf("keys.%d", i), err)
+		}
+		listed = append(listed, key)
+	}
+	for _, key := range stored {
+		if key.RevokedAt != 0 || keyWithHash(listed, key.Hash) >= 0 {
+			continue
+		}
+		if !key.Applied {
+			if at := activeKey(listed, key.Name); at >= 0 {
+				return model.Within(fmt.Sprintf("keys.%d", at), nameTaken(key.Name))
+			}
+			continue
+		}
+		key.RevokedAt = model.Now()
+		if err := a.tx.SaveKey(&key); err != nil {
+			return err
+		}
+		a.report("key", server.UniqueKey+"/"+key.Name, Revoked, "")
+	}
+	return nil
+}
+
+func (a *applier) applyKey(server *model.Server, d *KeyDefinition, stored, listed []model.Key) (model.Key, error) {
+	key, at := newKey(server, d.Secret), -1
+	key.Applied = true
+	if d.Secret == model.Masked {
+		if at = activeKey(stored, d.Name); at < 0 {
+			return key, model.Invalid("secret", "is masked, but the server has no active key named %q; give its secret", d.Name)
+		}
+	} else if err := checkSecret(d.Secret); err != nil {
+		return key, err
+	} else {
+		at = keyWithHash(stored, key.Hash)
+	}
+
+	action, name := Created, server.UniqueKey+"/"+d.Name
+	if at >= 0 {
+		key, action = stored[at], Changed
+	}
+	switch {
+	case keyWithHash(listed, key.Hash) >= 0:
+		return key, model.Invalid("secret", "is the same as that of an earlier key")
+	case key.RevokedAt != 0:
+		a.report("key", name, Skipped, "it was revoked, and a revoked key is never revived; give it a new secret")
+		return key, nil
+	case activeKey(listed, d.Name) >= 0:
+		return key, nameTaken(d.Name)
+	}
+	if err := d.define(&key); err != nil {
+		return key, err
+	}
+	if at >= 0 && sameRights(&key, &stored[at]) {
+		a.report("key", name, Unchanged, "")
+		return key, nil
+	}
+	a.report("key", name, action, "")
+	return key, a.tx.SaveKey(&key)
+}
+
+func sameRights(a, b *model.Key) bool {
+	return a.Name == b.Name && slices.Equal(a.Scopes, b.Scopes) && slices.Equal(a.Tools, b.Tools) &&
+		a.ExpiresAt == b.ExpiresAt && a.RatePerMinute == b.RatePerMinute
+}

@@ -1,0 +1,196 @@
+package registry
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// bindingName identifies a line of a server's tool list.
+func bindingName(b *model.Binding) string { return cmp.Or(b.Builtin, b.ToolName) }
+
+func indexOfBinding(bindings []model.Binding, name string) int {
+	return slices.IndexFunc(bindings, func(b model.Binding) bool { return bindingName(&b) == name })
+}
+
+// fingerprint is equal for equal tool lists, secrets included.
+func fingerprint(bindings []model.Binding) []byte {
+	digest := sha256.New()
+	for i := range bindings {
+		_ = json.MarshalWrite(digest, &bindings[i], json.Deterministic(true)) // They were decoded from JSON.
+		digest.Write(bindings[i].Credentials)
+	}
+	return digest.Sum(nil)
+}
+
+func sameBindings(a, b []model.Binding) bool { return bytes.Equal(fingerprint(a), fingerprint(b)) }
+
+func draftAndLive(tx *db.Tx, server *model.Server) (draft, live []model.Binding, err error) {
+	if draft, err = tx.Bindings(server.ID, model.Draft); err != nil {
+		return nil, nil, err
+	}
+	live, err = tx.Bindings(server.ID, server.LiveRelease)
+	return draft, live, err
+}
+
+// resolve checks a binding as its author wrote it, pins its spec and seals its secrets.
+// previous is the binding that it replaces, or nil.
+func (s *Service) resolve(tx *db.Tx, namespace string, binding, previous *model.Binding) error {
+	switch {
+	case binding.Builtin != "" && (binding.ToolName != "" || binding.RouteRule != nil):
+		return model.Invalid("builtin", "cannot be combined with toolName or routeRule; give each its own entry")
+	case binding.Builtin != "":
+		if err := (model.Globs{binding.Builtin}).Check("builtin"); err != nil {
+			return err
+		}
+		if len(s.catalog.builtins(binding.Builtin)) == 0 {
+			return model.Invalid("builtin", "%q matches no built-in tool; try web_* or registry_*", binding.Builtin)
+		}
+		*binding = model.Binding{Builtin: binding.Builtin}
+		return nil
+	case binding.ToolName == "":
+		return model.Invalid("toolName", "is required, unless builtin is given")
+	case binding.RouteRule == nil:
+		return model.Invalid("routeRule", "is required for an HTTP tool")
+	}
+	spec, err := tx.ToolSpec(namespace, cmp.Or(binding.ToolGroup, model.DefaultGroup), binding.ToolName, binding.ToolVersion)
+	if err != nil {
+		return model.Within("toolName", err)
+	}
+	binding.Spec, binding.ToolGroup, binding.ToolVersion = &spec, spec.Group, spec.Version
+	if previous != nil && previous.RouteRule == nil {
+		previous = nil
+	}
+	return model.Within("routeRule", sealRoute(s.store, binding, previous))
+}
+
+// resolveAll resolves a whole tool list that replaces the stored ones; an earlier list wins.
+func (s *Service) resolveAll(tx *db.Tx, namespace string, tools []model.Binding, stored ...[]model.Binding) ([]model.Binding, error) {
+	previous := map[string]*model.Binding{}
+	for _, list := range slices.Backward(stored) {
+		for i := range list {
+			previous[bindingName(&list[i])] = &list[i]
+		}
+	}
+	tools = slices.Clone(tools)
+	for i := range tools {
+		if err := s.resolve(tx, namespace, &tools[i], previous[bindingName(&tools[i])]); err != nil {
+			return nil, model.Within(fmt.Sprintf("tools.%d", i), err)
+		}
+	}
+	return tools, s.checkNames(tools)
+}
+
+func (s *Service) checkNames(bindings []model.Binding) error {
+	seen := map[string]bool{}
+	for _, info := range s.catalog.infosOf(bindings) {
+		if seen[info.Name] {
+			return model.Invalid("tools", "two tools are named %s; a server's tool names must differ", info.Name)
+		}
+		seen[info.Name] = true
+	}
+	return nil
+}
+
+func saveDraft(tx *db.Tx, server *model.Server, draft []model.Binding) error {
+	return tx.SaveRelease(server.ID, model.Release{Number: model.Draft, CreatedAt: model.Now()}, draft)
+}
+
+func (s *Service) replaceDraft(tx *db.Tx, server *model.Server, tools []model.Binding) ([]model.Binding, error) {
+	draft, live, err := draftAndLive(tx, server)
+	if err != nil {
+		return nil, err
+	}
+	if draft, err = s.resolveAll(tx, server.Namespace, tools, draft, live); err != nil {
+		return nil, err
+	}
+	return draft, saveDraft(tx, server, draft)
+}
+
+type SetServerTool struct {
+	ServerEdit
+	model.Binding
+}
+
+func (SetServerTool) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_set_server_tool", Scope: model.RegistryWrite, Effect: op.Updates,
+		Description: "Add one entry to a server's draft, or replace the entry of that name. Clients see it after registry_publish_server.",
+	}
+}
+
+func (in SetServerTool) Run(ctx context.Context, s *Service, r *op.Request) (ServerChanged, error) {
+	return s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
+		draft, err := tx.Bindings(server.ID, model.Draft)
+		if err != nil {
+			return "", err
+		}
+		name := bindingName(&in.Binding)
+		at := indexOfBinding(draft, name)
+		if at < 0 {
+			at, draft = len(draft), append(draft, model.Binding{})
+		}
+		if err := s.resolve(tx, server.Namespace, &in.Binding, &draft[at]); err != nil {
+			return "", err
+		}
+		draft[at] = in.Binding
+		if err := s.checkNames(draft); err != nil {
+			return "", err
+		}
+		return name, saveDraft(tx, server, draft)
+	})
+}
+
+type RemoveServerTool struct {
+	ServerEdit
+	Tool string `json:"tool" jsonschema:"required,minLength=1" doc:"The entry's toolName, or its builtin glob."`
+}
+
+func (RemoveServerTool) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_remove_server_tool", Scope: model.RegistryWrite, Effect: op.Deletes,
+		Description: "Remove one entry from a server's draft. Clients keep it until registry_publish_server.",
+	}
+}
+
+func (in RemoveServerTool) Run(ctx context.Context, s *Service, r *op.Request) (ServerChanged, error) {
+	return s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
+		draft, err := tx.Bindings(server.ID, model.Draft)
+		if err != nil {
+			return "", err
+		}
+		at := indexOfBinding(draft, in.Tool)
+		if at < 0 {
+			return "", model.Missing("draft entry", in.Tool)
+		}
+		return in.Tool, saveDraft(tx, server, slices.Delete(draft, at, at+1))
+	})
+}
+
+type DiscardDraft struct{ ServerEdit }
+
+func (DiscardDraft) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_discard_draft", Scope: model.RegistryWrite, Effect: op.Deletes,
+		Description: "Throw away a server's unpublished changes, making its draft equal to the live release.",
+	}
+}
+
+func (in DiscardDraft) Run(ctx context.Context, s *Service, r *op.Request) (ServerChanged, error) {
+	return s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
+		live, err := tx.Bindings(server.ID, server.LiveRelease)
+		if err != nil {
+			return "", err
+		}
+		return "draft discarded", saveDraft(tx, server, live)
+	})
+}

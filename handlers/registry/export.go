@@ -1,0 +1,110 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+type Export struct{}
+
+type Exported struct {
+	Config Config `json:"config"`
+}
+
+func (Export) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_export", Scope: model.Admin, Effect: op.Reads,
+		Description: "Get the namespace's tool specs and live servers as a configuration that registry_apply accepts. Secrets are masked.",
+	}
+}
+
+var everything = model.Window{Limit: math.MaxInt32}
+
+func (Export) Run(ctx context.Context, s *Service, r *op.Request) (Exported, error) {
+	config := Config{Namespace: new(r.Namespace())}
+	err := r.Read(ctx, func(tx *db.Tx) error {
+		servers, _, err := tx.Servers(r.Namespace(), "", everything)
+		if err != nil {
+			return err
+		}
+		for i := range servers {
+			entry, err := s.exportServer(tx, &servers[i])
+			if err != nil {
+				return err
+			}
+			config.Servers = append(config.Servers, entry)
+		}
+		latest, _, err := tx.ToolSpecs(r.Namespace(), "", "", everything)
+		config.ToolSpecs = exportSpecs(latest, config.Servers)
+		return err
+	})
+	return Exported{config}, err
+}
+
+func (s *Service) exportServer(tx *db.Tx, server *model.Server) (entry ConfigServer, err error) {
+	entry.ServerDefinition = ServerDefinition{
+		UniqueKey: server.UniqueKey, Name: server.Name, Description: server.Description, LogBodies: server.LogBodies,
+	}
+	if entry.Tools, err = tx.Bindings(server.ID, server.LiveRelease); err != nil {
+		return entry, err
+	}
+	keys, err := tx.Keys(server.ID)
+	if err != nil {
+		return entry, err
+	}
+	for _, key := range keys {
+		if key.RevokedAt == 0 {
+			entry.Keys = append(entry.Keys, KeyDefinition{key.Name, model.Masked, key.Scopes, key.Tools, key.ExpiresAt, key.RatePerMinute})
+		}
+	}
+	switches, err := tx.Switches(server.ID)
+	for _, info := range s.catalog.infosOf(entry.Tools) {
+		if state := switchOf(switches, info.Name); state != switchOf(nil, info.Name) {
+			entry.Switches = append(entry.Switches, SwitchSetting{state.Tool, &state.Enabled, &state.Confirm})
+		}
+	}
+	return entry, err
+}
+
+// exportSpecs lists the latest specs, each after any older version of it that a server pins.
+// A binding to the latest version loses its number, so that it follows edits to the file.
+func exportSpecs(latest []model.ToolSpec, servers []ConfigServer) []ConfigSpec {
+	type version struct {
+		specID string
+		number int
+	}
+	isLatest, listed := map[version]bool{}, map[version]bool{}
+	specs := latest
+	for _, spec := range latest {
+		isLatest[version{spec.ID, spec.Version}] = true
+	}
+	for _, server := range servers {
+		for i, tool := range server.Tools {
+			if tool.Spec == nil {
+				continue
+			}
+			if pinned := (version{tool.Spec.ID, tool.Spec.Version}); isLatest[pinned] {
+				server.Tools[i].ToolVersion = 0
+			} else if !listed[pinned] {
+				specs, listed[pinned] = append(specs, *tool.Spec), true
+			}
+		}
+	}
+	slices.SortFunc(specs, func(a, b model.ToolSpec) int {
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Version, b.Version))
+	})
+	entries := make([]ConfigSpec, len(specs))
+	for i, spec := range specs {
+		entries[i].SpecDefinition = SpecDefinition{spec.Group, spec.Name, spec.Description, spec.InputSchema, spec.Annotations}
+		if listed[version{spec.ID, spec.Version}] {
+			entries[i].Version = spec.Version
+		}
+	}
+	return entries
+}

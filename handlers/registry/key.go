@@ -1,0 +1,203 @@
+package registry
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// KeyDefinition is a key as its author writes it.
+type KeyDefinition struct {
+	Name          string       `json:"name" jsonschema:"required,minLength=1,maxLength=100" doc:"Who or what uses the key; shown in the logs."`
+	Secret        string       `json:"secret,omitzero" jsonschema:"maxLength=512" doc:"The key itself."`
+	Scopes        model.Scopes `json:"scopes,omitempty" doc:"Only tools.call when empty."`
+	Tools         model.Globs  `json:"tools,omitempty" doc:"Limits the key to tools that match these globs."`
+	ExpiresAt     model.Time   `json:"expiresAt,omitzero" doc:"RFC 3339 time, or a date (midnight UTC)."`
+	RatePerMinute int          `json:"ratePerMinute,omitzero" jsonschema:"minimum=0" doc:"Most tool calls a minute; no limit when 0."`
+}
+
+func checkSecret(secret string) error {
+	unfit := func(r rune) bool { return r == '/' || unicode.IsSpace(r) || !unicode.IsPrint(r) }
+	if secret == "" || secret == model.Masked || strings.ContainsFunc(secret, unfit) {
+		return model.Invalid("secret", "must be given, and hold no spaces or slashes: it is part of a URL")
+	}
+	return nil
+}
+
+// define gives key all of the definition but its secret.
+func (d *KeyDefinition) define(key *model.Key) error {
+	key.Name, key.Tools, key.ExpiresAt, key.RatePerMinute = d.Name, d.Tools, d.ExpiresAt, d.RatePerMinute
+	if key.Scopes = d.Scopes; len(d.Scopes) == 0 {
+		key.Scopes = model.Scopes{model.ToolsCall}
+	}
+	return d.Tools.Check("tools")
+}
+
+func newKey(server *model.Server, secret string) model.Key {
+	return model.Key{ID: model.NewID(), ServerID: server.ID, Hash: model.HashOf(secret), CreatedAt: model.Now()}
+}
+
+// activeKey finds the key that has an id, or else the unrevoked key that has a name.
+func activeKey(keys []model.Key, nameOrID string) int {
+	return slices.IndexFunc(keys, func(k model.Key) bool { return k.RevokedAt == 0 && (k.ID == nameOrID || k.Name == nameOrID) })
+}
+
+func keyWithHash(keys []model.Key, hash model.Hash) int {
+	return slices.IndexFunc(keys, func(k model.Key) bool { return k.Hash == hash })
+}
+
+func nameTaken(name string) error {
+	return model.Within("name", model.Errorf(model.Conflict, "the server already has a key named %q", name))
+}
+
+type ListKeys struct{ ServerRef }
+
+type KeyList struct {
+	Keys []model.Key `json:"keys"`
+}
+
+func (ListKeys) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_list_keys", Scope: model.Admin, Effect: op.Reads,
+		Description: "List a server's keys, revoked ones too. Their secrets are not stored and cannot be shown.",
+	}
+}
+
+func (in ListKeys) Run(ctx context.Context, _ *Service, r *op.Request) (out KeyList, err error) {
+	err = readServer(ctx, r, in.Server, func(tx *db.Tx, server *model.Server) error {
+		out.Keys, err = tx.Keys(server.ID)
+		return err
+	})
+	return out, err
+}
+
+type CreateKey struct {
+	ServerRef
+	KeyDefinition
+}
+
+type CreatedKey struct {
+	Key    model.Key `json:"key"`
+	Secret string    `json:"secret"`
+}
+
+func (CreateKey) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_create_key", Scope: model.Admin, Effect: op.Adds,
+		Description: "Create a key for a server, with a random secret unless one is given. The secret is shown only this once. The URL is /rnacos/mcp/{server}/{secret}.",
+	}
+}
+
+func (in CreateKey) Run(ctx context.Context, s *Service, r *op.Request) (out CreatedKey, err error) {
+	if out.Secret = in.Secret; in.Secret == "" {
+		out.Secret = "cf_" + strings.ToLower(rand.Text())
+	}
+	if err := checkSecret(out.Secret); err != nil {
+		return CreatedKey{}, err
+	}
+	if in.ExpiresAt != 0 && in.ExpiresAt <= model.Now() {
+		return CreatedKey{}, model.Invalid("expiresAt", "is in the past")
+	}
+	_, err = s.editServer(ctx, r, ServerEdit{Server: in.Server}, func(tx *db.Tx, server *model.Server) (string, error) {
+		keys, err := tx.Keys(server.ID)
+		if err != nil {
+			return "", err
+		}
+		out.Key = newKey(server, out.Secret)
+		if activeKey(keys, in.Name) >= 0 {
+			return "", nameTaken(in.Name)
+		}
+		if keyWithHash(keys, out.Key.Hash) >= 0 {
+			return "", model.Invalid("secret", "is or was another key of this server; a revoked key is never revived")
+		}
+		if err := in.define(&out.Key); err != nil {
+			return "", err
+		}
+		return "key " + in.Name, tx.SaveKey(&out.Key)
+	})
+	return out, err
+}
+
+// KeyRef names a key that is not revoked.
+type KeyRef struct {
+	Server string `json:"server" jsonschema:"required,minLength=1" doc:"Unique key of the server."`
+	Key    string `json:"key" jsonschema:"required,minLength=1" doc:"Name or id of the key."`
+}
+
+type KeyChanged struct {
+	Key model.Key `json:"key"`
+}
+
+func (s *Service) editKey(ctx context.Context, r *op.Request, ref KeyRef, fn func(*model.Key) error) (out KeyChanged, err error) {
+	_, err = s.editServer(ctx, r, ServerEdit{Server: ref.Server}, func(tx *db.Tx, server *model.Server) (string, error) {
+		keys, err := tx.Keys(server.ID)
+		if err != nil {
+			return "", err
+		}
+		at := activeKey(keys, ref.Key)
+		if at < 0 {
+			// Not quoted: someone may have pasted the secret instead of the name.
+			return "", model.Errorf(model.NotFound, "server %q has no active key of that name or id", ref.Server)
+		}
+		out.Key = keys[at]
+		if err := fn(&out.Key); err != nil {
+			return "", err
+		}
+		return "key " + out.Key.Name, tx.SaveKey(&out.Key)
+	})
+	return out, err
+}
+
+type UpdateKey struct {
+	KeyRef
+	Scopes        model.Scopes `json:"scopes,omitzero" jsonschema:"minItems=1"`
+	Tools         model.Globs  `json:"tools,omitzero" doc:"Globs; an empty list allows every tool."`
+	ExpiresAt     *model.Time  `json:"expiresAt,omitzero"`
+	NeverExpires  bool         `json:"neverExpires,omitzero" doc:"Remove the expiry."`
+	RatePerMinute *int         `json:"ratePerMinute,omitzero" jsonschema:"minimum=0"`
+}
+
+func (UpdateKey) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_update_key", Scope: model.Admin, Effect: op.Updates,
+		Description: "Change the given rights or limits of a key. It holds at once.",
+	}
+}
+
+func (in UpdateKey) Run(ctx context.Context, s *Service, r *op.Request) (KeyChanged, error) {
+	return s.editKey(ctx, r, in.KeyRef, func(key *model.Key) error {
+		if in.Scopes != nil {
+			key.Scopes = in.Scopes
+		}
+		if in.Tools != nil {
+			key.Tools = in.Tools
+		}
+		op.Assign(&key.RatePerMinute, in.RatePerMinute)
+		if op.Assign(&key.ExpiresAt, in.ExpiresAt); in.NeverExpires {
+			key.ExpiresAt = 0
+		}
+		return in.Tools.Check("tools")
+	})
+}
+
+type RevokeKey struct{ KeyRef }
+
+func (RevokeKey) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_revoke_key", Scope: model.Admin, Effect: op.Deletes,
+		Description: "Revoke a key for good, and end its streams.",
+	}
+}
+
+func (in RevokeKey) Run(ctx context.Context, s *Service, r *op.Request) (KeyChanged, error) {
+	return s.editKey(ctx, r, in.KeyRef, func(key *model.Key) error {
+		key.RevokedAt = model.Now()
+		return nil
+	})
+}

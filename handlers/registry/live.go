@@ -1,0 +1,135 @@
+package registry
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/time/rate"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// LiveServer is a server compiled for serving. It never changes; the catalog swaps in a new one.
+type LiveServer struct {
+	model.Server
+	tools    *toolSet
+	switches map[string]model.Switch
+	keys     map[model.Hash]*LiveKey
+	owner    *LiveKey
+}
+
+// LiveKey is one client's standing at a LiveServer.
+type LiveKey struct {
+	model.Key
+	Server *LiveServer
+	caller op.Caller
+	// listing is shared by the keys that have the same rights.
+	listing func() jsontext.Value
+	// usedAt outlives this LiveKey, as the limiter in caller does.
+	usedAt *atomic.Int64
+}
+
+// ownerID is the id of the standing that needs no key.
+const ownerID = "owner"
+
+// newLiveServer compiles a server, carrying over the rate limits of before, which may be nil.
+func newLiveServer(stored *storedServer, tools *toolSet, before *LiveServer) *LiveServer {
+	live := &LiveServer{
+		Server: stored.server, tools: tools,
+		switches: map[string]model.Switch{}, keys: map[model.Hash]*LiveKey{},
+	}
+	for _, s := range stored.switches {
+		live.switches[s.Tool] = s
+	}
+	listings := map[string]func() jsontext.Value{}
+	admit := func(key model.Key, actor string) *LiveKey {
+		k := &LiveKey{Key: key, Server: live, usedAt: new(atomic.Int64), caller: op.Caller{
+			Actor: actor, Namespace: live.Namespace, Server: live.UniqueKey,
+			Scopes: key.Scopes, Tools: key.Tools, LogBodies: live.LogBodies,
+		}}
+		rights := fmt.Sprintf("%q %q", key.Scopes, key.Tools)
+		if listings[rights] == nil {
+			listings[rights] = sync.OnceValue(func() jsontext.Value { return live.list(&k.caller) })
+		}
+		k.listing = listings[rights]
+		return k
+	}
+	live.owner = admit(model.Key{ID: ownerID, Scopes: model.Scopes{model.Admin}}, "stdio")
+	for _, key := range stored.keys {
+		if key.RevokedAt != 0 {
+			continue
+		}
+		k := admit(key, "key:"+key.Name)
+		if key.RatePerMinute > 0 {
+			k.caller.Limiter = rate.NewLimiter(rate.Limit(key.RatePerMinute)/60, key.RatePerMinute)
+		}
+		if before != nil && before.keys[key.Hash] != nil {
+			old := before.keys[key.Hash]
+			k.usedAt = old.usedAt
+			if old.RatePerMinute == key.RatePerMinute {
+				k.caller.Limiter = old.caller.Limiter
+			}
+		}
+		live.keys[key.Hash] = k
+	}
+	return live
+}
+
+// Tool finds a tool of the live release, whether or not it is enabled.
+func (s *LiveServer) Tool(name string) (op.Bound, bool) {
+	tool, ok := s.tools.byName[name]
+	set, switched := s.switches[name]
+	return op.Bound{Tool: tool, Disabled: switched && !set.Enabled, SkipConfirm: switched && !set.Confirm}, ok
+}
+
+// Owner is the standing of whoever can open the data folder, as stdio can: every scope of a key.
+func (s *LiveServer) Owner() *LiveKey { return s.owner }
+
+// Key finds a key by id, or the Owner by its id. It is nil once the key is revoked or has expired.
+func (s *LiveServer) Key(id string) *LiveKey {
+	if id == ownerID {
+		return s.owner
+	}
+	for _, key := range s.keys {
+		if key.ID == id && !key.Expired() {
+			return key
+		}
+	}
+	return nil
+}
+
+func (s *LiveServer) authenticate(hash model.Hash) *LiveKey {
+	key := s.keys[hash]
+	if key == nil || key.Expired() {
+		return nil
+	}
+	key.usedAt.Store(int64(model.Now()))
+	return key
+}
+
+func (s *LiveServer) list(caller *op.Caller) jsontext.Value {
+	list := jsontext.Value("[")
+	for i, tool := range s.tools.list {
+		if bound, _ := s.Tool(tool.Info().Name); bound.Disabled || !caller.May(tool.Info()) {
+			continue
+		}
+		if len(list) > 1 {
+			list = append(list, ',')
+		}
+		list = append(list, s.tools.listings[i]...)
+	}
+	return append(list, ']')
+}
+
+// Caller is the key as the guard sees it, coming through a door.
+func (k *LiveKey) Caller(door model.Door) *op.Caller {
+	caller := k.caller
+	caller.Door = door
+	return &caller
+}
+
+// Tools is the JSON array for tools/list: what this key may call. It is encoded once, and must not be changed.
+func (k *LiveKey) Tools() jsontext.Value { return k.listing() }

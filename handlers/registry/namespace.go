@@ -1,0 +1,77 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+type ListNamespaces struct{}
+
+type NamespaceList struct {
+	Namespaces []model.Namespace `json:"namespaces"`
+}
+
+func (ListNamespaces) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_list_namespaces", Scope: model.RegistryRead, Effect: op.Reads,
+		Description: "List the namespaces that you can use. A key sees only its own.",
+	}
+}
+
+func (ListNamespaces) Run(ctx context.Context, s *Service, r *op.Request) (NamespaceList, error) {
+	namespaces, err := db.Get(ctx, s.store, (*db.Tx).Namespaces)
+	return NamespaceList{slices.DeleteFunc(namespaces, func(n model.Namespace) bool {
+		return !r.Caller.Roaming && n.Name != r.Namespace()
+	})}, err
+}
+
+type SaveNamespace struct {
+	Name        string `json:"name" jsonschema:"required,minLength=1" doc:"Letters, digits, dots, dashes and underscores. The default namespace is called public."`
+	Description string `json:"description,omitzero"`
+}
+
+func (SaveNamespace) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_save_namespace", Scope: model.Host, Effect: op.Updates,
+		Description: "Create a namespace, or change its description.",
+	}
+}
+
+func (in SaveNamespace) Run(ctx context.Context, _ *Service, r *op.Request) (Done, error) {
+	if err := model.CheckNamespace("name", in.Name); err != nil {
+		return Done{}, err
+	}
+	return Done{}, r.Write(ctx, func(tx *db.Tx) (string, error) {
+		return in.Name, tx.SaveNamespace(model.CanonicalNamespace(in.Name), in.Description)
+	})
+}
+
+type DeleteNamespace struct {
+	Name string `json:"name" jsonschema:"required,minLength=1"`
+}
+
+func (DeleteNamespace) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_delete_namespace", Scope: model.Host, Effect: op.Deletes,
+		Description: "Delete a namespace that holds nothing.",
+	}
+}
+
+func (in DeleteNamespace) Run(ctx context.Context, _ *Service, r *op.Request) (Done, error) {
+	if model.CanonicalNamespace(in.Name) == "" {
+		return Done{}, model.Invalid("name", "the default namespace cannot be deleted")
+	}
+	return Done{}, r.Write(ctx, func(tx *db.Tx) (string, error) {
+		if _, err := tx.Namespace(in.Name); err != nil {
+			return "", err
+		}
+		return in.Name, tx.DeleteNamespace(in.Name)
+	})
+}
+
+func displayNamespace(name string) string { return cmp.Or(name, "public") }

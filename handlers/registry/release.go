@@ -1,0 +1,113 @@
+package registry
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// keptReleases is how many releases can be made live again.
+const keptReleases = 10
+
+// publish makes bindings a server's next release, and live. The caller saves the server.
+func publish(tx *db.Tx, server *model.Server, bindings []model.Binding, by *op.Caller, note string) error {
+	releases, err := tx.Releases(server.ID)
+	if err != nil {
+		return err
+	}
+	release := model.Release{Number: 1, Note: note, CreatedAt: model.Now(), CreatedBy: by.Actor}
+	if len(releases) > 0 {
+		release.Number = releases[0].Number + 1
+	}
+	if err := tx.SaveRelease(server.ID, release, bindings); err != nil {
+		return err
+	}
+	server.LiveRelease = release.Number
+	return tx.DeleteReleasesBefore(server, release.Number-keptReleases+1)
+}
+
+func findRelease(tx *db.Tx, server *model.Server, number int) (model.Release, error) {
+	releases, err := tx.Releases(server.ID)
+	if err != nil {
+		return model.Release{}, err
+	}
+	at := slices.IndexFunc(releases, func(r model.Release) bool { return r.Number == number })
+	if at < 0 {
+		return model.Release{}, model.Errorf(model.NotFound, "server %q has no release %d; the last %d are kept", server.UniqueKey, number, keptReleases)
+	}
+	return releases[at], nil
+}
+
+type PublishServer struct {
+	ServerEdit
+	Note string `json:"note,omitzero" jsonschema:"maxLength=500" doc:"What changed, for the history."`
+}
+
+func (PublishServer) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_publish_server", Scope: model.RegistryWrite, Effect: op.Updates,
+		Description: "Make a server's draft its live release and notify its clients. An unchanged draft makes no new release.",
+	}
+}
+
+func (in PublishServer) Run(ctx context.Context, s *Service, r *op.Request) (ServerChanged, error) {
+	return s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
+		draft, live, err := draftAndLive(tx, server)
+		if err == nil && !sameBindings(draft, live) {
+			err = publish(tx, server, draft, r.Caller, in.Note)
+		}
+		return fmt.Sprintf("release %d", server.LiveRelease), err
+	})
+}
+
+type RollbackServer struct {
+	ServerEdit
+	Release int `json:"release" jsonschema:"required,minimum=1" doc:"Number of the release to make live."`
+}
+
+func (RollbackServer) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_rollback_server", Scope: model.RegistryWrite, Effect: op.Updates,
+		Description: "Make one of a server's last ten releases live again. The draft, keys and switches stay as they are.",
+	}
+}
+
+func (in RollbackServer) Run(ctx context.Context, s *Service, r *op.Request) (ServerChanged, error) {
+	return s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
+		release, err := findRelease(tx, server, in.Release)
+		server.LiveRelease = release.Number
+		return fmt.Sprintf("release %d", in.Release), err
+	})
+}
+
+type GetRelease struct {
+	ServerRef
+	Release int `json:"release" jsonschema:"required,minimum=1"`
+}
+
+type ReleaseDetail struct {
+	Release model.Release   `json:"release"`
+	Tools   []model.Binding `json:"tools"`
+}
+
+func (GetRelease) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_get_release", Scope: model.RegistryRead, Effect: op.Reads,
+		Description: "Get the tools of one of a server's releases. Secrets are masked.",
+	}
+}
+
+func (in GetRelease) Run(ctx context.Context, _ *Service, r *op.Request) (out ReleaseDetail, err error) {
+	err = readServer(ctx, r, in.Server, func(tx *db.Tx, server *model.Server) error {
+		if out.Release, err = findRelease(tx, server, in.Release); err != nil {
+			return err
+		}
+		out.Tools, err = tx.Bindings(server.ID, in.Release)
+		return err
+	})
+	return out, err
+}

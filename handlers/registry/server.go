@@ -1,0 +1,223 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+type ListServers struct {
+	NameFilter string `json:"nameFilter,omitzero" doc:"Only names that hold this text."`
+	WithTools  bool   `json:"withTools,omitzero" doc:"Include the live release's tools with their schemas."`
+	Limit      int    `json:"limit,omitzero" jsonschema:"minimum=1,maximum=1000,default=100"`
+	Offset     int    `json:"offset,omitzero" jsonschema:"minimum=0"`
+}
+
+type ServerList struct {
+	Total   int             `json:"total"`
+	Servers []ServerSummary `json:"servers"`
+}
+
+type ServerSummary struct {
+	model.Server
+	ToolCount int          `json:"toolCount"`
+	Tools     []ListedTool `json:"tools,omitzero"`
+}
+
+// ListedTool is a tool as a client would see it.
+type ListedTool struct {
+	Name        string         `json:"name"`
+	Description string         `json:"description"`
+	InputSchema jsontext.Value `json:"inputSchema"`
+}
+
+func (ListServers) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_list_servers", Scope: model.RegistryRead, Effect: op.Reads,
+		Description: "List the MCP servers of the namespace in creation order.",
+	}
+}
+
+func (in ListServers) Run(ctx context.Context, s *Service, r *op.Request) (out ServerList, err error) {
+	err = r.Read(ctx, func(tx *db.Tx) error {
+		servers, total, err := tx.Servers(r.Namespace(), in.NameFilter, model.Window{Limit: in.Limit, Offset: in.Offset})
+		if err != nil {
+			return err
+		}
+		out.Total = total
+		for _, server := range servers {
+			infos, err := s.catalog.liveInfos(tx, &server)
+			if err != nil {
+				return err
+			}
+			summary := ServerSummary{Server: server, ToolCount: len(infos)}
+			if in.WithTools {
+				summary.Tools = make([]ListedTool, len(infos))
+				for i, info := range infos {
+					summary.Tools[i] = ListedTool{info.Name, info.Description, info.Schema.JSON()}
+				}
+			}
+			out.Servers = append(out.Servers, summary)
+		}
+		return nil
+	})
+	return out, err
+}
+
+type GetServer struct{ ServerRef }
+
+type ServerDetail struct {
+	Server model.Server    `json:"server"`
+	Draft  []model.Binding `json:"draft"`
+	Live   []model.Binding `json:"live"`
+	// Unpublished is set while the draft differs from the live release.
+	Unpublished bool            `json:"unpublished"`
+	Releases    []model.Release `json:"releases"`
+	// Tools are those of the live release, each with its switches.
+	Tools []ToolState `json:"tools"`
+}
+
+// ToolState is a live tool with its switches.
+type ToolState struct {
+	model.Switch
+	Scope model.Scope `json:"scope"`
+	// Confirmable tools are the built-in writes, the only ones that Confirm affects.
+	Confirmable bool `json:"confirmable"`
+}
+
+func (GetServer) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_get_server", Scope: model.RegistryRead, Effect: op.Reads,
+		Description: "Get a server: its draft, its live release, its history and the switches of each tool. Secrets are masked.",
+	}
+}
+
+func (in GetServer) Run(ctx context.Context, s *Service, r *op.Request) (out ServerDetail, err error) {
+	err = readServer(ctx, r, in.Server, func(tx *db.Tx, server *model.Server) error {
+		out.Server = *server
+		if out.Draft, out.Live, err = draftAndLive(tx, server); err != nil {
+			return err
+		}
+		out.Unpublished = !sameBindings(out.Draft, out.Live)
+		if out.Releases, err = tx.Releases(server.ID); err != nil {
+			return err
+		}
+		switches, err := tx.Switches(server.ID)
+		for _, info := range s.catalog.infosOf(out.Live) {
+			out.Tools = append(out.Tools, ToolState{switchOf(switches, info.Name), info.Scope, info.Confirm})
+		}
+		return err
+	})
+	return out, err
+}
+
+// ServerDefinition is a server as its author writes it.
+type ServerDefinition struct {
+	UniqueKey   string          `json:"uniqueKey" jsonschema:"required,pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,127}$" doc:"The server's part of its URL."`
+	Name        string          `json:"name,omitzero" jsonschema:"maxLength=200" doc:"The unique key when empty."`
+	Description string          `json:"description,omitzero"`
+	LogBodies   bool            `json:"logBodies,omitzero" doc:"Keep arguments and results in the call log."`
+	Tools       []model.Binding `json:"tools,omitzero" doc:"HTTP tools (toolName with routeRule) and built-in ones (builtin)."`
+}
+
+func checkUniqueKey(key string) error {
+	if strings.EqualFold(key, "sse") {
+		return model.Invalid("uniqueKey", "%q is reserved for the SSE transport's URLs", key)
+	}
+	return nil
+}
+
+// newServer stores a server that has no tools yet.
+func newServer(tx *db.Tx, namespace string, d *ServerDefinition) (model.Server, error) {
+	server := model.Server{
+		ID: model.NewID(), Namespace: namespace, UniqueKey: d.UniqueKey, Name: cmp.Or(d.Name, d.UniqueKey),
+		Description: d.Description, LogBodies: d.LogBodies, CreatedAt: model.Now(),
+	}
+	if err := checkUniqueKey(d.UniqueKey); err != nil {
+		return server, err
+	}
+	err := tx.SaveServer(&server)
+	return server, err
+}
+
+type CreateServer struct{ ServerDefinition }
+
+func (CreateServer) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_create_server", Scope: model.RegistryWrite, Effect: op.Adds,
+		Description: "Create an MCP server and publish its tools. Clients need a key: see registry_create_key.",
+	}
+}
+
+func (in CreateServer) Run(ctx context.Context, s *Service, r *op.Request) (out ServerChanged, err error) {
+	err = s.write(ctx, r, func(tx *db.Tx) (string, error) {
+		if out.Server, err = newServer(tx, r.Namespace(), &in.ServerDefinition); err != nil {
+			return "", err
+		}
+		draft, err := s.replaceDraft(tx, &out.Server, in.Tools)
+		if err != nil {
+			return "", err
+		}
+		if err := publish(tx, &out.Server, draft, r.Caller, ""); err != nil {
+			return "", err
+		}
+		return in.UniqueKey, tx.SaveServer(&out.Server)
+	})
+	return out, err
+}
+
+type UpdateServer struct {
+	ServerEdit
+	UniqueKey   *string         `json:"uniqueKey,omitzero" jsonschema:"pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,127}$" doc:"A new unique key; the old URL stops working."`
+	Name        *string         `json:"name,omitzero" jsonschema:"minLength=1,maxLength=200"`
+	Description *string         `json:"description,omitzero"`
+	LogBodies   *bool           `json:"logBodies,omitzero" doc:"Keep arguments and results in the call log."`
+	Tools       []model.Binding `json:"tools,omitzero" doc:"Replaces the whole draft."`
+}
+
+func (UpdateServer) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_update_server", Scope: model.RegistryWrite, Effect: op.Updates,
+		Description: "Change the given fields of a server. Tools go to the draft and need publishing; the rest holds at once.",
+	}
+}
+
+func (in UpdateServer) Run(ctx context.Context, s *Service, r *op.Request) (ServerChanged, error) {
+	return s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
+		op.Assign(&server.UniqueKey, in.UniqueKey)
+		op.Assign(&server.Name, in.Name)
+		op.Assign(&server.Description, in.Description)
+		op.Assign(&server.LogBodies, in.LogBodies)
+		if in.Tools != nil {
+			if _, err := s.replaceDraft(tx, server, in.Tools); err != nil {
+				return "", err
+			}
+		}
+		return "edited", checkUniqueKey(server.UniqueKey)
+	})
+}
+
+type DeleteServer struct{ ServerRef }
+
+func (DeleteServer) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_delete_server", Scope: model.RegistryWrite, Effect: op.Deletes,
+		Description: "Delete a server with its releases and keys, for good. Tool specs and agent data stay.",
+	}
+}
+
+func (in DeleteServer) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
+	return Done{}, s.write(ctx, r, func(tx *db.Tx) (string, error) {
+		server, err := tx.Server(r.Namespace(), in.Server)
+		if err != nil {
+			return "", err
+		}
+		return in.Server, tx.DeleteServer(&server)
+	})
+}

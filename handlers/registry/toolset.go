@@ -1,0 +1,114 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// toolSet is the tools of one release, in the order of its bindings.
+type toolSet struct {
+	list     []op.Tool
+	listings []jsontext.Value
+	byName   map[string]op.Tool
+}
+
+// compile turns bindings into tools. It cannot fail as a whole: a tool that cannot be built is
+// still listed, and says why when it is called.
+func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
+	set := &toolSet{byName: map[string]op.Tool{}}
+	for i := range bindings {
+		for _, tool := range c.toolsOf(namespace, &bindings[i]) {
+			name := tool.Info().Name
+			listing, err := tool.Info().Listing()
+			if err != nil {
+				c.log.Error("a tool cannot be listed", "tool", name, "error", err)
+			} else if set.byName[name] == nil { // Overlapping globs name a built-in tool twice.
+				set.list, set.listings, set.byName[name] = append(set.list, tool), append(set.listings, listing), tool
+			}
+		}
+	}
+	return set
+}
+
+func (c *Catalog) toolsOf(namespace string, binding *model.Binding) []op.Tool {
+	if binding.Builtin != "" {
+		return c.builtins(binding.Builtin)
+	}
+	info := specInfo(binding.Spec)
+	rule, err := revealRoute(c.store, binding)
+	var tool op.Tool
+	if err == nil {
+		tool, err = c.backends.HTTPTool(info, namespace, rule)
+	}
+	if err != nil {
+		tool = unavailable{info, err}
+	}
+	return []op.Tool{tool}
+}
+
+// builtins lists the operations that a glob selects. Those of the host are never offered over MCP.
+func (c *Catalog) builtins(glob string) []op.Tool {
+	var tools []op.Tool
+	for _, tool := range c.ops.All() {
+		if info := tool.Info(); model.KeyScopes.Allow(info.Scope) && (model.Globs{glob}).Match(info.Name) {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}
+
+// infosOf describes the tools that bindings select, without building them.
+func (c *Catalog) infosOf(bindings []model.Binding) []*op.Info {
+	var infos []*op.Info
+	seen := map[*op.Info]bool{}
+	for _, binding := range bindings {
+		if binding.Spec != nil {
+			infos = append(infos, specInfo(binding.Spec))
+			continue
+		}
+		for _, tool := range c.builtins(binding.Builtin) {
+			if info := tool.Info(); !seen[info] {
+				infos, seen[info] = append(infos, info), true
+			}
+		}
+	}
+	return infos
+}
+
+func specInfo(spec *model.ToolSpec) *op.Info {
+	return &op.Info{
+		Name: spec.Name, Description: cmp.Or(spec.Description, spec.Name), Schema: op.NewSchema(spec.InputSchema),
+		Annotations: spec.Annotations, Scope: model.ToolsCall,
+	}
+}
+
+type unavailable struct {
+	info   *op.Info
+	reason error
+}
+
+func (u unavailable) Info() *op.Info { return u.info }
+
+func (u unavailable) Run(context.Context, *op.Call) (op.Result, error) {
+	return nil, model.Errorf(model.BackendError, "%s cannot be called: %s", u.info.Name, op.Coded(u.reason).Message)
+}
+
+// liveInfos describes the tools of a server's live release, from memory where it is compiled.
+func (c *Catalog) liveInfos(tx *db.Tx, server *model.Server) ([]*op.Info, error) {
+	if current := c.current.Load(); current != nil && sameRelease(current.byID[server.ID], server) {
+		tools := current.byID[server.ID].tools.list
+		infos := make([]*op.Info, len(tools))
+		for i, tool := range tools {
+			infos[i] = tool.Info()
+		}
+		return infos, nil
+	}
+	bindings, err := tx.Bindings(server.ID, server.LiveRelease)
+	return c.infosOf(bindings), err
+}

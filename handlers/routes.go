@@ -1,0 +1,61 @@
+package handlers
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/gorilla/mux"
+
+	"github.com/catflap/catflap/handlers/site"
+)
+
+// ServeConfig is what serving HTTP needs beyond the App.
+type ServeConfig struct {
+	Site *site.Site
+	// NodeID is 0 to take the lowest free one.
+	NodeID      int
+	BackupToken string
+}
+
+// Route is one row of the route table.
+type Route struct {
+	Method  string
+	Path    string
+	Handler http.HandlerFunc
+}
+
+// Handler starts the catalog and the doors, and returns their router. Cancelling ctx begins the
+// shutdown: streams end, and calls in flight go on.
+func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, error) {
+	if err := a.Catalog.Start(ctx); err != nil {
+		return nil, err
+	}
+
+	// The router tries these in order, so the busiest come first.
+	routes := []Route{}
+
+	router := mux.NewRouter().SkipClean(true)
+	for _, route := range routes {
+		router.Handle(route.Path, route.Handler).Methods(route.Method)
+	}
+	return normalizePath(config.Site, router), nil
+}
+
+// normalizePath drops a trailing slash, and the public URL's path where a proxy has left it on.
+func normalizePath(at *site.Site, next http.Handler) http.Handler {
+	base := at.BasePath()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		path := strings.TrimSuffix(r.URL.Path, "/")
+		if rest, ok := strings.CutPrefix(path, base); ok && (rest == "" || rest[0] == '/') {
+			path = rest
+		}
+		if path == "" {
+			path = "/"
+		}
+		if path != r.URL.Path {
+			r.URL.Path, r.URL.RawPath = path, ""
+		}
+		next.ServeHTTP(w, r)
+	})
+}
