@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/handlers/account"
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
@@ -32,6 +33,8 @@ type App struct {
 	Ops     *op.Operations
 	Catalog *registry.Catalog
 	Metrics *prometheus.Registry
+
+	Accounts *account.Service
 
 	closers []func() error
 }
@@ -55,6 +58,9 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.onClose(backends.Close)
 	a.Catalog = registry.NewCatalog(a.Store, a.Ops, backends, a.Log)
 	a.onClose(a.Catalog.Close)
+
+	a.Accounts = account.New(a.Store)
+	a.Ops.Add(a.Accounts.Operations()...)
 
 	servers := registry.NewService(a.Catalog)
 	a.Ops.Add(servers.Operations()...)

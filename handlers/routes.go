@@ -7,6 +7,7 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/catflap/catflap/handlers/console"
 	"github.com/catflap/catflap/handlers/site"
 )
 
@@ -39,6 +40,10 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 	for _, route := range routes {
 		router.Handle(route.Path, route.Handler).Methods(route.Method)
 	}
+	// Every other path is the console's, which has a table of its own.
+	router.NotFoundHandler = console.New(console.Config{
+		Operations: a.Ops, Accounts: a.Accounts, Site: config.Site, Log: a.Log, Derive: a.Store.Vault().Derive,
+	})
 	return normalizePath(config.Site, router), nil
 }
 
@@ -54,7 +59,7 @@ func normalizePath(at *site.Site, next http.Handler) http.Handler {
 			path = "/"
 		}
 		if path != r.URL.Path {
-			r.URL.Path, r.URL.RawPath = path, ""
+			r.URL.Path, r.URL.RawPath = path, strings.TrimPrefix(strings.TrimSuffix(r.URL.RawPath, "/"), base)
 		}
 		next.ServeHTTP(w, r)
 	})

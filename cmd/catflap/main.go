@@ -57,6 +57,7 @@ Examples:
 			exportCommand(),
 			callCommand(),
 			keyCommand(),
+			userCommand(),
 			{
 				Name: "version", Usage: "print the version",
 				Action: func(context.Context, *cli.Command) error {

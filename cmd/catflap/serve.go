@@ -80,6 +80,9 @@ func serve(ctx context.Context, command *cli.Command) error {
 		if err := writeClientConfig(ctx, app, at); err != nil {
 			return err
 		}
+		if err := offerConsole(ctx, app, at); err != nil {
+			return err
+		}
 		fmt.Fprintf(os.Stderr, "Catflap %s is listening on %s, with its data in %s\n", app.Version, at.DirectURL(), app.DataDir)
 		return serveUntilDone(ctx, listener, handler, app.Log)
 	})

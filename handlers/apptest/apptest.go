@@ -150,7 +150,7 @@ func (a *App) Fetch(method, path, body string, headers ...string) Reply {
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	request.Host = request.Header.Get("Host")
-	response, err := http.DefaultClient.Do(request)
+	response, err := http.DefaultTransport.RoundTrip(request) // A redirect is a reply like any other.
 	Check(a.t, err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)

@@ -1,0 +1,99 @@
+package console
+
+import (
+	"net"
+	"net/http"
+	"net/url"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/account"
+	"github.com/catflap/catflap/web"
+)
+
+func init() {
+	register(
+		page("/", SignedIn, home),
+		form("/setup", Anyone, setUp),
+		form("/sign-in", Anyone, signIn),
+		action("/sign-out", SignedIn, signOut),
+		form("/password", SignedIn, changePassword),
+	)
+}
+
+func home(v *visit) error { return v.redirect(v.page.Sidebar[0].Items[0].Path) }
+
+func (v *visit) askToSignIn() error {
+	if v.r.Method != http.MethodGet || v.page.Path == "/" || v.fromScript() {
+		return v.redirect("/sign-in")
+	}
+	return v.redirect("/sign-in?next=" + url.QueryEscape(web.Here(v.ctx)))
+}
+
+// client is the peer's address. Forwarding headers are not believed: a guesser can write them.
+func (v *visit) client() string {
+	host, _, _ := net.SplitHostPort(v.r.RemoteAddr)
+	return host
+}
+
+// passwordRepeated catches a slip of the finger, which in a hidden field would lock its owner out.
+func (v *visit) passwordRepeated(f *web.Form) bool {
+	if v.r.PostForm.Get("password") == v.r.PostForm.Get("repeat") {
+		return true
+	}
+	f.Values = v.r.PostForm
+	return v.accept(f, model.Invalid("repeat", "does not match the password"))
+}
+
+func setUp(v *visit) error {
+	if err := v.Accounts.CheckSetupLink(v.ctx, v.query("token")); err != nil {
+		return err
+	}
+	v.asVisitor()
+	f := web.FormOf(account.SetUp{Name: "admin"})
+	if v.passwordRepeated(f) {
+		if out, ok := submit(v, f, account.SetUp{Token: v.query("token")}); ok {
+			v.remember(tokenKey, out.Token)
+			return v.done("/", "account.welcome", "Name", out.User.Name)
+		}
+	}
+	return v.render(web.SetUpPage(f))
+}
+
+func signIn(v *visit) error {
+	next := localPath(v.query("next"))
+	if v.page.User != nil && v.r.Method == http.MethodGet {
+		return v.redirect(next)
+	}
+	v.asVisitor()
+	f := web.FormOf(nil)
+	if out, ok := submit(v, f, account.SignIn{Client: v.client()}); ok {
+		v.remember(tokenKey, out.Token)
+		return v.redirect(next)
+	}
+	needsSetup, err := v.Accounts.NeedsSetup(v.ctx)
+	if err != nil {
+		return err
+	}
+	return v.render(web.SignInPage(f, needsSetup))
+}
+
+func signOut(v *visit) error {
+	v.asVisitor()
+	if _, err := do(v, account.SignOut{Token: v.recall(tokenKey)}); err != nil {
+		return err
+	}
+	v.remember(tokenKey, "")
+	return v.done("/sign-in", "account.signed_out")
+}
+
+func changePassword(v *visit) error {
+	v.asVisitor()
+	f := web.FormOf(nil)
+	if v.passwordRepeated(f) {
+		if out, ok := submit(v, f, account.ChangePassword{Name: v.page.User.Name, Client: v.client()}); ok {
+			v.remember(tokenKey, out.Token)
+			return v.done("/", "account.password_changed")
+		}
+	}
+	return v.render(web.ChangePasswordPage(f))
+}

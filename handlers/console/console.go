@@ -1,0 +1,113 @@
+// Package console is the browser's door. A handler decodes a form, runs an operation and renders
+// a component of package web; it holds no rule of its own. docs/console.md shows how to add a page.
+package console
+
+import (
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/gorilla/mux"
+	"github.com/gorilla/sessions"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/account"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/site"
+	"github.com/catflap/catflap/static"
+)
+
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " +
+	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// Config is what the console works with.
+type Config struct {
+	Operations *op.Operations
+	Accounts   *account.Service
+	Site       *site.Site
+	Log        *slog.Logger
+	// Derive gives the cookie's keys, which must be the same on every node.
+	Derive func(label string) []byte
+}
+
+// Console serves the pages, at paths from which the site's base path has been removed.
+type Console struct {
+	Config
+	router  *mux.Router
+	cookies *sessions.CookieStore
+	origins *http.CrossOriginProtection
+}
+
+// New makes the console.
+func New(config Config) *Console {
+	c := &Console{
+		Config: config, router: mux.NewRouter().UseEncodedPath().SkipClean(true),
+		cookies: newCookieStore(config), origins: http.NewCrossOriginProtection(),
+	}
+	// Behind a proxy that rewrites Host, a form's Origin would otherwise look foreign.
+	if public, err := url.Parse(config.Site.URL()); err == nil {
+		_ = c.origins.AddTrustedOrigin(public.Scheme + "://" + public.Host) // Site has checked the URL.
+	}
+	for _, route := range routes {
+		c.router.Handle(route.Path, c.serve(route)).Methods(route.Methods...)
+	}
+	c.router.NotFoundHandler = c.serve(Route{Scope: Anyone, handle: func(v *visit) error {
+		return model.Errorf(model.NotFound, "there is no page at %s", v.r.URL.Path)
+	}})
+	c.router.MethodNotAllowedHandler = c.router.NotFoundHandler
+	return c
+}
+
+func (c *Console) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Content-Security-Policy", contentSecurityPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+	err := c.Site.CheckHost(r)
+	if err == nil {
+		err = c.origins.Check(r)
+	}
+	switch {
+	case err != nil:
+		http.Error(w, err.Error(), http.StatusForbidden)
+	case strings.HasPrefix(r.URL.Path, "/rnacos/"): // A program has asked, which has no use for a page.
+		http.NotFound(w, r)
+	case strings.HasPrefix(r.URL.Path, static.Prefix):
+		static.Serve(w, r)
+	default:
+		header.Set("Cache-Control", "no-store")
+		c.router.ServeHTTP(w, r)
+	}
+}
+
+func (c *Console) serve(route Route) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		v := c.newVisit(w, r)
+		if err := v.follow(route); err != nil {
+			v.fail(err)
+		}
+	})
+}
+
+// follow admits the visitor to a route, and runs it.
+func (v *visit) follow(route Route) error {
+	if err := v.identify(); err != nil {
+		return err
+	}
+	switch user := v.page.User; {
+	case route.Scope == Anyone:
+	case user == nil:
+		return v.askToSignIn()
+	case !admits(route.Scope, user):
+		return model.Errorf(model.PermissionDenied, "your role does not allow this; ask an administrator")
+	}
+	if err := v.readForm(route.MaxBody); err != nil {
+		return err
+	}
+	defer v.removeUploads()
+	if err := v.chooseNamespace(); err != nil {
+		return err
+	}
+	return route.handle(v)
+}

@@ -1,0 +1,72 @@
+package console
+
+import (
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/account"
+	"github.com/catflap/catflap/web"
+)
+
+func init() {
+	register(
+		page("/users", model.Host, listUsers),
+		form("/users/new", model.Host, createUser),
+		form("/users/{name}/edit", model.Host, editUser),
+		form("/users/{name}/password", model.Host, resetPassword),
+		form("/users/{name}/delete", model.Host, deleteUser),
+	)
+}
+
+func listUsers(v *visit) error {
+	window := v.window()
+	list, err := do(v, account.ListUsers{Search: v.query("q"), Limit: window.Limit, Offset: window.Offset})
+	if err != nil {
+		return err
+	}
+	return v.render(web.UsersPage(list.Users, v.paging(list.Total)))
+}
+
+func createUser(v *visit) error {
+	f := web.FormOf(account.CreateUser{Role: model.Viewer})
+	if user, ok := submit(v, f, account.CreateUser{}); ok {
+		return v.done("/users", "common.created", "Name", user.Name)
+	}
+	return v.render(web.NewUserPage(f))
+}
+
+func editUser(v *visit) error {
+	user, err := do(v, account.GetUser{Name: v.param("name")})
+	if err != nil {
+		return err
+	}
+	f := web.FormOf(user)
+	if _, ok := submit(v, f, account.SetRole{Name: user.Name}); ok {
+		return v.done("/users", "common.saved", "Name", user.Name)
+	}
+	return v.render(web.EditUserPage(f, user))
+}
+
+func resetPassword(v *visit) error {
+	user, err := do(v, account.GetUser{Name: v.param("name")})
+	if err != nil {
+		return err
+	}
+	f := web.FormOf(nil)
+	if v.passwordRepeated(f) {
+		if _, ok := submit(v, f, account.ResetPassword{Name: user.Name}); ok {
+			return v.done("/users", "users.password_was_reset", "Name", user.Name)
+		}
+	}
+	return v.render(web.ResetPasswordPage(f, user))
+}
+
+func deleteUser(v *visit) error {
+	user, err := do(v, account.GetUser{Name: v.param("name")})
+	if err != nil {
+		return err
+	}
+	f := web.FormOf(nil)
+	if _, ok := submit(v, f, account.DeleteUser{Name: user.Name}); ok {
+		return v.done("/users", "common.deleted", "Name", user.Name)
+	}
+	return v.render(web.DeleteUserPage(f, user))
+}

@@ -1,0 +1,161 @@
+package web
+
+import (
+	"context"
+	"io"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// Form is what a form shows: its values, by the JSON names of an operation's input, and why it was refused.
+type Form struct {
+	Values url.Values
+	Error  *model.Error
+	// placed is set once a field has shown Error.
+	placed bool
+}
+
+// FormOf starts a form from an entity or an operation's input; nil starts it empty. A nested
+// field is named parent.child, and the parent holds the whole as JSON.
+func FormOf(entity any) *Form {
+	f := &Form{Values: url.Values{}}
+	encoded, err := json.Marshal(entity, json.Deterministic(true))
+	if err != nil {
+		panic(err) // Entities came through JSON, or are about to.
+	}
+	f.fill("", encoded)
+	return f
+}
+
+func (f *Form) fill(name string, value jsontext.Value) {
+	var members map[string]jsontext.Value
+	var items []jsontext.Value
+	var texts []string
+	var text string
+	switch {
+	case value.Kind() == 'n':
+	case json.Unmarshal(value, &text) == nil:
+		f.Values.Set(name, text)
+	case json.Unmarshal(value, &texts) == nil:
+		f.Values[name] = texts
+	default:
+		if json.Unmarshal(value, &items) == nil {
+			for i, item := range items {
+				f.fill(name+"."+strconv.Itoa(i), item)
+			}
+		} else if json.Unmarshal(value, &members) == nil {
+			for member, item := range members {
+				f.fill(strings.TrimPrefix(name+"."+member, "."), item)
+			}
+		}
+		f.Values.Set(name, IndentJSON(value))
+	}
+}
+
+// IndentJSON lays JSON out for reading, keeping its order and digits. Other text comes back as it is.
+func IndentJSON(value []byte) string {
+	indented := jsontext.Value(value).Clone()
+	if indented.Indent(jsontext.WithIndent("  ")) != nil {
+		return string(value)
+	}
+	return string(indented)
+}
+
+// Get is a field's value; a list has an item on each line.
+func (f *Form) Get(name string) string { return strings.Join(f.Values[name], "\n") }
+
+// problem is the form's error if it blames this field or a part of it.
+func (f *Form) problem(ctx context.Context, name string) string {
+	if f.Error == nil || (f.Error.Field != name && !strings.HasPrefix(f.Error.Field, name+".")) {
+		return ""
+	}
+	f.placed = true
+	return Problem(ctx, strings.TrimPrefix(f.Error.Message, name+" → "))
+}
+
+// field is one labelled control.
+type field struct {
+	name, id, label, hint, problem, class string
+	attrs                                 templ.Attributes
+}
+
+// Option adjusts a field.
+type Option func(*field)
+
+// Options that take no value.
+var (
+	Required  = Attr("required", true)
+	Autofocus = Attr("autofocus", true)
+	ReadOnly  = Attr("readonly", true)
+	// Mono is for code and identifiers.
+	Mono Option = func(f *field) {
+		f.class, f.attrs["spellcheck"], f.attrs["autocapitalize"] = f.class+" mono", "false", "none"
+	}
+	// Tall gives a text area room for a document.
+	Tall Option = func(f *field) { f.class += " tall" }
+)
+
+// Attr sets any attribute of the control, such as placeholder, min or hx-get.
+func Attr[V string | bool](name string, value V) Option {
+	return func(f *field) { f.attrs[name] = value }
+}
+
+// Labelled gives a field a label and hint that come from data, not from a catalogue.
+func Labelled(label, hint string) Option { return func(f *field) { f.label, f.hint = label, hint } }
+
+// ID is for a name that two forms on one page share.
+func ID(id string) Option { return func(f *field) { f.id = id } }
+
+func (f *Form) field(ctx context.Context, name string, label Msg, options []Option) *field {
+	control := &field{
+		name: name, id: "field-" + name, label: T(ctx, label), hint: hintOf(ctx, label),
+		problem: f.problem(ctx, name), class: "input", attrs: templ.Attributes{},
+	}
+	for _, option := range options {
+		option(control)
+	}
+	if control.problem != "" {
+		control.attrs["aria-invalid"] = "true"
+	}
+	if control.problem != "" || control.hint != "" {
+		control.attrs["aria-describedby"] = control.id + "-note"
+	}
+	return control
+}
+
+// Choice is one option of a select, or of a group of radio buttons or check boxes.
+type Choice struct{ Value, Label, Hint string }
+
+// Choices labels each value with the message prefix+value, and its hint if there is one.
+func Choices[V ~string](ctx context.Context, prefix Msg, values ...V) []Choice {
+	choices := make([]Choice, len(values))
+	for i, value := range values {
+		choices[i] = Choice{string(value), T(ctx, prefix+Msg(value)), hintOf(ctx, prefix+Msg(value))}
+	}
+	return choices
+}
+
+// body renders a form's fields ahead of time: only then is it known whether one of them has
+// shown the error, which must otherwise stand above them all.
+func (f *Form) body() templ.Component {
+	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
+		fields := templ.GetChildren(ctx)
+		ctx = templ.ClearChildren(ctx)
+		html, err := templ.ToGoHTML(ctx, fields)
+		return f.around(templ.Raw(html, err)).Render(ctx, w)
+	})
+}
+
+func postPath(ctx context.Context, path string) string {
+	if path == "" {
+		return Here(ctx)
+	}
+	return path
+}

@@ -1,0 +1,49 @@
+account.change_password: 修改密码
+account.change_password.hint: 此处保持登录，其他设备上的登录将会失效。
+account.create_administrator: 创建管理员
+account.current_password: 当前密码
+account.first_password: 密码
+account.first_password.hint: 至少 8 个字符。
+account.forgot: 忘记密码？请在服务器上运行
+account.name: 用户名
+account.needs_setup: 还没有管理员。请打开 Catflap 启动时输出的初始化链接。
+account.new_password: 新密码
+account.new_password.hint: 至少 8 个字符。
+account.password: 密码
+account.password_changed: 密码已修改。
+account.repeat_password: 再次输入密码
+account.setup: 欢迎使用 Catflap
+account.setup.hint: 请创建第一位管理员。此链接只能使用一次。
+account.sign_in: 登录
+account.sign_in_title: 登录 Catflap
+account.sign_in_title.hint: 一扇小门，通往智能体的所有工具。
+account.sign_out: 退出登录
+account.signed_out: 已退出登录。
+account.welcome: "欢迎，{{.Name}}。Catflap 已就绪。"
+
+role.administrator: 管理员
+role.administrator.hint: 拥有全部权限，包括密钥、模型、用户和备份。
+role.editor: 编辑者
+role.editor.hint: 还可以编辑和发布服务、修改智能体数据、调用工具。
+role.viewer: 查看者
+role.viewer.hint: 可以查看服务、工具和智能体数据，不能修改。
+
+users.delete_consequence: 该用户的所有登录将立即失效。其创建的内容以及审计记录中的名字会保留。
+users.last_sign_in: 上次登录
+users.lead: 可以登录此控制台的人。智能体则使用服务的密钥。
+users.new: 新建用户
+users.password_was_reset: "已重置 {{.Name}} 的密码。"
+users.reset_lead: "{{.Name}} 的所有登录将会失效。"
+users.reset_password: 重置密码
+users.role: 角色
+users.role_lead: 角色对所有命名空间生效。修改后，该用户的所有登录将会失效。
+users.search: 搜索用户
+users.you: （你）
+
+problem.current_password: 当前密码不正确
+problem.last_administrator: "{{.Name}} 是最后一位管理员，请先添加另一位"
+problem.repeat: 两次输入的密码不一致
+problem.setup_link: 此初始化链接已使用或已过期，重启 Catflap 可获得新链接
+problem.throttled: "密码错误次数过多，请在 {{.Seconds}} 秒后重试"
+problem.user_name: 最多 64 个字符，可用文字、数字和 . _ - @，不能有空格
+problem.wrong_password: 用户名或密码错误

@@ -1,0 +1,79 @@
+common.actions: Actions
+common.cancel: Cancel
+common.clear_search: Clear the search
+common.copy: Copy
+common.create: Create
+common.created: "Created {{.Name}}."
+common.created_at: Created
+common.delete: Delete
+common.delete_title: "Delete {{.Name}}?"
+common.deleted: "Deleted {{.Name}}."
+common.description: Description
+common.edit: Edit
+common.name: Name
+common.never: Never
+common.next: Next
+common.no_match: Nothing matches
+common.no_match.hint: Try fewer words, or check the spelling.
+common.no_undo: This cannot be undone.
+common.nothing_here: Nothing on this page
+common.page_of: "Page {{.Page}} of {{.Pages}} · {{.Total}} in all"
+common.pages: Pages
+common.previous: Previous
+common.save: Save
+common.saved: "Saved {{.Name}}."
+common.updated_at: Updated
+
+error.forbidden: This door is closed
+error.go_back: Go back
+error.internal: Something went wrong
+error.not_found: Nothing here but the cat
+error.refused: That did not work
+
+nav.activity: Activity
+nav.agent: Agent
+nav.audit: Audit trail
+nav.backups: Backups
+nav.calls: Call log
+nav.characters: Characters
+nav.chats: Chats
+nav.gateway: Gateway
+nav.import: Import
+nav.knowledge: Knowledge
+nav.language: Language
+nav.memories: Memories
+nav.menu: Menu
+nav.models: Models
+nav.namespace: Namespace
+nav.namespaces: Namespaces
+nav.overview: Overview
+nav.playground: Playground
+nav.servers: Servers
+nav.skip: Skip to the content
+nav.system: System
+nav.theme: Theme
+nav.tool_specs: Tool specs
+nav.upstreams: Upstreams
+nav.usage: Usage
+nav.users: Users
+nav.world_books: World books
+
+theme.dark: Dark
+theme.light: Light
+theme.system: Follow the system
+
+problem.empty: must not be empty
+problem.form_too_large: "the form is larger than the limit of {{.Limit}} MiB"
+problem.internal: internal error; the server's log has the reason
+problem.missing: "{{.Kind}} \"{{.Name}}\" was not found"
+problem.no_page: "there is no page at {{.Path}}"
+problem.number: should be a number
+problem.pattern: "should match pattern '{{.Pattern}}'"
+problem.required: is required
+problem.role: your role does not allow this; ask an administrator
+problem.taken: is already taken
+problem.text_too_large: "is longer than the limit of {{.Limit}} MiB"
+problem.too_long: "should have at most {{.Limit}} characters"
+problem.too_short: "should have at least {{.Limit}} characters"
+problem.unreadable: "cannot be read: {{.Reason}}"
+problem.whole_number: should be a whole number

@@ -1,0 +1,79 @@
+common.actions: 操作
+common.cancel: 取消
+common.clear_search: 清除搜索
+common.copy: 复制
+common.create: 创建
+common.created: "已创建 {{.Name}}。"
+common.created_at: 创建时间
+common.delete: 删除
+common.delete_title: "删除 {{.Name}}？"
+common.deleted: "已删除 {{.Name}}。"
+common.description: 描述
+common.edit: 编辑
+common.name: 名称
+common.never: 从未
+common.next: 下一页
+common.no_match: 没有匹配的结果
+common.no_match.hint: 试试更短的关键词，或检查拼写。
+common.no_undo: 此操作无法撤销。
+common.nothing_here: 本页没有内容
+common.page_of: "第 {{.Page}} / {{.Pages}} 页 · 共 {{.Total}} 条"
+common.pages: 分页
+common.previous: 上一页
+common.save: 保存
+common.saved: "已保存 {{.Name}}。"
+common.updated_at: 更新时间
+
+error.forbidden: 无权访问
+error.go_back: 返回
+error.internal: 出错了
+error.not_found: 这里只有一只猫
+error.refused: 操作未成功
+
+nav.activity: 活动
+nav.agent: 智能体
+nav.audit: 审计记录
+nav.backups: 备份
+nav.calls: 调用日志
+nav.characters: 角色
+nav.chats: 会话
+nav.gateway: 网关
+nav.import: 导入
+nav.knowledge: 知识库
+nav.language: 语言
+nav.memories: 记忆
+nav.menu: 菜单
+nav.models: 模型
+nav.namespace: 命名空间
+nav.namespaces: 命名空间
+nav.overview: 概览
+nav.playground: 调试台
+nav.servers: MCP 服务
+nav.skip: 跳到主要内容
+nav.system: 系统
+nav.theme: 外观
+nav.tool_specs: 工具定义
+nav.upstreams: 上游服务
+nav.usage: 用量
+nav.users: 用户
+nav.world_books: 世界书
+
+theme.dark: 深色
+theme.light: 浅色
+theme.system: 跟随系统
+
+problem.empty: 不能为空
+problem.form_too_large: "表单超过了 {{.Limit}} MiB 的上限"
+problem.internal: 内部错误，原因见服务器日志
+problem.missing: "找不到“{{.Name}}”（{{.Kind}}）"
+problem.no_page: "页面 {{.Path}} 不存在"
+problem.number: 应为数字
+problem.pattern: "应符合格式 {{.Pattern}}"
+problem.required: 此项必填
+problem.role: 你的角色无权执行此操作，请联系管理员
+problem.taken: 已被占用
+problem.text_too_large: "超过了 {{.Limit}} MiB 的上限"
+problem.too_long: "最多 {{.Limit}} 个字符"
+problem.too_short: "至少需要 {{.Limit}} 个字符"
+problem.unreadable: "无法解析：{{.Reason}}"
+problem.whole_number: 应为整数

@@ -1,0 +1,11 @@
+namespaces.current: Current
+namespaces.default: The default namespace.
+namespaces.delete_consequence: Only an empty namespace can be deleted, so no server, tool spec or agent data goes with it. Its audit trail stays.
+namespaces.lead: Each namespace has its own servers, tool specs and agent data. Nothing crosses between them.
+namespaces.name: Name
+namespaces.name.hint: Such as a team or an environment. It cannot be changed later.
+namespaces.new: New namespace
+namespaces.search: Search namespaces
+
+problem.namespace_in_use: "namespace \"{{.Name}}\" still holds servers, tool specs or agent data; delete those first"
+problem.namespace_name: should be at most 128 letters, digits, dots, dashes and underscores
