@@ -67,8 +67,10 @@ func openMigrated(ctx context.Context, path, folder, synchronous string) (*sql.D
 	}
 	if err := migrate(ctx, pool, folder); err != nil {
 		_ = pool.Close()
-		if advice := explain(err); advice != "" {
-			return nil, fmt.Errorf("cannot open %s: %s", path, advice)
+		if advice := explain(err); advice == errDamaged.Error() {
+			err = errDamaged
+		} else if advice != "" {
+			err = errors.New(advice)
 		}
 		return nil, fmt.Errorf("cannot open %s: %w", path, err)
 	}
@@ -107,7 +109,7 @@ func explain(err error) string {
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
 		return "the database cannot be written; check the permissions of the data folder"
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return "the database is damaged; bring back a backup with catflap restore"
+		return errDamaged.Error()
 	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED:
 		return adviceBusy
 	case sqlite3.SQLITE_IOERR:
@@ -118,6 +120,8 @@ func explain(err error) string {
 }
 
 const adviceBusy = "the database is busy; try again"
+
+var errDamaged = errors.New("the database is damaged; bring back a backup with catflap restore")
 
 // saveFailed gives a failed write its code. The write function's own coded errors pass.
 func saveFailed(err error) error {

@@ -23,6 +23,8 @@ type Store struct {
 	readers *readers
 	writer  *writer
 	vault   *Vault
+	// file is the database as it was opened.
+	file os.FileInfo
 }
 
 // Open creates or opens the data folder and brings its database up to date.
@@ -47,10 +49,14 @@ func Open(ctx context.Context, dir string) (_ *Store, err error) {
 	}
 	s.readers = newReaders(s.pool)
 	s.writer = newWriter(s.pool, newLock(filepath.Join(dir, "write.lock")))
-	if s.vault, err = s.openVault(ctx); err != nil {
+	if s.file, err = os.Stat(filepath.Join(dir, FileName)); err == nil {
+		s.vault, err = s.openVault(ctx)
+	}
+	if err != nil {
 		_ = s.Close()
 		return nil, err
 	}
+	sweepSnapshots(dir)
 	return s, nil
 }
 

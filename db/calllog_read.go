@@ -1,0 +1,60 @@
+package db
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+const (
+	selectCall = `SELECT c.id, at, namespace, server, tool, actor, door, outcome, micros, coalesce(message, '')`
+	fromCall   = ` FROM calls c JOIN call_kinds k ON k.id = c.kind LEFT JOIN call_details d ON d.id = c.id WHERE c.id = ?`
+)
+
+func callFields(c *model.Call) []any {
+	return []any{&c.ID, &c.At, &c.Namespace, &c.Server, &c.Tool, &c.Actor, &c.Door, &c.Outcome, &c.Micros, &c.Message}
+}
+
+// Calls returns a page of a namespace's calls, newest first and without their bodies.
+func (l *CallLog) Calls(ctx context.Context, namespace string, filter model.CallFilter, cursor model.Cursor) (calls []model.Call, around model.Neighbours, err error) {
+	kinds := where("namespace = ?", namespace).origin(filter.LogFilter).equal("tool", filter.Tool)
+	if filter.Outcome == model.AnyFailure {
+		kinds.and("outcome <> ?", string(model.OutcomeOK))
+	} else {
+		kinds.equal("outcome", string(filter.Outcome))
+	}
+	// Through the index SQLite reads at most a page of each kind, however rare the matches are.
+	query := newLogQuery("calls INDEXED BY calls_by_kind",
+		where("kind IN (SELECT id FROM call_kinds WHERE "+kinds.sql+")", kinds.args...).during(filter.Period))
+
+	err = l.read(ctx, func(tx *Tx) error {
+		if filter.Since != 0 {
+			first, err := tx.firstCallSince(filter.Since)
+			if err != nil {
+				return err
+			}
+			query.above = first - 1
+		}
+		if filter.Until != 0 {
+			last, err := tx.lastCallUntil(filter.Until)
+			if err != nil {
+				return err
+			}
+			query.below = last + 1
+		}
+		calls, around, err = logPage(tx, query, cursor, callFields, selectCall+fromCall)
+		return err
+	})
+	return calls, around, err
+}
+
+// Call returns one call of a namespace, with its bodies.
+func (l *CallLog) Call(ctx context.Context, namespace string, id int64) (call model.Call, err error) {
+	err = l.read(ctx, func(tx *Tx) error {
+		call, err = one(tx, func(c *model.Call) []any { return append(callFields(c), &c.Arguments, &c.Result) },
+			selectCall+`, coalesce(arguments, ''), coalesce(result, '')`+fromCall+` AND namespace = ?`, id, namespace)
+		return err
+	})
+	return call, orMissing(err, "call", strconv.FormatInt(id, 10))
+}

@@ -1,0 +1,119 @@
+package db
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// How long totals are kept. They outlive the calls that they count.
+const (
+	MinuteTotalsKept = 26 * time.Hour
+	HourTotalsKept   = 92 * 24 * time.Hour
+)
+
+// maxSeries bounds the names that one process gives totals of their own.
+const maxSeries = 10_000
+
+// eachTallyColumn fills a pattern with the name of each column of a model.Tally.
+func eachTallyColumn(pattern string) string {
+	list := []string{"errors", "micros"}
+	for i := range len(model.Tally{}.Buckets) {
+		list = append(list, fmt.Sprint("b", i))
+	}
+	for i, name := range list {
+		list[i] = strings.ReplaceAll(pattern, "#", name)
+	}
+	return strings.Join(list, ", ")
+}
+
+func tallyFields(t *model.Tally, before ...any) []any {
+	before = append(before, &t.Errors, &t.Micros)
+	for i := range t.Buckets {
+		before = append(before, &t.Buckets[i])
+	}
+	return before
+}
+
+var (
+	addTotal = `INSERT INTO call_totals (span, start, namespace, server, tool, ` + eachTallyColumn("#") + `)
+		VALUES (?, ?, ?, ?, ?, ` + eachTallyColumn("?") + `)
+		ON CONFLICT (span, start, namespace, server, tool) DO UPDATE SET ` + eachTallyColumn("# = call_totals.# + excluded.#")
+	sumTotals = eachTallyColumn("sum(#)")
+)
+
+func (l *CallLog) addTotals(tx *Tx, batch []model.Call) error {
+	type slot struct {
+		minute model.Time
+		model.Series
+	}
+	tallies := map[slot]*model.Tally{}
+	for i := range batch {
+		key := slot{batch[i].At.Truncate(time.Minute), batch[i].Series()}
+		tally := tallies[key]
+		if tally == nil {
+			tally = new(model.Tally)
+			tallies[key] = tally
+		}
+		tally.Count(&batch[i])
+	}
+	for key, tally := range tallies {
+		if len(l.series) < maxSeries {
+			l.series[key.Series] = true
+		} else if !l.series[key.Series] {
+			key.Series = key.Overflow()
+		}
+		for _, span := range []time.Duration{time.Minute, time.Hour} {
+			values := tallyFields(tally, span.Milliseconds(), int64(key.minute.Truncate(span)), key.Namespace, key.Server, key.Tool)
+			if err := tx.exec(addTotal, values...); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) pruneTotals() error {
+	for span, kept := range map[time.Duration]time.Duration{time.Minute: MinuteTotalsKept, time.Hour: HourTotalsKept} {
+		if err := tx.exec(`DELETE FROM call_totals WHERE span = ? AND start < ?`, span.Milliseconds(), int64(model.Now().Add(-kept))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Totals are a period's calls, summed in two ways. Steps and tools without calls are absent.
+type Totals struct {
+	ByStep map[model.Time]model.Tally
+	ByTool map[model.Series]model.Tally
+}
+
+// Totals sums the calls of a series, whose empty server or tool matches all. step is a minute or
+// whole hours, and the period starts and ends on a step.
+func (l *CallLog) Totals(ctx context.Context, of model.Series, period model.Period, step time.Duration) (Totals, error) {
+	match := where("span = ? AND start >= ? AND start < ? AND namespace = ?",
+		min(step, time.Hour).Milliseconds(), int64(period.Since), int64(period.Until), of.Namespace).
+		equal("server", of.Server).equal("tool", of.Tool)
+	from := sumTotals + " FROM call_totals WHERE " + match.sql
+	totals := Totals{map[model.Time]model.Tally{}, map[model.Series]model.Tally{}}
+	return totals, l.read(ctx, func(tx *Tx) error {
+		var tally model.Tally
+		var start model.Time
+		err := tx.each(tallyFields(&tally, &start), func() error {
+			sum := totals.ByStep[start.Truncate(step)]
+			sum.Add(&tally)
+			totals.ByStep[start.Truncate(step)] = sum
+			return nil
+		}, "SELECT start, "+from+" GROUP BY start", match.args...)
+		if err != nil {
+			return err
+		}
+		return tx.each(tallyFields(&tally, &of.Server, &of.Tool), func() error {
+			totals.ByTool[of] = tally
+			return nil
+		}, "SELECT server, tool, "+from+" GROUP BY server, tool", match.args...)
+	})
+}

@@ -1,0 +1,109 @@
+package db
+
+import (
+	"math"
+	"slices"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// conditions builds a WHERE clause from the filters that are set.
+type conditions struct {
+	sql  string
+	args []any
+}
+
+func where(condition string, args ...any) *conditions { return &conditions{condition, args} }
+
+func (c *conditions) and(condition string, args ...any) *conditions {
+	c.sql, c.args = c.sql+" AND "+condition, append(c.args, args...)
+	return c
+}
+
+// equal adds "column = value" unless the value is empty.
+func (c *conditions) equal(column, value string) *conditions {
+	if value == "" {
+		return c
+	}
+	return c.and(column+" = ?", value)
+}
+
+func (c *conditions) origin(filter model.LogFilter) *conditions {
+	return c.equal("server", filter.Server).equal("actor", filter.Actor).equal("door", string(filter.Door))
+}
+
+func (c *conditions) during(period model.Period) *conditions {
+	if period.Since != 0 {
+		c.and("at >= ?", int64(period.Since))
+	}
+	if period.Until != 0 {
+		c.and("at < ?", int64(period.Until))
+	}
+	return c
+}
+
+// logQuery pages by id through the rows of a log that match.
+type logQuery struct {
+	table string
+	match *conditions
+	// No matching id is at or outside these.
+	above, below int64
+}
+
+func newLogQuery(table string, match *conditions) logQuery {
+	return logQuery{table: table, match: match, below: math.MaxInt64}
+}
+
+func (q logQuery) ids(tx *Tx, above, below int64, order string, limit int) ([]int64, error) {
+	return all(tx, column[int64],
+		"SELECT id FROM "+q.table+" WHERE "+q.match.sql+" AND id > ? AND id < ? ORDER BY id "+order+" LIMIT ?",
+		slices.Concat(q.match.args, []any{max(above, q.above), min(below, q.below), limit})...)
+}
+
+// page returns the ids of one page, newest first.
+func (q logQuery) page(tx *Tx, cursor model.Cursor) (ids []int64, around model.Neighbours, err error) {
+	below, order := q.below, "DESC"
+	if cursor.Before != 0 {
+		below = cursor.Before
+	}
+	forwards := cursor.After != 0
+	if forwards {
+		order = "ASC"
+	}
+	if ids, err = q.ids(tx, cursor.After, below, order, cursor.Limit+1); err != nil || len(ids) == 0 {
+		return nil, around, err
+	}
+	more := len(ids) > cursor.Limit
+	ids = ids[:min(len(ids), cursor.Limit)]
+	if forwards {
+		slices.Reverse(ids)
+	}
+	newest, oldest := ids[0], ids[len(ids)-1]
+
+	var beyond []int64
+	hasOlder, hasNewer := more, false
+	if forwards {
+		beyond, err = q.ids(tx, 0, oldest, "DESC", 1)
+		hasOlder, hasNewer = len(beyond) > 0, more
+	} else if cursor.Before != 0 {
+		beyond, err = q.ids(tx, newest, q.below, "ASC", 1)
+		hasNewer = len(beyond) > 0
+	}
+	if hasOlder {
+		around.Older = oldest
+	}
+	if hasNewer {
+		around.Newer = newest
+	}
+	return ids, around, err
+}
+
+// logPage reads one page of a log. byID selects the row whose id is its one argument.
+func logPage[T any](tx *Tx, q logQuery, cursor model.Cursor, into fields[T], byID string) ([]T, model.Neighbours, error) {
+	ids, around, err := q.page(tx, cursor)
+	rows := make([]T, len(ids))
+	for i := 0; i < len(ids) && err == nil; i++ {
+		rows[i], err = one(tx, into, byID, ids[i])
+	}
+	return rows, around, err
+}

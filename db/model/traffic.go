@@ -1,0 +1,132 @@
+package model
+
+import (
+	"slices"
+	"time"
+)
+
+// Stand-ins for names in charts and metrics, whose number of labels must stay bounded.
+const (
+	// UnknownLabel replaces a tool name that the caller made up.
+	UnknownLabel = "(unknown)"
+	// OtherLabel replaces every name once there are too many.
+	OtherLabel = "(other)"
+)
+
+// Series names what a chart line or a metric counts.
+type Series struct{ Namespace, Server, Tool string }
+
+// Series returns the series that the call counts towards.
+func (c *Call) Series() Series {
+	if c.Outcome == UnknownTool {
+		return Series{c.Namespace, c.Server, UnknownLabel}
+	}
+	return Series{c.Namespace, c.Server, c.Tool}
+}
+
+// Overflow is the series that takes this one's calls once there are too many.
+func (s Series) Overflow() Series { return Series{s.Namespace, OtherLabel, OtherLabel} }
+
+// LatencyBounds are the upper bounds of the latency histogram's buckets, in microseconds.
+var LatencyBounds = [...]int64{
+	250, 500, 1e3, 2500, 5e3, 10e3, 25e3, 50e3, 100e3, 250e3, 500e3, 1e6, 2500e3, 5e6, 10e6, 30e6,
+}
+
+// Tally sums up a set of calls.
+type Tally struct {
+	Errors int64
+	Micros int64
+	// Buckets counts calls by LatencyBounds; the last holds the slower ones.
+	Buckets [len(LatencyBounds) + 1]int64
+}
+
+// Count adds one call.
+func (t *Tally) Count(call *Call) {
+	if call.Outcome != OutcomeOK {
+		t.Errors++
+	}
+	t.Micros += call.Micros
+	bucket, _ := slices.BinarySearch(LatencyBounds[:], call.Micros)
+	t.Buckets[bucket]++
+}
+
+// Add merges another tally into this one.
+func (t *Tally) Add(other *Tally) {
+	t.Errors += other.Errors
+	t.Micros += other.Micros
+	for i, count := range other.Buckets {
+		t.Buckets[i] += count
+	}
+}
+
+// Calls is how many calls were counted.
+func (t *Tally) Calls() (calls int64) {
+	for _, count := range t.Buckets {
+		calls += count
+	}
+	return calls
+}
+
+// Quantile estimates a latency in microseconds, taking calls to be spread evenly in their bucket.
+func (t *Tally) Quantile(q float64) int64 {
+	rank := q * float64(t.Calls())
+	if rank == 0 {
+		return 0
+	}
+	var lower int64
+	for i, upper := range LatencyBounds {
+		count := float64(t.Buckets[i])
+		if rank <= count {
+			return lower + int64(float64(upper-lower)*rank/count)
+		}
+		rank, lower = rank-count, upper
+	}
+	return lower
+}
+
+// Period is the time from Since up to, but not including, Until. A zero end is open.
+type Period struct {
+	Since Time `json:"since,omitzero" doc:"Only from this time on (RFC 3339, or a date)."`
+	Until Time `json:"until,omitzero" doc:"Only before this time."`
+}
+
+// Truncate rounds the Time down to a multiple of step.
+func (t Time) Truncate(step time.Duration) Time { return t - t%Time(step.Milliseconds()) }
+
+// Cursor selects a page of a log: the newest entries below Before, or the oldest above After.
+type Cursor struct {
+	Before int64 `json:"before,omitzero" jsonschema:"minimum=0" doc:"Entries older than this id: pass a page's older."`
+	After  int64 `json:"after,omitzero" jsonschema:"minimum=0" doc:"Entries newer than this id: pass a page's newer, or its first id to follow the log."`
+	Limit  int   `json:"limit,omitzero" jsonschema:"minimum=1,maximum=1000,default=50" doc:"Most entries to return."`
+}
+
+// Neighbours are the cursors of the pages on either side. Zero means that there is none.
+type Neighbours struct {
+	Older int64 `json:"older,omitzero"`
+	Newer int64 `json:"newer,omitzero"`
+}
+
+// LogFilter is what the call log and the audit trail can both be narrowed by. Empty matches all.
+type LogFilter struct {
+	Server string `json:"server,omitzero" doc:"Unique key of the server that was used."`
+	Actor  string `json:"actor,omitzero" doc:"Who acted, such as key:ci, user:admin or cli."`
+	Door   Door   `json:"door,omitzero" jsonschema:"enum=http,enum=sse,enum=stdio,enum=console,enum=cli,enum=api,enum=system" doc:"The way that it came in."`
+	Period
+}
+
+// AnyFailure, as a filter's outcome, matches every outcome but ok.
+const AnyFailure Code = "failed"
+
+// CallFilter narrows the call log.
+type CallFilter struct {
+	LogFilter
+	Tool    string `json:"tool,omitzero" doc:"Exact name of the tool."`
+	Outcome Code   `json:"outcome,omitzero" jsonschema:"enum=ok,enum=failed,enum=tool_error,enum=backend_error,enum=timeout,enum=cancelled,enum=invalid_input,enum=unknown_tool,enum=permission_denied,enum=tool_disabled,enum=confirmation_required,enum=rate_limited,enum=not_found,enum=conflict,enum=save_failed,enum=internal_error" doc:"How the call ended; failed matches all but ok."`
+}
+
+// AuditFilter narrows the audit trail.
+type AuditFilter struct {
+	LogFilter
+	Operation string `json:"operation,omitzero" doc:"Exact name of the operation."`
+	Subject   string `json:"subject,omitzero" doc:"Id or name of what was changed."`
+}

@@ -1,0 +1,200 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// Restored is what a restore did.
+type Restored struct {
+	// KeptIn is the folder that holds the replaced database and key, if there were any.
+	KeptIn string
+	// KeptRevoked counts the keys that the backup would have brought back to life.
+	KeptRevoked int
+	// RevocationsUnread is why the replaced database could not say which keys it had revoked.
+	RevocationsUnread error
+	// KeySource names what gave the secret key, and is empty when nothing did.
+	KeySource string
+	// Unreadable are the credentials to enter again.
+	Unreadable []StoredCredential
+}
+
+// Restore makes a backup the data folder's database. Nothing is replaced until the backup has
+// passed its checks, and a crash leaves the old database or the new one.
+func Restore(ctx context.Context, dir, backup string, unlock Unlock) (*Restored, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("cannot create the data folder (choose another with --data): %w", err)
+	}
+	lock, err := holdAlone(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	if err := checkIsBackup(backup); err != nil {
+		return nil, err
+	}
+
+	staging := filepath.Join(dir, ".restore")
+	if err := errors.Join(os.RemoveAll(staging), os.Mkdir(staging, 0o700)); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(staging)
+	staged, err := stage(ctx, backup, filepath.Join(staging, FileName))
+	if err != nil {
+		return nil, err
+	}
+	defer staged.close()
+
+	report := new(Restored)
+	var key secretKey
+	if err := staged.run(ctx, func(tx *Tx) error {
+		if key, report.KeySource, err = tx.recoverKey(unlock, dir, filepath.Dir(backup)); err != nil {
+			return err
+		}
+		report.Unreadable, err = tx.credentialsNotUnder(key)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+
+	// Copied before it is opened, because opening a damaged database may change it.
+	if report.KeptIn, err = keepAside(dir, FileName, FileName+"-wal", KeyFileName); err != nil {
+		return nil, fmt.Errorf("cannot keep the current database, so nothing was replaced: %w", err)
+	}
+	live := filepath.Join(dir, FileName)
+	var revoked []revocation
+	revoked, report.RevocationsUnread = readRevocations(ctx, live)
+	if err := staged.run(ctx, func(tx *Tx) error {
+		if report.KeptRevoked, err = tx.revokeAgain(revoked); err != nil {
+			return err
+		}
+		return tx.afterRestore(filepath.Base(backup))
+	}); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(staged.close(), ctx.Err()); err != nil {
+		return nil, err
+	}
+
+	// Closing the old database has emptied its log into it. What a damaged one left must not be
+	// replayed into the new one.
+	if err := removeSidecars(live); err != nil {
+		return nil, err
+	}
+	syncFolder(dir)
+	if err := renameDurably(filepath.Join(staging, FileName), live); err != nil {
+		return nil, err
+	}
+	return report, installKey(dir, key)
+}
+
+// holdAlone takes the folder for a change that no running process could follow.
+func holdAlone(dir string) (*flock.Flock, error) {
+	lock := folderLock(dir)
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("cannot write to the data folder (check its permissions, or use --data): %w", err)
+	} else if !locked {
+		return nil, fmt.Errorf("%s is in use; stop every catflap serve and catflap stdio on it first", dir)
+	}
+	return lock, nil
+}
+
+// keepAside copies those of the named files that exist to a new folder, and returns it, or "".
+func keepAside(dir string, names ...string) (kept string, err error) {
+	for _, name := range names {
+		if _, err := os.Stat(filepath.Join(dir, name)); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if kept == "" {
+			if kept, err = os.MkdirTemp(dir, time.Now().UTC().Format("replaced-20060102-150405-")); err != nil {
+				return "", err
+			}
+		}
+		if err := copyDurably(filepath.Join(dir, name), filepath.Join(kept, name)); err != nil {
+			return "", errors.Join(err, os.RemoveAll(kept))
+		}
+	}
+	syncFolder(dir)
+	return kept, nil
+}
+
+func copyDurably(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	return writeDurably(to, source)
+}
+
+// removeSidecars removes the files that SQLite keeps beside a database.
+func removeSidecars(path string) error {
+	return errors.Join(os.RemoveAll(path+"-wal"), os.RemoveAll(path+"-shm"), os.RemoveAll(path+"-journal"))
+}
+
+// afterRestore ends the sign-ins that the backup would bring back, and records the restore.
+func (tx *Tx) afterRestore(backup string) error {
+	return errors.Join(tx.exec(`DELETE FROM sign_ins`), tx.exec(`DELETE FROM setup_links`), tx.auditLocal("restore", backup))
+}
+
+// auditLocal records a change that the command line made to the folder as a whole.
+func (tx *Tx) auditLocal(operation, subject string) error {
+	return tx.AddAuditEntry(&model.AuditEntry{
+		At: model.Now(), Actor: string(model.DoorCLI), Door: model.DoorCLI, Operation: operation, Subject: subject,
+	})
+}
+
+// revocation is a revoked key, by what two databases can have in common.
+type revocation struct {
+	id, server, name string
+	hash             []byte
+	at               int64
+}
+
+func readRevocations(ctx context.Context, path string) (revoked []revocation, err error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	pool, err := openExisting(path)
+	if err != nil {
+		return nil, err
+	}
+	old := soleUser{conn{pool: pool}}
+	defer old.close()
+	err = old.run(ctx, func(tx *Tx) error {
+		revoked, err = all(tx, func(r *revocation) []any { return []any{&r.id, &r.server, &r.name, &r.hash, &r.at} },
+			`SELECT k.id, s.unique_key, k.name, k.hash, k.revoked_at
+			FROM access_keys k JOIN servers s ON s.id = k.server_id WHERE k.revoked_at <> 0`)
+		return err
+	})
+	return revoked, err
+}
+
+// revokeAgain returns how many live keys it revoked.
+func (tx *Tx) revokeAgain(revoked []revocation) (count int, err error) {
+	for _, r := range revoked {
+		changed, err := tx.change(`UPDATE access_keys SET revoked_at = ? WHERE revoked_at = 0
+			AND (id = ? OR (hash = ? AND server_id = (SELECT id FROM servers WHERE unique_key = ?)))`, r.at, r.id, r.hash, r.server)
+		if err != nil {
+			return 0, err
+		}
+		count += int(changed)
+		// A key that is newer than the backup is remembered too, or an apply could bring it back.
+		if err := tx.exec(`INSERT INTO access_keys (id, server_id, name, hash, scopes, tools, expires_at,
+				rate_per_minute, applied, created_at, last_used_at, revoked_at)
+			SELECT ?, id, ?, ?, '[]', '[]', 0, 0, 0, ?, 0, ? FROM servers WHERE unique_key = ?
+			ON CONFLICT DO NOTHING`, r.id, r.name, r.hash, r.at, r.at, r.server); err != nil {
+			return 0, err
+		}
+	}
+	return count, nil
+}

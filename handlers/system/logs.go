@@ -1,0 +1,122 @@
+package system
+
+import (
+	"context"
+	"strings"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// ListCalls pages through the call log.
+type ListCalls struct {
+	model.CallFilter
+	model.Cursor
+}
+
+// CallPage is a page of the call log, newest first.
+type CallPage struct {
+	Calls []model.Call `json:"calls"`
+	model.Neighbours
+	// Dropped is how many calls this process could not log, in any namespace.
+	Dropped int64 `json:"dropped,omitzero"`
+}
+
+// Spec implements op.Input.
+func (ListCalls) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_list_calls", Scope: model.RegistryRead, Effect: op.Reads,
+		Description: "List tool calls and refusals, newest first, with outcome and duration. Pass the reply's older as before for the next page.",
+	}
+}
+
+// Run implements op.Input.
+func (in ListCalls) Run(ctx context.Context, s *Service, r *op.Request) (page CallPage, err error) {
+	if err := checkPeriod(in.Period); err != nil {
+		return page, err
+	}
+	page.Calls, page.Neighbours, err = s.calls.Calls(ctx, r.Namespace(), in.CallFilter, in.Cursor)
+	for i := range page.Calls {
+		removeBodies(&page.Calls[i])
+	}
+	page.Dropped = s.calls.Dropped()
+	return page, err
+}
+
+// removeBodies reports whether the call had any. A message's later lines quote the backend's reply.
+func removeBodies(call *model.Call) bool {
+	summary, _, quoted := strings.Cut(call.Message, "\n")
+	had := quoted || call.Arguments != "" || call.Result != ""
+	call.Message, call.Arguments, call.Result = summary, "", ""
+	return had
+}
+
+func checkPeriod(period model.Period) error {
+	if period.Until != 0 && period.Until <= period.Since {
+		return model.Invalid("until", "should be later than since")
+	}
+	return nil
+}
+
+// GetCall reads one call.
+type GetCall struct {
+	ID int64 `json:"id" jsonschema:"required,minimum=1" doc:"Id of the call, from registry_list_calls."`
+}
+
+// CallDetail is a call with the bodies that its server keeps.
+type CallDetail struct {
+	Call model.Call `json:"call"`
+	// BodiesWithheld is set when the call has bodies that the caller may not read.
+	BodiesWithheld bool `json:"bodiesWithheld,omitzero"`
+}
+
+// Spec implements op.Input.
+func (GetCall) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_get_call", Scope: model.RegistryRead, Effect: op.Reads,
+		Description: "Read one logged call. Its arguments and result are there if its server keeps bodies and you also have the web.read scope.",
+	}
+}
+
+// Run implements op.Input.
+func (in GetCall) Run(ctx context.Context, s *Service, r *op.Request) (detail CallDetail, err error) {
+	detail.Call, err = s.calls.Call(ctx, r.Namespace(), in.ID)
+	// Bodies may hold chats and memories.
+	if !r.Caller.Scopes.Allow(model.WebRead) {
+		detail.BodiesWithheld = removeBodies(&detail.Call)
+	}
+	return detail, err
+}
+
+// ListAudit pages through the audit trail.
+type ListAudit struct {
+	model.AuditFilter
+	model.Cursor
+}
+
+// AuditPage is a page of the audit trail, newest first.
+type AuditPage struct {
+	Entries []model.AuditEntry `json:"entries"`
+	model.Neighbours
+}
+
+// Spec implements op.Input.
+func (ListAudit) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_list_audit", Scope: model.RegistryRead, Effect: op.Reads,
+		Description: "List who changed what, newest first. Entries name the fields that were given, never their values.",
+	}
+}
+
+// Run implements op.Input.
+func (in ListAudit) Run(ctx context.Context, _ *Service, r *op.Request) (page AuditPage, err error) {
+	if err := checkPeriod(in.Period); err != nil {
+		return page, err
+	}
+	err = r.Read(ctx, func(tx *db.Tx) (err error) {
+		page.Entries, page.Neighbours, err = tx.AuditEntries(r.Namespace(), in.AuditFilter, in.Cursor)
+		return err
+	})
+	return page, err
+}

@@ -1,0 +1,38 @@
+package system
+
+import (
+	"context"
+	"slices"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// CheckSecrets finds the credentials that cannot be decrypted.
+type CheckSecrets struct{}
+
+// SecretsState says whether stored credentials can be used.
+type SecretsState struct {
+	// KeyProblem gives the cause and cure while the secret key is lost.
+	KeyProblem string                `json:"keyProblem,omitzero"`
+	Unreadable []db.StoredCredential `json:"unreadable"`
+}
+
+// Spec implements op.Input.
+func (CheckSecrets) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_check_secrets", Scope: model.RegistryRead, Effect: op.Reads,
+		Description: "Say whether the secret key is lost, and list the stored credentials that cannot be decrypted.",
+	}
+}
+
+// Run implements op.Input.
+func (CheckSecrets) Run(ctx context.Context, s *Service, r *op.Request) (state SecretsState, err error) {
+	if lost := s.store.Vault().Lost(); lost != nil {
+		state.KeyProblem = lost.Error()
+	}
+	everywhere, err := s.store.UnreadableCredentials(ctx)
+	state.Unreadable = slices.DeleteFunc(everywhere, func(c db.StoredCredential) bool { return c.Namespace != r.Namespace() })
+	return state, err
+}

@@ -1,0 +1,134 @@
+package system
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+const (
+	day = 24 * time.Hour
+	// The longest periods that are still drawn by the minute and by the hour.
+	longestByMinute = 3 * time.Hour
+	longestByHour   = 8 * day
+	longestPeriod   = 366 * day
+)
+
+// CallStats sums up the call log for charts.
+type CallStats struct {
+	Server string `json:"server,omitzero" doc:"Only the server with this unique key."`
+	Tool   string `json:"tool,omitzero" doc:"Only the tool with this name."`
+	model.Period
+	Top int `json:"top,omitzero" jsonschema:"minimum=1,maximum=100,default=10" doc:"How many of the busiest and of the failing tools to list."`
+}
+
+// Figures describe a set of calls. The percentiles are estimates from a histogram.
+type Figures struct {
+	Calls      int64 `json:"calls"`
+	Errors     int64 `json:"errors"`
+	MeanMicros int64 `json:"meanMicros"`
+	P50Micros  int64 `json:"p50Micros"`
+	P95Micros  int64 `json:"p95Micros"`
+	P99Micros  int64 `json:"p99Micros"`
+}
+
+// Point is one step of a chart.
+type Point struct {
+	At model.Time `json:"at"`
+	Figures
+}
+
+// ToolFigures are the figures of one server's tool.
+type ToolFigures struct {
+	Server string `json:"server"`
+	Tool   string `json:"tool"`
+	Figures
+}
+
+// Stats cover a period, widened to whole steps. Series has a point for every step.
+type Stats struct {
+	model.Period
+	Step    model.Duration `json:"step"`
+	Total   Figures        `json:"total"`
+	Series  []Point        `json:"series"`
+	Busiest []ToolFigures  `json:"busiest"`
+	Failing []ToolFigures  `json:"failing"`
+}
+
+// Spec implements op.Input.
+func (CallStats) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_call_stats", Scope: model.RegistryRead, Effect: op.Reads,
+		Description: "Calls, errors and latency over time, with the busiest and the failing tools. Covers the last 24 hours unless told otherwise.",
+	}
+}
+
+// Run implements op.Input.
+func (in CallStats) Run(ctx context.Context, s *Service, r *op.Request) (Stats, error) {
+	period, step, err := wholeSteps(in.Period, model.Now())
+	if err != nil {
+		return Stats{}, err
+	}
+	totals, err := s.calls.Totals(ctx, model.Series{Namespace: r.Namespace(), Server: in.Server, Tool: in.Tool}, period, step)
+	if err != nil {
+		return Stats{}, err
+	}
+
+	stats := Stats{Period: period, Step: model.Duration(step)}
+	var total model.Tally
+	for at := period.Since; at < period.Until; at = at.Add(step) {
+		tally := totals.ByStep[at]
+		total.Add(&tally)
+		stats.Series = append(stats.Series, Point{at, figuresOf(&tally)})
+	}
+	stats.Total = figuresOf(&total)
+
+	var tools []ToolFigures
+	for series, tally := range totals.ByTool {
+		tools = append(tools, ToolFigures{series.Server, series.Tool, figuresOf(&tally)})
+	}
+	stats.Busiest = highest(tools, in.Top, func(t ToolFigures) int64 { return t.Calls })
+	stats.Failing = highest(tools, in.Top, func(t ToolFigures) int64 { return t.Errors })
+	return stats, nil
+}
+
+// wholeSteps fills in a period's ends, picks a step for it, and widens it to whole steps.
+func wholeSteps(asked model.Period, now model.Time) (model.Period, time.Duration, error) {
+	until := cmp.Or(asked.Until, now+1)
+	since := cmp.Or(asked.Since, until.Add(-day))
+	if err := checkPeriod(model.Period{Since: since, Until: until}); err != nil {
+		return asked, 0, err
+	}
+	step := day
+	switch {
+	case since < until.Add(-longestPeriod) || since < 0:
+		return asked, 0, model.Invalid("since", "should be at most 366 days before until")
+	case since >= until.Add(-longestByMinute) && since >= now.Add(-db.MinuteTotalsKept):
+		step = time.Minute
+	case since >= until.Add(-longestByHour):
+		step = time.Hour
+	}
+	return model.Period{Since: since.Truncate(step), Until: (until - 1).Truncate(step).Add(step)}, step, nil
+}
+
+func figuresOf(tally *model.Tally) Figures {
+	calls := tally.Calls()
+	return Figures{
+		Calls: calls, Errors: tally.Errors, MeanMicros: tally.Micros / max(calls, 1),
+		P50Micros: tally.Quantile(0.50), P95Micros: tally.Quantile(0.95), P99Micros: tally.Quantile(0.99),
+	}
+}
+
+// highest returns the n tools with the highest count, leaving out those with none.
+func highest(tools []ToolFigures, n int, count func(ToolFigures) int64) []ToolFigures {
+	tools = slices.DeleteFunc(slices.Clone(tools), func(t ToolFigures) bool { return count(t) == 0 })
+	slices.SortFunc(tools, func(a, b ToolFigures) int {
+		return cmp.Or(cmp.Compare(count(b), count(a)), cmp.Compare(a.Server, b.Server), cmp.Compare(a.Tool, b.Tool))
+	})
+	return tools[:min(n, len(tools))]
+}
