@@ -1,7 +1,6 @@
 package db
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -18,12 +17,6 @@ import (
 // CallLogFileName is the call log's name in the data folder.
 const CallLogFileName = "calls.db"
 
-// What the call log keeps unless told otherwise.
-const (
-	DefaultCallLogAge   = 30 * 24 * time.Hour
-	DefaultCallLogBytes = 512 << 20
-)
-
 const (
 	// A batch is written when it is this old or this long.
 	flushDelay = 500 * time.Millisecond
@@ -35,20 +28,14 @@ const (
 	readPatience = time.Second
 )
 
-// Retention bounds the call log. A zero field takes its default.
-type Retention struct {
-	Age   time.Duration
-	Bytes int64
-}
-
 // CallLog records every call in a file of its own, so that its volume never slows or bloats the
 // database. Any number of processes may write to it.
 type CallLog struct {
-	pool      *sql.DB
-	readers   *readers
-	log       *slog.Logger
-	retention Retention
-	dropped   atomic.Int64
+	pool    *sql.DB
+	readers *readers
+	log     *slog.Logger
+	store   *Store
+	dropped atomic.Int64
 
 	mu          sync.Mutex
 	queue       []model.Call
@@ -67,7 +54,7 @@ type CallLog struct {
 }
 
 // OpenCallLog opens the data folder's call log. Close it before the store.
-func (s *Store) OpenCallLog(ctx context.Context, log *slog.Logger, retention Retention) (*CallLog, error) {
+func (s *Store) OpenCallLog(ctx context.Context, log *slog.Logger) (*CallLog, error) {
 	path := filepath.Join(s.dir, CallLogFileName)
 	pool, err := openMigrated(ctx, path, "calllog", "NORMAL")
 	if errors.Is(err, errDamaged) {
@@ -82,8 +69,8 @@ func (s *Store) OpenCallLog(ctx context.Context, log *slog.Logger, retention Ret
 	}
 	l := &CallLog{
 		pool: pool, readers: newReaders(pool), writer: soleUser{conn{pool: pool}}, log: log,
-		retention: Retention{cmp.Or(retention.Age, DefaultCallLogAge), cmp.Or(retention.Bytes, DefaultCallLogBytes)},
-		due:       time.NewTimer(pruneWhenIdle), flushes: make(chan chan struct{}), stopped: make(chan struct{}),
+		store: s,
+		due:   time.NewTimer(pruneWhenIdle), flushes: make(chan chan struct{}), stopped: make(chan struct{}),
 		series: map[model.Series]bool{},
 	}
 	ctx, l.stop = context.WithCancel(context.WithoutCancel(ctx))

@@ -17,9 +17,9 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-func callLogOn(t testing.TB, store *Store, retention Retention) *CallLog {
+func callLogOn(t testing.TB, store *Store) *CallLog {
 	t.Helper()
-	log, err := store.OpenCallLog(context.Background(), slog.New(slog.DiscardHandler), retention)
+	log, err := store.OpenCallLog(context.Background(), slog.New(slog.DiscardHandler))
 	noError(t, err)
 	t.Cleanup(func() { _ = log.Close() })
 	return log
@@ -57,7 +57,7 @@ func everyCall(t *testing.T, log *CallLog, filter model.CallFilter, limit int) (
 }
 
 func TestCallFiltersAgreeWithAScan(t *testing.T) {
-	log := callLogOn(t, storeIn(t, t.TempDir()), Retention{})
+	log := callLogOn(t, storeIn(t, t.TempDir()))
 	random, start := rand.New(rand.NewPCG(1, 2)), model.Now().Add(-time.Hour)
 	pick := func(of ...string) string { return of[random.IntN(len(of))] }
 	var logged []model.Call
@@ -100,7 +100,7 @@ func TestCallLogsShareAFileAndFlushOnClose(t *testing.T) {
 	now := model.Now()
 	var writers sync.WaitGroup
 	for range 3 {
-		log := callLogOn(t, storeIn(t, dir), Retention{})
+		log := callLogOn(t, storeIn(t, dir))
 		writers.Go(func() {
 			for i := range 5000 {
 				log.Record(model.Call{At: now, Server: "s", Tool: fmt.Sprint("made-up-", i%50), Outcome: model.UnknownTool, Micros: 700})
@@ -112,7 +112,7 @@ func TestCallLogsShareAFileAndFlushOnClose(t *testing.T) {
 	}
 	writers.Wait()
 
-	log := callLogOn(t, storeIn(t, dir), Retention{})
+	log := callLogOn(t, storeIn(t, dir))
 	newest, _, err := log.Calls(t.Context(), "", model.CallFilter{}, model.Cursor{Limit: 1})
 	noError(t, err)
 	if newest[0].ID != 15000 || newest[0].Tool != "made-up-49" {
@@ -131,7 +131,7 @@ func TestCallLogsShareAFileAndFlushOnClose(t *testing.T) {
 }
 
 func TestStalledCallLogDropsAndCounts(t *testing.T) {
-	log := callLogOn(t, storeIn(t, t.TempDir()), Retention{})
+	log := callLogOn(t, storeIn(t, t.TempDir()))
 	stalled, resume := make(chan struct{}), make(chan struct{})
 	go func() {
 		_ = otherWriter(t, log).run(context.Background(), func(*Tx) error { close(stalled); <-resume; return nil })
@@ -153,8 +153,8 @@ func TestStalledCallLogDropsAndCounts(t *testing.T) {
 func TestCallRetention(t *testing.T) {
 	store := storeIn(t, t.TempDir())
 	// after records calls, prunes to the end, and returns the calls that remain.
-	after := func(retention Retention, batches ...[]model.Call) []model.Call {
-		log := callLogOn(t, store, retention)
+	after := func(retention model.Retention, batches ...[]model.Call) []model.Call {
+		log := callLogOn(t, store)
 		for _, batch := range batches {
 			for _, call := range batch {
 				log.Record(call)
@@ -164,7 +164,7 @@ func TestCallRetention(t *testing.T) {
 		other := otherWriter(t, log)
 		for more := true; more; {
 			noError(t, other.run(t.Context(), func(tx *Tx) (err error) {
-				more, err = tx.pruneCalls(log.retention)
+				more, err = tx.pruneCalls(retention)
 				return err
 			}))
 		}
@@ -176,13 +176,13 @@ func TestCallRetention(t *testing.T) {
 		return slices.Repeat([]model.Call{{At: model.Now().Add(-age), Result: body}}, n)
 	}
 
-	if left := after(Retention{Age: time.Hour}, calls(4500, 2*time.Hour, "")); len(left) != 0 {
+	if left := after(model.Retention{Days: 1, MiB: 512}, calls(4500, 25*time.Hour, "")); len(left) != 0 {
 		t.Errorf("%d old calls remain", len(left))
 	}
-	if left := after(Retention{Age: time.Hour}, calls(10, 2*time.Hour, ""), calls(3, time.Minute, "")); len(left) != 3 || left[0].ID != 4513 {
+	if left := after(model.Retention{Days: 1, MiB: 512}, calls(10, 25*time.Hour, ""), calls(3, time.Minute, "")); len(left) != 3 || left[0].ID != 4513 {
 		t.Errorf("of 3 recent calls: %+v", left)
 	}
-	left := after(Retention{Bytes: 1 << 20}, calls(2000, 0, strings.Repeat("x", 1000)))
+	left := after(model.Retention{Days: 1, MiB: 1}, calls(2000, 0, strings.Repeat("x", 1000)))
 	if len(left) < 600 || len(left) > 1000 || left[0].ID != 6513 {
 		t.Errorf("1 MiB holds %d calls of 1 kB", len(left))
 	}
@@ -192,7 +192,7 @@ func TestDamagedCallLogIsSetAside(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, CallLogFileName)
 	noError(t, os.WriteFile(path, []byte(strings.Repeat("damage", 1000)), 0o600))
-	log := callLogOn(t, storeIn(t, dir), Retention{})
+	log := callLogOn(t, storeIn(t, dir))
 	log.Record(model.Call{At: model.Now(), Namespace: "team", Arguments: "{}"})
 	call, err := log.Call(t.Context(), "team", 1)
 	_, kept := os.Stat(path + ".damaged")
@@ -219,14 +219,14 @@ func fillCallLog(b *testing.B, log *CallLog, rows int) {
 }
 
 func BenchmarkLogCall(b *testing.B) {
-	log := callLogOn(b, storeIn(b, b.TempDir()), Retention{})
+	log := callLogOn(b, storeIn(b, b.TempDir()))
 	b.ResetTimer()
 	fillCallLog(b, log, b.N)
 }
 
 func BenchmarkListCalls(b *testing.B) {
 	for _, rows := range []int{100_000, 1_000_000} {
-		log := callLogOn(b, storeIn(b, b.TempDir()), Retention{})
+		log := callLogOn(b, storeIn(b, b.TempDir()))
 		log.Record(model.Call{At: model.Now(), Outcome: model.Timeout})
 		fillCallLog(b, log, 10_000)
 		early := model.LogFilter{Period: model.Period{Until: model.Now()}}

@@ -1,25 +1,16 @@
 package db
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"math"
 	"strings"
-	"time"
 
 	"github.com/catflap/catflap/db/model"
 )
 
-const (
-	rowsPerInsert = 64
-	// pruneEvery spaces the checks while calls come in; pruneWhenIdle while none do.
-	pruneEvery    = 10 * time.Second
-	pruneWhenIdle = time.Hour
-	// pruneRows keeps each deletion short, so that batches are written in between.
-	pruneRows = 2000
-)
+const rowsPerInsert = 64
 
 // OR FAIL spares SQLite a journal for each statement; a failure undoes the whole batch anyway.
 const insertCall = `INSERT OR FAIL INTO calls (id, at, kind, micros) VALUES (?, ?, ?, ?)`
@@ -106,75 +97,4 @@ func (tx *Tx) firstCallSince(t model.Time) (int64, error) {
 // lastCallUntil returns an id after which every call began after a time.
 func (tx *Tx) lastCallUntil(t model.Time) (int64, error) {
 	return one(tx, column[int64], `SELECT coalesce((SELECT id FROM call_ceilings WHERE second <= ? ORDER BY second DESC LIMIT 1), 0)`, second(t))
-}
-
-// prune applies the retention. Once ctx has ended it takes only one step, so as not to delay an exit.
-func (l *CallLog) prune(ctx context.Context) {
-	if time.Since(l.pruned) < pruneEvery {
-		return
-	}
-	l.pruned = time.Now()
-	for deleted := false; ; deleted = true {
-		var more bool
-		err := l.writer.run(context.Background(), func(tx *Tx) (err error) {
-			if more, err = tx.pruneCalls(l.retention); err != nil || more {
-				return err
-			}
-			if deleted {
-				err = tx.exec(`DELETE FROM call_kinds WHERE NOT EXISTS (SELECT 1 FROM calls WHERE kind = call_kinds.id)`)
-			}
-			if err != nil {
-				return err
-			}
-			return tx.pruneTotals()
-		})
-		if err != nil {
-			l.log.Error("old calls were not removed", "error", err)
-		}
-		if err != nil || !more || ctx.Err() != nil {
-			return
-		}
-		l.flush()
-	}
-}
-
-// pruneCalls deletes some of the oldest calls if there are too old or too many, and reports whether it did.
-func (tx *Tx) pruneCalls(retention Retention) (bool, error) {
-	keepFrom, err := tx.firstCallSince(model.Now().Add(-retention.Age))
-	if err != nil {
-		return false, err
-	}
-	tooLarge, err := one(tx, column[bool], `SELECT (page_count - freelist_count) * page_size > ?
-		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`, retention.Bytes)
-	if err != nil {
-		return false, err
-	}
-	oldest, err := one(tx, column[int64], `SELECT coalesce(min(id), 0) FROM calls`)
-	if err != nil || oldest == 0 || (oldest >= keepFrom && !tooLarge) {
-		return false, err
-	}
-	if tooLarge {
-		// Calls with bodies are large, so a step ends after a few of those.
-		keepFrom, err = one(tx, column[int64], `SELECT coalesce((SELECT id FROM call_details ORDER BY id LIMIT 1 OFFSET 200), ?)`, int64(math.MaxInt64))
-		if err != nil {
-			return false, err
-		}
-	}
-	keepFrom = min(keepFrom, oldest+pruneRows)
-	for _, statement := range []string{
-		`DELETE FROM calls WHERE id < ?`,
-		`DELETE FROM call_details WHERE id < ?`,
-		// The last mark below the cut may still bound calls above it.
-		`DELETE FROM call_floors WHERE second < (SELECT coalesce(
-			(SELECT max(second) FROM call_floors WHERE second < (SELECT second FROM call_floors WHERE id >= ? ORDER BY second LIMIT 1)),
-			(SELECT max(second) FROM call_floors)))`,
-		`DELETE FROM call_ceilings WHERE second < (SELECT coalesce(
-			(SELECT second FROM call_ceilings WHERE id >= ? ORDER BY second LIMIT 1),
-			(SELECT max(second) FROM call_ceilings)))`,
-	} {
-		if err := tx.exec(statement, keepFrom); err != nil {
-			return false, err
-		}
-	}
-	return true, nil
 }

@@ -130,3 +130,9 @@ type AuditFilter struct {
 	Operation string `json:"operation,omitzero" doc:"Exact name of the operation."`
 	Subject   string `json:"subject,omitzero" doc:"Id or name of what was changed."`
 }
+
+// Retention bounds the call log. The oldest calls go when either limit is passed.
+type Retention struct {
+	Days int64 `json:"days,omitzero" jsonschema:"minimum=1,maximum=3650" doc:"How many days to keep calls for."`
+	MiB  int64 `json:"mib,omitzero" jsonschema:"minimum=1,maximum=1048576" doc:"How large the log may grow, in MiB."`
+}

@@ -23,10 +23,8 @@ const (
 	namespaceLabel = "namespace"
 )
 
-// Metrics counts calls for Prometheus. Other packages add their own metrics to its Registry.
+// Metrics counts calls for Prometheus.
 type Metrics struct {
-	Registry *prometheus.Registry
-
 	calls   *prometheus.CounterVec
 	errors  *prometheus.CounterVec
 	latency *prometheus.HistogramVec
@@ -42,15 +40,15 @@ type toolMetrics struct {
 	latency prometheus.Observer
 }
 
-// NewMetrics makes the metrics of one process.
-func NewMetrics(store *db.Store, calls *db.CallLog) *Metrics {
+// NewMetrics adds the metrics of one process to a registry.
+func NewMetrics(registry prometheus.Registerer, store *db.Store, calls *db.CallLog) *Metrics {
 	labels := []string{namespaceLabel, "server", "tool"}
 	var buckets []float64
 	for _, micros := range model.LatencyBounds {
 		buckets = append(buckets, float64(micros)/1e6)
 	}
 	m := &Metrics{
-		Registry: prometheus.NewRegistry(), series: map[model.Series]*toolMetrics{},
+		series: map[model.Series]*toolMetrics{},
 		calls: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "catflap_calls_total", Help: "Tool calls, refusals included.",
 		}, labels),
@@ -61,7 +59,7 @@ func NewMetrics(store *db.Store, calls *db.CallLog) *Metrics {
 			Name: "catflap_call_duration_seconds", Help: "How long tool calls took.", Buckets: buckets,
 		}, labels),
 	}
-	m.Registry.MustRegister(m.calls, m.errors, m.latency,
+	registry.MustRegister(m.calls, m.errors, m.latency,
 		prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 			Name: "catflap_write_queue", Help: "Writes that are waiting for the database.",
 		}, func() float64 { return float64(store.WriteQueue()) }),
@@ -119,7 +117,7 @@ func (d *Door) ServeMetrics(w http.ResponseWriter, r *http.Request) {
 		d.fail(w, err)
 		return
 	}
-	families, err := d.Metrics.Registry.Gather()
+	families, err := d.Metrics.Gather()
 	if err != nil {
 		d.Log.Warn("some metrics could not be gathered", "error", err)
 	}

@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -87,6 +88,30 @@ func (in GetCall) Run(ctx context.Context, s *Service, r *op.Request) (detail Ca
 		detail.BodiesWithheld = removeBodies(&detail.Call)
 	}
 	return detail, err
+}
+
+// SetCallRetention changes how much the call log keeps, for every namespace.
+type SetCallRetention struct{ model.Retention }
+
+// Spec implements op.Input.
+func (SetCallRetention) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_set_call_retention", Scope: model.Host, Effect: op.Updates,
+		Description: "Set how long and how large the call log may grow, and return both limits. One that is left out stays as it is.",
+	}
+}
+
+// Run implements op.Input.
+func (in SetCallRetention) Run(ctx context.Context, _ *Service, r *op.Request) (after model.Retention, err error) {
+	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
+		before, err := tx.CallRetention()
+		after = model.Retention{Days: cmp.Or(in.Days, before.Days), MiB: cmp.Or(in.MiB, before.MiB)}
+		if err != nil || after == before {
+			return op.Unchanged, err
+		}
+		return "call log", tx.SetCallRetention(after)
+	})
+	return after, err
 }
 
 // ListAudit pages through the audit trail.

@@ -1,0 +1,117 @@
+package db
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+const (
+	// pruneEvery spaces the checks while calls come in; pruneWhenIdle while none do.
+	pruneEvery    = 10 * time.Second
+	pruneWhenIdle = time.Hour
+	// pruneRows keeps each deletion short, so that batches are written in between.
+	pruneRows = 2000
+)
+
+// The retention is a setting rather than a flag because every process on the folder prunes.
+const retentionSetting = "call_log_retention"
+
+// CallRetention returns how much the call log keeps.
+func (tx *Tx) CallRetention() (model.Retention, error) {
+	retention := model.Retention{Days: 30, MiB: 512}
+	stored, err := tx.Setting(retentionSetting)
+	if err == nil && stored != "" {
+		err = json.Unmarshal([]byte(stored), &retention)
+	}
+	return retention, err
+}
+
+// SetCallRetention changes how much the call log keeps.
+func (tx *Tx) SetCallRetention(retention model.Retention) error {
+	stored, err := json.Marshal(retention)
+	if err != nil {
+		return err
+	}
+	return tx.SetSetting(retentionSetting, string(stored))
+}
+
+// prune applies the retention. Once ctx has ended it takes only one step, so as not to delay an exit.
+func (l *CallLog) prune(ctx context.Context) {
+	if time.Since(l.pruned) < pruneEvery {
+		return
+	}
+	l.pruned = time.Now()
+	retention, err := Get(context.WithoutCancel(ctx), l.store, (*Tx).CallRetention)
+	if err != nil {
+		l.log.Error("old calls were not removed", "error", err)
+		return
+	}
+	for deleted := false; ; deleted = true {
+		var more bool
+		err := l.writer.run(context.Background(), func(tx *Tx) (err error) {
+			if more, err = tx.pruneCalls(retention); err != nil || more {
+				return err
+			}
+			if deleted {
+				err = tx.exec(`DELETE FROM call_kinds WHERE NOT EXISTS (SELECT 1 FROM calls WHERE kind = call_kinds.id)`)
+			}
+			if err != nil {
+				return err
+			}
+			return tx.pruneTotals()
+		})
+		if err != nil {
+			l.log.Error("old calls were not removed", "error", err)
+		}
+		if err != nil || !more || ctx.Err() != nil {
+			return
+		}
+		l.flush()
+	}
+}
+
+// pruneCalls deletes some of the oldest calls if there are too old or too many, and reports whether it did.
+func (tx *Tx) pruneCalls(retention model.Retention) (bool, error) {
+	keepFrom, err := tx.firstCallSince(model.Now().Add(-time.Duration(retention.Days) * 24 * time.Hour))
+	if err != nil {
+		return false, err
+	}
+	tooLarge, err := one(tx, column[bool], `SELECT (page_count - freelist_count) * page_size > ?
+		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`, retention.MiB<<20)
+	if err != nil {
+		return false, err
+	}
+	oldest, err := one(tx, column[int64], `SELECT coalesce(min(id), 0) FROM calls`)
+	if err != nil || oldest == 0 || (oldest >= keepFrom && !tooLarge) {
+		return false, err
+	}
+	if tooLarge {
+		// Calls with bodies are large, so a step ends after a few of those.
+		keepFrom, err = one(tx, column[int64], `SELECT coalesce((SELECT id FROM call_details ORDER BY id LIMIT 1 OFFSET 200), ?)`, int64(math.MaxInt64))
+		if err != nil {
+			return false, err
+		}
+	}
+	keepFrom = min(keepFrom, oldest+pruneRows)
+	for _, statement := range []string{
+		`DELETE FROM calls WHERE id < ?`,
+		`DELETE FROM call_details WHERE id < ?`,
+		// The last mark below the cut may still bound calls above it.
+		`DELETE FROM call_floors WHERE second < (SELECT coalesce(
+			(SELECT max(second) FROM call_floors WHERE second < (SELECT second FROM call_floors WHERE id >= ? ORDER BY second LIMIT 1)),
+			(SELECT max(second) FROM call_floors)))`,
+		`DELETE FROM call_ceilings WHERE second < (SELECT coalesce(
+			(SELECT second FROM call_ceilings WHERE id >= ? ORDER BY second LIMIT 1),
+			(SELECT max(second) FROM call_ceilings)))`,
+	} {
+		if err := tx.exec(statement, keepFrom); err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}

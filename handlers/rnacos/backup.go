@@ -1,0 +1,63 @@
+package rnacos
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/system"
+)
+
+const (
+	// maxDownloads bounds the disk space that snapshots take.
+	maxDownloads = 4
+	// A client that takes less than a chunk in stallTimeout is cut off, to free that space.
+	downloadChunk = 256 << 10
+	stallTimeout  = time.Minute
+)
+
+// ServeBackup answers GET /rnacos/backup.
+func (d *Door) ServeBackup(w http.ResponseWriter, r *http.Request) {
+	address, _, _ := net.SplitHostPort(r.RemoteAddr)
+	if err := d.Backups.Admit(r.URL.Query().Get("token"), address); model.CodeOf(err) == model.RateLimited {
+		retryLater(w, err.Error())
+		return
+	} else if err != nil {
+		writeText(w, http.StatusInternalServerError, err.Error())
+		return
+	}
+	defer d.downloads.Add(-1)
+	if d.downloads.Add(1) > maxDownloads {
+		retryLater(w, "too many backups are being downloaded; try again shortly")
+		return
+	}
+
+	snapshot, err := d.Backups.Take(r.Context(), address)
+	if err != nil {
+		if r.Context().Err() == nil {
+			d.Log.Error("a backup failed", "error", err)
+		}
+		writeText(w, http.StatusInternalServerError, "backup failed: "+op.Coded(err).Message)
+		return
+	}
+	defer snapshot.Close()
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Content-Length", strconv.FormatInt(snapshot.Size, 10))
+	w.Header().Set("Content-Disposition", `attachment; filename="catflap-`+time.Now().UTC().Format("20060102-150405")+`.db"`)
+	w.Header().Set("Cache-Control", "no-store")
+	connection := http.NewResponseController(w)
+	// The last chunk ends with io.EOF. After any other error the client sees too short a body.
+	for err == nil {
+		_ = connection.SetWriteDeadline(time.Now().Add(stallTimeout))
+		_, err = io.CopyN(w, snapshot.File, downloadChunk)
+	}
+}
+
+func retryLater(w http.ResponseWriter, reason string) {
+	w.Header().Set("Retry-After", strconv.Itoa(int(system.GuessInterval.Seconds())))
+	writeText(w, http.StatusTooManyRequests, reason)
+}
