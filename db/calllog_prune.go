@@ -102,12 +102,12 @@ func (tx *Tx) pruneCalls(retention model.Retention) (bool, error) {
 		`DELETE FROM calls WHERE id < ?`,
 		`DELETE FROM call_details WHERE id < ?`,
 		// The last mark below the cut may still bound calls above it.
-		`DELETE FROM call_floors WHERE second < (SELECT coalesce(
-			(SELECT max(second) FROM call_floors WHERE second < (SELECT second FROM call_floors WHERE id >= ? ORDER BY second LIMIT 1)),
-			(SELECT max(second) FROM call_floors)))`,
-		`DELETE FROM call_ceilings WHERE second < (SELECT coalesce(
-			(SELECT second FROM call_ceilings WHERE id >= ? ORDER BY second LIMIT 1),
-			(SELECT max(second) FROM call_ceilings)))`,
+		`DELETE FROM call_floors WHERE at < (SELECT coalesce(
+			(SELECT max(at) FROM call_floors WHERE at < (SELECT at FROM call_floors WHERE id >= ? ORDER BY at LIMIT 1)),
+			(SELECT max(at) FROM call_floors)))`,
+		`DELETE FROM call_ceilings WHERE at < (SELECT coalesce(
+			(SELECT at FROM call_ceilings WHERE id >= ? ORDER BY at LIMIT 1),
+			(SELECT max(at) FROM call_ceilings)))`,
 	} {
 		if err := tx.exec(statement, keepFrom); err != nil {
 			return false, err

@@ -35,7 +35,7 @@ func (tx *Tx) saveCallKind(k callKind) (int64, error) {
 
 func (l *CallLog) insert(tx *Tx, batch []model.Call) error {
 	// The last ceiling outlives pruning, so no id is used twice.
-	last, err := one(tx, column[int64], `SELECT coalesce((SELECT id FROM call_ceilings ORDER BY second DESC LIMIT 1), 0)`)
+	last, err := one(tx, column[int64], `SELECT coalesce((SELECT id FROM call_ceilings ORDER BY at DESC LIMIT 1), 0)`)
 	if err != nil {
 		return err
 	}
@@ -74,27 +74,25 @@ func (l *CallLog) insert(tx *Tx, batch []model.Call) error {
 	return l.addTotals(tx, batch)
 }
 
-func second(t model.Time) int64 { return int64(t) / 1000 }
-
 // markCalls keeps floors and ceilings rising with both time and id, in whatever order calls arrive.
 func (tx *Tx) markCalls(earliest, latest model.Time, firstID, lastID int64) error {
-	if err := tx.exec(`INSERT INTO call_floors (second, id) SELECT ?, ?
-		WHERE NOT EXISTS (SELECT 1 FROM call_floors WHERE second >= ?)`, second(latest), firstID, second(latest)); err != nil {
+	if err := tx.exec(`INSERT INTO call_floors (at, id) SELECT ?, ?
+		WHERE NOT EXISTS (SELECT 1 FROM call_floors WHERE at >= ?)`, int64(latest), firstID, int64(latest)); err != nil {
 		return err
 	}
-	if err := tx.exec(`DELETE FROM call_ceilings WHERE second >= ?`, second(earliest)); err != nil {
+	if err := tx.exec(`DELETE FROM call_ceilings WHERE at >= ?`, int64(earliest)); err != nil {
 		return err
 	}
-	return tx.exec(`INSERT INTO call_ceilings (second, id) VALUES (?, ?)`, second(earliest), lastID)
+	return tx.exec(`INSERT INTO call_ceilings (at, id) VALUES (?, ?)`, int64(earliest), lastID)
 }
 
 // firstCallSince returns an id before which every call began before a time.
 func (tx *Tx) firstCallSince(t model.Time) (int64, error) {
-	return one(tx, column[int64], `SELECT coalesce((SELECT id FROM call_floors WHERE second >= ? ORDER BY second LIMIT 1), ?)`,
-		second(t), int64(math.MaxInt64))
+	return one(tx, column[int64], `SELECT coalesce((SELECT id FROM call_floors WHERE at >= ? ORDER BY at LIMIT 1), ?)`,
+		int64(t), int64(math.MaxInt64))
 }
 
 // lastCallUntil returns an id after which every call began after a time.
 func (tx *Tx) lastCallUntil(t model.Time) (int64, error) {
-	return one(tx, column[int64], `SELECT coalesce((SELECT id FROM call_ceilings WHERE second <= ? ORDER BY second DESC LIMIT 1), 0)`, second(t))
+	return one(tx, column[int64], `SELECT coalesce((SELECT id FROM call_ceilings WHERE at <= ? ORDER BY at DESC LIMIT 1), 0)`, int64(t))
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/rnacos"
+	"github.com/catflap/catflap/handlers/system"
 )
 
 // Config is what every command needs to open an App.
@@ -30,6 +32,7 @@ type Config struct {
 type App struct {
 	Config
 	Store   *db.Store
+	Calls   *db.CallLog
 	Ops     *op.Operations
 	Catalog *registry.Catalog
 	Metrics *prometheus.Registry
@@ -52,7 +55,13 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	}
 	a.closers = append(a.closers, a.Store.Close)
 
-	a.Ops = op.NewOperations(op.NewGuard(a.Log))
+	if a.Calls, err = a.Store.OpenCallLog(ctx, a.Log); err != nil {
+		return nil, err
+	}
+	a.closers = append(a.closers, a.Calls.Close)
+
+	metrics := rnacos.NewMetrics(a.Metrics, a.Store, a.Calls)
+	a.Ops = op.NewOperations(op.NewGuard(a.Log, a.Calls.Record, metrics.Record))
 
 	backends := backend.NewClient(backend.Options{Timeout: config.HTTPTimeout, UserAgent: "catflap/" + config.Version})
 	a.onClose(backends.Close)
@@ -64,6 +73,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 
 	servers := registry.NewService(a.Catalog)
 	a.Ops.Add(servers.Operations()...)
+	a.Ops.Add(system.Operations(a.Store, a.Calls)...)
 	return a, servers.Seed(ctx)
 }
 

@@ -8,7 +8,9 @@ import (
 	"github.com/gorilla/mux"
 
 	"github.com/catflap/catflap/handlers/console"
+	"github.com/catflap/catflap/handlers/rnacos"
 	"github.com/catflap/catflap/handlers/site"
+	"github.com/catflap/catflap/handlers/system"
 )
 
 // ServeConfig is what serving HTTP needs beyond the App.
@@ -33,8 +35,24 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 		return nil, err
 	}
 
+	system.WarnOfUnreadableSecrets(ctx, a.Store, a.Log)
+	backups, err := system.NewBackups(ctx, a.Store, a.Log, config.BackupToken)
+	if err != nil {
+		return nil, err
+	}
+	api := &rnacos.Door{
+		Site: config.Site, Store: a.Store, Ops: a.Ops, Catalog: a.Catalog, Backups: backups, Metrics: a.Metrics, Log: a.Log,
+	}
+
 	// The router tries these in order, so the busiest come first.
-	routes := []Route{}
+	routes := []Route{
+		{http.MethodGet, "/rnacos/v1/mcp/server/list", api.ListServers},
+		{http.MethodGet, "/rnacos/v1/mcp/toolspec/list", api.ListToolSpecs},
+		{http.MethodGet, "/rnacos/health", api.ServeHealth},
+		{http.MethodHead, "/rnacos/health", api.ServeHealth},
+		{http.MethodGet, "/rnacos/metrics", api.ServeMetrics},
+		{http.MethodGet, "/rnacos/backup", api.ServeBackup},
+	}
 
 	router := mux.NewRouter().SkipClean(true)
 	for _, route := range routes {

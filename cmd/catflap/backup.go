@@ -8,10 +8,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/catflap/catflap/db"
 )
@@ -164,8 +165,9 @@ func readSecret(ctx context.Context, prompt string) (string, error) {
 		}()
 	} else {
 		go func() {
-			piped, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-			line <- strings.TrimPrefix(strings.TrimRight(piped, "\r\n"), "\ufeff")
+			piped := bufio.NewScanner(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)))
+			piped.Scan()
+			line <- piped.Text()
 		}()
 	}
 	select {

@@ -58,6 +58,9 @@ Examples:
 			callCommand(),
 			keyCommand(),
 			userCommand(),
+			backupCommand(),
+			restoreCommand(),
+			secretKeyCommand(),
 			{
 				Name: "version", Usage: "print the version",
 				Action: func(context.Context, *cli.Command) error {

@@ -2,6 +2,7 @@ package system
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 
 	"github.com/catflap/catflap/db"
@@ -35,4 +36,18 @@ func (CheckSecrets) Run(ctx context.Context, s *Service, r *op.Request) (state S
 	everywhere, err := s.store.UnreadableCredentials(ctx)
 	state.Unreadable = slices.DeleteFunc(everywhere, func(c db.StoredCredential) bool { return c.Namespace != r.Namespace() })
 	return state, err
+}
+
+// WarnOfUnreadableSecrets tells whoever starts Catflap which tools will fail, before a client finds out.
+func WarnOfUnreadableSecrets(ctx context.Context, store *db.Store, log *slog.Logger) {
+	if lost := store.Vault().Lost(); lost != nil {
+		log.Warn(lost.Error())
+	}
+	unreadable, err := store.UnreadableCredentials(ctx)
+	if err != nil {
+		log.Warn("stored credentials could not be checked", "error", err)
+	}
+	for _, credential := range unreadable {
+		log.Warn("a credential cannot be decrypted", "namespace", credential.Namespace, "of", credential.Owner)
+	}
 }

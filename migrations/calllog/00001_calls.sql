@@ -29,11 +29,11 @@ CREATE TABLE call_details (
 ) STRICT;
 
 -- Calls are numbered as they end but filtered by when they began. These two tables turn a time
--- into a bound on ids, for a row a second instead of an index entry a call.
+-- into a bound on ids, for a row a batch instead of an index entry a call.
 -- The first call that began at or after a time is not before the next floor's id.
-CREATE TABLE call_floors (second INTEGER PRIMARY KEY, id INTEGER NOT NULL) STRICT;
+CREATE TABLE call_floors (at INTEGER PRIMARY KEY, id INTEGER NOT NULL) STRICT;
 -- The last call that began at or before a time is not after the previous ceiling's id.
-CREATE TABLE call_ceilings (second INTEGER PRIMARY KEY, id INTEGER NOT NULL) STRICT;
+CREATE TABLE call_ceilings (at INTEGER PRIMARY KEY, id INTEGER NOT NULL) STRICT;
 
 -- Totals for each minute and hour (span, in milliseconds), so that charts never scan calls.
 CREATE TABLE call_totals (
