@@ -10,6 +10,7 @@ const (
 	InvalidParams      = -32602
 	InternalError      = -32603
 	ServerError        = -32000
+	ResourceNotFound   = -32002
 	HeaderMismatch     = -32020
 	MissingCapability  = -32021
 	UnsupportedVersion = -32022
