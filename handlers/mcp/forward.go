@@ -1,0 +1,82 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+const (
+	// forwardedHeader marks a request that a node has passed on. None is passed on twice.
+	forwardedHeader = "Catflap-Forwarded"
+	forwardTimeout  = 5 * time.Second
+)
+
+// relay passes an SSE message to the node that holds its stream, and that node's answer back.
+func (n *nodes) relay(w http.ResponseWriter, r *http.Request, body []byte, id int) {
+	others, err := n.others(r.Context())
+	if err == nil {
+		at := slices.IndexFunc(others, func(node model.Node) bool { return node.ID == id })
+		if at < 0 || r.Header.Get(forwardedHeader) != "" {
+			noSession(w)
+			return
+		}
+		err = n.forward(r, body, others[at], func(answer *http.Response) {
+			w.Header()["Content-Type"] = answer.Header["Content-Type"]
+			w.WriteHeader(answer.StatusCode)
+			_, _ = io.Copy(w, answer.Body) // The status has said all that matters.
+		})
+	}
+	if err != nil {
+		n.log.Warn("cannot forward an SSE message", "node", id, "cause", err)
+		refusef(w, http.StatusBadGateway, "node %d, which holds this session, did not answer", id)
+	}
+}
+
+// tellOthers repeats a cancellation, an answer or a DELETE to every other node. The node that a
+// session id names is not enough: behind a load balancer, the session's calls run on any of them.
+func (n *nodes) tellOthers(r *http.Request, body []byte) {
+	if r.Header.Get(forwardedHeader) != "" {
+		return
+	}
+	others, err := n.others(r.Context())
+	if err != nil {
+		n.log.Warn("cannot list the other nodes", "cause", err)
+	}
+	var sending sync.WaitGroup
+	for _, node := range others {
+		sending.Go(func() {
+			if err := n.forward(r, body, node, func(*http.Response) {}); err != nil {
+				n.log.Warn("cannot reach another node", "node", node.ID, "cause", err)
+			}
+		})
+	}
+	sending.Wait()
+}
+
+// forward uses the transport without an http.Client, which would follow redirects and quote the
+// URL, key and all, in its errors.
+func (n *nodes) forward(r *http.Request, body []byte, node model.Node, read func(*http.Response)) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), forwardTimeout)
+	defer cancel()
+	out, err := http.NewRequestWithContext(ctx, r.Method, node.Address, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	out.URL.Path, out.URL.RawPath, out.Header = r.URL.Path, r.URL.RawPath, r.Header.Clone()
+	out.Header.Set(forwardedHeader, "1")
+	out.Header.Del("Origin") // It was checked here.
+	answer, err := n.transport.RoundTrip(out)
+	if err != nil {
+		return err
+	}
+	defer answer.Body.Close()
+	read(answer)
+	return nil
+}

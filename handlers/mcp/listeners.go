@@ -1,0 +1,172 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/registry"
+)
+
+const (
+	maxStreamsPerKey = 16384
+	maxStreams       = 32768
+	// keepAliveEvery stays under the idle time-outs of common proxies.
+	keepAliveEvery = 15 * time.Second
+)
+
+// credential finds a key again in the newest catalog.
+type credential struct{ server, keyID string }
+
+func (p *peer) credential() credential { return credential{p.key.Server.UniqueKey, p.key.ID} }
+
+// in returns nil when the server is gone, or the key is revoked or expired.
+func (c credential) in(server *registry.LiveServer) *registry.LiveKey {
+	if server == nil {
+		return nil
+	}
+	return server.Key(c.keyID)
+}
+
+func (g *Gateway) current(c credential) *registry.LiveKey { return c.in(g.Catalog.Server(c.server)) }
+
+// listener is an open stream that waits for notices. Whoever has news only sets a flag and wakes
+// it; its own goroutine does the writing.
+type listener struct {
+	gateway    *Gateway
+	credential credential
+	session    sessionKey
+	door       model.Door
+	out        outlet
+
+	wake                chan struct{}
+	toolsChanged, ended atomic.Bool
+}
+
+// listeners holds every listener, by key.
+type listeners struct {
+	open *prometheus.GaugeVec
+
+	mu    sync.Mutex
+	quota quota
+	byKey map[credential]map[*listener]bool
+}
+
+func newListeners(open *prometheus.GaugeVec) *listeners {
+	open.WithLabelValues(string(model.DoorHTTP))
+	open.WithLabelValues(string(model.DoorSSE))
+	return &listeners{
+		open: open, quota: newQuota("open streams", maxStreamsPerKey, maxStreams), byKey: map[credential]map[*listener]bool{},
+	}
+}
+
+// listen registers a listener, which the caller runs and then closes.
+func (p *peer) listen() (*listener, error) {
+	l := &listener{
+		gateway: p.gateway, credential: p.credential(), session: p.sessionKey(), door: p.door, out: p.out,
+		wake: make(chan struct{}, 1),
+	}
+	all := p.gateway.listeners
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if err := all.quota.take(l.credential.keyID); err != nil {
+		return nil, err
+	}
+	if all.byKey[l.credential] == nil {
+		all.byKey[l.credential] = map[*listener]bool{}
+	}
+	all.byKey[l.credential][l] = true
+	all.open.WithLabelValues(string(l.door)).Inc()
+	return l, nil
+}
+
+func (l *listener) close() {
+	all := l.gateway.listeners
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.quota.give(l.credential.keyID)
+	if delete(all.byKey[l.credential], l); len(all.byKey[l.credential]) == 0 {
+		delete(all.byKey, l.credential)
+	}
+	all.open.WithLabelValues(string(l.door)).Dec()
+}
+
+// run calls toolsChanged whenever the key's list changes. It returns when the client leaves,
+// the session or the key ends, or the gateway closes.
+func (l *listener) run(ctx context.Context, toolsChanged func() error) {
+	timer := time.NewTimer(keepAliveEvery)
+	defer timer.Stop()
+	for {
+		key := l.gateway.current(l.credential)
+		if key == nil || l.ended.Load() {
+			return
+		}
+		wait := keepAliveEvery
+		if key.ExpiresAt != 0 {
+			wait = min(wait, time.Until(key.ExpiresAt.Std()))
+		}
+		if l.toolsChanged.Swap(false) && toolsChanged() != nil {
+			return
+		}
+		timer.Reset(wait)
+		select {
+		case <-l.wake:
+		case <-timer.C:
+			if l.out.keepAlive() != nil {
+				return
+			}
+		case <-ctx.Done():
+			return
+		case <-l.out.deaf():
+			return
+		}
+	}
+}
+
+func (l *listener) rouse() {
+	select {
+	case l.wake <- struct{}{}:
+	default:
+	}
+}
+
+// serverChanged compares the lists once for each key, however many streams it has.
+func (all *listeners) serverChanged(before, after *registry.LiveServer) {
+	if before == nil {
+		return
+	}
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for credential, group := range all.byKey {
+		if credential.server != before.UniqueKey {
+			continue
+		}
+		was, is := credential.in(before), credential.in(after)
+		changed := was != nil && is != nil && !bytes.Equal(was.Tools(), is.Tools())
+		if !changed && was != nil && is != nil && was.ExpiresAt == is.ExpiresAt {
+			continue
+		}
+		for l := range group {
+			if changed {
+				l.toolsChanged.Store(true)
+			}
+			l.rouse()
+		}
+	}
+}
+
+func (all *listeners) endSession(c credential, session sessionKey) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for l := range all.byKey[c] {
+		if l.session == session && l.door == model.DoorHTTP {
+			l.ended.Store(true)
+			l.rouse()
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package mcp
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+// pipe is a session whose replies and notices all leave by one outlet: old SSE, and stdio.
+type pipe struct {
+	gateway    *Gateway
+	credential credential
+	door       model.Door
+	id         string
+	out        outlet
+	// ctx ends when the client goes, and its calls with it.
+	ctx context.Context
+
+	agreed atomic.Pointer[handshake]
+	// wantsNotices is set by a request of the handshake era. Later clients must subscribe.
+	wantsNotices atomic.Bool
+
+	mu       sync.Mutex
+	draining bool
+	running  sync.WaitGroup
+}
+
+// pipe keeps only the peer's credential, so that a long session sees each new catalog and holds no old one.
+func (p *peer) pipe(ctx context.Context) *pipe {
+	return &pipe{gateway: p.gateway, credential: p.credential(), door: p.door, id: p.sessionID, out: p.out, ctx: ctx}
+}
+
+var errSessionOver = wire.Errorf(wire.ServerError, "the session has ended")
+
+// receive starts the requests of one body. Their replies leave when they are ready.
+func (s *pipe) receive(body []byte, header http.Header) *wire.Error {
+	messages, batch, failure := wire.Parse(body)
+	if failure != nil {
+		return failure
+	}
+	key := s.gateway.current(s.credential)
+	if key == nil || !s.enter() {
+		return errSessionOver
+	}
+	defer s.running.Done()
+	if agreed := handshakeIn(messages); agreed != nil {
+		s.agreed.Store(agreed)
+	}
+	p := &peer{gateway: s.gateway, key: key, door: s.door, sessionID: s.id, agreed: s.agreed.Load(), header: header, out: s.out}
+	work, failure := p.accept(s.ctx, messages, batch)
+	if failure != nil || len(work.requests) == 0 {
+		return failure
+	}
+	if !work.requests[0].stateless {
+		s.wantsNotices.Store(true)
+	}
+	respond := func() {
+		answer, _ := work.run()
+		defer work.release(answer)
+		if !work.cancelled() {
+			_ = s.out.send(answer.frame()) // A client that has gone needs no reply.
+		}
+	}
+	// Only what the quota counts gets a goroutine, so a client that does not read cannot pile them up.
+	if slices.ContainsFunc(work.requests, func(r *request) bool { return r.admitted }) {
+		s.running.Go(respond)
+	} else {
+		respond()
+	}
+	return nil
+}
+
+func (s *pipe) enter() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.draining {
+		s.running.Add(1)
+	}
+	return !s.draining
+}
+
+// drain refuses further messages, and waits until the replies to earlier ones have left.
+func (s *pipe) drain() {
+	s.mu.Lock()
+	s.draining = true
+	s.mu.Unlock()
+	s.running.Wait()
+}
+
+func (s *pipe) toolsChanged() error {
+	if !s.wantsNotices.Load() {
+		return nil
+	}
+	return s.out.send(toolsChangedNotice)
+}

@@ -1,0 +1,206 @@
+package mcp
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+
+	"github.com/gorilla/mux"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+// Streamable serves the Streamable HTTP transport at a route with {serverKey}, and {authKey}
+// unless the key comes as a Bearer token.
+func (g *Gateway) Streamable(w http.ResponseWriter, r *http.Request) {
+	p := g.authenticate(w, r, model.DoorHTTP)
+	if p == nil {
+		return
+	}
+	if given := r.Header[sessionHeader]; len(given) > 0 {
+		if p.sessionID = given[0]; len(p.sessionID) > maxSessionID {
+			refusef(w, http.StatusBadRequest, "%s is longer than the limit of %d bytes", sessionHeader, maxSessionID)
+			return
+		}
+	}
+	plain, events := accepted(r.Header)
+	sessions := !p.statedRevision().Stateless()
+	switch {
+	case r.Method == http.MethodPost && !plain && !events:
+		refusef(w, http.StatusBadRequest, "the Accept header should hold application/json or text/event-stream")
+	case r.Method == http.MethodPost:
+		p.post(w, r, plain, events)
+	case r.Method == http.MethodDelete && sessions:
+		p.delete(w, r)
+	case r.Method == http.MethodGet && sessions && events && p.sessionID != "":
+		if p.alive(w) {
+			p.get(w, r)
+		}
+	default:
+		w.Header().Set("Allow", "POST, DELETE")
+		refusef(w, http.StatusMethodNotAllowed, "METHOD_NOT_ALLOWED: this is an MCP endpoint; POST JSON-RPC messages to it")
+	}
+}
+
+// trusted refuses what a foreign web page could make a browser send.
+func (g *Gateway) trusted(w http.ResponseWriter, r *http.Request) bool {
+	err := cmp.Or(g.Site.CheckHost(r), g.Site.CheckOrigin(r))
+	if err != nil {
+		refusef(w, http.StatusForbidden, "%v", err)
+	}
+	return err == nil
+}
+
+// authenticate returns nil when it has refused the request.
+func (g *Gateway) authenticate(w http.ResponseWriter, r *http.Request, door model.Door) *peer {
+	if !g.trusted(w, r) {
+		return nil
+	}
+	vars := mux.Vars(r)
+	server, secret, header := vars["serverKey"], vars["authKey"], r.Header
+	if secret == "" {
+		// The header is spent: no route may forward the gateway's own key to a backend.
+		secret, header = bearer(header), maps.Clone(header)
+		delete(header, "Authorization")
+	}
+	if key := g.Catalog.Authenticate(server, secret); key != nil {
+		return &peer{gateway: g, key: key, door: door, header: header}
+	}
+	stranger := &op.Caller{Actor: "anonymous", Door: door}
+	if known := g.Catalog.Server(server); known != nil {
+		stranger.Namespace, stranger.Server = known.Namespace, server
+	}
+	// A 401 would send clients into OAuth, and two messages would tell which servers exist.
+	refusal := g.Guard.Refuse(stranger, "", model.Errorf(model.PermissionDenied, "unknown server, or a wrong, revoked or expired key"))
+	refusef(w, http.StatusForbidden, "%v", refusal)
+	return nil
+}
+
+// alive refuses a session that was ended. One that is merely unknown is served.
+func (p *peer) alive(w http.ResponseWriter) bool {
+	if p.sessionID != "" && p.gateway.ended.has(p.sessionKey()) {
+		refusef(w, http.StatusNotFound, "the session has ended; send initialize to start another")
+		return false
+	}
+	return true
+}
+
+func (p *peer) post(w http.ResponseWriter, r *http.Request, plain, events bool) {
+	body, ok := readBody(w, r)
+	if !ok {
+		return
+	}
+	messages, batch, failure := wire.Parse(body)
+	if failure != nil {
+		refuse(w, http.StatusBadRequest, failure)
+		return
+	}
+	if !p.joinSession(w, messages) {
+		return
+	}
+	response := &stream{w: w, closing: p.gateway.closing.Done()}
+	defer response.end()
+	if events {
+		p.out = response
+	}
+	work, failure := p.accept(r.Context(), messages, batch)
+	if failure != nil {
+		refuse(w, http.StatusBadRequest, failure)
+		return
+	}
+	if len(work.requests) == 0 {
+		if work.unclaimed && p.sessionID != "" {
+			p.gateway.nodes.tellOthers(r, body)
+		}
+		w.WriteHeader(http.StatusAccepted)
+		return
+	}
+
+	answer, status := work.run()
+	defer work.release(answer)
+	if (plain || status != http.StatusOK) && response.endUnstarted() {
+		writeJSON(w, status, answer.frame())
+	} else {
+		_ = response.send(answer.frame()) // A client that has gone needs no reply.
+	}
+}
+
+// joinSession gives a client of the handshake era its session id, and reports whether to go on.
+func (p *peer) joinSession(w http.ResponseWriter, messages []wire.Message) bool {
+	if p.statelessMessage(messages[0]) {
+		p.sessionID = ""
+		return true
+	}
+	if p.agreed = handshakeIn(messages); p.agreed != nil || p.sessionID == "" {
+		if p.sessionID = ""; p.agreed == nil {
+			p.agreed = &handshake{Revision: cmp.Or(p.statedRevision(), wire.Rev20250326)}
+		}
+		// The client learns the id with the reply, so nothing of this request can be addressed by it.
+		w.Header()[sessionHeader] = []string{p.gateway.signer.mint(p.gateway.nodes.self(), *p.agreed, p.key.ID)}
+		return true
+	}
+	w.Header()[sessionHeader] = p.header[sessionHeader]
+	return p.alive(w)
+}
+
+// get holds a session's stream of notices open.
+func (p *peer) get(w http.ResponseWriter, r *http.Request) {
+	response := &stream{w: w, closing: p.gateway.closing.Done()}
+	defer response.end()
+	p.out = response
+	l, err := p.listen()
+	if err != nil {
+		refusef(w, http.StatusTooManyRequests, "%v", err)
+		return
+	}
+	defer l.close()
+	if response.event(wire.PrimingEvent, wire.Frame{}) != nil {
+		return
+	}
+	toolsChanged := func() error { return response.send(toolsChangedNotice) }
+	// A client that reconnects may have missed a notice while it was away.
+	if r.Header.Get("Last-Event-ID") != "" && toolsChanged() != nil {
+		return
+	}
+	l.run(r.Context(), toolsChanged)
+}
+
+func (p *peer) delete(w http.ResponseWriter, r *http.Request) {
+	if !p.alive(w) {
+		return
+	}
+	if g, session := p.gateway, p.sessionKey(); p.sessionID != "" {
+		g.ended.add(session)
+		g.listeners.endSession(p.credential(), session)
+		g.calls.cancelSession(session)
+		g.nodes.tellOthers(r, nil)
+	}
+	_, _ = io.WriteString(w, "ok")
+}
+
+// readBody returns false when it has refused the request.
+func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
+	// Room for a large body is made as it arrives, not on the word of a header.
+	const trustedLength = 128 << 10
+	var body []byte
+	var err error
+	switch {
+	case r.ContentLength > wire.MaxRequest:
+		err = &http.MaxBytesError{Limit: wire.MaxRequest}
+	case r.ContentLength >= 0 && r.ContentLength <= trustedLength:
+		body = make([]byte, r.ContentLength)
+		_, err = io.ReadFull(r.Body, body)
+	default:
+		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, wire.MaxRequest))
+	}
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		refuse(w, http.StatusRequestEntityTooLarge, wire.ErrTooLarge)
+	} else if err != nil {
+		refuse(w, http.StatusBadRequest, wire.Errorf(wire.ParseError, "Parse error: the body was cut short"))
+	}
+	return body, err == nil
+}

@@ -1,0 +1,48 @@
+package mcp
+
+import (
+	"errors"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+func listTools(r *request) error {
+	r.list("tools", r.key.Tools())
+	return nil
+}
+
+func callTool(r *request) error {
+	params, caller := &r.message.Params, r.key.Caller(r.door)
+	if params.Name == "" {
+		return wire.Errorf(wire.InvalidParams, "Invalid params: name should be the name of a tool")
+	}
+	tool, found := r.key.Server.Tool(params.Name)
+	if !found {
+		refusal := r.gateway.Guard.Refuse(caller, params.Name, model.Errorf(model.UnknownTool, "Unknown tool: %.100s", params.Name))
+		return wire.Errorf(wire.InvalidParams, "%v", refusal)
+	}
+	// The schema of a hidden tool is not the caller's to learn.
+	if r.stateless && r.door == model.DoorHTTP && caller.May(tool.Info()) {
+		if mismatch := r.checkParamHeaders(tool.Info().Schema.JSON()); mismatch != nil {
+			return mismatch
+		}
+	}
+
+	result, err := r.gateway.Guard.Call(r.ctx, tool, &op.Call{Caller: caller, Arguments: params.Arguments, Header: r.header, Client: r})
+	if err == nil {
+		defer result.Release()
+		if r.reply.bytes, err = result.AppendJSON(r.reply.bytes); err != nil {
+			return err
+		}
+	} else if relayed, ok := errors.AsType[*wire.Error](err); ok {
+		return relayed
+	} else if failure := op.Coded(err); failure.Code == model.InternalError {
+		return r.Revision().Fault("%s", failure.Message)
+	} else {
+		r.reply.bytes = op.AppendFailure(r.reply.bytes, failure)
+	}
+	r.finish(complete)
+	return nil
+}
