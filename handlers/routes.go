@@ -43,9 +43,26 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 	api := &rnacos.Door{
 		Site: config.Site, Store: a.Store, Ops: a.Ops, Catalog: a.Catalog, Backups: backups, Metrics: a.Metrics, Log: a.Log,
 	}
+	gateway := a.gateway(ctx, config.Site)
+	if err := gateway.Join(ctx, config.NodeID); err != nil {
+		return nil, err
+	}
 
 	// The router tries these in order, so the busiest come first.
 	routes := []Route{
+		// The first row keeps the reserved name "sse" from being read as a server's.
+		{http.MethodPost, "/rnacos/mcp/sse/{serverKey}", gateway.SSE},
+		{http.MethodPost, "/rnacos/mcp/{serverKey}/{authKey}", gateway.Streamable},
+		{http.MethodPost, "/rnacos/mcp/{serverKey}", gateway.Streamable},
+		{http.MethodPost, "/rnacos/mcp/sse/messages/{nodeId}/{serverKey}/{sessionId}", gateway.SSEMessage},
+		{http.MethodPost, "/rnacos/mcp/sse/{serverKey}/{authKey}", gateway.SSE},
+		{http.MethodGet, "/rnacos/mcp/sse/{serverKey}/{authKey}", gateway.SSE},
+		{http.MethodGet, "/rnacos/mcp/sse/{serverKey}", gateway.SSE},
+		{http.MethodGet, "/rnacos/mcp/{serverKey}/{authKey}", gateway.Streamable},
+		{http.MethodGet, "/rnacos/mcp/{serverKey}", gateway.Streamable},
+		{http.MethodDelete, "/rnacos/mcp/{serverKey}/{authKey}", gateway.Streamable},
+		{http.MethodDelete, "/rnacos/mcp/{serverKey}", gateway.Streamable},
+
 		{http.MethodGet, "/rnacos/v1/mcp/server/list", api.ListServers},
 		{http.MethodGet, "/rnacos/v1/mcp/toolspec/list", api.ListToolSpecs},
 		{http.MethodGet, "/rnacos/health", api.ServeHealth},

@@ -53,6 +53,7 @@ Examples:
 		Action:                serve,
 		Commands: []*cli.Command{
 			serveCommand(),
+			stdioCommand(),
 			applyCommand(),
 			exportCommand(),
 			callCommand(),
