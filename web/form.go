@@ -26,7 +26,7 @@ type Form struct {
 // field is named parent.child, and the parent holds the whole as JSON.
 func FormOf(entity any) *Form {
 	f := &Form{Values: url.Values{}}
-	encoded, err := json.Marshal(entity, json.Deterministic(true))
+	encoded, err := json.Marshal(entity, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		panic(err) // Entities came through JSON, or are about to.
 	}
