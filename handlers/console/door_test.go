@@ -43,7 +43,7 @@ func TestEveryRouteRefusesStrangersAndLesserRoles(t *testing.T) {
 				if route.Scope != console.SignedIn && !role.Scopes().Allow(route.Scope) {
 					client.Send(method, path, "").Want(http.StatusForbidden, onlyWithBody(method, "your role does not allow this"))
 				} else if method == http.MethodGet {
-					// HEAD where there is one, so that a page which streams can end.
+					// HEAD, so that a page which streams can end.
 					if status := client.Send(http.MethodHead, path, "").Status; status == http.StatusForbidden || status >= 500 {
 						t.Errorf("%s gives %s a %d", path, role, status)
 					}

@@ -61,6 +61,10 @@ func (c *Client) Post(path string, pairs ...string) Reply {
 // Send makes any request; headers are names and values in turn.
 func (c *Client) Send(method, path, body string, headers ...string) Reply {
 	c.t.Helper()
+	if method == http.MethodHead {
+		// A page that streams would otherwise hold the connection against the next request.
+		headers = append(headers, "Connection", "close")
+	}
 	reply := c.app.Fetch(method, path, body,
 		append([]string{"Content-Type", "application/x-www-form-urlencoded", "Cookie", c.Cookie}, headers...)...)
 	if cookie, _, set := strings.Cut(reply.Header.Get("Set-Cookie"), ";"); set {
