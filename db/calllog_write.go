@@ -12,10 +12,9 @@ import (
 
 const rowsPerInsert = 64
 
-// OR FAIL spares SQLite a journal for each statement; a failure undoes the whole batch anyway.
-const insertCall = `INSERT OR FAIL INTO calls (id, at, kind, micros) VALUES (?, ?, ?, ?)`
-
-var insertCalls = insertCall + strings.Repeat(", (?, ?, ?, ?)", rowsPerInsert-1)
+// insertCalls lets SQLite number the rows on from the last, which spares it a search for each.
+// OR FAIL spares it a journal for each statement; a failure undoes the whole batch anyway.
+var insertCalls = `INSERT OR FAIL INTO calls (at, kind, micros) VALUES (?, ?, ?)` + strings.Repeat(", (?, ?, ?)", rowsPerInsert-1)
 
 // callKind is a row of call_kinds.
 type callKind struct {
@@ -40,8 +39,9 @@ func (l *CallLog) insert(tx *Tx, batch []model.Call) error {
 		return err
 	}
 	kinds := map[callKind]any{}
-	values := make([]any, 0, 4*rowsPerInsert)
-	inFullInserts := len(batch) - len(batch)%rowsPerInsert
+	values := make([]any, 0, 3*rowsPerInsert)
+	// At least the first row goes in by itself, with the id that the others follow.
+	singles := 1 + (len(batch)-1)%rowsPerInsert
 	earliest, latest := model.Time(math.MaxInt64), model.Time(0)
 	for i := range batch {
 		call, id := &batch[i], last+1+int64(i)
@@ -54,10 +54,9 @@ func (l *CallLog) insert(tx *Tx, batch []model.Call) error {
 			}
 			kinds[kind] = kindID
 		}
-		values = append(values, id, int64(call.At), kindID, call.Micros)
-		if i >= inFullInserts {
-			values, err = values[:0], tx.exec(insertCall, values...)
-		} else if len(values) == cap(values) {
+		if i < singles {
+			err = tx.exec(`INSERT INTO calls (id, at, kind, micros) VALUES (?, ?, ?, ?)`, id, int64(call.At), kindID, call.Micros)
+		} else if values = append(values, int64(call.At), kindID, call.Micros); len(values) == cap(values) {
 			values, err = values[:0], tx.exec(insertCalls, values...)
 		}
 		if err == nil && (call.Message != "" || call.Arguments != "" || call.Result != "") {

@@ -7,7 +7,7 @@ import (
 
 // Stand-ins for names in charts and metrics, whose number of labels must stay bounded.
 const (
-	// UnknownLabel replaces a tool name that the caller made up.
+	// UnknownLabel replaces a tool name that the caller made up, or never got to give.
 	UnknownLabel = "(unknown)"
 	// OtherLabel replaces every name once there are too many.
 	OtherLabel = "(other)"
@@ -18,7 +18,7 @@ type Series struct{ Namespace, Server, Tool string }
 
 // Series returns the series that the call counts towards.
 func (c *Call) Series() Series {
-	if c.Outcome == UnknownTool {
+	if c.Outcome == UnknownTool || c.Tool == "" {
 		return Series{c.Namespace, c.Server, UnknownLabel}
 	}
 	return Series{c.Namespace, c.Server, c.Tool}
