@@ -1,0 +1,138 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/catflap/catflap/handlers/apptest"
+)
+
+// readmeBlock returns the first fenced block of a language in the README.
+func readmeBlock(t *testing.T, language string) string {
+	readme, err := os.ReadFile("../../README.md")
+	apptest.Check(t, err)
+	return regexp.MustCompile("(?s)```" + language + "\r?\n(.*?)```").FindStringSubmatch(string(readme))[1]
+}
+
+func TestReadmeExample(t *testing.T) {
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "contents of ", r.URL.Path) }))
+	defer api.Close()
+	catflap := install(t)
+	server := catflap.serve()
+	catflap.apply(strings.ReplaceAll(readmeBlock(t, "yaml"), "http://127.0.0.1:9000", api.URL))
+	key := strings.TrimSpace(catflap.run("key", "create", "demo", "me"))
+
+	// The server is another process, which follows within a second.
+	reply := eventuallyPost(t, server.URL+"/rnacos/mcp/demo/"+key,
+		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"read_file","arguments":{"name":"LICENSE"}}}`)
+	if !strings.Contains(reply, "contents of /LICENSE") {
+		t.Errorf("got %s", reply)
+	}
+	if strings.Contains(server.log(), key) {
+		t.Error("the key is in the log")
+	}
+}
+
+func TestFirstServeWritesAClientConfiguration(t *testing.T) {
+	catflap := install(t)
+	server := catflap.serve()
+	path := filepath.Join(catflap.dir, "mcp.json")
+	config, err := os.ReadFile(path)
+	apptest.Check(t, err)
+	if !strings.Contains(server.log(), path) {
+		t.Errorf("the path is not printed: %s", server.log())
+	}
+	eventuallyPost(t, regexp.MustCompile(`http://[^"]+`).FindString(string(config)), `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
+
+	apptest.Check(t, filepath.Walk(catflap.dir, func(name string, info os.FileInfo, err error) error {
+		if err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
+			t.Errorf("others can read %s: %v", name, info.Mode())
+		}
+		return err
+	}))
+	catflap.fail("is in use", "--listen", strings.TrimPrefix(server.URL, "http://"))
+	if again := catflap.serve(); strings.Contains(again.log(), "mcp.json") {
+		t.Error("a later serve wrote it again")
+	}
+}
+
+const secretsFromEnvironment = `namespace: team
+toolSpecs: [{name: notify}]
+servers:
+  - uniqueKey: hooks
+    keys: [{name: ci, secret: "${CI_KEY}"}]
+    tools:
+      - toolName: notify
+        routeRule:
+          url: "https://h.test/hook/${HOOK}"
+          additionHeaders: {X-Version: 2}
+`
+
+func TestApplyAndExport(t *testing.T) {
+	catflap := install(t, "CI_KEY=marker-key")
+	file := catflap.file("catflap.yaml", secretsFromEnvironment)
+	catflap.fail("line 9: servers.0.tools.0.routeRule.url → needs the environment variable HOOK", "apply", file)
+	catflap.env = append(catflap.env, "HOOK=marker-hook")
+	catflap.fail("line 10: servers.0.tools.0.routeRule.headers → is not a known field",
+		"apply", catflap.file("typo.yaml", strings.Replace(secretsFromEnvironment, "additionHeaders", "headers", 1)))
+	catflap.fail("line 7: servers.0.tools.0.toolName",
+		"apply", catflap.file("missing.yaml", strings.Replace(secretsFromEnvironment, "toolName: notify", "toolName: other", 1)))
+
+	catflap.run("apply", file, "--dry-run")
+	if applied := catflap.run("apply", file); strings.Count(applied, "created") != 3 {
+		t.Errorf("applied:\n%s", applied)
+	}
+	export := catflap.run("export", "--namespace", "team")
+	if strings.Contains(export, "marker") || !strings.Contains(export, "https://h.test/hook/********") {
+		t.Errorf("exported:\n%s", export)
+	}
+	if applied := catflap.apply(export); strings.Count(applied, "unchanged") != 3 {
+		t.Errorf("applied the export:\n%s", applied)
+	}
+}
+
+func TestCallAndKey(t *testing.T) {
+	catflap := install(t)
+	if stdout, _, err := catflap.try("\ufeff"+`{"server":"nope"}`, "call", "registry_get_server", "-"); err == nil || !strings.Contains(stdout, `"not_found"`) {
+		t.Errorf("got %v, %s", err, stdout)
+	}
+	catflap.fail("no operation", "call", "registry_nothing")
+	catflap.fail("no command", "aply")
+	catflap.fail("scopes.0", "key", "create", "nekobot", "x", "--scope", "root")
+
+	catflap.run("key", "create", "nekobot", "laptop", "--scope", "web.read,tools.call", "--expires", "1h")
+	catflap.run("key", "revoke", "nekobot", "laptop")
+	if list := catflap.run("key", "list", "nekobot"); !regexp.MustCompile(`laptop" +revoked +\[web.read tools.call]`).MatchString(list) {
+		t.Errorf("listed:\n%s", list)
+	}
+}
+
+// eventuallyPost posts JSON-RPC until it is answered with 200, and returns that reply.
+func eventuallyPost(t *testing.T, url, body string) string {
+	t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, strings.NewReader(body))
+		apptest.Check(t, err)
+		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}}
+		response, err := http.DefaultClient.Do(request)
+		apptest.Check(t, err)
+		reply, err := io.ReadAll(response.Body)
+		apptest.Check(t, errors.Join(err, response.Body.Close()))
+		if response.StatusCode == http.StatusOK {
+			return string(reply)
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("got %s: %s", response.Status, reply)
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package yamljson_test
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/catflap/catflap/handlers/formats/yamljson"
+)
+
+func TestParse(t *testing.T) {
+	for source, want := range map[string]string{
+		"z: 9007199254740993\na: 1.50\n":          `{"z":9007199254740993,"a":1.50}`,
+		"\ufeffa: |\r\n  x\r\n  y\r\nb: True\r\n": `{"a":"x\ny\n","b":true}`,
+		"a: 0123\nb: 2030-01-31\nc: no\nd:\n":     `{"a":"0123","b":"2030-01-31","c":"no","d":null}`,
+		"a: &a {x: 1, y: 2}\nb: {<<: *a, y: 3}":   `{"a":{"x":1,"y":2},"b":{"y":3,"x":1}}`,
+		"---\n200: ok\n---\n":                     `{"200":"ok"}`,
+		"\ufeff{\"a\":1e400}":                     `{"a":1e400}`,
+	} {
+		if document, err := yamljson.Parse([]byte(source)); err != nil || string(document.JSON) != want {
+			t.Errorf("%q: got %v, %v; want %s", source, document, err, want)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	for i := 1; i < 12; i++ {
+		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 9))
+	}
+	for source, want := range map[string]string{
+		"":                     "empty",
+		"a: 1\na: 2":           "line 2: a is given twice",
+		"a: 1\n---\nb: 2":      "second document",
+		"a: {{id}}":            "put quotes",
+		"a: &a [*a]":           "nested deeper",
+		bomb:                   "aliases",
+		"list:\n  - nmae: x\n": "line 2: list.0.nmae → is not a known field",
+		"\n\nlist: 3\n":        "line 3: list → has the wrong type: it should be a list",
+	} {
+		document, err := yamljson.Parse([]byte(source))
+		if err == nil {
+			err = document.Decode(&struct {
+				List []struct{} `json:"list"`
+			}{})
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.30q: got %v, want %q", source, err, want)
+		}
+	}
+}
+
+func TestWriteReadsBack(t *testing.T) {
+	const value = `{"z":"123","n":1.50,"t":"true","e":"","<<":"********","l":[" a\nb","a\nb\n","猫: #"],"o":{},"x":null}`
+	var text bytes.Buffer
+	if err := yamljson.Write(&text, []byte(value)); err != nil {
+		t.Fatal(err)
+	}
+	if document, err := yamljson.Parse(text.Bytes()); err != nil || string(document.JSON) != value {
+		t.Errorf("got %v, %v from\n%s", document, err, &text)
+	}
+}

@@ -1,0 +1,116 @@
+package registry_test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/apptest"
+	"github.com/catflap/catflap/handlers/registry"
+)
+
+func wantNoChange(t *testing.T, applied registry.Applied) {
+	t.Helper()
+	for _, change := range applied.Changes {
+		if change.Action != registry.Unchanged {
+			t.Errorf("unexpected %+v", change)
+		}
+	}
+}
+
+func exported(t *testing.T, app *apptest.App) string {
+	text, err := json.Marshal(apptest.Do(app, registry.Export{}).Config, json.Deterministic(true))
+	apptest.Check(t, err)
+	return string(text)
+}
+
+func TestApplyingTwiceChangesNothing(t *testing.T) {
+	app, backend := startShop(t)
+	before := apptest.Do(app, registry.GetServer{ServerRef: shop}).Server
+	wantNoChange(t, app.Apply(shopConfig(backend)))
+	wantNoChange(t, app.Apply(exported(t, app)))
+	if after := apptest.Do(app, registry.GetServer{ServerRef: shop}).Server; after != before {
+		t.Errorf("got %+v, was %+v", after, before)
+	}
+	wantCall(t, app, "ci-key", "query", "", "url-secret header-secret")
+}
+
+func TestApplyIsAllOrNothing(t *testing.T) {
+	app, backend := apptest.Start(t), echo(t)
+	before := exported(t, app)
+	for extra, want := range map[string]string{
+		`{uniqueKey: b, tools: [{toolName: nope, routeRule: {url: "http://h.test"}}]}`: "servers.1.tools.0.toolName",
+		`{uniqueKey: b, tools: [{toolName: query, routeRule: {url: "ftp://h.test"}}]}`: "servers.1.tools.0.routeRule.url",
+		`{uniqueKey: b, tools: [{builtin: "wbe_*"}]}`:                                  "matches no built-in",
+		`{uniqueKey: b, keys: [{name: a}]}`:                                            "servers.1.keys.0.secret",
+		`{uniqueKey: b, keys: [{name: a, secret: "********"}]}`:                        "give its secret",
+		`{uniqueKey: b, keys: [{name: a, secret: x}, {name: a, secret: y}]}`:           "servers.1.keys.1.name",
+		`{uniqueKey: b, keys: [{name: a, secret: x, scopes: [root]}]}`:                 "servers.1.keys.0.scopes.0",
+		`{uniqueKey: shop}`: "listed twice",
+	} {
+		_, err := apptest.Try(app, registry.Apply{Config: apptest.Config(t, shopConfig(backend)+"  - "+extra)})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", extra, err, want)
+		}
+	}
+	preview := apptest.Do(app, registry.Apply{Config: apptest.Config(t, shopConfig(backend)), DryRun: true})
+	if len(preview.Changes) != 4 {
+		t.Errorf("the dry run reports %+v", preview.Changes)
+	}
+	if after := exported(t, app); after != before {
+		t.Errorf("the registry changed:\n%s", after)
+	}
+}
+
+func TestApplyRevokesOnlyItsOwnKeysAndNeverRevives(t *testing.T) {
+	app, backend := startShop(t)
+	byHand := apptest.Do(app, registry.CreateKey{ServerRef: shop, KeyDefinition: registry.KeyDefinition{Name: "by hand"}})
+	app.Apply(strings.Replace(shopConfig(backend), "ci-key", "rotated", 1))
+	wantCall(t, app, "rotated", "query", "", "/v1")
+
+	again := app.Apply(shopConfig(backend))
+	if !slices.ContainsFunc(again.Changes, func(c registry.Change) bool { return c.Action == registry.Skipped }) {
+		t.Errorf("the revoked key is not reported: %+v", again.Changes)
+	}
+	for key, want := range map[string]int{"ci-key": http.StatusForbidden, "rotated": http.StatusForbidden, byHand.Secret: http.StatusOK} {
+		if status := app.RPC("shop", key, "ping", "").Status; status != want {
+			t.Errorf("%s got %d, want %d", key, status, want)
+		}
+	}
+}
+
+func TestOtherEditsStopAnApplyUnlessForced(t *testing.T) {
+	app, backend := startShop(t)
+	apptest.Check(t, setRoute(app, model.RouteRule{URL: backend + "/by-hand"}))
+	apply := registry.Apply{Config: apptest.Config(t, shopConfig(backend))}
+	_, err := apptest.Try(app, apply)
+	apptest.WantCode(t, err, model.Conflict, "--force")
+
+	apply.Force = true
+	apptest.Do(app, apply)
+	if apptest.Do(app, registry.GetServer{ServerRef: shop}).Unpublished {
+		t.Error("the forced apply left the draft")
+	}
+	app.Apply(strings.Replace(shopConfig(backend), "/v1", "/v3", 1))
+	wantCall(t, app, "ci-key", "query", "", "/v3")
+}
+
+func TestExportCarriesPinnedVersionsAndSwitches(t *testing.T) {
+	app := apptest.Start(t)
+	app.Apply(`
+toolSpecs: [{name: q, description: Old}]
+servers: [{uniqueKey: s, tools: [{toolName: q, routeRule: {url: "http://h.test"}}], switches: [{tool: q, enabled: false}]}]`)
+	apptest.Do(app, registry.SaveToolSpec{SpecDefinition: registry.SpecDefinition{Name: "q", Description: "New"}})
+	file := exported(t, app)
+	wantNoChange(t, app.Apply(file))
+
+	fresh := apptest.Start(t)
+	fresh.Apply(file)
+	if got := exported(t, fresh); got != file || !strings.Contains(file, `"Old"`) || !strings.Contains(file, `"enabled":false`) {
+		t.Errorf("got  %s\nwant %s", got, file)
+	}
+}
