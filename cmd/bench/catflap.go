@@ -90,7 +90,8 @@ func (s server) auditCalls(answered int) error {
 // total sums a Prometheus metric over its labels.
 func total(metrics, name string) (sum int, found bool) {
 	for line := range strings.Lines(metrics) {
-		if strings.HasPrefix(line, name+"{") || strings.HasPrefix(line, name+" ") {
+		// Calls of no server are those that serve makes for itself as it starts.
+		if strings.HasPrefix(line, name+"{") && !strings.Contains(line, `server=""`) || strings.HasPrefix(line, name+" ") {
 			value, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndexByte(line, ' '):]), 64)
 			sum, found = sum+int(value), err == nil
 		}

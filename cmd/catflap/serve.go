@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"runtime"
 	"strconv"
 	"syscall"
 	"time"
@@ -24,6 +25,11 @@ const shutdownGrace = 35 * time.Second
 
 // maxConnections bounds memory; further clients wait to be accepted.
 const maxConnections = 30000
+
+// heapFloor is allocated and never touched, so it takes no memory. It makes the collector, which would
+// run many times a second on so small a heap, wait as it does on a larger one. GOGC would do the same,
+// but would also multiply a heap that is really large.
+const heapFloor = 24 << 20
 
 // serveFlags belong to the root as well, because serve is the default command.
 func serveFlags() []cli.Flag {
@@ -69,6 +75,7 @@ func serve(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	defer listener.Close()
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 
 	return withApp(ctx, command, func(app *handlers.App) error {
 		handler, err := app.Handler(ctx, handlers.ServeConfig{

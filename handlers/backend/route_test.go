@@ -40,7 +40,7 @@ func TestCheckRouteRefuses(t *testing.T) {
 }
 
 func TestCheckRouteFillsDefaults(t *testing.T) {
-	for method, want := range map[string]string{"": "GET JSON_TO_URL", "delete": "DELETE JSON_TO_URL", " Post": "POST NONE"} {
+	for method, want := range map[string]string{"": "GET JSON_TO_URL", "delete": "DELETE JSON_TO_URL", " Post": "POST NONE"} { //nolint:gocritic // The space is the test.
 		rule := model.RouteRule{URL: "https://api.test", Method: method}
 		if err := CheckRoute(&rule); err != nil || rule.Method+" "+string(rule.ConvertType) != want {
 			t.Errorf("%q: got %+v, %v; want %s", method, rule, err, want)

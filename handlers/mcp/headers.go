@@ -73,7 +73,7 @@ func checkMirrored(header http.Header, schema, value jsontext.Value) *wire.Error
 		Properties map[string]jsontext.Value `json:"properties"`
 	}
 	if json.Unmarshal(schema, &node) != nil {
-		return nil // A boolean schema marks nothing.
+		return nil //nolint:nilerr // A boolean schema marks nothing.
 	}
 	if name := "Mcp-Param-" + node.Header; node.Header != "" && !mirrors(header.Values(name), value) {
 		return mismatch(header, name)

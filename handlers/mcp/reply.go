@@ -22,7 +22,8 @@ type reply struct {
 
 func (r *reply) start(text string) {
 	r.pooled = buffers.Get().(*[]byte)
-	r.bytes = append((*r.pooled)[:0], text...)
+	r.bytes = (*r.pooled)[:0]
+	r.write(text)
 }
 
 func (r *reply) write(text string) { r.bytes = append(r.bytes, text...) }

@@ -55,7 +55,7 @@ func TestGuardOrder(t *testing.T) {
 		{op.Bound{}, writer, `{"confirm":"true"}`, model.ConfirmationRequired, "confirm: true"},
 		{op.Bound{}, writer, `{"confirm":true}`, model.InvalidInput, "name → is required"},
 		{ready, writer, `{"name":"A"}`, model.InvalidInput, "name → should match pattern '^[a-z]+$'"},
-		{ready, writer, `{"name":"a","nmae":1}`, model.InvalidInput, "nmae → is not a known field"},
+		{ready, writer, `{"name":"a","nome":1}`, model.InvalidInput, "nome → is not a known field"},
 		{ready, writer, `{"name":"a","times":"2"}`, model.InvalidInput, "times → should be integer, not string"},
 		{ready, writer, `{"name":"a","times":1e30}`, model.InvalidInput, "times → should be a whole number"},
 		{ready, writer, `{"name":"a","times":1e999999}`, model.InvalidInput, "times → has more than 400 digits"},

@@ -41,7 +41,8 @@ func (a *applier) applyKeys(server *model.Server, definitions []KeyDefinition) e
 }
 
 func (a *applier) applyKey(server *model.Server, d *KeyDefinition, stored, listed []model.Key) (model.Key, error) {
-	key, at := newKey(server, d.Secret), -1
+	key := newKey(server, d.Secret)
+	var at int
 	key.Applied = true
 	if d.Secret == model.Masked {
 		if at = activeKey(stored, d.Name); at < 0 {

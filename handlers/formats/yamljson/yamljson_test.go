@@ -36,7 +36,7 @@ func TestRefusals(t *testing.T) {
 		"a: {{id}}":            "put quotes",
 		"a: &a [*a]":           "nested deeper",
 		bomb:                   "aliases",
-		"list:\n  - nmae: x\n": "line 2: list.0.nmae → is not a known field",
+		"list:\n  - nome: x\n": "line 2: list.0.nome → is not a known field",
 		"\n\nlist: 3\n":        "line 3: list → has the wrong type: it should be a list",
 	} {
 		document, err := yamljson.Parse([]byte(source))
