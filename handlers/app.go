@@ -13,6 +13,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/handlers/account"
 	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/rnacos"
@@ -73,6 +74,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 
 	servers := registry.NewService(a.Catalog)
 	a.Ops.Add(servers.Operations()...)
+	a.Ops.Add((&imports.Service{Store: a.Store, Registry: servers}).Operations()...)
 	a.Ops.Add(system.Operations(a.Store, a.Calls)...)
 	return a, servers.Seed(ctx)
 }

@@ -57,6 +57,7 @@ Examples:
 			applyCommand(),
 			exportCommand(),
 			callCommand(),
+			importCommand(),
 			keyCommand(),
 			userCommand(),
 			backupCommand(),

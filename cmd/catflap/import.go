@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/urfave/cli/v3"
+	"golang.org/x/time/rate"
+
+	"github.com/catflap/catflap/handlers/imports"
+)
+
+func importCommand() *cli.Command {
+	return &cli.Command{
+		Name: "import", Usage: "import files, folders and zips, each recognised by its content", ArgsUsage: "PATH...",
+		Description: `It is all or nothing, and importing twice makes no duplicates.
+
+Examples:
+  catflap import alice.png lorebook.json handbook/ --dry-run
+  catflap import ~/nekobot --namespace bots`,
+		Flags: []cli.Flag{
+			namespaceFlag(),
+			&cli.BoolFlag{Name: "dry-run", Usage: "report what would change, and change nothing", Sources: env("dry-run")},
+			&cli.BoolFlag{Name: "json", Usage: "print the report as JSON", Sources: env("json")},
+			&cli.StringFlag{Name: "server", Usage: "the `SERVER` that gets the tools, for a file that names none", Sources: env("server")},
+		},
+		Action: importFiles,
+	}
+}
+
+func importFiles(ctx context.Context, command *cli.Command) error {
+	if err := wantArgs(command, 1, math.MaxInt); err != nil {
+		return err
+	}
+	files, err := imports.OnDisk(command.Args().Slice()...)
+	if err != nil {
+		return err
+	}
+	report, err := run(ctx, command, imports.Import{
+		Sources: files, DryRun: command.Bool("dry-run"), Progress: progressPrinter(),
+		Options: imports.Options{Server: command.String("server")},
+	})
+	if err != nil {
+		return fmt.Errorf("%w\nNothing was imported", err)
+	}
+	if command.Bool("json") {
+		encoded, err := json.Marshal(report)
+		if err != nil {
+			return err
+		}
+		return printJSON(encoded)
+	}
+	return printReport(report)
+}
+
+// progressPrinter prints a line each second, and so none for a quick import.
+func progressPrinter() func(imports.Progress) {
+	each := rate.Sometimes{Interval: time.Second}
+	each.Do(func() {})
+	return func(p imports.Progress) {
+		each.Do(func() { fmt.Fprintf(os.Stderr, "%s %d of %d\n", p.Stage, p.Done, p.Total) })
+	}
+}
+
+func printReport(report imports.Report) error {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	for _, change := range report.Changes {
+		line := change.Name
+		if change.Reason != "" {
+			line += ": " + change.Reason
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\n", change.Action, change.Kind, printable(line))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "%d created, %d changed, %d unchanged, %d skipped.\n", report.Created, report.Changed, report.Unchanged, report.Skipped)
+	if report.DryRun {
+		fmt.Fprintln(os.Stderr, "This was a dry run: nothing was changed.")
+	}
+	return nil
+}
+
+// printable keeps a name from a stranger's file from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,191 @@
+package imports
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+const headSize = 1024
+
+// File is a named file of an import. It is read only when a format asks for its content.
+type File struct {
+	// Name has slashes. What is inside a zip is named as if the zip were a folder.
+	Name string
+	Size int64
+
+	open func() (io.ReadCloser, error)
+	// refusal is why the file is not to be opened at all.
+	refusal string
+
+	job   *Job
+	key   string
+	taken bool
+	// failure is the first error in reading, which refuses the import even if a format ignores it.
+	failure       error
+	head, content []byte
+	members       map[string]jsontext.Value
+	malformed     error
+}
+
+// InMemory makes a file of some bytes.
+func InMemory(name string, content []byte) *File {
+	return &File{Name: name, Size: int64(len(content)), content: content, open: func() (io.ReadCloser, error) {
+		return io.NopCloser(bytes.NewReader(content)), nil
+	}}
+}
+
+// Dir is the folder or zip that holds the file.
+func (f *File) Dir() string { return path.Dir(f.Name) }
+
+// Base is the last part of the name, in lower case.
+func (f *File) Base() string { return path.Base(f.key) }
+
+// Ext is the extension with its dot, in lower case.
+func (f *File) Ext() string { return path.Ext(f.key) }
+
+// Stem is the last part of the name, without its extension.
+func (f *File) Stem() string { return strings.TrimSuffix(path.Base(f.Name), path.Ext(f.Name)) }
+
+// Head is the first KiB.
+func (f *File) Head() []byte {
+	if f.head == nil && f.failure == nil {
+		f.head, f.failure = f.read(min(f.Size, headSize))
+	}
+	return f.head
+}
+
+// Bytes is the whole content, which must not be changed.
+func (f *File) Bytes() ([]byte, error) {
+	if f.content != nil || f.failure != nil {
+		return f.content, f.failure
+	}
+	if f.job.loaded += f.Size; f.job.loaded > MaxUnpacked {
+		f.failure = fmt.Errorf("the files are together larger than the limit of %d MiB; import them in parts", MaxUnpacked>>20)
+	} else {
+		f.content, f.failure = f.read(f.Size)
+	}
+	return f.content, f.failure
+}
+
+func (f *File) read(size int64) ([]byte, error) {
+	source, err := f.open()
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	content := make([]byte, size)
+	if _, err = io.ReadFull(source, content); err == nil && size == f.Size {
+		_, err = io.CopyN(io.Discard, source, 1) // A zip checks its sum only on reaching the end.
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the file is damaged or cut short: %w", err)
+	}
+	return content, nil
+}
+
+// Text is the content without a byte order mark, and as UTF-8 if that mark says UTF-16.
+func (f *File) Text() ([]byte, error) {
+	content, err := f.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	return withoutBOM(content)
+}
+
+func withoutBOM(content []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	return text, err
+}
+
+// opensWith reports whether the first character after any white space is c.
+func (f *File) opensWith(c byte) bool {
+	head, _ := withoutBOM(f.Head()) // A character that the head cuts in two is of no interest.
+	head = bytes.TrimSpace(head)
+	return len(head) > 0 && head[0] == c
+}
+
+// Member is a top-level member of the JSON object that the file holds, or begins with if it holds
+// one on each line. It is nil if there is no such member or no such object.
+func (f *File) Member(name string) jsontext.Value {
+	if f.members == nil {
+		f.members = map[string]jsontext.Value{}
+		if f.opensWith('{') || f.Ext() == ".json" {
+			if f.malformed = f.readMembers(); f.malformed != nil {
+				clear(f.members)
+			}
+		}
+	}
+	return f.members[name]
+}
+
+func (f *File) readMembers() error {
+	text, err := f.Text()
+	if err != nil {
+		return err
+	}
+	// Python, which writes many of these files, lets half of a surrogate pair through.
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for name := ""; ; {
+		start := decoder.InputOffset()
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return describeSyntax(text, err)
+		}
+		depth := decoder.StackDepth()
+		if depth > wire.MaxDepth {
+			return fmt.Errorf("the JSON nests deeper than the limit of %d", wire.MaxDepth)
+		}
+		if depth == 0 {
+			return nil
+		}
+		container, count := decoder.StackIndex(1)
+		switch {
+		case container != '{' || count == 0:
+		case count%2 == 1:
+			name = token.String()
+			f.members[name] = nil
+		case f.members[name] == nil:
+			start = decoder.InputOffset() - int64(len(bytes.TrimLeft(text[start:decoder.InputOffset()], ": \t\r\n")))
+			f.members[name] = text[start:decoder.InputOffset()]
+		default:
+			value := f.members[name]
+			f.members[name] = value[:len(value)+int(decoder.InputOffset()-start)]
+		}
+	}
+}
+
+func describeSyntax(text []byte, err error) error {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case errors.Is(err, io.EOF):
+		return errors.New("the file is empty")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the JSON is cut short")
+	case ok:
+		return fmt.Errorf("line %d is not valid JSON: %w", 1+bytes.Count(text[:syntax.ByteOffset], []byte("\n")), syntax.Err)
+	default:
+		return err
+	}
+}
+
+// damage explains a file that no format recognised, if the reason is that it is broken.
+func (f *File) damage() error {
+	if ext := f.Ext(); ext == ".json" || ext == ".jsonl" {
+		f.Member("")
+		return f.malformed
+	}
+	return nil
+}

@@ -1,0 +1,27 @@
+package imports
+
+import (
+	"context"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// formats are tried in order, each on every file that is still free. Those that take several
+// files come first, and those that would take any text come last.
+var formats = []Format{}
+
+// Format is one kind of file.
+type Format struct {
+	Name string
+	// Scope is what a caller needs to import it.
+	Scope model.Scope
+	// Recognise looks at content, cheaply: see File.Head and File.Member.
+	Recognise func(*Job, *File) bool
+	// Read parses a file, and may take others with Job.Take. Slow work belongs here, outside the
+	// transaction. An error refuses the whole import, and is shown after the file's name.
+	Read func(context.Context, *Job, *File) (Write, error)
+}
+
+// Write stores what was read, and reports each thing that it stores or leaves out. It runs inside
+// the import's one transaction, which a preview rolls back, so it must have no other effect.
+type Write func(*Writer) error

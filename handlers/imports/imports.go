@@ -1,0 +1,114 @@
+// Package imports brings other programs' files into Catflap: all of them or none, with a report.
+package imports
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
+)
+
+// Service is what the import operations run on.
+type Service struct {
+	Store    *db.Store
+	Registry *registry.Service
+}
+
+// Operations lists the package's operations.
+func (s *Service) Operations() []op.Tool {
+	return []op.Tool{
+		op.Define(s.Store, s, Import{}),
+	}
+}
+
+type Import struct {
+	Files  []Upload `json:"files,omitempty" doc:"The files. A zip is opened, and names with slashes make folders."`
+	DryRun bool     `json:"dryRun,omitzero" doc:"Report what would change, and change nothing."`
+	Options
+	// Sources are more files, for a door that has them on disk or in memory.
+	Sources []*File `json:"-"`
+	// Progress, when set, must not block: other writes wait for it.
+	Progress func(Progress) `json:"-"`
+}
+
+// Options are the choices that some formats need.
+type Options struct {
+	Server string `json:"server,omitzero" doc:"Unique key of the server that gets the tools, for a file that names none."`
+}
+
+// Upload is a file inside a call's arguments.
+type Upload struct {
+	Name   string `json:"name" jsonschema:"required,minLength=1"`
+	Text   string `json:"text,omitzero" doc:"The content, when it is text."`
+	Base64 []byte `json:"base64,omitzero" doc:"The content, when it is not."`
+}
+
+// Progress says how far a stage has come.
+type Progress struct {
+	Stage       Stage
+	Done, Total int
+}
+
+// Stage is a part of an import.
+type Stage string
+
+const (
+	Reading Stage = "reading"
+	Writing Stage = "writing"
+)
+
+func (Import) Spec() op.Spec {
+	return op.Spec{
+		Name: "import_files", Scope: model.WebWrite, Effect: op.Updates, MaxText: 16 << 20,
+		Description: "Import files, each recognised by its content: all or nothing. Importing twice makes no duplicates.",
+	}
+}
+
+func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, error) {
+	sources := slices.Clone(in.Sources)
+	for i, upload := range in.Files {
+		if upload.Text != "" && len(upload.Base64) > 0 {
+			return Report{}, model.Invalid(fmt.Sprintf("files.%d.text", i), "cannot be given together with base64")
+		}
+		sources = append(sources, InMemory(upload.Name, append(upload.Base64, upload.Text...)))
+	}
+	if len(sources) == 0 {
+		return Report{}, model.Invalid("files", "is required")
+	}
+	job := &Job{Service: s, Caller: r.Caller, Options: in.Options, DryRun: in.DryRun, progress: in.Progress}
+	if err := job.open(ctx, sources); err != nil {
+		return Report{}, err
+	}
+	if err := job.read(ctx); err != nil {
+		return Report{}, err
+	}
+	commit := r.Write
+	if in.DryRun {
+		commit = r.Rehearse
+	}
+	if err := commit(ctx, func(tx *db.Tx) (string, error) { return job.write(ctx, tx) }); err != nil {
+		return Report{}, err
+	}
+	if !in.DryRun {
+		s.Registry.Refresh(ctx)
+	}
+	job.report.DryRun = in.DryRun
+	return job.report, nil
+}
+
+// blame names the file that an error is about. A reader's plain error describes bad input.
+func blame(name string, err error) error {
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	failure := model.Errorf(model.InvalidInput, "%s: %v", name, err)
+	if coded, ok := errors.AsType[*model.Error](err); ok {
+		failure.Code, failure.Cause = coded.Code, coded.Cause
+	}
+	return failure
+}

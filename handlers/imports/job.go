@@ -1,0 +1,155 @@
+package imports
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// Job is one import in progress.
+type Job struct {
+	*Service
+	Caller  *op.Caller
+	Options Options
+	DryRun  bool
+
+	files []*File
+	// byName has its names in lower case.
+	byName map[string]*File
+	// unpacked and loaded count bytes against MaxUnpacked.
+	unpacked, loaded int64
+	taken            int
+	steps            []step
+	report           Report
+	progress         func(Progress)
+}
+
+type step struct {
+	file  string
+	write Write
+}
+
+// Find returns the file of that name, in any letter case, or nil if there is none or it is taken.
+func (j *Job) Find(name string) *File {
+	if file := j.byName[strings.ToLower(name)]; file != nil && !file.taken {
+		return file
+	}
+	return nil
+}
+
+// Under returns the free files in a folder or zip, at any depth. The top folder is ".".
+func (j *Job) Under(folder string) (files []*File) {
+	prefix := strings.ToLower(strings.TrimPrefix(folder+"/", "./"))
+	first, _ := slices.BinarySearchFunc(j.files, prefix, func(f *File, name string) int { return strings.Compare(f.key, name) })
+	for _, file := range j.files[first:] {
+		if !strings.HasPrefix(file.key, prefix) {
+			break
+		}
+		if !file.taken {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// Take keeps a file from other formats. Whoever takes it answers for it in the report.
+func (j *Job) Take(file *File) {
+	if !file.taken {
+		file.taken = true
+		j.taken++
+		j.tell(Reading, j.taken, len(j.files))
+	}
+}
+
+// Skip takes a file and reports why it is not imported.
+func (j *Job) Skip(file *File, reason string) {
+	j.Take(file)
+	j.report.add(Change{File: file.Name, Kind: "file", Name: file.Name, Action: Skipped, Reason: reason})
+}
+
+func (j *Job) tell(stage Stage, done, total int) {
+	if j.progress != nil {
+		j.progress(Progress{stage, done, total})
+	}
+}
+
+func (j *Job) read(ctx context.Context) error {
+	for _, format := range formats {
+		for _, file := range j.files {
+			if err := j.offer(ctx, format, file); err != nil {
+				return blame(file.Name, err)
+			}
+		}
+	}
+	for _, file := range j.files {
+		if file.taken {
+			continue
+		}
+		if err := file.damage(); err != nil {
+			return blame(file.Name, err)
+		}
+		j.Skip(file, "not a kind of file that Catflap imports")
+	}
+	if len(j.steps) == 0 {
+		return j.nothingToImport()
+	}
+	return nil
+}
+
+func (j *Job) offer(ctx context.Context, format Format, file *File) error {
+	if err := ctx.Err(); err != nil || file.taken {
+		return err
+	}
+	if !format.Recognise(j, file) {
+		return file.failure
+	}
+	if !j.Caller.Scopes.Allow(format.Scope) {
+		return model.Errorf(model.PermissionDenied, "importing %s needs the %s scope", format.Name, format.Scope)
+	}
+	j.Take(file)
+	write, err := format.Read(ctx, j, file)
+	j.steps = append(j.steps, step{file.Name, write})
+	return err
+}
+
+func (j *Job) nothingToImport() error {
+	var names []string
+	for _, format := range formats {
+		names = append(names, format.Name)
+	}
+	found := "there are no files"
+	if skipped := j.report.Changes; len(skipped) > 0 {
+		found = skipped[0].Name + ": " + skipped[0].Reason
+	}
+	return model.Errorf(model.InvalidInput, "nothing to import (%s). Catflap reads %s", found, strings.Join(slices.Compact(names), ", "))
+}
+
+func (j *Job) write(ctx context.Context, tx *db.Tx) (subject string, err error) {
+	for i, step := range j.steps {
+		if err := ctx.Err(); err != nil {
+			return "", err
+		}
+		if err := step.write(&Writer{Job: j, Tx: tx, file: step.file}); model.CodeOf(err) == model.InternalError {
+			return "", fmt.Errorf("%s: %w", step.file, err)
+		} else if err != nil {
+			return "", blame(step.file, err)
+		}
+		j.tell(Writing, i+1, len(j.steps))
+	}
+	if j.report.Created+j.report.Changed == 0 {
+		return op.Unchanged, nil
+	}
+	return fmt.Sprintf("%d created, %d changed, from %s", j.report.Created, j.report.Changed, j.origin()), nil
+}
+
+func (j *Job) origin() string {
+	if len(j.steps) == 1 {
+		return j.steps[0].file
+	}
+	return fmt.Sprintf("%s and %d more", j.steps[0].file, len(j.steps)-1)
+}

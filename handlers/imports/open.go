@@ -1,0 +1,175 @@
+package imports
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const (
+	// MaxUnpacked limits what zips unpack to, and also all that one import reads.
+	MaxUnpacked = 512 << 20
+	// MaxFiles limits the files of one import.
+	MaxFiles = 200_000
+	// maxZipDepth allows a zip of CHARX cards, which are zips themselves.
+	maxZipDepth = 2
+
+	hiddenReason = "hidden"
+	linkReason   = "a link or special file, which is not followed"
+)
+
+var errTooManyFiles = fmt.Errorf("there are more files than the limit of %d; import them in parts", MaxFiles)
+
+// OnDisk lists files, and everything in folders. Each is named from its path's last part on, so
+// that the same folder gives the same names from wherever it is imported.
+func OnDisk(paths ...string) (files []*File, err error) {
+	seen := map[string]string{}
+	for _, given := range paths {
+		absolute, err := filepath.Abs(given)
+		if err != nil {
+			return nil, err
+		}
+		root, err := filepath.EvalSymlinks(absolute)
+		if err != nil {
+			return nil, blame(given, errors.Unwrap(err))
+		}
+		name := filepath.Base(absolute)
+		if other, clash := seen[strings.ToLower(name)]; other == root {
+			continue
+		} else if clash {
+			name = strings.TrimLeft(filepath.ToSlash(absolute[len(filepath.VolumeName(absolute)):]), "/")
+		}
+		seen[strings.ToLower(name)] = root
+		if files, err = appendTree(files, root, name); err != nil {
+			return nil, blame(given, err)
+		}
+	}
+	return files, nil
+}
+
+func appendTree(files []*File, root, name string) ([]*File, error) {
+	err := filepath.WalkDir(root, func(at string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		file := &File{Name: name + filepath.ToSlash(at[len(root):]), open: func() (io.ReadCloser, error) { return os.Open(at) }}
+		switch {
+		case len(files) > MaxFiles:
+			return errTooManyFiles
+		case at != root && hidden(entry.Name()):
+			file.refusal = hiddenReason
+		case entry.IsDir():
+			return nil
+		case !entry.Type().IsRegular():
+			file.refusal = linkReason
+		default:
+			info, err := entry.Info()
+			if err != nil {
+				return err
+			}
+			file.Size = info.Size()
+		}
+		if files = append(files, file); entry.IsDir() {
+			return filepath.SkipDir
+		}
+		return nil
+	})
+	return files, err
+}
+
+// hidden knows what systems and tools leave in people's folders.
+func hidden(name string) bool { return strings.HasPrefix(name, ".") || name == "__MACOSX" }
+
+// open lists the job's files, with each zip replaced by what it holds.
+func (j *Job) open(ctx context.Context, sources []*File) error {
+	j.byName = map[string]*File{}
+	for _, source := range sources {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		file := *source // A preview and the import after it may be given the same files.
+		if err := j.add(&file, "", 0); err != nil {
+			return blame(source.Name, err)
+		}
+	}
+	slices.SortFunc(j.files, func(a, b *File) int { return strings.Compare(a.key, b.key) })
+	return nil
+}
+
+func (j *Job) add(file *File, folder string, depth int) error {
+	name := path.Clean(strings.ToValidUTF8(strings.ReplaceAll(file.Name, `\`, "/"), "\uFFFD"))
+	if !fs.ValidPath(name) || strings.Contains(name+"/", ":/") {
+		return fmt.Errorf("the path %q leads outside its folder", file.Name)
+	}
+	_, inner, _ := strings.Cut(path.Join(folder, name), "/")
+	if slices.ContainsFunc(strings.Split(inner, "/"), hidden) {
+		file.refusal = hiddenReason
+	}
+	file.Name = path.Join(folder, name)
+	file.job, file.key = j, strings.ToLower(file.Name)
+	if file.refusal == "" && file.isZip() {
+		if depth < maxZipDepth {
+			return j.unzip(file, depth)
+		}
+		file.refusal = fmt.Sprintf("inside more zips than the limit of %d", maxZipDepth)
+	}
+	if len(j.files) == MaxFiles {
+		return errTooManyFiles
+	}
+	j.files, j.byName[file.key] = append(j.files, file), file
+	if file.refusal != "" {
+		j.Skip(file, file.refusal)
+	}
+	return file.failure
+}
+
+// zippedDocuments are zips that nobody thinks of as folders.
+var zippedDocuments = []string{".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub", ".jar", ".whl", ".apk"}
+
+func (f *File) isZip() bool {
+	return f.Ext() == ".zip" || f.Ext() == ".charx" ||
+		bytes.HasPrefix(f.Head(), []byte("PK\x03\x04")) && !slices.Contains(zippedDocuments, f.Ext())
+}
+
+// unzip trusts the sizes that a zip declares, because reading stops at them.
+func (j *Job) unzip(file *File, depth int) error {
+	content, err := file.Bytes()
+	if err != nil {
+		return err
+	}
+	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return fmt.Errorf("the zip is damaged or cut short: %w", err)
+	}
+	for _, entry := range archive.File {
+		if j.unpacked += int64(min(entry.UncompressedSize64, MaxUnpacked+1)); j.unpacked > MaxUnpacked {
+			return fmt.Errorf("the zip unpacks to more than the limit of %d MiB", MaxUnpacked>>20)
+		}
+	}
+	for _, entry := range archive.File {
+		const encrypted = 1
+		if entry.Flags&encrypted != 0 {
+			return errors.New("the zip has a password; unpack it and import the folder")
+		}
+		if entry.Mode().IsDir() || strings.HasSuffix(entry.Name, `\`) {
+			continue
+		}
+		inside := &File{Name: entry.Name, Size: int64(entry.UncompressedSize64), open: entry.Open}
+		if !entry.Mode().IsRegular() {
+			inside.refusal = linkReason
+		}
+		if err := j.add(inside, file.Name, depth+1); err != nil {
+			return blame(entry.Name, err)
+		}
+	}
+	return nil
+}

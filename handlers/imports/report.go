@@ -1,0 +1,72 @@
+package imports
+
+import (
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/handlers/registry"
+)
+
+// Action is what an import does to one thing.
+type Action = registry.Action
+
+const (
+	Created   = registry.Created
+	Changed   = registry.Changed
+	Unchanged = registry.Unchanged
+	Skipped   = registry.Skipped
+)
+
+// Report accounts for every file, and for everything in the files that were recognised.
+type Report struct {
+	DryRun    bool     `json:"dryRun"`
+	Created   int      `json:"created"`
+	Changed   int      `json:"changed"`
+	Unchanged int      `json:"unchanged"`
+	Skipped   int      `json:"skipped"`
+	Changes   []Change `json:"changes"`
+}
+
+// Change is one line of a Report.
+type Change struct {
+	File   string `json:"file"`
+	Kind   string `json:"kind"`
+	Name   string `json:"name"`
+	Action Action `json:"action"`
+	// Reason says why a thing was skipped, or what had to be altered in one that was not.
+	Reason string `json:"reason,omitzero"`
+}
+
+func (r *Report) add(change Change) {
+	r.Changes = append(r.Changes, change)
+	switch change.Action {
+	case Created:
+		r.Created++
+	case Unchanged:
+		r.Unchanged++
+	case Skipped:
+		r.Skipped++
+	default:
+		r.Changed++
+	}
+}
+
+// Writer is a format's view of the import's transaction.
+type Writer struct {
+	*Job
+	Tx   *db.Tx
+	file string
+}
+
+// Namespace is the one namespace that the import may touch.
+func (w *Writer) Namespace() string { return w.Caller.Namespace }
+
+// Report adds a line about a thing in the file.
+func (w *Writer) Report(kind, name string, action Action, reason string) {
+	w.report.add(Change{File: w.file, Kind: kind, Name: name, Action: action, Reason: reason})
+}
+
+// ReportAll adds the lines of a change to the registry.
+func (w *Writer) ReportAll(changes []registry.Change) {
+	for _, change := range changes {
+		w.Report(change.Kind, change.Name, change.Action, change.Reason)
+	}
+}
