@@ -68,6 +68,11 @@ func (f *configFile) expandVariables() error {
 				// What the author kept out of the file is kept out of exports and backups too.
 				rule.URLSecrets = append(rule.URLSecrets, e.expand(&rule.URL, field+".url")...)
 				e.expandValues(rule.AdditionHeaders, field+".additionHeaders")
+				if rule.OAuth != nil {
+					e.expand(&rule.OAuth.TokenURL, field+".oauth.tokenUrl")
+					e.expand(&rule.OAuth.ClientID, field+".oauth.clientId")
+					e.expand(&rule.OAuth.ClientSecret, field+".oauth.clientSecret")
+				}
 			}
 		}
 	}

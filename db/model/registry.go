@@ -83,6 +83,7 @@ type Binding struct {
 	ToolVersion int        `json:"toolVersion,omitzero" jsonschema:"minimum=0" doc:"Version of the tool spec; the latest when empty."`
 	RouteRule   *RouteRule `json:"routeRule,omitzero"`
 	Builtin     string     `json:"builtin,omitzero" doc:"Built-in tools, by glob, such as web_*."`
+	Imported    string     `json:"imported,omitzero" doc:"Fingerprint of the tool as an import left it, by which the next import tells edits made by hand."`
 
 	// Spec is the pinned version of an HTTP tool's spec.
 	Spec *ToolSpec `json:"-"`

@@ -1,13 +1,16 @@
 package model
 
+import "strings"
+
 // ConvertType says where arguments go that have no place of their own.
 type ConvertType string
 
 const (
-	ConvertNone   ConvertType = "NONE"
-	ConvertCustom ConvertType = "CUSTOM"
-	ConvertForm   ConvertType = "JSON_TO_FORM"
-	ConvertURL    ConvertType = "JSON_TO_URL"
+	ConvertNone      ConvertType = "NONE"
+	ConvertCustom    ConvertType = "CUSTOM"
+	ConvertForm      ConvertType = "JSON_TO_FORM"
+	ConvertURL       ConvertType = "JSON_TO_URL"
+	ConvertMultipart ConvertType = "JSON_TO_MULTIPART"
 )
 
 // Place is a part of an HTTP request.
@@ -23,23 +26,61 @@ const (
 	AsBody Place = "wholeBody"
 )
 
+// Style is how a list or an object is spelled outside JSON. The names are OpenAPI's.
+type Style string
+
+const (
+	StyleSimple Style = "simple"
+	StyleLabel  Style = "label"
+	StyleMatrix Style = "matrix"
+	StyleForm   Style = "form"
+	StyleSpaces Style = "spaceDelimited"
+	StylePipes  Style = "pipeDelimited"
+	StyleTabs   Style = "tabDelimited"
+	StyleDeep   Style = "deepObject"
+	// StyleJSON sends the value's JSON as one text.
+	StyleJSON Style = "json"
+	// StyleFile sends the bytes that a Base64 text or a data URL holds.
+	StyleFile Style = "file"
+)
+
 // Placement sends one argument to one place, and nowhere else.
 type Placement struct {
-	In   Place  `json:"in" jsonschema:"required,enum=path,enum=query,enum=header,enum=cookie,enum=body,enum=wholeBody"`
-	Name string `json:"name,omitzero" doc:"Name on the wire, when it differs from the argument's."`
+	In      Place  `json:"in" jsonschema:"required,enum=path,enum=query,enum=header,enum=cookie,enum=body,enum=wholeBody"`
+	Name    string `json:"name,omitzero" doc:"Name on the wire, when it differs from the argument's."`
+	Style   Style  `json:"style,omitzero" jsonschema:"enum=simple,enum=label,enum=matrix,enum=form,enum=spaceDelimited,enum=pipeDelimited,enum=tabDelimited,enum=deepObject,enum=json,enum=file" doc:"How a list or object is spelled, as in OpenAPI; json sends its JSON, and file the bytes of a Base64 text."`
+	Explode bool   `json:"explode,omitzero" doc:"With a style: send each item or member on its own."`
+}
+
+// OAuth gets a route's bearer token with the client credentials grant.
+type OAuth struct {
+	TokenURL     string   `json:"tokenUrl" jsonschema:"required,minLength=1"`
+	ClientID     string   `json:"clientId" jsonschema:"required,minLength=1"`
+	ClientSecret string   `json:"clientSecret" jsonschema:"required,minLength=1" doc:"Stored encrypted; reads as ********."`
+	Scopes       []string `json:"scopes,omitempty"`
 }
 
 // RouteRule turns a tool call into an HTTP request.
 type RouteRule struct {
 	URL             string               `json:"url" jsonschema:"required,minLength=1" doc:"Address to call; {{name}} is replaced by that argument, escaped."`
 	Method          string               `json:"method,omitzero" doc:"HTTP method; GET when empty."`
-	ConvertType     ConvertType          `json:"convertType,omitzero" jsonschema:"enum=NONE,enum=CUSTOM,enum=JSON_TO_FORM,enum=JSON_TO_URL" doc:"Send arguments as a JSON body (NONE, CUSTOM), a form, or the query string. When empty: the query string for GET and DELETE, a JSON body for POST, PUT and PATCH."`
+	ConvertType     ConvertType          `json:"convertType,omitzero" jsonschema:"enum=NONE,enum=CUSTOM,enum=JSON_TO_FORM,enum=JSON_TO_URL,enum=JSON_TO_MULTIPART" doc:"Send arguments as a JSON body (NONE, CUSTOM), a form, the query string, or a multipart form. When empty: the query string for GET and DELETE, a JSON body for POST, PUT and PATCH."`
 	AdditionHeaders map[string]string    `json:"additionHeaders,omitempty" doc:"Headers added to every request. Values are stored encrypted and read as ********."`
 	ForwardHeaders  []string             `json:"forwardHeaders,omitempty" doc:"The caller's headers that are passed on."`
 	Arguments       map[string]Placement `json:"arguments,omitempty" doc:"A place of its own for each named argument."`
+	ContentType     string               `json:"contentType,omitzero" doc:"Media type of the body, in place of application/json. Under a type that is not JSON, a wholeBody text is sent as it is."`
+	Accept          string               `json:"accept,omitzero" doc:"The Accept header; */* when empty."`
+	OAuth           *OAuth               `json:"oauth,omitzero" doc:"Get a bearer token with OAuth client credentials."`
 	Timeout         Duration             `json:"timeout,omitzero" doc:"How long to wait for the reply, such as 10s; 30s when empty."`
 	Protocol        string               `json:"protocol,omitzero" doc:"http or https, for a discovered service."`
 	ServiceGroup    string               `json:"serviceGroup,omitzero"`
 	ServiceName     string               `json:"serviceName,omitzero"`
 	URLSecrets      []string             `json:"urlSecrets,omitempty" doc:"Pieces of the URL's path or query to store encrypted; they read as ********."`
+}
+
+// IsJSON reports whether a media type is application/json or one of its kin, such as application/problem+json.
+func IsJSON(mediaType string) bool {
+	mediaType, _, _ = strings.Cut(strings.ToLower(mediaType), ";")
+	mediaType = strings.TrimSpace(mediaType)
+	return strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
 }

@@ -40,6 +40,7 @@ type Client struct {
 	proxy   func(*url.URL) (*url.URL, error)
 	tls     *tls.Config
 	pools   sync.Map // origin → *pool
+	grants  sync.Map // grantKey → weak.Pointer[grant]
 	closed  atomic.Bool
 }
 

@@ -41,6 +41,9 @@ func (t *httpTool) read(resp *fasthttp.Response) (op.Result, error) {
 		if mediaType != "" {
 			body = nil
 		}
+		if status == http.StatusUnauthorized && t.grant != nil {
+			t.grant.expire()
+		}
 		return nil, t.refusal(resp, body)
 	}
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 	"github.com/valyala/fasthttp"
 	"golang.org/x/net/http/httpguts"
@@ -22,15 +21,15 @@ type draft struct {
 	arguments []argument
 	query     []byte
 	// fields are the members of a JSON or form body, and whole is a body given as one value.
-	fields []argument
-	whole  string
+	fields []field
+	whole  field
 }
 
 // build writes the whole request but its Host. The route's own headers come last, so that they win.
 func (t *httpTool) build(req *fasthttp.Request, call *op.Call) error {
 	req.Header.SetMethod(t.rule.Method)
 	req.Header.SetUserAgent(t.client.options.UserAgent)
-	req.Header.Set("Accept", "*/*")
+	req.Header.Set("Accept", cmp.Or(t.rule.Accept, "*/*"))
 	req.Header.Set("Accept-Encoding", "gzip")
 
 	d := draft{httpTool: t, req: req}
@@ -92,11 +91,12 @@ func (d *draft) path() ([]byte, error) {
 				continue
 			}
 			a := d.lookup(p.argument)
-			escaped := joined(a.value, escape)
+			placement := d.rule.Arguments[a.name]
+			escaped := spell(a.value, placement, escape)
 			if escaped == "" {
 				return nil, model.Invalid(a.name, "is required and must not be empty: it is part of the URL's path")
 			}
-			path, blamed = append(path, escaped...), a.name
+			path, blamed = append(append(path, pathPrefix(a, placement)...), escaped...), a.name
 		}
 		if blamed != "" && climbs(string(path[start:])) {
 			return nil, model.Invalid(blamed, "must not be . or hold .. as a step of a path")
@@ -156,9 +156,9 @@ func (d *draft) place(a argument) error {
 	}
 	switch placement.In {
 	case model.InQuery:
-		return d.placeInQuery(name, a)
+		return d.placeInQuery(name, a, placement)
 	case model.InHeader:
-		value := joined(a.value, strings.TrimSpace)
+		value := spell(a.value, placement, strings.TrimSpace)
 		if !httpguts.ValidHeaderFieldValue(value) {
 			return model.Invalid(a.name, "must not hold line breaks or other control characters: it is sent as a header")
 		}
@@ -167,19 +167,19 @@ func (d *draft) place(a argument) error {
 		}
 	case model.InCookie:
 		if a.value.Type != gjson.Null {
-			d.req.Header.SetCookie(name, joined(a.value, escape))
+			d.req.Header.SetCookie(name, spell(a.value, placement, escape))
 		}
 	case model.InBody:
-		d.fields = append(d.fields, argument{name, a.value})
+		d.fields = append(d.fields, field{a, name, placement})
 	case model.AsBody:
-		d.whole = a.value.Raw
+		d.whole = field{a, name, placement}
 	case model.InPath:
 	}
 	return nil
 }
 
 // placeInQuery never repeats a name that the URL has, which would override what the route fixed.
-func (d *draft) placeInQuery(name string, a argument) error {
+func (d *draft) placeInQuery(name string, a argument, placement model.Placement) error {
 	fixed := false
 	for _, pair := range d.address.query {
 		if pair.name == name && pair.uses(a.name) {
@@ -190,53 +190,15 @@ func (d *draft) placeInQuery(name string, a argument) error {
 	if fixed {
 		return model.Invalid(a.name, "is set by the tool's URL, and cannot be given")
 	}
-	d.query = appendPairs(d.query, name, a.value)
-	return nil
-}
-
-func (d *draft) writeBody(arguments jsontext.Value) error {
-	if d.whole != "" && len(d.fields) > 0 {
-		return model.Invalid(d.fields[0].name, "is not a known field")
-	}
-	var body []byte
-	contentType := "application/json"
-	switch {
-	case d.rule.ConvertType == model.ConvertForm:
-		contentType = "application/x-www-form-urlencoded"
-		if d.whole != "" {
-			whole := gjson.Parse(d.whole)
-			if !whole.IsObject() {
-				return model.Invalid("arguments", "should give the body as an object, because it is sent as a form")
+	if placement.Explode && placement.Style != model.StyleDeep && a.value.IsObject() {
+		// Its members become parameters, which must not stand in for the URL's or another argument's.
+		for _, member := range members(a.value) {
+			if (member.name != name && d.taken[model.Placement{In: model.InQuery, Name: member.name}] && d.lookup(member.name).value.Exists()) ||
+				slices.ContainsFunc(d.address.query, func(pair queryTemplate) bool { return pair.name == member.name }) {
+				return model.Invalid(a.name+"."+member.name, "is already set in the query, and cannot be given here")
 			}
-			d.fields = members(whole)
 		}
-		for _, field := range d.fields {
-			body = appendPairs(body, field.name, field.value)
-		}
-	case d.whole != "":
-		body = []byte(d.whole)
-	case d.rule.ConvertType != model.ConvertURL && len(d.rule.Arguments) == 0:
-		body = arguments
-	case len(d.fields) > 0 || d.sendsObject:
-		body = appendObject(nil, d.fields)
-	default:
-		return nil
 	}
-	if expectsBody(d.rule.Method) || (len(body) > 0 && !slices.Equal(body, []byte("{}"))) {
-		d.req.Header.SetContentType(contentType)
-		d.req.SetBodyRaw(body)
-	}
+	d.query = appendStyled(d.query, name, a.value, placement)
 	return nil
-}
-
-func appendObject(dst []byte, fields []argument) []byte {
-	dst = append(dst, '{')
-	for i, field := range fields {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		dst, _ = jsontext.AppendQuote(dst, field.name) // The guard has refused bad UTF-8.
-		dst = append(append(dst, ':'), field.value.Raw...)
-	}
-	return append(dst, '}')
 }

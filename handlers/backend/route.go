@@ -43,14 +43,14 @@ func checkRoute(rule *model.RouteRule) (*address, error) {
 		if rule.ConvertType = model.ConvertNone; !expectsBody(rule.Method) {
 			rule.ConvertType = model.ConvertURL
 		}
-	case model.ConvertNone, model.ConvertCustom, model.ConvertForm, model.ConvertURL:
+	case model.ConvertNone, model.ConvertCustom, model.ConvertForm, model.ConvertURL, model.ConvertMultipart:
 	default:
-		return nil, model.Invalid("convertType", "should be NONE, CUSTOM, JSON_TO_FORM or JSON_TO_URL")
+		return nil, model.Invalid("convertType", "should be NONE, CUSTOM, JSON_TO_FORM, JSON_TO_URL or JSON_TO_MULTIPART")
 	}
 	if rule.Timeout < 0 {
 		return nil, model.Invalid("timeout", "must not be negative")
 	}
-	return a, cmp.Or(checkHeaders(rule), checkPlacements(rule, a))
+	return a, cmp.Or(checkHeaders(rule), checkMediaTypes(rule), checkPlacements(rule, a), checkOAuth(rule.OAuth))
 }
 
 func expectsBody(method string) bool {
@@ -96,6 +96,9 @@ func checkPlacements(rule *model.RouteRule, a *address) error {
 	for _, argument := range slices.Sorted(maps.Keys(rule.Arguments)) {
 		placement, field := rule.Arguments[argument], "arguments."+argument
 		name := cmp.Or(placement.Name, argument)
+		if err := checkStyle(field+".style", placement, rule.ConvertType); err != nil {
+			return err
+		}
 		switch placement.In {
 		case model.InPath:
 			if !slices.ContainsFunc(a.path, func(t template) bool { return t.uses(argument) || t.uses(name) }) {

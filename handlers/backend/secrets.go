@@ -54,6 +54,9 @@ func (t *httpTool) secrets() []string {
 	if password, ok := t.address.user.Password(); ok {
 		parts = append(parts, password)
 	}
+	if t.grant != nil {
+		parts = append(parts, t.grant.secrets()...)
+	}
 	parts = slices.DeleteFunc(parts, func(part string) bool { return len(part) < minScrubbed })
 	return append(parts, t.rule.URLSecrets...)
 }
@@ -62,7 +65,7 @@ func (t *httpTool) secrets() []string {
 func (t *httpTool) describe(to origin, req *fasthttp.Request) op.SentRequest {
 	sent := op.SentRequest{
 		Method: t.rule.Method, URL: t.scrub(to.String() + string(req.Header.RequestURI())),
-		Header: http.Header{}, Body: t.scrub(string(req.Body())),
+		Header: http.Header{}, Body: t.scrub(strings.ToValidUTF8(string(req.Body()), "\uFFFD")),
 	}
 	for key, value := range req.Header.All() {
 		name := http.CanonicalHeaderKey(string(key))

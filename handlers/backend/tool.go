@@ -42,6 +42,8 @@ type httpTool struct {
 	pathNames map[string]string
 	// taken holds the names on the wire that belong to placed arguments.
 	taken map[model.Placement]bool
+	// grant is nil unless the route signs in with OAuth.
+	grant *grant
 }
 
 // HTTPTool makes a tool of an HTTP API. The rule holds its secrets in clear.
@@ -56,6 +58,9 @@ func (c *Client) HTTPTool(info *op.Info, namespace string, rule model.RouteRule)
 	}
 	t.compileHeaders()
 	t.compilePlacements()
+	if rule.OAuth != nil {
+		t.grant = c.grant(rule.OAuth)
+	}
 	return t, nil
 }
 
@@ -82,9 +87,11 @@ func (t *httpTool) compilePlacements() {
 		return
 	}
 	t.pathNames, t.taken = map[string]string{}, map[model.Placement]bool{}
+	t.rule.Arguments = maps.Clone(t.rule.Arguments)
 	for argument, placement := range t.rule.Arguments {
 		placement.Name = cmp.Or(placement.Name, argument)
-		t.taken[placement] = true
+		t.rule.Arguments[argument] = placement
+		t.taken[model.Placement{In: placement.In, Name: placement.Name}] = true
 		if placement.In == model.InPath {
 			t.pathNames[placement.Name] = argument
 		}
@@ -99,6 +106,11 @@ func (t *httpTool) Run(ctx context.Context, call *op.Call) (op.Result, error) {
 	defer fasthttp.ReleaseRequest(req)
 	if err := t.build(req, call); err != nil {
 		return nil, err
+	}
+	if t.grant != nil {
+		if err := t.grant.authorize(ctx, req); err != nil {
+			return nil, err
+		}
 	}
 	to, err := t.resolve()
 	if err != nil {

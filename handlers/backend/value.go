@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
 
@@ -46,9 +45,7 @@ func text(value gjson.Result) string {
 			return exact.FloatString(digits)
 		}
 	case value.Type == gjson.JSON:
-		if compact := jsontext.Value(value.Raw); compact.Compact() == nil {
-			return string(compact)
-		}
+		return compact(value)
 	}
 	return value.Raw
 }
@@ -63,15 +60,6 @@ func joined(value gjson.Result, clean func(string) string) string {
 		list[i] = clean(list[i])
 	}
 	return strings.Join(list, ",")
-}
-
-// appendPairs appends name=value, once for each item of an array.
-func appendPairs(dst []byte, name string, value gjson.Result) []byte {
-	for _, item := range texts(value) {
-		dst = append(separated(dst, '&'), escape(name)...)
-		dst = append(append(dst, '='), escape(item)...)
-	}
-	return dst
 }
 
 func separated(dst []byte, separator byte) []byte {

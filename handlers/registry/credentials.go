@@ -19,7 +19,8 @@ import (
 type credentials struct {
 	Headers map[string]string `json:"headers,omitempty"`
 	// URL holds what each mask in the URL stands for, in order.
-	URL []string `json:"url,omitempty"`
+	URL          []string `json:"url,omitempty"`
+	ClientSecret string   `json:"clientSecret,omitzero"`
 }
 
 func openCredentials(store *db.Store, sealed []byte) (c credentials, err error) {
@@ -35,7 +36,7 @@ func openCredentials(store *db.Store, sealed []byte) (c credentials, err error) 
 
 // seal reuses the previous sealed bytes when they say the same, so that equal routes compare equal.
 func (c credentials) seal(store *db.Store, previous []byte) ([]byte, error) {
-	if len(c.Headers) == 0 && len(c.URL) == 0 {
+	if len(c.Headers) == 0 && len(c.URL) == 0 && c.ClientSecret == "" {
 		return nil, nil
 	}
 	plain, err := json.Marshal(c, json.Deterministic(true))
@@ -55,6 +56,7 @@ func revealRoute(store *db.Store, binding *model.Binding) (model.RouteRule, erro
 	rule := *binding.RouteRule
 	secrets, err := openCredentials(store, binding.Credentials)
 	rule.URL, rule.URLSecrets, rule.AdditionHeaders = unmaskURL(rule.URL, secrets.URL), secrets.URL, secrets.Headers
+	rule.OAuth = withClientSecret(rule.OAuth, secrets.ClientSecret)
 	return rule, err
 }
 
@@ -87,13 +89,25 @@ func sealRoute(store *db.Store, binding, previous *model.Binding) error {
 	}
 	rule.URL, secrets.URL = maskURL(rule.URL, rule.URLSecrets)
 	rule.URLSecrets = nil
+	if rule.OAuth != nil {
+		secrets.ClientSecret, rule.OAuth = rule.OAuth.ClientSecret, withClientSecret(rule.OAuth, model.Masked)
+	}
 	sealed, err := secrets.seal(store, sealedBefore)
 	binding.RouteRule, binding.Credentials = &rule, sealed
 	return err
 }
 
+// withClientSecret copies oauth, which other bindings may share.
+func withClientSecret(oauth *model.OAuth, secret string) *model.OAuth {
+	if oauth != nil {
+		oauth = new(*oauth)
+		oauth.ClientSecret = secret
+	}
+	return oauth
+}
+
 func hasMasks(rule *model.RouteRule) bool {
-	return strings.Contains(rule.URL, model.Masked) ||
+	return strings.Contains(rule.URL, model.Masked) || (rule.OAuth != nil && rule.OAuth.ClientSecret == model.Masked) ||
 		slices.Contains(slices.Collect(maps.Values(rule.AdditionHeaders)), model.Masked)
 }
 
@@ -110,6 +124,13 @@ func (c credentials) fill(rule *model.RouteRule, previous *model.Binding) error 
 			return model.Invalid("additionHeaders."+name, nothingToKeep)
 		}
 		rule.AdditionHeaders[name] = value
+	}
+	if rule.OAuth != nil && rule.OAuth.ClientSecret == model.Masked {
+		// The token URL receives this secret, so it is a destination too.
+		if c.ClientSecret == "" || previous.RouteRule.OAuth.TokenURL != rule.OAuth.TokenURL {
+			return model.Invalid("oauth.clientSecret", nothingToKeep)
+		}
+		rule.OAuth = withClientSecret(rule.OAuth, c.ClientSecret)
 	}
 	if !strings.Contains(rule.URL, model.Masked) {
 		return nil
