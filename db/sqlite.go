@@ -144,3 +144,16 @@ func isReferenced(err error) bool {
 	failure, ok := errors.AsType[*sqlite.Error](err)
 	return ok && failure.Code() == sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY
 }
+
+// insert runs an INSERT of one row and returns the row's key.
+func (tx *Tx) insert(query string, args ...any) (int64, error) {
+	statement, err := tx.conn.prepare(tx.ctx, query)
+	if err != nil {
+		return 0, err
+	}
+	result, err := statement.ExecContext(tx.ctx, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
+}

@@ -93,7 +93,7 @@ func page[T any](tx *Tx, into fields[T], columns, from, order string, window mod
 	if err != nil {
 		return nil, 0, err
 	}
-	if len(list) < window.Limit && (len(list) > 0 || window.Offset == 0) {
+	if isLastPage(len(list), window) {
 		return list, window.Offset + len(list), nil
 	}
 	total, err := one(tx, column[int], "SELECT count(*) "+from, args...)

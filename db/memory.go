@@ -1,0 +1,78 @@
+package db
+
+import (
+	"cmp"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+var memories = newTable("memories", "memory", "namespace", func(m *model.Memory) []cell {
+	return []cell{
+		stored("title", &m.Title), stored("content", &m.Content), stored("target_id", &m.TargetID),
+		stored("character_name", &m.CharacterName), stored("type", &m.Type), stored("priority", &m.Priority),
+		stored("expire_days", &m.ExpireDays), stored("expires_at", &m.ExpiresAt),
+	}
+})
+
+// memoriesMatching repeats the condition of each partial index, without which it is not used.
+func (c *conditions) memoriesMatching(filter model.MemoryFilter, now model.Time) *conditions {
+	if filter.TargetID != "" {
+		c.and("target_id = ? AND target_id <> ''", filter.TargetID)
+	}
+	if filter.CharacterName != "" {
+		c.and("character_name = ? AND character_name <> ''", filter.CharacterName)
+	}
+	if !filter.WithExpired {
+		c.and("(expires_at = 0 OR expires_at > ?)", int64(now))
+	}
+	return c.equal("type", string(filter.Type))
+}
+
+// Memories returns a page of a namespace's memories, and their number.
+func (tx *Tx) Memories(namespace string, filter model.MemoryFilter, listing model.Listing) ([]model.Memory, int, error) {
+	now := model.Now()
+	match := matching("title", listing).memoriesMatching(filter, now)
+	if listing.Text != "" || filter != (model.MemoryFilter{}) {
+		return memories.list(tx, namespace, match, listing)
+	}
+	list, err := memories.window(tx, namespace, match, listing)
+	if err != nil {
+		return nil, 0, err
+	}
+	total, err := memories.count(tx, namespace, new(conditions))
+	if err != nil {
+		return nil, 0, err
+	}
+	expired, err := memories.count(tx, namespace, new(conditions).and("expires_at > 0 AND expires_at <= ?", int64(now)))
+	return list, total - expired, err
+}
+
+// PinnedMemories lists, newest first, the unexpired memories of high priority that have exactly
+// one target, and either a character's name or none.
+func (tx *Tx) PinnedMemories(namespace, targetID, characterName string, limit int) ([]model.Memory, error) {
+	match := new(conditions).and("priority = 'high' AND target_id = ? AND character_name IN ('', ?)", targetID, characterName)
+	return memories.window(tx, namespace, match.memoriesMatching(model.MemoryFilter{}, model.Now()),
+		model.Listing{Window: model.Window{Limit: limit}, Newest: true})
+}
+
+// Memory finds one memory, expired or not.
+func (tx *Tx) Memory(namespace, id string) (model.Memory, error) {
+	return memories.get(tx, namespace, id)
+}
+
+// SaveMemory creates or replaces a memory.
+func (tx *Tx) SaveMemory(m *model.Memory) error {
+	if err := memories.locate(tx, m.Namespace, &m.Record); err != nil {
+		return err
+	}
+	m.Type, m.Priority = cmp.Or(m.Type, model.LongTerm), cmp.Or(m.Priority, "normal")
+	if m.Type != model.ShortTerm || m.ExpireDays <= 0 {
+		m.ExpiresAt = 0
+	} else if m.ExpiresAt == 0 {
+		m.ExpiresAt = model.TimeOf(m.CreatedAt.Std().AddDate(0, 0, m.ExpireDays))
+	}
+	return memories.put(tx, m.Namespace, m)
+}
+
+// DeleteMemory removes a memory.
+func (tx *Tx) DeleteMemory(m *model.Memory) error { return memories.remove(tx, m.Namespace, m.Seq) }

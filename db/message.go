@@ -1,0 +1,86 @@
+package db
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+const messageColumns = `seq, id, created_at, role, sender, source, content, meta`
+
+func messageFields(m *model.Message) []any {
+	return []any{&m.Seq, &m.ID, &m.Timestamp, &m.Role, &m.Sender, &m.Source, &m.Content, rawColumn{&m.Meta}}
+}
+
+// Messages returns the last messages of a chat, oldest first.
+func (tx *Tx) Messages(s *model.Session, filter model.MessageFilter) ([]model.Message, error) {
+	below := int64(math.MaxInt64)
+	if filter.Before != "" {
+		before, err := tx.Message(s, filter.Before)
+		if err != nil {
+			return nil, err
+		}
+		below = before.Seq
+	}
+	list, err := all(tx, messageFields, `SELECT `+messageColumns+` FROM messages
+		WHERE session_seq = ? AND seq < ? AND (? OR role <> 'system') ORDER BY seq DESC LIMIT ? OFFSET ?`,
+		s.Seq, below, filter.WithSystem, filter.Limit, filter.Offset)
+	slices.Reverse(list)
+	return list, err
+}
+
+// Message finds one message of a chat.
+func (tx *Tx) Message(s *model.Session, id string) (model.Message, error) {
+	m, err := one(tx, messageFields, `SELECT `+messageColumns+` FROM messages WHERE id = ? AND session_seq = ?`, id, s.Seq)
+	return m, orMissing(err, "message", id)
+}
+
+// AddMessage appends a message to a chat. It fills in an empty ID and a zero Timestamp; an ID
+// that is given must be new to the chat.
+func (tx *Tx) AddMessage(namespace, sessionID string, m *model.Message) error {
+	session, err := tx.sessionSeq(namespace, sessionID)
+	if err != nil {
+		return err
+	}
+	if m.ID == "" {
+		m.ID = model.NewID()
+	} else if !model.ValidID(m.ID) {
+		return model.Invalid("id", "should match pattern '%s'", model.IDPattern)
+	}
+	m.Timestamp = cmp.Or(m.Timestamp, model.Now())
+	m.Seq, err = tx.insert(`INSERT INTO messages (session_seq, id, created_at, role, sender, source, content, meta)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		session, m.ID, int64(m.Timestamp), string(m.Role), m.Sender, m.Source, m.Content, rawColumn{&m.Meta})
+	if err != nil || m.Role == model.FromSystem {
+		return err
+	}
+	return tx.exec(`UPDATE sessions SET message_count = message_count + 1, last_message_at = ? WHERE seq = ?`, int64(m.Timestamp), session)
+}
+
+// UpdateMessage stores the Content and Meta of a message that was read or added.
+func (tx *Tx) UpdateMessage(s *model.Session, m *model.Message) error {
+	return tx.exec(`UPDATE messages SET content = ?, meta = ? WHERE seq = ? AND session_seq = ?`, m.Content, rawColumn{&m.Meta}, m.Seq, s.Seq)
+}
+
+// DeleteMessage removes a message that was read or added.
+func (tx *Tx) DeleteMessage(s *model.Session, m *model.Message) error {
+	removed, err := tx.change(`DELETE FROM messages WHERE seq = ? AND session_seq = ?`, m.Seq, s.Seq)
+	if err != nil || m.Role == model.FromSystem {
+		return err
+	}
+	s.MessageCount -= int(removed)
+	return tx.exec(`UPDATE sessions SET message_count = message_count - ?, last_message_at = coalesce((
+		SELECT created_at FROM messages WHERE session_seq = sessions.seq AND role <> 'system' ORDER BY seq DESC LIMIT 1), 0)
+		WHERE seq = ?`, removed, s.Seq)
+}
+
+// ClearMessages removes every message of a saved chat.
+func (tx *Tx) ClearMessages(s *model.Session) error {
+	if err := tx.exec(`DELETE FROM messages WHERE session_seq = ?`, s.Seq); err != nil {
+		return err
+	}
+	s.MessageCount, s.LastMessageAt = 0, 0
+	return tx.exec(`UPDATE sessions SET message_count = 0, last_message_at = 0 WHERE seq = ?`, s.Seq)
+}

@@ -1,0 +1,247 @@
+package db
+
+import (
+	"cmp"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// cell ties a column to a field, for reading and for writing.
+type cell struct {
+	column string
+	field  any
+	// computed cells are read and never written; their column may be an expression.
+	computed bool
+}
+
+func stored(column string, field any) cell   { return cell{column: column, field: field} }
+func computed(column string, field any) cell { return cell{column, field, true} }
+
+// table reads and writes one kind of model.Record. Its rows belong to an owner: a namespace's
+// name, or the seq of a parent row.
+type table[T any] struct {
+	name, kind, owner string
+	record            func(*T) *model.Record
+	cells             func(*T) []cell
+
+	columns, selectOne, insert, update string
+}
+
+func newTable[T any, P interface {
+	*T
+	Base() *model.Record
+}](name, kind, owner string, cells func(*T) []cell) *table[T] {
+	t := &table[T]{name: name, kind: kind, owner: owner, cells: cells, record: func(row *T) *model.Record { return P(row).Base() }}
+	read, written := []string{"seq", "id", "revision", "created_at", "updated_at"}, []string{"revision", "created_at", "updated_at"}
+	for _, c := range cells(new(T)) {
+		if read = append(read, c.column); !c.computed {
+			written = append(written, c.column)
+		}
+	}
+	t.columns = strings.Join(read, ", ")
+	t.selectOne = "SELECT " + t.columns + ", extra FROM " + name + " WHERE " + owner + " = ? AND id = ?"
+	t.insert = "INSERT INTO " + name + " (" + strings.Join(written, ", ") + ", extra, " + owner + ", id) VALUES (" +
+		strings.Repeat("?, ", len(written)) + "?, ?, ?)"
+	t.update = "UPDATE " + name + " SET " + strings.Join(written, " = ?, ") + " = ?, extra = coalesce(?, extra) WHERE seq = ?"
+	return t
+}
+
+func (t *table[T]) fields(row *T) []any {
+	r := t.record(row)
+	list := []any{&r.Seq, &r.ID, &r.Revision, &r.CreatedAt, &r.UpdatedAt}
+	for _, c := range t.cells(row) {
+		list = append(list, c.field)
+	}
+	return list
+}
+
+func (t *table[T]) fieldsWithExtra(row *T) []any {
+	return append(t.fields(row), rawColumn{&t.record(row).Extra})
+}
+
+func (t *table[T]) get(tx *Tx, owner any, id string) (T, error) {
+	row, err := one(tx, t.fieldsWithExtra, t.selectOne, owner, id)
+	t.record(&row).Namespace, _ = owner.(string)
+	return row, orMissing(err, t.kind, id)
+}
+
+// find returns the owner's rows that match, without their Extra. tail follows the condition.
+func (t *table[T]) find(tx *Tx, owner any, match *conditions, tail string, args ...any) ([]T, error) {
+	rows, err := all(tx, t.fields, "SELECT "+t.columns+" FROM "+t.name+" WHERE "+t.owner+" = ?"+match.sql+" "+tail,
+		slices.Concat([]any{owner}, match.args, args)...)
+	for i := range rows {
+		t.record(&rows[i]).Namespace, _ = owner.(string)
+	}
+	return rows, err
+}
+
+// matching starts the conditions for find, count and list. column is where listing.Text is looked for.
+func matching(column string, listing model.Listing) *conditions {
+	if listing.Text == "" {
+		return &conditions{}
+	}
+	return new(conditions).and(contains(column), literally(listing.Text))
+}
+
+// tagged adds that the tags column holds a tag, unless that is empty.
+func (c *conditions) tagged(tag string) *conditions {
+	if tag == "" {
+		return c
+	}
+	quoted, _ := json.Marshal(tag) // Invalid UTF-8 is in no stored tag, and so matches nothing.
+	return c.and(contains("tags"), literally(string(quoted)))
+}
+
+func (t *table[T]) window(tx *Tx, namespace string, match *conditions, listing model.Listing) ([]T, error) {
+	order := "ORDER BY created_at, seq"
+	if listing.Newest {
+		order = "ORDER BY created_at DESC, seq DESC"
+	}
+	return t.find(tx, namespace, match, order+" LIMIT ? OFFSET ?", listing.Limit, listing.Offset)
+}
+
+// list returns a page of a namespace's rows, and how many there are on all pages.
+func (t *table[T]) list(tx *Tx, namespace string, match *conditions, listing model.Listing) ([]T, int, error) {
+	rows, err := t.window(tx, namespace, match, listing)
+	if err != nil || isLastPage(len(rows), listing.Window) {
+		return rows, listing.Offset + len(rows), err
+	}
+	total, err := t.count(tx, namespace, match)
+	return rows, total, err
+}
+
+func isLastPage(rows int, window model.Window) bool {
+	return rows < window.Limit && (rows > 0 || window.Offset == 0)
+}
+
+func (t *table[T]) count(tx *Tx, owner any, match *conditions) (int, error) {
+	if match.sql == "" && t.owner == "namespace" {
+		return one(tx, column[int], `SELECT coalesce(max(total), 0) FROM row_counts WHERE namespace = ? AND table_name = ?`, owner, t.name)
+	}
+	return one(tx, column[int], "SELECT count(*) FROM "+t.name+" WHERE "+t.owner+" = ?"+match.sql, append([]any{owner}, match.args...)...)
+}
+
+// locate completes a record that is about to be saved, and leaves its Seq zero if it is new.
+func (t *table[T]) locate(tx *Tx, owner any, r *model.Record) error {
+	r.Seq, r.Revision = 0, 0
+	if r.ID == "" {
+		r.ID = model.NewID()
+	} else {
+		if !model.ValidID(r.ID) {
+			return model.Invalid("id", "should match pattern '%s'", model.IDPattern)
+		}
+		old, err := one(tx, func(r *model.Record) []any { return []any{&r.Seq, &r.Revision, &r.CreatedAt} },
+			"SELECT seq, revision, created_at FROM "+t.name+" WHERE "+t.owner+" = ? AND id = ?", owner, r.ID)
+		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+			return err
+		}
+		r.Seq, r.Revision, r.CreatedAt = old.Seq, old.Revision, cmp.Or(r.CreatedAt, old.CreatedAt)
+	}
+	now := model.Now()
+	r.Revision, r.CreatedAt, r.UpdatedAt = r.Revision+1, cmp.Or(r.CreatedAt, now), cmp.Or(r.UpdatedAt, now)
+	return nil
+}
+
+// put writes a row that locate has completed.
+func (t *table[T]) put(tx *Tx, owner any, row *T) (err error) {
+	r := t.record(row)
+	args := append(make([]any, 0, 24), r.Revision, int64(r.CreatedAt), int64(r.UpdatedAt))
+	for _, c := range t.cells(row) {
+		if !c.computed {
+			args = append(args, c.field)
+		}
+	}
+	args = append(args, rawColumn{&r.Extra})
+	if r.Seq != 0 {
+		return tx.exec(t.update, append(args, r.Seq)...)
+	}
+	if r.Seq, err = tx.insert(t.insert, append(args, owner, r.ID)...); err != nil {
+		return err
+	}
+	return t.tally(tx, owner, 1)
+}
+
+func (t *table[T]) save(tx *Tx, owner any, row *T) error {
+	if err := t.locate(tx, owner, t.record(row)); err != nil {
+		return err
+	}
+	return t.put(tx, owner, row)
+}
+
+func (t *table[T]) remove(tx *Tx, owner any, seq int64) error {
+	removed, err := tx.change("DELETE FROM "+t.name+" WHERE seq = ?", seq)
+	if err != nil {
+		return err
+	}
+	return t.tally(tx, owner, -removed)
+}
+
+func (t *table[T]) tally(tx *Tx, owner any, change int64) error {
+	if t.owner != "namespace" {
+		return nil
+	}
+	return tx.exec(`INSERT INTO row_counts (namespace, table_name, total) VALUES (?, ?, ?)
+		ON CONFLICT (namespace, table_name) DO UPDATE SET total = row_counts.total + excluded.total`, owner, t.name, change)
+}
+
+// Holdings counts a namespace's agent data, expired memories included.
+func (tx *Tx) Holdings(namespace string) (h model.Holdings, err error) {
+	totals := map[string]*int{
+		sessions.name: &h.Sessions, characters.name: &h.Characters, worldBooks.name: &h.WorldBooks,
+		memories.name: &h.Memories, documents.name: &h.Documents, aiModels.name: &h.Models,
+	}
+	var name string
+	var total int
+	err = tx.each([]any{&name, &total}, func() error {
+		*totals[name] = total
+		return nil
+	}, `SELECT table_name, total FROM row_counts WHERE namespace = ?`, namespace)
+	return h, err
+}
+
+// rawColumn stores JSON as it is, and none as NULL.
+type rawColumn struct{ value *jsontext.Value }
+
+func (c rawColumn) Value() (driver.Value, error) {
+	if len(*c.value) == 0 {
+		return nil, nil
+	}
+	return string(*c.value), nil
+}
+
+func (c rawColumn) Scan(source any) error {
+	var text string
+	err := optional{&text}.Scan(source)
+	if *c.value = nil; text != "" {
+		*c.value = jsontext.Value(text)
+	}
+	return err
+}
+
+// optional stores an empty text as NULL, as a foreign key needs.
+type optional struct{ text *string }
+
+func (c optional) Value() (driver.Value, error) {
+	if *c.text == "" {
+		return nil, nil
+	}
+	return *c.text, nil
+}
+
+func (c optional) Scan(source any) error {
+	text, ok := source.(string)
+	if !ok && source != nil {
+		return fmt.Errorf("a text column holds %T", source)
+	}
+	*c.text = text
+	return nil
+}
