@@ -102,7 +102,7 @@ func (v *visit) follow(route Route) error {
 	case !admits(route.Scope, user):
 		return model.Errorf(model.PermissionDenied, "your role does not allow this; ask an administrator")
 	}
-	if err := v.readForm(route.MaxBody); err != nil {
+	if err := v.readForm(route); err != nil {
 		return err
 	}
 	defer v.removeUploads()

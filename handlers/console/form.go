@@ -16,17 +16,22 @@ import (
 // uploadMemory is how much of an upload is kept out of a temporary file.
 const uploadMemory = 8 << 20
 
-func (v *visit) readForm(limit int64) error {
+func (v *visit) readForm(route Route) error {
+	limit := route.MaxBody
 	if v.page.User != nil && strings.HasPrefix(v.r.Header.Get("Content-Type"), "multipart/") {
 		limit = maxUpload
 	}
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, limit)
 	err := v.r.ParseForm()
-	if err == nil {
+	if err == nil && !route.OwnUpload {
 		err = v.r.ParseMultipartForm(uploadMemory)
 	}
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return model.Errorf(model.InvalidInput, "the form is larger than the limit of %g MiB", float64(limit)/(1<<20))
+	return formError(err)
+}
+
+func formError(err error) error {
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return model.Errorf(model.InvalidInput, "the form is larger than the limit of %g MiB", float64(tooLarge.Limit)/(1<<20))
 	} else if err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return model.Errorf(model.InvalidInput, "the form cannot be read: %v", err)
 	}

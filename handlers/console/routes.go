@@ -28,7 +28,9 @@ type Route struct {
 	Path    string
 	Scope   model.Scope
 	MaxBody int64
-	handle  func(*visit) error
+	// OwnUpload leaves a multipart body for the handler to read.
+	OwnUpload bool
+	handle    func(*visit) error
 }
 
 var routes []Route

@@ -78,7 +78,7 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 		sources = append(sources, InMemory(upload.Name, append(upload.Base64, upload.Text...)))
 	}
 	if len(sources) == 0 {
-		return Report{}, model.Invalid("files", "is required")
+		return Report{}, model.Errorf(model.InvalidInput, "choose some files or a folder first")
 	}
 	job := &Job{Service: s, Caller: r.Caller, Options: in.Options, DryRun: in.DryRun, progress: in.Progress}
 	if err := job.open(ctx, sources); err != nil {
