@@ -29,7 +29,7 @@ const maxConnections = 30000
 // heapFloor is allocated and never touched, so it takes no memory. It makes the collector, which would
 // run many times a second on so small a heap, wait as it does on a larger one. GOGC would do the same,
 // but would also multiply a heap that is really large.
-const heapFloor = 24 << 20
+const heapFloor = 12 << 20
 
 // serveFlags belong to the root as well, because serve is the default command.
 func serveFlags() []cli.Flag {
