@@ -1,0 +1,107 @@
+package db
+
+import (
+	"database/sql"
+	"errors"
+
+	"github.com/catflap/catflap/db/search"
+)
+
+// Corpus is a kind of text. Each namespace has an index of each.
+type Corpus string
+
+// The corpora.
+const (
+	Documents Corpus = "documents"
+	Memories  Corpus = "memories"
+	Messages  Corpus = "messages"
+)
+
+func (c Corpus) indexName(namespace string) string { return string(c) + "/" + namespace }
+
+// SearchFilter narrows a search.
+type SearchFilter struct {
+	// Limit is the most hits to return.
+	Limit int
+	// Group, unless empty, admits only the texts that were indexed in it.
+	Group string
+	// Keep, if set, is asked about each match, best first, until Limit are kept. It may use the transaction.
+	Keep func(id string) (bool, error)
+}
+
+// Search returns the texts that best match a query, best first.
+func (tx *Tx) Search(corpus Corpus, namespace string, query search.Query, filter SearchFilter) ([]search.Hit, error) {
+	if query.Empty() {
+		return nil, nil
+	}
+	index, err := tx.openIndex(corpus.indexName(namespace))
+	if err != nil {
+		return nil, err
+	}
+	scores, err := index.Score(query, filter.Group)
+	if err != nil {
+		return nil, err
+	}
+	return scores.Hits(filter.Limit, index.locate, filter.Keep)
+}
+
+// openedIndex is an index as one transaction sees it, the pending texts included.
+type openedIndex struct {
+	search.View
+	tx   *Tx
+	name string
+	// pending are the passages that are not yet in a segment. They are numbered from firstPending.
+	pending      []search.Hit
+	firstPending int
+}
+
+func (tx *Tx) openIndex(name string) (*openedIndex, error) {
+	index := &openedIndex{tx: tx, name: name}
+	_, err := one(tx, func(*struct{}) []any { return []any{&index.firstPending, &index.Passages, &index.Tokens} },
+		`SELECT next_passage, passages, tokens FROM search_indexes WHERE name = ?`, name)
+	if err == nil {
+		index.Stored = index.visitBlocks
+		err = tx.readDeleted(&index.Deleted, `WHERE index_name = ?`, name)
+	}
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return nil, err
+	}
+	var id string
+	var analyzed []byte
+	return index, tx.each([]any{&id, &analyzed}, func() error {
+		text := search.Decode(analyzed)
+		index.Add(text, index.firstPending+len(index.pending))
+		for _, passage := range text.Passages {
+			index.pending = append(index.pending, search.Hit{ID: id, Passage: passage})
+		}
+		return nil
+	}, `SELECT id, analyzed FROM search_pending WHERE index_name = ? ORDER BY backlog`, name)
+}
+
+func (tx *Tx) readDeleted(into *search.Set, where string, args ...any) error {
+	var page int
+	var bits sql.RawBytes
+	return tx.each([]any{&page, &bits}, func() error {
+		into.AddPage(page, bits)
+		return nil
+	}, `SELECT page, bits FROM search_deleted `+where, args...)
+}
+
+func (x *openedIndex) visitBlocks(first, last []byte, visit func(search.Block)) error {
+	var block sql.RawBytes
+	return x.tx.each([]any{&block}, func() error {
+		visit(search.Block(block))
+		return nil
+	}, `SELECT b.postings FROM search_segments s CROSS JOIN search_blocks b
+		WHERE s.index_name = ? AND b.segment = s.id AND b.first_term <= ? AND b.last_term BETWEEN ?
+			AND coalesce((SELECT min(last_term) FROM search_blocks WHERE segment = s.id AND last_term >= ?), ?)`,
+		x.name, last, first, last, last)
+}
+
+func (x *openedIndex) locate(passage int) (search.Hit, error) {
+	if passage >= x.firstPending {
+		return x.pending[passage-x.firstPending], nil
+	}
+	return one(x.tx, func(h *search.Hit) []any { return []any{&h.ID, &h.Start, &h.End, &h.Tokens} },
+		`SELECT id, start_byte, end_byte, tokens FROM search_passages WHERE index_name = ? AND passage = ?`, x.name, passage)
+}

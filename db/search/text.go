@@ -1,0 +1,151 @@
+package search
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+const (
+	// passageTokens is the most words or characters in a passage, before overlap.
+	passageTokens = 400
+	// overlapTokens are repeated from the passage before, so that no sentence is lost to a boundary.
+	overlapTokens = 40
+	// titleWeight is how many times a word of the title counts, in every passage.
+	titleWeight = 3
+	// maxTitleTokens bounds what is repeated in every passage.
+	maxTitleTokens = 100
+)
+
+// Passage is a part of a text that is ranked by itself.
+type Passage struct {
+	// Start and End are its bytes in the body.
+	Start, End int
+	// Tokens is its length for BM25.
+	Tokens int
+}
+
+// Text is a title and a body, ready to be indexed.
+type Text struct {
+	Passages []Passage
+	// Terms numbers the passages from zero.
+	Terms Block
+}
+
+// Analyze does all the parsing that indexing needs. Call it before the write, not inside it.
+func Analyze(title, body string) Text {
+	heading, tokens := tokenize(title), tokenize(body)
+	heading = heading[:min(len(heading), maxTitleTokens)]
+	parts := max(1, (len(tokens)+passageTokens-1)/passageTokens)
+	text := Text{Passages: make([]Passage, parts)}
+	terms := termCounter{places: make(map[string]int, min(2*(len(heading)+len(tokens)), 4096))}
+	for i := range parts {
+		from, to := max(0, i*len(tokens)/parts-overlapTokens), (i+1)*len(tokens)/parts
+		passage := Passage{End: len(body), Tokens: len(heading) + to - from}
+		if i > 0 {
+			passage.Start = tokens[from].start
+		}
+		if i < parts-1 {
+			passage.End = max(tokens[to].start, tokens[to-1].end)
+		}
+		terms.count(heading, titleWeight)
+		terms.count(tokens[from:to], 1)
+		terms.endPassage(i, packLength(passage.Tokens))
+		text.Passages[i] = passage
+	}
+	for _, term := range slices.Sorted(maps.Keys(terms.places)) {
+		text.Terms = text.Terms.with([]byte(term), terms.lists[terms.places[term]].encoded)
+	}
+	return text
+}
+
+// termCounter builds the posting lists of one text, a passage at a time.
+type termCounter struct {
+	places map[string]int
+	lists  []growingList
+	// open are the places of the terms in the current passage.
+	open []int
+}
+
+type growingList struct {
+	encoded         []byte
+	previous, count int
+}
+
+func (c *termCounter) count(tokens []token, weight int) {
+	for _, t := range tokens {
+		if t.character {
+			if c.add(t.text, weight); t.pair != "" {
+				c.add(t.pair, weight)
+			}
+			continue
+		}
+		root := stem(t.text)
+		c.add(root, weight)
+		// "deploym" begins the word "deployment" but not its stem, so such words are kept whole too.
+		if !strings.HasPrefix(root, t.text[:len(t.text)-1]) {
+			c.add(t.text, weight)
+		}
+	}
+}
+
+func (c *termCounter) add(term string, weight int) {
+	place, known := c.places[term]
+	if !known {
+		place = len(c.lists)
+		c.places[term], c.lists = place, append(c.lists, growingList{})
+	}
+	if c.lists[place].count == 0 {
+		c.open = append(c.open, place)
+	}
+	c.lists[place].count += weight
+}
+
+func (c *termCounter) endPassage(passage int, length uint8) {
+	for _, place := range c.open {
+		list := &c.lists[place]
+		p := posting{passage, uint8(min(list.count, math.MaxUint8)), length}
+		*list = growingList{encoded: appendPosting(list.encoded, list.previous, p), previous: passage}
+	}
+	c.open = c.open[:0]
+}
+
+// groupTerm marks the passages of a group. It sorts before every word, and no query can spell it.
+func groupTerm(group string) []byte {
+	hash := sha256.Sum256([]byte(group))
+	return append([]byte{0}, hash[:15]...)
+}
+
+// Encode is the text as it is stored, as a member of a group unless that is empty.
+func (t Text) Encode(group string) []byte {
+	data := binary.AppendUvarint(make([]byte, 0, len(t.Terms)+32), uint64(len(t.Passages)))
+	var members []byte
+	for i, p := range t.Passages {
+		for _, number := range []int{p.Start, p.End, p.Tokens} {
+			data = binary.AppendUvarint(data, uint64(number))
+		}
+		members = appendPosting(members, max(i-1, 0), posting{passage: i, count: 1})
+	}
+	if group != "" {
+		data = Block(data).with(groupTerm(group), members)
+	}
+	return append(data, t.Terms...)
+}
+
+// Decode reads what Encode wrote. The result shares data's memory.
+func Decode(data []byte) Text {
+	next := func() int {
+		number, size := binary.Uvarint(data)
+		data = data[max(size, 0):]
+		return int(number)
+	}
+	count := next()
+	passages := make([]Passage, min(count, len(data)))
+	for i := range passages {
+		passages[i] = Passage{Start: next(), End: next(), Tokens: next()}
+	}
+	return Text{passages, data}
+}

@@ -1,0 +1,124 @@
+package db
+
+import (
+	"errors"
+
+	"github.com/catflap/catflap/db/search"
+)
+
+// Index makes a text findable, in place of any that had its id. The group, which may be empty,
+// is what a search can be narrowed to, such as a message's session.
+func (tx *Tx) Index(corpus Corpus, namespace, id, group string, text search.Text) error {
+	if err := tx.Unindex(corpus, namespace, id); err != nil {
+		return err
+	}
+	return tx.IndexNew(corpus, namespace, id, group, text)
+}
+
+// IndexNew is Index for an id that was just made. It usually writes one row.
+func (tx *Tx) IndexNew(corpus Corpus, namespace, id, group string, text search.Text) error {
+	name, analyzed := corpus.indexName(namespace), text.Encode(group)
+	backlog, err := one(tx, column[int], `SELECT coalesce(max(backlog), 0) FROM search_pending WHERE index_name = ?`, name)
+	if err != nil {
+		return err
+	}
+	backlog += len(analyzed) + pendingRowCost
+	err = tx.exec(`INSERT INTO search_pending (index_name, backlog, id, analyzed) VALUES (?, ?, ?, ?)`, name, backlog, id, analyzed)
+	if err != nil || backlog < maxBacklog {
+		return err
+	}
+	return tx.flushPending(name, backlog)
+}
+
+// Unindex takes texts out of every later search. An id that is not indexed is passed over.
+func (tx *Tx) Unindex(corpus Corpus, namespace string, ids ...string) error {
+	gone := removal{tx: tx, name: corpus.indexName(namespace)}
+	for _, id := range ids {
+		before := gone.passages
+		err := gone.remove(`id = ?`, id)
+		if err == nil && gone.passages == before {
+			err = gone.removePending(id)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return gone.finish()
+}
+
+// UnindexGroup takes every text of a group out of every later search.
+func (tx *Tx) UnindexGroup(corpus Corpus, namespace, group string) error {
+	index, err := tx.openIndex(corpus.indexName(namespace))
+	if err != nil {
+		return err
+	}
+	members, err := index.Members(group)
+	if err != nil {
+		return err
+	}
+	gone := removal{tx: tx, name: index.name}
+	for _, passage := range members {
+		if passage < index.firstPending {
+			err = gone.remove(`passage = ?`, passage)
+		} else {
+			err = gone.removePending(index.pending[passage-index.firstPending].ID)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return gone.finish()
+}
+
+// removal gathers deleted passages, so that the bitmap and the totals are written once.
+type removal struct {
+	tx               *Tx
+	name             string
+	deleted          search.Set
+	passages, tokens int
+}
+
+func (r *removal) remove(condition string, value any) error {
+	var passage, tokens int
+	return r.tx.each([]any{&passage, &tokens}, func() error {
+		r.deleted.Add(passage)
+		r.passages++
+		r.tokens += tokens
+		return nil
+	}, `DELETE FROM search_passages WHERE index_name = ? AND `+condition+` RETURNING passage, tokens`, r.name, value)
+}
+
+// removePending scans the index's pending rows, of which there are at most a few hundred.
+func (r *removal) removePending(id string) error {
+	return r.tx.exec(`DELETE FROM search_pending WHERE index_name = ? AND id = ?`, r.name, id)
+}
+
+func (r *removal) finish() error {
+	if r.passages == 0 {
+		return nil
+	}
+	left, err := one(r.tx, column[int], `UPDATE search_indexes SET passages = passages - ?, tokens = tokens - ?
+		WHERE name = ? RETURNING passages`, r.passages, r.tokens, r.name)
+	if err != nil {
+		return err
+	}
+	if left == 0 {
+		return errors.Join(
+			r.tx.exec(`DELETE FROM search_segments WHERE index_name = ?`, r.name),
+			r.tx.exec(`DELETE FROM search_deleted WHERE index_name = ?`, r.name),
+			r.tx.exec(`DELETE FROM search_indexes WHERE name = ?`, r.name))
+	}
+	for page, bits := range r.deleted {
+		if bits == nil {
+			continue
+		}
+		if err := r.tx.readDeleted(&r.deleted, `WHERE index_name = ? AND page = ?`, r.name, page); err != nil {
+			return err
+		}
+		if err := r.tx.exec(`INSERT INTO search_deleted (index_name, page, bits) VALUES (?, ?, ?)
+			ON CONFLICT (index_name, page) DO UPDATE SET bits = excluded.bits`, r.name, page, bits); err != nil {
+			return err
+		}
+	}
+	return nil
+}
