@@ -12,11 +12,11 @@ const (
 	maxQueryBytes = 16 << 10
 	maxClauses    = 512
 	// shortQuery is the most words in a query whose words also match as prefixes.
-	shortQuery      = 3
-	shortestPrefix  = 2
-	prefixWeight    = 0.4
-	characterWeight = 1.0
-	pairWeight      = 1.0
+	shortQuery     = 3
+	shortestPrefix = 2
+	prefixWeight   = 0.4
+	// repeatWeight is what a term adds each further time that the query says it.
+	repeatWeight = 0.5
 )
 
 // fillers say nothing about the subject. They count only in a query that has nothing else.
@@ -59,12 +59,12 @@ func Parse(text string) Query {
 	for _, t := range tokens {
 		counts := func(term string) bool { return term != "" && (len(telling) == 0 || !fillers[term]) }
 		if counts(t.pair) {
-			q.add(t.pair, "", pairWeight)
+			q.add(t.pair, "", 1)
 		}
 		switch {
 		case !counts(t.text):
 		case t.character:
-			q.add(t.text, "", characterWeight)
+			q.add(t.text, "", 1)
 		default:
 			q.add(stem(t.text), "", 1)
 			if words <= shortQuery && len(tokens) <= 4*shortQuery && utf8.RuneCountInString(t.text) >= shortestPrefix {
@@ -83,7 +83,9 @@ func (q *Query) add(term, suffix string, weight float32) {
 		}
 		return bytes.Compare(a.last, b.last)
 	})
-	if !known && len(q.clauses) < maxClauses {
+	if known {
+		q.clauses[at].weight += repeatWeight * weight
+	} else if len(q.clauses) < maxClauses {
 		q.clauses = slices.Insert(q.clauses, at, next)
 	}
 }

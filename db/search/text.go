@@ -11,9 +11,9 @@ import (
 
 const (
 	// passageTokens is the most words or characters in a passage, before overlap.
-	passageTokens = 400
+	passageTokens = 250
 	// overlapTokens are repeated from the passage before, so that no sentence is lost to a boundary.
-	overlapTokens = 40
+	overlapTokens = 30
 	// titleWeight is how many times a word of the title counts, in every passage.
 	titleWeight = 3
 	// maxTitleTokens bounds what is repeated in every passage.
