@@ -14,6 +14,7 @@ var sealedColumns = []string{
 		FROM bindings b JOIN servers s ON s.id = b.server_id JOIN tool_specs t ON t.id = b.spec_id
 		WHERE b.release_number IN (0, s.live_release)`,
 	`SELECT namespace, 'model ' || name, api_key FROM ai_models`,
+	`SELECT namespace, 'Nacos registry ' || url, password FROM nacos_registries`,
 }
 
 // StoredCredential says where a credential is used.

@@ -64,7 +64,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	metrics := rnacos.NewMetrics(a.Metrics, a.Store, a.Calls)
 	a.Ops = op.NewOperations(op.NewGuard(a.Log, a.Calls.Record, metrics.Record))
 
-	backends := backend.NewClient(backend.Options{Timeout: config.HTTPTimeout, UserAgent: "catflap/" + config.Version})
+	backends := backend.NewClient(backend.Options{Timeout: config.HTTPTimeout, UserAgent: "catflap/" + config.Version, Log: a.Log})
 	a.onClose(backends.Close)
 	a.Catalog = registry.NewCatalog(a.Store, a.Ops, backends, a.Log)
 	a.onClose(a.Catalog.Close)
@@ -74,6 +74,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 
 	servers := registry.NewService(a.Catalog)
 	a.Ops.Add(servers.Operations()...)
+	a.Ops.Add(servers.DiscoveryOperations()...)
 	a.Ops.Add((&imports.Service{Store: a.Store, Registry: servers}).Operations()...)
 	a.Ops.Add(system.Operations(a.Store, a.Calls)...)
 	return a, servers.Seed(ctx)

@@ -57,6 +57,11 @@ func (f *configFile) locate(err error) error {
 
 func (f *configFile) expandVariables() error {
 	var e expander
+	if nacos := f.Nacos; nacos != nil {
+		e.expand(&nacos.URL, "nacos.url")
+		e.expand(&nacos.Username, "nacos.username")
+		e.expand(&nacos.Password, "nacos.password")
+	}
 	for i := range f.Servers {
 		server := &f.Servers[i]
 		for j := range server.Keys {

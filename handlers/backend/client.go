@@ -6,7 +6,9 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"log/slog"
 	"net"
+	"net/http"
 	"net/url"
 	"sync"
 	"sync/atomic"
@@ -32,6 +34,7 @@ type Options struct {
 	// Timeout is for routes that have none of their own; 30s when zero.
 	Timeout   time.Duration
 	UserAgent string
+	Log       *slog.Logger
 }
 
 // Client holds the connections to every HTTP API.
@@ -42,22 +45,28 @@ type Client struct {
 	pools   sync.Map // origin → *pool
 	grants  sync.Map // grantKey → weak.Pointer[grant]
 	closed  atomic.Bool
+
+	standard  *http.Client
+	directory directory
 }
 
 // NewClient makes a Client that honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
 func NewClient(options Options) *Client {
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
 	options.UserAgent = cmp.Or(options.UserAgent, "catflap")
-	return &Client{
+	c := &Client{
 		options: options,
 		proxy:   httpproxy.FromEnvironment().ProxyFunc(),
 		tls:     &tls.Config{MinVersion: tls.VersionTLS12, ClientSessionCache: tls.NewLRUClientSessionCache(0)},
 	}
+	c.standard = c.newStandard()
+	return c
 }
 
 // Close drops idle connections, and the others as their calls end.
 func (c *Client) Close() {
 	c.closed.Store(true)
+	c.stopDiscovery()
 	for _, p := range c.pools.Range {
 		p.(*pool).links.CloseIdleConnections()
 	}
@@ -93,8 +102,8 @@ func (c *Client) pool(to origin) (*pool, error) {
 }
 
 // exchange sends a request, once, and reads its reply.
-func (p *pool) exchange(ctx context.Context, deadline time.Time, req *fasthttp.Request, resp *fasthttp.Response) error {
-	if err := p.enter(ctx, deadline); err != nil {
+func (p *pool) exchange(ctx context.Context, by deadlines, req *fasthttp.Request, resp *fasthttp.Response) error {
+	if err := p.enter(ctx, by.reply); err != nil {
 		return err
 	}
 	defer func() { <-p.slots }()
@@ -114,11 +123,11 @@ func (p *pool) exchange(ctx context.Context, deadline time.Time, req *fasthttp.R
 
 	conn := lent.Conn().(*link)
 	if !conn.usable(lent.LastUseTime()) {
-		if err := p.connect(ctx, deadline, conn); err != nil {
+		if err := p.connect(ctx, by.connect, conn); err != nil {
 			return &connectError{err}
 		}
 	}
-	if err := conn.SetDeadline(deadline); err != nil {
+	if err := conn.SetDeadline(by.reply); err != nil {
 		return err
 	}
 	stop := context.AfterFunc(ctx, conn.abort)

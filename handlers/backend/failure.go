@@ -34,7 +34,10 @@ func (t *httpTool) failure(ctx context.Context, to origin, err error) error {
 	_, longHeaders := errors.AsType[*fasthttp.ErrSmallBuffer](err)
 	network, broken := errors.AsType[net.Error](err)
 	late := ctx.Err() != nil || errors.Is(err, fasthttp.ErrTimeout) || (broken && network.Timeout())
+	_, redirected := errors.AsType[*redirectedError](err)
 	switch {
+	case redirected && (unsent || errors.Is(err, errBusy)):
+		return model.Errorf(model.BackendError, "%s answered with a redirect that could not be followed (%s); the call may have run", backend, t.scrub(reason(err)))
 	case errors.Is(err, errBusy):
 		return model.Errorf(model.Timeout, "%s is at its limit of %d calls in flight, and this one timed out waiting; it was not sent", backend, maxInFlight)
 	case late && unsent:

@@ -65,7 +65,7 @@ func TestDestination(t *testing.T) {
 
 func TestServiceWithoutAddressFailsClearly(t *testing.T) {
 	_, err := run(t.Context(), newTool(t, newClient(t), model.RouteRule{URL: "/a", ServiceName: "orders"}), op.Call{})
-	wantFailure(t, err, model.BackendError, `service "orders" has no address`)
+	wantFailure(t, err, model.BackendError, "service DEFAULT_GROUP/orders has no address")
 }
 
 func TestLinkLocalAddressesAreRefused(t *testing.T) {

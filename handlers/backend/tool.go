@@ -112,19 +112,11 @@ func (t *httpTool) Run(ctx context.Context, call *op.Call) (op.Result, error) {
 			return nil, err
 		}
 	}
-	to, err := t.resolve()
-	if err != nil {
-		return nil, err
-	}
-	if call.Sent != nil {
-		*call.Sent = t.describe(to, req)
-	}
 
 	resp := fasthttp.AcquireResponse()
 	var result op.Result
-	if err = t.send(ctx, to, req, resp); err != nil {
-		err = t.failure(ctx, to, err)
-	} else {
+	err := t.deliver(ctx, call, req, resp)
+	if err == nil {
 		if call.Sent != nil {
 			call.Sent.Status = resp.StatusCode()
 		}
@@ -136,18 +128,8 @@ func (t *httpTool) Run(ctx context.Context, call *op.Call) (op.Result, error) {
 	return result, err
 }
 
-// resolve picks where this call goes.
-func (t *httpTool) resolve() (origin, error) {
-	if t.address.discovered {
-		return origin{}, model.Errorf(model.BackendError,
-			"service %q has no address: service discovery is not set up; give the route a full URL", t.rule.ServiceName)
-	}
-	return t.address.origin, nil
-}
-
 // send follows redirects that stay on the host. One time-out covers them all.
-func (t *httpTool) send(ctx context.Context, to origin, req *fasthttp.Request, resp *fasthttp.Response) error {
-	deadline := time.Now().Add(t.timeout)
+func (t *httpTool) send(ctx context.Context, to origin, by deadlines, req *fasthttp.Request, resp *fasthttp.Response) error {
 	for redirects := 0; ; redirects++ {
 		p, err := t.client.pool(to)
 		if err != nil {
@@ -160,9 +142,12 @@ func (t *httpTool) send(ctx context.Context, to origin, req *fasthttp.Request, r
 				req.Header.Set("Proxy-Authorization", basicAuth(p.proxy.User))
 			}
 		}
-		if err := p.exchange(ctx, deadline, req, resp); err != nil {
+		if err := p.exchange(ctx, by, req, resp); err != nil && redirects > 0 {
+			return &redirectedError{err}
+		} else if err != nil {
 			return err
 		}
+		by.connect = by.reply
 		if !fasthttp.StatusCodeIsRedirect(resp.StatusCode()) || len(resp.Header.Peek("Location")) == 0 {
 			return nil
 		}

@@ -77,6 +77,7 @@ var sidebar = []web.NavGroup{
 		{Label: "nav.servers", Icon: "server", Path: "/servers"},
 		{Label: "nav.tool_specs", Icon: "braces", Path: "/tool-specs"},
 		{Label: "nav.upstreams", Icon: "plug", Path: "/upstreams"},
+		{Label: "nav.services", Icon: "globe", Path: "/services"},
 		{Label: "nav.playground", Icon: "play", Path: "/playground"},
 	}},
 	{Label: "nav.agent", Items: []web.NavItem{

@@ -154,6 +154,9 @@ func (c *Catalog) refresh(ctx context.Context) error {
 			next.add(newLiveServer(stored, c.compile(stored.server.Namespace, stored.bindings), before))
 		}
 	}
+	if err := c.discover(ctx, next.byID); err != nil {
+		return err
+	}
 	c.current.Store(next)
 
 	for _, watcher := range c.watchers {

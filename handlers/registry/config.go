@@ -1,10 +1,15 @@
 package registry
 
+import "github.com/catflap/catflap/db/model"
+
 // Config is the configuration file: what Apply reads and Export writes.
 type Config struct {
 	Namespace *string        `json:"namespace,omitzero" doc:"Must be the caller's namespace, when given."`
 	ToolSpecs []ConfigSpec   `json:"toolSpecs,omitempty"`
 	Servers   []ConfigServer `json:"servers,omitempty"`
+
+	Nacos    *model.Nacos         `json:"nacos,omitzero" doc:"Where services without fixed addresses are looked up."`
+	Services []model.FixedService `json:"services,omitempty"`
 }
 
 // ConfigSpec is a tool spec in the file. A spec may be listed more than once, oldest first,

@@ -40,6 +40,9 @@ func (Export) Run(ctx context.Context, s *Service, r *op.Request) (Exported, err
 			}
 			config.Servers = append(config.Servers, entry)
 		}
+		if err := exportDiscovery(tx, r.Namespace(), &config); err != nil {
+			return err
+		}
 		latest, _, err := tx.ToolSpecs(r.Namespace(), "", "", everything)
 		config.ToolSpecs = exportSpecs(latest, config.Servers)
 		return err

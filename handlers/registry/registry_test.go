@@ -198,7 +198,7 @@ func TestKeyRights(t *testing.T) {
 	key := func(d registry.KeyDefinition) string {
 		return apptest.Do(app, registry.CreateKey{ServerRef: shop, KeyDefinition: d}).Secret
 	}
-	narrow := key(registry.KeyDefinition{Name: "narrow", Scopes: model.Scopes{model.Admin}, Tools: model.Globs{"registry_list_s*"}})
+	narrow := key(registry.KeyDefinition{Name: "narrow", Scopes: model.Scopes{model.Admin}, Tools: model.Globs{"registry_list_serve*"}})
 	if list := app.RPC("shop", narrow, "tools/list", "").Body; strings.Count(list, `"inputSchema":`) != 1 {
 		t.Errorf("a key with a glob lists %s", list)
 	}

@@ -1,0 +1,101 @@
+package console
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/web"
+)
+
+func init() {
+	register(
+		page("/services", model.RegistryRead, listServices),
+		form("/services/new", model.Admin, createService),
+		form("/services/edit", model.Admin, editService),
+		form("/services/delete", model.Admin, deleteService),
+		form("/services/nacos", model.Admin, editNacos),
+		form("/services/nacos/delete", model.Admin, deleteNacos),
+	)
+}
+
+func listServices(v *visit) error {
+	setting, err := do(v, registry.GetNacos{})
+	if err != nil {
+		return err
+	}
+	list, err := do(v, registry.ListServices{})
+	if err != nil {
+		return err
+	}
+	shown, paging := pageOf(v, slices.DeleteFunc(list.Services, func(service registry.ServiceSummary) bool {
+		return !strings.Contains(strings.ToLower(service.String()), strings.ToLower(v.query("q")))
+	}))
+	return v.render(web.ServicesPage(setting.Nacos, shown, paging))
+}
+
+// serviceInQuery reads the service from the query, because its name may be any text.
+func serviceInQuery(v *visit) model.ServiceKey {
+	return model.ServiceKey{Group: v.query("group"), Name: v.query("name")}
+}
+
+func createService(v *visit) error {
+	f := web.FormOf(serviceInQuery(v))
+	if service, ok := submit(v, f, registry.SaveService{MustBeNew: true}); ok {
+		return v.done("/services", "common.created", "Name", service.Name)
+	}
+	return v.render(web.NewServicePage(f))
+}
+
+func editService(v *visit) error {
+	service, err := do(v, registry.GetService{ServiceKey: serviceInQuery(v)})
+	if err != nil {
+		return err
+	}
+	f := web.FormOf(service)
+	if _, ok := submit(v, f, registry.SaveService{FixedService: service}); ok {
+		return v.done("/services", "common.saved", "Name", service.Name)
+	}
+	return v.render(web.EditServicePage(f, service.ServiceKey))
+}
+
+func deleteService(v *visit) error {
+	service, err := do(v, registry.GetService{ServiceKey: serviceInQuery(v)})
+	if err != nil {
+		return err
+	}
+	f := web.FormOf(nil)
+	if _, ok := submit(v, f, registry.DeleteService{ServiceKey: service.ServiceKey}); ok {
+		return v.done("/services", "common.deleted", "Name", service.Name)
+	}
+	return v.render(web.DeleteServicePage(f, service.ServiceKey))
+}
+
+func editNacos(v *visit) error {
+	setting, err := do(v, registry.GetNacos{})
+	if err != nil {
+		return err
+	}
+	f := web.FormOf(setting.Nacos)
+	if _, ok := submit(v, f, registry.SaveNacos{}); !ok {
+		return v.render(web.NacosPage(f, ""))
+	}
+	_, problem := do(v, registry.CheckNacos{})
+	if problem == nil {
+		return v.done("/services", "services.nacos_connected")
+	}
+	// It is saved all the same: the registry may only be down for now.
+	if setting, err = do(v, registry.GetNacos{}); err != nil {
+		return err
+	}
+	return v.render(web.NacosPage(web.FormOf(setting.Nacos), problem.Error()))
+}
+
+func deleteNacos(v *visit) error {
+	f := web.FormOf(nil)
+	if _, ok := submit(v, f, registry.DeleteNacos{}); ok {
+		return v.done("/services", "services.nacos_deleted")
+	}
+	return v.render(web.DeleteNacosPage(f))
+}
