@@ -20,12 +20,19 @@ var (
 const (
 	// pendingRowCost is what reading a row costs beyond its bytes.
 	pendingRowCost = 100
-	// mergeWidth segments of one level become one of the next.
-	mergeWidth = 8
 	// mergeEffort is the bytes merged for each byte flushed. Each byte is merged once for each level,
 	// so this keeps up with any index that fits on a disk, and no write waits for a whole large merge.
-	mergeEffort = 6
+	mergeEffort = 10
 )
+
+// mergeWidth is how many segments of a level become one of the next. Wide merges make writes cheaper,
+// and narrow ones leave fewer segments to search.
+func mergeWidth(level int) int {
+	if level < 2 {
+		return 8
+	}
+	return 4
+}
 
 // afterEveryTerm is no part of any UTF-8 text.
 var afterEveryTerm = []byte{0xff}
@@ -91,9 +98,9 @@ func (tx *Tx) insertBlock(segment int, block search.Block) error {
 func (x *openedIndex) dueForMerge() ([]segment, error) {
 	segments, err := all(x.tx, func(s *segment) []any { return []any{&s.id, &s.level, &s.firstPassage} },
 		`SELECT id, level, first_passage FROM search_segments WHERE index_name = ? ORDER BY level, first_passage`, x.name)
-	for i := 0; i+mergeWidth <= len(segments) && err == nil; i++ {
-		if segments[i].level == segments[i+mergeWidth-1].level {
-			return segments[i : i+mergeWidth], nil
+	for i := 0; i < len(segments) && err == nil; i++ {
+		if end := i + mergeWidth(segments[i].level); end <= len(segments) && segments[end-1].level == segments[i].level {
+			return segments[i:end], nil
 		}
 	}
 	return nil, err

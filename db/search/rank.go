@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sync"
 )
 
 // BM25's constants: how soon repeats of a term stop counting, and how much length counts against a passage.
@@ -111,6 +112,9 @@ func (v *View) Members(group string) ([]int, error) {
 	return members, err
 }
 
+// sparePostings spares each search from growing a buffer to the size of its commonest term.
+var sparePostings = sync.Pool{New: func() any { return new([]posting) }}
+
 // Scores holds a score for each passage, in pages. Zero is no match.
 type Scores [][]float32
 
@@ -132,7 +136,12 @@ func (v *View) Score(q Query, group string) (Scores, error) {
 		damping[packed] = saturation * (1 - lengthEffect + lengthEffect*length/average)
 	}
 	var scores [][]float32
-	r := v.reader()
+	r, spare := v.reader(), sparePostings.Get().(*[]posting)
+	r.postings = *spare
+	defer func() {
+		*spare = r.postings
+		sparePostings.Put(spare)
+	}()
 	for _, c := range q.clauses {
 		postings, err := r.read(c)
 		if err != nil {
