@@ -94,7 +94,7 @@ func (x *openedIndex) visitBlocks(first, last []byte, visit func(search.Block)) 
 		return nil
 	}, `SELECT b.postings FROM search_segments s CROSS JOIN search_blocks b
 		WHERE s.index_name = ? AND b.segment = s.id AND b.first_term <= ? AND b.last_term BETWEEN ?
-			AND coalesce((SELECT min(last_term) FROM search_blocks WHERE segment = s.id AND last_term >= ?), ?)`,
+			AND coalesce((SELECT last_term FROM search_blocks WHERE segment = s.id AND last_term >= ? ORDER BY last_term LIMIT 1), ?)`,
 		x.name, last, first, last, last)
 }
 

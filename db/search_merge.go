@@ -122,7 +122,7 @@ func (x *openedIndex) mergeStep(inputs []segment) (moved int, err error) {
 	var runs []search.Run
 	for _, input := range inputs {
 		blocks, err := all(x.tx, column[[]byte], `DELETE FROM search_blocks WHERE segment = ? AND first_term <= ?
-			AND last_term <= coalesce((SELECT min(last_term) FROM search_blocks WHERE segment = ? AND last_term >= ?), ?)
+			AND last_term <= coalesce((SELECT last_term FROM search_blocks WHERE segment = ? AND last_term >= ? ORDER BY last_term LIMIT 1), ?)
 			RETURNING postings`, input.id, last, input.id, last, last)
 		for i := 0; i < len(blocks) && err == nil; i++ {
 			head, tail := search.Block(blocks[i]).Split(last)
