@@ -46,6 +46,15 @@ func (tx *Tx) SaveAIModel(m *model.AIModel) error {
 	return aiModels.save(tx, m.Namespace, m)
 }
 
+// CheckModelName refuses a name that another model of the namespace has.
+func (tx *Tx) CheckModelName(m *model.AIModel) error {
+	others, err := aiModels.count(tx, m.Namespace, new(conditions).and("name = ? AND id <> ?", m.Name, m.ID))
+	if others > 0 {
+		return model.Within("name", model.Errorf(model.Conflict, "another model is already called %q", m.Name))
+	}
+	return err
+}
+
 // DeleteAIModel removes a model. Its usage stays.
 func (tx *Tx) DeleteAIModel(m *model.AIModel) error { return aiModels.remove(tx, m.Namespace, m.Seq) }
 

@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/db/search"
 )
 
 const listedPreview = 200
@@ -34,11 +35,24 @@ func (tx *Tx) Document(namespace, id string) (model.Document, error) {
 
 // SaveDocument creates or replaces a document.
 func (tx *Tx) SaveDocument(d *model.Document) error {
+	return tx.SaveAnalyzedDocument(d, search.Analyze(d.Title, d.Content))
+}
+
+// SaveAnalyzedDocument is SaveDocument for a caller that analysed the title and content before its write.
+func (tx *Tx) SaveAnalyzedDocument(d *model.Document, text search.Text) error {
 	d.Size, d.Preview = utf8.RuneCountInString(d.Content), model.Preview(d.Content, listedPreview)
-	return documents.save(tx, d.Namespace, d)
+	if err := documents.save(tx, d.Namespace, d); err != nil {
+		return err
+	}
+	return tx.indexRecord(Documents, &d.Record, "", text)
 }
 
 // DeleteDocument removes a document.
 func (tx *Tx) DeleteDocument(d *model.Document) error {
+
+	if err := tx.Unindex(Documents, d.Namespace, d.ID); err != nil {
+		return err
+	}
 	return documents.remove(tx, d.Namespace, d.Seq)
+
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/db/search"
 )
 
 var memories = newTable("memories", "memory", "namespace", func(m *model.Memory) []cell {
@@ -62,6 +63,11 @@ func (tx *Tx) Memory(namespace, id string) (model.Memory, error) {
 
 // SaveMemory creates or replaces a memory.
 func (tx *Tx) SaveMemory(m *model.Memory) error {
+	return tx.SaveAnalyzedMemory(m, search.Analyze(m.Title, m.Content))
+}
+
+// SaveAnalyzedMemory is SaveMemory for a caller that analysed the title and content before its write.
+func (tx *Tx) SaveAnalyzedMemory(m *model.Memory, text search.Text) error {
 	if err := memories.locate(tx, m.Namespace, &m.Record); err != nil {
 		return err
 	}
@@ -69,10 +75,18 @@ func (tx *Tx) SaveMemory(m *model.Memory) error {
 	if m.Type != model.ShortTerm || m.ExpireDays <= 0 {
 		m.ExpiresAt = 0
 	} else if m.ExpiresAt == 0 {
-		m.ExpiresAt = model.TimeOf(m.CreatedAt.Std().AddDate(0, 0, m.ExpireDays))
+		m.ExpiresAt = m.CreatedAt.AddDays(m.ExpireDays)
 	}
-	return memories.put(tx, m.Namespace, m)
+	if err := memories.put(tx, m.Namespace, m); err != nil {
+		return err
+	}
+	return tx.indexRecord(Memories, &m.Record, targetGroup(m.TargetID), text)
 }
 
 // DeleteMemory removes a memory.
-func (tx *Tx) DeleteMemory(m *model.Memory) error { return memories.remove(tx, m.Namespace, m.Seq) }
+func (tx *Tx) DeleteMemory(m *model.Memory) error {
+	if err := tx.Unindex(Memories, m.Namespace, m.ID); err != nil {
+		return err
+	}
+	return memories.remove(tx, m.Namespace, m.Seq)
+}

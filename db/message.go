@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/db/search"
 )
 
 const messageColumns = `seq, id, created_at, role, sender, source, content, meta`
@@ -40,6 +41,11 @@ func (tx *Tx) Message(s *model.Session, id string) (model.Message, error) {
 // AddMessage appends a message to a chat. It fills in an empty ID and a zero Timestamp; an ID
 // that is given must be new to the chat.
 func (tx *Tx) AddMessage(namespace, sessionID string, m *model.Message) error {
+	return tx.AddAnalyzedMessage(namespace, sessionID, m, search.Analyze("", m.Content))
+}
+
+// AddAnalyzedMessage is AddMessage for a caller that analysed the content before its write.
+func (tx *Tx) AddAnalyzedMessage(namespace, sessionID string, m *model.Message, text search.Text) error {
 	session, err := tx.sessionSeq(namespace, sessionID)
 	if err != nil {
 		return err
@@ -56,18 +62,29 @@ func (tx *Tx) AddMessage(namespace, sessionID string, m *model.Message) error {
 	if err != nil || m.Role == model.FromSystem {
 		return err
 	}
+	if err := tx.IndexNew(Messages, namespace, indexID(m), sessionID, text); err != nil {
+		return err
+	}
 	return tx.exec(`UPDATE sessions SET message_count = message_count + 1, last_message_at = ? WHERE seq = ?`, int64(m.Timestamp), session)
 }
 
 // UpdateMessage stores the Content and Meta of a message that was read or added.
 func (tx *Tx) UpdateMessage(s *model.Session, m *model.Message) error {
-	return tx.exec(`UPDATE messages SET content = ?, meta = ? WHERE seq = ? AND session_seq = ?`, m.Content, rawColumn{&m.Meta}, m.Seq, s.Seq)
+	changed, err := tx.change(`UPDATE messages SET content = ?, meta = ? WHERE seq = ? AND id = ? AND session_seq = ?`,
+		m.Content, rawColumn{&m.Meta}, m.Seq, m.ID, s.Seq)
+	if err != nil || changed == 0 || m.Role == model.FromSystem {
+		return err
+	}
+	return tx.Index(Messages, s.Namespace, indexID(m), s.ID, search.Analyze("", m.Content))
 }
 
 // DeleteMessage removes a message that was read or added.
 func (tx *Tx) DeleteMessage(s *model.Session, m *model.Message) error {
-	removed, err := tx.change(`DELETE FROM messages WHERE seq = ? AND session_seq = ?`, m.Seq, s.Seq)
-	if err != nil || m.Role == model.FromSystem {
+	removed, err := tx.change(`DELETE FROM messages WHERE seq = ? AND id = ? AND session_seq = ?`, m.Seq, m.ID, s.Seq)
+	if err != nil || removed == 0 || m.Role == model.FromSystem {
+		return err
+	}
+	if err := tx.Unindex(Messages, s.Namespace, indexID(m)); err != nil {
 		return err
 	}
 	s.MessageCount -= int(removed)
@@ -79,6 +96,9 @@ func (tx *Tx) DeleteMessage(s *model.Session, m *model.Message) error {
 // ClearMessages removes every message of a saved chat.
 func (tx *Tx) ClearMessages(s *model.Session) error {
 	if err := tx.exec(`DELETE FROM messages WHERE session_seq = ?`, s.Seq); err != nil {
+		return err
+	}
+	if err := tx.UnindexGroup(Messages, s.Namespace, s.ID); err != nil {
 		return err
 	}
 	s.MessageCount, s.LastMessageAt = 0, 0

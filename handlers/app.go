@@ -12,6 +12,7 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/handlers/account"
+	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/op"
@@ -71,6 +72,8 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 
 	a.Accounts = account.New(a.Store)
 	a.Ops.Add(a.Accounts.Operations()...)
+
+	a.Ops.Add(agent.Operations(a.Store)...)
 
 	servers := registry.NewService(a.Catalog)
 	a.Ops.Add(servers.Operations()...)

@@ -51,13 +51,21 @@ type Holdings struct {
 	Models     int `json:"models"`
 }
 
-// Preview returns the first limit characters of text, with "..." when there are more.
-func Preview(text string, limit int) string {
+// Head returns the first limit characters of text.
+func Head(text string, limit int) string {
 	for at := range text {
-		if limit == 0 {
-			return text[:at] + "..."
+		if limit <= 0 {
+			return text[:at]
 		}
 		limit--
+	}
+	return text
+}
+
+// Preview is Head, with "..." when there is more.
+func Preview(text string, limit int) string {
+	if head := Head(text, limit); len(head) < len(text) {
+		return head + "..."
 	}
 	return text
 }

@@ -20,6 +20,9 @@ func (t Time) Std() time.Time { return time.UnixMilli(int64(t)).UTC() }
 // Add returns the Time that is d later.
 func (t Time) Add(d time.Duration) Time { return t + Time(d.Milliseconds()) }
 
+// AddDays returns the Time that is some days later.
+func (t Time) AddDays(days int) Time { return TimeOf(t.Std().AddDate(0, 0, days)) }
+
 func (t Time) String() string { return t.Std().Format(time.RFC3339Nano) }
 
 // MarshalText implements encoding.TextMarshaler.

@@ -1,0 +1,128 @@
+package agent
+
+import (
+	"cmp"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+)
+
+// Cause says in a word why a piece was chosen or left out. A piece's reason says it in full.
+type Cause string
+
+const (
+	CausePersona  Cause = "persona"
+	CauseAlwaysOn Cause = "always_on"
+	// CauseKeyword is a match in the latest message, and CauseEarlierKeyword one that needs those before it.
+	CauseKeyword        Cause = "keyword"
+	CauseEarlierKeyword Cause = "earlier_keyword"
+	CausePinned         Cause = "high_priority"
+	CauseRelevant       Cause = "relevant"
+	CauseRecent         Cause = "recent"
+
+	CauseDisabled      Cause = "disabled"
+	CauseMissingKeys   Cause = "missing_keywords"
+	CauseSecondaryKeys Cause = "secondary_keys"
+	CauseChance        Cause = "chance"
+	CauseBadPattern    Cause = "bad_pattern"
+	CauseNoRoom        Cause = "no_room"
+)
+
+// Why explains a choice.
+type Why struct {
+	Cause  Cause  `json:"cause"`
+	Reason string `json:"reason"`
+	// Matched are the keys or words that occur in both the chat and the piece.
+	Matched []string `json:"matched,omitempty"`
+}
+
+// Activation is an entry, and why a text does or does not activate it.
+type Activation struct {
+	BookID string      `json:"book_id"`
+	Entry  model.Entry `json:"entry"`
+	Why
+}
+
+// scanner decides which entries a chat activates.
+type scanner struct {
+	// whole is the earlier messages and the latest together.
+	latest, whole haystack
+	cast          cast
+}
+
+func newScanner(latest string, earlier []string, names cast) *scanner {
+	return &scanner{newHaystack(latest), newHaystack(strings.Join(append(slices.Clip(earlier), latest), "\n")), names}
+}
+
+// causeOrder breaks ties between entries of one priority.
+var causeOrder = []Cause{CauseAlwaysOn, CauseKeyword, CauseEarlierKeyword}
+
+func (s *scanner) scan(tx *db.Tx, books []model.WorldBook) (out EntryMatches, err error) {
+	for i := range books {
+		entries, _, err := tx.Entries(&books[i], model.Listing{})
+		if err != nil {
+			return out, err
+		}
+		for _, entry := range entries {
+			why := s.judge(&entry)
+			if slices.Contains(causeOrder, why.Cause) {
+				out.Active = append(out.Active, Activation{books[i].ID, entry, why})
+			} else if why.Cause != "" {
+				out.Blocked = append(out.Blocked, Activation{books[i].ID, entry, why})
+			}
+		}
+	}
+	slices.SortStableFunc(out.Active, func(a, b Activation) int {
+		return cmp.Or(cmp.Compare(a.Entry.Priority, b.Entry.Priority), slices.Index(causeOrder, a.Cause)-slices.Index(causeOrder, b.Cause))
+	})
+	return out, nil
+}
+
+// judge returns the zero Why for an entry that has nothing to do with the text.
+func (s *scanner) judge(e *model.Entry) Why {
+	if e.AlwaysOn {
+		if !e.Enabled {
+			return Why{}
+		}
+		return Why{Cause: CauseAlwaysOn, Reason: "it is always on"}
+	}
+	found, missing := s.whole.sortKeys(e, e.Keywords, s.cast)
+	if len(found) == 0 {
+		if !e.Enabled {
+			return Why{}
+		}
+		if err := unreadableKey(e); err != nil {
+			return Why{Cause: CauseBadPattern, Reason: err.Error()}
+		}
+		return Why{}
+	}
+	secondary, secondaryMissing := s.whole.sortKeys(e, e.SecondaryKeys, s.cast)
+	switch {
+	case !e.Enabled:
+		return Why{CauseDisabled, "it is disabled", found}
+	case e.MatchMode == model.MatchAll && len(missing) > 0:
+		return Why{CauseMissingKeys, "it needs every keyword, and the chat lacks " + quoted(missing), found}
+	case (e.SecondaryLogic == model.MatchAny && len(secondary) == 0 || e.SecondaryLogic == model.MatchAll) && len(secondaryMissing) > 0:
+		return Why{CauseSecondaryKeys, "it also needs " + string(e.SecondaryLogic) + " of " + quoted(e.SecondaryKeys), found}
+	case (e.SecondaryLogic == model.MatchNotAll && len(secondaryMissing) == 0 || e.SecondaryLogic == model.MatchNone) && len(secondary) > 0:
+		return Why{CauseSecondaryKeys, "it is ruled out by " + quoted(secondary), found}
+	// A hash stands in for dice, so that one turn always gets the same context.
+	case e.Probability < 100 && int(crc32.ChecksumIEEE([]byte(e.ID+s.whole.exact))%100) >= e.Probability:
+		return Why{CauseChance, "it activates on " + strconv.Itoa(e.Probability) + "% of matches, and not on this one", found}
+	}
+
+	why := Why{CauseEarlierKeyword, "recent messages mention " + quoted(found), found}
+	if now, absent := s.latest.sortKeys(e, found, s.cast); len(now) > 0 && (e.MatchMode != model.MatchAll || len(absent) == 0) {
+		why = Why{CauseKeyword, "the message mentions " + quoted(now), now}
+	}
+	if len(secondary) > 0 && e.SecondaryLogic != model.MatchNotAll {
+		why.Reason, why.Matched = why.Reason+", with "+quoted(secondary), slices.Concat(why.Matched, secondary)
+	}
+	return why
+}
+
+func quoted(words []string) string { return "“" + strings.Join(words, "”, “") + "”" }

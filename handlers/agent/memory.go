@@ -1,0 +1,144 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/db/search"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// MemoryRef names a memory.
+type MemoryRef struct {
+	MemoryID string `json:"memory_id" jsonschema:"required,pattern=^[a-zA-Z0-9_-]{1\\,128}$"`
+}
+
+// MemoryFilter narrows a list or a search.
+type MemoryFilter struct {
+	TargetID       string `json:"target_id,omitzero" doc:"Only memories of exactly this target."`
+	CharacterName  string `json:"character_name,omitzero" doc:"Only memories of exactly this character."`
+	MemType        string `json:"mem_type,omitzero" jsonschema:"enum=all,enum=long,enum=short,default=all"`
+	IncludeExpired bool   `json:"include_expired,omitzero"`
+}
+
+func (f MemoryFilter) filter() model.MemoryFilter {
+	filter := model.MemoryFilter{TargetID: f.TargetID, CharacterName: f.CharacterName, WithExpired: f.IncludeExpired}
+	if f.MemType != "all" {
+		filter.Type = model.MemoryType(f.MemType)
+	}
+	return filter
+}
+
+type ListMemories struct {
+	MemoryFilter
+	Paging
+}
+
+type MemoryList struct {
+	Page
+	Memories []model.Memory `json:"memories"`
+}
+
+func (ListMemories) Spec() op.Spec {
+	return reads("web_list_memories", "List memories in creation order. To find those about something, use web_search_memories.")
+}
+
+func (in ListMemories) Run(ctx context.Context, s *Service, r *op.Request) (MemoryList, error) {
+	return db.Get(ctx, s.store, func(tx *db.Tx) (MemoryList, error) {
+		list, total, err := tx.Memories(r.Namespace(), in.filter(), in.listing())
+		return MemoryList{pageOf(in.Offset, len(list), total), list}, err
+	})
+}
+
+type GetMemory struct{ MemoryRef }
+
+type MemoryResult struct {
+	Memory model.Memory `json:"memory"`
+}
+
+func (GetMemory) Spec() op.Spec { return reads("agent_get_memory", "Get one memory, expired or not.") }
+
+func (in GetMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryResult, error) {
+	memory, err := view(ctx, r, (*db.Tx).Memory, in.MemoryID, nil)
+	return MemoryResult{memory}, err
+}
+
+type AddMemory struct {
+	Title         string           `json:"title" jsonschema:"required,minLength=1"`
+	Content       string           `json:"content" jsonschema:"required,minLength=1"`
+	TargetID      string           `json:"target_id,omitzero" jsonschema:"maxLength=500" doc:"The session, user or group that it is about. Empty applies everywhere."`
+	CharacterName string           `json:"character_name,omitzero" jsonschema:"maxLength=500" doc:"The character who remembers it. Empty is all of them."`
+	MemType       model.MemoryType `json:"mem_type,omitzero" jsonschema:"enum=long,enum=short,default=long" doc:"Only short memories expire."`
+	ExpireDays    *int             `json:"expire_days,omitzero" jsonschema:"minimum=0,maximum=36500,default=7" doc:"Days until a short memory is hidden; 0 is never."`
+	Priority      string           `json:"priority,omitzero" jsonschema:"enum=low,enum=normal,enum=high,default=normal" doc:"web_build_context includes a high one whatever the message says."`
+}
+
+func (AddMemory) Spec() op.Spec {
+	return writes(op.Adds, "web_add_memory", "Remember a fact for later conversations. Keep it to one fact, in words that it would be looked up by.")
+}
+
+func (in AddMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryRef, error) {
+	if err := filled("title", in.Title); err != nil {
+		return MemoryRef{}, err
+	}
+	memory := model.Memory{
+		Record: model.Record{Namespace: r.Namespace()}, Title: in.Title, Content: in.Content, TargetID: in.TargetID,
+		CharacterName: in.CharacterName, Type: in.MemType, ExpireDays: *in.ExpireDays, Priority: in.Priority,
+	}
+	analyzed := search.Analyze(in.Title, in.Content)
+	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
+		err := tx.SaveAnalyzedMemory(&memory, analyzed)
+		return memory.ID, err
+	})
+	return MemoryRef{memory.ID}, err
+}
+
+type UpdateMemory struct {
+	MemoryRef
+	Title         *string           `json:"title,omitzero" jsonschema:"minLength=1"`
+	Content       *string           `json:"content,omitzero" jsonschema:"minLength=1"`
+	MemType       *model.MemoryType `json:"mem_type,omitzero" jsonschema:"enum=long,enum=short"`
+	TargetID      *string           `json:"target_id,omitzero" jsonschema:"maxLength=500"`
+	CharacterName *string           `json:"character_name,omitzero" jsonschema:"maxLength=500"`
+	ExpireDays    *int              `json:"expire_days,omitzero" jsonschema:"minimum=0,maximum=36500" doc:"Changing this or mem_type counts the days from now."`
+	Priority      *string           `json:"priority,omitzero" jsonschema:"enum=low,enum=normal,enum=high"`
+	Edit
+}
+
+func (UpdateMemory) Spec() op.Spec {
+	return writes(op.Updates, "web_update_memory", "Change a memory."+onlyGiven)
+}
+
+func (in UpdateMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryRef, error) {
+	_, err := change(ctx, r, (*db.Tx).Memory, in.MemoryID, func(tx *db.Tx, memory *model.Memory) error {
+		if err := cmp.Or(filledIfGiven("title", in.Title), in.begin("memory", &memory.Record)); err != nil {
+			return err
+		}
+		before := *memory
+		op.Assign(&memory.Title, in.Title)
+		op.Assign(&memory.Content, in.Content)
+		op.Assign(&memory.Type, in.MemType)
+		op.Assign(&memory.TargetID, in.TargetID)
+		op.Assign(&memory.CharacterName, in.CharacterName)
+		op.Assign(&memory.ExpireDays, in.ExpireDays)
+		op.Assign(&memory.Priority, in.Priority)
+		if memory.Type != before.Type || memory.ExpireDays != before.ExpireDays {
+			memory.ExpiresAt = memory.UpdatedAt.AddDays(memory.ExpireDays)
+		}
+		return tx.SaveMemory(memory)
+	})
+	return in.MemoryRef, err
+}
+
+type DeleteMemory struct{ MemoryRef }
+
+func (DeleteMemory) Spec() op.Spec {
+	return writes(op.Deletes, "web_delete_memory", "Delete a memory, for good.")
+}
+
+func (in DeleteMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryRef, error) {
+	_, err := change(ctx, r, (*db.Tx).Memory, in.MemoryID, (*db.Tx).DeleteMemory)
+	return in.MemoryRef, err
+}

@@ -1,0 +1,128 @@
+package agent
+
+import (
+	"context"
+	"math"
+	"unicode/utf8"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/db/search"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+const searchPreview = 300
+
+// Search is what every search takes.
+type Search struct {
+	Query string `json:"query" jsonschema:"required,minLength=1" doc:"Words or a whole sentence, in any language. There is no query syntax."`
+	TopK  int    `json:"top_k,omitzero" jsonschema:"minimum=1,maximum=1000,default=5" doc:"The most results to return."`
+}
+
+// Results are what a search found, best first.
+type Results[T any] struct {
+	Query   string `json:"query"`
+	Count   int    `json:"count"`
+	Results []T    `json:"results"`
+}
+
+// runSearch runs find, and shows each row that it finds through present.
+func runSearch[Row, T any](ctx context.Context, r *op.Request, in Search,
+	find func(*db.Tx, search.Query) ([]db.Found[Row], error), present func(*db.Found[Row], search.Query) T,
+) (Results[T], error) {
+	query, out := search.Parse(in.Query), Results[T]{Query: in.Query}
+	err := r.Read(ctx, func(tx *db.Tx) error {
+		found, err := find(tx, query)
+		for i := range found {
+			found[i].Score = rounded(found[i].Score)
+			out.Results = append(out.Results, present(&found[i], query))
+		}
+		return err
+	})
+	out.Count = len(out.Results)
+	return out, err
+}
+
+// rounded keeps a match above zero, however weak.
+func rounded(score float64) float64 { return math.Ceil(score*1000) / 1000 }
+
+type SearchKnowledge struct{ Search }
+
+type DocumentHit struct {
+	DocID   string  `json:"doc_id"`
+	Title   string  `json:"title"`
+	Score   float64 `json:"score"`
+	Preview string  `json:"preview"`
+	// Offset is the character at which the best passage starts.
+	Offset int `json:"offset"`
+}
+
+func (SearchKnowledge) Spec() op.Spec {
+	return reads("web_search_knowledge",
+		"Search the knowledge base by keywords, best match first. The preview shows a document's best passage; read on with web_get_knowledge from its offset.")
+}
+
+func (in SearchKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (Results[DocumentHit], error) {
+	return runSearch(ctx, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[model.Document], error) {
+		return tx.SearchDocuments(r.Namespace(), query, in.TopK)
+	}, func(found *db.Found[model.Document], query search.Query) DocumentHit {
+		content := found.Row.Content
+		return DocumentHit{
+			found.Row.ID, found.Row.Title, found.Score,
+			search.Preview(content, found.Hit, query, searchPreview), utf8.RuneCountInString(content[:found.Start]),
+		}
+	})
+}
+
+type SearchMemories struct {
+	Search
+	MemoryFilter
+}
+
+type MemoryHit struct {
+	model.Memory
+	Score float64 `json:"score"`
+}
+
+func (SearchMemories) Spec() op.Spec {
+	return reads("web_search_memories", "Search the titles and contents of memories by keywords, best match first.")
+}
+
+func (in SearchMemories) Run(ctx context.Context, _ *Service, r *op.Request) (Results[MemoryHit], error) {
+	return runSearch(ctx, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[model.Memory], error) {
+		return tx.SearchMemories(r.Namespace(), query, in.filter(), in.TopK)
+	}, func(found *db.Found[model.Memory], _ search.Query) MemoryHit {
+		return MemoryHit{found.Row, found.Score}
+	})
+}
+
+type SearchMessages struct {
+	Search
+	SessionID string `json:"session_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"Only this session; all when left out."`
+}
+
+type MessageHit struct {
+	MessageRef
+	SessionName string            `json:"session_name"`
+	Role        model.MessageRole `json:"role"`
+	Sender      string            `json:"sender"`
+	Timestamp   model.Time        `json:"timestamp"`
+	Score       float64           `json:"score"`
+	Preview     string            `json:"preview"`
+}
+
+func (SearchMessages) Spec() op.Spec {
+	return reads("web_search_messages", "Search what was said in chat sessions by keywords, best match first. System messages are left out.")
+}
+
+func (in SearchMessages) Run(ctx context.Context, _ *Service, r *op.Request) (Results[MessageHit], error) {
+	return runSearch(ctx, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[db.SessionMessage], error) {
+		return tx.SearchMessages(r.Namespace(), in.SessionID, query, in.TopK)
+	}, func(found *db.Found[db.SessionMessage], query search.Query) MessageHit {
+		m := &found.Row
+		return MessageHit{
+			MessageRef{m.ID, SessionRef{m.SessionID}}, m.SessionName, m.Role, m.Sender, m.Timestamp, found.Score,
+			search.Preview(m.Content, found.Hit, query, searchPreview),
+		}
+	})
+}

@@ -1,0 +1,167 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// SessionRef names a chat.
+type SessionRef struct {
+	SessionID string `json:"session_id" jsonschema:"required,pattern=^[a-zA-Z0-9_-]{1\\,128}$"`
+}
+
+type ListSessions struct {
+	CharacterID string `json:"character_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"Only this character's chats."`
+	Tag         string `json:"tag,omitzero" jsonschema:"maxLength=200"`
+	Archived    *bool  `json:"archived,omitzero" doc:"Only archived chats, or only the others."`
+	Paging
+}
+
+type SessionList struct {
+	Page
+	Sessions []model.SessionSummary `json:"sessions"`
+}
+
+func (ListSessions) Spec() op.Spec {
+	return reads("web_list_sessions", "List chat sessions in creation order, without their messages.")
+}
+
+func (in ListSessions) Run(ctx context.Context, s *Service, r *op.Request) (SessionList, error) {
+	return db.Get(ctx, s.store, func(tx *db.Tx) (SessionList, error) {
+		filter := model.SessionFilter{CharacterID: in.CharacterID, Tag: in.Tag, Archived: in.Archived}
+		list, total, err := tx.Sessions(r.Namespace(), filter, in.listing())
+		return SessionList{pageOf(in.Offset, len(list), total), list}, err
+	})
+}
+
+type GetSession struct{ SessionRef }
+
+type SessionResult struct {
+	Session SessionDetail `json:"session"`
+}
+
+type SessionDetail struct {
+	model.Session
+	Messages []model.Message `json:"messages"`
+}
+
+func (GetSession) Spec() op.Spec {
+	return reads("web_get_session", "Get a chat session with its prompt and its last 20 messages. For more, use web_get_messages.")
+}
+
+func (in GetSession) Run(ctx context.Context, _ *Service, r *op.Request) (SessionResult, error) {
+	var messages []model.Message
+	session, err := view(ctx, r, (*db.Tx).Session, in.SessionID, func(tx *db.Tx, session *model.Session) (err error) {
+		messages, err = tx.Messages(session, model.MessageFilter{Window: model.Window{Limit: 20}})
+		return err
+	})
+	return SessionResult{SessionDetail{session, messages}}, err
+}
+
+type CreateSession struct {
+	Name         string            `json:"name,omitzero" jsonschema:"maxLength=500" doc:"Made up when empty."`
+	SessionMode  model.SessionMode `json:"session_mode,omitzero" jsonschema:"enum=character,enum=agent,default=character"`
+	SenderName   string            `json:"sender_name,omitzero" jsonschema:"maxLength=500" doc:"Who answers: the character's name."`
+	SystemPrompt string            `json:"system_prompt,omitzero"`
+	FirstMessage string            `json:"first_message,omitzero" doc:"Becomes the first assistant message."`
+	CharacterID  string            `json:"character_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"The character's card fills the fields left empty."`
+	UserName     string            `json:"user_name,omitzero" jsonschema:"maxLength=500" doc:"What {{user}} stands for."`
+	Scenario     string            `json:"scenario,omitzero"`
+	Tags         List              `json:"tags,omitzero" doc:"Comma-separated, or an array."`
+}
+
+type SessionSaved struct {
+	SessionRef
+	Name string `json:"name"`
+}
+
+func (CreateSession) Spec() op.Spec {
+	return writes(op.Adds, "web_create_session", "Start a chat session, optionally with a character.")
+}
+
+func (in CreateSession) Run(ctx context.Context, _ *Service, r *op.Request) (SessionSaved, error) {
+	var session model.Session
+	session.Namespace, session.ID = r.Namespace(), model.NewID()
+	if session.Name = in.Name; isBlank(in.Name) {
+		session.Name = "Chat " + session.ID[len(session.ID)-8:] // The start of an id is a time, shared by its neighbours.
+	}
+	session.Mode, session.CharacterID, session.UserName, session.Tags = in.SessionMode, in.CharacterID, in.UserName, in.Tags
+	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
+		card, err := cardOrNone(tx, r.Namespace(), in.CharacterID)
+		if err != nil {
+			return "", err
+		}
+		session.SenderName = cmp.Or(in.SenderName, card.Name)
+		session.SystemPrompt, session.Scenario = cmp.Or(in.SystemPrompt, card.SystemPrompt), cmp.Or(in.Scenario, card.Scenario)
+		if err := tx.SaveSession(&session); err != nil {
+			return "", err
+		}
+		greeting := cmp.Or(in.FirstMessage, castOf(&session, &card, "").fill(card.FirstMessage))
+		if greeting == "" {
+			return session.ID, nil
+		}
+		return session.ID, tx.AddMessage(r.Namespace(), session.ID,
+			&model.Message{Role: model.FromAssistant, Content: greeting, Sender: session.SenderName})
+	})
+	return SessionSaved{SessionRef{session.ID}, session.Name}, err
+}
+
+func cardOrNone(tx *db.Tx, namespace, id string) (model.Character, error) {
+	if id == "" {
+		return model.Character{}, nil
+	}
+	card, err := tx.Character(namespace, id)
+	return card, model.Within("character_id", err)
+}
+
+type UpdateSession struct {
+	SessionRef
+	Name         *string            `json:"name,omitzero" jsonschema:"minLength=1,maxLength=500"`
+	Tags         List               `json:"tags,omitzero" doc:"Comma-separated, or an array."`
+	Archived     *bool              `json:"archived,omitzero"`
+	SessionMode  *model.SessionMode `json:"session_mode,omitzero" jsonschema:"enum=character,enum=agent"`
+	SenderName   *string            `json:"sender_name,omitzero" jsonschema:"maxLength=500"`
+	UserName     *string            `json:"user_name,omitzero" jsonschema:"maxLength=500"`
+	CharacterID  *string            `json:"character_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$"`
+	SystemPrompt *string            `json:"system_prompt,omitzero"`
+	Scenario     *string            `json:"scenario,omitzero"`
+	Edit
+}
+
+func (UpdateSession) Spec() op.Spec {
+	return writes(op.Updates, "web_update_session", "Rename, tag, archive or otherwise change a chat session."+onlyGiven)
+}
+
+func (in UpdateSession) Run(ctx context.Context, _ *Service, r *op.Request) (SessionSaved, error) {
+	saved, err := change(ctx, r, (*db.Tx).Session, in.SessionID, func(tx *db.Tx, session *model.Session) error {
+		op.Assign(&session.Name, in.Name)
+		in.Tags.assignTo(&session.Tags)
+		op.Assign(&session.Archived, in.Archived)
+		op.Assign(&session.Mode, in.SessionMode)
+		op.Assign(&session.SenderName, in.SenderName)
+		op.Assign(&session.UserName, in.UserName)
+		op.Assign(&session.CharacterID, in.CharacterID)
+		op.Assign(&session.SystemPrompt, in.SystemPrompt)
+		op.Assign(&session.Scenario, in.Scenario)
+		if err := cmp.Or(filledIfGiven("name", in.Name), in.begin("session", &session.Record)); err != nil {
+			return err
+		}
+		return tx.SaveSession(session)
+	})
+	return SessionSaved{in.SessionRef, saved.Name}, err
+}
+
+type DeleteSession struct{ SessionRef }
+
+func (DeleteSession) Spec() op.Spec {
+	return writes(op.Deletes, "web_delete_session", "Delete a chat session and all its messages, for good. To hide it instead, archive it with web_update_session.")
+}
+
+func (in DeleteSession) Run(ctx context.Context, _ *Service, r *op.Request) (SessionRef, error) {
+	_, err := change(ctx, r, (*db.Tx).Session, in.SessionID, (*db.Tx).DeleteSession)
+	return in.SessionRef, err
+}
