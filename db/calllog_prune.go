@@ -5,8 +5,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/catflap/catflap/db/model"
 )
 
@@ -23,21 +21,12 @@ const retentionSetting = "call_log_retention"
 
 // CallRetention returns how much the call log keeps.
 func (tx *Tx) CallRetention() (model.Retention, error) {
-	retention := model.Retention{Days: 30, MiB: 512}
-	stored, err := tx.Setting(retentionSetting)
-	if err == nil && stored != "" {
-		err = json.Unmarshal([]byte(stored), &retention)
-	}
-	return retention, err
+	return jsonSetting(tx, retentionSetting, model.Retention{Days: 30, MiB: 512})
 }
 
 // SetCallRetention changes how much the call log keeps.
 func (tx *Tx) SetCallRetention(retention model.Retention) error {
-	stored, err := json.Marshal(retention)
-	if err != nil {
-		return err
-	}
-	return tx.SetSetting(retentionSetting, string(stored))
+	return tx.setJSONSetting(retentionSetting, retention)
 }
 
 // prune applies the retention. Once ctx has ended it takes only one step, so as not to delay an exit.

@@ -45,19 +45,33 @@ func (c *conditions) during(period model.Period) *conditions {
 // logQuery pages by id through the rows of a log that match.
 type logQuery struct {
 	table string
-	match *conditions
+	// A row matches if it meets one of these, and none meets two.
+	matches []*conditions
 	// No matching id is at or outside these.
 	above, below int64
 }
 
 func newLogQuery(table string, match *conditions) logQuery {
-	return logQuery{table: table, match: match, below: math.MaxInt64}
+	return logQuery{table: table, matches: []*conditions{match}, below: math.MaxInt64}
 }
 
-func (q logQuery) ids(tx *Tx, above, below int64, order string, limit int) ([]int64, error) {
-	return all(tx, column[int64],
-		"SELECT id FROM "+q.table+" WHERE "+q.match.sql+" AND id > ? AND id < ? ORDER BY id "+order+" LIMIT ?",
-		slices.Concat(q.match.args, []any{max(above, q.above), min(below, q.below), limit})...)
+func (q logQuery) idsSQL(match *conditions, order string) string {
+	return "SELECT id FROM " + q.table + " WHERE " + match.sql + " AND id > ? AND id < ? ORDER BY id " + order + " LIMIT ?"
+}
+
+func (q logQuery) ids(tx *Tx, above, below int64, order string, limit int) (ids []int64, err error) {
+	for _, match := range q.matches {
+		more, err := all(tx, column[int64], q.idsSQL(match, order),
+			slices.Concat(match.args, []any{max(above, q.above), min(below, q.below), limit})...)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, more...)
+	}
+	if slices.Sort(ids); order == "DESC" {
+		slices.Reverse(ids)
+	}
+	return ids[:min(len(ids), limit)], nil
 }
 
 // page returns the ids of one page, newest first.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Setting returns a value that holds for the whole installation, or "" when it is unset.
@@ -19,6 +21,23 @@ func (tx *Tx) Setting(name string) (string, error) {
 func (tx *Tx) SetSetting(name, value string) error {
 	return tx.exec(`INSERT INTO settings (name, value) VALUES (?, ?)
 		ON CONFLICT (name) DO UPDATE SET value = excluded.value`, name, value)
+}
+
+// jsonSetting lays a setting that is stored as JSON over its defaults.
+func jsonSetting[T any](tx *Tx, name string, value T) (T, error) {
+	stored, err := tx.Setting(name)
+	if err == nil && stored != "" {
+		err = json.Unmarshal([]byte(stored), &value)
+	}
+	return value, err
+}
+
+func (tx *Tx) setJSONSetting(name string, value any) error {
+	stored, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return tx.SetSetting(name, string(stored))
 }
 
 // Once runs fn in a write the first time that any process asks for name, and never again.

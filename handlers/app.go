@@ -40,6 +40,7 @@ type App struct {
 	Metrics *prometheus.Registry
 
 	Accounts *account.Service
+	Archive  *system.Archive
 
 	closers []func() error
 }
@@ -80,6 +81,9 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Ops.Add(servers.DiscoveryOperations()...)
 	a.Ops.Add((&imports.Service{Store: a.Store, Registry: servers}).Operations()...)
 	a.Ops.Add(system.Operations(a.Store, a.Calls)...)
+	a.Archive = system.NewArchive(a.Store, a.Log)
+	a.onClose(a.Archive.Close)
+	a.Ops.Add(a.Archive.Operations()...)
 	return a, servers.Seed(ctx)
 }
 

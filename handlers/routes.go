@@ -40,6 +40,7 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 	if err != nil {
 		return nil, err
 	}
+	a.Archive.FollowSchedule()
 	api := &rnacos.Door{
 		Site: config.Site, Store: a.Store, Ops: a.Ops, Catalog: a.Catalog, Backups: backups, Metrics: a.Metrics, Log: a.Log,
 	}

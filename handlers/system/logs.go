@@ -90,6 +90,22 @@ func (in GetCall) Run(ctx context.Context, s *Service, r *op.Request) (detail Ca
 	return detail, err
 }
 
+// GetCallRetention reads how much the call log keeps.
+type GetCallRetention struct{}
+
+// Spec implements op.Input.
+func (GetCallRetention) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_get_call_retention", Scope: model.RegistryRead, Effect: op.Reads,
+		Description: "Read how long and how large the call log may grow.",
+	}
+}
+
+// Run implements op.Input.
+func (GetCallRetention) Run(ctx context.Context, s *Service, _ *op.Request) (model.Retention, error) {
+	return db.Get(ctx, s.store, (*db.Tx).CallRetention)
+}
+
 // SetCallRetention changes how much the call log keeps, for every namespace.
 type SetCallRetention struct{ model.Retention }
 

@@ -19,6 +19,7 @@ func Operations(store *db.Store, calls *db.CallLog) []op.Tool {
 		op.Define(store, s, ListCalls{}),
 		op.Define(store, s, GetCall{}),
 		op.Define(store, s, CallStats{}),
+		op.Define(store, s, GetCallRetention{}),
 		op.Define(store, s, SetCallRetention{}),
 		op.Define(store, s, ListAudit{}),
 		op.Define(store, s, CheckSecrets{}),

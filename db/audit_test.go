@@ -1,0 +1,89 @@
+package db
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+func TestEveryAuditFilterFindsWhatAScanWouldAndSeeksAnIndex(t *testing.T) {
+	store, err := Open(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer store.Close()
+	random := rand.New(rand.NewPCG(8, 8))
+	pick := func(values ...string) string { return values[random.IntN(len(values))] }
+	var entries []model.AuditEntry
+	for i := range 600 {
+		entries = append(entries, model.AuditEntry{
+			ID: int64(i + 1), At: model.Time(1e6 + 1000*i + random.IntN(3000)), Namespace: pick("", "", "team"), Server: pick("", "a", "ab"),
+			Actor: pick("cli", "key:猫"), Door: model.Door(pick("cli", "http")), Operation: pick("add", "add_all"), Subject: pick("x", "y"),
+		})
+	}
+	err = store.Write(t.Context(), func(tx *Tx) error {
+		for i := range entries {
+			if err := tx.AddAuditEntry(&entries[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	slices.Reverse(entries)
+
+	for set := range 1 << 7 {
+		// Each bit of set turns one filter on.
+		when := func(bit int, value string) string { return value[:len(value)*(set>>bit&1)] }
+		filter := model.AuditFilter{Operation: when(0, "add"), Subject: when(1, "x"), LogFilter: model.LogFilter{
+			Server: when(2, "a"), Actor: when(3, "key:猫"), Door: model.Door(when(4, "http")),
+			Period: model.Period{Since: model.Time(1_100_000 * (set >> 5 & 1)), Until: model.Time(1_500_000 * (set >> 6))},
+		}}
+		differs := func(wanted, value string) bool { return wanted != "" && wanted != value }
+		want := slices.DeleteFunc(slices.Clone(entries), func(e model.AuditEntry) bool {
+			return e.Namespace != "" || differs(filter.Operation, e.Operation) || differs(filter.Subject, e.Subject) || differs(filter.Server, e.Server) ||
+				differs(filter.Actor, e.Actor) || differs(string(filter.Door), string(e.Door)) || e.At < filter.Since || (filter.Until != 0 && e.At >= filter.Until)
+		})
+		var got []model.AuditEntry
+		err := store.Read(t.Context(), func(tx *Tx) error {
+			for cursor := (model.Cursor{Limit: 30}); ; {
+				page, around, err := tx.AuditEntries("", filter, cursor)
+				if got, cursor.Before = append(got, page...), around.Older; err != nil {
+					return err
+				} else if around.Older == 0 {
+					return checkAuditPlan(tx, filter)
+				}
+			}
+		})
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("%+v: %d entries, want %d: %v", filter, len(got), len(want), err)
+		}
+	}
+}
+
+func checkAuditPlan(tx *Tx, filter model.AuditFilter) error {
+	query, err := tx.auditQuery("", filter)
+	if err != nil {
+		return err
+	}
+	match := query.matches[0]
+	plan, err := all(tx, func(detail *string) []any { return []any{new(int), new(int), new(int), detail} },
+		"EXPLAIN QUERY PLAN "+query.idsSQL(match, "DESC"), append(match.args, 0, 1, 1)...)
+	index := "by_namespace"
+	if strings.Contains(match.sql, "server = ? AND actor = ? AND door = ? AND operation = ?") {
+		index = "by_kind"
+	}
+	if filter.Subject != "" {
+		index = "by_subject"
+	}
+	if len(plan) != 1 || !strings.Contains(plan[0], index) || !strings.Contains(plan[0], "id>? AND id<?") {
+		return fmt.Errorf("the plan is %q, want one seek of %s", plan, index)
+	}
+	return err
+}

@@ -1,0 +1,128 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+const (
+	scheduledName = "scheduled-20060102-150405.000.db"
+	manualName    = "manual-20060102-150405.000.db"
+)
+
+// BackupFolder is where saved backups are. It may be a link to, or a mount of, another disk.
+func (s *Store) BackupFolder() string { return filepath.Join(s.dir, "backups") }
+
+// BackupName names a backup. The folder is its own record of them, so a restore forgets none.
+func BackupName(at model.Time, scheduled bool) string {
+	if scheduled {
+		return at.Std().Format(scheduledName)
+	}
+	return at.Std().Format(manualName)
+}
+
+// BackupFiles lists the saved backups, newest first. Files with other names are not ours to touch.
+func (s *Store) BackupFiles() (files []model.BackupFile, err error) {
+	entries, err := os.ReadDir(s.BackupFolder())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		for _, layout := range []string{scheduledName, manualName} {
+			at, otherName := time.Parse(layout, entry.Name())
+			if info, gone := entry.Info(); otherName == nil && gone == nil && info.Mode().IsRegular() {
+				files = append(files, model.BackupFile{Name: entry.Name(), At: model.TimeOf(at), Size: info.Size(), Scheduled: layout == scheduledName})
+			}
+		}
+	}
+	slices.SortFunc(files, func(a, b model.BackupFile) int { return cmp.Compare(b.At, a.At) })
+	return files, err
+}
+
+// BackupPath finds a saved backup by a name that may have come from anywhere.
+func (s *Store) BackupPath(name string) (string, error) {
+	files, err := s.BackupFiles()
+	if !slices.ContainsFunc(files, func(file model.BackupFile) bool { return file.Name == name }) {
+		return "", cmp.Or[error](err, model.Missing("backup", name))
+	}
+	return filepath.Join(s.BackupFolder(), name), nil
+}
+
+// UsedBytes is about how large a backup will be.
+func (tx *Tx) UsedBytes() (int64, error) {
+	return one(tx, column[int64], `SELECT (page_count - freelist_count) * page_size
+		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`)
+}
+
+const partialPrefix = ".partial-"
+
+func (s *Store) partialPath(name string) string {
+	return filepath.Join(s.BackupFolder(), partialPrefix+name)
+}
+
+// CopiedBytes is how much of a backup CopyBackup has written so far.
+func (s *Store) CopiedBytes(name string) int64 {
+	if info, err := os.Stat(s.partialPath(name)); err == nil {
+		return info.Size()
+	}
+	return 0
+}
+
+// DiscardPartialBackups removes the copies that were never verified. Only the holder of the claim may.
+func (s *Store) DiscardPartialBackups() {
+	entries, _ := os.ReadDir(s.BackupFolder())
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), partialPrefix) {
+			_ = os.Remove(filepath.Join(s.BackupFolder(), entry.Name()))
+		}
+	}
+}
+
+// CopyBackup writes a snapshot to the backup folder, where it is hidden until VerifyBackup passes it.
+func (s *Store) CopyBackup(ctx context.Context, name string) error {
+	if err := os.MkdirAll(s.BackupFolder(), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(s.partialPath(name), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if _, err = s.vacuumInto(ctx, file); err == nil {
+		err = forgetBackupRun(ctx, file.Name())
+	}
+	if advice := explain(err); advice != "" {
+		return errors.New(advice)
+	} else if err != nil {
+		return err
+	}
+	return file.Sync()
+}
+
+// forgetBackupRun keeps a restored database from believing that the backup it came from is still running.
+func forgetBackupRun(ctx context.Context, path string) error {
+	pool, err := openExisting(path, "synchronous(OFF)")
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	_, err = pool.ExecContext(ctx, `DELETE FROM settings WHERE name = ?`, backupRunSetting)
+	return err
+}
+
+// VerifyBackup gives a copy its name, if it passes the check that a restore would make.
+func (s *Store) VerifyBackup(ctx context.Context, name string) error {
+	if err := checkIntegrity(ctx, name, s.partialPath(name)); err != nil {
+		return err
+	}
+	return renameDurably(s.partialPath(name), filepath.Join(s.BackupFolder(), name))
+}

@@ -1,0 +1,45 @@
+package model
+
+// BackupSchedule says how often a backup is saved, and how many of those are kept.
+type BackupSchedule struct {
+	Enabled    bool `json:"enabled"`
+	EveryHours int  `json:"everyHours"`
+	Keep       int  `json:"keep"`
+}
+
+// BackupFile is a verified backup in the backup folder.
+type BackupFile struct {
+	Name string `json:"name"`
+	At   Time   `json:"at"`
+	Size int64  `json:"size"`
+	// Scheduled backups are the only ones that are pruned.
+	Scheduled bool `json:"scheduled"`
+}
+
+// BackupState is how far a backup has come.
+type BackupState string
+
+const (
+	BackupCopying   BackupState = "copying"
+	BackupVerifying BackupState = "verifying"
+	BackupDone      BackupState = "done"
+	BackupFailed    BackupState = "failed"
+)
+
+// BackupRun is the latest attempt at a backup. While it runs, it is also the claim that keeps
+// other processes from starting one.
+type BackupRun struct {
+	// File is the name that the backup has once it is verified. It also tells one claim from another.
+	File      string      `json:"file"`
+	State     BackupState `json:"state"`
+	StartedAt Time        `json:"startedAt"`
+	// UpdatedAt is the last sign of life, or the end.
+	UpdatedAt Time `json:"updatedAt"`
+	// Bytes have been copied, of about ExpectedBytes.
+	Bytes         int64  `json:"bytes"`
+	ExpectedBytes int64  `json:"expectedBytes"`
+	Error         string `json:"error,omitzero"`
+}
+
+// Running reports whether the backup has yet to end.
+func (r BackupRun) Running() bool { return r.State == BackupCopying || r.State == BackupVerifying }

@@ -1,0 +1,152 @@
+package console_test
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/apptest"
+	"github.com/catflap/catflap/handlers/console/consoletest"
+	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/system"
+)
+
+// recordBusyDays logs three days of calls that rise and fall.
+func recordBusyDays(app *apptest.App) {
+	random := rand.New(rand.NewPCG(1, 2))
+	tools := []string{"search_products", "get_order", "查询库存", "create_ticket", "list_invoices", "refund_order"}
+	for hour := 72.0; hour > 0.01; hour -= random.ExpFloat64() / (40 + 32*math.Sin(hour/3.8)) {
+		tool := min(int(random.ExpFloat64()*1.6), len(tools)-1)
+		call := shopCall(tools[tool], model.OutcomeOK, time.Duration(hour*float64(time.Hour)))
+		call.Micros = int64(8000 + random.ExpFloat64()*15000*float64(tool+1))
+		if random.IntN(60) <= 2*tool {
+			call.Outcome, call.Message = model.BackendError, "the API answered HTTP 503 Service Unavailable"
+		}
+		app.Calls.Record(call)
+	}
+}
+
+func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
+	app := apptest.Start(t)
+	app.Apply(`servers: [{uniqueKey: shop, name: Shop}]`)
+	b := consoletest.NewBrowser(t, app)
+	b.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Asia/Shanghai"})
+		return err
+	}))
+	b.SignIn(consoletest.AddUser(app, "admin", model.Administrator))
+	apptest.Do(app, registry.SaveNamespace{Name: "quiet"})
+	b.Inspect("overview-empty", "/overview?_ns=quiet")
+	b.Sees("No client has called", "Try a tool")
+	b.Inspect("calls-empty", "/calls")
+	b.Sees("No calls yet")
+	b.Inspect("audit-empty", "/audit")
+	b.Sees("No changes yet")
+
+	recordBusyDays(app)
+	b.Inspect("overview-week", "/overview?_ns=public&period=7d")
+	b.Inspect("overview", "/overview")
+	b.Do(chromedp.SendKeys(chromedp.CSS(".chart-plot > svg"), kb.ArrowLeft))
+	if tip := b.Text(".chart-tip"); !strings.Contains(tip, "Succeeded") {
+		t.Errorf("the chart's tip reads %q", tip)
+	}
+	b.Screenshot("overview-tip")
+	b.Follow(`.ranking[data-tone="bad"] a`)
+	b.Sees("HTTP 503", "Clear the filters")
+	b.Inspect("calls", "/calls")
+
+	b.Follow("#live")
+	b.Do(chromedp.SendKeys(chromedp.CSS("#field-tool"), consoletest.Markup+kb.Enter))
+	b.Sees("Nothing matches", "Pause")
+	marked := shopCall(consoletest.Markup, model.BackendError, 0)
+	marked.Actor, marked.Message, marked.Result = consoletest.Markup, consoletest.Markup, consoletest.Markup
+	marked.Arguments = `{"query":"猫粮 <b>","limit":12345678901234567890}`
+	id := logCall(app, marked)
+	b.Sees(consoletest.Markup, "Export")
+	if path := b.Path(); !strings.Contains(path, "live=1") || !strings.Contains(path, "tool=") || strings.Contains(path, "server=") {
+		t.Errorf("the filters led to %s", path)
+	}
+	// Selecting text holds a live log still, so leaving the page cuts no request short.
+	consoletest.Run(b, chromedp.PollFunction[bool](`() => (getSelection().selectAllChildren(document.querySelector("h1")), !document.querySelector(".htmx-request"))`))
+	b.Inspect("call", fmt.Sprint("/calls/", id))
+	b.Sees(consoletest.Markup, `"limit": 12345678901234567890`)
+	b.Inspect("call-bare", fmt.Sprint("/calls/", id-1))
+	b.Open("/overview?period=1h")
+	b.Sees("Busiest tools")
+
+	b.Open("/calls?until=2020-01-01T00:00:00Z")
+	if shown := consoletest.Run(b, chromedp.Evaluate[string](`document.querySelector("#field-until").value`)); shown != "2020-01-01T08:00" {
+		t.Errorf("midnight UTC is shown in Shanghai as %s", shown)
+	}
+	b.Screenshot("calls-no-match")
+	b.Fill("outcome", "backend_error")
+	consoletest.Run(b, chromedp.Evaluate[bool](`(picker => (picker.value = "2099-01-01T08:00", picker.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector("#field-until"))`))
+	b.Sees("HTTP 503")
+	if path := b.Path(); !strings.Contains(path, "until=2099-01-01T00%3A00%3A00Z") {
+		t.Errorf("the picker led to %s", path)
+	}
+
+	apptest.Check(t, app.Store.Write(t.Context(), func(tx *db.Tx) error {
+		return tx.AddAuditEntry(&model.AuditEntry{
+			At: model.Now(), Server: "shop", Actor: consoletest.Markup, Door: model.DoorHTTP, Operation: "web_add_memory", Subject: consoletest.Markup,
+		})
+	}))
+	b.Inspect("audit", "/audit")
+	b.Follow(".log-subject a")
+	b.Sees(consoletest.Markup, "Clear the filters")
+}
+
+func TestBackupsInABrowser(t *testing.T) {
+	app := apptest.Start(t)
+	b := consoletest.NewBrowser(t, app)
+	b.SignIn(consoletest.AddUser(app, "admin", model.Administrator))
+	b.Inspect("backups-empty", "/backups")
+	b.Fill("keep", "3")
+	b.Click("[name=enabled][type=checkbox]")
+	b.Submit()
+	b.Sees("Saved the schedule", "The schedule is off")
+	if got := apptest.Do(app, system.GetBackups{}).Schedule; got != (model.BackupSchedule{EveryHours: 24, Keep: 3}) {
+		t.Errorf("%+v", got)
+	}
+
+	const runNow = `.page-header [action$="/run"] button`
+	apptest.Check(t, os.WriteFile(app.Store.BackupFolder(), nil, 0o600))
+	b.Follow(runNow)
+	b.Sees("The last backup failed", "not a directory")
+	b.Screenshot("backups-failed")
+	b.Open("/overview")
+	b.Sees("The last backup failed")
+	apptest.Check(t, os.Remove(app.Store.BackupFolder()))
+
+	// Another process's backup is followed to its end.
+	setRun := func(state model.BackupState) {
+		apptest.Check(t, app.Store.Write(t.Context(), func(tx *db.Tx) error {
+			return tx.SetBackupRun(model.BackupRun{State: state, StartedAt: model.Now(), UpdatedAt: model.Now(), Bytes: 300 << 20, ExpectedBytes: 1 << 30})
+		}))
+	}
+	setRun(model.BackupCopying)
+	b.Open("/backups")
+	b.Sees("300 MiB / 1 GiB")
+	b.Screenshot("backups-running")
+	setRun(model.BackupDone)
+	b.Sees("saved and verified")
+
+	b.Follow(runNow)
+	b.Sees("By hand", "catflap restore")
+	b.Inspect("backups", "/backups")
+	b.Follow("#saved-backups .actions a")
+	b.Sees("Backups left: 0")
+	b.Submit()
+	b.Sees("Deleted manual-", "No saved backups yet")
+}

@@ -1,0 +1,66 @@
+package console
+
+import (
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/system"
+	"github.com/catflap/catflap/web"
+)
+
+func init() {
+	register(
+		form("/backups", model.Host, showBackups),
+		action("/backups/run", model.Host, runBackup),
+		// Downloads are posts, so that a link on another site cannot start one.
+		action("/backups/download", model.Host, downloadBackup),
+		action("/backups/{name}/download", model.Host, downloadBackup),
+		form("/backups/{name}/delete", model.Host, deleteBackup),
+	)
+}
+
+func showBackups(v *visit) error {
+	status, err := do(v, system.GetBackups{})
+	if err != nil {
+		return err
+	}
+	f := web.FormOf(status.Schedule)
+	if _, ok := submit(v, f, system.SetBackupSchedule{}); ok {
+		return v.done("/backups", "backups.schedule_saved")
+	}
+	files, paging := pageOf(v, status.Files)
+	return v.render(web.BackupsPage(f, status, files, paging))
+}
+
+func runBackup(v *visit) error {
+	// If one is already running, its progress is what was asked for.
+	if _, err := do(v, system.RunBackup{Background: true}); err != nil && model.CodeOf(err) != model.Conflict {
+		return err
+	}
+	return v.redirect("/backups")
+}
+
+func downloadBackup(v *visit) error {
+	_, err := do(v, system.DownloadBackup{Name: v.param("name"), Send: func(name string, size int64, content io.Reader) {
+		v.w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
+		_, _ = io.Copy(v.attachment(name, "application/octet-stream"), content) // The browser sees too short a body.
+	}})
+	return err
+}
+
+func deleteBackup(v *visit) error {
+	status, err := do(v, system.GetBackups{})
+	name := v.param("name")
+	if err != nil {
+		return err
+	} else if !slices.ContainsFunc(status.Files, func(file model.BackupFile) bool { return file.Name == name }) {
+		return model.Missing("backup", name)
+	}
+	f := web.FormOf(nil)
+	if deleted, ok := submit(v, f, system.DeleteBackup{Name: name}); ok {
+		return v.done("/backups", "common.deleted", "Name", deleted.Name)
+	}
+	return v.render(web.DeleteBackupPage(f, name, len(status.Files)-1))
+}

@@ -1,0 +1,234 @@
+package system
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+const (
+	scheduleTick = time.Minute
+	// A running backup renews its claim each heartbeat. One silent for claimLife has lost its process.
+	heartbeat = time.Second
+	claimLife = 2 * time.Minute
+	// retryAfter spares a full disk an attempt every minute.
+	retryAfter = 30 * time.Minute
+)
+
+var (
+	errInterrupted = errors.New("it was interrupted before it finished")
+	errRunning     = model.Errorf(model.Conflict, "a backup is already running")
+)
+
+// Archive saves backups in the backup folder, when asked and on a schedule.
+type Archive struct {
+	store *db.Store
+	log   *slog.Logger
+	// life ends with Close, which waits for jobs.
+	life context.Context
+	stop context.CancelFunc
+	jobs sync.WaitGroup
+}
+
+// NewArchive makes an Archive that acts only when asked, until FollowSchedule.
+func NewArchive(store *db.Store, log *slog.Logger) *Archive {
+	a := &Archive{store: store, log: log}
+	a.life, a.stop = context.WithCancel(context.Background())
+	return a
+}
+
+// Close interrupts a running backup.
+func (a *Archive) Close() {
+	a.stop()
+	a.jobs.Wait()
+}
+
+// FollowSchedule saves backups as they fall due, until Close.
+func (a *Archive) FollowSchedule() {
+	a.jobs.Go(func() {
+		for {
+			select {
+			case <-a.life.Done():
+				return
+			case <-time.After(scheduleTick):
+				if _, err := a.RunIfDue(a.life); err != nil && a.life.Err() == nil {
+					a.log.Error("the scheduled backup failed", "error", err)
+				}
+			}
+		}
+	})
+}
+
+// RunIfDue saves a scheduled backup and prunes older ones, unless it is too soon or another process has begun.
+func (a *Archive) RunIfDue(ctx context.Context) (ran bool, err error) {
+	// Looking first keeps an idle Catflap from writing every minute.
+	status, err := db.Get(ctx, a.store, a.status)
+	if err != nil || !status.due() {
+		return false, err
+	}
+	var run model.BackupRun
+	err = a.store.Write(ctx, func(tx *db.Tx) (err error) {
+		if status, err = a.status(tx); err == nil && status.due() {
+			run, err = claim(tx, true)
+		}
+		return err
+	})
+	if err != nil || !run.Running() {
+		return false, err
+	}
+	_, err = a.carryOut(ctx, run, status.Schedule.Keep)
+	return true, err
+}
+
+func (a *Archive) status(tx *db.Tx) (status BackupStatus, err error) {
+	if status.Schedule, err = tx.BackupSchedule(); err != nil {
+		return status, err
+	}
+	if status.Last, err = latestRun(tx); err != nil {
+		return status, err
+	}
+	status.Folder, _ = filepath.Abs(a.store.BackupFolder()) // Only for showing.
+	// A folder that cannot be read is when the state of the last backup matters most.
+	if status.Files, err = a.store.BackupFiles(); err != nil {
+		status.FolderError = err.Error()
+	}
+	if status.Schedule.Enabled {
+		status.NextAt = status.next(model.Now())
+	}
+	return status, nil
+}
+
+func (s *BackupStatus) due() bool {
+	return s.Schedule.Enabled && !s.Last.Running() && s.NextAt <= model.Now()
+}
+
+// next ignores times in the future: a clock that was once wrong must not hold backups off.
+func (s *BackupStatus) next(now model.Time) model.Time {
+	next := now
+	if s.Last.State == model.BackupFailed && s.Last.UpdatedAt <= now {
+		next = max(next, s.Last.UpdatedAt.Add(retryAfter))
+	}
+	for _, file := range s.Files {
+		if file.Scheduled && file.At <= now {
+			return max(next, file.At.Truncate(scheduleTick).Add(time.Duration(s.Schedule.EveryHours)*time.Hour))
+		}
+	}
+	return next
+}
+
+// latestRun reports a run whose claim has lapsed as failed.
+func latestRun(tx *db.Tx) (model.BackupRun, error) {
+	run, err := tx.BackupRun()
+	if run.Running() && time.Since(run.UpdatedAt.Std()).Abs() > claimLife {
+		run.State, run.Error = model.BackupFailed, errInterrupted.Error()
+	}
+	return run, err
+}
+
+func claim(tx *db.Tx, scheduled bool) (model.BackupRun, error) {
+	if last, err := latestRun(tx); err != nil {
+		return last, err
+	} else if last.Running() {
+		return last, errRunning
+	}
+	now := model.Now()
+	size, err := tx.UsedBytes()
+	run := model.BackupRun{File: db.BackupName(now, scheduled), State: model.BackupCopying, StartedAt: now, UpdatedAt: now, ExpectedBytes: size}
+	return run, errors.Join(err, tx.SetBackupRun(run))
+}
+
+// renew stores a run's progress, and fails if the claim has passed to another.
+func (a *Archive) renew(ctx context.Context, run *model.BackupRun) error {
+	run.UpdatedAt, run.Bytes = model.Now(), max(run.Bytes, a.store.CopiedBytes(run.File))
+	return a.store.Write(ctx, func(tx *db.Tx) error {
+		if holder, err := tx.BackupRun(); err != nil {
+			return err
+		} else if holder.File != run.File {
+			return errRunning
+		}
+		return tx.SetBackupRun(*run)
+	})
+}
+
+// carryOut makes the backup that was claimed and then, unless keep is 0, prunes.
+func (a *Archive) carryOut(ctx context.Context, run model.BackupRun, keep int) (model.BackupRun, error) {
+	a.store.DiscardPartialBackups()
+	err := a.step(ctx, &run, model.BackupCopying, a.store.CopyBackup)
+	if err == nil {
+		err = a.step(ctx, &run, model.BackupVerifying, a.store.VerifyBackup)
+	}
+	if errors.Is(err, errRunning) {
+		return run, err
+	}
+	if run.State = model.BackupDone; err != nil {
+		if ctx.Err() != nil {
+			err = errInterrupted
+		}
+		a.store.DiscardPartialBackups()
+		run.State, run.Error = model.BackupFailed, err.Error()
+		err = model.Errorf(model.SaveFailed, "the backup failed: %v", err)
+	} else if keep > 0 {
+		a.prune(run.File, keep)
+	}
+	return run, errors.Join(err, a.renew(context.WithoutCancel(ctx), &run))
+}
+
+// step renews the claim for as long as its work takes.
+func (a *Archive) step(ctx context.Context, run *model.BackupRun, state model.BackupState, work func(context.Context, string) error) error {
+	run.State = state
+	if err := a.renew(ctx, run); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	name, done := run.File, make(chan error, 1)
+	go func() { done <- work(ctx, name) }()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(heartbeat):
+			// A busy database is no reason to stop; the claim outlasts many missed beats.
+			if err := a.renew(ctx, run); errors.Is(err, errRunning) {
+				cancel()
+				<-done
+				return err
+			}
+		}
+	}
+}
+
+// prune keeps the backup just verified, whatever the dates of the others, and the newest of those.
+func (a *Archive) prune(verified string, keep int) {
+	files, err := a.store.BackupFiles()
+	for _, file := range files {
+		if !file.Scheduled || file.Name == verified {
+			continue
+		}
+		if keep--; keep < 1 {
+			err = errors.Join(err, os.Remove(filepath.Join(a.store.BackupFolder(), file.Name)))
+		}
+	}
+	if err != nil {
+		a.log.Warn("older backups were not all removed", "error", err)
+	}
+}
+
+// Operations returns the operations on backups.
+func (a *Archive) Operations() []op.Tool {
+	return []op.Tool{
+		op.Define(a.store, a, GetBackups{}),
+		op.Define(a.store, a, SetBackupSchedule{}),
+		op.Define(a.store, a, RunBackup{}),
+		op.Define(a.store, a, DeleteBackup{}),
+		op.Define(a.store, a, DownloadBackup{}),
+	}
+}

@@ -1,0 +1,181 @@
+package system
+
+import (
+	"context"
+	"io"
+	"os"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// GetBackups reads the schedule, the latest attempt and the saved backups.
+type GetBackups struct{}
+
+// BackupStatus is all there is to know about saved backups.
+type BackupStatus struct {
+	Schedule model.BackupSchedule `json:"schedule"`
+	// NextAt is zero while the schedule is off.
+	NextAt      model.Time         `json:"nextAt,omitzero"`
+	Last        model.BackupRun    `json:"last,omitzero"`
+	Folder      string             `json:"folder"`
+	FolderError string             `json:"folderError,omitzero"`
+	Files       []model.BackupFile `json:"files"`
+}
+
+// Spec implements op.Input.
+func (GetBackups) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_get_backups", Scope: model.Host, Effect: op.Reads,
+		Description: "Read the backup schedule, the state of the latest backup, and the saved ones, newest first.",
+	}
+}
+
+// Run implements op.Input.
+func (GetBackups) Run(ctx context.Context, a *Archive, _ *op.Request) (BackupStatus, error) {
+	return db.Get(ctx, a.store, a.status)
+}
+
+// SetBackupSchedule changes the schedule.
+type SetBackupSchedule struct {
+	Enabled    *bool `json:"enabled,omitzero" doc:"Whether to save backups on a schedule."`
+	EveryHours *int  `json:"everyHours,omitzero" jsonschema:"minimum=1,maximum=720" doc:"Hours from one to the next."`
+	Keep       *int  `json:"keep,omitzero" jsonschema:"minimum=1,maximum=365" doc:"How many scheduled backups to keep."`
+}
+
+// Spec implements op.Input.
+func (SetBackupSchedule) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_set_backup_schedule", Scope: model.Host, Effect: op.Updates,
+		Description: "Change the backup schedule, and return it. What is left out stays as it is. Nothing is pruned until the next scheduled backup is verified.",
+	}
+}
+
+// Run implements op.Input.
+func (in SetBackupSchedule) Run(ctx context.Context, _ *Archive, r *op.Request) (after model.BackupSchedule, err error) {
+	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
+		before, err := tx.BackupSchedule()
+		after = before
+		op.Assign(&after.Enabled, in.Enabled)
+		op.Assign(&after.EveryHours, in.EveryHours)
+		op.Assign(&after.Keep, in.Keep)
+		if err != nil || after == before {
+			return op.Unchanged, err
+		}
+		return "backups", tx.SetBackupSchedule(after)
+	})
+	return after, err
+}
+
+// RunBackup saves a backup now.
+type RunBackup struct {
+	// Background returns once it has begun, for a process that will go on running.
+	Background bool `json:"-"`
+}
+
+// Spec implements op.Input.
+func (RunBackup) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_run_backup", Scope: model.Host, Effect: op.Adds,
+		Description: "Save and verify a backup in the backup folder now. It is kept until it is deleted.",
+	}
+}
+
+// Run implements op.Input.
+func (in RunBackup) Run(ctx context.Context, a *Archive, r *op.Request) (run model.BackupRun, err error) {
+	err = r.Write(ctx, func(tx *db.Tx) (_ string, err error) {
+		run, err = claim(tx, false)
+		return run.File, err
+	})
+	if err != nil {
+		return run, err
+	} else if !in.Background {
+		return a.carryOut(ctx, run, 0)
+	}
+	a.jobs.Go(func() {
+		if _, err := a.carryOut(a.life, run, 0); err != nil {
+			a.log.Error("a backup failed", "error", err)
+		}
+	})
+	return run, nil
+}
+
+// DeleteBackup removes a saved backup.
+type DeleteBackup struct {
+	Name string `json:"name" jsonschema:"required" doc:"Name of the file, from registry_get_backups."`
+}
+
+// Spec implements op.Input.
+func (DeleteBackup) Spec() op.Spec {
+	return op.Spec{Name: "registry_delete_backup", Scope: model.Host, Effect: op.Deletes, Description: "Delete a saved backup."}
+}
+
+// Run implements op.Input.
+func (in DeleteBackup) Run(ctx context.Context, a *Archive, r *op.Request) (DeleteBackup, error) {
+	path, err := a.store.BackupPath(in.Name)
+	if err != nil {
+		return in, err
+	}
+	// This is how a full disk is freed, so it comes before the write.
+	if err := os.Remove(path); err != nil {
+		return in, model.Errorf(model.SaveFailed, "nothing was deleted: %v", err)
+	}
+	a.audit(ctx, r, in.Name)
+	return in, nil
+}
+
+// audit does not stand in the way: a database that cannot be written needs its backups all the more.
+func (a *Archive) audit(ctx context.Context, r *op.Request, subject string) {
+	if err := r.Write(context.WithoutCancel(ctx), func(*db.Tx) (string, error) { return subject, nil }); err != nil {
+		a.log.Warn("the use of a backup is missing from the audit trail", "backup", subject, "error", err)
+	}
+}
+
+// DownloadBackup hands a backup to a door that can carry a file.
+type DownloadBackup struct {
+	Name string `json:"name,omitzero" doc:"Name of a saved backup. Without it, a new snapshot is taken."`
+	// Send is given the file, which is closed when it returns.
+	Send func(name string, size int64, content io.Reader) `json:"-"`
+}
+
+// Spec implements op.Input.
+func (DownloadBackup) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_download_backup", Scope: model.Host, Effect: op.Reads,
+		Description: "Download a backup in the console. On the command line, use catflap backup FILE.",
+	}
+}
+
+// Run implements op.Input.
+func (in DownloadBackup) Run(ctx context.Context, a *Archive, r *op.Request) (none struct{}, err error) {
+	if in.Send == nil {
+		return none, model.Errorf(model.InvalidInput, "only the console can download a file; use catflap backup FILE")
+	}
+	if in.Name == "" {
+		snapshot, err := a.store.Snapshot(ctx)
+		if err != nil {
+			return none, err
+		}
+		defer snapshot.Close()
+		name := model.Now().Std().Format("catflap-20060102-150405.db")
+		a.audit(ctx, r, name)
+		in.Send(name, snapshot.Size, snapshot.File)
+		return none, nil
+	}
+	path, err := a.store.BackupPath(in.Name)
+	if err != nil {
+		return none, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return none, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err == nil {
+		a.audit(ctx, r, in.Name)
+		in.Send(in.Name, info.Size(), file)
+	}
+	return none, err
+}
