@@ -1,0 +1,134 @@
+package main
+
+import (
+	"cmp"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+	_ "modernc.org/sqlite"
+)
+
+// askTool calls a built-in tool, and returns its result.
+func (p *poster) askTool(tool string, arguments map[string]any) (gjson.Result, error) {
+	encoded, err := json.Marshal(arguments)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	p.req.Header.Set("Mcp-Protocol-Version", newRevision)
+	p.req.Header.Set("Mcp-Method", "tools/call")
+	p.req.Header.Set("Mcp-Name", tool)
+	reply, err := p.post(nil, fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{%s,"name":%q,"arguments":%s}}`,
+		newMeta, tool, encoded))
+	result := gjson.Parse(gjson.GetBytes(reply, "result.content.0.text").Str)
+	if err == nil && !result.Get("ok").Bool() {
+		err = fmt.Errorf("wrong reply: %.400s", reply)
+	}
+	return result, err
+}
+
+// catflapSearcher adds and searches documents as an agent does, over MCP.
+func (l *lab) catflapSearcher(documents []document) (*searcher, error) {
+	data, err := l.configure(fmt.Appendf(nil, `{"servers":[{"uniqueKey":%q,"name":"Bench","tools":[{"builtin":"web_*"}],
+		"keys":[{"name":"full","secret":%q,"scopes":["web.read","web.write"]}]}]}`, serverKey, fullKey))
+	if err != nil {
+		return nil, err
+	}
+	s, err := l.serveCatflap(data)
+	if err != nil {
+		return nil, err
+	}
+	connect := func() *poster { return newPoster(s.address, "/rnacos/mcp/"+serverKey+"/"+fullKey) }
+	assigned, failures := make([]string, len(documents)), make([]error, l.connections)
+	var adding sync.WaitGroup
+	for c := range l.connections {
+		adding.Go(func() {
+			p := connect()
+			for i := c; i < len(documents) && failures[c] == nil; i += l.connections {
+				var added gjson.Result
+				added, failures[c] = p.askTool("web_add_knowledge",
+					map[string]any{"title": cmp.Or(documents[i].Title, "-"), "content": documents[i].Text, "confirm": true})
+				assigned[i] = added.Get("doc_id").Str
+			}
+		})
+	}
+	adding.Wait()
+	ids := map[string]string{}
+	for i, id := range assigned {
+		ids[id] = documents[i].ID
+	}
+	p := connect()
+	return &searcher{name: "Catflap, over MCP", search: func(query string) (ranked []string, err error) {
+		found, err := p.askTool("web_search_knowledge", map[string]any{"query": query, "top_k": searchDepth})
+		for _, id := range found.Get("results.#.doc_id").Array() {
+			ranked = append(ranked, ids[id.Str])
+		}
+		return ranked, err
+	}}, cmp.Or(failures...)
+}
+
+// fts5Searcher is one FTS5 query, all terms ORed, by rank. It runs in this process and makes no previews.
+func (l *lab) fts5Searcher(documents []document) (*searcher, error) {
+	dir, err := os.MkdirTemp(l.dir, "fts5")
+	if err != nil {
+		return nil, err
+	}
+	db, err := sql.Open("sqlite", filepath.Join(dir, "fts5.db"))
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1)
+	_, err = db.Exec(`CREATE VIRTUAL TABLE docs USING fts5(title, body, content='', tokenize='porter unicode61'); BEGIN`)
+	for i := 0; i < len(documents) && err == nil; i++ {
+		_, err = db.ExecContext(l.ctx, `INSERT INTO docs (rowid, title, body) VALUES (?, ?, ?)`,
+			i, splitHan(documents[i].Title), splitHan(documents[i].Text))
+	}
+	if err == nil {
+		_, err = db.Exec(`COMMIT; INSERT INTO docs (docs) VALUES ('optimize')`)
+	}
+	return &searcher{name: "FTS5, in process", search: func(query string) (ranked []string, err error) {
+		terms := wordPattern.FindAllString(splitHan(query), -1)
+		rows, err := db.QueryContext(l.ctx, `SELECT rowid FROM docs WHERE docs MATCH ? ORDER BY rank LIMIT ?`,
+			`"`+strings.Join(terms, `" OR "`)+`"`, searchDepth)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = rows.Close() }()
+		for rows.Next() {
+			var row int
+			if err := rows.Scan(&row); err != nil {
+				return nil, err
+			}
+			ranked = append(ranked, documents[row].ID)
+		}
+		return ranked, rows.Err()
+	}}, err
+}
+
+var wordPattern = regexp.MustCompile(`[\pL\pN]+`)
+
+// splitHan spells out each Chinese character and each pair of them, which FTS5 needs to find short words.
+func splitHan(text string) string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range text {
+		if !unicode.Is(unicode.Han, r) {
+			spaced.WriteRune(r)
+			previous = 0
+			continue
+		}
+		if previous != 0 {
+			spaced.WriteString(string([]rune{previous, r}))
+		}
+		spaced.WriteString(string([]rune{' ', r, ' '}))
+		previous = r
+	}
+	return spaced.String()
+}

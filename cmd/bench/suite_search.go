@@ -1,0 +1,141 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+var (
+	searchSets      = flag.String("search-sets", "", "folders of docs.jsonl and queries.jsonl for the relevance suite, separated by commas")
+	searchDocuments = flag.Int("search-documents", 100_000, "documents in each language of the search suite")
+)
+
+const (
+	searchDepth = 10
+	searchGoal  = 10
+	// qualitySlack is how far nDCG@10 may fall below the peer's in the search suite.
+	qualitySlack = 0.005
+)
+
+func init() {
+	suites["search"] = func(l *lab) error {
+		for _, language := range []language{english, chinese} {
+			for _, size := range []int{max(1, *searchDocuments/100), *searchDocuments} {
+				if name := fmt.Sprintf("%s, %d documents", language.name, size); strings.Contains(name, l.only) {
+					if err := l.compareSearch(name, zipfCollection(language, size), l.rounds, size == *searchDocuments); err != nil {
+						return fmt.Errorf("%s: %w", name, err)
+					}
+				}
+			}
+		}
+		return nil
+	}
+	suites["relevance"] = func(l *lab) error {
+		if *searchSets == "" {
+			fmt.Println("Not run: give labelled collections with -search-sets.")
+		}
+		for folder := range strings.FieldsFuncSeq(*searchSets, func(r rune) bool { return r == ',' }) {
+			set, err := readCollection(folder)
+			if err == nil {
+				err = l.compareSearch(filepath.Base(folder), set, 1, false)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", folder, err)
+			}
+		}
+		return nil
+	}
+}
+
+// searcher is an engine that holds a collection, and what has been measured on it.
+type searcher struct {
+	name string
+	// search returns the ids of the best documents.
+	search func(query string) ([]string, error)
+
+	loading time.Duration
+	// millis holds each query's time in each round.
+	millis [][]float64
+	ndcg   float64
+}
+
+// compareSearch puts each query to each engine in turn, one at a time.
+func (l *lab) compareSearch(name string, set collection, rounds int, hasGoal bool) error {
+	defer l.stopAfter(len(l.running))
+	var engines []*searcher
+	for _, open := range []func([]document) (*searcher, error){l.catflapSearcher, l.fts5Searcher} {
+		start := time.Now()
+		engine, err := open(set.documents)
+		if err != nil {
+			return err
+		}
+		engine.loading, engine.millis = time.Since(start), make([][]float64, len(set.queries))
+		engines = append(engines, engine)
+	}
+	for range rounds {
+		for i, q := range set.queries {
+			for _, engine := range engines {
+				start := time.Now()
+				ids, err := engine.search(q.Text)
+				if err != nil {
+					return fmt.Errorf("%s, %q: %w", engine.name, q.Text, err)
+				}
+				engine.millis[i] = append(engine.millis[i], time.Since(start).Seconds()*1e3)
+				engine.ndcg += ndcg(ids, q.Relevant) / float64(rounds*len(set.queries))
+			}
+		}
+	}
+	l.reportSearch(name, engines[0], engines[1], hasGoal)
+	return nil
+}
+
+func (l *lab) reportSearch(name string, ours, peer *searcher, hasGoal bool) {
+	if !l.headed {
+		l.headed = true
+		fmt.Println("| Collection | Engine | nDCG@10 | p50 ms | p95 ms | Time ratio, p50 and p95 | Goal | Load s |")
+		fmt.Println("|---|---|--:|--:|--:|--:|---|--:|")
+	}
+	for _, engine := range []*searcher{ours, peer} {
+		p50, p95, goal := engine.percentile(50), engine.percentile(95), ""
+		ratio50, ratio95 := p50/ours.percentile(50), p95/ours.percentile(95)
+		if engine == peer && hasGoal {
+			if goal = fmt.Sprintf("≥ %d×: met", searchGoal); min(ratio50, ratio95) < searchGoal || ours.ndcg < peer.ndcg-qualitySlack {
+				goal = fmt.Sprintf("≥ %d×: **missed**", searchGoal)
+			}
+		}
+		fmt.Printf("| %s | %s | %.4f | %.2f | %.2f | %.1f×, %.1f× | %s | %.1f |\n",
+			name, engine.name, engine.ndcg, p50, p95, ratio50, ratio95, goal, engine.loading.Seconds())
+		name = ""
+	}
+}
+
+// percentile is over the queries, each at its median time.
+func (s *searcher) percentile(percent int) float64 {
+	var times []float64
+	for _, rounds := range s.millis {
+		slices.Sort(rounds)
+		times = append(times, rounds[len(rounds)/2])
+	}
+	slices.Sort(times)
+	return times[len(times)*percent/100]
+}
+
+// ndcg is the normalised discounted gain of a ranking, where a document is relevant or not.
+func ndcg(ranked, relevant []string) float64 {
+	var gain, ideal float64
+	for rank := range searchDepth {
+		worth := 1 / math.Log2(float64(rank+2))
+		if rank < len(ranked) && slices.Contains(relevant, ranked[rank]) {
+			gain += worth
+		}
+		if rank < len(relevant) {
+			ideal += worth
+		}
+	}
+	return gain / ideal
+}
