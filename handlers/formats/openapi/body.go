@@ -1,0 +1,216 @@
+package openapi
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+const (
+	jsonType      = "application/json"
+	formType      = "application/x-www-form-urlencoded"
+	multipartType = "multipart/form-data"
+	fileHint      = "File content in Base64, or data:TYPE;name=FILENAME;base64,CONTENT"
+)
+
+// body is an operation's request body in the one media type that its tool sends.
+type body struct {
+	mediaType, description string
+	schema                 gjson.Result
+	encodings              object
+	required               bool
+}
+
+func essence(mediaType string) string {
+	mediaType, _, _ = strings.Cut(mediaType, ";")
+	return strings.ToLower(strings.TrimSpace(mediaType))
+}
+
+// preferred picks the media type that a model's arguments fit best.
+func preferred(offered []string) string {
+	rank := func(mediaType string) int {
+		mediaType = essence(mediaType)
+		return slices.Index([]bool{
+			mediaType == jsonType, model.IsJSON(mediaType) && !strings.Contains(mediaType, "*"), model.IsJSON(mediaType) || mediaType == "*/*",
+			mediaType == formType, mediaType == multipartType, true,
+		}, true)
+	}
+	return slices.MinFunc(offered, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+func (t *tool) addBody(parameters []parameter) error {
+	consumes := texts(t.inherited("consumes"))
+	if at := slices.IndexFunc(parameters, func(p parameter) bool { return p.in == "body" }); at >= 0 {
+		fields := parameters[at].fields
+		if len(consumes) == 0 {
+			consumes = []string{jsonType}
+		}
+		return t.placeBody(body{preferred(consumes), fields["description"].String(), fields["schema"], nil, fields["required"].Bool()})
+	}
+	if slices.ContainsFunc(parameters, func(p parameter) bool { return p.in == "formData" }) {
+		return t.addFormData(parameters, consumes)
+	}
+	request, err := t.follow(t.fields["requestBody"])
+	if err != nil {
+		return err
+	}
+	var offered []string
+	for mediaType := range members(request.Get("content")) {
+		offered = append(offered, mediaType)
+	}
+	if len(offered) == 0 {
+		return nil
+	}
+	mediaType := preferred(offered)
+	content := objectOf(objectOf(request.Get("content"))[mediaType])
+	return t.placeBody(body{mediaType, request.Get("description").String(), content["schema"], objectOf(content["encoding"]), request.Get("required").Bool()})
+}
+
+func (t *tool) addFormData(parameters []parameter, consumes []string) error {
+	offers := func(wanted string) bool {
+		return slices.ContainsFunc(consumes, func(mediaType string) bool { return essence(mediaType) == wanted })
+	}
+	if t.Rule.ConvertType = model.ConvertForm; offers(multipartType) && !offers(formType) {
+		t.Rule.ConvertType = model.ConvertMultipart
+	}
+	for _, p := range parameters {
+		if p.in != "formData" {
+			continue
+		}
+		a, err := t.argumentOf(p, model.InBody)
+		if err != nil {
+			return err
+		}
+		if t.takeAsFile(&a) {
+			t.Rule.ConvertType = model.ConvertMultipart
+		}
+		t.arguments = append(t.arguments, a)
+	}
+	return nil
+}
+
+func (t *tool) placeBody(b body) error {
+	whole, err := t.described(&schema{name: "body", source: b.schema}, b.description)
+	if err != nil {
+		return err
+	}
+	a := argument{Placement: model.Placement{In: model.AsBody, Name: "body"}, schema: whole, required: b.required}
+	core, mediaType := whole.core(), essence(b.mediaType)
+	t.Rule.ConvertType = model.ConvertNone
+	switch {
+	case mediaType == formType:
+		t.Rule.ConvertType = model.ConvertForm
+	case mediaType == multipartType:
+		t.Rule.ConvertType = model.ConvertMultipart
+	case strings.HasPrefix(mediaType, "multipart/"):
+		return errors.New("its body is " + mediaType + ", and of the multipart types only multipart/form-data can be sent")
+	case !model.IsJSON(mediaType) && (mediaType != "*/*" || core.file):
+		t.placeRaw(a, b.mediaType)
+		return nil
+	case !strings.Contains(mediaType, "*") && mediaType != jsonType:
+		t.Rule.ContentType = b.mediaType
+	case b.required && !slices.Contains([]string{"POST", "PUT", "PATCH"}, t.method):
+		t.Rule.ContentType = jsonType // So that even an empty object is sent.
+	}
+	if spread, err := t.spread(core, b.encodings); spread || err != nil {
+		return err
+	}
+	if t.Rule.ConvertType != model.ConvertNone && len(core.types) > 0 && !slices.Contains(core.types, "object") {
+		return errors.New("its body is a form, but its schema is not an object with named fields")
+	}
+	t.arguments = append(t.arguments, a)
+	return nil
+}
+
+// placeRaw makes one argument of a body that is neither JSON nor a form.
+func (t *tool) placeRaw(a argument, mediaType string) {
+	isText := strings.HasPrefix(mediaType, "text/") ||
+		slices.ContainsFunc([]string{"xml", "yaml", "json", "graphql", "sql"}, func(kind string) bool { return strings.HasSuffix(essence(mediaType), kind) })
+	if !strings.Contains(mediaType, "*") {
+		t.Rule.ContentType = mediaType
+	} else if isText {
+		t.Rule.ContentType = "text/plain"
+	}
+	switch core := a.schema.core(); {
+	case !isText && (core.file || !core.is("string")):
+		a.Style, a.schema = model.StyleFile, textSchema(a.schema.description, fileHint)
+	case core.file || !core.is("string"):
+		a.schema = textSchema(a.schema.description, "The body, as "+t.Rule.ContentType)
+		t.note("its body is %s, which is taken as text and not checked", mediaType)
+	}
+	t.arguments = append(t.arguments, a)
+}
+
+func textSchema(description, hint string) *schema {
+	return &schema{ready: true, shape: shape{types: []string{"string"}, description: strings.TrimSpace(description + "\n" + hint)}}
+}
+
+// spread makes an argument of each property of a plain object, which models fill more reliably than a nested one.
+func (t *tool) spread(core *schema, encodings object) (bool, error) {
+	isForm := t.Rule.ConvertType != model.ConvertNone
+	// A form's fields need their own styles, so it is spread even at the cost of rules that span fields.
+	spansFields := slices.ContainsFunc(core.groups, func(g group) bool { return g.keyword != "additionalProperties" }) ||
+		slices.ContainsFunc(core.limits, func(l limit) bool { return l.keyword != "format" })
+	if len(core.properties) == 0 || (len(core.types) > 0 && !core.is("object")) || (spansFields && !isForm) {
+		return false, nil
+	}
+	for _, property := range core.properties {
+		if err := t.load(property.schema, 0); err != nil {
+			return false, err
+		}
+	}
+	properties, requiredNames := core.writable()
+	required := map[string]bool{}
+	for _, name := range requiredNames {
+		required[name] = true
+	}
+	for _, property := range properties {
+		a := argument{Placement: model.Placement{In: model.InBody, Name: property.name}, required: required[property.name]}
+		a.schema, _ = t.described(property.schema, "") // Loaded above.
+		delete(required, property.name)
+		switch encoding := objectOf(encodings[property.name]); {
+		case !isForm && a.schema.core().file:
+			t.note("the document has the file %s inside a JSON body, so it is sent as text; the API may expect multipart/form-data", a.Name)
+		case !isForm, t.Rule.ConvertType == model.ConvertMultipart && t.takeAsFile(&a):
+		case encoding["style"].Exists() || encoding["explode"].Exists():
+			t.setStyle(&a, encoding)
+		case model.IsJSON(encoding["contentType"].String()):
+			a.Style = model.StyleJSON
+		}
+		t.arguments = append(t.arguments, a)
+	}
+	for _, name := range requiredNames {
+		if required[name] { // Required, yet not described.
+			t.arguments = append(t.arguments, argument{Placement: model.Placement{In: model.InBody, Name: name}, schema: &schema{ready: true}, required: true})
+		}
+	}
+	if others := core.group("additionalProperties"); others != nil {
+		t.others = others[0].schema
+	} else if spansFields {
+		t.others = &schema{ready: true}
+	}
+	return true, nil
+}
+
+// takeAsFile turns an argument that is a file, or a list of them, into Base64 text.
+func (t *tool) takeAsFile(a *argument) bool {
+	core := a.schema.core()
+	switch items := core.group("items"); {
+	case core.file:
+		a.schema = textSchema(a.schema.description, fileHint)
+	case items != nil && t.load(items[0].schema, 0) == nil && items[0].core().file:
+		a.schema = &schema{ready: true, shape: shape{
+			types: []string{"array"}, description: a.schema.description, limits: core.limits,
+			groups: []group{{"items", []child{{schema: textSchema("", fileHint)}}}},
+		}}
+	default:
+		return false
+	}
+	a.Style, a.Explode = model.StyleFile, false
+	return true
+}

@@ -1,0 +1,193 @@
+package openapi
+
+import (
+	"cmp"
+	"encoding/base64"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// SchemeKind says which fields of a Credential a scheme takes.
+type SchemeKind string
+
+const (
+	// APIKey and Bearer take Token.
+	APIKey SchemeKind = "apiKey"
+	Bearer SchemeKind = "bearer"
+	// Basic takes Username and Password.
+	Basic SchemeKind = "basic"
+	// OAuth takes ClientID and ClientSecret, or a Token obtained elsewhere.
+	OAuth SchemeKind = "oauth"
+	// Unsupported is a scheme such as Digest or mutual TLS.
+	Unsupported SchemeKind = "unsupported"
+)
+
+// Scheme is a way of signing in to the API.
+type Scheme struct {
+	Name string     `json:"name"`
+	Kind SchemeKind `json:"kind"`
+	// In and Parameter say where an API key goes.
+	In        string `json:"in,omitzero"`
+	Parameter string `json:"parameter,omitzero"`
+	TokenURL  string `json:"tokenUrl,omitzero"`
+}
+
+// Credential is what signs in under one scheme.
+type Credential struct {
+	Token        string   `json:"token,omitzero" doc:"An API key, or a bearer token."`
+	Username     string   `json:"username,omitzero"`
+	Password     string   `json:"password,omitzero"`
+	ClientID     string   `json:"clientId,omitzero"`
+	ClientSecret string   `json:"clientSecret,omitzero"`
+	TokenURL     string   `json:"tokenUrl,omitzero" doc:"In place of the document's."`
+	Scopes       []string `json:"scopes,omitempty" doc:"In place of those that each operation asks for."`
+}
+
+func (c *Credential) given() bool {
+	return c.Token != "" || c.Username != "" || c.Password != "" || c.ClientID != "" || c.ClientSecret != ""
+}
+
+func (d *Document) readSchemes() {
+	declared := d.root["securityDefinitions"]
+	if !d.swagger {
+		declared = d.root["components"].Get("securitySchemes")
+	}
+	for name, source := range members(declared) {
+		source, _ = d.follow(source) // One that cannot be found is unsupported.
+		fields := objectOf(source)
+		scheme := Scheme{Name: name, Kind: Unsupported}
+		switch strings.ToLower(cmp.Or(fields["scheme"].String(), fields["type"].String())) {
+		case "basic":
+			scheme.Kind = Basic
+		case "bearer":
+			scheme.Kind = Bearer
+		}
+		switch strings.ToLower(fields["type"].String()) {
+		case "apikey":
+			scheme.Kind, scheme.In, scheme.Parameter = APIKey, fields["in"].String(), cmp.Or(fields["name"].String(), name)
+		case "oauth2", "openidconnect":
+			scheme.Kind, scheme.TokenURL = OAuth, fields["flows"].Get("clientCredentials.tokenUrl").String()
+			if fields["flow"].String() == "application" {
+				scheme.TokenURL = fields["tokenUrl"].String()
+			}
+		}
+		d.Schemes = append(d.Schemes, scheme)
+	}
+}
+
+func (d *Document) scheme(name string) *Scheme {
+	if at := slices.IndexFunc(d.Schemes, func(s Scheme) bool { return s.Name == name }); at >= 0 {
+		return &d.Schemes[at]
+	}
+	return nil
+}
+
+func (d *Document) checkCredentials(options *Options) error {
+	for _, name := range slices.Sorted(maps.Keys(options.Credentials)) {
+		c, scheme, field := options.Credentials[name], d.scheme(name), "credentials."+name
+		hasUser, hasClient := c.Username != "" || c.Password != "", c.ClientID != "" || c.ClientSecret != ""
+		switch {
+		case scheme == nil:
+			var known []string
+			for _, s := range d.Schemes {
+				known = append(known, s.Name)
+			}
+			return model.Invalid(field, "is not a security scheme of the document, which has %s", cmp.Or(strings.Join(known, ", "), "none; use headers"))
+		case !c.given():
+		case scheme.Kind == Unsupported:
+			return model.Invalid(field, "is a kind of scheme that Catflap cannot sign in with; use headers")
+		case scheme.Kind == Basic && (c.Token != "" || hasClient):
+			return model.Invalid(field, "takes a username and a password")
+		case scheme.Kind == OAuth && (hasUser || (c.Token != "") == hasClient || (c.ClientID == "") != (c.ClientSecret == "")):
+			return model.Invalid(field, "takes a clientId with a clientSecret, or else a token")
+		case scheme.Kind == OAuth && hasClient && cmp.Or(c.TokenURL, scheme.TokenURL) == "":
+			return model.Invalid(field+".tokenUrl", "is required, because the document has none for client credentials")
+		case (scheme.Kind == APIKey || scheme.Kind == Bearer) && (hasUser || hasClient):
+			return model.Invalid(field, "takes a token")
+		}
+	}
+	return nil
+}
+
+// authenticate signs in by the first of the operation's alternatives for which all credentials were given.
+func (t *tool) authenticate(base string) {
+	t.supplied, t.Rule.AdditionHeaders = map[model.Placement]bool{}, map[string]string{}
+	requirements := t.inherited("security")
+	if !requirements.Exists() { // Many documents declare a scheme, and never say that it applies.
+		for _, scheme := range t.Schemes {
+			t.signIn(&scheme, nil, base)
+		}
+	}
+	for name, value := range t.options.Headers {
+		t.setHeader(name, value)
+	}
+	var wanted []string
+	optional := false
+	for _, alternative := range requirements.Array() {
+		var names []string
+		complete := true
+		for name := range members(alternative) {
+			names, complete = append(names, name), complete && t.canSignIn(name)
+		}
+		if optional = optional || len(names) == 0; complete && len(names) > 0 {
+			alternative.ForEach(func(name, scopes gjson.Result) bool {
+				t.signIn(t.scheme(name.Str), texts(scopes), base)
+				return true
+			})
+			return
+		}
+		wanted = append(wanted, strings.Join(names, " and "))
+	}
+	if !optional {
+		t.lacks = strings.Join(union(nil, wanted), " or ")
+	}
+}
+
+func (s *Scheme) place() model.Placement {
+	if s.Kind == APIKey {
+		return place(s.In, s.Parameter)
+	}
+	return place("header", "Authorization")
+}
+
+func (t *tool) canSignIn(name string) bool {
+	credential, scheme := t.options.Credentials[name], t.scheme(name)
+	return scheme != nil && (credential.given() || t.supplied[scheme.place()])
+}
+
+func (t *tool) setHeader(name, value string) {
+	where := place("header", name)
+	t.Rule.AdditionHeaders[where.Name], t.supplied[where] = value, true
+}
+
+func (t *tool) signIn(scheme *Scheme, scopes []string, base string) {
+	c, where := t.options.Credentials[scheme.Name], scheme.place()
+	if c.Token = strings.TrimSpace(c.Token); !c.given() || t.supplied[where] {
+		return
+	}
+	t.supplied[where] = true
+	switch {
+	case scheme.Kind == Basic:
+		t.setHeader(where.Name, "Basic "+base64.StdEncoding.EncodeToString([]byte(c.Username+":"+c.Password)))
+	case c.ClientID != "":
+		if len(c.Scopes) > 0 {
+			scopes = c.Scopes
+		}
+		t.Rule.OAuth = &model.OAuth{TokenURL: resolve(base, cmp.Or(c.TokenURL, scheme.TokenURL)), ClientID: c.ClientID, ClientSecret: c.ClientSecret, Scopes: scopes}
+	case scheme.Kind != APIKey:
+		t.setHeader(where.Name, "Bearer "+strings.TrimPrefix(c.Token, "Bearer "))
+	case where.In == model.InQuery:
+		secret := url.QueryEscape(c.Token)
+		t.query, t.Rule.URLSecrets = append(t.query, url.QueryEscape(where.Name)+"="+secret), append(t.Rule.URLSecrets, secret)
+	case where.In == model.InCookie:
+		t.setHeader("Cookie", strings.TrimPrefix(t.Rule.AdditionHeaders["Cookie"]+"; "+where.Name+"="+c.Token, "; "))
+	default:
+		t.setHeader(where.Name, c.Token)
+	}
+}

@@ -1,0 +1,286 @@
+package openapi
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const (
+	// schemaBudget is about how many bytes of schema a tool may have. In some documents nearly every
+	// type leads to every other; without a bound, each tool would hold the whole document.
+	schemaBudget = 48 << 10
+	// smallSchema is the size up to which repeating a schema costs no more than referring to it.
+	smallSchema = 80
+	// maxNesting keeps a tool's JSON well within the depth that clients and Catflap read.
+	maxNesting = 16
+)
+
+// writer writes one tool's input schema. What is used once is written in place, and what is
+// used more often goes in $defs, which also makes recursive schemas finite.
+type writer struct {
+	*Document
+	// uses counts the references to each schema that fits the budget.
+	uses map[*schema]int
+	// cut is set when some schemas did not fit, and are given only by their type.
+	cut     bool
+	defined []*schema
+	names   map[*schema]string
+	taken   namer
+	out     []byte
+}
+
+func (d *Document) writeSchema(root *schema) (encoded jsontext.Value, cut bool, err error) {
+	w := &writer{Document: d, uses: map[*schema]int{root: 1}, names: map[*schema]string{}, taken: namer{}}
+	if err := w.survey(root); err != nil {
+		return nil, false, err
+	}
+	w.shape(&root.shape, 0)
+	if len(w.defined) > 0 {
+		w.out = w.out[:len(w.out)-1]
+		w.member("$defs", "{")
+		for i := 0; i < len(w.defined); i++ { // Writing one may define more.
+			definition := w.defined[i].shape
+			w.member(w.names[w.defined[i]], "")
+			w.shape(&definition, 1)
+		}
+		w.out = append(w.out, "}}"...)
+	}
+	encoded = w.out
+	err = encoded.Compact()
+	return encoded, w.cut, err
+}
+
+// survey goes outwards from the arguments, so that what is left out is what lies deepest.
+func (w *writer) survey(root *schema) error {
+	spent := 0
+	for queue := []*schema{root}; len(queue) > 0; queue = queue[1:] {
+		for c := range queue[0].children {
+			if err := w.load(c.schema, 0); err != nil {
+				return err
+			}
+			core := c.core()
+			if c.readOnly && c.name != "" {
+				continue
+			}
+			if c.base != nil && c.description != core.description {
+				spent += len(c.description)
+			}
+			if w.uses[core] == 0 {
+				size := core.size()
+				if size > smallSchema && spent+size > schemaBudget || spent > 2*schemaBudget {
+					w.cut = true
+					continue
+				}
+				spent, queue = spent+size, append(queue, core)
+			}
+			w.uses[core]++
+		}
+	}
+	return nil
+}
+
+func (s *shape) children(yield func(child) bool) {
+	for _, g := range append([]group{{children: s.properties}}, s.groups...) {
+		for _, c := range g.children {
+			if !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// size estimates the bytes of a shape, without those inside its children.
+func (s *shape) size() int {
+	size := 2 + 15*len(s.types) + len(s.description) + len(s.fallback) + 12*len(s.required)
+	for _, c := range s.enum {
+		size += len(c.value) + 1 + len(c.label)
+	}
+	for _, l := range s.limits {
+		size += len(l.keyword) + len(l.value.Raw) + 4
+	}
+	for c := range s.children {
+		size += len(c.name) + 16
+	}
+	return size
+}
+
+func (s *shape) isLeaf() bool { return len(s.properties)+len(s.groups) == 0 }
+
+// use writes a schema at one of the places where it is used.
+func (w *writer) use(s *schema, depth int) {
+	core := s.core()
+	inPlace := core.shape
+	switch uses := w.uses[core]; {
+	case uses == 0:
+		inPlace = shape{types: core.types}
+	case core.isLeaf() && (uses == 1 || core.size()-len(core.description) <= smallSchema && (len(core.description) <= smallSchema || s.description != core.description)):
+	case uses > 1 || depth > maxNesting:
+		w.reference(s)
+		return
+	}
+	inPlace.description, inPlace.fallback = s.description, s.fallback
+	if s.nullable {
+		inPlace.allowNull()
+	}
+	w.shape(&inPlace, depth)
+}
+
+func (w *writer) reference(s *schema) {
+	core := s.core()
+	if w.names[core] == "" {
+		w.names[core], w.defined = w.taken.unique(safeName(core.name), "schema"), append(w.defined, core)
+	}
+	target := quote("#/$defs/" + w.names[core])
+	w.out = append(w.out, '{')
+	if s.nullable && !core.nullable {
+		w.member("anyOf", `[{"$ref":`+target+`},{"type":"null"}]`)
+	} else {
+		w.member("$ref", target)
+	}
+	if s.description != core.description {
+		w.member("description", quote(s.description))
+	}
+	if s.fallback != core.fallback {
+		w.member("default", s.fallback)
+	}
+	w.out = append(w.out, '}')
+}
+
+func (w *writer) shape(s *shape, depth int) {
+	if s.never {
+		w.out = append(w.out, "false"...)
+		return
+	}
+	w.out = append(w.out, '{')
+	if len(s.types) == 1 {
+		w.member("type", quote(s.types[0]))
+	} else {
+		w.texts("type", s.types)
+	}
+	if description := s.describe(); description != "" {
+		w.member("description", quote(description))
+	}
+	if len(s.enum) > 0 {
+		w.member("enum", "[")
+		for _, c := range s.enum {
+			w.item(c.value)
+		}
+		w.out = append(w.out, ']')
+	}
+	if s.fallback != "" {
+		w.member("default", s.fallback)
+	}
+	for _, l := range s.limits {
+		w.member(l.keyword, l.value.Raw)
+	}
+	properties, required := s.writable()
+	if len(properties) > 0 || depth == 0 {
+		w.group("properties", '{', properties, depth)
+	}
+	w.texts("required", required)
+	w.groups(s, depth)
+	w.out = append(w.out, '}')
+}
+
+func (s *shape) describe() string {
+	var labels []string
+	for _, c := range s.enum {
+		if c.label != "" {
+			labels = append(labels, strings.Trim(c.value, `"`)+": "+c.label)
+		}
+	}
+	return strings.TrimSpace(s.description + "\n" + strings.Join(labels, "\n"))
+}
+
+// writable leaves out the properties that only replies have. The properties must be loaded.
+func (s *shape) writable() (properties []child, required []string) {
+	readOnly := map[string]bool{}
+	for _, property := range s.properties {
+		if readOnly[property.name] = property.readOnly; !property.readOnly {
+			properties = append(properties, property)
+		}
+	}
+	return properties, slices.DeleteFunc(slices.Clone(s.required), func(name string) bool { return readOnly[name] })
+}
+
+// groups takes care that a schema cut short never refuses a value that the whole one accepts.
+func (w *writer) groups(s *shape, depth int) {
+	for _, g := range s.groups {
+		keyword := g.keyword
+		switch {
+		case w.cut && (keyword == "not" || keyword == "if" || keyword == "then" || keyword == "else"):
+			continue
+		case keyword == "additionalProperties" && g.children[0].unconstrained() && g.children[0].description == "":
+			continue
+		case keyword != "oneOf":
+		// Null, once added, may match more than one branch too.
+		case !w.cut && !s.overlaps && !slices.Contains(g.children, child{schema: null}):
+		case s.group("anyOf") != nil:
+			continue
+		default:
+			keyword = "anyOf"
+		}
+		w.group(keyword, holds[keyword], g.children, depth)
+	}
+}
+
+func (w *writer) group(keyword string, form byte, children []child, depth int) {
+	if form == '1' {
+		w.member(keyword, "")
+		w.use(children[0].schema, depth+1)
+		return
+	}
+	w.member(keyword, string(form))
+	for _, c := range children {
+		if form == '{' {
+			w.member(c.name, "")
+		} else {
+			w.item("")
+		}
+		w.use(c.schema, depth+1)
+	}
+	w.out = append(w.out, map[byte]byte{'{': '}', '[': ']'}[form])
+}
+
+func (w *writer) texts(keyword string, list []string) {
+	if len(list) > 0 {
+		w.member(keyword, "[")
+		for _, text := range list {
+			w.item(quote(text))
+		}
+		w.out = append(w.out, ']')
+	}
+}
+
+func (w *writer) member(name, value string) { w.item(quote(name) + ":" + value) }
+
+func (w *writer) item(value string) {
+	if last := w.out[len(w.out)-1]; last != '{' && last != '[' {
+		w.out = append(w.out, ',')
+	}
+	w.out = append(w.out, value...)
+}
+
+func quote(text string) string {
+	quoted, _ := jsontext.AppendQuote(nil, text) // Bad UTF-8 has been refused.
+	return string(quoted)
+}
+
+// namer hands out names that differ.
+type namer map[string]int
+
+func (n namer) unique(name, fallback string) string {
+	if name == "" {
+		name = fallback
+	}
+	base := name
+	for n[name] > 0 {
+		n[base]++
+		name = shorten(base + "_" + strconv.Itoa(n[base]))
+	}
+	n[name] = 1
+	return name
+}
