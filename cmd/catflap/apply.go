@@ -38,6 +38,9 @@ func apply(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	if err := file.expandOpenAPI(ctx); err != nil {
+		return file.locate(err)
+	}
 	if file.Namespace != nil && !command.IsSet("namespace") {
 		if err := command.Set("namespace", *file.Namespace); err != nil {
 			return err
@@ -45,14 +48,14 @@ func apply(ctx context.Context, command *cli.Command) error {
 	}
 	applied, err := run(ctx, command, registry.Apply{Config: file.Config, DryRun: command.Bool("dry-run"), Force: command.Bool("force")})
 	if err != nil {
-		return file.locate(err)
+		return file.locate(file.asWritten(err))
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	for _, change := range applied.Changes {
+	for _, change := range append(applied.Changes, file.remarks...) {
 		if change.Reason != "" {
 			change.Name += ": " + change.Reason
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", change.Action, change.Kind, change.Name)
+		fmt.Fprintf(table, "%s\t%s\t%s\n", change.Action, change.Kind, printable(change.Name))
 	}
 	if command.Bool("dry-run") {
 		defer fmt.Fprintln(os.Stderr, "This was a dry run: nothing was changed.")

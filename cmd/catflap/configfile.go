@@ -19,6 +19,12 @@ type configFile struct {
 	registry.Config
 	path     string
 	document *yamljson.Document
+
+	// entries are the tools that name an OpenAPI document, and origins where each expanded tool was written.
+	entries map[position]*openAPIEntry
+	origins map[position]position
+	// remarks tell what expansion left out or altered.
+	remarks []registry.Change
 }
 
 func readConfig(path string) (*configFile, error) {
@@ -39,7 +45,7 @@ func readConfig(path string) (*configFile, error) {
 	}
 	file := &configFile{path: path}
 	if file.document, err = yamljson.Parse(text); err == nil {
-		err = file.document.Decode(&file.Config)
+		err = file.document.Decode(&file.Config, file.divertOpenAPI())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -19,18 +19,21 @@ import (
 
 func importCommand() *cli.Command {
 	return &cli.Command{
-		Name: "import", Usage: "import files, folders and zips, each recognised by its content", ArgsUsage: "PATH...",
+		Name: "import", Usage: "import files, folders, zips and URLs, each recognised by its content", ArgsUsage: "PATH...",
 		Description: `It is all or nothing, and importing twice makes no duplicates.
 
 Examples:
   catflap import alice.png lorebook.json handbook/ --dry-run
-  catflap import ~/nekobot --namespace bots`,
-		Flags: []cli.Flag{
+  catflap import ~/nekobot --namespace bots
+  catflap import https://shop.example.com/v3/api-docs --server shop --include tag:orders`,
+		// A header or a password may hold a comma.
+		DisableSliceFlagSeparator: true,
+		Flags: append([]cli.Flag{
 			namespaceFlag(),
 			&cli.BoolFlag{Name: "dry-run", Usage: "report what would change, and change nothing", Sources: env("dry-run")},
 			&cli.BoolFlag{Name: "json", Usage: "print the report as JSON", Sources: env("json")},
 			&cli.StringFlag{Name: "server", Usage: "the `SERVER` that gets the tools, for a file that names none", Sources: env("server")},
-		},
+		}, openAPIFlags()...),
 		Action: importFiles,
 	}
 }
@@ -39,13 +42,25 @@ func importFiles(ctx context.Context, command *cli.Command) error {
 	if err := wantArgs(command, 1, math.MaxInt); err != nil {
 		return err
 	}
-	files, err := imports.OnDisk(command.Args().Slice()...)
+	openAPI, err := openAPIOptions(command)
+	if err != nil {
+		return err
+	}
+	var paths, urls []string
+	for _, argument := range command.Args().Slice() {
+		if isURL(argument) {
+			urls = append(urls, argument)
+		} else {
+			paths = append(paths, argument)
+		}
+	}
+	files, err := imports.OnDisk(paths...)
 	if err != nil {
 		return err
 	}
 	report, err := run(ctx, command, imports.Import{
-		Sources: files, DryRun: command.Bool("dry-run"), Progress: progressPrinter(),
-		Options: imports.Options{Server: command.String("server")},
+		Sources: files, URLs: urls, DryRun: command.Bool("dry-run"), Progress: progressPrinter(),
+		Options: imports.Options{Server: command.String("server"), OpenAPI: openAPI},
 	})
 	if err != nil {
 		return fmt.Errorf("%w\nNothing was imported", err)

@@ -22,6 +22,8 @@ type File struct {
 	// Name has slashes. What is inside a zip is named as if the zip were a folder.
 	Name string
 	Size int64
+	// URL is where the file was fetched from, if it was.
+	URL string
 
 	open func() (io.ReadCloser, error)
 	// refusal is why the file is not to be opened at all.

@@ -8,7 +8,9 @@ import (
 
 // formats are tried in order, each on every file that is still free. Those that take several
 // files come first, and those that would take any text come last.
-var formats = []Format{}
+var formats = []Format{
+	openAPIFormat,
+}
 
 // Format is one kind of file.
 type Format struct {

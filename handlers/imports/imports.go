@@ -23,11 +23,13 @@ type Service struct {
 func (s *Service) Operations() []op.Tool {
 	return []op.Tool{
 		op.Define(s.Store, s, Import{}),
+		op.Define(s.Store, s, InspectOpenAPI{}),
 	}
 }
 
 type Import struct {
 	Files  []Upload `json:"files,omitempty" doc:"The files. A zip is opened, and names with slashes make folders."`
+	URLs   []string `json:"urls,omitempty" jsonschema:"maxItems=20" doc:"More files, to fetch."`
 	DryRun bool     `json:"dryRun,omitzero" doc:"Report what would change, and change nothing."`
 	Options
 	// Sources are more files, for a door that has them on disk or in memory.
@@ -38,7 +40,8 @@ type Import struct {
 
 // Options are the choices that some formats need.
 type Options struct {
-	Server string `json:"server,omitzero" doc:"Unique key of the server that gets the tools, for a file that names none."`
+	Server  string         `json:"server,omitzero" doc:"Unique key of the server that gets the tools, for a file that names none."`
+	OpenAPI OpenAPIOptions `json:"openapi,omitzero"`
 }
 
 // Upload is a file inside a call's arguments.
@@ -76,6 +79,13 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 			return Report{}, model.Invalid(fmt.Sprintf("files.%d.text", i), "cannot be given together with base64")
 		}
 		sources = append(sources, InMemory(upload.Name, append(upload.Base64, upload.Text...)))
+	}
+	for _, address := range in.URLs {
+		file, err := s.fetch(ctx, r.Caller, address)
+		if err != nil {
+			return Report{}, err
+		}
+		sources = append(sources, file)
 	}
 	if len(sources) == 0 {
 		return Report{}, model.Errorf(model.InvalidInput, "choose some files or a folder first")

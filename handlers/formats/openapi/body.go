@@ -175,7 +175,7 @@ func (t *tool) spread(core *schema, encodings object) (bool, error) {
 		delete(required, property.name)
 		switch encoding := objectOf(encodings[property.name]); {
 		case !isForm && a.schema.core().file:
-			t.note("the document has the file %s inside a JSON body, so it is sent as text; the API may expect multipart/form-data", a.Name)
+			t.note("its field %q is a file inside a JSON body, so it is sent as text; the API may expect multipart/form-data", a.Name)
 		case !isForm, t.Rule.ConvertType == model.ConvertMultipart && t.takeAsFile(&a):
 		case encoding["style"].Exists() || encoding["explode"].Exists():
 			t.setStyle(&a, encoding)

@@ -86,7 +86,7 @@ type operation struct {
 
 func (o *operation) label() string { return o.method + " " + o.path }
 
-var versionField = regexp.MustCompile(`(?m)(^|[{,]\s*)["']?(openapi|swagger)["']?\s*:\s*["']?\d`)
+var versionField = regexp.MustCompile(`(?m)^(\s*\{\s*)?["']?(openapi|swagger)["']?\s*:\s*["']?\d`)
 
 // Looks reports, without parsing it, whether UTF-8 text names a version of OpenAPI.
 func Looks(text []byte) bool { return versionField.Match(text) }

@@ -145,7 +145,7 @@ func (t *tool) authenticate(base string) {
 		wanted = append(wanted, strings.Join(names, " and "))
 	}
 	if !optional {
-		t.lacks = strings.Join(union(nil, wanted), " or ")
+		t.lacks = wanted
 	}
 }
 

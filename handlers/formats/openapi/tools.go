@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -26,6 +25,8 @@ type Options struct {
 	Credentials map[string]Credential `json:"credentials,omitempty" doc:"Credentials, by the name of the document's security scheme."`
 	// Source is the URL that the document came from, against which its relative addresses resolve.
 	Source string `json:"-"`
+	// URLSecrets are pieces of BaseURL to store encrypted.
+	URLSecrets []string `json:"-"`
 }
 
 // Result is what became of one operation.
@@ -52,7 +53,8 @@ func (d *Document) Tools(options Options) (results []Result, notes []string, err
 		return nil, nil, err
 	}
 	include, exclude := compilePatterns(options.Include), compilePatterns(options.Exclude)
-	lacking := map[string]int{}
+	var lacking []string
+	unsigned := 0
 	for i, name := range d.toolNames(options.Prefix) {
 		o := d.operations[i]
 		t := &tool{Document: d, operation: o, options: &options, Result: Result{Operation: o.label(), Name: name}}
@@ -69,8 +71,8 @@ func (d *Document) Tools(options Options) (results []Result, notes []string, err
 			}
 			if err := t.build(base); err != nil {
 				t.Result = Result{Operation: t.Operation, Name: name, Skipped: err.Error()}
-			} else if t.lacks != "" {
-				lacking[t.lacks]++
+			} else if len(t.lacks) > 0 {
+				lacking, unsigned = union(lacking, t.lacks), unsigned+1
 			}
 		}
 		results = append(results, t.Result)
@@ -80,8 +82,8 @@ func (d *Document) Tools(options Options) (results []Result, notes []string, err
 			notes = append(notes, fmt.Sprintf("%q matches no operation", p.text))
 		}
 	}
-	for _, schemes := range slices.Sorted(maps.Keys(lacking)) {
-		notes = append(notes, fmt.Sprintf("no credentials were given for %s, which %d of the operations ask for", schemes, lacking[schemes]))
+	if unsigned > 0 {
+		notes = append(notes, fmt.Sprintf("credentials were not given for %d of its operations, which ask for %s", unsigned, strings.Join(lacking, " or ")))
 	}
 	return append(results, d.unread...), notes, nil
 }
@@ -114,7 +116,7 @@ type tool struct {
 	supplied map[model.Placement]bool
 	query    []string
 	// lacks names the schemes for which credentials are missing.
-	lacks string
+	lacks []string
 }
 
 func (t *tool) note(format string, args ...any) {
@@ -122,7 +124,7 @@ func (t *tool) note(format string, args ...any) {
 }
 
 func (t *tool) build(base string) error {
-	t.Rule = model.RouteRule{Method: t.method, ConvertType: model.ConvertURL, Accept: t.accept()}
+	t.Rule = model.RouteRule{Method: t.method, ConvertType: model.ConvertURL, Accept: t.accept(), URLSecrets: slices.Clone(t.options.URLSecrets)}
 	t.authenticate(base)
 	parameters, err := t.parameters()
 	if err != nil {

@@ -190,8 +190,8 @@ var scalarAsText = json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, text *
 })
 
 // Decode fills a struct. An unknown field or a wrong type is an error that gives the line.
-func (d *Document) Decode(into any) error {
-	err := json.Unmarshal(d.JSON, into, json.RejectUnknownMembers(true), json.WithUnmarshalers(scalarAsText))
+func (d *Document) Decode(into any, special ...*json.Unmarshalers) error {
+	err := json.Unmarshal(d.JSON, into, json.RejectUnknownMembers(true), json.WithUnmarshalers(json.JoinUnmarshalers(append(special, scalarAsText)...)))
 	semantic, ok := errors.AsType[*json.SemanticError](err)
 	if !ok {
 		return err

@@ -1,0 +1,159 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/formats/openapi"
+	"github.com/catflap/catflap/handlers/registry"
+)
+
+// openAPIEntry is a line of a server's tools that stands for the operations of a document.
+type openAPIEntry struct {
+	// OpenAPI is the document's path or URL.
+	OpenAPI string `json:"openapi"`
+	openapi.Options
+}
+
+// position is a server's index in the file, and a tool's in that server.
+type position struct{ server, tool int }
+
+func (p position) String() string { return fmt.Sprintf("servers.%d.tools.%d", p.server, p.tool) }
+
+// divertOpenAPI decodes the entries that name a document into f.entries, and leaves empty bindings in their places.
+func (f *configFile) divertOpenAPI() *json.Unmarshalers {
+	var positions []position
+	f.entries = map[position]*openAPIEntry{}
+	for i, server := range gjson.GetBytes(f.document.JSON, "servers").Array() {
+		for j, tool := range server.Get("tools").Array() {
+			if positions = append(positions, position{i, j}); tool.Get("openapi").Exists() {
+				f.entries[position{i, j}] = new(openAPIEntry)
+			}
+		}
+	}
+	return json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, _ *model.Binding) error {
+		entry := f.entries[positions[0]]
+		if positions = positions[1:]; entry == nil {
+			return errors.ErrUnsupported
+		}
+		return json.UnmarshalDecode(decoder, entry)
+	})
+}
+
+// expandOpenAPI replaces each entry with the tool specs and bindings of its document.
+func (f *configFile) expandOpenAPI(ctx context.Context) error {
+	f.origins = map[position]position{}
+	for i := range f.Servers {
+		server := &f.Servers[i]
+		byHand := map[string]bool{}
+		for _, tool := range server.Tools {
+			byHand[tool.ToolName] = true
+		}
+		var tools []model.Binding
+		from := map[string]position{}
+		for j, binding := range server.Tools {
+			at, first := position{i, j}, len(tools)
+			if f.entries[at] == nil {
+				tools = append(tools, binding)
+			} else if expanded, err := f.expandEntry(ctx, at, byHand, from); err != nil {
+				return model.Within(at.String(), err)
+			} else {
+				tools = append(tools, expanded...)
+			}
+			for k := first; k < len(tools); k++ {
+				f.origins[position{i, k}] = at
+			}
+		}
+		server.Tools = tools
+	}
+	return nil
+}
+
+func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[string]bool, from map[string]position) (tools []model.Binding, err error) {
+	entry, server := f.entries[at], f.Servers[at.server].UniqueKey
+	var e expander
+	e.expand(&entry.OpenAPI, "openapi")
+	if e.expandOpenAPI(&entry.Options, ""); e.err != nil {
+		return nil, e.err
+	}
+	document, err := entry.read(ctx, filepath.Dir(f.path))
+	if err != nil {
+		return nil, model.Invalid("openapi", "cannot be read: %v", err)
+	}
+	converted, err := registry.ToolsOf(ctx, document, entry.Options, server)
+	if err != nil {
+		return nil, err
+	}
+	for _, tool := range converted.Tools {
+		name := tool.Spec.Name
+		if other, repeated := from[name]; repeated {
+			return nil, model.Invalid("prefix", "is needed, because the document on line %d also has a tool %s", f.document.Line(other.String()), name)
+		}
+		remark := registry.Change{Kind: "tool", Name: name, Action: "note", Reason: strings.Join(tool.Notes, "; ")}
+		if byHand[name] {
+			remark.Action, remark.Reason = registry.Skipped, "the file has a tool of this name of its own"
+		} else {
+			from[name], f.ToolSpecs = at, append(f.ToolSpecs, registry.ConfigSpec{SpecDefinition: tool.Spec})
+			tools = append(tools, model.Binding{ToolGroup: server, ToolName: name, RouteRule: &tool.Rule})
+		}
+		if remark.Reason != "" {
+			f.remarks = append(f.remarks, remark)
+		}
+	}
+	f.remarks = append(f.remarks, converted.Remarks...)
+	return tools, nil
+}
+
+func (entry *openAPIEntry) read(ctx context.Context, folder string) (*openapi.Document, error) {
+	var content []byte
+	var err error
+	if path := entry.OpenAPI; isURL(path) {
+		client := backend.NewClient(backend.Options{})
+		defer client.Close()
+		entry.Source, _, _ = strings.Cut(path, "?")
+		content, err = client.Fetch(ctx, path)
+	} else {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(folder, path)
+		}
+		if info, err := os.Stat(path); err == nil && (info.Size() > openapi.MaxSize || !info.Mode().IsRegular()) {
+			return nil, fmt.Errorf("%s should be a file of at most %d MiB", path, openapi.MaxSize>>20)
+		}
+		content, err = os.ReadFile(path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return openapi.Parse(content)
+}
+
+var toolField = regexp.MustCompile(`^servers\.(\d+)\.tools\.(\d+)`)
+
+// asWritten renumbers the tool that an error blames, which expansion may have moved.
+func (f *configFile) asWritten(err error) error {
+	coded, ok := errors.AsType[*model.Error](err)
+	if !ok {
+		return err
+	}
+	match := toolField.FindStringSubmatch(coded.Field)
+	if match == nil {
+		return err
+	}
+	var at position
+	at.server, _ = strconv.Atoi(match[1])
+	at.tool, _ = strconv.Atoi(match[2])
+	written := strings.NewReplacer(match[0], f.origins[at].String())
+	return &model.Error{Code: coded.Code, Field: written.Replace(coded.Field), Message: written.Replace(coded.Message)}
+}

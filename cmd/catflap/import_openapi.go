@@ -1,0 +1,95 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/catflap/catflap/handlers/formats/openapi"
+	"github.com/catflap/catflap/handlers/imports"
+)
+
+func openAPIFlags() []cli.Flag {
+	const category = "OpenAPI"
+	list := func(name, usage string) cli.Flag {
+		return &cli.StringSliceFlag{Name: name, Usage: usage, Category: category, Sources: env(name)}
+	}
+	return []cli.Flag{
+		&cli.StringFlag{Name: "base-url", Usage: "the API's `URL`, in place of the document's", Category: category, Sources: env("base-url")},
+		list("include", "only operations that match `PATTERN`: a glob of names, tag:NAME, or a path such as 'GET /pets/*'"),
+		list("exclude", "leave out operations that match `PATTERN`"),
+		&cli.StringFlag{Name: "prefix", Usage: "put `TEXT` before each tool's name", Category: category, Sources: env("prefix")},
+		list("header", "add `'NAME: VALUE'` to every request; ${NAME} is read from the environment"),
+		list("credential", "sign in with `SCHEME=TOKEN`, or SCHEME.FIELD=VALUE for username, password, clientId, clientSecret, tokenUrl and scope"),
+		&cli.BoolFlag{Name: "overwrite", Usage: "replace tools that were made or edited by hand", Category: category, Sources: env("overwrite")},
+	}
+}
+
+// openAPIOptions never quotes a flag in an error: it may hold a secret.
+func openAPIOptions(command *cli.Command) (imports.OpenAPIOptions, error) {
+	options := openapi.Options{
+		BaseURL: command.String("base-url"), Include: command.StringSlice("include"), Exclude: command.StringSlice("exclude"),
+		Prefix: command.String("prefix"), Headers: map[string]string{}, Credentials: map[string]openapi.Credential{},
+	}
+	for _, header := range command.StringSlice("header") {
+		name, value, ok := strings.Cut(header, ":")
+		if !ok {
+			return imports.OpenAPIOptions{}, errors.New("--header should be written as 'NAME: VALUE'")
+		}
+		options.Headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	}
+	for _, credential := range command.StringSlice("credential") {
+		name, value, ok := strings.Cut(credential, "=")
+		if !ok {
+			return imports.OpenAPIOptions{}, errors.New("--credential should be written as SCHEME=TOKEN or SCHEME.FIELD=VALUE")
+		}
+		setCredential(options.Credentials, name, value)
+	}
+	var e expander
+	e.expandOpenAPI(&options, "")
+	return imports.OpenAPIOptions{Options: options, Overwrite: command.Bool("overwrite")}, e.err
+}
+
+func setCredential(all map[string]openapi.Credential, name, value string) {
+	dot := max(strings.LastIndexByte(name, '.'), 0)
+	scheme, field := name[:dot], strings.TrimPrefix(name[dot:], ".")
+	c := all[scheme]
+	switch target := credentialFields(&c)[field]; {
+	case dot > 0 && field == "scope":
+		c.Scopes = append(c.Scopes, value)
+	case dot > 0 && target != nil:
+		*target = value
+	default: // The dot, if any, is part of the scheme's name.
+		scheme, c = name, all[name]
+		c.Token = value
+	}
+	all[scheme] = c
+}
+
+func credentialFields(c *openapi.Credential) map[string]*string {
+	return map[string]*string{
+		"token": &c.Token, "username": &c.Username, "password": &c.Password,
+		"clientId": &c.ClientID, "clientSecret": &c.ClientSecret, "tokenUrl": &c.TokenURL,
+	}
+}
+
+// expandOpenAPI blames fields under within, which is empty or ends in a dot.
+func (e *expander) expandOpenAPI(options *openapi.Options, within string) {
+	for _, piece := range e.expand(&options.BaseURL, within+"baseUrl") {
+		// The base is cut at its query and its last slash to take a path.
+		path, query, _ := strings.Cut(piece, "?")
+		options.URLSecrets = append(options.URLSecrets, strings.TrimRight(path, "/"), query)
+	}
+	e.expandValues(options.Headers, within+"headers")
+	for scheme, credential := range options.Credentials {
+		for field, value := range credentialFields(&credential) {
+			e.expand(value, within+"credentials."+scheme+"."+field)
+		}
+		options.Credentials[scheme] = credential
+	}
+}
+
+func isURL(path string) bool {
+	return strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://")
+}

@@ -1,0 +1,146 @@
+package imports
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/openapi"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
+)
+
+// OpenAPIOptions are the choices for an OpenAPI document.
+type OpenAPIOptions struct {
+	openapi.Options
+	Overwrite bool `json:"overwrite,omitzero" doc:"Replace tools that were made or edited by hand."`
+}
+
+var openAPIFormat = Format{Name: "OpenAPI documents", Scope: model.RegistryWrite, Recognise: isOpenAPI, Read: readOpenAPI}
+
+func isOpenAPI(_ *Job, file *File) bool {
+	if file.Member("openapi") != nil || file.Member("swagger") != nil {
+		return true
+	}
+	// A page of prose may quote a document, so YAML goes by its name, or by how it begins.
+	text, _ := withoutBOM(file.Head())
+	if ext := file.Ext(); ext == ".yaml" || ext == ".yml" {
+		text, _ = file.Text() // The job reports a file that cannot be read.
+	} else if slices.Contains([]string{".md", ".markdown", ".html", ".htm"}, ext) {
+		return false
+	}
+	return openapi.Looks(text)
+}
+
+var (
+	notInKey  = regexp.MustCompile(`[^a-z0-9]+`)
+	uniqueKey = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,127}$`)
+)
+
+// serverFor names the server of a document for which none was chosen.
+func serverFor(document *openapi.Document, file *File) string {
+	for _, name := range []string{document.Title, file.Stem()} {
+		name = notInKey.ReplaceAllString(strings.ToLower(name), "-")
+		if name = strings.Trim(name[:min(len(name), 48)], "-"); name != "" && name != "api" && name != "sse" {
+			return name
+		}
+	}
+	return "api"
+}
+
+func readOpenAPI(ctx context.Context, job *Job, file *File) (Write, error) {
+	content, err := file.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	document, err := openapi.Parse(content)
+	if err != nil {
+		return nil, err
+	}
+	options := job.Options.OpenAPI
+	options.Source = file.URL
+	server := cmp.Or(job.Options.Server, serverFor(document, file))
+	if !uniqueKey.MatchString(server) {
+		return nil, model.Invalid("server", "should be at most 128 letters, digits, _, - and .")
+	}
+	tools, err := registry.ToolsOf(ctx, document, options.Options, server)
+	if err != nil {
+		return nil, err
+	}
+	return func(w *Writer) error {
+		changes, err := w.Registry.Merge(w.Tx, w.Caller, server, tools, options.Overwrite)
+		w.ReportAll(changes)
+		return err
+	}, nil
+}
+
+// fetch makes a file of what a URL holds. Neither its name nor its URL keeps a password or query.
+func (s *Service) fetch(ctx context.Context, caller *op.Caller, address string) (*File, error) {
+	parsed, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || parsed.Host == "" {
+		return nil, model.Invalid("url", "should be a full URL, as in https://api.example.com/openapi.json")
+	}
+	content, err := s.Registry.Fetch(ctx, caller, address)
+	if err != nil {
+		return nil, err
+	}
+	file := InMemory(path.Base(path.Join(parsed.Hostname(), path.Clean("/"+parsed.Path))), content)
+	file.URL = (&url.URL{Scheme: parsed.Scheme, Host: parsed.Host, Path: parsed.Path}).String()
+	return file, nil
+}
+
+type InspectOpenAPI struct {
+	URL  string `json:"url,omitzero" doc:"Where the document is."`
+	Text string `json:"text,omitzero" doc:"The document itself, in place of a URL."`
+	// Source is the document, for a door that has it as a file.
+	Source *File `json:"-"`
+}
+
+// OpenAPIOutline is what one needs to know of a document to choose the options of its import.
+type OpenAPIOutline struct {
+	Title   string           `json:"title"`
+	Address string           `json:"address"`
+	Server  string           `json:"server"`
+	Tags    []openapi.Tag    `json:"tags"`
+	Schemes []openapi.Scheme `json:"securitySchemes"`
+	// File and Content are the document, so that a door can import the very one that it showed.
+	File    *File  `json:"-"`
+	Content []byte `json:"-"`
+}
+
+func (InspectOpenAPI) Spec() op.Spec {
+	return op.Spec{
+		Name: "import_inspect_openapi", Scope: model.RegistryWrite, Effect: op.Reads, MaxText: 16 << 20,
+		Description: "Get the title, address, tags and security schemes of an OpenAPI document, to choose the options of import_files.",
+	}
+}
+
+func (in InspectOpenAPI) Run(ctx context.Context, s *Service, r *op.Request) (out OpenAPIOutline, err error) {
+	switch {
+	case in.Source != nil:
+		out.File = in.Source
+	case in.Text != "":
+		out.File = InMemory("openapi", []byte(in.Text))
+	case in.URL == "":
+		return out, model.Errorf(model.InvalidInput, "choose a file or give a URL first")
+	default:
+		if out.File, err = s.fetch(ctx, r.Caller, in.URL); err != nil {
+			return out, err
+		}
+	}
+	if out.Content, err = out.File.read(out.File.Size); err != nil {
+		return out, err
+	}
+	document, err := openapi.Parse(out.Content)
+	if err != nil {
+		return out, blame(out.File.Name, err)
+	}
+	out.Title, out.Address, out.Server = document.Title, document.Address(out.File.URL), serverFor(document, out.File)
+	out.Tags, out.Schemes = document.Tags(), document.Schemes
+	return out, nil
+}

@@ -1,0 +1,103 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/formats/openapi"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// Kinds of Change that concern an OpenAPI document.
+const (
+	kindTool     = "tool"
+	kindDocument = "OpenAPI document"
+)
+
+// DocumentTool is an operation of an OpenAPI document as a checked tool spec and route.
+type DocumentTool struct {
+	Spec SpecDefinition
+	Rule model.RouteRule
+	// Notes tell where the tool differs from the operation.
+	Notes []string
+}
+
+// DocumentTools is all that became of an OpenAPI document.
+type DocumentTools struct {
+	Title string
+	Tools []DocumentTool
+	// Remarks has a line for each operation that is not a tool, and each note on the whole document.
+	Remarks []Change
+	// described holds the name of every operation, tool or not.
+	described map[string]bool
+}
+
+// ToolsOf converts a document for a server, whose unique key becomes the group of the specs.
+func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Options, server string) (*DocumentTools, error) {
+	if err := checkShared(&options); err != nil {
+		return nil, err
+	}
+	results, notes, err := document.Tools(options)
+	if err != nil {
+		return nil, err
+	}
+	out := &DocumentTools{Title: cmp.Or(document.Title, server), described: map[string]bool{}}
+	why := slices.Clone(notes)
+	for _, result := range results {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		out.described[result.Name] = true
+		tool := DocumentTool{SpecDefinition{
+			Group: server, Name: result.Name, Description: result.Description, InputSchema: result.InputSchema, Annotations: result.Annotations,
+		}, result.Rule, result.Notes}
+		if result.Skipped == "" {
+			if err := cmp.Or(tool.Spec.check(), backend.CheckRoute(&tool.Rule)); err != nil {
+				result.Skipped = op.Coded(err).Message
+			}
+		}
+		if result.Skipped == "" {
+			out.Tools = append(out.Tools, tool)
+			continue
+		}
+		name := result.Operation
+		if result.Name != "" {
+			name = result.Name + " (" + name + ")"
+		}
+		if out.Remarks = append(out.Remarks, Change{kindTool, name, Skipped, result.Skipped}); !result.Unchosen {
+			why = append(why, name+": "+result.Skipped)
+		}
+	}
+	if len(out.Tools) == 0 {
+		return nil, model.Errorf(model.InvalidInput, "no operation became a tool: %s", append(why, "all are left out")[0])
+	}
+	if len(notes) > 0 {
+		out.Remarks = append(out.Remarks, Change{kindDocument, out.Title, Unchanged, strings.Join(notes, "; ")})
+	}
+	return out, nil
+}
+
+// checkShared refuses, once and under its own name, what would otherwise spoil every operation.
+func checkShared(options *openapi.Options) error {
+	for _, name := range slices.Sorted(maps.Keys(options.Headers)) {
+		rule := model.RouteRule{URL: "http://host", AdditionHeaders: map[string]string{name: options.Headers[name]}}
+		if err := backend.CheckRoute(&rule); err != nil {
+			_, problem, _ := strings.Cut(err.Error(), " → ")
+			return model.Invalid("headers", "%s", problem)
+		}
+	}
+	return nil
+}
+
+// Fetch reads a document at a URL for a caller who could as well make a tool that does.
+func (s *Service) Fetch(ctx context.Context, caller *op.Caller, address string) ([]byte, error) {
+	if !caller.Scopes.Allow(model.RegistryWrite) || !caller.Scopes.Allow(model.ToolsCall) {
+		return nil, model.Errorf(model.PermissionDenied, "reading a URL needs the %s and %s scopes", model.RegistryWrite, model.ToolsCall)
+	}
+	return s.catalog.backends.Fetch(ctx, address)
+}
