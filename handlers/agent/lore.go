@@ -22,7 +22,6 @@ const (
 	CauseEarlierKeyword Cause = "earlier_keyword"
 	CausePinned         Cause = "high_priority"
 	CauseRelevant       Cause = "relevant"
-	CauseRecent         Cause = "recent"
 
 	CauseDisabled      Cause = "disabled"
 	CauseMissingKeys   Cause = "missing_keywords"

@@ -60,6 +60,8 @@ func Operations(store *db.Store) []op.Tool {
 		op.Define(store, s, GetTokenUsage{}),
 		op.Define(store, s, RecordTokenUsage{}),
 
+		op.Define(store, s, BuildContext{}),
+
 		op.Define(store, s, GetHoldings{}),
 		op.Define(store, s, GetAvatar{}),
 		op.Define(store, s, SetAvatar{}),

@@ -1,0 +1,34 @@
+package search
+
+import "slices"
+
+// Shared lists the words of a query, as it spells them, that a text holds too. Where words are not
+// parted by spaces, neighbouring characters that the text also has together count as one word.
+func Shared(query, text string) []string {
+	held := map[string]bool{}
+	for _, t := range tokenize(text) {
+		if held[t.pair] = t.pair != ""; t.character {
+			held[t.text] = true
+		} else {
+			held[stem(t.text)] = true
+		}
+	}
+	var words []token
+	for _, t := range tokenize(query[:min(len(query), maxQueryBytes)]) {
+		last := len(words) - 1
+		switch {
+		case fillers[t.text]:
+		case held[t.pair] && last >= 0 && words[last].end == t.start:
+			words[last].end = t.end
+		case t.character && held[t.text], !t.character && held[stem(t.text)]:
+			words = append(words, t)
+		}
+	}
+	var shared []string
+	for _, t := range words {
+		if word := query[t.start:t.end]; !slices.Contains(shared, word) {
+			shared = append(shared, word)
+		}
+	}
+	return shared
+}

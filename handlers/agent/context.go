@@ -1,0 +1,241 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// The defaults of BuildContext, for callers of Build, who do not pass through the guard.
+const (
+	defaultMaxChars  = 12000
+	defaultScanDepth = 4
+	defaultMemories  = 8
+	defaultPassages  = 3
+	// maxScanned is how many characters of each message are looked at, from its start and from its end.
+	maxScanned = 4000
+)
+
+type BuildContext struct {
+	SessionID   string `json:"session_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"The chat: gives the character, recent messages and its own memories."`
+	CharacterID string `json:"character_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"The character to play, in place of the session's."`
+	Message     string `json:"message,omitzero" doc:"The latest message. When left out, the session's last."`
+	UserName    string `json:"user_name,omitzero" jsonschema:"maxLength=500" doc:"What {{user}} stands for."`
+	TargetID    string `json:"target_id,omitzero" jsonschema:"maxLength=500" doc:"Also recall the memories of this user or group."`
+	MaxChars    int    `json:"max_chars,omitzero" jsonschema:"minimum=100,maximum=2000000,default=12000" doc:"The budget for prompt and post_history_instructions together."`
+	ScanDepth   *int   `json:"scan_depth,omitzero" jsonschema:"minimum=0,maximum=50,default=4" doc:"How many earlier messages can activate lore."`
+	MaxMemories *int   `json:"max_memories,omitzero" jsonschema:"minimum=0,maximum=100,default=8"`
+	MaxPassages *int   `json:"max_passages,omitzero" jsonschema:"minimum=0,maximum=50,default=3" doc:"The most passages of the knowledge base."`
+	Before      string `json:"before,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"Build as if the session ended just before the message with this id."`
+}
+
+// Context is what a model needs to write the next reply.
+type Context struct {
+	// Prompt is the system prompt: every piece but the instructions that go after the history.
+	Prompt                  string `json:"prompt"`
+	PostHistoryInstructions string `json:"post_history_instructions,omitzero"`
+	CharacterName           string `json:"character_name"`
+	UserName                string `json:"user_name"`
+	UsedChars               int    `json:"used_chars"`
+	MaxChars                int    `json:"max_chars"`
+	// Pieces are in the order of the prompt.
+	Pieces []Piece `json:"pieces"`
+	// Omitted are the first few that came close, of OmittedCount.
+	Omitted      []Piece `json:"omitted"`
+	OmittedCount int     `json:"omitted_count"`
+}
+
+// PieceKind says where a piece came from.
+type PieceKind string
+
+const (
+	KindPersona   PieceKind = "persona"
+	KindLore      PieceKind = "lore"
+	KindMemory    PieceKind = "memory"
+	KindKnowledge PieceKind = "knowledge"
+)
+
+// Piece is a part of a context.
+type Piece struct {
+	Kind PieceKind `json:"kind"`
+	// ID is that of the entry, memory or document, or the name of the card's field.
+	ID     string `json:"id"`
+	BookID string `json:"book_id,omitzero"`
+	Title  string `json:"title"`
+	Why
+	Score float64 `json:"score,omitzero"`
+	Chars int     `json:"chars"`
+	// Cut is set when only the start of the piece fitted.
+	Cut bool `json:"cut,omitzero"`
+	// Text is not sent, because the prompt holds it and would count twice against an agent's context.
+	Text string `json:"-"`
+
+	place place
+}
+
+func (BuildContext) Spec() op.Spec {
+	return reads("web_build_context", "Get what you need to reply in character, as one system prompt within a size budget: the persona, "+
+		"the world-book entries that the chat activates, and the memories and knowledge that bear on the latest message. "+
+		"Call it before each reply. pieces tells why each part was chosen, and omitted what was left out.")
+}
+
+func (in BuildContext) Run(ctx context.Context, s *Service, r *op.Request) (Context, error) {
+	return db.Get(ctx, s.store, func(tx *db.Tx) (Context, error) { return in.Build(tx, r.Namespace()) })
+}
+
+// turn is the moment of a chat that a context is built for.
+type turn struct {
+	tx        *db.Tx
+	namespace string
+	session   model.Session
+	card      model.Character
+	cast      cast
+	latest    string
+	// earlier are the messages before the latest, oldest first.
+	earlier []string
+}
+
+// Build is the operation inside a caller's own transaction. Fields left zero take their defaults.
+func (in BuildContext) Build(tx *db.Tx, namespace string) (Context, error) {
+	t, err := in.readTurn(tx, namespace)
+	if err != nil {
+		return Context{}, err
+	}
+	lore, blocked, err := t.lore()
+	if err != nil {
+		return Context{}, err
+	}
+	memories, err := t.memories(in.TargetID, *cmp.Or(in.MaxMemories, new(defaultMemories)))
+	if err != nil {
+		return Context{}, err
+	}
+	passages, err := t.passages(*cmp.Or(in.MaxPassages, new(defaultPassages)))
+	if err != nil {
+		return Context{}, err
+	}
+	out := Context{CharacterName: t.cast.character, UserName: t.cast.user, MaxChars: cmp.Or(in.MaxChars, defaultMaxChars)}
+	persona, examples := t.persona()
+	chosen, omitted := fit(out.MaxChars, candidates{persona, lore, memories, passages, examples})
+	out.render(chosen, append(omitted, blocked...))
+	return out, nil
+}
+
+func (in BuildContext) readTurn(tx *db.Tx, namespace string) (_ *turn, err error) {
+	t := &turn{tx: tx, namespace: namespace, latest: ends(in.Message)}
+	if in.SessionID != "" {
+		if t.session, err = tx.Session(namespace, in.SessionID); err != nil {
+			return nil, err
+		}
+		if err := t.readHistory(in.Before, *cmp.Or(in.ScanDepth, new(defaultScanDepth))); err != nil {
+			return nil, err
+		}
+	} else if in.Before != "" {
+		return nil, model.Invalid("before", "needs session_id")
+	}
+	if t.card, err = cardOrNone(tx, namespace, cmp.Or(in.CharacterID, t.session.CharacterID)); err != nil {
+		return nil, err
+	}
+	if t.session.CharacterID != "" && t.session.CharacterID != t.card.ID {
+		// These came from the card of another character.
+		t.session.SenderName, t.session.SystemPrompt, t.session.Scenario = "", "", ""
+	}
+	t.cast = castOf(&t.session, &t.card, in.UserName)
+	return t, nil
+}
+
+func (t *turn) readHistory(before string, depth int) error {
+	messages, err := t.tx.Messages(&t.session, model.MessageFilter{Window: model.Window{Limit: depth + 1}, Before: before})
+	for _, message := range messages {
+		t.earlier = append(t.earlier, ends(message.Content))
+	}
+	// An agent may store the message before it asks for the context, or after.
+	if last := len(t.earlier) - 1; last >= 0 && (t.latest == "" || t.latest == t.earlier[last]) {
+		t.latest, t.earlier = t.earlier[last], t.earlier[:last]
+	}
+	t.earlier = t.earlier[max(0, len(t.earlier)-depth):]
+	return err
+}
+
+// ends leaves out the middle of a very long message: what is asked about a pasted text comes before or after it.
+func ends(message string) string {
+	if len(message) <= 2*maxScanned {
+		return message
+	}
+	characters := []rune(message)
+	if len(characters) <= 2*maxScanned {
+		return message
+	}
+	return string(characters[:maxScanned]) + "\n" + string(characters[len(characters)-maxScanned:])
+}
+
+// persona returns the parts of the card, and apart from them its examples, which matter least.
+func (t *turn) persona() (parts, examples []Piece) {
+	card, session := &t.card, &t.session
+	var identity, rules string
+	if card.ID != "" {
+		identity = "You are {{char}}, talking with {{user}}. Stay in character."
+	}
+	for _, rule := range card.Rules {
+		rules += "- " + rule + "\n"
+	}
+	for _, field := range []struct {
+		name, title, onCard, onSession string
+		place                          place
+	}{
+		{"system_prompt", "", cmp.Or(card.SystemPrompt, identity), session.SystemPrompt, placePersona},
+		{"description", "About " + t.cast.character, card.Description, "", placePersona},
+		{"basic_info", "Basic information", card.BasicInfo, "", placePersona},
+		{"personality", "Personality", card.Personality, "", placePersona},
+		{"scenario", "Scenario", card.Scenario, session.Scenario, placePersona},
+		{"rules", "Rules", rules, "", placePersona},
+		{"response_format", "Response format", card.ResponseFormat, "", placePersona},
+		{"post_history_instructions", "", card.PostHistoryInstructions, "", placeAfterHistory},
+		{"example_dialogue", "Example dialogue", card.ExampleDialogue, "", placeExamples},
+	} {
+		piece := Piece{
+			Kind: KindPersona, ID: field.name, Title: field.title, Why: Why{Cause: CausePersona, Reason: "it is on the character's card"},
+			Text: strings.TrimSpace(t.cast.fill(cmp.Or(field.onSession, field.onCard))), place: field.place,
+		}
+		if field.onSession != "" && field.onSession != field.onCard {
+			piece.Reason = "it is set for this session"
+		} else if field.onCard == identity {
+			piece.Reason = "the card has no system prompt of its own"
+		}
+		switch {
+		case piece.Text == "":
+		case field.place == placeExamples:
+			examples = append(examples, piece)
+		default:
+			parts = append(parts, piece)
+		}
+	}
+	return parts, examples
+}
+
+func (t *turn) lore() (active, blocked []Piece, err error) {
+	books, err := t.tx.BooksInPlay(t.namespace, t.card.ID)
+	if err != nil {
+		return nil, nil, err
+	}
+	matches, err := newScanner(t.latest, t.earlier, t.cast).scan(t.tx, books)
+	return t.lorePieces(matches.Active), t.lorePieces(matches.Blocked), err
+}
+
+func (t *turn) lorePieces(activations []Activation) (pieces []Piece) {
+	for _, a := range activations {
+		piece := Piece{
+			Kind: KindLore, ID: a.Entry.ID, BookID: a.BookID, Title: t.cast.fill(a.Entry.Name), Why: a.Why,
+			Text: strings.TrimSpace(t.cast.fill(decorators.ReplaceAllString(a.Entry.Content, ""))), place: placeLore,
+		}
+		if a.Entry.Position == model.BeforeCharacter {
+			piece.place = placeLoreFirst
+		}
+		pieces = append(pieces, piece)
+	}
+	return slices.DeleteFunc(pieces, func(piece Piece) bool { return piece.Text == "" })
+}
