@@ -9,6 +9,7 @@ import (
 // formats are tried in order, each on every file that is still free. Those that take several
 // files come first, and those that would take any text come last.
 var formats = []Format{
+	rnacosSpecs, rnacosServers,
 	openAPIFormat,
 }
 

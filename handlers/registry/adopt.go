@@ -1,0 +1,191 @@
+package registry
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// adoptedMark starts the AppliedDigest of a server that came from another gateway, so that an
+// apply and an import each see the other's work as an edit.
+const adoptedMark = "adopted:"
+
+var fitUniqueKey = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,127}$`)
+
+// Adoption brings another gateway's tool specs and servers in, within an import's transaction.
+type Adoption struct {
+	applier
+	// source names that gateway, in key names and release notes.
+	source string
+}
+
+// Adopt starts an Adoption.
+func (s *Service) Adopt(tx *db.Tx, caller *op.Caller, source string) *Adoption {
+	return &Adoption{applier{Service: s, tx: tx, caller: caller}, source}
+}
+
+// Changes is the report so far.
+func (a *Adoption) Changes() []Change { return a.changes }
+
+// Check fills in what a definition leaves out, and refuses one that could not be used.
+func (d *SpecDefinition) Check() error { return d.check() }
+
+// Spec saves a checked spec. note says what had to be altered in it.
+func (a *Adoption) Spec(d *SpecDefinition, note string) error {
+	_, action, err := saveSpec(a.tx, a.caller, d)
+	a.report("tool spec", model.SpecName(d.Group, d.Name, 0), action, note)
+	return err
+}
+
+// Server publishes a server and gives it keys. One that was made or edited here is left alone,
+// keys included: they would open tools that their holders never had.
+func (a *Adoption) Server(d ServerDefinition, secrets []string) error {
+	if !fitUniqueKey.MatchString(d.UniqueKey) || checkUniqueKey(d.UniqueKey) != nil {
+		a.report("server", d.UniqueKey, Skipped, `a unique key holds only letters, digits, dots, dashes and underscores, and is not "sse"; change it and import again`)
+		return nil
+	}
+	if utf8.RuneCountInString(d.Name) > 200 {
+		return model.Invalid("name", "should have at most 200 characters")
+	}
+	action := Changed
+	server, err := a.tx.Server(a.caller.Namespace, d.UniqueKey)
+	if model.CodeOf(err) == model.NotFound {
+		action = Created
+		server, err = newServer(a.tx, a.caller.Namespace, &d)
+	}
+	if err != nil {
+		return err
+	}
+	draft, live, err := draftAndLive(a.tx, &server)
+	if err != nil {
+		return err
+	}
+	tools, err := a.usableTools(&d, live)
+	if err != nil {
+		return err
+	}
+
+	before, lastAdopted := adoptedMark+serverDigest(&server, draft, live), server.AppliedDigest
+	server.Name, server.Description = cmp.Or(d.Name, d.UniqueKey), d.Description
+	server.AppliedDigest = adoptedMark + serverDigest(&server, tools, tools)
+	switch {
+	case action == Created:
+	case before == server.AppliedDigest:
+		action = Unchanged
+	case before != lastAdopted:
+		a.report("server", d.UniqueKey, Skipped, "it was made or edited in Catflap, so its tools and keys stay as they are; delete it to import it afresh")
+		return nil
+	}
+	if action == Created || !sameBindings(tools, live) {
+		if err := saveDraft(a.tx, &server, tools); err != nil {
+			return err
+		}
+		if err := publish(a.tx, &server, tools, a.caller, "imported from "+a.source); err != nil {
+			return err
+		}
+	}
+	note, err := a.unplacedServices(tools)
+	if err != nil {
+		return err
+	}
+	first := len(a.changes)
+	a.report("server", d.UniqueKey, action, note)
+	if err := a.adoptKeys(&server, secrets); err != nil || countChanges(a.changes[first:]) == 0 {
+		return err
+	}
+	return a.tx.SaveServer(&server)
+}
+
+// usableTools resolves a server's tools, and reports those that could never be called.
+func (a *Adoption) usableTools(d *ServerDefinition, live []model.Binding) (tools []model.Binding, err error) {
+	previous, seen := map[string]*model.Binding{}, map[string]bool{}
+	for i := range live {
+		previous[live[i].ToolName] = &live[i]
+	}
+	for _, tool := range d.Tools {
+		name := d.UniqueKey + "/" + tool.ToolName
+		if seen[tool.ToolName] {
+			a.report("tool", name, Skipped, "an earlier tool of the server has this name, and takes its calls")
+			continue
+		}
+		seen[tool.ToolName] = true
+		switch err := a.resolve(a.tx, a.caller.Namespace, &tool, previous[tool.ToolName]); model.CodeOf(err) {
+		case "":
+			tools = append(tools, tool)
+		case model.InvalidInput:
+			a.report("tool", name, Skipped, err.Error())
+		case model.NotFound:
+			return nil, model.Errorf(model.NotFound, "tool spec %s is missing; import the export of tool specs first, or together with this one",
+				model.SpecName(tool.ToolGroup, tool.ToolName, 0))
+		default:
+			return nil, err
+		}
+	}
+	return tools, nil
+}
+
+// unplacedServices warns of the services that tools call and that have no source of addresses.
+func (a *Adoption) unplacedServices(tools []model.Binding) (string, error) {
+	if nacos, err := a.tx.Nacos(a.caller.Namespace); nacos != nil || err != nil {
+		return "", err
+	}
+	var names []string
+	for _, tool := range tools {
+		if key, discovered := backend.ServiceOfRoute(a.caller.Namespace, tool.RouteRule); discovered {
+			if _, err := a.tx.FixedService(key); model.CodeOf(err) == model.NotFound {
+				names = append(names, key.String())
+			} else if err != nil {
+				return "", err
+			}
+		}
+	}
+	if len(names) == 0 {
+		return "", nil
+	}
+	return "connect a registry under Services, so that it can reach " + strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", "), nil
+}
+
+// adoptKeys only adds. Keys are named by number, because a report must not show them.
+func (a *Adoption) adoptKeys(server *model.Server, secrets []string) error {
+	keys, err := a.tx.Keys(server.ID)
+	if err != nil {
+		return err
+	}
+	var listed []model.Key
+	for i, secret := range secrets {
+		key := newKey(server, secret)
+		at := keyWithHash(keys, key.Hash)
+		switch listed = append(listed, key); {
+		case checkSecret(secret) != nil:
+			a.report("key", fmt.Sprintf("%s/#%d", server.UniqueKey, i+1), Skipped, "it is empty or holds a space or slash; give its client a new key")
+		case at >= 0 && keys[at].RevokedAt != 0:
+			a.report("key", server.UniqueKey+"/"+keys[at].Name, Skipped, "it was revoked, and a revoked key is never revived")
+		case at >= 0:
+			a.report("key", server.UniqueKey+"/"+keys[at].Name, Unchanged, "")
+		default:
+			for number := len(keys) + 1; key.Name == "" || activeKey(keys, key.Name) >= 0; number++ {
+				key.Name = fmt.Sprintf("%s-%d", a.source, number)
+			}
+			key.Scopes = model.Scopes{model.ToolsCall}
+			if err := a.tx.SaveKey(&key); err != nil {
+				return err
+			}
+			keys = append(keys, key)
+			a.report("key", server.UniqueKey+"/"+key.Name, Created, "")
+		}
+	}
+	for _, key := range keys {
+		if key.RevokedAt == 0 && strings.HasPrefix(key.Name, a.source+"-") && keyWithHash(listed, key.Hash) < 0 {
+			a.report("key", server.UniqueKey+"/"+key.Name, Unchanged, "the export no longer has it, but it works here until you revoke it")
+		}
+	}
+	return nil
+}
