@@ -65,9 +65,10 @@ func apply(ctx context.Context, command *cli.Command) error {
 
 func exportCommand() *cli.Command {
 	return &cli.Command{
-		Name: "export", Usage: "print the registry as a file for apply, with secrets masked",
+		Name: "export", Usage: "print the registry as a file for apply, with secrets masked; or a card or lorebook",
 		Description: "Example:\n  catflap export > catflap.yaml",
 		Flags:       []cli.Flag{namespaceFlag()},
+		Commands:    []*cli.Command{exportCardCommand(), exportLorebookCommand()},
 		Action: func(ctx context.Context, command *cli.Command) error {
 			if err := wantArgs(command, 0, 0); err != nil {
 				return err

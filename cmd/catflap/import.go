@@ -31,6 +31,7 @@ Examples:
 		Flags: append([]cli.Flag{
 			namespaceFlag(),
 			&cli.BoolFlag{Name: "dry-run", Usage: "report what would change, and change nothing", Sources: env("dry-run")},
+			&cli.BoolFlag{Name: "force", Usage: "overwrite what was edited here since it was last imported", Sources: env("force")},
 			&cli.BoolFlag{Name: "json", Usage: "print the report as JSON", Sources: env("json")},
 			&cli.StringFlag{Name: "server", Usage: "the `SERVER` that gets the tools, for a file that names none", Sources: env("server")},
 		}, openAPIFlags()...),
@@ -60,10 +61,13 @@ func importFiles(ctx context.Context, command *cli.Command) error {
 	}
 	report, err := run(ctx, command, imports.Import{
 		Sources: files, URLs: urls, DryRun: command.Bool("dry-run"), Progress: progressPrinter(),
-		Options: imports.Options{Server: command.String("server"), OpenAPI: openAPI},
+		Options: imports.Options{
+			Server: command.String("server"), OpenAPI: openAPI,
+			Force: command.Bool("force"), NekoBotKey: os.Getenv("NBOT_SECURE_STORE_KEY"),
+		},
 	})
 	if err != nil {
-		return fmt.Errorf("%w\nNothing was imported", err)
+		return fmt.Errorf("%s\nNothing was imported", printable(err.Error()))
 	}
 	if command.Bool("json") {
 		encoded, err := json.Marshal(report)
@@ -88,6 +92,9 @@ func printReport(report imports.Report) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, change := range report.Changes {
 		line := change.Name
+		if change.ID != "" {
+			line += " [" + change.ID + "]"
+		}
 		if change.Reason != "" {
 			line += ": " + change.Reason
 		}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/catflap/catflap/handlers/formats/loose"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -41,7 +42,7 @@ type File struct {
 
 // InMemory makes a file of some bytes.
 func InMemory(name string, content []byte) *File {
-	return &File{Name: name, Size: int64(len(content)), content: content, open: func() (io.ReadCloser, error) {
+	return &File{Name: name, Size: int64(len(content)), open: func() (io.ReadCloser, error) {
 		return io.NopCloser(bytes.NewReader(content)), nil
 	}}
 }
@@ -77,6 +78,13 @@ func (f *File) Bytes() ([]byte, error) {
 		f.content, f.failure = f.read(f.Size)
 	}
 	return f.content, f.failure
+}
+
+// forget frees a file's content, which then no longer counts against the limit.
+func (f *File) forget() {
+	if f.content != nil {
+		f.job.loaded, f.content = f.job.loaded-f.Size, nil
+	}
 }
 
 func (f *File) read(size int64) ([]byte, error) {
@@ -144,7 +152,7 @@ func (f *File) readMembers() error {
 		start := decoder.InputOffset()
 		token, err := decoder.ReadToken()
 		if err != nil {
-			return describeSyntax(text, err)
+			return loose.Describe(text, err)
 		}
 		depth := decoder.StackDepth()
 		if depth > wire.MaxDepth {
@@ -166,20 +174,6 @@ func (f *File) readMembers() error {
 			value := f.members[name]
 			f.members[name] = value[:len(value)+int(decoder.InputOffset()-start)]
 		}
-	}
-}
-
-func describeSyntax(text []byte, err error) error {
-	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
-	switch {
-	case errors.Is(err, io.EOF):
-		return errors.New("the file is empty")
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return errors.New("the JSON is cut short")
-	case ok:
-		return fmt.Errorf("line %d is not valid JSON: %w", 1+bytes.Count(text[:syntax.ByteOffset], []byte("\n")), syntax.Err)
-	default:
-		return err
 	}
 }
 

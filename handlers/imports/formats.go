@@ -9,8 +9,14 @@ import (
 // formats are tried in order, each on every file that is still free. Those that take several
 // files come first, and those that would take any text come last.
 var formats = []Format{
+	nekobotFormat,
 	rnacosSpecs, rnacosServers,
 	openAPIFormat,
+	cardFormat,
+	pngCardFormat,
+	bookFormat,
+	chatFormat,
+	knowledgeFormat,
 }
 
 // Format is one kind of file.

@@ -24,6 +24,8 @@ func (s *Service) Operations() []op.Tool {
 	return []op.Tool{
 		op.Define(s.Store, s, Import{}),
 		op.Define(s.Store, s, InspectOpenAPI{}),
+		op.Define(s.Store, s, ExportCharacter{}),
+		op.Define(s.Store, s, ExportWorldBook{}),
 	}
 }
 
@@ -42,6 +44,9 @@ type Import struct {
 type Options struct {
 	Server  string         `json:"server,omitzero" doc:"Unique key of the server that gets the tools, for a file that names none."`
 	OpenAPI OpenAPIOptions `json:"openapi,omitzero"`
+	Force   bool           `json:"force,omitzero" doc:"Overwrite what was edited here since it was last imported."`
+	// NekoBotKey opens NekoBot's encrypted files, where its key is not among them.
+	NekoBotKey string `json:"-"`
 }
 
 // Upload is a file inside a call's arguments.
@@ -111,10 +116,16 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 	return job.report, nil
 }
 
+// located is an error that already names its file, from a format that reads several.
+type located struct{ error }
+
 // blame names the file that an error is about. A reader's plain error describes bad input.
 func blame(name string, err error) error {
 	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
+	}
+	if known, ok := errors.AsType[located](err); ok {
+		return known.error
 	}
 	failure := model.Errorf(model.InvalidInput, "%s: %v", name, err)
 	if coded, ok := errors.AsType[*model.Error](err); ok {

@@ -130,11 +130,13 @@ func (j *Job) nothingToImport() error {
 }
 
 func (j *Job) write(ctx context.Context, tx *db.Tx) (subject string, err error) {
+	w := &Writer{Job: j, Tx: tx, cancelled: ctx.Err, placed: map[string]bool{}, characters: map[string]string{}}
 	for i, step := range j.steps {
 		if err := ctx.Err(); err != nil {
 			return "", err
 		}
-		if err := step.write(&Writer{Job: j, Tx: tx, file: step.file}); model.CodeOf(err) == model.InternalError {
+		w.file = step.file
+		if err := step.write(w); model.CodeOf(err) == model.InternalError {
 			return "", fmt.Errorf("%s: %w", step.file, err)
 		} else if err != nil {
 			return "", blame(step.file, err)

@@ -27,9 +27,11 @@ type Report struct {
 
 // Change is one line of a Report.
 type Change struct {
-	File   string `json:"file"`
-	Kind   string `json:"kind"`
-	Name   string `json:"name"`
+	File string `json:"file"`
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// ID is the id of a piece of agent data.
+	ID     string `json:"id,omitzero"`
 	Action Action `json:"action"`
 	// Reason says why a thing was skipped, or what had to be altered in one that was not.
 	Reason string `json:"reason,omitzero"`
@@ -52,8 +54,12 @@ func (r *Report) add(change Change) {
 // Writer is a format's view of the import's transaction.
 type Writer struct {
 	*Job
-	Tx   *db.Tx
-	file string
+	Tx        *db.Tx
+	file      string
+	cancelled func() error
+	// placed holds the ids that place has given out, and characters what references have resolved to.
+	placed     map[string]bool
+	characters map[string]string
 }
 
 // Namespace is the one namespace that the import may touch.

@@ -9,6 +9,8 @@ import.files: Files or zips
 import.files.hint: Choose them or drop them here; up to 64 MiB in all. For more, use catflap import.
 import.folder: Or a folder
 import.folder.hint: Everything in it is looked at, and what cannot be imported is listed.
+import.force: Overwrite edits made here
+import.force.hint: Without this, whatever was edited since its last import is left as it is.
 import.format.cards: Characters
 import.format.cards.hint: Character cards V1, V2 and V3 (PNG, JSON, CHARX), and SillyTavern lorebooks and chats.
 import.format.knowledge: Knowledge
@@ -35,22 +37,36 @@ import.server.hint: The unique key of the server that gets the tools, for a file
 import.uploading: Uploading
 import.writing: Writing
 
+problem.import_assets: "of a card's assets, only the main picture is kept"
 problem.import_bad_json: "{{.File}}: line {{.Line}} is not valid JSON: {{.Reason}}"
 problem.import_bomb: "{{.File}}: the zip unpacks to more than the limit of {{.Limit}} MiB"
 problem.import_cut_json: "{{.File}}: the JSON is cut short"
 problem.import_cut_png: "{{.File}}: the PNG is cut short"
 problem.import_cut_zip: "{{.File}}: the zip is damaged or cut short: {{.Reason}}"
+problem.import_edited: "it was edited here, and the file differs too; force the import to overwrite it"
 problem.import_escape: "{{.File}}: the path {{.Path}} leads outside its folder"
+problem.import_global_book: "it applies to every chat until it is bound to a character"
 problem.import_hidden: hidden
+problem.import_id: "its id {{.Old}} became {{.New}}"
+problem.import_kind_avatar: "avatar"
 problem.import_kind_book: world book
 problem.import_kind_character: character
 problem.import_kind_chat: chat
 problem.import_kind_document: document
-problem.import_kind_entry: entry
 problem.import_kind_file: file
 problem.import_kind_memory: memory
 problem.import_kind_model: model
 problem.import_kind_usage: usage
+problem.import_models: "only an administrator can import models"
 problem.import_no_files: choose some files or a folder first
+problem.import_no_text: "it has no text"
+problem.import_not_data: "in NekoBot's folder, but not among its data files"
+problem.import_not_utf8: "{{.File}}: the text is not UTF-8; save it as UTF-8 and try again"
 problem.import_nothing: "nothing to import ({{.Found}}). Catflap reads {{.Formats}}"
+problem.import_other_avatar: "the character has another; force the import to replace it"
+problem.import_picture: "a picture with no character card in it"
+problem.import_repeat: "repeats a record of {{.File}}"
+problem.import_totals: "only the totals for each model are imported"
+problem.import_unbound: "it is not bound to {{.Name}}, since there is no one such character"
 problem.import_unknown: not a kind of file that Catflap imports
+problem.import_usage_day: "totals have no date, and are booked on {{.Day}}"

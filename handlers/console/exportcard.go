@@ -1,0 +1,32 @@
+package console
+
+import (
+	"mime"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/imports"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+func init() {
+	register(
+		page("/characters/{id}/export", model.WebRead, func(v *visit) error {
+			return sendExported(v, imports.ExportCharacter{CharacterID: v.param("id"), Format: v.query("format")})
+		}),
+		page("/world-books/{id}/export", model.WebRead, func(v *visit) error {
+			return sendExported(v, imports.ExportWorldBook{BookID: v.param("id")})
+		}),
+	)
+}
+
+func sendExported(v *visit, input op.Input[*imports.Service, imports.Exported]) error {
+	exported, err := do(v, input)
+	if err != nil {
+		return err
+	}
+	content, mediaType := exported.Content()
+	v.w.Header().Set("Content-Type", mediaType)
+	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": exported.FileName}))
+	_, _ = v.w.Write(content) // A browser that has gone needs no error page.
+	return nil
+}

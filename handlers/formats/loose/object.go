@@ -1,0 +1,191 @@
+// Package loose reads JSON that many programs have written, each a little differently, and edits
+// it without disturbing the order or the members that nobody here knows.
+package loose
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// ErrNotUTF8 refuses text that could only be guessed at.
+var ErrNotUTF8 = errors.New("the text is not UTF-8; save it as UTF-8 and try again")
+
+// Clean checks JSON, and gives one spelling to all that mean the same. The rest of the package expects its result.
+func Clean(text []byte) (jsontext.Value, error) {
+	if !utf8.Valid(text) {
+		return nil, ErrNotUTF8
+	}
+	value := jsontext.Value(text).Clone()
+	// Python and JavaScript both write half of a surrogate pair where text was cut.
+	if err := value.Format(jsontext.AllowInvalidUTF8(true)); err != nil {
+		return nil, Describe(text, err)
+	}
+	return value, nil
+}
+
+// Describe puts an error from decoding text in words for whoever must mend the file.
+func Describe(text []byte, err error) error {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case len(bytes.TrimSpace(text)) == 0:
+		return errors.New("the file is empty")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the JSON is cut short")
+	case ok:
+		before := text[:min(int(syntax.ByteOffset), len(text))]
+		return fmt.Errorf("line %d is not valid JSON: %w", 1+bytes.Count(before, []byte("\n")), syntax.Err)
+	default:
+		return err
+	}
+}
+
+// Items yields the members of an object, or the elements of an array with empty names.
+func Items(container jsontext.Value) iter.Seq2[string, jsontext.Value] {
+	return func(yield func(string, jsontext.Value) bool) {
+		kind := container.Kind()
+		if kind != '{' && kind != '[' {
+			return
+		}
+		decoder := jsontext.NewDecoder(bytes.NewBuffer(container), jsontext.AllowDuplicateNames(true))
+		_, _ = decoder.ReadToken() // Its kind is known.
+		for name := ""; decoder.PeekKind() != '}' && decoder.PeekKind() != ']'; {
+			if kind == '{' {
+				token, err := decoder.ReadToken()
+				if err != nil {
+					return
+				}
+				name = token.String()
+			}
+			value, err := decoder.ReadValue()
+			end := int(decoder.InputOffset())
+			if err != nil || !yield(name, container[end-len(value):end:end]) {
+				return
+			}
+		}
+	}
+}
+
+// Object is a JSON object. Its methods take paths, such as extensions.depth; where they take
+// several, the first with a value that is not null counts.
+type Object struct {
+	names  []string
+	values map[string]jsontext.Value
+	*Remarks
+}
+
+// Parse reads an object. Any other value gives an empty one.
+func Parse(value jsontext.Value) *Object { return parse(value, &Remarks{}) }
+
+func parse(value jsontext.Value, remarks *Remarks) *Object {
+	o := &Object{values: map[string]jsontext.Value{}, Remarks: remarks}
+	if value.Kind() == '{' {
+		for name, member := range Items(value) {
+			o.Put(name, member)
+		}
+	}
+	return o
+}
+
+// Child reads an object whose remarks count as o's.
+func (o *Object) Child(value jsontext.Value) *Object { return parse(value, o.Remarks) }
+
+// Object is the Child at a path.
+func (o *Object) Object(paths ...string) *Object { return o.Child(o.Raw(paths...)) }
+
+// Names lists the members in order.
+func (o *Object) Names() []string { return slices.Clone(o.names) }
+
+// Has reports whether there is a member at a path, even a null one.
+func (o *Object) Has(path string) bool { return o.at(path) != nil }
+
+func (o *Object) at(path string) jsontext.Value {
+	value, found := o.values[path]
+	if first, rest, nested := strings.Cut(path, "."); !found && nested {
+		return o.Child(o.values[first]).at(rest)
+	}
+	return value
+}
+
+func (o *Object) find(paths []string) (string, jsontext.Value) {
+	for _, path := range paths {
+		if value := o.at(path); value != nil && value.Kind() != 'n' {
+			return path, value
+		}
+	}
+	return "", nil
+}
+
+// Raw is a value as it stands, or nil.
+func (o *Object) Raw(paths ...string) jsontext.Value {
+	_, value := o.find(paths)
+	return value
+}
+
+// Put sets a member whose name is no path. A new one goes last.
+func (o *Object) Put(name string, value jsontext.Value) {
+	if _, known := o.values[name]; !known {
+		o.names = append(o.names, name)
+	}
+	o.values[name] = value
+}
+
+// Set encodes a value, which must be one that can be encoded, and puts it at a path.
+func (o *Object) Set(path string, value any) {
+	if first, rest, nested := strings.Cut(path, "."); nested {
+		child := o.Child(o.values[first])
+		child.Set(rest, value)
+		o.Put(first, child.JSON())
+		return
+	}
+	encoded, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		panic(err)
+	}
+	o.Put(path, encoded)
+}
+
+// Fill copies the members of other that o lacks.
+func (o *Object) Fill(other *Object) {
+	for _, name := range other.names {
+		if o.values[name] == nil {
+			o.Put(name, other.values[name])
+		}
+	}
+}
+
+// Delete removes members.
+func (o *Object) Delete(names ...string) {
+	for _, name := range names {
+		delete(o.values, name)
+	}
+	o.names = slices.DeleteFunc(o.names, func(name string) bool { return o.values[name] == nil })
+}
+
+// JSON encodes the object.
+func (o *Object) JSON() jsontext.Value {
+	out := []byte{'{'}
+	for i, name := range o.names {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out, _ = jsontext.AppendQuote(out, name) // Bad UTF-8 is replaced, and reported needlessly.
+		out = append(append(out, ':'), o.values[name]...)
+	}
+	return append(out, '}')
+}
+
+// Under is an object whose one member is o.
+func (o *Object) Under(name string) jsontext.Value {
+	outer := Parse(nil)
+	outer.Put(name, o.JSON())
+	return outer.JSON()
+}

@@ -1,0 +1,224 @@
+package nekobot
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/loose"
+	"github.com/catflap/catflap/handlers/formats/tavern"
+)
+
+// source is the member of a record's Extra that holds what was read.
+const source = "nekobot"
+
+// Data gathers the records of a data folder. References between them are still as they were written.
+type Data struct {
+	// Keys are tried on encrypted files.
+	Keys []string
+
+	Characters []Item[Character]
+	Books      []Item[tavern.Book]
+	Chats      []Item[tavern.Chat]
+	Memories   []Item[model.Memory]
+	Documents  []Item[model.Document]
+	Models     []Item[Model]
+	Usage      []Item[model.DailyUsage]
+	Omitted    []Omission
+
+	// seen maps a content and an id to the record that has it.
+	seen map[identity]*record
+	// fromDatabase are sessions that wait for what the older JSON file can add to them.
+	fromDatabase []*record
+}
+
+// Item is a record, with where it came from and what the report should say of it.
+type Item[T any] struct {
+	Value T
+	File  string
+	// Digest changes when what was read does.
+	Digest string
+	Notes  string
+}
+
+// Omission is something that was read and is not imported.
+type Omission struct{ File, Kind, Name, Reason string }
+
+type identity struct {
+	content Content
+	id      string
+}
+
+// record is a JSON object on its way to being an Item.
+type record struct {
+	*loose.Object
+	file, id string
+	place    *Place
+}
+
+var kinds = map[Content]string{
+	Characters: "character", Books: "world book", Sessions: "chat", Memories: "memory", Knowledge: "document", Models: "model", Usage: "usage",
+}
+
+// Read adds a JSON file. Files must come in the order of Places, and Finish after them.
+func (d *Data) Read(place *Place, file string, text []byte) error {
+	value, err := loose.Clean(text)
+	if err == nil {
+		value, err = decrypt(value, d.Keys)
+	}
+	switch {
+	case errors.Is(err, ErrLocked):
+		d.Omitted = append(d.Omitted, Omission{file, "file", file, err.Error()})
+		return nil
+	case err != nil:
+		return err
+	case value.Kind() != '{' && value.Kind() != '[':
+		return errors.New("the JSON should be a list or a map")
+	case place.Content == Usage:
+		d.readUsage(file, loose.Parse(value))
+		return nil
+	case place.single && value.Kind() == '{':
+		return d.add(place, file, strings.TrimSuffix(path.Base(file), path.Ext(file)), value)
+	}
+	outer, models := loose.Parse(nil), len(d.Models)
+	if place.wrapper != "" && loose.Parse(value).Has(place.wrapper) {
+		outer = loose.Parse(value)
+		value = outer.Raw(place.wrapper)
+	}
+	for key, item := range loose.Items(value) {
+		if err := d.add(place, file, key, item); err != nil {
+			return err
+		}
+	}
+	putActiveFirst(d.Models[models:], outer)
+	return nil
+}
+
+func (d *Data) add(place *Place, file, key string, value jsontext.Value) (err error) {
+	r := d.admit(place, file, key, value)
+	if r == nil {
+		return nil
+	}
+	switch place.Content {
+	case Characters:
+		d.Characters, err = appendItem(d.Characters, r, readCharacter)
+		if last := len(d.Characters) - 1; err == nil && d.Characters[last].Value.Book != nil {
+			embedded := d.Characters[last]
+			d.Books = append(d.Books, Item[tavern.Book]{*embedded.Value.Book, file, embedded.Digest, embedded.Value.Book.Notes})
+		}
+	case Books:
+		d.Books, err = appendItem(d.Books, r, readBook)
+	case SessionDatabase:
+		d.fromDatabase = append(d.fromDatabase, r)
+	case Sessions:
+		d.Chats, err = appendItem(d.Chats, r, readChat)
+	case Memories:
+		d.Memories, err = appendItem(d.Memories, r, readMemory)
+	case Knowledge:
+		d.Documents, err = appendItem(d.Documents, r, readDocument)
+	case Models:
+		d.Models, err = appendItem(d.Models, r, readModel)
+	}
+	return err
+}
+
+// admit gives a record its id, or returns nil after saying why it is left out.
+func (d *Data) admit(place *Place, file, key string, value jsontext.Value) *record {
+	r, content := &record{Object: loose.Parse(value), file: file, place: place}, place.Content
+	if content == SessionDatabase {
+		content = Sessions
+	}
+	name := cmp.Or(r.Text("name", "title", "key"), key)
+	given := cmp.Or(r.Text("id"), key)
+	omit := func(reason string) *record {
+		d.Omitted = append(d.Omitted, Omission{file, kinds[content], cmp.Or(name, given, model.Preview(string(value), 40)), reason})
+		return nil
+	}
+	if d.seen == nil {
+		d.seen = map[identity]*record{}
+	}
+	if r.id = loose.ID(given); given == "" {
+		r.id = loose.Digest(value)
+	} else if r.id != given && r.Has("id") {
+		r.Note("its id %s became %s", model.Preview(given, 60), r.id)
+	}
+	first, named := d.seen[identity{content, r.id}], identity{content, "name:" + name}
+	if first == nil && place.fallback {
+		first = d.seen[named]
+	}
+	switch {
+	case value.Kind() != '{':
+		return omit("not a JSON object")
+	case first != nil && first.place.Content == SessionDatabase && place.Content == Sessions:
+		r.Delete("messages")
+		first.Fill(r.Object)
+		return nil
+	case first != nil && first.file == file && string(first.JSON()) != string(value):
+		// Ids made from the clock can collide, and both records are wanted.
+		r.id = loose.ID(r.id + "-" + loose.Digest(value)[:8])
+		r.Note("its id is used twice, and became %s", r.id)
+		if d.seen[identity{content, r.id}] != nil {
+			return omit("repeats a record of " + first.file)
+		}
+	case first != nil:
+		return omit("repeats a record of " + first.file)
+	case place.Content == Sessions && len(d.fromDatabase) > 0:
+		return omit("not in sessions.db, which replaced this file; to bring it back, import this file alone")
+	}
+	if content == Characters {
+		d.seen[named] = r
+	}
+	d.seen[identity{content, r.id}] = r
+	return r
+}
+
+func appendItem[T any](items []Item[T], r *record, read func(*record) T) ([]Item[T], error) {
+	digest := loose.Digest(r.JSON())
+	value := read(r)
+	if r.Err != nil {
+		return items, fmt.Errorf("record %s: %w", r.id, r.Err)
+	}
+	return append(items, Item[T]{value, r.file, digest, r.Notes()}), nil
+}
+
+// AddSession adds a row of sessions.db.
+func (d *Data) AddSession(place *Place, file, id string, text []byte) error {
+	value, err := loose.Clean(text)
+	if err != nil {
+		return fmt.Errorf("session %s: %w", id, err)
+	}
+	return d.add(place, file, id, value)
+}
+
+// Finish completes what needed every file.
+func (d *Data) Finish() (err error) {
+	for _, r := range d.fromDatabase {
+		if d.Chats, err = appendItem(d.Chats, r, readChat); err != nil {
+			return err
+		}
+	}
+	for i := range d.Memories {
+		// A target is often a session, whose id may have been rewritten.
+		if target := &d.Memories[i].Value.TargetID; *target != "" && d.seen[identity{Sessions, loose.ID(*target)}] != nil {
+			*target = loose.ID(*target)
+		}
+	}
+	d.seen, d.fromDatabase = nil, nil
+	return nil
+}
+
+// base is what every record has. Its Extra is what is left once the members that have a place of their own are taken out.
+func (r *record) base(without ...string) model.Record {
+	created := r.Time("created_at", "createdAt")
+	kept := model.Record{ID: r.id, CreatedAt: created, UpdatedAt: cmp.Or(r.Time("updated_at", "updatedAt"), created)}
+	rest := loose.Parse(nil)
+	rest.Fill(r.Object)
+	rest.Delete(without...)
+	kept.Extra = rest.Under(source)
+	return kept
+}

@@ -1,0 +1,88 @@
+package nekobot
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/loose"
+)
+
+// Model is a model with its API key in clear.
+type Model struct {
+	model.AIModel
+	Key string
+}
+
+var secretName = regexp.MustCompile(`(?i)key|secret|passw|token$|auth|header|cookie|proxy`)
+
+func readModel(r *record) (m Model) {
+	m.Model, m.Provider, m.Purpose = r.Text("model"), r.Text("provider", "provider_type"), cmp.Or(r.Text("purpose"), model.PurposeChat)
+	m.Name, m.BaseURL, m.Enabled = cmp.Or(r.Text("name"), m.Model, r.id), r.Text("base_url"), r.Bool(true, "enabled")
+	m.Temperature, m.MaxTokens, m.Priority = r.Float(0.7, "temperature"), r.Int(2000, "max_tokens"), r.Int(0, "priority")
+	m.InputPrice, m.OutputPrice = r.Float(0, "input_price"), r.Float(0, "output_price")
+	if m.Key = strings.TrimSpace(r.Text("api_key")); m.Key == model.Masked {
+		r.Note("its API key is masked, and must be entered again")
+		m.Key = ""
+	}
+	// Extra is stored in clear, so it keeps neither a secret nor a structure that may hold one.
+	left := slices.DeleteFunc(r.Names(), func(name string) bool {
+		_, scalar := loose.Scalar(r.Raw(name))
+		return scalar && !secretName.MatchString(name)
+	})
+	for _, name := range left {
+		if name != "api_key" && len(r.Raw(name)) > len(`""`) {
+			r.Note("%s is not kept", name)
+		}
+	}
+	m.Record = r.base(left...)
+	return m
+}
+
+// putActiveFirst makes the models that were chosen by hand win here, where only priority decides.
+func putActiveFirst(models []Item[Model], file *loose.Object) {
+	byPurpose := file.Object("active_models_by_purpose")
+	for i := range models {
+		active := &models[i]
+		if chosen := cmp.Or(byPurpose.Text(active.Value.Purpose), file.Text("active_model_id")); loose.ID(chosen) != active.Value.ID {
+			continue
+		}
+		for j := range models {
+			if rival := &models[j].Value; j != i && rival.Enabled && rival.Purpose == active.Value.Purpose && rival.Priority <= active.Value.Priority {
+				active.Value.Priority = rival.Priority - 1
+				active.Digest = loose.Digest(active.Digest, rival.ID)
+			}
+		}
+	}
+}
+
+// UsageDay is the day that imported totals are booked on, since the files do not say when each model was used.
+const UsageDay = "1970-01-01"
+
+func (d *Data) readUsage(file string, root *loose.Object) {
+	byModel, current := root, root.Has("history") || root.Raw("models").Kind() == '{'
+	if current {
+		byModel = root.Object("models")
+		for _, name := range []string{"history", "sessions", "users"} {
+			if len(root.Raw(name)) > len("[]") {
+				d.Omitted = append(d.Omitted, Omission{file, "usage", name, "only the totals for each model are imported"})
+			}
+		}
+	}
+	for _, name := range byModel.Names() {
+		fields := loose.Parse(byModel.Raw(name))
+		if len(fields.Names()) == 0 || slices.ContainsFunc(d.Usage, func(u Item[model.DailyUsage]) bool { return u.Value.Model == name }) {
+			d.Omitted = append(d.Omitted, Omission{file, "usage", name, "not a model's totals, or a second copy of them"})
+			continue
+		}
+		usage := model.Usage{
+			InputTokens: int64(fields.Int(0, "input_tokens", "input")), OutputTokens: int64(fields.Int(0, "output_tokens", "output")),
+			// A request adds two messages: the question and the answer.
+			Requests: int64(fields.Int(fields.Int(0, "message_count")/2, "requests")), Cost: fields.Float(0, "cost"),
+		}
+		usage.TotalTokens = usage.InputTokens + usage.OutputTokens
+		d.Usage = append(d.Usage, Item[model.DailyUsage]{Value: model.DailyUsage{Model: name, Day: UsageDay, Usage: usage}, File: file, Notes: fields.Notes()})
+	}
+}

@@ -1,0 +1,155 @@
+package tavern
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/loose"
+)
+
+// Members of Extra, beside source.
+const (
+	// embedded marks a book that came inside a card.
+	embedded = "embedded"
+	// wrapper is the object around a V3 lorebook's data.
+	wrapper = "wrapper"
+	// givenName is the name that a book without one was given.
+	givenName = "givenName"
+	// mapKey is an entry's key in a book whose entries are a map.
+	mapKey = "key"
+)
+
+// Book is a lorebook. Its Extra and those of its Entries are needed to write it as it was read.
+type Book struct {
+	model.WorldBook
+	Entries []model.Entry
+	Notes   string
+}
+
+// BookID is the id of the book that came inside a character's card.
+func BookID(characterID string) string { return loose.ID(characterID + "-book") }
+
+// IsBook reports whether the top-level members of a JSON object are a lorebook's.
+func IsBook(member func(name string) jsontext.Value) bool {
+	if spec, _ := loose.Scalar(member("spec")); spec == "lorebook_v3" {
+		return true
+	}
+	for _, value := range loose.Items(member("entries")) {
+		entry := loose.Parse(value)
+		return entry.Has("content") && (entry.Has("key") || entry.Has("keys") || entry.Has("uid"))
+	}
+	return member("entries").Kind() == '{'
+}
+
+// ReadBook reads SillyTavern's world info, a card's book, or a V3 lorebook. name is for one that has none.
+func ReadBook(text []byte, name string) (*Book, error) {
+	value, err := loose.Clean(text)
+	if err != nil {
+		return nil, err
+	}
+	root, extra := loose.Parse(value), loose.Parse(nil)
+	if outer := root; hasData(outer) && !outer.Has("entries") {
+		root = outer.Object("data")
+		outer.Put("data", jsontext.Value("{}"))
+		extra.Put(wrapper, outer.JSON())
+	}
+	entries := root.Raw("entries")
+	if entries.Kind() != '{' && entries.Kind() != '[' {
+		return nil, errors.New("the lorebook's entries should be a list or a map")
+	}
+	book := &Book{WorldBook: model.WorldBook{Name: cmp.Or(root.Text("name"), name), Description: root.Text("description"), Enabled: true}}
+	ids := loose.IDs{}
+	for key, value := range loose.Items(entries) {
+		if value.Kind() != '{' {
+			return nil, errors.New("entry " + cmp.Or(key, strconv.Itoa(len(book.Entries))) + " of the lorebook is not an object")
+		}
+		fields := root.Child(value)
+		entry := dialectOf(fields).read(fields)
+		entry.ID, entry.Extra = ids.Next(cmp.Or(fields.Text("uid", "id"), key)), fields.Under(source)
+		if entries.Kind() == '{' {
+			entry.Extra = withMember(entry.Extra, mapKey, key)
+		}
+		CheckPatterns(&entry, root.Remarks)
+		book.Entries = append(book.Entries, entry)
+	}
+	root.Put("entries", jsontext.Value{entries[0], entries[len(entries)-1]})
+	extra.Put(source, root.JSON())
+	if root.Text("name") == "" {
+		extra.Set(givenName, name)
+	}
+	book.Extra, book.Notes = extra.JSON(), root.Notes()
+	return book, root.Err
+}
+
+// WriteBook gives a book as the file that it came from, or else as SillyTavern's world info.
+func WriteBook(book *Book) jsontext.Value {
+	extra := loose.Parse(book.Extra)
+	d := &worldDialect
+	if !extra.Has(embedded) {
+		d = cmp.Or(home(extra), d)
+	}
+	if extra.Has(wrapper) {
+		return withMember(extra.Raw(wrapper), "data", book.write(d))
+	}
+	return book.write(d)
+}
+
+// home is the dialect of the place that a book was read from, or nil.
+func home(extra *loose.Object) *dialect {
+	switch {
+	case !extra.Has(source):
+		return nil
+	case extra.Has(embedded) || extra.Raw(source+".entries").Kind() == '[':
+		return &cardDialect
+	default:
+		return &worldDialect
+	}
+}
+
+func (book *Book) write(d *dialect) jsontext.Value {
+	extra := loose.Parse(book.Extra)
+	root, native, asMap := extra.Object(source), home(extra) == d, d == &worldDialect
+	if native { // It keeps its shape, however odd.
+		asMap = root.Raw("entries").Kind() == '{'
+	} else if !root.Has("extensions") {
+		root.Put("extensions", jsontext.Value("{}"))
+	}
+	if book.Name != cmp.Or(root.Text("name"), extra.Text(givenName)) || !native {
+		root.Set("name", book.Name)
+	}
+	if book.Description != root.Text("description") {
+		root.Set("description", book.Description)
+	}
+
+	list, byKey, next := []jsontext.Value{}, loose.Parse(nil), book.firstFreeNumber()
+	for i := range book.Entries {
+		kept := loose.Parse(book.Entries[i].Extra)
+		fields, key := kept.Object(source), kept.Text(mapKey)
+		if !kept.Has(source) || !native {
+			fields, key = d.adopt(fields, next), strconv.Itoa(next)
+			next++
+		}
+		dialectOf(fields).overlay(fields, book.Entries[i])
+		list = append(list, fields.JSON())
+		byKey.Put(key, list[i])
+	}
+	if asMap {
+		root.Put("entries", byKey.JSON())
+	} else {
+		root.Set("entries", list)
+	}
+	return root.JSON()
+}
+
+// firstFreeNumber is above the number of every entry that was read.
+func (book *Book) firstFreeNumber() (number int) {
+	for i := range book.Entries {
+		kept := loose.Parse(book.Entries[i].Extra)
+		number = max(number, kept.Int(-1, mapKey)+1, kept.Int(-1, source+".uid", source+".id")+1)
+	}
+	return number
+}

@@ -1,0 +1,166 @@
+package imports
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/nekobot"
+)
+
+var nekobotFormat = Format{Name: "NekoBot data", Scope: model.WebWrite, Recognise: isNekoBotFile, Read: readNekoBot}
+
+// isNekoBotFile goes by place, and leaves alone another format's file that happens to have such a name.
+func isNekoBotFile(_ *Job, f *File) bool {
+	place, _ := nekobot.Locate(f.key)
+	switch {
+	case place < 0:
+		return false
+	case nekobot.Places[place].Content == nekobot.SessionDatabase:
+		return f.Size == 0 || bytes.HasPrefix(f.Head(), []byte("SQLite format 3"))
+	default:
+		return !slices.ContainsFunc([]string{"openapi", "swagger", "spec", "mcpServers"}, func(name string) bool { return f.Member(name) != nil })
+	}
+}
+
+// nekobotFile is a file at one of nekobot.Places.
+type nekobotFile struct {
+	*File
+	place  int
+	folder string
+}
+
+// readNekoBot takes every NekoBot file of the import at once, because they refer to one another.
+func readNekoBot(ctx context.Context, j *Job, first *File) (Write, error) {
+	var files []nekobotFile
+	for _, f := range append(j.Under("."), first) {
+		if isNekoBotFile(j, f) {
+			place, folder := nekobot.Locate(f.key)
+			files = append(files, nekobotFile{f, place, folder})
+		}
+	}
+	slices.SortFunc(files, func(a, b nekobotFile) int {
+		return cmp.Or(a.place-b.place, cmp.Compare(a.preference(), b.preference()), strings.Compare(a.key, b.key))
+	})
+	data := &nekobot.Data{Keys: []string{j.Options.NekoBotKey}}
+	for _, f := range files {
+		j.Take(f.File)
+		if err := cmp.Or(ctx.Err(), f.readInto(ctx, j, data)); err != nil {
+			return nil, located{blame(f.Name, err)}
+		}
+	}
+	if err := data.Finish(); err != nil {
+		return nil, err
+	}
+	portraits, err := j.takePortraits(data.Characters)
+	for _, f := range files {
+		j.skipRestOf(f.folder)
+	}
+	return (&nekobotWrite{Data: data, portraits: portraits}).write, err
+}
+
+// preference orders two copies of a file. The application keeps all but its memories in data/web.
+func (f nekobotFile) preference() int {
+	if inWeb := path.Base(path.Dir(f.key)) == "web"; inWeb == (nekobot.Places[f.place].Content == nekobot.Memories) {
+		return 1
+	}
+	return 0
+}
+
+func (f nekobotFile) readInto(ctx context.Context, j *Job, data *nekobot.Data) error {
+	defer f.forget()
+	place := &nekobot.Places[f.place]
+	if place.Content == nekobot.SessionDatabase {
+		database, err := f.Bytes()
+		if err != nil || len(database) == 0 {
+			return err
+		}
+		log, err := j.takeBytes(f.Name + "-wal")
+		if err != nil {
+			return err
+		}
+		return db.ReadNekoBotSessions(ctx, database, log, func(id string, session []byte) error { return data.AddSession(place, f.Name, id, session) })
+	}
+	key, err := j.takeBytes(path.Join(f.Dir(), nekobot.KeyFile))
+	if err != nil {
+		return err
+	} else if key != nil {
+		data.Keys = append(data.Keys, string(key))
+	}
+	text, err := f.Text()
+	if err = cmp.Or(err, f.malformed); err != nil {
+		return err
+	}
+	return data.Read(place, f.Name, text)
+}
+
+// takeBytes takes and reads a file, if there is one of that name.
+func (j *Job) takeBytes(name string) ([]byte, error) {
+	f := j.Find(name)
+	if f == nil {
+		return nil, nil
+	}
+	j.Take(f)
+	return f.Bytes()
+}
+
+// takePortraits finds each character's picture, by its URL, wherever the application's static folder is.
+func (j *Job) takePortraits(characters []nekobot.Item[nekobot.Character]) (map[string][]byte, error) {
+	uploads, portraits := map[string]*File{}, map[string][]byte{}
+	for _, f := range j.Under(".") {
+		if at := strings.LastIndex(f.key, "/static/"); at >= 0 {
+			uploads[f.key[at:]] = f
+		}
+	}
+	for i := range characters {
+		c := &characters[i]
+		picture := inlinePicture(c.Value.Portrait)
+		if f := uploads[strings.ToLower(c.Value.Portrait)]; f != nil {
+			j.Take(f)
+			var err error
+			if picture, err = f.Bytes(); err != nil {
+				return nil, located{blame(f.Name, err)}
+			}
+		}
+		if isPicture(picture) {
+			portraits[c.Value.ID] = picture
+		} else if c.Value.Portrait != "" {
+			c.Notes = joinNotes(c.Notes, "its portrait "+model.Preview(c.Value.Portrait, 80)+" is not among the files")
+		}
+	}
+	return portraits, nil
+}
+
+// skipRestOf keeps the application's own prompts, logs and manuals out of the knowledge base.
+// They can be thousands, so they are reported by folder.
+func (j *Job) skipRestOf(folder string) {
+	if slices.Contains([]string{"data", "saved_message", "resources"}, path.Base(folder)) && path.Dir(folder) != "." {
+		folder = path.Dir(folder)
+	}
+	if folder == "." {
+		return
+	}
+	var groups []string
+	counts, depth := map[string]int{}, strings.Count(folder, "/")+3
+	for _, f := range j.Under(folder) {
+		parts := strings.Split(f.Name, "/")
+		group := strings.Join(parts[:min(len(parts), depth)], "/")
+		if counts[group]++; counts[group] == 1 {
+			groups = append(groups, group)
+		}
+		j.Take(f)
+	}
+	for _, group := range groups {
+		name := group
+		if counts[group] > 1 {
+			name = fmt.Sprintf("%s (%d files)", group, counts[group])
+		}
+		j.report.add(Change{File: group, Kind: "file", Name: name, Action: Skipped, Reason: "in NekoBot's folder, but not among its data files"})
+	}
+}

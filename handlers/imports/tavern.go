@@ -1,0 +1,178 @@
+package imports
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/loose"
+	"github.com/catflap/catflap/handlers/formats/tavern"
+)
+
+var (
+	cardFormat = Format{
+		Name: "character cards", Scope: model.WebWrite, Read: readCard,
+		Recognise: func(_ *Job, f *File) bool { return tavern.IsCard(f.Member) },
+	}
+	pngCardFormat = Format{Name: "character cards", Scope: model.WebWrite, Recognise: isPNGCard, Read: readPNGCard}
+	bookFormat    = Format{
+		Name: "lorebooks", Scope: model.WebWrite, Read: readBook,
+		Recognise: func(_ *Job, f *File) bool { return tavern.IsBook(f.Member) },
+	}
+	chatFormat = Format{
+		Name: "SillyTavern chats", Scope: model.WebWrite, Read: readChat,
+		Recognise: func(_ *Job, f *File) bool { return tavern.IsChat(f.Member) },
+	}
+)
+
+// isPNGCard says yes to a damaged PNG, which may be a card whose end is missing.
+func isPNGCard(j *Job, f *File) bool {
+	if !tavern.IsPNG(f.Head()) {
+		return false
+	}
+	content, _ := f.Bytes() // The job reports a failure to read.
+	if _, _, err := tavern.SplitPNG(content); errors.Is(err, tavern.ErrNoCard) {
+		f.forget()
+		j.Skip(f, "a picture with no character card in it")
+	}
+	return !f.taken
+}
+
+func readPNGCard(_ context.Context, _ *Job, f *File) (Write, error) {
+	content, err := f.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	text, picture, err := tavern.SplitPNG(content)
+	if err != nil {
+		return nil, err
+	}
+	card, err := tavern.ReadCard(text)
+	return writeCard(card, picture), err
+}
+
+// readCard reads a JSON card, which in a CHARX has its pictures beside it.
+func readCard(_ context.Context, j *Job, f *File) (Write, error) {
+	text, err := f.Text()
+	if err != nil {
+		return nil, err
+	}
+	card, err := tavern.ReadCard(text)
+	if err != nil {
+		return nil, err
+	}
+	picture := inlinePicture(card.Icon)
+	// The first spelling is the standard's own.
+	if scheme, name, _ := strings.Cut(card.Icon, "://"); scheme == "embeded" || scheme == "embedded" {
+		if icon := j.Find(path.Join(f.Dir(), path.Clean("/"+name))); icon != nil && isPicture(icon.Head()) {
+			j.Take(icon)
+			if picture, err = icon.Bytes(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if !isPicture(picture) {
+		if picture = nil; card.Icon != "" && card.Icon != "ccdefault:" {
+			card.Notes = joinNotes(card.Notes, "its picture is not in the file, so it has no avatar")
+		}
+	}
+	if path.Ext(path.Dir(f.key)) == ".charx" {
+		for _, asset := range j.Under(f.Dir()) {
+			j.Skip(asset, "of a card's assets, only the main picture is kept")
+		}
+	}
+	return writeCard(card, picture), nil
+}
+
+func writeCard(card *tavern.Card, picture []byte) Write {
+	if card == nil {
+		return nil
+	}
+	ofBook := ""
+	if card.Book != nil {
+		ofBook = bookDigest(card.Book)
+	}
+	digest := loose.Digest(string(card.Extra), ofBook)
+	return func(w *Writer) error {
+		in := w.character(&card.Character, digest, card.Notes)
+		if err := w.place(in, card.Name, cmp.Or(card.Creator, card.Description)); err != nil {
+			return err
+		}
+		action, err := w.put(in)
+		if err != nil {
+			return err
+		}
+		w.introduce(&card.Character)
+		if book := card.Book; book != nil {
+			book.ID, book.CharacterIDs = tavern.BookID(card.ID), []string{card.ID}
+			if err := w.store(w.book(book, ofBook, book.Notes)); err != nil {
+				return err
+			}
+		}
+		return w.putAvatar(card.ID, picture, action)
+	}
+}
+
+func bookDigest(book *tavern.Book) string {
+	parts := [][]byte{book.Extra}
+	for i := range book.Entries {
+		parts = append(parts, book.Entries[i].Extra)
+	}
+	return loose.Digest(parts...)
+}
+
+func readBook(_ context.Context, _ *Job, f *File) (Write, error) {
+	text, err := f.Text()
+	if err != nil {
+		return nil, err
+	}
+	book, err := tavern.ReadBook(text, f.Stem())
+	if err != nil {
+		return nil, err
+	}
+	digest := bookDigest(book)
+	return func(w *Writer) error {
+		in := w.book(book, digest, book.Notes)
+		if err := w.place(in, book.Name); err != nil {
+			return err
+		}
+		in.notes = joinNotes(in.notes, "it applies to every chat until it is bound to a character")
+		return w.store(in)
+	}, nil
+}
+
+func readChat(_ context.Context, _ *Job, f *File) (Write, error) {
+	text, err := f.Text()
+	if err != nil {
+		return nil, err
+	}
+	chat, err := tavern.ReadChat(text, f.Stem())
+	if err != nil {
+		return nil, err
+	}
+	parts := [][]byte{chat.Extra}
+	for _, m := range chat.Messages {
+		parts = append(parts, []byte(m.Content), m.Meta)
+	}
+	digest := loose.Digest(parts...)
+	return func(w *Writer) (err error) {
+		in := w.chat(chat, digest, chat.Notes)
+		if chat.CharacterID, err = w.characterID(chat.SenderName); err != nil {
+			return err
+		}
+		if chat.CharacterID == "" {
+			in.notes = joinNotes(in.notes, unbound(cmp.Or(chat.SenderName, "?")))
+		}
+		if err := w.place(in, chat.SenderName, chat.Name); err != nil {
+			return err
+		}
+		return w.store(in)
+	}, nil
+}
+
+func unbound(character string) string {
+	return "it is not bound to " + character + ", since there is no one such character"
+}
