@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/catflap/catflap/db/model"
@@ -35,7 +36,7 @@ func (tx *Tx) AuditEntries(namespace string, filter model.AuditFilter, cursor mo
 
 func (tx *Tx) auditQuery(namespace string, filter model.AuditFilter) (query logQuery, err error) {
 	query = newLogQuery("audit_entries", where("namespace = ?", namespace).origin(filter.LogFilter).during(filter.Period).
-		equal("operation", filter.Operation).equal("subject", filter.Subject))
+		equal("operation", filter.Operation).equal("subject", filter.Subject).without("operation", filter.Hidden))
 	switch {
 	case filter.Subject != "":
 	case cmp.Or(filter.Server, filter.Actor, string(filter.Door), filter.Operation) == "":
@@ -73,7 +74,8 @@ func (tx *Tx) auditKinds(namespace string, filter model.AuditFilter) (matches []
 		} else if err != nil {
 			return nil, err
 		}
-		if admits(filter.Server, kind.Server) && admits(filter.Actor, kind.Actor) &&
+		hidden := kind.Server == "" && slices.Contains(filter.Hidden, kind.Operation)
+		if !hidden && admits(filter.Server, kind.Server) && admits(filter.Actor, kind.Actor) &&
 			admits(string(filter.Door), string(kind.Door)) && admits(filter.Operation, kind.Operation) {
 			matches = append(matches, where("namespace = ? AND server = ? AND actor = ? AND door = ? AND operation = ?",
 				namespace, kind.Server, kind.Actor, string(kind.Door), kind.Operation).during(filter.Period))

@@ -18,7 +18,7 @@ func callFields(c *model.Call) []any {
 
 // Calls returns a page of a namespace's calls, newest first and without their bodies.
 func (l *CallLog) Calls(ctx context.Context, namespace string, filter model.CallFilter, cursor model.Cursor) (calls []model.Call, around model.Neighbours, err error) {
-	kinds := where("namespace = ?", namespace).origin(filter.LogFilter).equal("tool", filter.Tool)
+	kinds := where("namespace = ?", namespace).origin(filter.LogFilter).equal("tool", filter.Tool).without("tool", filter.Hidden)
 	if filter.Outcome == model.AnyFailure {
 		kinds.and("outcome <> ?", string(model.OutcomeOK))
 	} else {

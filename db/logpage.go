@@ -3,6 +3,7 @@ package db
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -30,6 +31,17 @@ func (c *conditions) equal(column, value string) *conditions {
 
 func (c *conditions) origin(filter model.LogFilter) *conditions {
 	return c.equal("server", filter.Server).equal("actor", filter.Actor).equal("door", string(filter.Door))
+}
+
+// without leaves out built-in operations, but not a server's tool that has the name of one.
+func (c *conditions) without(column string, operations []string) *conditions {
+	if len(operations) == 0 {
+		return c
+	}
+	for _, name := range operations {
+		c.args = append(c.args, name)
+	}
+	return c.and("(server <> '' OR " + column + " NOT IN (?" + strings.Repeat(", ?", len(operations)-1) + "))")
 }
 
 func (c *conditions) during(period model.Period) *conditions {

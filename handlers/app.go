@@ -80,7 +80,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Ops.Add(servers.Operations()...)
 	a.Ops.Add(servers.DiscoveryOperations()...)
 	a.Ops.Add((&imports.Service{Store: a.Store, Registry: servers}).Operations()...)
-	a.Ops.Add(system.Operations(a.Store, a.Calls)...)
+	a.Ops.Add(system.Operations(a.Store, a.Calls, a.Ops)...)
 	a.Archive = system.NewArchive(a.Store, a.Log)
 	a.onClose(a.Archive.Close)
 	a.Ops.Add(a.Archive.Operations()...)

@@ -549,7 +549,7 @@ func LoggedCallPage(call model.Call) templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					if call.Server != "" && May(ctx, model.RegistryWrite) {
-						templ_7745c5c3_Err = LinkButton("logs.open_server", "server", Path("/servers", call.Server), Plain).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = LinkButton("logs.open_server", "server", Path("/servers", call.Server, "settings"), Plain).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

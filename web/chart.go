@@ -99,7 +99,7 @@ func (c *chart) ticks() (steps []int) {
 	return []int{0, len(c.times) / 2, len(c.times) - 1}
 }
 
-func (c *chart) daily() bool { return c.step >= 24*time.Hour }
+func (c *chart) daily() bool { return c.step >= oneDay }
 
 // tickText is in UTC; the browser moves what tickKind names to the reader's zone. A whole day stays UTC's.
 func (c *chart) tickText(i int) string {

@@ -652,7 +652,7 @@ func ranking(title, none Msg, tone Tone, rows []rank) templ.Component {
 }
 
 // spanSwitch links the same page over other periods.
-func spanSwitch(current Span, choices []Span) templ.Component {
+func spanSwitch(current Span, choices Spans) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -61,7 +61,7 @@ func orAll(ctx context.Context, all Msg, choices []Choice) []Choice {
 }
 
 func spanChoices(ctx context.Context) (choices []Choice) {
-	for _, span := range spans {
+	for _, span := range CallSpans {
 		choices = append(choices, Choices(ctx, "logs.span.", span.Name)...)
 	}
 	return orAll(ctx, "logs.any_time", choices)

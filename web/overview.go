@@ -18,6 +18,7 @@ type Overview struct {
 	Stats   system.Stats
 	Servers []Choice
 	Backup  model.BackupRun
+	Usage   TokenUse
 }
 
 // hasClients reports whether any call came through a server, rather than from people setting things up.
@@ -82,7 +83,7 @@ func (o *Overview) ranks(ctx context.Context, failing bool) (rows []rank) {
 		tools, outcome = o.Stats.Failing, string(model.AnyFailure)
 	}
 	for _, tool := range tools[:min(len(tools), rankedRows)] {
-		count, note := tool.Calls, "p95 "+microsText(tool.P95Micros)
+		count, note := tool.Calls, "p95 · "+microsText(tool.P95Micros)
 		if failing {
 			count, note = tool.Errors, percentText(tool.Errors, tool.Calls)
 		}

@@ -42,9 +42,12 @@ func countText(ctx context.Context, count float64) string {
 	return inUnits(count, 1000, "", "K", "M", "B")
 }
 
-func percentText(part, whole int64) string {
-	percent := 100 * float64(part) / float64(max(whole, 1))
-	if part > 0 && percent < 0.1 {
+func percentText[N int64 | float64](part, whole N) string {
+	if part == 0 {
+		return "0%"
+	}
+	percent := 100 * float64(part) / float64(whole)
+	if percent < 0.1 {
 		return "<0.1%"
 	}
 	return threeDigits(math.Round(percent*10)/10) + "%"
@@ -56,10 +59,19 @@ type Span struct {
 	Length time.Duration
 }
 
-var spans = []Span{{"1h", time.Hour}, {"24h", 24 * time.Hour}, {"7d", 7 * 24 * time.Hour}, {"30d", 30 * 24 * time.Hour}}
+// Spans are the periods that a page offers. The second is its default.
+type Spans []Span
 
-// SpanNamed finds a Span. Where there is none of that name, it gives 24 hours and false.
-func SpanNamed(name string) (Span, bool) {
+const oneDay = 24 * time.Hour
+
+// Calls are summed by the minute, but tokens only by the day.
+var (
+	CallSpans  = Spans{{"1h", time.Hour}, {"24h", oneDay}, {"7d", 7 * oneDay}, {"30d", 30 * oneDay}}
+	UsageSpans = Spans{{"7d", 7 * oneDay}, {"30d", 30 * oneDay}, {"90d", 90 * oneDay}, {"365d", 365 * oneDay}}
+)
+
+// Named finds a Span. Where there is none of that name, it gives the default and false.
+func (spans Spans) Named(name string) (Span, bool) {
 	for _, span := range spans {
 		if span.Name == name {
 			return span, true

@@ -112,6 +112,8 @@ type LogFilter struct {
 	Actor  string `json:"actor,omitzero" doc:"Who acted, such as key:ci, user:admin or cli."`
 	Door   Door   `json:"door,omitzero" jsonschema:"enum=http,enum=sse,enum=stdio,enum=console,enum=cli,enum=api,enum=system" doc:"The way that it came in."`
 	Period
+	// Hidden are built-in operations to leave out.
+	Hidden []string `json:"-"`
 }
 
 // AnyFailure, as a filter's outcome, matches every outcome but ok.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/console/consoletest"
 	"github.com/catflap/catflap/handlers/registry"
@@ -54,7 +55,22 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 	b.Inspect("audit-empty", "/audit")
 	b.Sees("No changes yet")
 
+	b.Inspect("usage-empty", "/usage")
+	b.Sees("No usage in this period")
+
 	recordBusyDays(app)
+	for day := range 24 {
+		for i, name := range []string{"deepseek-chat", "qwen-max", "gpt-4o", consoletest.Markup} {
+			tokens := int64(9e5+6e5*math.Sin(float64(day+i))) >> (2 * i)
+			apptest.Do(app, agent.RecordTokenUsage{
+				ModelName: name, Day: model.Now().Add(-time.Duration(day) * 24 * time.Hour).Day(), Requests: tokens / 900,
+				InputTokens: &tokens, OutputTokens: new(tokens / 4), Cost: new(float64(tokens<<(i*i)) / 1e6),
+			})
+		}
+	}
+	b.Inspect("usage", "/usage?_ns=public")
+	b.Follow(".token-use tr:last-child a")
+	b.Sees(consoletest.Markup, "All models")
 	b.Inspect("overview-week", "/overview?_ns=public&period=7d")
 	b.Inspect("overview", "/overview")
 	b.Do(chromedp.SendKeys(chromedp.CSS(".chart-plot > svg"), kb.ArrowLeft))

@@ -32,7 +32,7 @@ func (v *visit) readLogFilter(input any, period *model.Period) (err error) {
 			err = cmp.Or(err, setField(input, name, fieldValue{texts: []string{text}}))
 		}
 	}
-	if span, ok := web.SpanNamed(v.query("period")); ok {
+	if span, ok := web.CallSpans.Named(v.query("period")); ok {
 		period.Since = max(period.Since, model.Now().Add(-span.Length))
 	}
 	return err

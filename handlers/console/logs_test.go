@@ -65,9 +65,13 @@ func TestEachRoleSeesOnlyItsPartOfTheActivity(t *testing.T) {
 	replay := fmt.Sprintf("/playground?replay=%d&amp;server=shop&amp;tool=a%%26b", id)
 
 	viewer, editor := consoletest.As(t, app, model.Viewer), consoletest.As(t, app, model.Editor)
-	for _, path := range []string{"/overview", "/calls", fmt.Sprint("/calls/", id), "/audit", "/calls/export?format=csv"} {
-		viewer.Get(path).Want(http.StatusOK).Lacks("replay=", "/calls/retention", `href="/backups"`, "private_tool", consoletest.Password)
+	for _, path := range []string{"/overview", "/calls", fmt.Sprint("/calls/", id), "/audit", "/audit?actor=cli", "/audit?subject=editor", "/calls/export?format=csv"} {
+		viewer.Get(path).Want(http.StatusOK).Lacks("replay=", "/calls/retention", `href="/backups"`, "private_tool", "account_")
 	}
+	ofUsers := apptest.Do(app, system.ListCalls{CallFilter: model.CallFilter{Tool: "account_create_user"}}).Calls[0].ID
+	app.Calls.Record(shopCall("account_create_user", model.OutcomeOK, 0))
+	viewer.Get("/calls?tool=account_create_user").Want(http.StatusOK, "key:ci").Lacks(fmt.Sprintf(`/calls/%d"`, ofUsers))
+	viewer.Get(fmt.Sprint("/calls/", ofUsers)).Want(http.StatusNotFound)
 	viewer.Get(fmt.Sprint("/calls/", hidden)).Want(http.StatusNotFound)
 	editor.Get("/calls").Want(http.StatusOK, replay)
 	editor.Get(fmt.Sprint("/calls/", id)).Want(http.StatusOK, replay)
@@ -78,12 +82,12 @@ func TestEachRoleSeesOnlyItsPartOfTheActivity(t *testing.T) {
 	if got := apptest.Do(app, system.GetCallRetention{}); got != (model.Retention{Days: 3, MiB: 9}) {
 		t.Errorf("%+v", got)
 	}
-	viewer.Get("/audit?actor=user:administrator&operation=registry_set_call_retention").Want(http.StatusOK, "Fields: days, mib").Lacks("registry_save_namespace")
+	admin.Get("/audit?actor=user:administrator&operation=registry_set_call_retention").Want(http.StatusOK, "Fields: days, mib").Lacks("registry_save_namespace")
 }
 
 func TestExportsHoldEveryMatchAndNoFormula(t *testing.T) {
 	app := apptest.Start(t)
-	viewer := consoletest.As(t, app, model.Viewer)
+	viewer, admin := consoletest.As(t, app, model.Viewer), consoletest.As(t, app, model.Administrator)
 	for range 2500 {
 		app.Calls.Record(shopCall("search", model.OutcomeOK, 0))
 	}
@@ -111,8 +115,8 @@ func TestExportsHoldEveryMatchAndNoFormula(t *testing.T) {
 	}
 
 	apptest.Do(app, registry.SaveNamespace{Name: "007"})
-	viewer.Get("/audit/export?format=csv&subject=007").Want(http.StatusOK, ",registry_save_namespace,'007,").Lacks("account_")
-	viewer.Get("/audit/export?format=jsonl&subject=007").Want(http.StatusOK, `"subject":"007"`)
+	admin.Get("/audit/export?format=csv&subject=007").Want(http.StatusOK, ",registry_save_namespace,'007,").Lacks("account_")
+	admin.Get("/audit/export?format=jsonl&subject=007").Want(http.StatusOK, `"subject":"007"`)
 	viewer.Get("/audit/export?format=xlsx").Want(http.StatusUnprocessableEntity, "csv or jsonl")
 	viewer.Get("/calls/export?format=csv&outcome=fine").Want(http.StatusUnprocessableEntity, "outcome")
 }

@@ -2,15 +2,18 @@ package console
 
 import (
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/system"
 	"github.com/catflap/catflap/web"
 )
 
-func init() { register(page("/overview", model.RegistryRead, showOverview)) }
+func init() {
+	register(page("/overview", model.RegistryRead, showOverview), page("/usage", model.WebRead, showTokenUse))
+}
 
 func showOverview(v *visit) (err error) {
 	var view web.Overview
-	view.Span, _ = web.SpanNamed(v.query("period"))
+	view.Span, _ = web.CallSpans.Named(v.query("period"))
 	now := model.Now()
 	view.Stats, err = do(v, system.CallStats{
 		Server: v.query("server"), Period: model.Period{Since: now.Add(-view.Span.Length), Until: now + 1}, Top: 100,
@@ -21,6 +24,13 @@ func showOverview(v *visit) (err error) {
 	if view.Servers, err = v.serverChoices(); err != nil {
 		return err
 	}
+	days, same := web.UsageSpans.Named(view.Span.Name)
+	if !same {
+		days = web.UsageSpans[0]
+	}
+	if view.Usage, err = v.tokenUse(days, ""); err != nil {
+		return err
+	}
 	if web.May(v.ctx, model.Host) {
 		backups, err := do(v, system.GetBackups{})
 		if err != nil {
@@ -29,4 +39,21 @@ func showOverview(v *visit) (err error) {
 		view.Backup = backups.Last
 	}
 	return v.render(web.OverviewPage(view))
+}
+
+func (v *visit) tokenUse(span web.Span, modelName string) (web.TokenUse, error) {
+	use := web.NewTokenUse(span, model.Now())
+	usage, err := do(v, agent.GetTokenUsage{ModelName: modelName, FirstDay: use.FirstDay(), LastDay: use.LastDay(), ByDay: true})
+	use.Days = usage.Days
+	return use, err
+}
+
+func showTokenUse(v *visit) error {
+	span, _ := web.UsageSpans.Named(v.query("period"))
+	use, err := v.tokenUse(span, v.query("model"))
+	if err != nil {
+		return err
+	}
+	models, paging := pageOf(v, use.ByModel())
+	return v.render(web.TokenUsePage(use, models, paging))
 }

@@ -99,7 +99,7 @@ func (a *applier) apply(config *Config) (subject string, err error) {
 		seen[server.UniqueKey] = true
 	}
 	if count := countChanges(a.changes); count > 0 {
-		return fmt.Sprintf("%d changes", count), nil
+		return fmt.Sprintf("changes: %d", count), nil
 	}
 	return op.Unchanged, nil
 }

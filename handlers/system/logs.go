@@ -3,6 +3,8 @@ package system
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/catflap/catflap/db"
@@ -37,6 +39,7 @@ func (in ListCalls) Run(ctx context.Context, s *Service, r *op.Request) (page Ca
 	if err := checkPeriod(in.Period); err != nil {
 		return page, err
 	}
+	in.Hidden = s.hiddenFrom(r.Caller)
 	page.Calls, page.Neighbours, err = s.calls.Calls(ctx, r.Namespace(), in.CallFilter, in.Cursor)
 	for i := range page.Calls {
 		removeBodies(&page.Calls[i])
@@ -83,6 +86,9 @@ func (GetCall) Spec() op.Spec {
 // Run implements op.Input.
 func (in GetCall) Run(ctx context.Context, s *Service, r *op.Request) (detail CallDetail, err error) {
 	detail.Call, err = s.calls.Call(ctx, r.Namespace(), in.ID)
+	if detail.Call.Server == "" && slices.Contains(s.hiddenFrom(r.Caller), detail.Call.Tool) {
+		return CallDetail{}, model.Missing("call", strconv.FormatInt(in.ID, 10))
+	}
 	// Bodies may hold chats and memories.
 	if !r.Caller.Scopes.Allow(model.WebRead) {
 		detail.BodiesWithheld = removeBodies(&detail.Call)
@@ -151,10 +157,11 @@ func (ListAudit) Spec() op.Spec {
 }
 
 // Run implements op.Input.
-func (in ListAudit) Run(ctx context.Context, _ *Service, r *op.Request) (page AuditPage, err error) {
+func (in ListAudit) Run(ctx context.Context, s *Service, r *op.Request) (page AuditPage, err error) {
 	if err := checkPeriod(in.Period); err != nil {
 		return page, err
 	}
+	in.Hidden = s.hiddenFrom(r.Caller)
 	err = r.Read(ctx, func(tx *db.Tx) (err error) {
 		page.Entries, page.Neighbours, err = tx.AuditEntries(r.Namespace(), in.AuditFilter, in.Cursor)
 		return err

@@ -89,8 +89,11 @@ func (in CallStats) Run(ctx context.Context, s *Service, r *op.Request) (Stats, 
 	stats.Total = figuresOf(&total)
 
 	var tools []ToolFigures
+	hidden := s.hiddenFrom(r.Caller)
 	for series, tally := range totals.ByTool {
-		tools = append(tools, ToolFigures{series.Server, series.Tool, figuresOf(&tally)})
+		if series.Server != "" || !slices.Contains(hidden, series.Tool) {
+			tools = append(tools, ToolFigures{series.Server, series.Tool, figuresOf(&tally)})
+		}
 	}
 	stats.Busiest = highest(tools, in.Top, func(t ToolFigures) int64 { return t.Calls })
 	stats.Failing = highest(tools, in.Top, func(t ToolFigures) int64 { return t.Errors })

@@ -2,7 +2,10 @@
 package system
 
 import (
+	"slices"
+
 	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -10,11 +13,26 @@ import (
 type Service struct {
 	store *db.Store
 	calls *db.CallLog
+	all   *op.Operations
+}
+
+// hiddenFrom lists the operations on the installation itself, such as those on users and backups.
+// Their entries in the logs are only for those who run it.
+func (s *Service) hiddenFrom(caller *op.Caller) (names []string) {
+	if caller.Scopes.Allow(model.Host) {
+		return nil
+	}
+	for _, operation := range s.all.All() {
+		if info := operation.Info(); !slices.Contains(model.KeyScopes, info.Scope) {
+			names = append(names, info.Name)
+		}
+	}
+	return names
 }
 
 // Operations returns every operation of the package.
-func Operations(store *db.Store, calls *db.CallLog) []op.Tool {
-	s := &Service{store: store, calls: calls}
+func Operations(store *db.Store, calls *db.CallLog, all *op.Operations) []op.Tool {
+	s := &Service{store: store, calls: calls, all: all}
 	return []op.Tool{
 		op.Define(store, s, ListCalls{}),
 		op.Define(store, s, GetCall{}),

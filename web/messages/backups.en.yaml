@@ -5,7 +5,7 @@ backups.empty: No saved backups yet
 backups.empty.hint: Calls go on while one is made. A backup that you start yourself is kept until you delete it.
 backups.enabled: Back up on a schedule
 backups.enabled.hint: An older one is removed only after a new one is verified.
-backups.every: Hours between backups
+backups.every: Hours apart
 backups.file: File
 backups.folder: Folder
 backups.keep: Backups to keep
@@ -36,4 +36,5 @@ backups.took: "took {{.Time}}"
 backups.unreadable: "The backup folder cannot be read: {{.Reason}}"
 
 problem.backup_disk_full: the disk is full; free some space
+problem.backup_folder: "cannot write to the backup folder: {{.Reason}}"
 problem.backup_interrupted: it was interrupted before it finished

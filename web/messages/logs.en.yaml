@@ -29,7 +29,7 @@ logs.no_calls.hint: A call appears here as soon as a client, or the playground, 
 logs.no_changes: No changes yet
 logs.no_changes.hint: Whatever a person or an agent creates, edits or deletes in this namespace is recorded here.
 logs.older: Older
-logs.open_server: Open the server
+logs.open_server: Open the server's settings
 logs.operation: Operation
 logs.outcome: Outcome
 logs.pause: Live · Pause

@@ -29,7 +29,7 @@ logs.no_calls.hint: 客户端或调试台发起调用后，会立即显示在这
 logs.no_changes: 还没有改动
 logs.no_changes.hint: 用户或智能体在此命名空间中的创建、编辑和删除都会记录在这里。
 logs.older: 较早
-logs.open_server: 打开服务
+logs.open_server: 打开服务设置
 logs.operation: 操作
 logs.outcome: 结果
 logs.pause: 实时跟踪中 · 暂停

@@ -2,7 +2,9 @@ chart.as_table: Show as a table
 chart.span.1h: "1 hour"
 chart.span.24h: "24 hours"
 chart.span.30d: "30 days"
+chart.span.365d: "1 year"
 chart.span.7d: "7 days"
+chart.span.90d: "90 days"
 
 overview.busiest: Busiest tools
 overview.calls: Calls

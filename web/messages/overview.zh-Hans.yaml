@@ -2,7 +2,9 @@ chart.as_table: 以表格显示
 chart.span.1h: "1 小时"
 chart.span.24h: "24 小时"
 chart.span.30d: "30 天"
+chart.span.365d: "1 年"
 chart.span.7d: "7 天"
+chart.span.90d: "90 天"
 
 overview.busiest: 调用最多的工具
 overview.calls: 调用次数
