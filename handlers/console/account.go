@@ -53,7 +53,7 @@ func setUp(v *visit) error {
 	if v.passwordRepeated(f) {
 		if out, ok := submit(v, f, account.SetUp{Token: v.query("token")}); ok {
 			v.remember(tokenKey, out.Token)
-			return v.done("/", "account.welcome", "Name", out.User.Name)
+			return v.done("/welcome", "account.welcome", "Name", out.User.Name)
 		}
 	}
 	return v.render(web.SetUpPage(f))

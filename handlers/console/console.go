@@ -14,6 +14,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/account"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/site"
 	"github.com/catflap/catflap/static"
 )
@@ -27,6 +28,10 @@ type Config struct {
 	Accounts   *account.Service
 	Site       *site.Site
 	Log        *slog.Logger
+	// Catalog gives the playground its tools.
+	Catalog *registry.Catalog
+	// DataDir is for the command line of a stdio client.
+	DataDir string
 	// Derive gives the cookie's keys, which must be the same on every node.
 	Derive func(label string) []byte
 }

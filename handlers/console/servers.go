@@ -1,12 +1,65 @@
 package console
 
 import (
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/web"
 )
 
-func init() { register(page("/servers", model.RegistryRead, listServers)) }
+func init() {
+	register(
+		page("/servers", model.RegistryRead, listServers),
+		form("/servers/new", model.RegistryWrite, createServer),
+		page("/servers/{server}", model.RegistryRead, func(v *visit) error { return v.redirect(web.ServerPath(v.param("server"), "tools")) }),
+		form("/servers/{server}/settings", model.RegistryWrite, onServer(editServer)),
+		form("/servers/{server}/delete", model.RegistryWrite, onServer(deleteServer)),
+		page("/servers/{server}/switches", model.RegistryRead, onServer(listSwitches)),
+		action("/servers/{server}/switches/set", model.Admin, setSwitch),
+	)
+}
+
+// shownServer is the server that a page is about.
+type shownServer struct{ *registry.ServerDetail }
+
+// onServer gives a handler the server that the path names.
+func onServer(handle func(*visit, shownServer) error) func(*visit) error {
+	return func(v *visit) error {
+		detail, err := do(v, registry.GetServer{ServerRef: registry.ServerRef{Server: v.param("server")}})
+		if err != nil {
+			return err
+		}
+		return handle(v, shownServer{&detail})
+	}
+}
+
+func (s shownServer) key() string                { return s.Server.UniqueKey }
+func (s shownServer) ref() registry.ServerRef    { return registry.ServerRef{Server: s.key()} }
+func (s shownServer) edit() registry.ServerEdit  { return registry.ServerEdit{Server: s.key()} }
+func (s shownServer) path(page ...string) string { return web.ServerPath(s.key(), page...) }
+
+// form is web.FormOf with the revision that the edit starts from.
+func (s shownServer) form(entity any) *web.Form {
+	f := web.FormOf(entity)
+	f.Values.Set("ifRevision", strconv.FormatInt(s.Server.Revision, 10))
+	return f
+}
+
+// searched keeps the items whose text holds what the search box does, whatever its case.
+func searched[T any](v *visit, all []T, text func(T) string) []T {
+	wanted := strings.ToLower(strings.TrimSpace(v.query("q")))
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool {
+		return wanted != "" && !strings.Contains(strings.ToLower(text(item)), wanted)
+	})
+}
+
+// blameInstead moves a form's error to the control that stands for the field which it blames.
+func blameInstead(f *web.Form, control string) {
+	f.Error = &model.Error{Code: f.Error.Code, Field: control, Message: strings.TrimPrefix(f.Error.Message, f.Error.Field+" → ")}
+}
 
 func listServers(v *visit) error {
 	window := v.window()
@@ -15,4 +68,44 @@ func listServers(v *visit) error {
 		return err
 	}
 	return v.render(web.ServersPage(list.Servers, v.paging(list.Total)))
+}
+
+func createServer(v *visit) error {
+	f := web.FormOf(nil)
+	if out, ok := submit(v, f, registry.CreateServer{}); ok {
+		return v.done(web.ServerPath(out.Server.UniqueKey, "tools"), "common.created", "Name", out.Server.Name)
+	}
+	return v.render(web.NewServerPage(f))
+}
+
+func editServer(v *visit, s shownServer) error {
+	f := s.form(s.Server)
+	if out, ok := submit(v, f, registry.UpdateServer{ServerEdit: s.edit()}); ok {
+		return v.done(web.ServerPath(out.Server.UniqueKey, "settings"), "common.saved", "Name", out.Server.Name)
+	}
+	return v.render(web.ServerSettingsPage(s.ServerDetail, f))
+}
+
+func deleteServer(v *visit, s shownServer) error {
+	f := web.FormOf(nil)
+	if _, ok := submit(v, f, registry.DeleteServer{ServerRef: s.ref()}); ok {
+		return v.done("/servers", "common.deleted", "Name", s.Server.Name)
+	}
+	return v.render(web.DeleteServerPage(s.ServerDetail, f))
+}
+
+func listSwitches(v *visit, s shownServer) error {
+	tools, paging := pageOf(v, searched(v, s.Tools, func(tool registry.ToolState) string { return tool.Tool }))
+	return v.render(web.SwitchesPage(s.ServerDetail, tools, paging))
+}
+
+func setSwitch(v *visit) error {
+	f := web.FormOf(nil)
+	if _, ok := submit(v, f, registry.SetSwitch{ServerRef: registry.ServerRef{Server: v.param("server")}}); !ok {
+		return f.Error
+	}
+	if v.page.Path = web.ServerPath(v.param("server"), "switches"); v.fromScript() {
+		return onServer(listSwitches)(v)
+	}
+	return v.redirect(web.Here(v.ctx))
 }

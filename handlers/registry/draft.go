@@ -142,6 +142,9 @@ func (in SetServerTool) Run(ctx context.Context, s *Service, r *op.Request) (Ser
 		if err := s.resolve(tx, server.Namespace, &in.Binding, &draft[at]); err != nil {
 			return "", err
 		}
+		if sameBindings(draft[at:at+1], []model.Binding{in.Binding}) {
+			return op.Unchanged, nil
+		}
 		draft[at] = in.Binding
 		if err := s.checkNames(draft); err != nil {
 			return "", err

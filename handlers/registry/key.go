@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"crypto/rand"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -134,8 +135,8 @@ type KeyChanged struct {
 	Key model.Key `json:"key"`
 }
 
-func (s *Service) editKey(ctx context.Context, r *op.Request, ref KeyRef, fn func(*model.Key) error) (out KeyChanged, err error) {
-	_, err = s.editServer(ctx, r, ServerEdit{Server: ref.Server}, func(tx *db.Tx, server *model.Server) (string, error) {
+func (s *Service) editKey(ctx context.Context, r *op.Request, ref KeyRef, ifRevision int64, fn func(*model.Key) error) (out KeyChanged, err error) {
+	_, err = s.editServer(ctx, r, ServerEdit{ref.Server, ifRevision}, func(tx *db.Tx, server *model.Server) (string, error) {
 		keys, err := tx.Keys(server.ID)
 		if err != nil {
 			return "", err
@@ -146,8 +147,8 @@ func (s *Service) editKey(ctx context.Context, r *op.Request, ref KeyRef, fn fun
 			return "", model.Errorf(model.NotFound, "server %q has no active key of that name or id", ref.Server)
 		}
 		out.Key = keys[at]
-		if err := fn(&out.Key); err != nil {
-			return "", err
+		if err := fn(&out.Key); err != nil || reflect.DeepEqual(out.Key, keys[at]) {
+			return op.Unchanged, err
 		}
 		return "key " + out.Key.Name, tx.SaveKey(&out.Key)
 	})
@@ -161,6 +162,7 @@ type UpdateKey struct {
 	ExpiresAt     *model.Time  `json:"expiresAt,omitzero"`
 	NeverExpires  bool         `json:"neverExpires,omitzero" doc:"Remove the expiry."`
 	RatePerMinute *int         `json:"ratePerMinute,omitzero" jsonschema:"minimum=0"`
+	IfRevision    int64        `json:"ifRevision,omitzero" doc:"Refuse if the server's revision is no longer this one."`
 }
 
 func (UpdateKey) Spec() op.Spec {
@@ -171,7 +173,7 @@ func (UpdateKey) Spec() op.Spec {
 }
 
 func (in UpdateKey) Run(ctx context.Context, s *Service, r *op.Request) (KeyChanged, error) {
-	return s.editKey(ctx, r, in.KeyRef, func(key *model.Key) error {
+	return s.editKey(ctx, r, in.KeyRef, in.IfRevision, func(key *model.Key) error {
 		if in.Scopes != nil {
 			key.Scopes = in.Scopes
 		}
@@ -196,7 +198,7 @@ func (RevokeKey) Spec() op.Spec {
 }
 
 func (in RevokeKey) Run(ctx context.Context, s *Service, r *op.Request) (KeyChanged, error) {
-	return s.editKey(ctx, r, in.KeyRef, func(key *model.Key) error {
+	return s.editKey(ctx, r, in.KeyRef, 0, func(key *model.Key) error {
 		key.RevokedAt = model.Now()
 		return nil
 	})

@@ -190,6 +190,7 @@ func (UpdateServer) Spec() op.Spec {
 
 func (in UpdateServer) Run(ctx context.Context, s *Service, r *op.Request) (ServerChanged, error) {
 	return s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
+		before := *server
 		op.Assign(&server.UniqueKey, in.UniqueKey)
 		op.Assign(&server.Name, in.Name)
 		op.Assign(&server.Description, in.Description)
@@ -198,6 +199,8 @@ func (in UpdateServer) Run(ctx context.Context, s *Service, r *op.Request) (Serv
 			if _, err := s.replaceDraft(tx, server, in.Tools); err != nil {
 				return "", err
 			}
+		} else if *server == before {
+			return op.Unchanged, nil
 		}
 		return "edited", checkUniqueKey(server.UniqueKey)
 	})

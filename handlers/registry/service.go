@@ -79,7 +79,8 @@ type ServerChanged struct {
 	Server model.Server `json:"server"`
 }
 
-// editServer runs fn on a server and saves it. fn returns what the audit trail should add to its key.
+// editServer runs fn on a server and saves it. fn returns what the audit trail should add to its key,
+// or op.Unchanged, which leaves the revision as it is.
 func (s *Service) editServer(ctx context.Context, r *op.Request, edit ServerEdit, fn func(*db.Tx, *model.Server) (string, error)) (out ServerChanged, err error) {
 	err = s.write(ctx, r, func(tx *db.Tx) (string, error) {
 		server, err := tx.Server(r.Namespace(), edit.Server)
@@ -90,8 +91,8 @@ func (s *Service) editServer(ctx context.Context, r *op.Request, edit ServerEdit
 			return "", model.Errorf(model.Conflict, "server %q was changed by someone else meanwhile; read it again", edit.Server)
 		}
 		detail, err := fn(tx, &server)
-		if err != nil {
-			return "", err
+		if out.Server = server; err != nil || detail == op.Unchanged {
+			return op.Unchanged, err
 		}
 		err = tx.SaveServer(&server)
 		out.Server = server

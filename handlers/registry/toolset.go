@@ -102,12 +102,7 @@ func (u unavailable) Run(context.Context, *op.Call) (op.Result, error) {
 // liveInfos describes the tools of a server's live release, from memory where it is compiled.
 func (c *Catalog) liveInfos(tx *db.Tx, server *model.Server) ([]*op.Info, error) {
 	if current := c.current.Load(); current != nil && sameRelease(current.byID[server.ID], server) {
-		tools := current.byID[server.ID].tools.list
-		infos := make([]*op.Info, len(tools))
-		for i, tool := range tools {
-			infos[i] = tool.Info()
-		}
-		return infos, nil
+		return infosOfTools(current.byID[server.ID].tools.list), nil
 	}
 	bindings, err := tx.Bindings(server.ID, server.LiveRelease)
 	return c.infosOf(bindings), err

@@ -1,0 +1,141 @@
+package console
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/schemaform"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/system"
+	"github.com/catflap/catflap/web"
+)
+
+// Any role may post here: what it may call is for the guard to say.
+func init() { register(form("/playground", model.RegistryRead, playground)) }
+
+// menuServers is how many servers the playground's menu holds; the list of servers leads to the rest.
+const menuServers = 50
+
+func playground(v *visit) error {
+	replayed, err := replayedCall(v)
+	if err != nil {
+		return err
+	}
+	list, err := do(v, registry.ListServers{Limit: menuServers})
+	if err != nil {
+		return err
+	} else if list.Total == 0 {
+		return v.render(web.NoServersPage("nav.playground"))
+	}
+	p := &web.Playground{Servers: list.Servers, Draft: v.query("draft") != "", Form: web.FormOf(nil)}
+	trial, err := v.Catalog.Trial(v.ctx, v.caller, cmp.Or(v.query("server"), replayed.Server, list.Servers[0].UniqueKey), p.Draft)
+	if err != nil {
+		return err
+	}
+	p.Server = trial.Server
+	p.Tools, p.Paging = pageOf(v, searched(v, trial.Infos(), func(info *op.Info) string { return info.Name + "\n" + info.Description }))
+
+	name := cmp.Or(v.query("tool"), replayed.Tool)
+	if name == "" && len(p.Tools) > 0 && v.r.Method != http.MethodPost {
+		name = p.Tools[0].Name
+	}
+	tool, found := trial.Tool(name)
+	if !found && v.r.Method == http.MethodPost {
+		return model.Missing("tool", name)
+	} else if !found {
+		return v.render(web.PlaygroundPage(p))
+	}
+	p.Tool, p.Disabled = tool.Info(), tool.Disabled
+	// Pressing the button is a person's confirmation.
+	p.Fields = slices.DeleteFunc(schemaform.Of(p.Tool.Schema.JSON()), func(f schemaform.Field) bool { return p.Tool.Confirm && f.Key == "confirm" })
+	if v.r.Method == http.MethodPost {
+		tryTool(v, p, trial, tool)
+	} else if replayed.ID != 0 {
+		prefill(p, replayed.Arguments)
+	}
+	return v.render(web.PlaygroundPage(p))
+}
+
+// replayedCall is the logged call that the query names, or a zero one.
+func replayedCall(v *visit) (model.Call, error) {
+	if v.query("replay") == "" {
+		return model.Call{}, nil
+	}
+	id, err := strconv.ParseInt(v.query("replay"), 10, 64)
+	if err != nil {
+		return model.Call{}, model.Missing("call", v.query("replay"))
+	}
+	detail, err := do(v, system.GetCall{ID: id})
+	return detail.Call, err
+}
+
+// prefill shows a logged call's arguments, and says what the log could not keep.
+func prefill(p *web.Playground, logged string) {
+	switch {
+	case logged == "":
+		p.Notice = "playground.not_kept"
+		return
+	case !jsontext.Value(logged).IsValid():
+		p.Notice = "playground.cut_short"
+	case strings.Contains(logged, model.Masked):
+		p.Notice = "playground.masked"
+	default:
+		p.Notice = "playground.replaying"
+	}
+	showArguments(p, jsontext.Value(logged), false)
+}
+
+// showArguments puts arguments into the form, or into the JSON field if asked to or if the form cannot hold them.
+func showArguments(p *web.Playground, arguments jsontext.Value, raw bool) {
+	held := arguments
+	if p.Tool.Confirm {
+		held = schemaform.Without(arguments, "confirm")
+	}
+	values, fits := p.Fields.Values(held)
+	if p.Form.Values, p.Raw = values, raw || !fits; p.Raw {
+		p.Form.Values.Set("arguments", web.IndentJSON(arguments))
+	}
+}
+
+// tryTool runs the posted arguments, or turns them from a form into JSON or back.
+func tryTool(v *visit, p *web.Playground, trial *registry.Trial, tool op.Bound) {
+	posted, f := v.r.PostForm, p.Form
+	maps.Copy(f.Values, posted)
+	var arguments jsontext.Value
+	var err error
+	if p.Raw = posted.Get("raw") == "true"; p.Raw {
+		arguments, err = schemaform.Parse("arguments", cmp.Or(strings.TrimSpace(posted.Get("arguments")), "{}"))
+	} else {
+		arguments, err = p.Fields.Arguments(posted)
+	}
+	switch wasRaw := p.Raw; {
+	case !v.accept(f, err):
+	case posted.Has("convert"):
+		if showArguments(p, arguments, !wasRaw); wasRaw && p.Raw {
+			p.Notice = "playground.only_json"
+		}
+	default:
+		if p.Attempt = trial.Call(v.ctx, tool, arguments); p.Attempt.Failure != nil && p.Attempt.Failure.Field != "" {
+			f.Error = p.Attempt.Failure
+		}
+	}
+	if f.Error == nil {
+		return
+	}
+	switch control, exact := p.Fields.Blame(f.Error.Field); {
+	case p.Raw:
+		f.Error = &model.Error{Field: "arguments", Message: f.Error.Message}
+	case exact:
+		blameInstead(f, control)
+	default:
+		f.Error = &model.Error{Field: control, Message: f.Error.Message}
+	}
+}

@@ -1,0 +1,80 @@
+package console
+
+import (
+	"strconv"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/web"
+)
+
+func init() {
+	register(
+		page("/servers/{server}/changes", model.RegistryRead, onServer(func(v *visit, s shownServer) error { return showChanges(v, s, s.form(nil)) })),
+		action("/servers/{server}/publish", model.RegistryWrite, onServer(publishDraft)),
+		form("/servers/{server}/discard", model.RegistryWrite, onServer(discardDraft)),
+		page("/servers/{server}/releases", model.RegistryRead, onServer(func(v *visit, s shownServer) error { return v.render(web.ReleasesPage(s.ServerDetail)) })),
+		page("/servers/{server}/releases/{number}", model.RegistryRead, showRelease),
+		form("/servers/{server}/releases/{number}/rollback", model.RegistryWrite, onServer(rollBack)),
+	)
+}
+
+func comparison(v *visit, before, after []model.Binding) web.Comparison {
+	changes, paging := pageOf(v, registry.Compare(before, after))
+	return web.Comparison{Changes: changes, Paging: paging}
+}
+
+func showChanges(v *visit, s shownServer, f *web.Form) error {
+	return v.render(web.ChangesPage(s.ServerDetail, comparison(v, s.Live, s.Draft), f))
+}
+
+// publishDraft publishes only the draft that was reviewed. A refusal shows the newer one, to review in turn.
+func publishDraft(v *visit, s shownServer) error {
+	f := web.FormOf(nil)
+	if out, ok := submit(v, f, registry.PublishServer{ServerEdit: s.edit()}); ok {
+		return v.done(s.path("releases"), "releases.now_live", "Number", out.Server.LiveRelease)
+	}
+	f.Values["ifRevision"], v.page.Path = s.form(nil).Values["ifRevision"], s.path("changes")
+	return showChanges(v, s, f)
+}
+
+func discardDraft(v *visit, s shownServer) error {
+	f := s.form(nil)
+	if _, ok := submit(v, f, registry.DiscardDraft{ServerEdit: s.edit()}); ok {
+		return v.done(s.path("tools"), "releases.discarded")
+	}
+	return v.render(web.DiscardPage(s.ServerDetail, len(registry.Compare(s.Live, s.Draft)), f))
+}
+
+// releaseInPath reads the release that the path names, or one that is some steps before it.
+func releaseInPath(v *visit, before int) (registry.ReleaseDetail, error) {
+	number, err := strconv.Atoi(v.param("number"))
+	if err != nil || number <= before {
+		return registry.ReleaseDetail{}, model.Missing("release", v.param("number"))
+	}
+	return do(v, registry.GetRelease{ServerRef: registry.ServerRef{Server: v.param("server")}, Release: number - before})
+}
+
+func showRelease(v *visit) error {
+	release, err := releaseInPath(v, 0)
+	if err != nil {
+		return err
+	}
+	previous, err := releaseInPath(v, 1)
+	if err != nil && model.CodeOf(err) != model.NotFound {
+		return err
+	}
+	return v.render(web.ReleasePage(v.param("server"), release.Release, comparison(v, previous.Tools, release.Tools)))
+}
+
+func rollBack(v *visit, s shownServer) error {
+	release, err := releaseInPath(v, 0)
+	if err != nil {
+		return err
+	}
+	f := s.form(nil)
+	if out, ok := submit(v, f, registry.RollbackServer{ServerEdit: s.edit(), Release: release.Release.Number}); ok {
+		return v.done(s.path("releases"), "releases.now_live", "Number", out.Server.LiveRelease)
+	}
+	return v.render(web.RollbackPage(s.ServerDetail, release.Release, comparison(v, s.Live, release.Tools), f))
+}

@@ -1,0 +1,131 @@
+package console
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/schemaform"
+	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/web"
+)
+
+func init() { register(form("/servers/{server}/route", model.RegistryWrite, onServer(editRoute))) }
+
+// routeInput is the stored entry, with its two maps as rows. The form is laid over the entry, so
+// whatever it has no field for stays as it is.
+type routeInput struct {
+	registry.SetServerTool
+	Headers []headerRow `json:"headers"`
+	Places  []placeRow  `json:"places"`
+}
+
+type headerRow struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+type placeRow struct {
+	Argument string `json:"argument"`
+	model.Placement
+}
+
+// spread makes a row of each header and a spare one, and a row of each argument of these specs or of the rule.
+func (in routeInput) spread(specs ...*model.ToolSpec) routeInput {
+	rule := in.RouteRule
+	for _, name := range slices.Sorted(maps.Keys(rule.AdditionHeaders)) {
+		in.Headers = append(in.Headers, headerRow{name, rule.AdditionHeaders[name]})
+	}
+	in.Headers = append(in.Headers, headerRow{})
+	var arguments []string
+	for _, spec := range specs {
+		for _, field := range schemaform.Of(spec.InputSchema) {
+			arguments = append(arguments, field.Key)
+		}
+	}
+	for _, argument := range append(arguments, slices.Sorted(maps.Keys(rule.Arguments))...) {
+		if in.placeOf(argument) < 0 {
+			in.Places = append(in.Places, placeRow{argument, rule.Arguments[argument]})
+		}
+	}
+	return in
+}
+
+func (in *routeInput) placeOf(argument string) int {
+	return slices.IndexFunc(in.Places, func(row placeRow) bool { return row.Argument == argument })
+}
+
+// gather turns the posted rows back into the rule's maps.
+func (in *routeInput) gather() error {
+	headers := map[string]string{}
+	for i, row := range in.Headers {
+		name, control := strings.TrimSpace(row.Name), fmt.Sprintf("headers.%d.name", i)
+		if _, repeated := headers[name]; repeated {
+			return model.Invalid(control, "is already taken")
+		} else if name != "" {
+			headers[name] = row.Value
+		} else if row.Value != "" && row.Value != model.Masked {
+			return model.Invalid(control, "must not be empty")
+		}
+	}
+	places := map[string]model.Placement{}
+	for i, row := range in.Places {
+		placement := in.RouteRule.Arguments[row.Argument]
+		placement.In, placement.Name, placement.Style, placement.Explode = row.In, row.Name, row.Style, row.Explode && row.Style != ""
+		if row.In != "" {
+			places[row.Argument] = placement
+		} else if row.Name != "" {
+			return model.Invalid(fmt.Sprintf("places.%d.in", i), "is needed to send the argument under another name")
+		}
+	}
+	in.RouteRule.AdditionHeaders, in.RouteRule.Arguments = headers, places
+	if oauth := in.RouteRule.OAuth; oauth != nil && oauth.TokenURL == "" && oauth.ClientID == "" && strings.TrimPrefix(oauth.ClientSecret, model.Masked) == "" {
+		in.RouteRule.OAuth = nil
+	}
+	return nil
+}
+
+// blameRow puts an error about one header or argument beside its row.
+func (in *routeInput) blameRow(f *web.Form) {
+	if name, ok := strings.CutPrefix(f.Error.Field, "routeRule.additionHeaders."); ok {
+		if at := slices.IndexFunc(in.Headers, func(row headerRow) bool { return strings.TrimSpace(row.Name) == name }); at >= 0 {
+			blameInstead(f, fmt.Sprintf("headers.%d.value", at))
+		}
+	} else if name, ok := strings.CutPrefix(f.Error.Field, "routeRule.arguments."); ok {
+		if argument, ok := strings.CutSuffix(name, ".style"); ok && in.placeOf(argument) >= 0 {
+			blameInstead(f, fmt.Sprintf("places.%d.style", in.placeOf(argument)))
+		} else if at := in.placeOf(name); at >= 0 {
+			blameInstead(f, fmt.Sprintf("places.%d.in", at))
+		}
+	}
+}
+
+func editRoute(v *visit, s shownServer) error {
+	in := routeInput{SetServerTool: registry.SetServerTool{ServerEdit: s.edit(), Binding: model.Binding{
+		ToolGroup: v.query("group"), ToolName: v.query("name"), RouteRule: &model.RouteRule{Method: http.MethodGet},
+	}}}
+	if entry := s.Entry(in.ToolName); entry != nil && entry.RouteRule != nil {
+		in.Binding = *entry
+	}
+	versions, err := specVersions(v, &in.Binding)
+	if err != nil {
+		return err
+	}
+	if in.Binding.Spec == nil || v.query("latest") != "" {
+		in.Binding.Spec, in.ToolVersion = &versions[0], versions[0].Version
+	}
+	f := s.form(in.spread(in.Binding.Spec, &versions[0]))
+	if v.decode(f, &in) && v.accept(f, in.gather()) {
+		if _, err := do(v, in.SetServerTool); !v.accept(f, err) {
+			in.blameRow(f)
+		} else if v.r.PostForm.Get("then") == "try" {
+			return v.done(web.WithQuery("/playground", "server", s.key(), "tool", in.ToolName, "draft", "1"), "draft.saved", "Name", in.ToolName)
+		} else {
+			return v.done(s.path("tools"), "draft.saved", "Name", in.ToolName)
+		}
+	}
+	return v.render(web.RoutePage(web.RouteEditor{Server: s.key(), Versions: versions}, f))
+}

@@ -1,0 +1,51 @@
+package console
+
+import (
+	"net/http"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/system"
+	"github.com/catflap/catflap/web"
+)
+
+func init() {
+	register(form("/welcome", model.Admin, welcome), page("/welcome/contact", model.Admin, firstContact))
+}
+
+// welcome works on the namespace's oldest server, which in new data is the one that it starts with.
+func welcome(v *visit) error {
+	list, err := do(v, registry.ListServers{Limit: 1})
+	if err != nil {
+		return err
+	} else if list.Total == 0 {
+		return v.render(web.NoServersPage("welcome.link"))
+	}
+	connection, trial, err := connectionTo(v, list.Servers[0].UniqueKey)
+	if err != nil {
+		return err
+	}
+	key := registry.KeyDefinition{Name: "my-client", Scopes: model.Scopes{model.ToolsCall, model.WebWrite}}
+	w := web.Welcome{Connection: connection, KeyForm: web.FormOf(key)}
+	if v.r.PostForm.Get("step") == "call" {
+		if tool, ok := trial.Tool(w.Sample); ok {
+			w.Attempt = trial.Call(v.ctx, tool, nil)
+		}
+	} else if out, ok := submit(v, w.KeyForm, registry.CreateKey{ServerRef: registry.ServerRef{Server: w.Server}, KeyDefinition: key}); ok {
+		w.Secret = out.Secret
+	}
+	return v.render(web.WelcomePage(w))
+}
+
+func firstContact(v *visit) error {
+	filter := model.CallFilter{LogFilter: model.LogFilter{Server: v.query("server"), Actor: "key:" + v.query("key")}, Outcome: model.OutcomeOK}
+	found, err := do(v, system.ListCalls{CallFilter: filter, Cursor: model.Cursor{Limit: 1}})
+	if err != nil {
+		return err
+	}
+	if len(found.Calls) == 0 {
+		v.w.WriteHeader(http.StatusNoContent)
+		return nil
+	}
+	return v.render(web.FirstContact(v.query("server"), v.query("key"), &found.Calls[0]))
+}

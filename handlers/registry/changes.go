@@ -1,0 +1,50 @@
+package registry
+
+import (
+	"bytes"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// EntryName is what names an entry of a server's tool list, as RemoveServerTool takes it.
+func EntryName(binding *model.Binding) string { return bindingName(binding) }
+
+// Entry finds an entry of the draft by its name, or returns nil.
+func (d *ServerDetail) Entry(name string) *model.Binding {
+	if at := indexOfBinding(d.Draft, name); at >= 0 {
+		return &d.Draft[at]
+	}
+	return nil
+}
+
+// EntryChange is one entry that differs between two tool lists. It is nil in the list that lacks it.
+type EntryChange struct {
+	Name          string
+	Before, After *model.Binding
+}
+
+// SecretsDiffer reports a difference that the masks hide.
+func (c EntryChange) SecretsDiffer() bool {
+	return c.Before != nil && c.After != nil && !bytes.Equal(c.Before.Credentials, c.After.Credentials)
+}
+
+// Compare lists the added and changed entries in the order of after, and then the removed ones.
+func Compare(before, after []model.Binding) (changes []EntryChange) {
+	unmatched := make(map[string]*model.Binding, len(before))
+	for i := range before {
+		unmatched[bindingName(&before[i])] = &before[i]
+	}
+	for i := range after {
+		name := bindingName(&after[i])
+		if old := unmatched[name]; old == nil || !sameBindings([]model.Binding{*old}, after[i:i+1]) {
+			changes = append(changes, EntryChange{name, old, &after[i]})
+		}
+		delete(unmatched, name)
+	}
+	for i := range before {
+		if name := bindingName(&before[i]); unmatched[name] != nil {
+			changes = append(changes, EntryChange{Name: name, Before: &before[i]})
+		}
+	}
+	return changes
+}

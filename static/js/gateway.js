@@ -1,0 +1,57 @@
+// Polish for the route editor, the spec editor and the playground, which all work without it.
+"use strict";
+
+function blankRow(row) {
+  for (const input of row.querySelectorAll("input")) {
+    input.value = "";
+    input.ariaInvalid = null;
+  }
+  row.querySelectorAll(".problem").forEach((problem) => problem.remove());
+}
+
+// Rows are named LIST.N.FIELD, and are read until a number is missing.
+function renumberRows(rows) {
+  [...rows.children].forEach((row, number) => {
+    for (const input of row.querySelectorAll("input")) {
+      input.name = input.name.replace(/\.\d+\./, `.${number}.`);
+      input.id = input.previousElementSibling.htmlFor = `field-${input.name}`;
+    }
+  });
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-add-row], [data-remove-row]");
+  if (!button) return;
+  const rows = button.closest("fieldset").querySelector(".field-rows");
+  let row = button.closest(".field-rows > *");
+  if (!row) row = rows.appendChild(rows.lastElementChild.cloneNode(true));
+  else if (rows.children.length > 1) row.remove();
+  blankRow(row);
+  renumberRows(rows);
+  rows.lastElementChild.querySelector("input").focus();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && !event.isComposing && !event.ctrlKey && !event.metaKey && event.target.matches(".new-parameter input")) {
+    event.preventDefault();
+    document.getElementById("add-parameter").click();
+  }
+});
+
+// An argument that is written into the URL's path is seldom wanted in the query or body as well.
+document.addEventListener("change", ({ target }) => {
+  if (target.name !== "routeRule.url") return;
+  for (const row of document.querySelectorAll(".field-rows.places > *")) {
+    const template = `{{${row.querySelector("code").textContent}}}`;
+    const place = row.querySelector('[name$=".in"]');
+    if (!place.value && target.value.split("?")[0].includes(template) && !target.defaultValue.includes(template)) place.value = "path";
+  }
+});
+
+htmx.onLoad((root) => {
+  const tool = root.querySelector('.tool-picker [aria-current="true"]');
+  if (tool) tool.parentElement.scrollTop = tool.offsetTop - tool.parentElement.clientHeight / 3;
+  if (root.querySelector('[aria-invalid="true"]')) return;
+  if (root.id === "schema-editor") root.querySelector("input").focus();
+  root.querySelector("#outcome:has(.attempt)")?.scrollIntoView({ block: "nearest" });
+});
