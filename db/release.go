@@ -16,6 +16,9 @@ func (tx *Tx) Releases(serverID string) ([]model.Release, error) {
 func (tx *Tx) Bindings(serverID string, release int) ([]model.Binding, error) {
 	bindings, err := all(tx, func(b *model.Binding) []any { return []any{asJSON(b), &b.Credentials} },
 		`SELECT definition, credentials FROM bindings WHERE server_id = ? AND release_number = ? ORDER BY position`, serverID, release)
+	if err == nil {
+		err = tx.attachUpstreams(serverID, bindings)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -46,8 +49,8 @@ func (tx *Tx) SaveRelease(serverID string, release model.Release, bindings []mod
 			specID, version = sql.NullString{String: spec.ID, Valid: true}, sql.NullInt64{Int64: int64(spec.Version), Valid: true}
 		}
 		credentials := sql.Null[[]byte]{V: binding.Credentials, Valid: len(binding.Credentials) > 0}
-		err := tx.exec(`INSERT INTO bindings (server_id, release_number, position, spec_id, spec_version, definition, credentials)
-			VALUES (?, ?, ?, ?, ?, ?, ?)`, serverID, release.Number, position, specID, version, asJSON(&binding), credentials)
+		err := tx.exec(`INSERT INTO bindings (server_id, release_number, position, spec_id, spec_version, definition, credentials, upstream)
+			VALUES (?, ?, ?, ?, ?, ?, ?, NULLIF(?, ''))`, serverID, release.Number, position, specID, version, asJSON(&binding), credentials, binding.Upstream)
 		if err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ var sealedColumns = []string{
 	`SELECT s.namespace, 'server ' || s.unique_key || ', tool ' || t.name, b.credentials
 		FROM bindings b JOIN servers s ON s.id = b.server_id JOIN tool_specs t ON t.id = b.spec_id
 		WHERE b.release_number IN (0, s.live_release)`,
+	`SELECT namespace, 'upstream ' || name, credentials FROM upstreams`,
 	`SELECT namespace, 'model ' || name, api_key FROM ai_models`,
 	`SELECT namespace, 'Nacos registry ' || url, password FROM nacos_registries`,
 }

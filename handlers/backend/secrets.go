@@ -18,10 +18,12 @@ import (
 // garble a message, and the gaps would spell the value anyway.
 const minScrubbed = 4
 
-// scrub hides the route's secrets in text, in the spellings in which a backend may echo them.
-func (t *httpTool) scrub(text string) string {
+func (t *httpTool) scrub(text string) string { return Scrubber(t.secrets()).Replace(text) }
+
+// Scrubber hides secrets in text, in the spellings in which a backend may echo them.
+func Scrubber(plain []string) *strings.Replacer {
 	var secrets []string
-	for _, secret := range t.secrets() {
+	for _, secret := range plain {
 		quoted, _ := jsontext.AppendQuote(nil, secret)
 		inJSON := string(quoted[1 : len(quoted)-1])
 		decoded, _ := url.PathUnescape(secret)
@@ -35,7 +37,7 @@ func (t *httpTool) scrub(text string) string {
 			pairs = append(pairs, secret, model.Masked)
 		}
 	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return strings.NewReplacer(pairs...)
 }
 
 func (t *httpTool) secrets() []string {

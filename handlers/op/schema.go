@@ -25,11 +25,20 @@ type Schema struct {
 	// maxText limits each string, and nullIsAbsent drops null arguments; both for built-in tools only.
 	maxText      int
 	nullIsAbsent bool
+	// foreign schemas are enforced by their authors too, so one that cannot be compiled is skipped.
+	foreign bool
 }
 
 // NewSchema wraps a JSON Schema, which is listed exactly as given.
 func NewSchema(source jsontext.Value) *Schema {
 	return newSchema(func() jsontext.Value { return source })
+}
+
+// ForeignSchema wraps the schema of another MCP server's tool.
+func ForeignSchema(source jsontext.Value) *Schema {
+	schema := NewSchema(source)
+	schema.foreign = true
+	return schema
 }
 
 func newSchema(source func() jsontext.Value) *Schema {
@@ -73,7 +82,9 @@ func (s *Schema) Check(field string) error {
 
 func (s *Schema) validate(instance map[string]any) error {
 	compiled, err := s.compiled()
-	if err != nil {
+	if compiled == nil && s.foreign {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	err = compiled.Validate(instance)

@@ -28,6 +28,8 @@ type Info struct {
 	Scope       model.Scope
 	// Confirm is set on built-in writes, which need confirm: true.
 	Confirm bool
+	// Verbatim, when set, is the whole entry in tools/list, as another server wrote it.
+	Verbatim jsontext.Value
 }
 
 // ReadOnly reports whether the tool says that it changes nothing.
@@ -35,6 +37,9 @@ func (i *Info) ReadOnly() bool { return i.Annotations.ReadOnly != nil && *i.Anno
 
 // Listing is the tool's entry in tools/list.
 func (i *Info) Listing() (jsontext.Value, error) {
+	if i.Verbatim != nil {
+		return i.Verbatim, nil
+	}
 	return json.Marshal(struct {
 		Name        string            `json:"name"`
 		Description string            `json:"description"`
@@ -73,9 +78,24 @@ type Call struct {
 type Client interface {
 	Revision() wire.Revision
 	Capabilities() jsontext.Value
+	// Params are those of the client's request, whose other members an upstream may need.
+	Params() *wire.Params
+	Session() Session
 	Notify(ctx context.Context, method string, params jsontext.Value) error
 	// Request returns the client's result, or its refusal as a *wire.Error.
 	Request(ctx context.Context, method string, params jsontext.Value) (jsontext.Value, error)
+}
+
+// SessionID pairs a session id with its key, because a client may send any id it likes.
+type SessionID struct{ Key, ID string }
+
+// Session is what lasts from one call of a client to the next. Its ID is empty when nothing does.
+type Session struct {
+	SessionID
+	// LogLevel is empty until the client asks for log messages.
+	LogLevel string
+	// Notify, which may be nil, queues a notification that belongs to no call. It never blocks.
+	Notify func(method string, params jsontext.Value)
 }
 
 // SentRequest is an outgoing HTTP request with its secrets masked.

@@ -13,7 +13,10 @@ type Message struct {
 	Method string
 	Params Params
 	Result jsontext.Value
-	Error  *Error
+	// IsError is the result's own flag. Typed says that it has a resultType, and Unfinished that
+	// this is not "complete".
+	IsError, Typed, Unfinished bool
+	Error                      *Error
 	// Invalid says why well-formed JSON is not a JSON-RPC message.
 	Invalid *Error
 }
@@ -24,6 +27,9 @@ type Params struct {
 	Name      string
 	URI       string
 	Arguments jsontext.Value
+	Meta      jsontext.Value
+	// HasOthers is set when Raw has members beside those.
+	HasOthers bool
 	// Revision and Capabilities come from _meta, where stateless revisions state them.
 	Revision     Revision
 	Capabilities jsontext.Value

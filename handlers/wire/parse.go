@@ -36,10 +36,7 @@ var parsers = sync.Pool{New: func() any { return new(parser) }}
 func Parse(body []byte) (messages []Message, batch bool, failure *Error) {
 	body = bytes.TrimPrefix(body, []byte("\uFEFF"))
 	p := parsers.Get().(*parser)
-	defer func() {
-		p.reset(nil)
-		parsers.Put(p)
-	}()
+	defer p.free()
 	if p.tooDeep(body) {
 		return nil, false, Errorf(InvalidRequest, "Invalid Request: JSON nests deeper than the limit of %d", MaxDepth)
 	}
@@ -76,6 +73,11 @@ func (p *parser) reset(body []byte) {
 	p.decoder.Reset(&p.source, jsontext.AllowInvalidUTF8(true))
 }
 
+func (p *parser) free() {
+	p.reset(nil)
+	parsers.Put(p)
+}
+
 // tooDeep needs to look closely only at a body that has enough brackets to pass the limit.
 func (p *parser) tooDeep(body []byte) bool {
 	if bytes.Count(body, []byte("{"))+bytes.Count(body, []byte("[")) <= MaxDepth {
@@ -102,7 +104,7 @@ func (p *parser) message() (m Message) {
 		case "params":
 			p.params(&m.Params)
 		case "result":
-			m.Result = p.value()
+			p.result(&m)
 		case "error":
 			failure = p.value()
 		default:
@@ -147,25 +149,49 @@ func (p *parser) params(params *Params) {
 		case "_meta":
 			p.meta(params)
 		default:
+			params.HasOthers = true
 			p.value()
 		}
 	}
-	if raw := jsontext.Value(bytes.TrimLeft(p.body[start:p.decoder.InputOffset()], ": \t\r\n")); raw.Kind() != 'n' {
+	if raw := p.since(start); raw.Kind() != 'n' {
 		params.Raw = raw
 	}
 }
 
-func (p *parser) meta(params *Params) {
+func (p *parser) result(m *Message) {
+	start := p.decoder.InputOffset()
 	for open := p.enter(); open && p.more(); {
 		switch string(p.name()) {
-		case "io.modelcontextprotocol/protocolVersion":
+		case "isError":
+			m.IsError = p.value().Kind() == 't'
+		case "resultType":
+			m.Typed, m.Unfinished = true, string(unquote(p.value())) != "complete"
+		default:
+			p.value()
+		}
+	}
+	m.Result = p.since(start)
+}
+
+// since is the value that was read after the name which ended at start.
+func (p *parser) since(start int64) jsontext.Value {
+	end := p.decoder.InputOffset()
+	return bytes.TrimLeft(p.body[start:end:end], ": \t\r\n")
+}
+
+func (p *parser) meta(params *Params) {
+	start := p.decoder.InputOffset()
+	for open := p.enter(); open && p.more(); {
+		switch string(p.name()) {
+		case MetaRevision:
 			params.Revision = Revision(unquote(p.value()))
-		case "io.modelcontextprotocol/clientCapabilities":
+		case MetaCapabilities:
 			params.Capabilities = p.value()
 		default:
 			p.value()
 		}
 	}
+	params.Meta = p.since(start)
 }
 
 // enter steps into the next value if it is an object, and over it if not.

@@ -1,0 +1,90 @@
+package model
+
+import "github.com/go-json-experiment/json/jsontext"
+
+// Transport is how an upstream with a URL is spoken to.
+type Transport string
+
+const (
+	StreamableHTTP Transport = "http"
+	OldSSE         Transport = "sse"
+)
+
+// Endpoint says how to reach another MCP server: by a command, or at a URL.
+type Endpoint struct {
+	Command    []string          `json:"command,omitempty" doc:"A program and its arguments, spoken to over stdio. Only the command line and console administrators can set it."`
+	Env        map[string]string `json:"env,omitempty" doc:"The command's environment variables. Values are stored encrypted and read as ********."`
+	Dir        string            `json:"cwd,omitzero" doc:"The command's working folder."`
+	URL        string            `json:"url,omitzero" doc:"Address of a server that speaks Streamable HTTP or the old SSE transport."`
+	Transport  Transport         `json:"transport,omitzero" jsonschema:"enum=http,enum=sse" doc:"Found out when empty."`
+	Headers    map[string]string `json:"headers,omitempty" doc:"Headers added to every request. Values are stored encrypted and read as ********."`
+	URLSecrets []string          `json:"urlSecrets,omitempty" doc:"Pieces of the URL's path or query to store encrypted; they read as ********."`
+	Timeout    Duration          `json:"timeout,omitzero" doc:"How long a call may go without a reply or progress; 60s when empty."`
+	Shared     bool              `json:"shared,omitzero" doc:"Keep to one connection for all clients, for a server that cannot run twice. It then cannot ask them for sampling or elicitation."`
+}
+
+// UpstreamDefinition is an upstream as its author writes it.
+type UpstreamDefinition struct {
+	Name        string `json:"name" jsonschema:"required,pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,63}$"`
+	Description string `json:"description,omitzero"`
+	Endpoint
+}
+
+// Upstream is another MCP server, whose offer a server can pass on.
+type Upstream struct {
+	ID        string `json:"-"`
+	Namespace string `json:"namespace"`
+	UpstreamDefinition
+	// Credentials are the secrets of Endpoint, sealed; it holds only masks itself.
+	Credentials []byte `json:"-"`
+	// Generation rises when Endpoint or Credentials change, which ends the connections.
+	Generation int64 `json:"-"`
+	// Revision rises with every change, also to Offer.
+	Revision      int64  `json:"-"`
+	AppliedDigest string `json:"-"`
+	Offer         Offer  `json:"-"`
+	// ListedAt is when Offer last changed, and zero until it has been fetched.
+	ListedAt Time `json:"listedAt,omitzero"`
+	// Problem is why the last attempt to fetch Offer failed.
+	Problem   string `json:"-"`
+	CreatedAt Time   `json:"createdAt"`
+	UpdatedAt Time   `json:"updatedAt"`
+}
+
+// Offer is what an upstream last said about itself.
+type Offer struct {
+	ServerInfo   jsontext.Value `json:"serverInfo,omitzero"`
+	Capabilities jsontext.Value `json:"capabilities,omitzero"`
+	Instructions string         `json:"instructions,omitzero"`
+	Tools        []Listed        `json:"tools"`
+	Prompts      []Listed        `json:"prompts"`
+	Resources    []Listed        `json:"resources"`
+	Templates    []Listed        `json:"resourceTemplates"`
+}
+
+// Listed is one item of an upstream's list.
+type Listed struct {
+	// Key is the name of a tool or prompt, the URI of a resource, or a URI template.
+	Key string `json:"key"`
+	// Since is when it was first seen. The older of two entries keeps a name that both claim.
+	Since Time `json:"since"`
+	// Conditional marks a tool that is listed only to clients which can sample or elicit.
+	Conditional bool `json:"conditional,omitzero"`
+	// Listing is the item as the upstream wrote it.
+	Listing jsontext.Value `json:"listing"`
+}
+
+// Lists is a set of the kinds of list that can change.
+type Lists uint32
+
+const (
+	ToolList Lists = 1 << iota
+	PromptList
+	ResourceList
+)
+
+// ListKinds gives the protocol's word for each kind.
+var ListKinds = []struct {
+	Kind Lists
+	Word string
+}{{ToolList, "tools"}, {PromptList, "prompts"}, {ResourceList, "resources"}}

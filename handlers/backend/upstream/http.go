@@ -1,0 +1,121 @@
+package upstream
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+// maxQuoted is as much of a refusal's body as is worth a model's attention.
+const maxQuoted = 2 << 10
+
+var errForgotten = errors.New("no longer knows the session")
+
+// statusError is an HTTP reply that is neither a success nor a JSON-RPC message.
+type statusError struct {
+	code int
+	body string
+}
+
+func (e *statusError) Error() string {
+	return fmt.Sprintf("answered %d %s", e.code, http.StatusText(e.code))
+}
+
+var jsonType = []string{"application/json"}
+
+// fetch makes one HTTP request, with the upstream's own headers beside those given.
+func (u *Upstream) fetch(ctx context.Context, method, address string, header http.Header, body []byte) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	if err != nil {
+		return nil, &unsentError{error: errors.New("has a URL that is not valid")}
+	}
+	request.Header, header["User-Agent"] = header, []string{"catflap/" + u.pool.options.Version}
+	if body != nil {
+		header["Content-Type"] = jsonType
+	}
+	for name, value := range u.config.Headers {
+		if name = http.CanonicalHeaderKey(name); name == "Host" {
+			request.Host = value
+		} else if name == "User-Agent" || header[name] == nil {
+			header[name] = []string{strings.TrimSpace(value)}
+		}
+	}
+	response, err := u.pool.options.HTTP.Do(request)
+	if err == nil {
+		return response, nil
+	}
+	network, _ := errors.AsType[*net.OpError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case untrusted || (network != nil && (network.Op == "dial" || network.Op == "proxyconnect")):
+		return nil, &unsentError{error: fmt.Errorf("could not be reached: %s", backend.Reason(err))}
+	default:
+		return nil, fmt.Errorf("did not reply: %s", backend.Reason(err))
+	}
+}
+
+func succeeded(response *http.Response) bool { return response.StatusCode/100 == 2 }
+
+func isEventStream(response *http.Response) bool {
+	return strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), wire.EventStream)
+}
+
+// readBody returns one byte more than the limit of a body that is too large.
+func readBody(response *http.Response) ([]byte, error) {
+	body := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), 1<<20)+bytes.MinRead))
+	if _, err := body.ReadFrom(io.LimitReader(response.Body, wire.MaxRequest+1)); err != nil {
+		return nil, errCutShort
+	}
+	return body.Bytes(), nil
+}
+
+// refusalOf explains a reply that is not a success. Servers say in two ways that a session is gone.
+func (u *Upstream) refusalOf(response *http.Response, inSession bool) error {
+	body, _ := readBody(response) // The status alone will do.
+	code := response.StatusCode
+	if inSession && (code == http.StatusNotFound || (code == http.StatusBadRequest && bytes.Contains(bytes.ToLower(body), []byte("session")))) {
+		return &unsentError{errForgotten, true}
+	}
+	// A refused credential is Catflap's trouble, and no answer to the caller's request.
+	if code != http.StatusUnauthorized && code != http.StatusForbidden {
+		if messages, _, _ := wire.Parse(body); len(messages) == 1 && messages[0].Error != nil && messages[0].ID.Kind() == '0' {
+			return messages[0].Error
+		}
+	}
+	quoted := u.scrubber.Replace(string(body[:min(len(body), 8*maxQuoted)]))
+	return &statusError{code, strings.ToValidUTF8(strings.TrimSpace(quoted[:min(len(quoted), maxQuoted)]), "\uFFFD")}
+}
+
+var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 16<<10) }}
+
+// eachEvent reads a stream until it ends or visit returns false.
+func eachEvent(body io.Reader, visit func(wire.Event) bool) {
+	in := readers.Get().(*bufio.Reader)
+	defer readers.Put(in)
+	in.Reset(body)
+	defer in.Reset(nil)
+	for {
+		if event, err := wire.ReadEvent(in); err != nil || !visit(event) {
+			return
+		}
+	}
+}
+
+func (l *link) receiveEvent(event wire.Event, via *call) {
+	if event.Type == "" || event.Type == "message" {
+		l.receive(event.Data, event.TooLarge, via)
+	}
+}

@@ -1,0 +1,156 @@
+package upstream
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+const (
+	// drainWait is how long an answered stream may take to end, which keeps its connection usable.
+	drainWait = 25 * time.Millisecond
+	// resumeGap is the pause before asking for the rest of a stream that the server closed early.
+	resumeGap = 100 * time.Millisecond
+)
+
+var (
+	errCutShort = errors.New("closed the connection before its reply was complete")
+	acceptBoth  = []string{"application/json, " + wire.EventStream}
+)
+
+// streamable is the Streamable HTTP transport of either era.
+type streamable struct {
+	link *link
+	// session is set by the handshake, if the server keeps one.
+	session string
+}
+
+func (s *streamable) header() http.Header {
+	header := http.Header{"Accept": acceptBoth}
+	if s.session != "" {
+		header[wire.SessionHeader] = []string{s.session}
+	}
+	if s.link.revision != "" {
+		header[wire.VersionHeader] = []string{string(s.link.revision)}
+	}
+	return header
+}
+
+func addRouting(header http.Header, r *Request) {
+	header[wire.MethodHeader] = []string{r.Method}
+	if name := cmp.Or(r.Name, r.URI); name != "" {
+		header[wire.NameHeader] = []string{wire.EncodeHeader(name)}
+	}
+	for _, mirror := range wire.Mirrors(r.Schema, r.Arguments) {
+		switch kind := mirror.Value.Kind(); {
+		case !httpguts.ValidHeaderFieldName(mirror.Header):
+		case kind == '"':
+			header.Set(mirror.Header, wire.EncodeHeader(wire.Text(mirror.Value)))
+		case kind == 't' || kind == 'f' || kind == '0':
+			header.Set(mirror.Header, string(mirror.Value))
+		}
+	}
+}
+
+func (s *streamable) send(ctx context.Context, message []byte, c *call) error {
+	l, u, header := s.link, s.link.upstream, s.header()
+	if c != nil && l.lane.era == statelessEra {
+		addRouting(header, c.Request)
+	}
+	response, err := u.fetch(ctx, http.MethodPost, u.config.URL, header, message)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if !succeeded(response) {
+		return u.refusalOf(response, s.session != "")
+	}
+	if c == nil || response.StatusCode == http.StatusAccepted {
+		return nil
+	}
+	if c.Method == "initialize" {
+		s.session = response.Header.Get(wire.SessionHeader)
+	}
+	if isEventStream(response) {
+		return s.follow(c, response)
+	}
+	body, err := readBody(response)
+	if err != nil {
+		return err
+	}
+	if l.receive(body, len(body) > wire.MaxRequest, c); !l.settled(c) {
+		return errors.New("sent a reply that does not answer the request")
+	}
+	return nil
+}
+
+// follow reads a call's stream to its response. Before the stateless era a server may close the
+// stream early, and send the rest when asked for it by the last event's id.
+func (s *streamable) follow(c *call, response *http.Response) error {
+	l, lastID, answered := s.link, "", false
+	visit := func(event wire.Event) bool {
+		lastID = cmp.Or(event.ID, lastID)
+		if l.receiveEvent(event, c); !answered && l.settled(c) {
+			answered = true
+			c.extend(drainWait)
+		}
+		return !answered || c.patience != nil
+	}
+	for eachEvent(response.Body, visit); !answered; {
+		if lastID == "" || l.lane.era == statelessEra || !pause(c.ctx, resumeGap) || s.get(c.ctx, lastID, func() {}, func(event wire.Event) bool {
+			return visit(event) && !answered
+		}) != nil {
+			return errCutShort // Not the error of the second request, which would say that nothing ran.
+		}
+	}
+	return nil
+}
+
+// hear is the stream of messages that belong to no call.
+func (s *streamable) hear(ctx context.Context, opened func()) error {
+	return s.get(ctx, "", opened, func(event wire.Event) bool {
+		s.link.receiveEvent(event, nil)
+		return true
+	})
+}
+
+func (s *streamable) get(ctx context.Context, lastID string, opened func(), visit func(wire.Event) bool) error {
+	u, header := s.link.upstream, s.header()
+	if header.Set("Accept", wire.EventStream); lastID != "" {
+		header.Set("Last-Event-ID", lastID)
+	}
+	response, err := u.fetch(ctx, http.MethodGet, u.config.URL, header, nil)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if !succeeded(response) || !isEventStream(response) {
+		return u.refusalOf(response, s.session != "")
+	}
+	opened()
+	eachEvent(response.Body, visit)
+	return nil
+}
+
+func (s *streamable) close() {
+	l, u := s.link, s.link.upstream
+	l.mu.Lock()
+	for _, c := range l.calls {
+		c.cancel(context.Cause(l.ctx))
+	}
+	l.mu.Unlock()
+	if s.session == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	if response, err := u.fetch(ctx, http.MethodDelete, u.config.URL, s.header(), nil); err == nil {
+		_ = response.Body.Close()
+	}
+}

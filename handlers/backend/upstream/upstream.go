@@ -1,0 +1,147 @@
+package upstream
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+const defaultTimeout = time.Minute
+
+// Config describes one upstream.
+type Config struct {
+	Name string
+	// Endpoint holds its secrets in clear.
+	model.Endpoint
+	// Unusable, when set, is why no connection can be made.
+	Unusable error
+	// Listed, which may be nil, receives the lists whenever a link has fetched them unasked.
+	Listed func(Listing)
+}
+
+// Upstream is another MCP server, reached over as few links as is safe.
+type Upstream struct {
+	pool     *Pool
+	config   Config
+	timeout  time.Duration
+	scrubber *strings.Replacer
+	output   output
+
+	// The pool's mutex guards the rest.
+	links  map[lane]*link
+	closed bool
+	// refused is the era that the server does not speak, if that is known.
+	refused  era
+	failures int
+	failure  error
+	retryAt  time.Time
+	listedAt time.Time
+}
+
+// Upstream makes a client, which connects at its first use.
+func (p *Pool) Upstream(config Config) *Upstream {
+	u := &Upstream{
+		pool: p, config: config, timeout: cmp.Or(time.Duration(config.Timeout), defaultTimeout),
+		scrubber: backend.Scrubber(secretsOf(&config.Endpoint)), links: map[lane]*link{},
+	}
+	u.output.scrubber = u.scrubber
+	return u
+}
+
+func secretsOf(endpoint *model.Endpoint) []string {
+	// Hiding a value such as "true" or "info" would garble the output, and protect nothing.
+	const shortest = 6
+	secrets := slices.Collect(maps.Values(endpoint.Env))
+	for _, value := range endpoint.Headers {
+		_, token, _ := strings.Cut(value, " ")
+		secrets = append(secrets, value, token)
+	}
+	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < shortest })
+	if address, err := url.Parse(endpoint.URL); err == nil {
+		password, _ := address.User.Password()
+		secrets = append(secrets, password)
+	}
+	return append(secrets, endpoint.URLSecrets...)
+}
+
+func (u *Upstream) isCommand() bool { return len(u.config.Command) > 0 }
+
+// Stop ends the upstream's links and the calls on them. Its next use connects again.
+func (u *Upstream) Stop() { u.pool.end(func(l *link) bool { return l.upstream == u }) }
+
+// Close is Stop for good.
+func (u *Upstream) Close() {
+	u.pool.mu.Lock()
+	u.closed = true
+	u.pool.mu.Unlock()
+	u.Stop()
+}
+
+// State says in a word how an upstream is doing.
+type State string
+
+const (
+	Idle     State = "idle"
+	Starting State = "starting"
+	Running  State = "running"
+	Failing  State = "failing"
+)
+
+// Status is an upstream as this process sees it.
+type Status struct {
+	State State `json:"state"`
+	// Problem says why it is failing.
+	Problem     string `json:"problem,omitzero"`
+	Connections int    `json:"connections"`
+	// Revisions are the protocol revisions that the connections speak.
+	Revisions []wire.Revision `json:"revisions,omitempty"`
+}
+
+// Status reports on the upstream without waiting for it.
+func (u *Upstream) Status() Status {
+	u.pool.mu.Lock()
+	defer u.pool.mu.Unlock()
+	status := Status{State: Idle}
+	for _, l := range u.links {
+		if !l.connected {
+			status.State = Starting
+		} else if status.Connections++; !slices.Contains(status.Revisions, l.revision) {
+			status.Revisions = append(status.Revisions, l.revision)
+		}
+	}
+	slices.Sort(status.Revisions)
+	if status.Connections > 0 {
+		status.State = Running
+	} else if failure := cmp.Or(u.config.Unusable, u.failure); failure != nil {
+		status.State, status.Problem = Failing, u.describe(failure)
+	}
+	return status
+}
+
+// Output is the latest lines of the command's stderr, and the log messages that had no caller.
+func (u *Upstream) Output() []string { return u.output.recent() }
+
+// describe puts the upstream's name before an error, which reads as the rest of a sentence.
+func (u *Upstream) describe(err error) string {
+	return "upstream " + u.config.Name + " " + u.scrubber.Replace(err.Error())
+}
+
+// failedLocked doubles the wait before the next attempt. Trying a URL again costs little.
+func (u *Upstream) failedLocked(err error) {
+	if u.failure = err; time.Now().Before(u.retryAt) {
+		return
+	}
+	longest := patientWait
+	if u.isCommand() {
+		longest = 30 * time.Second
+	}
+	u.retryAt = time.Now().Add(min(100*time.Millisecond<<min(u.failures, 10), longest))
+	u.failures++
+}
