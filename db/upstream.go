@@ -12,7 +12,7 @@ const upstreamColumns = `id, namespace, definition, credentials, generation, rev
 func upstreamFields(u *model.Upstream) []any {
 	return []any{
 		&u.ID, &u.Namespace, asJSON(&u.UpstreamDefinition), &u.Credentials, &u.Generation, &u.Revision, &u.AppliedDigest,
-		&u.ListedAt, &u.Problem, &u.CreatedAt, &u.UpdatedAt, asJSON(&u.Offer),
+		&u.ListedAt, &u.ListProblem, &u.CreatedAt, &u.UpdatedAt, asJSON(&u.Offer),
 	}
 }
 
@@ -43,7 +43,7 @@ func (tx *Tx) SaveUpstream(u *model.Upstream) error {
 			generation = excluded.generation, revision = excluded.revision, applied_digest = excluded.applied_digest,
 			listed_at = excluded.listed_at, problem = excluded.problem, updated_at = excluded.updated_at, offer = excluded.offer`,
 		u.Name, u.ID, u.Namespace, asJSON(&u.UpstreamDefinition), sql.Null[[]byte]{V: u.Credentials, Valid: len(u.Credentials) > 0},
-		u.Generation, u.Revision, u.AppliedDigest, u.ListedAt, u.Problem, u.CreatedAt, u.UpdatedAt, asJSON(&u.Offer))
+		u.Generation, u.Revision, u.AppliedDigest, u.ListedAt, u.ListProblem, u.CreatedAt, u.UpdatedAt, asJSON(&u.Offer))
 	if err != nil {
 		return err
 	}

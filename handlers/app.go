@@ -14,6 +14,7 @@ import (
 	"github.com/catflap/catflap/handlers/account"
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
@@ -68,7 +69,9 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 
 	backends := backend.NewClient(backend.Options{Timeout: config.HTTPTimeout, UserAgent: "catflap/" + config.Version, Log: a.Log})
 	a.onClose(backends.Close)
-	a.Catalog = registry.NewCatalog(a.Store, a.Ops, backends, a.Log)
+	upstreams := upstream.NewPool(upstream.Options{HTTP: backends.Streaming(), Version: config.Version})
+	a.onClose(upstreams.Close)
+	a.Catalog = registry.NewCatalog(a.Store, a.Ops, backends, upstreams, a.Log)
 	a.onClose(a.Catalog.Close)
 
 	a.Accounts = account.New(a.Store)

@@ -63,6 +63,7 @@ func (f *configFile) locate(err error) error {
 
 func (f *configFile) expandVariables() error {
 	var e expander
+	f.expandUpstreams(&e)
 	if nacos := f.Nacos; nacos != nil {
 		e.expand(&nacos.URL, "nacos.url")
 		e.expand(&nacos.Username, "nacos.username")

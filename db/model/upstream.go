@@ -45,10 +45,10 @@ type Upstream struct {
 	Offer         Offer  `json:"-"`
 	// ListedAt is when Offer last changed, and zero until it has been fetched.
 	ListedAt Time `json:"listedAt,omitzero"`
-	// Problem is why the last attempt to fetch Offer failed.
-	Problem   string `json:"-"`
-	CreatedAt Time   `json:"createdAt"`
-	UpdatedAt Time   `json:"updatedAt"`
+	// ListProblem is why the last attempt to fetch Offer failed.
+	ListProblem string `json:"-"`
+	CreatedAt   Time   `json:"createdAt"`
+	UpdatedAt   Time   `json:"updatedAt"`
 }
 
 // Offer is what an upstream last said about itself.
@@ -56,10 +56,10 @@ type Offer struct {
 	ServerInfo   jsontext.Value `json:"serverInfo,omitzero"`
 	Capabilities jsontext.Value `json:"capabilities,omitzero"`
 	Instructions string         `json:"instructions,omitzero"`
-	Tools        []Listed        `json:"tools"`
-	Prompts      []Listed        `json:"prompts"`
-	Resources    []Listed        `json:"resources"`
-	Templates    []Listed        `json:"resourceTemplates"`
+	Tools        []Listed       `json:"tools"`
+	Prompts      []Listed       `json:"prompts"`
+	Resources    []Listed       `json:"resources"`
+	Templates    []Listed       `json:"resourceTemplates"`
 }
 
 // Listed is one item of an upstream's list.

@@ -39,8 +39,8 @@ func (n *nodes) relay(w http.ResponseWriter, r *http.Request, body []byte, id in
 	}
 }
 
-// tellOthers repeats a cancellation, an answer or a DELETE to every other node. The node that a
-// session id names is not enough: behind a load balancer, the session's calls run on any of them.
+// tellOthers repeats a cancellation, an answer, a DELETE or a session's setting to every other node.
+// The node that a session id names is not enough: behind a load balancer, the session's calls run on any of them.
 func (n *nodes) tellOthers(r *http.Request, body []byte) {
 	if r.Header.Get(forwardedHeader) != "" {
 		return

@@ -33,6 +33,7 @@ type Gateway struct {
 	nodes     *nodes
 	calls     *calls
 	listeners *listeners
+	interests *interests
 	ended     endedSessions
 	questions questions
 	// pipes holds the open sessions of the old SSE transport, by id.
@@ -52,9 +53,11 @@ func New(ctx context.Context, config Config) *Gateway {
 	g := &Gateway{
 		Config: config, signer: newSigner(config.Store.Vault().Derive("mcp session")),
 		nodes: newNodes(config.Store, config.Log), calls: newCalls(), listeners: newListeners(streams),
+		interests: newInterests(),
 	}
 	g.closing, g.close = context.WithCancel(ctx)
 	config.Catalog.Watch(g.listeners.serverChanged)
+	config.Catalog.WatchAnnouncements(g.listeners.announced)
 	return g
 }
 

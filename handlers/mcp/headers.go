@@ -1,29 +1,19 @@
 package mcp
 
 import (
-	"bytes"
-	"encoding/base64"
 	"net/http"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
-const (
-	sessionHeader = "Mcp-Session-Id"
-	versionHeader = "Mcp-Protocol-Version"
-	methodHeader  = "Mcp-Method"
-	nameHeader    = "Mcp-Name"
-)
-
 // statedRevision is the version header, which only Streamable HTTP has.
 func (p *peer) statedRevision() wire.Revision {
-	if stated := p.header[versionHeader]; p.door == model.DoorHTTP && len(stated) > 0 {
+	if stated := p.header[wire.VersionHeader]; p.door == model.DoorHTTP && len(stated) > 0 {
 		return wire.Revision(stated[0])
 	}
 	return ""
@@ -31,7 +21,7 @@ func (p *peer) statedRevision() wire.Revision {
 
 func (r *request) checkVersionHeader() *wire.Error {
 	if stated := r.message.Params.Revision; r.door == model.DoorHTTP && stated != "" && stated != r.statedRevision() {
-		return mismatch(r.header, versionHeader)
+		return mismatch(r.header, wire.VersionHeader)
 	}
 	return nil
 }
@@ -42,8 +32,8 @@ func (r *request) checkRoutingHeaders() *wire.Error {
 		return nil
 	}
 	m := r.message
-	if given := r.header[methodHeader]; len(given) != 1 || given[0] != m.Method {
-		return mismatch(r.header, methodHeader)
+	if given := r.header[wire.MethodHeader]; len(given) != 1 || given[0] != m.Method {
+		return mismatch(r.header, wire.MethodHeader)
 	}
 	name := m.Params.Name
 	switch m.Method {
@@ -53,45 +43,24 @@ func (r *request) checkRoutingHeaders() *wire.Error {
 	default:
 		return nil
 	}
-	if given, ok := headerText(r.header[nameHeader]); !ok || given != name {
-		return mismatch(r.header, nameHeader)
+	if given, ok := wire.DecodeHeader(r.header[wire.NameHeader]); !ok || given != name {
+		return mismatch(r.header, wire.NameHeader)
 	}
 	return nil
 }
 
 // checkParamHeaders does the same for the arguments that a schema marks with x-mcp-header.
 func (r *request) checkParamHeaders(schema jsontext.Value) *wire.Error {
-	if !bytes.Contains(schema, []byte(`"x-mcp-header"`)) {
-		return nil
-	}
-	return checkMirrored(r.header, schema, r.message.Params.Arguments)
-}
-
-func checkMirrored(header http.Header, schema, value jsontext.Value) *wire.Error {
-	var node struct {
-		Header     string                    `json:"x-mcp-header"`
-		Properties map[string]jsontext.Value `json:"properties"`
-	}
-	if json.Unmarshal(schema, &node) != nil {
-		return nil //nolint:nilerr // A boolean schema marks nothing.
-	}
-	if name := "Mcp-Param-" + node.Header; node.Header != "" && !mirrors(header.Values(name), value) {
-		return mismatch(header, name)
-	}
-	var members map[string]jsontext.Value
-	if len(node.Properties) > 0 {
-		_ = json.Unmarshal(value, &members) // What is not an object has no members, and fails validation later.
-	}
-	for name, property := range node.Properties {
-		if failure := checkMirrored(header, property, members[name]); failure != nil {
-			return failure
+	for _, mirror := range wire.Mirrors(schema, r.message.Params.Arguments) {
+		if !mirrors(r.header.Values(mirror.Header), mirror.Value) {
+			return mismatch(r.header, mirror.Header)
 		}
 	}
 	return nil
 }
 
 func mirrors(given []string, value jsontext.Value) bool {
-	text, ok := headerText(given)
+	text, ok := wire.DecodeHeader(given)
 	switch value.Kind() {
 	case '"':
 		unquoted, _ := jsontext.AppendUnquote(nil, value) // The parser has checked the string.
@@ -106,18 +75,6 @@ func mirrors(given []string, value jsontext.Value) bool {
 	default:
 		return len(given) == 0
 	}
-}
-
-// headerText decodes a header that was given exactly once.
-func headerText(given []string) (text string, ok bool) {
-	if len(given) != 1 {
-		return "", false
-	}
-	if rest, marked := strings.CutPrefix(given[0], "=?base64?"); marked && strings.HasSuffix(rest, "?=") {
-		decoded, err := base64.StdEncoding.DecodeString(strings.TrimSuffix(rest, "?="))
-		return string(decoded), err == nil
-	}
-	return given[0], !strings.ContainsFunc(given[0], func(c rune) bool { return c > '~' })
 }
 
 func mismatch(header http.Header, name string) *wire.Error {

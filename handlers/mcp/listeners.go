@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"bytes"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -35,7 +34,7 @@ func (c credential) in(server *registry.LiveServer) *registry.LiveKey {
 
 func (g *Gateway) current(c credential) *registry.LiveKey { return c.in(g.Catalog.Server(c.server)) }
 
-// listener is an open stream that waits for notices. Whoever has news only sets a flag and wakes
+// listener is an open stream that waits for notices. Whoever has news only leaves it and wakes
 // it; its own goroutine does the writing.
 type listener struct {
 	gateway    *Gateway
@@ -44,8 +43,15 @@ type listener struct {
 	door       model.Door
 	out        outlet
 
-	wake                chan struct{}
-	toolsChanged, ended atomic.Bool
+	wants model.Lists
+
+	wake chan struct{}
+	// changed holds the lists whose notices are due.
+	changed atomic.Uint32
+	ended   atomic.Bool
+
+	mu      sync.Mutex
+	backlog []notice
 }
 
 // listeners holds every listener, by key.
@@ -66,10 +72,12 @@ func newListeners(open *prometheus.GaugeVec) *listeners {
 }
 
 // listen registers a listener, which the caller runs and then closes.
-func (p *peer) listen() (*listener, error) {
+func (p *peer) listen() (*listener, error) { return p.listenAs(p.sessionKey(), everyList) }
+
+func (p *peer) listenAs(session sessionKey, wants model.Lists) (*listener, error) {
 	l := &listener{
-		gateway: p.gateway, credential: p.credential(), session: p.sessionKey(), door: p.door, out: p.out,
-		wake: make(chan struct{}, 1),
+		gateway: p.gateway, credential: p.credential(), session: session, door: p.door, out: p.out,
+		wants: wants, wake: make(chan struct{}, 1),
 	}
 	all := p.gateway.listeners
 	all.mu.Lock()
@@ -96,9 +104,9 @@ func (l *listener) close() {
 	all.open.WithLabelValues(string(l.door)).Dec()
 }
 
-// run calls toolsChanged whenever the key's list changes. It returns when the client leaves,
+// run tells each notice that is due. It returns when the client leaves,
 // the session or the key ends, or the gateway closes.
-func (l *listener) run(ctx context.Context, toolsChanged func() error) {
+func (l *listener) run(ctx context.Context, tell func(notice) error) {
 	timer := time.NewTimer(keepAliveEvery)
 	defer timer.Stop()
 	for {
@@ -110,8 +118,10 @@ func (l *listener) run(ctx context.Context, toolsChanged func() error) {
 		if key.ExpiresAt != 0 {
 			wait = min(wait, time.Until(key.ExpiresAt.Std()))
 		}
-		if l.toolsChanged.Swap(false) && toolsChanged() != nil {
-			return
+		for _, n := range l.due() {
+			if tell(n) != nil {
+				return
+			}
 		}
 		timer.Reset(wait)
 		select {
@@ -147,15 +157,12 @@ func (all *listeners) serverChanged(before, after *registry.LiveServer) {
 			continue
 		}
 		was, is := credential.in(before), credential.in(after)
-		changed := was != nil && is != nil && !bytes.Equal(was.Tools(), is.Tools())
-		if !changed && was != nil && is != nil && was.ExpiresAt == is.ExpiresAt {
+		changed := changedLists(was, is)
+		if changed == 0 && was != nil && is != nil && was.ExpiresAt == is.ExpiresAt {
 			continue
 		}
 		for l := range group {
-			if changed {
-				l.toolsChanged.Store(true)
-			}
-			l.rouse()
+			l.listsChanged(changed)
 		}
 	}
 }

@@ -2,7 +2,9 @@ package mcp
 
 import (
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -27,22 +29,27 @@ type method struct {
 	era era
 	// listens marks a request that stays open to carry notices.
 	listens bool
+	// spreads marks a setting of the session's, which every node must learn.
+	spreads bool
 }
 
 // methods is the one table of what a client may ask, whatever its transport.
 var methods = map[string]method{
 	"initialize":               {run: initialize, era: handshakeEra},
 	"ping":                     {run: acknowledge, era: handshakeEra},
-	"logging/setLevel":         {run: acknowledge, era: handshakeEra},
+	"logging/setLevel":         {run: setLogLevel, era: handshakeEra, spreads: true},
 	"server/discover":          {run: discover, era: statelessEra},
 	"subscriptions/listen":     {run: subscribe, era: statelessEra, listens: true},
 	"tools/list":               {run: listTools},
 	"tools/call":               {run: callTool},
-	"resources/list":           {run: emptyList("resources")},
-	"resources/templates/list": {run: emptyList("resourceTemplates")},
-	"prompts/list":             {run: emptyList("prompts")},
+	"resources/list":           {run: listOf("resources", func(o registry.Offerings) jsontext.Value { return o.Resources })},
+	"resources/templates/list": {run: listOf("resourceTemplates", func(o registry.Offerings) jsontext.Value { return o.Templates })},
+	"prompts/list":             {run: listOf("prompts", func(o registry.Offerings) jsontext.Value { return o.Prompts })},
 	"resources/read":           {run: readResource},
 	"prompts/get":              {run: getPrompt},
+	"completion/complete":      {run: completeArgument},
+	"resources/subscribe":      {run: subscribeToResource, era: handshakeEra, spreads: true},
+	"resources/unsubscribe":    {run: unsubscribeFromResource, era: handshakeEra, spreads: true},
 }
 
 // Members that stateless revisions add to results. A list depends on the key and may change at
@@ -70,11 +77,23 @@ type capabilities struct {
 		Subscribe   bool `json:"subscribe"`
 		ListChanged bool `json:"listChanged"`
 	} `json:"resources"`
-	Tools listCapability `json:"tools"`
+	Tools       listCapability `json:"tools"`
+	Logging     *struct{}      `json:"logging,omitzero"`
+	Completions *struct{}      `json:"completions,omitzero"`
 }
 
 func (r *request) serverCapabilities() capabilities {
-	return capabilities{Tools: listCapability{ListChanged: r.out != nil}}
+	server, hears := r.key.Server, r.out != nil
+	c := capabilities{Tools: listCapability{ListChanged: hears}}
+	c.Prompts.ListChanged, c.Resources.ListChanged = hears && server.Federates(), hears && server.Federates()
+	c.Resources.Subscribe = hears && server.Offers("resources", "subscribe")
+	if server.Offers("logging") {
+		c.Logging = &struct{}{}
+	}
+	if server.Offers("completions") {
+		c.Completions = &struct{}{}
+	}
+	return c
 }
 
 func initialize(r *request) error {
@@ -86,7 +105,8 @@ func initialize(r *request) error {
 		Revision     wire.Revision  `json:"protocolVersion"`
 		Capabilities capabilities   `json:"capabilities"`
 		ServerInfo   implementation `json:"serverInfo"`
-	}{agreed.Revision, r.serverCapabilities(), r.gateway.identity()}, "")
+		Instructions string         `json:"instructions,omitzero"`
+	}{agreed.Revision, r.serverCapabilities(), r.gateway.identity(), r.key.Instructions()}, "")
 }
 
 func discover(r *request) error {
@@ -97,31 +117,13 @@ func discover(r *request) error {
 		Revisions    []wire.Revision `json:"supportedVersions"`
 		Capabilities capabilities    `json:"capabilities"`
 		Meta         meta            `json:"_meta"`
-	}{wire.Revisions, r.serverCapabilities(), meta{r.gateway.identity()}}, cacheable)
+		Instructions string          `json:"instructions,omitzero"`
+	}{wire.Revisions, r.serverCapabilities(), meta{r.gateway.identity()}, r.key.Instructions()}, cacheable)
 }
 
 func acknowledge(r *request) error {
 	r.reply.write("{}")
 	return nil
-}
-
-func emptyList(member string) func(*request) error {
-	return func(r *request) error {
-		r.list(member, []byte("[]"))
-		return nil
-	}
-}
-
-func readResource(r *request) error {
-	code := wire.ResourceNotFound
-	if r.stateless {
-		code = wire.InvalidParams
-	}
-	return wire.Errorf(code, "Resource not found: %.200s", r.message.Params.URI)
-}
-
-func getPrompt(r *request) error {
-	return wire.Errorf(wire.InvalidParams, "Unknown prompt: %.100s", r.message.Params.Name)
 }
 
 // list answers with an array that is already encoded.

@@ -92,9 +92,9 @@ func (s *pipe) drain() {
 	s.running.Wait()
 }
 
-func (s *pipe) toolsChanged() error {
+func (s *pipe) tell(n notice) error {
 	if !s.wantsNotices.Load() {
 		return nil
 	}
-	return s.out.send(toolsChangedNotice)
+	return n.send(s.out)
 }

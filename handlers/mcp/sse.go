@@ -40,11 +40,12 @@ func (g *Gateway) SSE(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	session := p.pipe(ctx)
+	defer g.endSession(p.sessionKey())
 	g.pipes.Store(session.id, session)
 	defer g.pipes.Delete(session.id)
 	endpoint := fmt.Appendf(nil, "%s/rnacos/mcp/sse/messages/%d/%s/%s", g.Site.BasePath(), g.nodes.self(), url.PathEscape(server), session.id)
 	if response.event(wire.EndpointEvent, wire.Frame{endpoint}) == nil {
-		l.run(ctx, session.toolsChanged)
+		l.run(ctx, session.tell)
 	}
 	// At shutdown, calls may finish. A revoked key's may not.
 	if g.closing.Err() == nil {

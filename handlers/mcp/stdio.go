@@ -29,13 +29,14 @@ func (g *Gateway) Stdio(ctx context.Context, uniqueKey string, in io.Reader, out
 	}
 	defer l.close()
 	session := p.pipe(ctx)
+	defer g.endSession(p.sessionKey())
 
 	var readErr error
 	go func() {
 		defer close(output.inputEnded)
 		readErr = session.readLines(bufio.NewReaderSize(in, 64<<10))
 	}()
-	l.run(ctx, session.toolsChanged)
+	l.run(ctx, session.tell)
 	select {
 	case <-output.inputEnded:
 		err = readErr
@@ -50,7 +51,7 @@ func (g *Gateway) Stdio(ctx context.Context, uniqueKey string, in io.Reader, out
 
 func (s *pipe) readLines(in *bufio.Reader) error {
 	for {
-		line, tooLarge, err := readLine(in)
+		line, tooLarge, err := wire.ReadLine(in)
 		var failure *wire.Error
 		if tooLarge {
 			failure = wire.ErrTooLarge
@@ -66,18 +67,6 @@ func (s *pipe) readLines(in *bufio.Reader) error {
 			return err
 		}
 	}
-}
-
-// readLine skips the rest of a line that is too large, where a bufio.Scanner would give up for good.
-func readLine(in *bufio.Reader) (line []byte, tooLarge bool, err error) {
-	for more := true; more && err == nil; {
-		var part []byte
-		part, more, err = in.ReadLine()
-		if tooLarge = tooLarge || len(line)+len(part) > wire.MaxRequest; !tooLarge {
-			line = append(line, part...)
-		}
-	}
-	return line, tooLarge, err
 }
 
 // lines is the outlet of stdio.

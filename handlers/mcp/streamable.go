@@ -21,9 +21,9 @@ func (g *Gateway) Streamable(w http.ResponseWriter, r *http.Request) {
 	if p == nil {
 		return
 	}
-	if given := r.Header[sessionHeader]; len(given) > 0 {
+	if given := r.Header[wire.SessionHeader]; len(given) > 0 {
 		if p.sessionID = given[0]; len(p.sessionID) > maxSessionID {
-			refusef(w, http.StatusBadRequest, "%s is longer than the limit of %d bytes", sessionHeader, maxSessionID)
+			refusef(w, http.StatusBadRequest, "%s is longer than the limit of %d bytes", wire.SessionHeader, maxSessionID)
 			return
 		}
 	}
@@ -122,6 +122,9 @@ func (p *peer) post(w http.ResponseWriter, r *http.Request, plain, events bool) 
 
 	answer, status := work.run()
 	defer work.release(answer)
+	if first := work.requests[0]; first.method.spreads && !work.batch && first.failure == nil && p.sessionID != "" && p.key.Server.Federates() {
+		p.gateway.nodes.tellOthers(r, body)
+	}
 	if (plain || status != http.StatusOK) && response.endUnstarted() {
 		writeJSON(w, status, answer.frame())
 	} else {
@@ -140,10 +143,10 @@ func (p *peer) joinSession(w http.ResponseWriter, messages []wire.Message) bool 
 			p.agreed = &handshake{Revision: cmp.Or(p.statedRevision(), wire.Rev20250326)}
 		}
 		// The client learns the id with the reply, so nothing of this request can be addressed by it.
-		w.Header()[sessionHeader] = []string{p.gateway.signer.mint(p.gateway.nodes.self(), *p.agreed, p.key.ID)}
+		w.Header()[wire.SessionHeader] = []string{p.gateway.signer.mint(p.gateway.nodes.self(), *p.agreed, p.key.ID)}
 		return true
 	}
-	w.Header()[sessionHeader] = p.header[sessionHeader]
+	w.Header()[wire.SessionHeader] = p.header[wire.SessionHeader]
 	return p.alive(w)
 }
 
@@ -161,12 +164,14 @@ func (p *peer) get(w http.ResponseWriter, r *http.Request) {
 	if response.event(wire.PrimingEvent, wire.Frame{}) != nil {
 		return
 	}
-	toolsChanged := func() error { return response.send(toolsChangedNotice) }
 	// A client that reconnects may have missed a notice while it was away.
-	if r.Header.Get("Last-Event-ID") != "" && toolsChanged() != nil {
-		return
+	if missed := model.ToolList; r.Header.Get("Last-Event-ID") != "" {
+		if p.key.Server.Federates() {
+			missed = everyList
+		}
+		l.listsChanged(missed)
 	}
-	l.run(r.Context(), toolsChanged)
+	l.run(r.Context(), func(n notice) error { return n.send(response) })
 }
 
 func (p *peer) delete(w http.ResponseWriter, r *http.Request) {
@@ -177,6 +182,7 @@ func (p *peer) delete(w http.ResponseWriter, r *http.Request) {
 		g.ended.add(session)
 		g.listeners.endSession(p.credential(), session)
 		g.calls.cancelSession(session)
+		g.endSession(session)
 		g.nodes.tellOthers(r, nil)
 	}
 	_, _ = io.WriteString(w, "ok")

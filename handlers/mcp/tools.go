@@ -4,11 +4,13 @@ import (
 	"errors"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
 func listTools(r *request) error {
+	r.key.Server.Freshen()
 	r.list("tools", r.key.Tools())
 	return nil
 }
@@ -33,7 +35,8 @@ func callTool(r *request) error {
 	result, err := r.gateway.Guard.Call(r.ctx, tool, &op.Call{Caller: caller, Arguments: params.Arguments, Header: r.header, Client: r})
 	if err == nil {
 		defer result.Release()
-		if r.reply.bytes, err = result.AppendJSON(r.reply.bytes); err != nil {
+		// An upstream's result states its own type.
+		if r.reply.bytes, err = result.AppendJSON(r.reply.bytes); err != nil || upstream.Relayed(result) {
 			return err
 		}
 	} else if relayed, ok := errors.AsType[*wire.Error](err); ok {

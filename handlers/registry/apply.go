@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
@@ -47,7 +48,7 @@ func (in Apply) Run(ctx context.Context, s *Service, r *op.Request) (Applied, er
 	var err error
 	if in.DryRun {
 		err = r.Rehearse(ctx, run)
-	} else {
+	} else if a.surveys, err = s.surveyConfig(ctx, r, &in.Config); err == nil {
 		err = s.write(ctx, r, run)
 	}
 	return Applied{a.changes}, err
@@ -62,6 +63,8 @@ type applier struct {
 	changes []Change
 	// versions maps the file's own numbering of spec versions to the stored one.
 	versions map[string]int
+	// surveys holds what each upstream said, and is empty in a dry run, which starts nothing.
+	surveys map[string]survey
 }
 
 func (a *applier) report(kind, name string, action Action, reason string) {
@@ -83,6 +86,9 @@ func (a *applier) apply(config *Config) (subject string, err error) {
 		return "", err
 	}
 	if err := a.applyDiscovery(config); err != nil {
+		return "", err
+	}
+	if err := a.applyUpstreams(config.Upstreams); err != nil {
 		return "", err
 	}
 	seen := map[string]bool{}
@@ -148,6 +154,11 @@ func serverDigest(server *model.Server, draft, live []model.Binding) string {
 		server.Name, server.Description, server.LogBodies, fingerprint(draft), fingerprint(live))))
 }
 
+func editedOutside(kind, name string) error {
+	return model.Errorf(model.Conflict, "%s %q was edited outside this file since it was last applied; "+
+		"see those edits with catflap export, or overwrite them with --force", kind, name)
+}
+
 func (a *applier) applyServer(entry *ConfigServer) error {
 	action := Changed
 	server, err := a.tx.Server(a.caller.Namespace, entry.UniqueKey)
@@ -175,8 +186,7 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 	case before == server.AppliedDigest:
 		action = Unchanged
 	case before != lastApplied && !a.force:
-		return model.Errorf(model.Conflict, "server %q was edited outside this file since it was last applied; "+
-			"see those edits with catflap export, or overwrite them with --force", entry.UniqueKey)
+		return editedOutside("server", entry.UniqueKey)
 	}
 	if action != Unchanged {
 		if err := saveDraft(a.tx, &server, tools); err != nil {
@@ -184,13 +194,13 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 		}
 	}
 	if action == Created || !sameBindings(tools, live) {
-		if err := publish(a.tx, &server, tools, a.caller, "applied"); err != nil {
+		if err := a.publish(a.tx, &server, tools, a.caller, "applied"); err != nil {
 			return err
 		}
 	}
 
 	first := len(a.changes)
-	a.report("server", entry.UniqueKey, action, "")
+	a.report("server", entry.UniqueKey, action, strings.Join(a.catalog.federate(tools).warnings(), "; "))
 	if err := a.applyKeys(&server, entry.Keys); err != nil {
 		return err
 	}

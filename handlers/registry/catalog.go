@@ -10,6 +10,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -18,10 +19,11 @@ const pollInterval = 250 * time.Millisecond
 
 // Catalog holds every server compiled, so that serving a call never reads the database.
 type Catalog struct {
-	store    *db.Store
-	ops      *op.Operations
-	backends *backend.Client
-	log      *slog.Logger
+	store     *db.Store
+	ops       *op.Operations
+	backends  *backend.Client
+	upstreams upstreams
+	log       *slog.Logger
 
 	// current is nil until Start: a command that serves nothing compiles nothing.
 	current    atomic.Pointer[snapshot]
@@ -33,9 +35,12 @@ type Catalog struct {
 }
 
 type snapshot struct {
-	tick  int64
-	byKey map[string]*LiveServer
-	byID  map[string]*LiveServer
+	tick      int64
+	byKey     map[string]*LiveServer
+	byID      map[string]*LiveServer
+	upstreams upstreamRevisions
+	// unlisted holds the upstreams that a live server uses and that have never answered.
+	unlisted []*upstream.Upstream
 }
 
 // storedServer is what a LiveServer is compiled from.
@@ -43,13 +48,17 @@ type storedServer struct {
 	server   model.Server
 	keys     []model.Key
 	switches []model.Switch
-	// bindings are read only when the live release has changed.
+	// bindings are read only when the live release or one of its upstreams has changed. Otherwise tools is set.
 	bindings []model.Binding
+	tools    *toolSet
 }
 
 // NewCatalog makes a catalog that offers ops as its built-in tools. It is empty until Start.
-func NewCatalog(store *db.Store, ops *op.Operations, backends *backend.Client, log *slog.Logger) *Catalog {
-	return &Catalog{store: store, ops: ops, backends: backends, log: log, stop: func() {}}
+func NewCatalog(store *db.Store, ops *op.Operations, backends *backend.Client, pool *upstream.Pool, log *slog.Logger) *Catalog {
+	return &Catalog{
+		store: store, ops: ops, backends: backends, log: log, stop: func() {},
+		upstreams: upstreams{pool: pool, byID: map[string]generationClient{}},
+	}
 }
 
 // Start compiles every server, and from then until Close follows changes by any process.
@@ -117,6 +126,9 @@ func (c *Catalog) poll(ctx context.Context) {
 			c.log.Error("cannot read the registry; serving the last good state", "error", err)
 		}
 		failing = err != nil
+		for _, u := range c.current.Load().unlisted {
+			u.Freshen(false)
+		}
 	}
 }
 
@@ -147,13 +159,12 @@ func (c *Catalog) refresh(ctx context.Context) error {
 	}
 
 	for _, stored := range changed {
-		before := old.byID[stored.server.ID]
-		if sameRelease(before, &stored.server) {
-			next.add(newLiveServer(stored, before.tools, before))
-		} else {
-			next.add(newLiveServer(stored, c.compile(stored.server.Namespace, stored.bindings), before))
+		if stored.tools == nil {
+			stored.tools = c.compile(stored.server.Namespace, stored.bindings)
 		}
+		next.add(newLiveServer(stored, stored.tools, old.byID[stored.server.ID]))
 	}
+	c.tidyUpstreams(old, next)
 	if err := c.discover(ctx, next.byID); err != nil {
 		return err
 	}
@@ -175,13 +186,17 @@ func (c *Catalog) refresh(ctx context.Context) error {
 // readChanged carries unchanged servers from old into next, and returns the others as stored.
 func readChanged(tx *db.Tx, old, next *snapshot) ([]*storedServer, error) {
 	servers, err := tx.EveryServer()
+	if err == nil {
+		next.upstreams, err = readUpstreamRevisions(tx)
+	}
 	if err != nil {
 		return nil, err
 	}
 	var changed []*storedServer
 	for _, server := range servers {
 		before := old.byID[server.ID]
-		if before != nil && before.Revision == server.Revision {
+		sameTools := sameRelease(before, &server) && next.upstreams.stillHold(before)
+		if sameTools && before.Revision == server.Revision {
 			next.add(before)
 			continue
 		}
@@ -192,10 +207,10 @@ func readChanged(tx *db.Tx, old, next *snapshot) ([]*storedServer, error) {
 		if stored.switches, err = tx.Switches(server.ID); err != nil {
 			return nil, err
 		}
-		if !sameRelease(before, &server) {
-			if stored.bindings, err = tx.Bindings(server.ID, server.LiveRelease); err != nil {
-				return nil, err
-			}
+		if sameTools {
+			stored.tools = before.tools
+		} else if stored.bindings, err = tx.Bindings(server.ID, server.LiveRelease); err != nil {
+			return nil, err
 		}
 		changed = append(changed, stored)
 	}

@@ -4,9 +4,10 @@ import "github.com/catflap/catflap/db/model"
 
 // Config is the configuration file: what Apply reads and Export writes.
 type Config struct {
-	Namespace *string        `json:"namespace,omitzero" doc:"Must be the caller's namespace, when given."`
-	ToolSpecs []ConfigSpec   `json:"toolSpecs,omitempty"`
-	Servers   []ConfigServer `json:"servers,omitempty"`
+	Namespace *string                    `json:"namespace,omitzero" doc:"Must be the caller's namespace, when given."`
+	ToolSpecs []ConfigSpec               `json:"toolSpecs,omitempty"`
+	Upstreams []model.UpstreamDefinition `json:"upstreams,omitempty" doc:"Other MCP servers. Those that are not named are left alone."`
+	Servers   []ConfigServer             `json:"servers,omitempty"`
 
 	Nacos    *model.Nacos         `json:"nacos,omitzero" doc:"Where services without fixed addresses are looked up."`
 	Services []model.FixedService `json:"services,omitempty"`

@@ -18,6 +18,7 @@ import (
 // credentials are the secrets of an address and its headers, which are stored sealed.
 type credentials struct {
 	Headers map[string]string `json:"headers,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
 	// URL holds what each mask in the URL stands for, in order.
 	URL          []string `json:"url,omitempty"`
 	ClientSecret string   `json:"clientSecret,omitzero"`
@@ -36,7 +37,7 @@ func openCredentials(store *db.Store, sealed []byte) (c credentials, err error) 
 
 // seal reuses the previous sealed bytes when they say the same, so that equal routes compare equal.
 func (c credentials) seal(store *db.Store, previous []byte) ([]byte, error) {
-	if len(c.Headers) == 0 && len(c.URL) == 0 && c.ClientSecret == "" {
+	if len(c.Headers) == 0 && len(c.Env) == 0 && len(c.URL) == 0 && c.ClientSecret == "" {
 		return nil, nil
 	}
 	plain, err := json.Marshal(c, json.Deterministic(true))

@@ -16,7 +16,12 @@ import (
 )
 
 // bindingName identifies a line of a server's tool list.
-func bindingName(b *model.Binding) string { return cmp.Or(b.Builtin, b.ToolName) }
+func bindingName(b *model.Binding) string {
+	if b.Upstream != "" {
+		return "upstream:" + b.Upstream
+	}
+	return cmp.Or(b.Builtin, b.ToolName)
+}
 
 func indexOfBinding(bindings []model.Binding, name string) int {
 	return slices.IndexFunc(bindings, func(b model.Binding) bool { return bindingName(&b) == name })
@@ -46,6 +51,10 @@ func draftAndLive(tx *db.Tx, server *model.Server) (draft, live []model.Binding,
 // previous is the binding that it replaces, or nil.
 func (s *Service) resolve(tx *db.Tx, namespace string, binding, previous *model.Binding) error {
 	switch {
+	case binding.Upstream != "":
+		return resolveUpstream(tx, namespace, binding)
+	case len(binding.Include) > 0 || len(binding.Exclude) > 0 || binding.Prefix != "":
+		return model.Invalid("upstream", "is required with include, exclude or prefix")
 	case binding.Builtin != "" && (binding.ToolName != "" || binding.RouteRule != nil):
 		return model.Invalid("builtin", "cannot be combined with toolName or routeRule; give each its own entry")
 	case binding.Builtin != "":
@@ -58,7 +67,7 @@ func (s *Service) resolve(tx *db.Tx, namespace string, binding, previous *model.
 		*binding = model.Binding{Builtin: binding.Builtin}
 		return nil
 	case binding.ToolName == "":
-		return model.Invalid("toolName", "is required, unless builtin is given")
+		return model.Invalid("toolName", "is required, unless builtin or upstream is given")
 	case binding.RouteRule == nil:
 		return model.Invalid("routeRule", "is required for an HTTP tool")
 	}
@@ -155,7 +164,7 @@ func (in SetServerTool) Run(ctx context.Context, s *Service, r *op.Request) (Ser
 
 type RemoveServerTool struct {
 	ServerEdit
-	Tool string `json:"tool" jsonschema:"required,minLength=1" doc:"The entry's toolName, or its builtin glob."`
+	Tool string `json:"tool" jsonschema:"required,minLength=1" doc:"The entry's toolName, its builtin glob, or upstream:NAME."`
 }
 
 func (RemoveServerTool) Spec() op.Spec {

@@ -20,7 +20,7 @@ type Exported struct {
 func (Export) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_export", Scope: model.Admin, Effect: op.Reads,
-		Description: "Get the namespace's tool specs and live servers as a configuration that registry_apply accepts. Secrets are masked.",
+		Description: "Get the namespace's tool specs, upstreams and live servers as a configuration that registry_apply accepts. Secrets are masked.",
 	}
 }
 
@@ -41,6 +41,9 @@ func (Export) Run(ctx context.Context, s *Service, r *op.Request) (Exported, err
 			config.Servers = append(config.Servers, entry)
 		}
 		if err := exportDiscovery(tx, r.Namespace(), &config); err != nil {
+			return err
+		}
+		if config.Upstreams, err = exportUpstreams(tx, r.Namespace()); err != nil {
 			return err
 		}
 		latest, _, err := tx.ToolSpecs(r.Namespace(), "", "", everything)

@@ -27,7 +27,8 @@ type LiveKey struct {
 	Server *LiveServer
 	caller op.Caller
 	// listing is shared by the keys that have the same rights.
-	listing func() jsontext.Value
+	listing   func() jsontext.Value
+	offerings func() Offerings
 	// usedAt outlives this LiveKey, as the limiter in caller does.
 	usedAt *atomic.Int64
 }
@@ -44,7 +45,7 @@ func newLiveServer(stored *storedServer, tools *toolSet, before *LiveServer) *Li
 	for _, s := range stored.switches {
 		live.switches[s.Tool] = s
 	}
-	listings := map[string]func() jsontext.Value{}
+	listings, offerings := map[string]func() jsontext.Value{}, map[string]func() Offerings{}
 	admit := func(key model.Key, actor string) *LiveKey {
 		k := &LiveKey{Key: key, Server: live, usedAt: new(atomic.Int64), caller: op.Caller{
 			Actor: actor, Namespace: live.Namespace, Server: live.UniqueKey,
@@ -53,8 +54,9 @@ func newLiveServer(stored *storedServer, tools *toolSet, before *LiveServer) *Li
 		rights := fmt.Sprintf("%q %q", key.Scopes, key.Tools)
 		if listings[rights] == nil {
 			listings[rights] = sync.OnceValue(func() jsontext.Value { return live.list(&k.caller) })
+			offerings[rights] = tools.offerings(&k.caller)
 		}
-		k.listing = listings[rights]
+		k.listing, k.offerings = listings[rights], offerings[rights]
 		return k
 	}
 	live.owner = admit(model.Key{ID: ownerID, Scopes: model.Scopes{model.Admin}}, "stdio")
@@ -116,10 +118,7 @@ func (s *LiveServer) list(caller *op.Caller) jsontext.Value {
 		if bound, _ := s.Tool(tool.Info().Name); bound.Disabled || !caller.May(tool.Info()) {
 			continue
 		}
-		if len(list) > 1 {
-			list = append(list, ',')
-		}
-		list = append(list, s.tools.listings[i]...)
+		list = appendItem(list, s.tools.listings[i])
 	}
 	return append(list, ']')
 }

@@ -25,7 +25,7 @@ func (s *Service) Seed(ctx context.Context) error {
 		if err := saveDraft(tx, &server, tools); err != nil {
 			return err
 		}
-		if err := publish(tx, &server, tools, op.Local(model.DoorSystem, ""), ""); err != nil {
+		if err := s.publish(tx, &server, tools, op.Local(model.DoorSystem, ""), ""); err != nil {
 			return err
 		}
 		// Nobody's edits are in it, so a configuration file may take it over unforced.

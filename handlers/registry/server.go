@@ -81,6 +81,8 @@ type ServerDetail struct {
 	Releases    []model.Release `json:"releases"`
 	// Tools are those of the live release, each with its switches.
 	Tools []ToolState `json:"tools"`
+	// Warnings say what of its upstreams the live release leaves out, as after a name clash.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // ToolState is a live tool with its switches.
@@ -104,7 +106,7 @@ func (in GetServer) Run(ctx context.Context, s *Service, r *op.Request) (out Ser
 		if out.Draft, out.Live, err = draftAndLive(tx, server); err != nil {
 			return err
 		}
-		out.Unpublished = !sameBindings(out.Draft, out.Live)
+		out.Unpublished, out.Warnings = !sameBindings(out.Draft, out.Live), s.catalog.federate(out.Live).warnings()
 		if out.Releases, err = tx.Releases(server.ID); err != nil {
 			return err
 		}
@@ -123,7 +125,7 @@ type ServerDefinition struct {
 	Name        string          `json:"name,omitzero" jsonschema:"maxLength=200" doc:"The unique key when empty."`
 	Description string          `json:"description,omitzero"`
 	LogBodies   bool            `json:"logBodies,omitzero" doc:"Keep arguments and results in the call log."`
-	Tools       []model.Binding `json:"tools,omitzero" doc:"HTTP tools (toolName with routeRule) and built-in ones (builtin)."`
+	Tools       []model.Binding `json:"tools,omitzero" doc:"HTTP tools (toolName with routeRule), built-in ones (builtin) and those of other MCP servers (upstream)."`
 }
 
 func checkUniqueKey(key string) error {
@@ -156,6 +158,9 @@ func (CreateServer) Spec() op.Spec {
 }
 
 func (in CreateServer) Run(ctx context.Context, s *Service, r *op.Request) (out ServerChanged, err error) {
+	if err := s.surveyBound(ctx, r, in.Tools); err != nil {
+		return out, err
+	}
 	err = s.write(ctx, r, func(tx *db.Tx) (string, error) {
 		if out.Server, err = newServer(tx, r.Namespace(), &in.ServerDefinition); err != nil {
 			return "", err
@@ -164,7 +169,7 @@ func (in CreateServer) Run(ctx context.Context, s *Service, r *op.Request) (out 
 		if err != nil {
 			return "", err
 		}
-		if err := publish(tx, &out.Server, draft, r.Caller, ""); err != nil {
+		if err := s.publish(tx, &out.Server, draft, r.Caller, ""); err != nil {
 			return "", err
 		}
 		return in.UniqueKey, tx.SaveServer(&out.Server)

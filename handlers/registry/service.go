@@ -31,6 +31,12 @@ func (s *Service) Operations() []op.Tool {
 		op.Define(s.store, s, SaveToolSpec{}),
 		op.Define(s.store, s, DeleteToolSpec{}),
 
+		op.Define(s.store, s, ListUpstreams{}),
+		op.Define(s.store, s, GetUpstream{}),
+		op.Define(s.store, s, SaveUpstream{}),
+		op.Define(s.store, s, RefreshUpstream{}),
+		op.Define(s.store, s, DeleteUpstream{}),
+
 		op.Define(s.store, s, ListServers{}),
 		op.Define(s.store, s, GetServer{}),
 		op.Define(s.store, s, CreateServer{}),

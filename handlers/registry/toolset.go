@@ -16,14 +16,19 @@ type toolSet struct {
 	list     []op.Tool
 	listings []jsontext.Value
 	byName   map[string]op.Tool
+	mounts
 }
 
 // compile turns bindings into tools. It cannot fail as a whole: a tool that cannot be built is
 // still listed, and says why when it is called.
 func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
-	set := &toolSet{byName: map[string]op.Tool{}}
+	f := c.federate(bindings)
+	for _, clash := range f.clashes {
+		c.log.Warn("left out: " + clash)
+	}
+	set := &toolSet{byName: map[string]op.Tool{}, mounts: c.mount(bindings, &f)}
 	for i := range bindings {
-		for _, tool := range c.toolsOf(namespace, &bindings[i]) {
+		for _, tool := range c.toolsOf(namespace, &bindings[i], &f) {
 			name := tool.Info().Name
 			listing, err := tool.Info().Listing()
 			if err != nil {
@@ -36,7 +41,14 @@ func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
 	return set
 }
 
-func (c *Catalog) toolsOf(namespace string, binding *model.Binding) []op.Tool {
+func (c *Catalog) toolsOf(namespace string, binding *model.Binding, f *federation) []op.Tool {
+	if binding.Upstream != "" {
+		var tools []op.Tool
+		for _, o := range f.toolsOf(binding) {
+			tools = append(tools, c.client(binding.Source).Tool(o.toolInfo(), o.Key))
+		}
+		return tools
+	}
 	if binding.Builtin != "" {
 		return c.builtins(binding.Builtin)
 	}
@@ -67,7 +79,14 @@ func (c *Catalog) builtins(glob string) []op.Tool {
 func (c *Catalog) infosOf(bindings []model.Binding) []*op.Info {
 	var infos []*op.Info
 	seen := map[*op.Info]bool{}
-	for _, binding := range bindings {
+	f := c.federate(bindings)
+	for i, binding := range bindings {
+		if binding.Upstream != "" {
+			for _, o := range f.toolsOf(&bindings[i]) {
+				infos = append(infos, o.toolInfo())
+			}
+			continue
+		}
 		if binding.Spec != nil {
 			infos = append(infos, specInfo(binding.Spec))
 			continue

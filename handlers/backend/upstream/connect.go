@@ -153,7 +153,7 @@ func (l *link) keepOpen(ctx context.Context, stream noticeStream) {
 				l.relistSoon(0) // A notice may have been missed meanwhile.
 			}
 		}
-		for wait := patientWait / 4; ; wait = min(2*wait, 30*time.Second) {
+		for wait := patientWait / 4; ; wait = min(2*wait, longestWait) {
 			began := time.Now()
 			err := stream(ctx, opened)
 			if openings.Load() == 0 {

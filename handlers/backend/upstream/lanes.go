@@ -12,8 +12,11 @@ import (
 	"github.com/catflap/catflap/handlers/wire"
 )
 
-// patientWait is how much of a back-off a call sits out. With more to go it fails at once.
-const patientWait = time.Second
+const (
+	// patientWait is how much of a back-off a call sits out. With more to go it fails at once.
+	patientWait = time.Second
+	longestWait = 30 * time.Second
+)
 
 type era int
 

@@ -122,6 +122,12 @@ type result struct {
 	stateless bool
 }
 
+// Relayed reports whether a result is an upstream's.
+func Relayed(r op.Result) bool {
+	_, relayed := r.(*result)
+	return relayed
+}
+
 func (r *result) AppendJSON(dst []byte) ([]byte, error) {
 	body := r.response.Result
 	if !r.stateless || r.response.Typed {

@@ -140,7 +140,7 @@ func (u *Upstream) failedLocked(err error) {
 	}
 	longest := patientWait
 	if u.isCommand() {
-		longest = 30 * time.Second
+		longest = longestWait
 	}
 	u.retryAt = time.Now().Add(min(100*time.Millisecond<<min(u.failures, 10), longest))
 	u.failures++

@@ -35,7 +35,7 @@ func (u *Upstream) Watch(client op.Client, uri string, updated func(params jsont
 	return &Watch{upstream: u, need: n, uri: uri, updated: updated}
 }
 
-// Start subscribes. After it has succeeded, the caller must call Wait.
+// Start subscribes. After it has succeeded, the caller must call Hold.
 func (w *Watch) Start(ctx context.Context) error {
 	u := w.upstream
 	limited, cancel := context.WithTimeoutCause(ctx, u.timeout, errTimeout)
@@ -56,20 +56,28 @@ func (w *Watch) Start(ctx context.Context) error {
 	return nil
 }
 
-// Wait holds the subscription until ctx or its link ends.
-func (w *Watch) Wait(ctx context.Context) {
-	select {
-	case <-ctx.Done():
-	case <-w.link.retired:
+// Hold keeps the subscription until ctx ends. When its link ends, it subscribes again at the
+// upstream that current returns, and gives up if that is nil.
+func (w *Watch) Hold(ctx context.Context, current func() *Upstream) {
+	for {
+		select {
+		case <-ctx.Done():
+		case <-w.link.retired:
+		}
+		w.link.unsubscribe(w)
+		w.link.releaseAfter(false)
+		for wait := patientWait / 4; ; wait = min(2*wait, longestWait) {
+			if !pause(ctx, wait) {
+				return
+			}
+			if w.upstream = current(); w.upstream == nil {
+				return
+			}
+			if w.Start(ctx) == nil {
+				break
+			}
+		}
 	}
-	w.link.unsubscribe(w)
-	w.link.releaseAfter(false)
-}
-
-// Restart is Start once more, on the upstream that has the resource now.
-func (w *Watch) Restart(ctx context.Context, u *Upstream) error {
-	w.upstream = u
-	return w.Start(ctx)
 }
 
 func (l *link) subscribe(ctx context.Context, w *Watch) error {

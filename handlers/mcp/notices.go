@@ -1,0 +1,103 @@
+package mcp
+
+import (
+	"bytes"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+const (
+	everyList = model.ToolList | model.PromptList | model.ResourceList
+	// maxBacklog is how many notices wait for a slow stream. Further ones are dropped.
+	maxBacklog = 256
+)
+
+// notice is a notification that belongs to no call.
+type notice struct {
+	method string
+	params jsontext.Value
+}
+
+func (n notice) send(out outlet) error {
+	message, err := wire.Request(nil, n.method, n.params)
+	if err != nil {
+		return err
+	}
+	return out.send(wire.Frame{message})
+}
+
+func changedLists(was, is *registry.LiveKey) (changed model.Lists) {
+	if was == nil || is == nil {
+		return 0
+	}
+	before, after := was.Offerings(), is.Offerings()
+	if !bytes.Equal(was.Tools(), is.Tools()) {
+		changed |= model.ToolList
+	}
+	if !bytes.Equal(before.Prompts, after.Prompts) {
+		changed |= model.PromptList
+	}
+	if !bytes.Equal(before.Resources, after.Resources) || !bytes.Equal(before.Templates, after.Templates) {
+		changed |= model.ResourceList
+	}
+	return changed
+}
+
+func (l *listener) listsChanged(lists model.Lists) {
+	l.changed.Or(uint32(lists & l.wants))
+	l.rouse()
+}
+
+func (l *listener) post(n notice) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.backlog) < maxBacklog {
+		l.backlog = append(l.backlog, n)
+	}
+	l.rouse()
+}
+
+func (l *listener) due() (notices []notice) {
+	l.mu.Lock()
+	notices, l.backlog = l.backlog, nil
+	l.mu.Unlock()
+	changed := model.Lists(l.changed.Swap(0))
+	for _, list := range model.ListKinds {
+		if changed&list.Kind != 0 {
+			notices = append(notices, notice{method: "notifications/" + list.Word + "/list_changed"})
+		}
+	}
+	return notices
+}
+
+// announced passes on an upstream's word that its lists changed, to the keys that may use it.
+func (all *listeners) announced(server *registry.LiveServer, lists model.Lists) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for credential, group := range all.byKey {
+		if credential.server != server.UniqueKey {
+			continue
+		}
+		if key := credential.in(server); key != nil && key.Scopes.Allow(model.ToolsCall) {
+			for l := range group {
+				l.listsChanged(lists)
+			}
+		}
+	}
+}
+
+// of returns one stream of a session, or nil: a message may go to only one.
+func (all *listeners) of(c credential, session sessionKey) *listener {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for l := range all.byKey[c] {
+		if l.session == session {
+			return l
+		}
+	}
+	return nil
+}
