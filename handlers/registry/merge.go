@@ -52,7 +52,7 @@ func (s *Service) Merge(tx *db.Tx, caller *op.Caller, uniqueKey string, from *Do
 	}
 	if !sameBindings(before, live) {
 		outcome.Reason = "not published, because its draft has other unpublished changes; publish it to offer these tools"
-	} else if err := publish(tx, &server, m.draft, caller, fmt.Sprintf("imported %.200s", from.Title)); err != nil {
+	} else if err := s.publish(tx, &server, m.draft, caller, fmt.Sprintf("imported %.200s", from.Title)); err != nil {
 		return nil, err
 	}
 	return append(changes, outcome), tx.SaveServer(&server)
