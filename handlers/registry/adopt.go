@@ -88,7 +88,7 @@ func (a *Adoption) Server(d ServerDefinition, secrets []string) error {
 		if err := saveDraft(a.tx, &server, tools); err != nil {
 			return err
 		}
-		if err := publish(a.tx, &server, tools, a.caller, "imported from "+a.source); err != nil {
+		if err := a.publish(a.tx, &server, tools, a.caller, "imported from "+a.source); err != nil {
 			return err
 		}
 	}
