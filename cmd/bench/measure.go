@@ -21,6 +21,8 @@ type contender struct {
 	connect func() (exchange, error)
 	// audit, if set, checks the server after the last round, given how many requests it has answered.
 	audit func(answered int) error
+	// rateGoal, if set, is how many times this one's req/s the first contender should reach.
+	rateGoal float64
 }
 
 // scenario is one piece of work, done by each contender in turn.

@@ -19,13 +19,21 @@ func (l *lab) report(s scenario, loads []*load) {
 			work = s.name
 		}
 		if i == 1 && s.goal > 0 {
-			if goal = fmt.Sprintf("≥ %g×: met", s.goal); ratio < s.goal {
-				goal = fmt.Sprintf("≥ %g×: **missed**", s.goal)
-			}
+			goal = verdict(ratio, s.goal)
+		}
+		if rate := ours.perSecond / m.perSecond; done.rateGoal > 0 {
+			goal = fmt.Sprintf("%.1f× req/s, %s", rate, verdict(rate, done.rateGoal))
 		}
 		fmt.Printf("| %s | %s | %.0f | %.2f× | %s | %.0f | %.2f | %.2f | %.0f |\n",
 			work, done.name, m.cpuMicros, ratio, goal, m.perSecond, m.p50, m.p99, m.megabytes)
 	}
+}
+
+func verdict(ratio, goal float64) string {
+	if ratio < goal {
+		return fmt.Sprintf("≥ %g×: **missed**", goal)
+	}
+	return fmt.Sprintf("≥ %g×: met", goal)
 }
 
 func medians(samples []sample) sample {

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+func init() {
+	suites["writes"] = func(l *lab) error {
+		return l.compare(
+			scenario{name: "web_send_message, 20 words", start: l.writeContest("messages", 20, 8)},
+			scenario{name: "web_add_memory, 20 words", start: l.writeContest("memories", 20, 8)},
+			scenario{name: "web_send_message, 400 words", start: l.writeContest("messages", 400, 0)},
+		)
+	}
+}
+
+const statePath = "/rnacos/mcp/" + serverKey + "/" + fullKey
+
+// serveState starts Catflap on new data, with the web_* tools at statePath.
+func (l *lab) serveState() (s server, data string, err error) {
+	data, err = l.configure(fmt.Appendf(nil, `{"servers":[{"uniqueKey":%q,"name":"Bench","tools":[{"builtin":"web_*"}],
+		"keys":[{"name":"full","secret":%q,"scopes":["admin"]}]}]}`, serverKey, fullKey))
+	if err == nil {
+		s, err = l.serveCatflap(data)
+	}
+	return s, data, err
+}
+
+// callState calls a web_* tool, and fails unless its result is ok.
+func (p *poster) callState(tool, arguments string) (gjson.Result, error) {
+	reply, err := p.post(nil, fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, arguments))
+	result := gjson.Parse(gjson.GetBytes(reply, "result.content.0.text").Str)
+	if err == nil && !result.Get("ok").Bool() {
+		err = fmt.Errorf("%s: wrong reply: %.400s", tool, reply)
+	}
+	return result, err
+}
+
+// newChatter makes text that differs each time, in made-up words and Chinese with a natural spread of frequencies.
+func newChatter(seed int) func(words int) string {
+	ranks := rand.NewZipf(rand.New(rand.NewPCG(uint64(seed), 1)), 1.1, 2, 30000)
+	return func(words int) string {
+		var text bytes.Buffer
+		for range words {
+			if rank := ranks.Uint64(); rank%4 == 0 {
+				text.WriteRune(rune(0x4e00 + rank/4%3000))
+				text.WriteRune(rune(0x4e00 + rank/7%3000))
+			} else {
+				text.WriteString(strconv.FormatUint(rank*7919+50000, 36) + " ")
+			}
+		}
+		return strings.TrimSpace(text.String())
+	}
+}
+
+// writeContest has each connection write to a session or target of its own.
+func (l *lab) writeContest(table string, words int, goal float64) func() ([]contender, error) {
+	return func() ([]contender, error) {
+		ours, data, err := l.serveState()
+		if err != nil {
+			return nil, err
+		}
+		sessions, setUp := make([]string, l.connections), newPoster(ours.address, statePath)
+		for i := range sessions {
+			created, err := setUp.callState("web_create_session", `{"confirm":true}`)
+			if err != nil {
+				return nil, err
+			}
+			sessions[i] = created.Get("session_id").Str
+		}
+		dir, err := os.MkdirTemp(l.dir, "peer")
+		if err != nil {
+			return nil, err
+		}
+		peerFile := filepath.Join(dir, "store.db")
+		peer, err := l.startRole("mcp-go-store", nil, append([]string{peerFile}, sessions...)...)
+		return []contender{
+			{name: "Catflap", server: ours, connect: writers(ours.address, statePath, table, sessions, words), audit: func(answered int) error {
+				if err := ours.auditCalls(answered + len(sessions)); err != nil {
+					return err
+				}
+				return ours.auditRows(filepath.Join(data, "catflap.db"), table)(answered)
+			}},
+			{
+				name: "mcp-go, a transaction a call", server: peer, rateGoal: goal,
+				connect: writers(peer.address, "/mcp", table, sessions, words), audit: peer.auditRows(peerFile, table),
+			},
+		}, err
+	}
+}
+
+func writers(address, path, table string, sessions []string, words int) func() (exchange, error) {
+	opened := 0
+	return func() (exchange, error) {
+		p, session, chatter := newPoster(address, path), sessions[opened], newChatter(opened)
+		opened++
+		return func() (err error) {
+			if table == "messages" {
+				_, err = p.callState("web_send_message", `{"confirm":true,"session_id":"`+session+`","content":"`+chatter(words)+`"}`)
+			} else {
+				_, err = p.callState("web_add_memory", `{"confirm":true,"target_id":"`+session+`","title":"`+chatter(3)+`","content":"`+chatter(words)+`"}`)
+			}
+			return err
+		}, nil
+	}
+}
+
+// auditRows kills the server, and fails unless its database holds a row for every write that was answered.
+func (s server) auditRows(path, table string) func(answered int) error {
+	return func(answered int) error {
+		if err := s.process.Kill(); err != nil {
+			return err
+		}
+		store, err := openDurable(path)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = store.Close() }()
+		var rows int
+		if err := store.QueryRow(`SELECT count(*) FROM ` + table).Scan(&rows); err != nil || rows == answered {
+			return err
+		}
+		return fmt.Errorf("%d writes were answered, and %s has %d rows", answered, table, rows)
+	}
+}
