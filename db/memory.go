@@ -18,9 +18,9 @@ var memories = newTable("memories", "memory", "namespace", func(m *model.Memory)
 // memoriesMatching repeats the condition of each partial index, without which it is not used.
 func (c *conditions) memoriesMatching(filter model.MemoryFilter, now model.Time) *conditions {
 	if filter.TargetID != "" {
-		c.and("target_id = ? AND target_id <> ''", filter.TargetID)
-	}
-	if filter.CharacterName != "" {
+		// A target has fewer memories than a character, so its index is the one offered.
+		c.and("target_id = ? AND target_id <> ''", filter.TargetID).equal("character_name", filter.CharacterName)
+	} else if filter.CharacterName != "" {
 		c.and("character_name = ? AND character_name <> ''", filter.CharacterName)
 	}
 	if !filter.WithExpired {
