@@ -85,6 +85,7 @@ const (
 
 // zipfCollection has words as frequent as in real text. A query is two to eight words in a row
 // from one document, as one might remember them: with one more word that may not be there.
+// Titles are only numbers, as made-up ones would say nothing about their documents.
 func zipfCollection(in language, size int) collection {
 	random := rand.New(rand.NewPCG(uint64(size), 7))
 	vocabulary := make([]string, vocabularySize)
@@ -106,7 +107,7 @@ func zipfCollection(in language, size int) collection {
 		for sentence := range slices.Chunk(words, 12) {
 			text.WriteString(strings.Join(sentence, in.space) + in.stop)
 		}
-		set.documents = append(set.documents, document{id, strings.Join(draw(4), in.space), text.String()})
+		set.documents = append(set.documents, document{id, "No. " + id, text.String()})
 		if i%max(1, size/zipfQueries) == 0 {
 			remembered := words[random.IntN(len(words)-8):][:2+random.IntN(7)]
 			set.queries = append(set.queries, labelledQuery{strings.Join(slices.Concat(remembered, draw(1)), in.space), []string{id}})
