@@ -54,7 +54,7 @@ type EntryFields struct {
 }
 
 func (f *EntryFields) assignTo(entry *model.Entry) error {
-	readable := unreadableKey(entry) == nil
+	readable := UnreadableKey(entry) == nil
 	op.Assign(&entry.Name, f.Name)
 	f.Keywords.assignTo(&entry.Keywords)
 	op.Assign(&entry.AlwaysOn, f.AlwaysOn)
@@ -70,7 +70,7 @@ func (f *EntryFields) assignTo(entry *model.Entry) error {
 	if !readable {
 		return nil // An entry that was imported with such a key can still be edited.
 	}
-	return unreadableKey(entry)
+	return UnreadableKey(entry)
 }
 
 type AddEntry struct {

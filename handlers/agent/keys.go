@@ -110,8 +110,8 @@ func compileKey(e *model.Entry, key string) (*regexp.Regexp, error) {
 	return regexp.Compile(source)
 }
 
-// unreadableKey blames the first key of an entry that is a regular expression which cannot be compiled.
-func unreadableKey(e *model.Entry) error {
+// UnreadableKey blames the first key of an entry that is a regular expression which cannot be compiled.
+func UnreadableKey(e *model.Entry) error {
 	for i, keys := range [][]string{e.Keywords, e.SecondaryKeys} {
 		for _, key := range keys {
 			_, err := compileKey(e, key)

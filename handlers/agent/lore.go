@@ -94,7 +94,7 @@ func (s *scanner) judge(e *model.Entry) Why {
 		if !e.Enabled {
 			return Why{}
 		}
-		if err := unreadableKey(e); err != nil {
+		if err := UnreadableKey(e); err != nil {
 			return Why{Cause: CauseBadPattern, Reason: err.Error()}
 		}
 		return Why{}

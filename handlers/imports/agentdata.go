@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/formats/loose"
 	"github.com/catflap/catflap/handlers/formats/tavern"
 )
@@ -69,9 +70,16 @@ func (w *Writer) book(b *tavern.Book, digest, notes string) *incoming {
 		return entries, err
 	}
 	in := &incoming{
-		kind: "world book", name: b.Name, notes: notes, record: &b.Record, stamp: stamp{Digest: digest, Parts: entriesDigest(b.Entries)},
+		kind: "world book", name: b.Name, record: &b.Record, stamp: stamp{Digest: digest, Parts: entriesDigest(b.Entries)},
 		find: finder(w, &old, w.Tx.WorldBook),
 	}
+	remarks := loose.Remarks{}
+	for i := range b.Entries {
+		if err := agent.UnreadableKey(&b.Entries[i]); err != nil {
+			remarks.Note("a key of entry %s never matches: %v", b.Entries[i].ID, err)
+		}
+	}
+	in.notes = joinNotes(notes, remarks.Notes())
 	in.storedParts = func() (string, error) {
 		entries, err := storedEntries()
 		return entriesDigest(entries), err

@@ -59,8 +59,14 @@ func readNekoBot(ctx context.Context, j *Job, first *File) (Write, error) {
 		return nil, err
 	}
 	portraits, err := j.takePortraits(data.Characters)
+	placeIn, swept := map[string]int{}, map[string]bool{}
 	for _, f := range files {
-		j.skipRestOf(f.folder)
+		// One file with such a name does not make a folder NekoBot's.
+		first, seen := placeIn[f.folder]
+		if placeIn[f.folder] = f.place; !swept[f.folder] && (seen && first != f.place || isApplicationFolder(f.folder)) {
+			swept[f.folder] = true
+			j.skipRestOf(f.folder)
+		}
 	}
 	return (&nekobotWrite{Data: data, portraits: portraits}).write, err
 }
@@ -137,10 +143,14 @@ func (j *Job) takePortraits(characters []nekobot.Item[nekobot.Character]) (map[s
 	return portraits, nil
 }
 
+func isApplicationFolder(folder string) bool {
+	return slices.Contains([]string{"data", "saved_message", "resources"}, path.Base(folder))
+}
+
 // skipRestOf keeps the application's own prompts, logs and manuals out of the knowledge base.
 // They can be thousands, so they are reported by folder.
 func (j *Job) skipRestOf(folder string) {
-	if slices.Contains([]string{"data", "saved_message", "resources"}, path.Base(folder)) && path.Dir(folder) != "." {
+	if isApplicationFolder(folder) && path.Dir(folder) != "." {
 		folder = path.Dir(folder)
 	}
 	if folder == "." {

@@ -29,7 +29,7 @@ func TestNekoBotInTheDocumentedLayout(t *testing.T) {
 		"data/token_stats.json", `{"small":{"input_tokens":10,"output_tokens":5,"requests":2}}`,
 		"handbook/a.md", "# Handbook",
 	)
-	wantReport(t, apptest.Do(app, in), "created chat 测试", "created chat 会话: it is not bound to gone", "created memory Cats", "created model Small",
+	wantReport(t, apptest.Do(app, in), "created chat 测试", "created chat 会话: its id 会话 became 23f6dbdef83c; it is not bound to gone", "created memory Cats", "created model Small",
 		"created character 小助手", "created world book Realm", "created document API", "created usage small", "created document Handbook")
 	again := apptest.Do(app, in)
 	equal(t, "unchanged and all", []int{again.Unchanged, len(again.Changes)}, []int{9, 9})

@@ -73,7 +73,7 @@ func readOpenAPI(ctx context.Context, job *Job, file *File) (Write, error) {
 		return nil, err
 	}
 	return func(w *Writer) error {
-		changes, err := w.Registry.Merge(w.Tx, w.Caller, server, tools, options.Overwrite)
+		changes, err := w.Registry.Merge(w.Tx, w.Caller, server, tools, options.Overwrite || w.Options.Force)
 		w.ReportAll(changes)
 		return err
 	}, nil

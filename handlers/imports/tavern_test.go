@@ -85,7 +85,7 @@ func TestACharxAndItsNamesakes(t *testing.T) {
 func TestALorebookComesBackAsItWasButForEdits(t *testing.T) {
 	app := apptest.Start(t)
 	report := apptest.Do(app, files("Rigging.json", worldInfo))
-	wantReport(t, report, "created world book Rigging: the key /ro(?=pe)/i of entry 7 never matches")
+	wantReport(t, report, "created world book Rigging: a key of entry 7 never matches: keywords → /ro(?=pe)/i")
 	book := get(t, app, (*db.Tx).WorldBook, report.Changes[0].ID)
 	equal(t, "the export", string(apptest.Do(app, imports.ExportWorldBook{BookID: book.ID}).JSON), worldInfo)
 	list := get(t, app, entries, book.ID)

@@ -7,6 +7,7 @@
   const meter = form.querySelector(".import-progress");
   const bar = meter.querySelector("progress");
   const result = () => document.getElementById("import-result");
+  const maxUpload = 64 << 20;
   let request;
 
   function show(stage, done, total, counted) {
@@ -32,6 +33,8 @@
     if (form.ariaBusy) return;
     const body = new FormData(form, event.submitter);
     if (!event.submitter) body.set("dryRun", "true");
+    // A server that refuses in mid-upload looks, to a browser, like a lost connection.
+    if ([...body.values()].reduce((sum, value) => sum + (value.size ?? 0), 0) > maxUpload) return show("large");
     form.ariaBusy = "true";
     request = new XMLHttpRequest();
     request.upload.onprogress = ({ loaded, total }) => show("uploading", loaded, total);

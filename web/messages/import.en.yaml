@@ -2,11 +2,13 @@ import.action.changed: Changed
 import.action.created: New
 import.action.skipped: Skipped
 import.action.unchanged: Unchanged
+import.base_url: Base URL
+import.base_url.hint: Where the API of an OpenAPI document is, if not where the document says.
 import.confirm: Import
 import.done: "Imported into {{.Namespace}}."
 import.file: File
 import.files: Files or zips
-import.files.hint: Choose them or drop them here; up to 64 MiB in all. For more, use catflap import.
+import.files.hint: Choose them or drop them here; up to 64 MiB in all.
 import.folder: Or a folder
 import.folder.hint: Everything in it is looked at, and what cannot be imported is listed.
 import.force: Overwrite edits made here
@@ -22,6 +24,7 @@ import.format.tools.hint: OpenAPI documents, r-nacos exports, and a client's mcp
 import.formats: What can be imported
 import.formats.hint: Files are recognised by their content.
 import.kind: Kind
+import.large: That is more than 64 MiB. Zip it, choose fewer files, or use catflap import.
 import.lead: Bring what you already have. You see a preview first, an import is all or nothing, and repeating it makes no duplicates.
 import.lost: The connection was lost. Preview again to see whether anything is left to import.
 import.more: "{{.Count}} more lines are not shown; catflap import prints them all."

@@ -2,11 +2,13 @@ import.action.changed: 更新
 import.action.created: 新增
 import.action.skipped: 跳过
 import.action.unchanged: 未变
+import.base_url: 基础 URL
+import.base_url.hint: OpenAPI 文档所描述的 API 的实际地址；留空则使用文档中的地址。
 import.confirm: 导入
 import.done: "已导入到 {{.Namespace}}。"
 import.file: 文件
 import.files: 文件或 zip 压缩包
-import.files.hint: 选择文件或拖到这里，总共不超过 64 MiB。更大的请用 catflap import。
+import.files.hint: 选择文件或拖到这里，总共不超过 64 MiB。
 import.folder: 或一个文件夹
 import.folder.hint: 会检查其中的全部文件，并列出无法导入的。
 import.force: 覆盖在这里做过的修改
@@ -22,6 +24,7 @@ import.format.tools.hint: OpenAPI 文档、r-nacos 导出包，以及客户端�
 import.formats: 可以导入什么
 import.formats.hint: 按文件内容识别格式。
 import.kind: 类型
+import.large: 超过了 64 MiB。请先压缩、减少文件，或使用 catflap import。
 import.lead: 把现有的数据带过来。先预览再导入；要么全部成功，要么不做任何改动；重复导入不会产生重复数据。
 import.lost: 连接已断开。请重新预览，看看是否还有未导入的内容。
 import.more: "另有 {{.Count}} 行未显示；catflap import 会全部列出。"
@@ -32,7 +35,7 @@ import.preview: 预览
 import.previewed: "这只是预览，{{.Namespace}} 中的数据尚未改动。"
 import.reading: 正在读取
 import.refused: 没有导入任何内容。
-import.server: 服务
+import.server: MCP 服务
 import.server.hint: 文件本身未指定服务时，工具将加入此唯一标识对应的服务。
 import.uploading: 正在上传
 import.writing: 正在写入

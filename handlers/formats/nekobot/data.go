@@ -57,8 +57,9 @@ type identity struct {
 // record is a JSON object on its way to being an Item.
 type record struct {
 	*loose.Object
-	file, id string
-	place    *Place
+	// given is the id as it was written.
+	file, id, given string
+	place           *Place
 }
 
 var kinds = map[Content]string{
@@ -142,9 +143,9 @@ func (d *Data) admit(place *Place, file, key string, value jsontext.Value) *reco
 	if d.seen == nil {
 		d.seen = map[identity]*record{}
 	}
-	if r.id = loose.ID(given); given == "" {
+	if r.id, r.given = loose.ID(given), given; given == "" {
 		r.id = loose.Digest(value)
-	} else if r.id != given && r.Has("id") {
+	} else if r.id != given {
 		r.Note("its id %s became %s", model.Preview(given, 60), r.id)
 	}
 	first, named := d.seen[identity{content, r.id}], identity{content, "name:" + name}
@@ -154,6 +155,8 @@ func (d *Data) admit(place *Place, file, key string, value jsontext.Value) *reco
 	switch {
 	case value.Kind() != '{':
 		return omit("not a JSON object")
+	case (content == Memories || content == Knowledge) && r.Raw("content", "value", "summary", "title", "key") == nil:
+		return omit("it has no title and no content")
 	case first != nil && first.place.Content == SessionDatabase && place.Content == Sessions:
 		r.Delete("messages")
 		first.Fill(r.Object)

@@ -21,7 +21,7 @@ type Character struct {
 }
 
 func readCharacter(r *record) (c Character) {
-	c.Name = cmp.Or(r.Text("name"), r.id)
+	c.Name = cmp.Or(r.Text("name"), r.given, r.id)
 	c.Description, c.Personality, c.Scenario = r.Text("description"), r.Text("personality"), r.Text("scenario")
 	c.SystemPrompt, c.FirstMessage = r.Text("systemPrompt", "system_prompt"), r.Text("firstMessage", "first_message", "greeting")
 	c.BasicInfo, c.ResponseFormat = r.Text("basicInfo", "basic_info"), r.Text("responseFormat", "response_format")
@@ -41,7 +41,7 @@ func readCharacter(r *record) (c Character) {
 }
 
 func readBook(r *record) (b tavern.Book) {
-	b.Name, b.Description, b.Enabled = cmp.Or(r.Text("name"), r.id), r.Text("description"), r.Bool(true, "enabled")
+	b.Name, b.Description, b.Enabled = cmp.Or(r.Text("name"), r.given, r.id), r.Text("description"), r.Bool(true, "enabled")
 	b.CharacterIDs, b.Record = r.List("character_ids"), r.base("entries")
 	ids := loose.IDs{}
 	for key, value := range loose.Items(r.Raw("entries")) {
@@ -78,14 +78,13 @@ func readEntry(r *record) model.Entry {
 	} else {
 		e.Priority -= r.Int(0, "priority") + r.Int(0, "weight")
 	}
-	tavern.CheckPatterns(&e, r.Remarks)
 	return e
 }
 
 var roles = []model.MessageRole{model.FromUser, model.FromAssistant, model.FromSystem, model.FromTool}
 
 func readChat(r *record) (c tavern.Chat) {
-	c.Name, c.Type, c.Mode = cmp.Or(r.Text("name"), r.id), r.Text("type"), model.ModeCharacter
+	c.Name, c.Type, c.Mode = cmp.Or(r.Text("name"), r.given, r.id), r.Text("type"), model.ModeCharacter
 	if strings.EqualFold(r.Text("session_mode"), string(model.ModeAgent)) {
 		c.Mode = model.ModeAgent
 	}
@@ -153,7 +152,7 @@ func readMemory(r *record) (m model.Memory) {
 }
 
 func readDocument(r *record) (d model.Document) {
-	d.Title, d.Source, d.Tags = cmp.Or(r.Text("title", "name"), r.id), r.Text("source"), r.List("tags")
+	d.Title, d.Source, d.Tags = cmp.Or(r.Text("title", "name"), r.given, r.id), r.Text("source"), r.List("tags")
 	var isText bool
 	if d.Content, isText = loose.Scalar(r.Raw("content")); !isText {
 		r.Note("it has no content")

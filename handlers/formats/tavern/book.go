@@ -73,7 +73,6 @@ func ReadBook(text []byte, name string) (*Book, error) {
 		if entries.Kind() == '{' {
 			entry.Extra = withMember(entry.Extra, mapKey, key)
 		}
-		CheckPatterns(&entry, root.Remarks)
 		book.Entries = append(book.Entries, entry)
 	}
 	root.Put("entries", jsontext.Value{entries[0], entries[len(entries)-1]})

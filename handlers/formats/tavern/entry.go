@@ -89,18 +89,6 @@ func (d *dialect) read(fields *loose.Object) model.Entry {
 
 var slashed = regexp.MustCompile(`^/(.+)/[gimsuy]*$`)
 
-// CheckPatterns notes the regular expressions that Go cannot run, such as those with a lookahead.
-func CheckPatterns(e *model.Entry, remarks *loose.Remarks) {
-	restated := expressible(*e)
-	for _, key := range slices.Concat(restated.Keywords, restated.SecondaryKeys) {
-		if parts := slashed.FindStringSubmatch(key); parts != nil {
-			if _, err := regexp.Compile(parts[1]); err != nil {
-				remarks.Note("the key %s of entry %s never matches: %v", model.Preview(key, 60), e.ID, err)
-			}
-		}
-	}
-}
-
 // adopt starts an entry from one in another dialect, or from nothing. Fields that neither dialect names come along.
 func (d *dialect) adopt(foreign *loose.Object, number int) *loose.Object {
 	fields := loose.Parse(jsontext.Value(d.blank))
