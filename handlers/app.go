@@ -82,6 +82,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	servers := registry.NewService(a.Catalog)
 	a.Ops.Add(servers.Operations()...)
 	a.Ops.Add(servers.DiscoveryOperations()...)
+	a.Ops.Add(servers.IssuerOperations()...)
 	a.Ops.Add((&imports.Service{Store: a.Store, Registry: servers}).Operations()...)
 	a.Ops.Add(system.Operations(a.Store, a.Calls, a.Ops)...)
 	a.Archive = system.NewArchive(a.Store, a.Log)

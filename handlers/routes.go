@@ -63,6 +63,7 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 		{http.MethodGet, "/rnacos/mcp/{serverKey}", gateway.Streamable},
 		{http.MethodDelete, "/rnacos/mcp/{serverKey}/{authKey}", gateway.Streamable},
 		{http.MethodDelete, "/rnacos/mcp/{serverKey}", gateway.Streamable},
+		{http.MethodGet, "/.well-known/oauth-protected-resource/{resource:.*}", gateway.ResourceMetadata},
 
 		{http.MethodGet, "/rnacos/v1/mcp/server/list", api.ListServers},
 		{http.MethodGet, "/rnacos/v1/mcp/toolspec/list", api.ListToolSpecs},

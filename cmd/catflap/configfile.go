@@ -71,6 +71,10 @@ func (f *configFile) expandVariables() error {
 	}
 	for i := range f.Servers {
 		server := &f.Servers[i]
+		if oauth := server.OAuth; oauth != nil {
+			e.expand(&oauth.URL, fmt.Sprintf("servers.%d.oauth.issuer", i))
+			e.expand(&oauth.Audience, fmt.Sprintf("servers.%d.oauth.audience", i))
+		}
 		for j := range server.Keys {
 			e.expand(&server.Keys[j].Secret, fmt.Sprintf("servers.%d.keys.%d.secret", i, j))
 		}

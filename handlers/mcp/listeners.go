@@ -20,14 +20,22 @@ const (
 )
 
 // credential finds a key again in the newest catalog.
-type credential struct{ server, keyID string }
+type credential struct {
+	server, keyID string
+	grant         registry.Grant
+}
 
-func (p *peer) credential() credential { return credential{p.key.Server.UniqueKey, p.key.ID} }
+func (p *peer) credential() credential {
+	return credential{p.key.Server.UniqueKey, p.key.ID, p.key.Grant}
+}
 
 // in returns nil when the server is gone, or the key is revoked or expired.
 func (c credential) in(server *registry.LiveServer) *registry.LiveKey {
 	if server == nil {
 		return nil
+	}
+	if c.grant.IsToken() {
+		return server.Readmit(c.grant)
 	}
 	return server.Key(c.keyID)
 }
@@ -167,13 +175,19 @@ func (all *listeners) serverChanged(before, after *registry.LiveServer) {
 	}
 }
 
-func (all *listeners) endSession(c credential, session sessionKey) {
+// endSession looks in every group, because one subject may have opened streams with several tokens.
+func (all *listeners) endSession(session sessionKey) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	for l := range all.byKey[c] {
-		if l.session == session && l.door == model.DoorHTTP {
-			l.ended.Store(true)
-			l.rouse()
+	for c, group := range all.byKey {
+		if c.keyID != session.keyID {
+			continue
+		}
+		for l := range group {
+			if l.session == session && l.door == model.DoorHTTP {
+				l.ended.Store(true)
+				l.rouse()
+			}
 		}
 	}
 }

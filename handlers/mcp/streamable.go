@@ -72,6 +72,9 @@ func (g *Gateway) authenticate(w http.ResponseWriter, r *http.Request, door mode
 	}
 	stranger := &op.Caller{Actor: "anonymous", Door: door}
 	if known := g.Catalog.Server(server); known != nil {
+		if known.OAuth != nil && vars["authKey"] == "" && door == model.DoorHTTP {
+			return g.authenticateToken(w, r, known, header)
+		}
 		stranger.Namespace, stranger.Server = known.Namespace, server
 	}
 	// A 401 would send clients into OAuth, and two messages would tell which servers exist.
@@ -99,7 +102,7 @@ func (p *peer) post(w http.ResponseWriter, r *http.Request, plain, events bool) 
 		refuse(w, http.StatusBadRequest, failure)
 		return
 	}
-	if !p.joinSession(w, messages) {
+	if !p.tokenSuffices(w, messages) || !p.joinSession(w, messages) {
 		return
 	}
 	response := &stream{w: w, closing: p.gateway.closing.Done()}
@@ -180,7 +183,7 @@ func (p *peer) delete(w http.ResponseWriter, r *http.Request) {
 	}
 	if g, session := p.gateway, p.sessionKey(); p.sessionID != "" {
 		g.ended.add(session)
-		g.listeners.endSession(p.credential(), session)
+		g.listeners.endSession(session)
 		g.calls.cancelSession(session)
 		g.endSession(session)
 		g.nodes.tellOthers(r, nil)

@@ -204,6 +204,9 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 	if err := a.applyKeys(&server, entry.Keys); err != nil {
 		return err
 	}
+	if err := a.applyIssuer(&server, entry.OAuth); err != nil {
+		return err
+	}
 	if err := a.applySwitches(&server, entry.Switches, tools); err != nil {
 		return err
 	}

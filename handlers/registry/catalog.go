@@ -10,6 +10,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/oidc"
 	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/op"
 )
@@ -48,6 +49,8 @@ type storedServer struct {
 	server   model.Server
 	keys     []model.Key
 	switches []model.Switch
+	issuer   *model.Issuer
+	verifier *oidc.Issuer
 	// bindings are read only when the live release or one of its upstreams has changed. Otherwise tools is set.
 	bindings []model.Binding
 	tools    *toolSet
@@ -162,6 +165,7 @@ func (c *Catalog) refresh(ctx context.Context) error {
 		if stored.tools == nil {
 			stored.tools = c.compile(stored.server.Namespace, stored.bindings)
 		}
+		stored.verifier = c.verifierFor(stored.issuer, old.byID[stored.server.ID])
 		next.add(newLiveServer(stored, stored.tools, old.byID[stored.server.ID]))
 	}
 	c.tidyUpstreams(old, next)
@@ -202,6 +206,9 @@ func readChanged(tx *db.Tx, old, next *snapshot) ([]*storedServer, error) {
 		}
 		stored := &storedServer{server: server}
 		if stored.keys, err = tx.Keys(server.ID); err != nil {
+			return nil, err
+		}
+		if stored.issuer, err = issuerOf(tx, &server); err != nil {
 			return nil, err
 		}
 		if stored.switches, err = tx.Switches(server.ID); err != nil {

@@ -25,6 +25,7 @@ type ConfigServer struct {
 	ServerDefinition
 	Keys     []KeyDefinition `json:"keys,omitempty"`
 	Switches []SwitchSetting `json:"switches,omitzero" doc:"When given, every other switch of the server is reset."`
+	OAuth    *model.Issuer   `json:"oauth,omitzero" doc:"Also accept this issuer's access tokens."`
 }
 
 // Action is what applying does to one thing.

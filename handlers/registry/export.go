@@ -60,6 +60,9 @@ func (s *Service) exportServer(tx *db.Tx, server *model.Server) (entry ConfigSer
 	if entry.Tools, err = tx.Bindings(server.ID, server.LiveRelease); err != nil {
 		return entry, err
 	}
+	if entry.OAuth, err = issuerOf(tx, server); err != nil {
+		return entry, err
+	}
 	keys, err := tx.Keys(server.ID)
 	if err != nil {
 		return entry, err

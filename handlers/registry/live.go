@@ -19,12 +19,16 @@ type LiveServer struct {
 	switches map[string]model.Switch
 	keys     map[model.Hash]*LiveKey
 	owner    *LiveKey
+	// OAuth is nil unless the server names an issuer.
+	OAuth *LiveIssuer
 }
 
 // LiveKey is one client's standing at a LiveServer.
 type LiveKey struct {
 	model.Key
 	Server *LiveServer
+	// Grant is set for the holder of an OAuth token.
+	Grant  Grant
 	caller op.Caller
 	// listing is shared by the keys that have the same rights.
 	listing   func() jsontext.Value
@@ -60,6 +64,7 @@ func newLiveServer(stored *storedServer, tools *toolSet, before *LiveServer) *Li
 		return k
 	}
 	live.owner = admit(model.Key{ID: ownerID, Scopes: model.Scopes{model.Admin}}, "stdio")
+	live.OAuth = newLiveIssuer(stored, admit)
 	for _, key := range stored.keys {
 		if key.RevokedAt != 0 {
 			continue

@@ -1,0 +1,130 @@
+package mcp
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/gorilla/mux"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend/oidc"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+const (
+	// metadataPath is where RFC 9728 puts what a client must know to get a token.
+	metadataPath = "/.well-known/oauth-protected-resource"
+	serversPath  = "/rnacos/mcp/"
+)
+
+// resource is a server's key-less URL, and so the audience of its tokens.
+func (g *Gateway) resource(server *registry.LiveServer) string {
+	return g.Site.URL() + serversPath + server.UniqueKey
+}
+
+// ResourceMetadata serves a route whose {resource} is the path of a server's key-less URL, with or
+// without the public URL's own path.
+func (g *Gateway) ResourceMetadata(w http.ResponseWriter, r *http.Request) {
+	if !g.trusted(w, r) {
+		return
+	}
+	path := "/" + mux.Vars(r)["resource"]
+	if !strings.HasPrefix(path, serversPath) {
+		path = strings.TrimPrefix(path, g.Site.BasePath())
+	}
+	server := g.Catalog.Server(strings.TrimPrefix(path, serversPath))
+	if server == nil || server.OAuth == nil {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header()["Content-Type"] = jsonType
+	_ = json.MarshalWrite(w, struct { // A client that has gone needs no reply.
+		Resource string   `json:"resource"`
+		Issuers  []string `json:"authorization_servers"`
+		Scopes   []string `json:"scopes_supported"`
+		Methods  []string `json:"bearer_methods_supported"`
+	}{g.resource(server), []string{server.OAuth.URL}, server.OAuth.TokenScopes(), []string{"header"}})
+}
+
+// authenticateToken is for a server with an issuer, when the request holds none of its keys.
+// header has lost its Authorization. It returns nil when it has refused the request.
+func (g *Gateway) authenticateToken(w http.ResponseWriter, r *http.Request, server *registry.LiveServer, header http.Header) *peer {
+	token, scopes := bearer(r.Header), strings.Join(server.OAuth.TokenScopes(), " ")
+	if token == "" { // This is how every client begins, so it is not logged as a refusal.
+		g.challenge(w, server, "", scopes)
+		refusef(w, http.StatusUnauthorized, "send an access token or a key as Authorization: Bearer")
+		return nil
+	}
+	key, err := server.OAuth.Authenticate(r.Context(), token, g.resource(server))
+	if err == nil {
+		return &peer{gateway: g, key: key, door: model.DoorHTTP, header: header}
+	}
+	status, refusal := http.StatusForbidden, model.Errorf(model.PermissionDenied, "%v", err)
+	switch _, unavailable := errors.AsType[*oidc.UnavailableError](err); {
+	case unavailable: // A 401 would make the client throw a good token away.
+		status, refusal = http.StatusServiceUnavailable, model.Errorf(model.BackendError, "the token cannot be checked now, because its issuer's keys cannot be read")
+		w.Header().Set("Retry-After", "5")
+	case errors.Is(err, registry.ErrSubject):
+	case errors.Is(err, registry.ErrNoScope):
+		g.challenge(w, server, "insufficient_scope", scopes)
+	default:
+		status = http.StatusUnauthorized
+		g.challenge(w, server, "invalid_token", scopes)
+	}
+	stranger := &op.Caller{Actor: "anonymous", Door: model.DoorHTTP, Namespace: server.Namespace, Server: server.UniqueKey}
+	refusef(w, status, "%v", g.Guard.Refuse(stranger, "", refusal))
+	return nil
+}
+
+// challenge points under the public URL's path, which a proxy is sure to pass on.
+func (g *Gateway) challenge(w http.ResponseWriter, server *registry.LiveServer, problem, scopes string) {
+	if problem != "" {
+		problem = fmt.Sprintf("error=%q, ", problem)
+	}
+	w.Header().Set("WWW-Authenticate",
+		fmt.Sprintf("Bearer %sresource_metadata=%q, scope=%q", problem, g.Site.URL()+metadataPath+serversPath+server.UniqueKey, scopes))
+}
+
+// tokenSuffices answers 403, before anything of the body runs, when a wider token would be let
+// through. What no token could do is left to the guard.
+func (p *peer) tokenSuffices(w http.ResponseWriter, messages []wire.Message) bool {
+	if !p.key.Grant.IsToken() {
+		return true
+	}
+	server := p.key.Server
+	var lacking []string
+	var refusal error
+	for i := range messages {
+		name, needed := scopeNeeded(server, &messages[i])
+		if needed == "" || p.key.Scopes.Allow(needed) {
+			continue
+		}
+		if scope := server.OAuth.TokenScopeFor(needed); scope != "" {
+			lacking = append(lacking, scope)
+			refusal = p.gateway.Guard.Refuse(p.key.Caller(p.door), name, model.Errorf(model.PermissionDenied, "%s needs a token with the scope %s", name, scope))
+		}
+	}
+	if refusal != nil {
+		p.gateway.challenge(w, server, "insufficient_scope", strings.Join(slices.Compact(slices.Sorted(slices.Values(lacking))), " "))
+		refusef(w, http.StatusForbidden, "%v", refusal)
+	}
+	return refusal == nil
+}
+
+func scopeNeeded(server *registry.LiveServer, m *wire.Message) (name string, scope model.Scope) {
+	switch m.Method {
+	case "tools/call":
+		if tool, found := server.Tool(m.Params.Name); found {
+			return m.Params.Name, tool.Info().Scope
+		}
+	case "resources/read", "resources/subscribe", "prompts/get", "completion/complete":
+		return m.Method, model.ToolsCall
+	}
+	return "", ""
+}
