@@ -2,6 +2,8 @@ package db
 
 import (
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/db/search"
@@ -32,12 +34,32 @@ func searchRows[T any](tx *Tx, corpus Corpus, namespace, group string, query sea
 	return found, err
 }
 
-// SearchDocuments finds the documents that best match a query.
-func (tx *Tx) SearchDocuments(namespace string, query search.Query, limit int) ([]Found[model.Document], error) {
-	return searchRows(tx, Documents, namespace, "", query, limit, func(id string) (model.Document, bool, error) {
-		document, err := tx.Document(namespace, id)
-		return document, true, err
-	})
+// SearchPreview is the most characters in the preview of a search result.
+const SearchPreview = 300
+
+// Excerpt is the part of a document that a search found.
+type Excerpt struct {
+	Title, Passage, Preview string
+	// Offset is the character at which the passage starts.
+	Offset int
+}
+
+// SearchDocuments finds the documents that best match a query. It holds only one of them in memory at a time.
+func (tx *Tx) SearchDocuments(namespace string, query search.Query, limit int) ([]Found[Excerpt], error) {
+	hits, err := tx.Search(Documents, namespace, query, SearchFilter{Limit: limit})
+	found := make([]Found[Excerpt], len(hits))
+	for i, hit := range hits {
+		d, err := one(tx, func(d *model.Document) []any { return []any{&d.Title, &d.Content} },
+			`SELECT title, content FROM documents WHERE namespace = ? AND id = ?`, namespace, hit.ID)
+		if err != nil {
+			return nil, err
+		}
+		found[i] = Found[Excerpt]{hit, Excerpt{
+			d.Title, strings.Clone(hit.In(d.Content)), strings.Clone(search.Preview(d.Content, hit, query, SearchPreview)),
+			utf8.RuneCountInString(d.Content[:hit.Start]),
+		}}
+	}
+	return found, err
 }
 
 // targetGroup is a memory's group in the index. The empty target has one too.

@@ -133,6 +133,20 @@ Shrimp costs {{user}} 3 coins.`
 	}...)
 }
 
+func TestALongDocumentGivesItsBestPassage(t *testing.T) {
+	t.Parallel()
+	app, filler := apptest.Start(t), strings.Repeat("今天的天气没有变化。", 400)
+	apptest.Do(app, agent.AddKnowledge{Title: "日志", Content: filler + "灯塔的钥匙在花盆下面。" + filler})
+	hit := apptest.Do(app, agent.SearchKnowledge{Search: agent.Search{Query: "钥匙"}}).Results[0]
+	read := apptest.Do(app, agent.GetKnowledge{DocumentRef: agent.DocumentRef{DocID: hit.DocID}, Offset: hit.Offset, Limit: 400})
+	built := apptest.Do(app, agent.BuildContext{Message: "灯塔的钥匙在哪里？"})
+	for _, text := range []string{hit.Preview, read.Document.Content, built.Prompt} {
+		if !strings.Contains(text, "花盆下面") || utf8.RuneCountInString(text) > 450 {
+			t.Errorf("got %s", text)
+		}
+	}
+}
+
 // Whatever the sizes, the budget holds, no entry loses to a lesser one that is no smaller, and every piece is accounted for.
 func TestContextKeepsToItsBudget(t *testing.T) {
 	t.Parallel()

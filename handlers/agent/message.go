@@ -15,6 +15,9 @@ type MessageRef struct {
 	SessionRef
 }
 
+// subject starts with the message's id, which ascends, so that a batch of writes shares one page of the trail's index.
+func (ref MessageRef) subject() string { return ref.MessageID + " in " + ref.SessionID }
+
 type SendMessage struct {
 	SessionRef
 	Content string            `json:"content" jsonschema:"required,minLength=1"`
@@ -34,7 +37,7 @@ func (in SendMessage) Run(ctx context.Context, _ *Service, r *op.Request) (Messa
 	analyzed := search.Analyze("", in.Content)
 	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
 		err := tx.AddAnalyzedMessage(r.Namespace(), in.SessionID, &message, analyzed)
-		return in.SessionID + "/" + message.ID, err
+		return MessageRef{message.ID, in.SessionRef}.subject(), err
 	})
 	return MessageRef{message.ID, in.SessionRef}, err
 }
@@ -81,7 +84,7 @@ func (ref MessageRef) change(ctx context.Context, r *op.Request, fn func(*db.Tx,
 		if err != nil {
 			return "", err
 		}
-		return ref.SessionID + "/" + ref.MessageID, fn(tx, &session, &message)
+		return ref.subject(), fn(tx, &session, &message)
 	})
 }
 

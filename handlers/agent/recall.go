@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/db/search"
 )
@@ -114,14 +113,10 @@ func (t *turn) passages(limit int) ([]Piece, error) {
 	return t.recall(limit, func(query search.Query) (pieces []Piece, err error) {
 		found, err := t.tx.SearchDocuments(t.namespace, query, limit+spare)
 		for _, hit := range found {
-			pieces = append(pieces, passagePiece(&hit))
+			pieces = append(pieces, Piece{
+				Kind: KindKnowledge, ID: hit.ID, Title: hit.Row.Title, Score: hit.Score, Text: strings.TrimSpace(hit.Row.Passage), place: placeKnowledge,
+			})
 		}
 		return pieces, err
 	})
-}
-
-func passagePiece(hit *db.Found[model.Document]) Piece {
-	// A copy, so that the piece does not hold on to a whole document.
-	text := strings.Clone(strings.TrimSpace(hit.In(hit.Row.Content)))
-	return Piece{Kind: KindKnowledge, ID: hit.Row.ID, Title: hit.Row.Title, Score: hit.Score, Text: text, place: placeKnowledge}
 }

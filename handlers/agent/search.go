@@ -3,15 +3,12 @@ package agent
 import (
 	"context"
 	"math"
-	"unicode/utf8"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/db/search"
 	"github.com/catflap/catflap/handlers/op"
 )
-
-const searchPreview = 300
 
 // Search is what every search takes.
 type Search struct {
@@ -63,14 +60,10 @@ func (SearchKnowledge) Spec() op.Spec {
 }
 
 func (in SearchKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (Results[DocumentHit], error) {
-	return runSearch(ctx, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[model.Document], error) {
+	return runSearch(ctx, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[db.Excerpt], error) {
 		return tx.SearchDocuments(r.Namespace(), query, in.TopK)
-	}, func(found *db.Found[model.Document], query search.Query) DocumentHit {
-		content := found.Row.Content
-		return DocumentHit{
-			found.Row.ID, found.Row.Title, found.Score,
-			search.Preview(content, found.Hit, query, searchPreview), utf8.RuneCountInString(content[:found.Start]),
-		}
+	}, func(found *db.Found[db.Excerpt], _ search.Query) DocumentHit {
+		return DocumentHit{found.ID, found.Row.Title, found.Score, found.Row.Preview, found.Row.Offset}
 	})
 }
 
@@ -122,7 +115,7 @@ func (in SearchMessages) Run(ctx context.Context, _ *Service, r *op.Request) (Re
 		m := &found.Row
 		return MessageHit{
 			MessageRef{m.ID, SessionRef{m.SessionID}}, m.SessionName, m.Role, m.Sender, m.Timestamp, found.Score,
-			search.Preview(m.Content, found.Hit, query, searchPreview),
+			search.Preview(m.Content, found.Hit, query, db.SearchPreview),
 		}
 	})
 }
