@@ -67,7 +67,7 @@ func importFiles(ctx context.Context, command *cli.Command) error {
 		},
 	})
 	if err != nil {
-		return fmt.Errorf("%s\nNothing was imported", printable(err.Error()))
+		return fmt.Errorf("nothing was imported: %s", printable(err.Error()))
 	}
 	if command.Bool("json") {
 		encoded, err := json.Marshal(report)
