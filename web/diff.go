@@ -63,7 +63,9 @@ func entryText(binding *model.Binding) string {
 	if binding == nil {
 		return ""
 	}
-	return yamlText(binding) + specText(binding.Spec)
+	shown := *binding
+	shown.Imported = "" // A digest tells a reader nothing.
+	return yamlText(shown) + specText(binding.Spec)
 }
 
 func yamlText(value any) string {

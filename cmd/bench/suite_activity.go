@@ -63,11 +63,19 @@ func (l *lab) activityConsole(rows int) (c activityConsole, err error) {
 	if err != nil {
 		return c, err
 	}
+	if err := fillLogs(data, rows); err != nil {
+		return c, err
+	}
+	return l.signedInConsole(data, rows)
+}
+
+// signedInConsole serves data that holds some number of rows.
+func (l *lab) signedInConsole(data string, rows int) (c activityConsole, err error) {
 	addUser := l.command(l.binary, "user", "add", "--data", data, "--role", "administrator", "admin")
 	addUser.Stdin = strings.NewReader(activityPassword + "\n")
 	// The first scheduled backup would otherwise be charged to whichever page was being measured.
 	noBackups := l.command(l.binary, "call", "--data", data, "registry_set_backup_schedule", `{"enabled":false}`)
-	if err := cmp.Or(finish(addUser), finish(noBackups), fillLogs(data, rows)); err != nil {
+	if err := cmp.Or(finish(addUser), finish(noBackups)); err != nil {
 		return c, err
 	}
 	jar, _ := cookiejar.New(nil) // It has no way to fail.

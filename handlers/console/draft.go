@@ -14,6 +14,7 @@ func init() {
 		page("/servers/{server}/tools/add", model.RegistryWrite, onServer(pickSpec)),
 		form("/servers/{server}/tools/remove", model.RegistryWrite, onServer(removeEntry)),
 		form("/servers/{server}/builtin", model.RegistryWrite, onServer(addBuiltin)),
+		form("/servers/{server}/upstream", model.RegistryWrite, onServer(bindUpstream)),
 	)
 }
 
@@ -27,7 +28,7 @@ func listDraft(v *visit, s shownServer) error {
 	for i, entry := range entries {
 		rows[i] = web.DraftRow{Binding: &entry, Change: changes[registry.EntryName(&entry)]}
 		if entry.Spec == nil {
-			rows[i].Builtins = len(v.Catalog.BuiltinInfos(entry.Builtin))
+			rows[i].Selected = len(v.Catalog.Selection(entry))
 			continue
 		}
 		versions, err := specVersions(v, &entry)
@@ -57,12 +58,55 @@ func pickSpec(v *visit, s shownServer) error {
 	return v.render(web.PickSpecPage(s.ServerDetail, list.ToolSpecs, v.paging(list.Total)))
 }
 
-func addBuiltin(v *visit, s shownServer) error {
-	f := web.FormOf(model.Binding{Builtin: cmp.Or(v.query("builtin"), "web_*")})
-	if _, ok := submit(v, f, registry.SetServerTool{ServerEdit: s.edit()}); ok {
-		return v.done(s.path("tools"), "draft.saved", "Name", f.Get("builtin"))
+// saveSelector lays a posted form over an entry and saves it, unless it was posted only to preview what it selects.
+func saveSelector(v *visit, f *web.Form, in *registry.SetServerTool) (saved bool) {
+	if !v.decode(f, in) || v.r.PostForm.Has("preview") {
+		return false
 	}
-	return v.render(web.BuiltinPage(s.key(), f, v.Catalog.BuiltinInfos(f.Get("builtin"))))
+	_, err := do(v, *in)
+	return v.accept(f, err)
+}
+
+func addBuiltin(v *visit, s shownServer) error {
+	in := registry.SetServerTool{ServerEdit: s.edit(), Binding: model.Binding{Builtin: "web_*"}}
+	f := web.FormOf(in.Binding)
+	if saveSelector(v, f, &in) {
+		return v.done(s.path("tools"), "draft.saved", "Name", in.Builtin)
+	}
+	return v.render(web.BuiltinPage(s.key(), f, v.Catalog.Selection(in.Binding)))
+}
+
+// bindUpstream edits the entry of the upstream that the query names, or adds one that the draft lacks.
+func bindUpstream(v *visit, s shownServer) error {
+	in := registry.SetServerTool{ServerEdit: s.edit(), Binding: model.Binding{Upstream: v.query("name")}}
+	var choices []string
+	if entry := s.Entry(registry.EntryName(&in.Binding)); entry != nil {
+		in.Binding, choices = *entry, []string{entry.Upstream}
+	} else {
+		list, err := do(v, registry.ListUpstreams{Limit: 1000})
+		if err != nil {
+			return err
+		}
+		for _, upstream := range list.Upstreams {
+			if s.Entry(registry.EntryName(&model.Binding{Upstream: upstream.Name})) == nil {
+				choices = append(choices, upstream.Name)
+			}
+		}
+		if len(choices) == 0 {
+			return v.render(web.NoUpstreamPage(s.key()))
+		}
+		in.Upstream = cmp.Or(in.Upstream, choices[0])
+	}
+	f := s.form(in.Binding)
+	if saveSelector(v, f, &in) {
+		return v.done(s.path("tools"), "draft.saved", "Name", in.Upstream)
+	}
+	source, err := do(v, registry.GetUpstream{UpstreamRef: registry.UpstreamRef{Name: in.Upstream}})
+	if err != nil {
+		return err
+	}
+	in.Source = &source.Upstream.Upstream
+	return v.render(web.BindUpstreamPage(s.key(), f, choices, v.Catalog.Selection(in.Binding)))
 }
 
 func removeEntry(v *visit, s shownServer) error {

@@ -121,6 +121,18 @@ func TestARouteKeepsWhatWasNotPostedAndNeverShowsItsSecrets(t *testing.T) {
 		Want(http.StatusOK, "Succeeded", "/hooks/********/7?api_key=********&amp;tag=a%2Cb&amp;tag=c", "X-Token: ********").Lacks("s3cret-query", "s3cret-header", "hunter2")
 }
 
+func TestBlankFieldsLiftAKeysLimits(t *testing.T) {
+	app := apptest.Start(t)
+	applyShop(app, echoAPI(t))
+	key := func() model.Key { return apptest.Do(app, registry.ListKeys{ServerRef: shop}).Keys[0] }
+	admin, path := consoletest.As(t, app, model.Administrator), "/servers/shop/keys/"+key().ID+"/edit"
+	admin.Post(path, "scopes", "").Want(http.StatusUnprocessableEntity, `id="field-scopes-note"`)
+	admin.Post(path, "scopes", "", "scopes", "web.read", "tools", "", "expiresAt", "", "ratePerMinute", "").LeadsTo("/servers/shop/keys")
+	if got := key(); len(got.Scopes) != 1 || len(got.Tools) != 0 || got.ExpiresAt != 0 || got.RatePerMinute != 0 {
+		t.Errorf("the key became %+v", got)
+	}
+}
+
 func TestThePlaygroundGoesThroughTheGuard(t *testing.T) {
 	app := apptest.Start(t)
 	applyShop(app, echoAPI(t))
@@ -181,6 +193,7 @@ func TestToolListsArePagedAndAKeyIsShownOnce(t *testing.T) {
 		admin.Get(path).Want(http.StatusOK, "Page 1 of 2", "tool24").Lacks("tool25")
 		admin.Get(path+"page=2").Want(http.StatusOK, "tool25").Lacks("tool24")
 	}
+	admin.Get("/playground?server=new&tool=tool27").Want(http.StatusOK, "Page 2 of 2")
 	admin.Get("/tool-specs/view?group=..&name=tool07").Want(http.StatusOK, `href="/servers/new/tools?q=tool07"`)
 	admin.Post("/servers/new/keys/new", "name", "ci").Want(http.StatusOK, "Bearer cf_")
 	for _, path := range []string{"keys", "connect", "keys/new"} {

@@ -41,12 +41,7 @@ func playground(v *visit) error {
 		return err
 	}
 	p.Server = trial.Server
-	p.Tools, p.Paging = pageOf(v, searched(v, trial.Infos(), func(info *op.Info) string { return info.Name + "\n" + info.Description }))
-
-	name := cmp.Or(v.query("tool"), replayed.Tool)
-	if name == "" && len(p.Tools) > 0 && v.r.Method != http.MethodPost {
-		name = p.Tools[0].Name
-	}
+	name := pickTool(v, p, trial.Infos(), cmp.Or(v.query("tool"), replayed.Tool))
 	tool, found := trial.Tool(name)
 	if !found && v.r.Method == http.MethodPost {
 		return model.Missing("tool", name)
@@ -62,6 +57,20 @@ func playground(v *visit) error {
 		prefill(p, replayed.Arguments)
 	}
 	return v.render(web.PlaygroundPage(p))
+}
+
+// pickTool lists the tools, by default on the page that holds the named one, and returns the name of the one to open.
+func pickTool(v *visit, p *web.Playground, tools []*op.Info, name string) string {
+	if name == "" && len(tools) > 0 && v.r.Method != http.MethodPost {
+		name = tools[0].Name
+	}
+	tools = searched(v, tools, func(info *op.Info) string { return info.Name + "\n" + info.Description })
+	at := slices.IndexFunc(tools, func(info *op.Info) bool { return info.Name == name })
+	if at >= pageSize && v.query("page") == "" && v.query("q") == "" {
+		v.page.Query.Set("page", strconv.Itoa(at/pageSize+1))
+	}
+	p.Tools, p.Paging = pageOf(v, tools)
+	return name
 }
 
 // replayedCall is the logged call that the query names, or a zero one.

@@ -59,8 +59,8 @@ func (c *Catalog) Trial(ctx context.Context, caller *op.Caller, uniqueKey string
 // Infos describes every tool, enabled or not.
 func (t *Trial) Infos() []*op.Info { return infosOfTools(t.tools.list) }
 
-// BuiltinInfos describes the built-in tools that a glob selects.
-func (c *Catalog) BuiltinInfos(glob string) []*op.Info { return infosOfTools(c.builtins(glob)) }
+// Selection describes the tools that one entry selects. An upstream's entry needs its Source.
+func (c *Catalog) Selection(entry model.Binding) []*op.Info { return c.infosOf([]model.Binding{entry}) }
 
 func infosOfTools(tools []op.Tool) []*op.Info {
 	infos := make([]*op.Info, len(tools))

@@ -31,11 +31,11 @@ document.addEventListener("click", ({ target }) => {
   rows.lastElementChild.querySelector("input").focus();
 });
 
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && !event.isComposing && !event.ctrlKey && !event.metaKey && event.target.matches(".new-parameter input")) {
-    event.preventDefault();
-    document.getElementById("add-parameter").click();
-  }
+// Enter presses a form's first button; in the row of a new parameter, it should add that instead.
+document.addEventListener("click", (event) => {
+  if (event.target.id !== "enter-button" || !document.activeElement.matches(".new-parameter input")) return;
+  event.preventDefault();
+  document.getElementById("add-parameter").click();
 });
 
 // An argument that is written into the URL's path is seldom wanted in the query or body as well.

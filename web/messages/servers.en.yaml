@@ -44,7 +44,19 @@ servers.unpublished: Unpublished changes
 servers.url: MCP URL
 
 draft.add: Add to the draft
-draft.add_builtin: Add built-in tools
+draft.add_builtin: Built-in tools
+draft.exclude: Leave out
+draft.exclude.hint: A name or pattern on each line.
+draft.import_openapi: Import OpenAPI
+draft.include: Only these
+draft.include.hint: A name or pattern on each line. All, when blank.
+draft.left_out: The live release leaves something out
+draft.no_upstream: No upstream to add
+draft.no_upstream.hint: An upstream is another MCP server. Connect one first; any that exist are in this draft already.
+draft.prefix: Prefix
+draft.prefix.hint: Put before each name, so that none clash.
+draft.upstream: Upstream
+draft.upstream_lead: Pass on the tools, prompts and resources of another MCP server.
 draft.add_http: Add an HTTP tool
 draft.builtin: Built in
 draft.builtin_lead: Catflap's own operations, chosen by a pattern. A key sees only those that its scopes allow.

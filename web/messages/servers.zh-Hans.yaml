@@ -40,7 +40,19 @@ servers.unpublished: 有未发布的变更
 servers.url: MCP 地址
 
 draft.add: 加入草稿
-draft.add_builtin: 添加内置工具
+draft.add_builtin: 内置工具
+draft.exclude: 排除
+draft.exclude.hint: 每行一个名称或通配符。
+draft.import_openapi: 导入 OpenAPI
+draft.include: 仅包含
+draft.include.hint: 每行一个名称或通配符；留空表示全部。
+draft.left_out: 线上版本有内容未能提供
+draft.no_upstream: 没有可添加的上游服务
+draft.no_upstream.hint: 上游服务是另一个 MCP 服务。请先连接一个；现有的都已在此草稿中。
+draft.prefix: 前缀
+draft.prefix.hint: 加在每个名称之前，避免重名。
+draft.upstream: 上游服务
+draft.upstream_lead: 转发另一个 MCP 服务的工具、提示词和资源。
 draft.add_http: 添加 HTTP 工具
 draft.builtin: 内置
 draft.builtin_lead: 按通配符选择 Catflap 自带的操作。密钥只能看到其权限允许的那些。

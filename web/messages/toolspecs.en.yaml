@@ -54,6 +54,7 @@ route.style: Style
 route.token_url: Token URL
 route.token_url.hint: Clear it and the client ID to stop using OAuth.
 route.usual: Usual
+route.see_services: See where services are looked up
 route.add_header: Add a header
 route.by_method: As suits the method
 route.convert: Send arguments as

@@ -52,6 +52,7 @@ route.style: 序列化样式
 route.token_url: 令牌地址
 route.token_url.hint: 清空此项和客户端 ID 即停用 OAuth。
 route.usual: 默认
+route.see_services: 查看服务从哪里发现
 route.add_header: 添加请求头
 route.by_method: 按请求方法自动选择
 route.convert: 参数发送方式
