@@ -67,14 +67,18 @@ func TestEveryAuditFilterFindsWhatAScanWouldAndSeeksAnIndex(t *testing.T) {
 	}
 }
 
+func logPlan(tx *Tx, query logQuery) ([]string, error) {
+	return all(tx, func(detail *string) []any { return []any{new(int), new(int), new(int), detail} },
+		"EXPLAIN QUERY PLAN "+query.idsSQL(query.matches[0], "DESC"), append(query.matches[0].args, 0, 1, 1)...)
+}
+
 func checkAuditPlan(tx *Tx, filter model.AuditFilter) error {
 	query, err := tx.auditQuery("", filter)
 	if err != nil {
 		return err
 	}
 	match := query.matches[0]
-	plan, err := all(tx, func(detail *string) []any { return []any{new(int), new(int), new(int), detail} },
-		"EXPLAIN QUERY PLAN "+query.idsSQL(match, "DESC"), append(match.args, 0, 1, 1)...)
+	plan, err := logPlan(tx, query)
 	index := "by_namespace"
 	if strings.Contains(match.sql, "server = ? AND actor = ? AND door = ? AND operation = ?") {
 		index = "by_kind"
@@ -86,4 +90,27 @@ func checkAuditPlan(tx *Tx, filter model.AuditFilter) error {
 		return fmt.Errorf("the plan is %q, want one seek of %s", plan, index)
 	}
 	return err
+}
+
+func TestEveryCallFilterSeeksTheIndex(t *testing.T) {
+	store, err := Open(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = store.Close() })
+	log := callLogOn(t, store)
+	for _, filter := range []model.CallFilter{
+		{}, {Tool: "t"}, {Outcome: model.AnyFailure}, {Outcome: model.Timeout},
+		{LogFilter: model.LogFilter{Server: "s", Actor: "a", Door: model.DoorSSE, Hidden: []string{"a", "b"}}},
+		{LogFilter: model.LogFilter{Period: model.Period{Since: 1, Until: 2}}},
+	} {
+		var plan []string
+		err := log.read(t.Context(), func(tx *Tx) (err error) {
+			plan, err = logPlan(tx, callQuery("", filter))
+			return err
+		})
+		if err != nil || !strings.Contains(plan[0], "calls_by_kind (kind=? AND rowid>? AND rowid<?)") {
+			t.Errorf("%+v: %q, %v", filter, plan, err)
+		}
+	}
 }

@@ -16,8 +16,7 @@ func callFields(c *model.Call) []any {
 	return []any{&c.ID, &c.At, &c.Namespace, &c.Server, &c.Tool, &c.Actor, &c.Door, &c.Outcome, &c.Micros, &c.Message}
 }
 
-// Calls returns a page of a namespace's calls, newest first and without their bodies.
-func (l *CallLog) Calls(ctx context.Context, namespace string, filter model.CallFilter, cursor model.Cursor) (calls []model.Call, around model.Neighbours, err error) {
+func callQuery(namespace string, filter model.CallFilter) logQuery {
 	kinds := where("namespace = ?", namespace).origin(filter.LogFilter).equal("tool", filter.Tool).without("tool", filter.Hidden)
 	if filter.Outcome == model.AnyFailure {
 		kinds.and("outcome <> ?", string(model.OutcomeOK))
@@ -25,9 +24,13 @@ func (l *CallLog) Calls(ctx context.Context, namespace string, filter model.Call
 		kinds.equal("outcome", string(filter.Outcome))
 	}
 	// Through the index SQLite reads at most a page of each kind, however rare the matches are.
-	query := newLogQuery("calls INDEXED BY calls_by_kind",
+	return newLogQuery("calls INDEXED BY calls_by_kind",
 		where("kind IN (SELECT id FROM call_kinds WHERE "+kinds.sql+")", kinds.args...).during(filter.Period))
+}
 
+// Calls returns a page of a namespace's calls, newest first and without their bodies.
+func (l *CallLog) Calls(ctx context.Context, namespace string, filter model.CallFilter, cursor model.Cursor) (calls []model.Call, around model.Neighbours, err error) {
+	query := callQuery(namespace, filter)
 	err = l.read(ctx, func(tx *Tx) error {
 		if filter.Since != 0 {
 			first, err := tx.firstCallSince(filter.Since)

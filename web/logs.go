@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"net/url"
 	"slices"
 	"strconv"
 
@@ -51,11 +50,6 @@ func logExportPath(ctx context.Context, format string) string {
 
 func idText(id int64) string { return strconv.FormatInt(id, 10) }
 
-// withQuery adds pairs of name and value to a path, leaving out empty ones. A later pair replaces an earlier.
-func withQuery(path string, pairs ...string) string {
-	return Here(WithPage(context.Background(), &Page{Path: path, Query: url.Values{}}), pairs...)
-}
-
 func orAll(ctx context.Context, all Msg, choices []Choice) []Choice {
 	return append([]Choice{{Label: T(ctx, all)}}, choices...)
 }
@@ -86,7 +80,7 @@ func callReplayPath(ctx context.Context, call model.Call) string {
 	if call.Server == "" || call.Series().Tool == model.UnknownLabel || !May(ctx, model.ToolsCall) {
 		return ""
 	}
-	return withQuery("/playground", "server", call.Server, "tool", call.Tool, "replay", idText(call.ID))
+	return WithQuery("/playground", "server", call.Server, "tool", call.Tool, "replay", idText(call.ID))
 }
 
 // distinctOf lists what a page's rows hold in one column, to suggest for its filter.

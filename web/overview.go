@@ -28,7 +28,7 @@ func (o *Overview) hasClients() bool {
 
 // callsPath leads to the calls behind a figure.
 func (o *Overview) callsPath(ctx context.Context, pairs ...string) string {
-	return withQuery("/calls", append([]string{"period", o.Span.Name, "server", PageOf(ctx).Query.Get("server")}, pairs...)...)
+	return WithQuery("/calls", append([]string{"period", o.Span.Name, "server", PageOf(ctx).Query.Get("server")}, pairs...)...)
 }
 
 func (o *Overview) series(label string, tone Tone, value func(system.Figures) float64) chartSeries {

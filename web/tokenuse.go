@@ -93,7 +93,7 @@ func spendText(ctx context.Context, cost float64) string {
 }
 
 func (u TokenUse) modelPath(name string) string {
-	return withQuery("/usage", "period", u.Span.Name, "model", name)
+	return WithQuery("/usage", "period", u.Span.Name, "model", name)
 }
 
 func (u TokenUse) ranks(ctx context.Context, byCost bool) (rows []rank) {

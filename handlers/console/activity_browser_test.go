@@ -98,6 +98,16 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 	b.Inspect("call", fmt.Sprint("/calls/", id))
 	b.Sees(consoletest.Markup, `"limit": 12345678901234567890`)
 	b.Inspect("call-bare", fmt.Sprint("/calls/", id-1))
+	b.Inspect("call-retention", "/calls/retention")
+	b.Submit("days", "14")
+	b.Sees("Saved the retention")
+	replayed := shopCall("web_search_knowledge", model.OutcomeOK, 0)
+	replayed.Server, replayed.Arguments = "nekobot", `{"query":"猫粮"}`
+	b.Open(fmt.Sprint("/calls/", logCall(app, replayed)))
+	b.Follow(".page-header .primary")
+	if !consoletest.Run(b, chromedp.Evaluate[bool](`[...document.querySelectorAll("main .input")].some(field => field.value === "猫粮")`)) {
+		t.Errorf("%s lacks the call's argument", b.Path())
+	}
 	b.Open("/overview?period=1h")
 	b.Sees("Busiest tools")
 
@@ -128,6 +138,10 @@ func TestBackupsInABrowser(t *testing.T) {
 	b := consoletest.NewBrowser(t, app)
 	b.SignIn(consoletest.AddUser(app, "admin", model.Administrator))
 	b.Inspect("backups-empty", "/backups")
+	apptest.Do(app, system.SetBackupSchedule{Keep: new(30)})
+	b.Submit()
+	b.Sees("changed by someone else")
+	b.Open("/backups")
 	b.Fill("keep", "3")
 	b.Click("[name=enabled][type=checkbox]")
 	b.Submit()

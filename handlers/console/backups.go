@@ -26,7 +26,8 @@ func showBackups(v *visit) error {
 	if err != nil {
 		return err
 	}
-	f := web.FormOf(status.Schedule)
+	was := status.Schedule
+	f := web.FormOf(system.SetBackupSchedule{Enabled: &was.Enabled, EveryHours: &was.EveryHours, Keep: &was.Keep, Was: &was})
 	if _, ok := submit(v, f, system.SetBackupSchedule{}); ok {
 		return v.done("/backups", "backups.schedule_saved")
 	}

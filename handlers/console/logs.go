@@ -123,7 +123,7 @@ func editCallRetention(v *visit) error {
 	if err != nil {
 		return err
 	}
-	f, in := web.FormOf(retention), system.SetCallRetention{}
+	f, in := web.FormOf(system.SetCallRetention{Retention: retention, Was: &retention}), system.SetCallRetention{}
 	if v.decode(f, &in) {
 		// To the operation, a zero is a limit that was left out.
 		for name, limit := range map[string]int64{"days": in.Days, "mib": in.MiB} {

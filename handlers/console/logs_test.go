@@ -79,6 +79,7 @@ func TestEachRoleSeesOnlyItsPartOfTheActivity(t *testing.T) {
 	admin := consoletest.As(t, app, model.Administrator)
 	admin.Post("/calls/retention", "days", "0", "mib", "9").Want(http.StatusUnprocessableEntity, "at least 1")
 	admin.Post("/calls/retention", "days", "3", "mib", "9").LeadsTo("/calls")
+	admin.Post("/calls/retention", "days", "4", "mib", "9", "was", `{"days":30,"mib":512}`).Want(http.StatusConflict, "someone else")
 	if got := apptest.Do(app, system.GetCallRetention{}); got != (model.Retention{Days: 3, MiB: 9}) {
 		t.Errorf("%+v", got)
 	}

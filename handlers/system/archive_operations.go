@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -39,9 +40,10 @@ func (GetBackups) Run(ctx context.Context, a *Archive, _ *op.Request) (BackupSta
 
 // SetBackupSchedule changes the schedule.
 type SetBackupSchedule struct {
-	Enabled    *bool `json:"enabled,omitzero" doc:"Whether to save backups on a schedule."`
-	EveryHours *int  `json:"everyHours,omitzero" jsonschema:"minimum=1,maximum=720" doc:"Hours from one to the next."`
-	Keep       *int  `json:"keep,omitzero" jsonschema:"minimum=1,maximum=365" doc:"How many scheduled backups to keep."`
+	Enabled    *bool                 `json:"enabled,omitzero" doc:"Whether to save backups on a schedule."`
+	EveryHours *int                  `json:"everyHours,omitzero" jsonschema:"minimum=1,maximum=720" doc:"Hours from one to the next."`
+	Keep       *int                  `json:"keep,omitzero" jsonschema:"minimum=1,maximum=365" doc:"How many scheduled backups to keep."`
+	Was        *model.BackupSchedule `json:"was,omitzero" doc:"The schedule as you read it; nothing changes if it is no longer that."`
 }
 
 // Spec implements op.Input.
@@ -60,7 +62,7 @@ func (in SetBackupSchedule) Run(ctx context.Context, _ *Archive, r *op.Request) 
 		op.Assign(&after.Enabled, in.Enabled)
 		op.Assign(&after.EveryHours, in.EveryHours)
 		op.Assign(&after.Keep, in.Keep)
-		if err != nil || after == before {
+		if err = cmp.Or(err, checkUnchanged(in.Was, before)); err != nil || after == before {
 			return op.Unchanged, err
 		}
 		return "backups", tx.SetBackupSchedule(after)

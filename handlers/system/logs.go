@@ -113,7 +113,10 @@ func (GetCallRetention) Run(ctx context.Context, s *Service, _ *op.Request) (mod
 }
 
 // SetCallRetention changes how much the call log keeps, for every namespace.
-type SetCallRetention struct{ model.Retention }
+type SetCallRetention struct {
+	model.Retention
+	Was *model.Retention `json:"was,omitzero" doc:"The limits as you read them; nothing changes if they are no longer those."`
+}
 
 // Spec implements op.Input.
 func (SetCallRetention) Spec() op.Spec {
@@ -128,7 +131,7 @@ func (in SetCallRetention) Run(ctx context.Context, _ *Service, r *op.Request) (
 	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
 		before, err := tx.CallRetention()
 		after = model.Retention{Days: cmp.Or(in.Days, before.Days), MiB: cmp.Or(in.MiB, before.MiB)}
-		if err != nil || after == before {
+		if err = cmp.Or(err, checkUnchanged(in.Was, before)); err != nil || after == before {
 			return op.Unchanged, err
 		}
 		return "call log", tx.SetCallRetention(after)

@@ -30,6 +30,14 @@ func (s *Service) hiddenFrom(caller *op.Caller) (names []string) {
 	return names
 }
 
+// checkUnchanged stops an edit that started from settings which someone has changed since.
+func checkUnchanged[T comparable](was *T, now T) error {
+	if was != nil && *was != now {
+		return model.Errorf(model.Conflict, "these settings were changed by someone else meanwhile; read them again")
+	}
+	return nil
+}
+
 // Operations returns every operation of the package.
 func Operations(store *db.Store, calls *db.CallLog, all *op.Operations) []op.Tool {
 	s := &Service{store: store, calls: calls, all: all}

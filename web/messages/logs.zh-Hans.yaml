@@ -80,5 +80,6 @@ logs.span.7d: 最近 7 天
 
 problem.log_at_least: "不能小于 {{.Limit}}"
 problem.log_at_most: "不能大于 {{.Limit}}"
+problem.log_settings_changed: 这些设置已被他人修改，请重新打开页面
 problem.log_order: 应晚于开始时间
 problem.log_time: "应为 {{.Time}} 这样的时间，或 {{.Date}} 这样的日期"
