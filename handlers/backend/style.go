@@ -117,9 +117,7 @@ func eachPair(name string, value gjson.Result, p model.Placement, clean func(str
 			return true
 		})
 	case p.Style != model.StyleJSON && p.Explode && value.IsObject():
-		for _, member := range members(value) {
-			eachPair(member.name, member.value, model.Placement{}, clean, yield)
-		}
+		eachMember("", value, clean, yield)
 	case p.Style == "" || (p.Style != model.StyleJSON && p.Explode):
 		for _, item := range texts(value) {
 			yield(name, clean(item))
@@ -127,6 +125,17 @@ func eachPair(name string, value gjson.Result, p model.Placement, clean func(str
 	default:
 		if spelled := spell(value, p, clean); spelled != "" || value.Type == gjson.String {
 			yield(name, spelled)
+		}
+	}
+}
+
+// eachMember explodes an object. OpenAPI leaves nested ones open; Spring and ASP.NET, whose documents have them, read a.b=c.
+func eachMember(prefix string, object gjson.Result, clean func(string) string, yield func(name, value string)) {
+	for _, member := range members(object) {
+		if member.value.IsObject() {
+			eachMember(prefix+member.name+".", member.value, clean, yield)
+		} else {
+			eachPair(prefix+member.name, member.value, model.Placement{}, clean, yield)
 		}
 	}
 }

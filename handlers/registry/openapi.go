@@ -69,7 +69,7 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 		if result.Name != "" {
 			name = result.Name + " (" + name + ")"
 		}
-		if out.Remarks = append(out.Remarks, Change{kindTool, name, Skipped, result.Skipped}); !result.Unchosen {
+		if out.Remarks = append(out.Remarks, Change{kindTool, name, Skipped, result.Skipped}); result.Skipped != openapi.NotChosen {
 			why = append(why, name+": "+result.Skipped)
 		}
 	}

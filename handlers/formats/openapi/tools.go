@@ -15,6 +15,9 @@ import (
 
 const maxToolText = 2000
 
+// NotChosen is the reason given for an operation that Include or Exclude leaves out.
+const NotChosen = "not chosen"
+
 // Options say which operations become tools, and how those reach the API.
 type Options struct {
 	BaseURL     string                `json:"baseUrl,omitzero" doc:"Where the API is, in place of the document's own address."`
@@ -41,8 +44,6 @@ type Result struct {
 	Rule model.RouteRule
 	// Skipped says why the operation is not a tool.
 	Skipped string
-	// Unchosen is set when the reason is include or exclude.
-	Unchosen bool
 	// Notes tell where the tool differs from the operation.
 	Notes []string
 }
@@ -60,10 +61,8 @@ func (d *Document) Tools(options Options) (results []Result, notes []string, err
 		t := &tool{Document: d, operation: o, options: &options, Result: Result{Operation: o.label(), Name: name}}
 		included := anyMatches(include, o, name) || len(include) == 0
 		switch excluded := anyMatches(exclude, o, name); {
-		case !included:
-			t.Skipped, t.Unchosen = "not included", true
-		case excluded:
-			t.Skipped, t.Unchosen = "excluded", true
+		case !included || excluded:
+			t.Skipped = NotChosen
 		default:
 			base, err := t.baseURL()
 			if err != nil {
@@ -157,7 +156,8 @@ func (t *tool) describe() {
 	if t.Description = cmp.Or(brief(t.Description, maxToolText), t.label()); t.fields["deprecated"].Bool() {
 		t.Description = "Deprecated. " + t.Description
 	}
-	// Only what differs from MCP's defaults is said, but for the hint that clients ask before acting on.
+	// A POST may add or destroy, and clients take a missing hint to mean that it destroys.
+	t.Annotations.ReadOnly = new(false)
 	switch t.method {
 	case "GET", "HEAD", "OPTIONS", "QUERY":
 		t.Annotations.ReadOnly = new(true)

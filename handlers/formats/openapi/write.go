@@ -11,7 +11,7 @@ import (
 const (
 	// schemaBudget is about how many bytes of schema a tool may have. In some documents nearly every
 	// type leads to every other; without a bound, each tool would hold the whole document.
-	schemaBudget = 48 << 10
+	schemaBudget = 64 << 10
 	// smallSchema is the size up to which repeating a schema costs no more than referring to it.
 	smallSchema = 80
 	// maxNesting keeps a tool's JSON well within the depth that clients and Catflap read.
@@ -102,7 +102,7 @@ func (s *shape) size() int {
 		size += len(l.keyword) + len(l.value.Raw) + 4
 	}
 	for c := range s.children {
-		size += len(c.name) + 16
+		size += len(c.name) + 32
 	}
 	return size
 }
