@@ -122,12 +122,16 @@ func TestGoClient(t *testing.T) {
 	}
 }
 
-func TestTypeScriptClients(t *testing.T) {
-	t.Parallel()
+func needTypeScript(t *testing.T) {
 	_, err := exec.LookPath("node")
 	apptest.Need(t, "Node.js", err)
 	_, err = os.Stat(filepath.Join(clientsDir, "node_modules"))
 	apptest.Need(t, "npm install in "+clientsDir, err)
+}
+
+func TestTypeScriptClients(t *testing.T) {
+	t.Parallel()
+	needTypeScript(t)
 	i := installEcho(t)
 	server := i.serve()
 	// The 1.x client does not tell which revision it agreed on.

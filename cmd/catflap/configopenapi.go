@@ -85,7 +85,7 @@ func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[st
 	entry, server := f.entries[at], f.Servers[at.server].UniqueKey
 	var e expander
 	e.expand(&entry.OpenAPI, "openapi")
-	if e.expandOpenAPI(&entry.Options, ""); e.err != nil {
+	if e.expandOpenAPI(&entry.Options); e.err != nil {
 		return nil, e.err
 	}
 	document, err := entry.read(ctx, filepath.Dir(f.path))

@@ -28,27 +28,23 @@ func openAPIFlags() []cli.Flag {
 
 // openAPIOptions never quotes a flag in an error: it may hold a secret.
 func openAPIOptions(command *cli.Command) (imports.OpenAPIOptions, error) {
-	options := openapi.Options{
+	options := imports.OpenAPIOptions{Overwrite: command.Bool("overwrite"), Options: openapi.Options{
 		BaseURL: command.String("base-url"), Include: command.StringSlice("include"), Exclude: command.StringSlice("exclude"),
-		Prefix: command.String("prefix"), Headers: map[string]string{}, Credentials: map[string]openapi.Credential{},
-	}
-	for _, header := range command.StringSlice("header") {
-		name, value, ok := strings.Cut(header, ":")
-		if !ok {
-			return imports.OpenAPIOptions{}, errors.New("--header should be written as 'NAME: VALUE'")
-		}
-		options.Headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
+		Prefix: command.String("prefix"), Credentials: map[string]openapi.Credential{},
+	}}
+	if err := options.AddHeaders(command.StringSlice("header")); err != nil {
+		return options, err
 	}
 	for _, credential := range command.StringSlice("credential") {
 		name, value, ok := strings.Cut(credential, "=")
 		if !ok {
-			return imports.OpenAPIOptions{}, errors.New("--credential should be written as SCHEME=TOKEN or SCHEME.FIELD=VALUE")
+			return options, errors.New("--credential should be written as SCHEME=TOKEN or SCHEME.FIELD=VALUE")
 		}
 		setCredential(options.Credentials, name, value)
 	}
 	var e expander
-	e.expandOpenAPI(&options, "")
-	return imports.OpenAPIOptions{Options: options, Overwrite: command.Bool("overwrite")}, e.err
+	e.expandOpenAPI(&options.Options)
+	return options, e.err
 }
 
 func setCredential(all map[string]openapi.Credential, name, value string) {
@@ -74,17 +70,16 @@ func credentialFields(c *openapi.Credential) map[string]*string {
 	}
 }
 
-// expandOpenAPI blames fields under within, which is empty or ends in a dot.
-func (e *expander) expandOpenAPI(options *openapi.Options, within string) {
-	for _, piece := range e.expand(&options.BaseURL, within+"baseUrl") {
+func (e *expander) expandOpenAPI(options *openapi.Options) {
+	for _, piece := range e.expand(&options.BaseURL, "baseUrl") {
 		// The base is cut at its query and its last slash to take a path.
 		path, query, _ := strings.Cut(piece, "?")
 		options.URLSecrets = append(options.URLSecrets, strings.TrimRight(path, "/"), query)
 	}
-	e.expandValues(options.Headers, within+"headers")
+	e.expandValues(options.Headers, "headers")
 	for scheme, credential := range options.Credentials {
 		for field, value := range credentialFields(&credential) {
-			e.expand(value, within+"credentials."+scheme+"."+field)
+			e.expand(value, "credentials."+scheme+"."+field)
 		}
 		options.Credentials[scheme] = credential
 	}

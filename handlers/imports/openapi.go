@@ -21,6 +21,21 @@ type OpenAPIOptions struct {
 	Overwrite bool `json:"overwrite,omitzero" doc:"Replace tools that were made or edited by hand."`
 }
 
+// AddHeaders reads headers that are written as Name: value. It never quotes one: it may hold a secret.
+func (o *OpenAPIOptions) AddHeaders(lines []string) error {
+	for _, line := range lines {
+		name, value, ok := strings.Cut(line, ":")
+		if !ok {
+			return model.Invalid("headers", "should each be written as Name: value")
+		}
+		if o.Headers == nil {
+			o.Headers = map[string]string{}
+		}
+		o.Headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	}
+	return nil
+}
+
 var openAPIFormat = Format{Name: "OpenAPI documents", Scope: model.RegistryWrite, Recognise: isOpenAPI, Read: readOpenAPI}
 
 func isOpenAPI(_ *Job, file *File) bool {
