@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"log/slog"
 	"os"
@@ -31,7 +30,7 @@ const (
 // CallLog records every call in a file of its own, so that its volume never slows or bloats the
 // database. Any number of processes may write to it.
 type CallLog struct {
-	pool    *sql.DB
+	pool    *pool
 	readers *readers
 	log     *slog.Logger
 	store   *Store
@@ -56,12 +55,12 @@ type CallLog struct {
 // OpenCallLog opens the data folder's call log. Close it before the store.
 func (s *Store) OpenCallLog(ctx context.Context, log *slog.Logger) (*CallLog, error) {
 	path := filepath.Join(s.dir, CallLogFileName)
-	pool, err := openMigrated(ctx, path, "calllog", "NORMAL")
+	pool, err := s.engine.open(ctx, callLogTables)
 	if errors.Is(err, errDamaged) {
 		// History is not worth refusing to serve for.
 		log.Warn("the call log is damaged; starting a new one", "keptAs", path+".damaged")
 		if err = errors.Join(os.Rename(path, path+".damaged"), removeSidecars(path)); err == nil {
-			pool, err = openMigrated(ctx, path, "calllog", "NORMAL")
+			pool, err = s.engine.open(ctx, callLogTables)
 		}
 	}
 	if err != nil {

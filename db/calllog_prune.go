@@ -70,11 +70,11 @@ func (tx *Tx) pruneCalls(retention model.Retention) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	tooLarge, err := one(tx, column[bool], `SELECT (page_count - freelist_count) * page_size > ?
-		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`, retention.MiB<<20)
+	size, err := tx.conn.pool.callLogBytes(tx)
 	if err != nil {
 		return false, err
 	}
+	tooLarge := size > int64(retention.MiB)<<20
 	oldest, err := one(tx, column[int64], `SELECT coalesce(min(id), 0) FROM calls`)
 	if err != nil || oldest == 0 || (oldest >= keepFrom && !tooLarge) {
 		return false, err

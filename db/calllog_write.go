@@ -56,6 +56,9 @@ func (l *CallLog) insert(tx *Tx, batch []model.Call) error {
 		}
 		if i < singles {
 			err = tx.exec(`INSERT INTO calls (id, at, kind, micros) VALUES (?, ?, ?, ?)`, id, int64(call.At), kindID, call.Micros)
+			if err == nil && i == singles-1 {
+				err = tx.conn.pool.numberOn(tx, "calls", "id")
+			}
 		} else if values = append(values, int64(call.At), kindID, call.Micros); len(values) == cap(values) {
 			values, err = values[:0], tx.exec(insertCalls, values...)
 		}

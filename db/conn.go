@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"runtime"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 // maxStatements bounds the cache of a connection against queries built from filters.
@@ -12,26 +14,30 @@ const maxStatements = 512
 // conn is one database connection with its prepared statements. Parsing a statement costs
 // more than running most of them, and database/sql's own transactions prepare again each time.
 type conn struct {
-	pool       *sql.DB
+	pool       *pool
 	raw        *sql.Conn
 	statements map[string]*sql.Stmt
+}
+
+func (c *conn) connect(ctx context.Context) (err error) {
+	if c.raw == nil {
+		c.statements = map[string]*sql.Stmt{}
+		c.raw, err = c.pool.Conn(ctx)
+	}
+	return err
 }
 
 func (c *conn) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
 	if statement, ok := c.statements[query]; ok {
 		return statement, nil
 	}
-	if c.raw == nil {
-		raw, err := c.pool.Conn(ctx)
-		if err != nil {
-			return nil, err
-		}
-		c.raw, c.statements = raw, map[string]*sql.Stmt{}
+	if err := c.connect(ctx); err != nil {
+		return nil, err
 	}
 	if len(c.statements) >= maxStatements {
 		c.forgetStatements()
 	}
-	statement, err := c.raw.PrepareContext(ctx, query)
+	statement, err := c.raw.PrepareContext(ctx, c.pool.spell(query))
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +75,7 @@ func (c *conn) close() {
 // readers is the pool of connections that reads take turns on.
 type readers struct{ idle chan *conn }
 
-func newReaders(pool *sql.DB) *readers {
+func newReaders(pool *pool) *readers {
 	r := &readers{idle: make(chan *conn, min(max(4, runtime.GOMAXPROCS(0)), 16))}
 	for range cap(r.idle) {
 		r.idle <- &conn{pool: pool}
@@ -85,8 +91,11 @@ func (r *readers) run(ctx context.Context, fn func(*Tx) error) error {
 		return ctx.Err()
 	}
 	defer func() { r.idle <- c }()
-	if err := c.control("BEGIN"); err != nil {
+	if err := c.pool.beginRead(c); err != nil {
 		c.close()
+		if advice := explain(err); advice != "" {
+			return &model.Error{Code: model.InternalError, Message: advice, Cause: err}
+		}
 		return err
 	}
 	defer c.rollback()

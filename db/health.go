@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -27,19 +25,7 @@ func (s *Store) Check(ctx context.Context) error {
 }
 
 func (s *Store) check(ctx context.Context) error {
-	// Open connections would go on using a file that is no longer there.
-	path := filepath.Join(s.dir, FileName)
-	if now, err := os.Stat(path); err != nil || !os.SameFile(now, s.file) {
-		return &model.Error{Code: model.InternalError, Message: "the database file was removed or replaced; restart Catflap", Cause: err}
-	}
-	// A new connection has no cached pages to answer from.
-	fresh, err := openExisting(path)
-	if err != nil {
-		return err
-	}
-	defer fresh.Close()
-	var servers int
-	if err := fresh.QueryRowContext(ctx, `SELECT count(*) FROM servers`).Scan(&servers); err != nil {
+	if err := s.engine.reachable(ctx); err != nil {
 		return err
 	}
 	// An empty write takes the write lock, and costs no sync.

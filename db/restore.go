@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/catflap/catflap/db/model"
 )
 
@@ -28,17 +26,19 @@ type Restored struct {
 	Unreadable []StoredCredential
 }
 
-// Restore makes a backup the data folder's database. Nothing is replaced until the backup has
-// passed its checks, and a crash leaves the old database or the new one.
-func Restore(ctx context.Context, dir, backup string, unlock Unlock) (*Restored, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("cannot create the data folder (choose another with --data): %w", err)
-	}
-	lock, err := holdAlone(dir)
+// Restore makes a backup the database. Nothing is replaced until the backup has passed its checks,
+// and a crash leaves the old database or the new one.
+func Restore(ctx context.Context, at Location, backup string, unlock Unlock) (*Restored, error) {
+	dir := at.Dir
+	target, err := at.engine()
 	if err != nil {
 		return nil, err
 	}
-	defer lock.Close()
+	release, err := target.holdAlone(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	if err := checkIsBackup(backup); err != nil {
 		return nil, err
 	}
@@ -66,11 +66,10 @@ func Restore(ctx context.Context, dir, backup string, unlock Unlock) (*Restored,
 		return nil, err
 	}
 
-	// Copied before it is opened, because opening a damaged database may change it.
-	if report.KeptIn, err = keepAside(dir, FileName, FileName+"-wal", KeyFileName); err != nil {
+	var live string
+	if report.KeptIn, live, err = target.keepAside(ctx); err != nil {
 		return nil, fmt.Errorf("cannot keep the current database, so nothing was replaced: %w", err)
 	}
-	live := filepath.Join(dir, FileName)
 	var revoked []revocation
 	revoked, report.RevocationsUnread = readRevocations(ctx, live)
 	if err := staged.run(ctx, func(tx *Tx) error {
@@ -84,28 +83,14 @@ func Restore(ctx context.Context, dir, backup string, unlock Unlock) (*Restored,
 	if err := errors.Join(staged.close(), ctx.Err()); err != nil {
 		return nil, err
 	}
-
-	// Closing the old database has emptied its log into it. What a damaged one left must not be
-	// replayed into the new one.
-	if err := removeSidecars(live); err != nil {
-		return nil, err
-	}
-	syncFolder(dir)
-	if err := renameDurably(filepath.Join(staging, FileName), live); err != nil {
+	if err := target.replace(ctx, filepath.Join(staging, FileName)); err != nil {
 		return nil, err
 	}
 	return report, installKey(dir, key)
 }
 
-// holdAlone takes the folder for a change that no running process could follow.
-func holdAlone(dir string) (*flock.Flock, error) {
-	lock := folderLock(dir)
-	if locked, err := lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("cannot write to the data folder (check its permissions, or use --data): %w", err)
-	} else if !locked {
-		return nil, fmt.Errorf("%s is in use; stop every catflap serve and catflap stdio on it first", dir)
-	}
-	return lock, nil
+func newReplacedFolder(dir string) (string, error) {
+	return os.MkdirTemp(dir, time.Now().UTC().Format("replaced-20060102-150405-"))
 }
 
 // keepAside copies those of the named files that exist to a new folder, and returns it, or "".
@@ -115,7 +100,7 @@ func keepAside(dir string, names ...string) (kept string, err error) {
 			continue
 		}
 		if kept == "" {
-			if kept, err = os.MkdirTemp(dir, time.Now().UTC().Format("replaced-20060102-150405-")); err != nil {
+			if kept, err = newReplacedFolder(dir); err != nil {
 				return "", err
 			}
 		}
@@ -134,11 +119,6 @@ func copyDurably(from, to string) error {
 	}
 	defer source.Close()
 	return writeDurably(to, source)
-}
-
-// removeSidecars removes the files that SQLite keeps beside a database.
-func removeSidecars(path string) error {
-	return errors.Join(os.RemoveAll(path+"-wal"), os.RemoveAll(path+"-shm"), os.RemoveAll(path+"-journal"))
 }
 
 // afterRestore ends the sign-ins that the backup would bring back, and records the restore.

@@ -72,7 +72,7 @@ func stage(ctx context.Context, backup, path string) (*soleUser, error) {
 	if err := checkIntegrity(ctx, backup, path); err != nil {
 		return nil, err
 	}
-	pool, err := openMigrated(ctx, path, "sqlite", "FULL")
+	pool, err := openMigrated(ctx, path, mainTables)
 	if err != nil {
 		// Its own wording names the staged copy, which means nothing to the user.
 		if cause := errors.Unwrap(err); cause != nil {

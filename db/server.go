@@ -69,7 +69,12 @@ func (tx *Tx) CatalogTick() (int64, error) {
 	return one(tx, column[int64], `SELECT tick FROM catalog_clock`)
 }
 
-func (tx *Tx) tickCatalog() error { return tx.exec(`UPDATE catalog_clock SET tick = tick + 1`) }
+func (tx *Tx) tickCatalog() error {
+	if err := tx.exec(`UPDATE catalog_clock SET tick = tick + 1`); err != nil {
+		return err
+	}
+	return tx.conn.pool.announceChange(tx)
+}
 
 // Switches lists the tools of a server that differ from "enabled, and needs confirming".
 func (tx *Tx) Switches(serverID string) ([]model.Switch, error) {

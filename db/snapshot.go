@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -51,7 +50,7 @@ func (s *Store) Snapshot(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 	snapshot := &Snapshot{File: file}
-	if snapshot.Size, err = s.vacuumInto(ctx, file); err != nil {
+	if snapshot.Size, err = s.copyInto(ctx, file); err != nil {
 		_ = snapshot.Close()
 		if advice := explain(err); advice != "" {
 			return nil, &model.Error{Code: model.SaveFailed, Message: "no snapshot was made: " + advice, Cause: err}
@@ -61,19 +60,8 @@ func (s *Store) Snapshot(ctx context.Context) (*Snapshot, error) {
 	return snapshot, nil
 }
 
-func (s *Store) vacuumInto(ctx context.Context, file *os.File) (size int64, err error) {
-	// SQLite would read a relative name that starts with "file:" as a URI.
-	target, err := filepath.Abs(file.Name())
-	if err != nil {
-		return 0, err
-	}
-	// The copy is temporary, and syncing it would make commits wait for the disk.
-	own, err := openExisting(filepath.Join(s.dir, FileName), "synchronous(OFF)")
-	if err != nil {
-		return 0, err
-	}
-	defer own.Close()
-	if _, err := own.ExecContext(ctx, `VACUUM INTO ?`, target); err != nil {
+func (s *Store) copyInto(ctx context.Context, file *os.File) (size int64, err error) {
+	if err := s.engine.snapshot(ctx, file.Name()); err != nil {
 		return 0, err
 	}
 	info, err := file.Stat()
@@ -81,15 +69,6 @@ func (s *Store) vacuumInto(ctx context.Context, file *os.File) (size int64, err 
 		return 0, err
 	}
 	return info.Size(), nil
-}
-
-// openExisting opens a database as it is, apart from the store's connections.
-func openExisting(path string, pragmas ...string) (*sql.DB, error) {
-	dsn, err := sqliteDSN(path, append(pragmas, fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()))...)
-	if err != nil {
-		return nil, err
-	}
-	return sql.Open("sqlite", dsn+"&mode=rw")
 }
 
 // sweepSnapshots removes what a process left when it was killed during a snapshot.
@@ -139,7 +118,7 @@ func (s *Store) checkReplaceable(path string) error {
 	}
 	// A database in use has the same content as a backup, but a folder lock beside it.
 	_, noLock := os.Stat(folderLock(filepath.Dir(path)).Path())
-	if live, err := os.Stat(filepath.Join(s.dir, FileName)); err != nil || os.SameFile(live, existing) || noLock == nil {
+	if live, err := os.Stat(filepath.Join(s.dir, FileName)); noLock == nil || err == nil && os.SameFile(live, existing) {
 		return fmt.Errorf("%s is part of a data folder; choose another name", path)
 	}
 	if existing.Size() > 0 && checkIsBackup(path) != nil {

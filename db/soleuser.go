@@ -9,7 +9,7 @@ import (
 type soleUser struct{ conn conn }
 
 func (s *soleUser) run(ctx context.Context, fn func(*Tx) error) error {
-	if err := s.conn.control("BEGIN IMMEDIATE"); err != nil {
+	if err := s.conn.pool.beginWrite(&s.conn); err != nil {
 		return err
 	}
 	err := fn(&Tx{ctx: ctx, conn: &s.conn})

@@ -16,7 +16,6 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/migrations"
 )
 
@@ -37,8 +36,8 @@ func sqliteDSN(path string, pragmas ...string) (string, error) {
 	return dsn.String(), nil
 }
 
-// openMigrated opens a SQLite file in WAL mode and applies a folder of migrations to it.
-func openMigrated(ctx context.Context, path, folder, synchronous string) (*sql.DB, error) {
+// openMigrated opens a SQLite file in WAL mode and brings it up to date.
+func openMigrated(ctx context.Context, path string, tables tableSet) (*pool, error) {
 	// Goose has no lock for SQLite, and processes may start together.
 	lock := newLock(path + ".migrate.lock")
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
@@ -54,19 +53,17 @@ func openMigrated(ctx context.Context, path, folder, synchronous string) (*sql.D
 		return nil, err
 	}
 
-	dsn, err := sqliteDSN(path,
-		fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()),
-		"journal_mode(WAL)", "synchronous("+synchronous+")", "foreign_keys(1)",
+	synchronous := "FULL"
+	if tables.expendable {
+		synchronous = "NORMAL"
+	}
+	opened, err := openExisting(path, "journal_mode(WAL)", "synchronous("+synchronous+")", "foreign_keys(1)",
 		"journal_size_limit(67108864)", "temp_store(MEMORY)")
 	if err != nil {
 		return nil, err
 	}
-	pool, err := sql.Open("sqlite", dsn)
-	if err != nil {
-		return nil, err
-	}
-	if err := migrate(ctx, pool, folder); err != nil {
-		_ = pool.Close()
+	if err := migrateSQLite(ctx, opened, tables); err != nil {
+		_ = opened.Close()
 		if advice := explain(err); advice == errDamaged.Error() {
 			err = errDamaged
 		} else if advice != "" {
@@ -74,31 +71,32 @@ func openMigrated(ctx context.Context, path, folder, synchronous string) (*sql.D
 		}
 		return nil, fmt.Errorf("cannot open %s: %w", path, err)
 	}
-	return pool, nil
+	return opened, nil
 }
 
-func migrate(ctx context.Context, pool *sql.DB, folder string) error {
-	files, err := fs.Sub(migrations.Files, folder)
+// openExisting opens a database as it is, apart from the store's connections.
+func openExisting(path string, pragmas ...string) (*pool, error) {
+	dsn, err := sqliteDSN(path, append([]string{fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds())}, pragmas...)...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, pool, files)
-	if err != nil {
-		return err
-	}
-	current, latest, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
-	}
-	if current > latest {
-		return fmt.Errorf("a newer Catflap wrote it (format %d; this one reads up to %d); upgrade Catflap", current, latest)
-	}
-	_, err = provider.Up(ctx)
-	return err
+	database, err := sql.Open("sqlite", dsn+"&mode=rw")
+	return &pool{database, sqliteDialect{}}, err
 }
 
-// explain gives the cause and cure of a failure of the disk or the file, or "" for any other error.
-func explain(err error) string {
+func migrateSQLite(ctx context.Context, database *pool, tables tableSet) error {
+	files, err := fs.Sub(migrations.Files, tables.migrations)
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, database.DB, files)
+	if err != nil {
+		return err
+	}
+	return upgrade(ctx, provider)
+}
+
+func explainSQLite(err error) string {
 	failure, ok := errors.AsType[*sqlite.Error](err)
 	if !ok {
 		return ""
@@ -119,41 +117,9 @@ func explain(err error) string {
 	}
 }
 
-const adviceBusy = "the database is busy; try again"
-
 var errDamaged = errors.New("the database is damaged; bring back a backup with catflap restore")
 
-// saveFailed gives a failed write its code. The write function's own coded errors pass.
-func saveFailed(err error) error {
-	if model.CodeOf(err) != model.InternalError {
-		return err
-	}
-	advice := explain(err)
-	if advice == "" {
-		advice = "the server's log has the reason"
-	}
-	return notSaved(advice, err)
-}
-
-func notSaved(advice string, cause error) error {
-	return &model.Error{Code: model.SaveFailed, Message: "nothing was saved: " + advice, Cause: cause}
-}
-
-// isReferenced reports whether a statement broke a foreign key.
-func isReferenced(err error) bool {
+func isSQLiteReference(err error) bool {
 	failure, ok := errors.AsType[*sqlite.Error](err)
 	return ok && failure.Code() == sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY
-}
-
-// insert runs an INSERT of one row and returns the row's key.
-func (tx *Tx) insert(query string, args ...any) (int64, error) {
-	statement, err := tx.conn.prepare(tx.ctx, query)
-	if err != nil {
-		return 0, err
-	}
-	result, err := statement.ExecContext(tx.ctx, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.LastInsertId()
 }

@@ -3,10 +3,6 @@ package db
 
 import (
 	"context"
-	"database/sql"
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
@@ -15,53 +11,53 @@ import (
 // FileName is the database's name in the data folder.
 const FileName = "catflap.db"
 
-// Store is the open data folder. Any number of processes may open one folder.
+// Store is the open database. Any number of processes may open one.
 type Store struct {
 	dir     string
-	inUse   *flock.Flock
-	pool    *sql.DB
+	engine  engine
+	leave   func()
+	changes chan struct{}
+	pool    *pool
 	readers *readers
 	writer  *writer
 	vault   *Vault
-	// file is the database as it was opened.
-	file os.FileInfo
 }
 
-// Open creates or opens the data folder and brings its database up to date.
-func Open(ctx context.Context, dir string) (_ *Store, err error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("cannot create the data folder (choose another with --data): %w", err)
+// Open creates or opens the database and brings it up to date.
+func Open(ctx context.Context, at Location) (_ *Store, err error) {
+	s := &Store{dir: at.Dir, changes: make(chan struct{}, 1)}
+	if s.engine, err = at.engine(); err != nil {
+		return nil, err
 	}
-	s := &Store{dir: dir, inUse: folderLock(dir)}
-	if locked, err := s.inUse.TryRLock(); err != nil {
-		return nil, fmt.Errorf("cannot write to the data folder (check its permissions, or use --data): %w", err)
-	} else if !locked {
-		return nil, fmt.Errorf("a restore is running in %s; try again when it has finished", dir)
+	if s.leave, err = s.engine.join(ctx, s.noteChange); err != nil {
+		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			_ = s.inUse.Close()
-		}
-	}()
-
-	if s.pool, err = openMigrated(ctx, filepath.Join(dir, FileName), "sqlite", "FULL"); err != nil {
+	if s.pool, err = s.engine.open(ctx, mainTables); err != nil {
+		s.leave()
 		return nil, err
 	}
 	s.readers = newReaders(s.pool)
-	s.writer = newWriter(s.pool, newLock(filepath.Join(dir, "write.lock")))
-	if s.file, err = os.Stat(filepath.Join(dir, FileName)); err == nil {
-		s.vault, err = s.openVault(ctx)
-	}
-	if err != nil {
+	s.writer = newWriter(s.pool, newLock(filepath.Join(s.dir, "write.lock")))
+	if s.vault, err = s.openVault(ctx); err != nil {
 		_ = s.Close()
 		return nil, err
 	}
-	sweepSnapshots(dir)
+	sweepSnapshots(s.dir)
 	return s, nil
 }
 
-// folderLock is held shared by every process that uses the folder, and alone by a restore.
-func folderLock(dir string) *flock.Flock { return newLock(filepath.Join(dir, "catflap.lock")) }
+func (s *Store) noteChange() {
+	select {
+	case s.changes <- struct{}{}:
+	default:
+	}
+}
+
+// Changes signals that another node may have changed the registry. It can miss a change, so poll as well.
+func (s *Store) Changes() <-chan struct{} { return s.changes }
+
+// Host is this machine's address as other nodes are likely to reach it, or "" when they are all here.
+func (s *Store) Host() string { return s.engine.host() }
 
 func newLock(path string) *flock.Flock { return flock.New(path, flock.SetPermissions(0o600)) }
 
@@ -72,7 +68,7 @@ func (s *Store) Dir() string { return s.dir }
 func (s *Store) Read(ctx context.Context, fn func(*Tx) error) error { return s.readers.run(ctx, fn) }
 
 // Write runs fn and returns once its change is on disk. When it returns an error, nothing of
-// the change was or will be committed. Every other write waits while fn runs, so fn must do
+// the change was or will be committed, unless the error says otherwise. Every other write waits while fn runs, so fn must do
 // no network or heavy parsing, and must not call Write.
 func (s *Store) Write(ctx context.Context, fn func(*Tx) error) error { return s.writer.submit(ctx, fn) }
 
@@ -83,7 +79,8 @@ func (s *Store) WriteQueue() int { return len(s.writer.queue) }
 func (s *Store) Close() error {
 	s.writer.close()
 	s.readers.close()
-	return errors.Join(s.pool.Close(), s.inUse.Close())
+	defer s.leave()
+	return s.pool.Close()
 }
 
 // Get is Store.Read for a function that yields one value.

@@ -23,17 +23,36 @@ type Tx struct {
 type fields[T any] func(*T) []any
 
 func (tx *Tx) exec(query string, args ...any) error {
-	_, err := tx.change(query, args...)
+	_, err := tx.run(query, args)
 	return err
+}
+
+// prepare returns a statement and its arguments as the engine takes them.
+func (tx *Tx) prepare(query string, args []any) (*sql.Stmt, []any, error) {
+	args, err := tx.conn.pool.bind(args)
+	if err != nil {
+		return nil, nil, err
+	}
+	statement, err := tx.conn.prepare(tx.ctx, query)
+	return statement, args, err
+}
+
+func (tx *Tx) run(query string, args []any) (sql.Result, error) {
+	statement, args, err := tx.prepare(query, args)
+	if err != nil {
+		return nil, err
+	}
+	return statement.ExecContext(tx.ctx, args...)
+}
+
+// insert runs an INSERT of one row and returns the row's key.
+func (tx *Tx) insert(query string, args ...any) (int64, error) {
+	return tx.conn.pool.insert(tx, query, args)
 }
 
 // change runs a statement and returns how many rows it touched.
 func (tx *Tx) change(query string, args ...any) (int64, error) {
-	statement, err := tx.conn.prepare(tx.ctx, query)
-	if err != nil {
-		return 0, err
-	}
-	result, err := statement.ExecContext(tx.ctx, args...)
+	result, err := tx.run(query, args)
 	if err != nil {
 		return 0, err
 	}
@@ -42,7 +61,7 @@ func (tx *Tx) change(query string, args ...any) (int64, error) {
 
 // each scans every row into dest and calls visit, which must not use the transaction.
 func (tx *Tx) each(dest []any, visit func() error, query string, args ...any) error {
-	statement, err := tx.conn.prepare(tx.ctx, query)
+	statement, args, err := tx.prepare(query, args)
 	if err != nil {
 		return err
 	}
@@ -75,7 +94,7 @@ func all[T any](tx *Tx, into fields[T], query string, args ...any) ([]T, error) 
 
 // one returns the first row of a query, or sql.ErrNoRows.
 func one[T any](tx *Tx, into fields[T], query string, args ...any) (row T, err error) {
-	statement, err := tx.conn.prepare(tx.ctx, query)
+	statement, args, err := tx.prepare(query, args)
 	if err != nil {
 		return row, err
 	}
@@ -110,11 +129,20 @@ func orMissing(err error, kind, name string) error {
 
 // contains is the condition that a column holds some text, whatever its case.
 // Its one argument is made by literally.
-func contains(column string) string { return "lower(" + column + `) LIKE lower(?) ESCAPE '\'` }
+func contains(column string) string { return "lower(" + column + `) LIKE ? ESCAPE '\'` }
 
 var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
-func literally(text string) string { return "%" + likeEscaper.Replace(text) + "%" }
+// literally lowers ASCII alone, as both engines do to the column.
+func literally(text string) string {
+	lowered := []byte(text)
+	for i, letter := range lowered {
+		if 'A' <= letter && letter <= 'Z' {
+			lowered[i] += 'a' - 'A'
+		}
+	}
+	return "%" + likeEscaper.Replace(string(lowered)) + "%"
+}
 
 // asJSON stores a small structure in a TEXT column, as an argument or as a scan target.
 func asJSON[T any](value *T) jsonColumn[T] { return jsonColumn[T]{value} }

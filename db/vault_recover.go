@@ -132,23 +132,29 @@ func (s *Store) RecoverKey(ctx context.Context, unlock Unlock) (source string, e
 
 // ResetKey gives up on a lost key, so that credentials can be saved again under another. It
 // returns those that must be entered again.
-func ResetKey(ctx context.Context, dir string) (unreadable []StoredCredential, err error) {
-	// A running process may well hold the key that this one lacks.
-	lock, err := holdAlone(dir)
+func ResetKey(ctx context.Context, at Location) (unreadable []StoredCredential, err error) {
+	dir := at.Dir
+	engine, err := at.engine()
 	if err != nil {
 		return nil, err
 	}
-	defer lock.Close()
+	// A running process may well hold the key that this one lacks.
+	release, err := engine.holdAlone(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	given, err := environmentKey()
 	if err != nil {
 		return nil, err
 	}
-	pool, err := openMigrated(ctx, filepath.Join(dir, FileName), "sqlite", "FULL")
+	pool, err := engine.open(ctx, mainTables)
 	if err != nil {
 		return nil, err
 	}
 	database := soleUser{conn{pool: pool}}
-	defer database.close()
+	defer pool.Close()
+	defer database.conn.close()
 	err = database.run(ctx, func(tx *Tx) error {
 		v, err := tx.vault()
 		if err != nil {

@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -11,6 +10,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 const (
@@ -39,7 +40,7 @@ type write struct {
 	done  chan struct{}
 }
 
-func newWriter(pool *sql.DB, turnstile *flock.Flock) *writer {
+func newWriter(pool *pool, turnstile *flock.Flock) *writer {
 	w := &writer{
 		conn: conn{pool: pool}, turnstile: turnstile,
 		queue: make(chan *write, writeQueueSize), stopped: make(chan struct{}),
@@ -126,7 +127,10 @@ func (w *writer) commit(first *write) ([]*write, error) {
 		}
 	}
 	if err := w.conn.control("COMMIT"); err != nil {
-		w.conn.rollback()
+		if w.conn.rollback(); isDisconnected(err) {
+			err = &model.Error{Code: model.SaveFailed, Cause: err,
+				Message: "the connection to PostgreSQL broke while saving, so the change may or may not be there; look before repeating it"}
+		}
 		return batch, err
 	}
 	return batch, nil
@@ -141,7 +145,7 @@ func (w *writer) begin() error {
 		return err
 	}
 	defer w.turnstile.Close()
-	return w.conn.control("BEGIN IMMEDIATE")
+	return w.conn.pool.beginWrite(&w.conn)
 }
 
 // apply runs one write inside a savepoint. It returns an error only when the whole transaction is lost.

@@ -25,8 +25,10 @@ import (
 // Config is what every command needs to open an App.
 type Config struct {
 	DataDir string
-	Version string
-	Log     *slog.Logger
+	// DatabaseURL is empty for SQLite.
+	DatabaseURL string
+	Version     string
+	Log         *slog.Logger
 	// HTTPTimeout is for routes that set none.
 	HTTPTimeout time.Duration
 }
@@ -54,7 +56,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 			_ = a.Close()
 		}
 	}()
-	if a.Store, err = db.Open(ctx, config.DataDir); err != nil {
+	if a.Store, err = db.Open(ctx, db.Location{Dir: config.DataDir, URL: config.DatabaseURL}); err != nil {
 		return nil, err
 	}
 	a.closers = append(a.closers, a.Store.Close)

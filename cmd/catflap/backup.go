@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
@@ -55,24 +54,20 @@ func unlockFlag() cli.Flag {
 	}
 }
 
-// existingDataDir keeps a mistyped --data from being created, and then backed up as if all were well.
-func existingDataDir(command *cli.Command, args int) (string, error) {
-	dir, err := dataDir(command)
+func existingLocation(command *cli.Command, args int) (db.Location, error) {
+	at, err := location(command)
 	if err := errors.Join(wantArgs(command, args, args), err); err != nil {
-		return "", err
+		return at, err
 	}
-	if _, err := os.Stat(filepath.Join(dir, db.FileName)); err != nil {
-		return "", fmt.Errorf("there is no database to work on (name its folder with --data): %w", err)
-	}
-	return dir, nil
+	return at, at.Exists()
 }
 
 func withStore(ctx context.Context, command *cli.Command, args int, fn func(*db.Store) error) error {
-	dir, err := existingDataDir(command, args)
+	at, err := existingLocation(command, args)
 	if err != nil {
 		return err
 	}
-	store, err := db.Open(ctx, dir)
+	store, err := db.Open(ctx, at)
 	if err != nil {
 		return err
 	}
@@ -99,15 +94,19 @@ func backup(ctx context.Context, command *cli.Command) error {
 }
 
 func restore(ctx context.Context, command *cli.Command) error {
-	dir, err := dataDir(command)
+	at, err := location(command)
 	if err := errors.Join(wantArgs(command, 1, 1), err); err != nil {
 		return err
 	}
-	report, err := db.Restore(ctx, dir, command.Args().First(), unlock(ctx, command))
+	report, err := db.Restore(ctx, at, command.Args().First(), unlock(ctx, command))
 	if err != nil {
 		return err
 	}
-	fmt.Printf("restored %s into %s; console sign-ins have ended\n", command.Args().First(), dir)
+	into := at.Dir
+	if at.URL != "" {
+		into = "PostgreSQL"
+	}
+	fmt.Printf("restored %s into %s; console sign-ins have ended\n", command.Args().First(), into)
 	if report.KeptIn != "" {
 		fmt.Println("what it replaced is kept in", report.KeptIn)
 	}
@@ -212,11 +211,11 @@ func recoverSecretKey(ctx context.Context, command *cli.Command) error {
 }
 
 func resetSecretKey(ctx context.Context, command *cli.Command) error {
-	dir, err := existingDataDir(command, 0)
+	at, err := existingLocation(command, 0)
 	if err != nil {
 		return err
 	}
-	unreadable, err := db.ResetKey(ctx, dir)
+	unreadable, err := db.ResetKey(ctx, at)
 	if err == nil {
 		fmt.Println("there is a new secret key")
 		printUnreadable(unreadable)

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/urfave/cli/v3"
 
+	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers"
 	"github.com/catflap/catflap/handlers/op"
@@ -30,6 +31,10 @@ func commonFlags() []cli.Flag {
 		&cli.StringFlag{
 			Name: "data", Usage: "the data `DIR`", Sources: env("data"), TakesFile: true,
 			DefaultText: "catflap in your user's data folder",
+		},
+		&cli.StringFlag{
+			Name: "database", Usage: "keep the data in the PostgreSQL at `URL`, which several nodes may share",
+			Sources: env("database"), DefaultText: "SQLite, in the data folder",
 		},
 		&cli.UintFlag{
 			Name: "http-timeout", Usage: "`SECONDS` to wait for an HTTP API whose route sets no timeout", Value: 30,
@@ -64,14 +69,19 @@ func dataDir(command *cli.Command) (string, error) {
 	return filepath.Join(base, "catflap"), nil
 }
 
+func location(command *cli.Command) (db.Location, error) {
+	dir, err := dataDir(command)
+	return db.Location{Dir: dir, URL: command.String("database")}, err
+}
+
 // withApp opens the data folder for the length of fn.
 func withApp(ctx context.Context, command *cli.Command, fn func(*handlers.App) error) error {
-	dir, err := dataDir(command)
+	at, err := location(command)
 	if err != nil {
 		return err
 	}
 	app, err := handlers.Open(ctx, handlers.Config{
-		DataDir: dir, Version: currentVersion(), Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
+		DataDir: at.Dir, DatabaseURL: at.URL, Version: currentVersion(), Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
 		HTTPTimeout: time.Duration(command.Uint("http-timeout")) * time.Second,
 	})
 	if err != nil {

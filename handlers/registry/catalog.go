@@ -123,6 +123,7 @@ func (c *Catalog) poll(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
+		case <-c.store.Changes():
 		}
 		err := c.refresh(ctx)
 		if err != nil && !failing && ctx.Err() == nil {

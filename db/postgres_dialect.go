@@ -1,0 +1,160 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+type postgresDialect struct{ tables tableSet }
+
+// sqliteWords finds placeholders and SQLite's two hints, and passes over quoted text.
+var sqliteWords = regexp.MustCompile(`'[^']*'|\?| OR FAIL| INDEXED BY \w+`)
+
+func (postgresDialect) spell(query string) string {
+	placeholders := 0
+	return sqliteWords.ReplaceAllStringFunc(query, func(word string) string {
+		switch word[0] {
+		case '\'':
+			return word
+		case '?':
+			placeholders++
+			return "$" + strconv.Itoa(placeholders)
+		default:
+			return ""
+		}
+	})
+}
+
+func (d postgresDialect) bind(args []any) ([]any, error) {
+	bound := make([]any, len(args))
+	for i, arg := range args {
+		value, err := driver.DefaultParameterConverter.ConvertValue(arg)
+		if err != nil {
+			return nil, err
+		}
+		switch plain := value.(type) {
+		case bool:
+			value = flag(plain)
+		case string:
+			if utf8.ValidString(plain) && !strings.ContainsRune(plain, 0) {
+				break
+			}
+			if !d.tables.expendable {
+				return nil, model.Invalid("text", "holds a NUL character or bytes that are not UTF-8, which PostgreSQL cannot store")
+			}
+			value = strings.ReplaceAll(strings.ToValidUTF8(plain, "\ufffd"), "\x00", "\ufffd")
+		}
+		bound[i] = value
+	}
+	return bound, nil
+}
+
+// flag is a truth value in a condition, and 0 or 1 in a column, as in SQLite.
+type flag bool
+
+func (f flag) BoolValue() (pgtype.Bool, error) { return pgtype.Bool{Bool: bool(f), Valid: true}, nil }
+
+func (f flag) Int64Value() (pgtype.Int8, error) {
+	if f {
+		return pgtype.Int8{Int64: 1, Valid: true}, nil
+	}
+	return pgtype.Int8{Valid: true}, nil
+}
+
+func (postgresDialect) beginRead(c *conn) error {
+	return beginAfresh(c, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+}
+
+// beginWrite takes one lock for all nodes, so that a check and the write that rests on it are as
+// safe as on SQLite. A node that freezes while it holds the lock is cut off.
+func (d postgresDialect) beginWrite(c *conn) error {
+	lock, durability := int64(lockWrite), ""
+	if d.tables.expendable {
+		lock, durability = lockWriteCallLog, "SET LOCAL synchronous_commit = off;"
+	}
+	return beginAfresh(c, fmt.Sprintf(`BEGIN ISOLATION LEVEL READ COMMITTED; %s
+		SET LOCAL lock_timeout = %[2]d; SET LOCAL idle_in_transaction_session_timeout = %[2]d;
+		SELECT pg_advisory_xact_lock(%d)`, durability, busyTimeout.Milliseconds(), lock))
+}
+
+// beginAfresh tries a new connection when the old one has not survived a restart of the server.
+func beginAfresh(c *conn, statements string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), busyTimeout+connectTimeout)
+	defer cancel()
+	for {
+		old := c.raw != nil
+		err := c.connect(ctx)
+		if err == nil {
+			if _, err = c.raw.ExecContext(ctx, statements); err == nil {
+				return nil
+			}
+		}
+		if c.close(); !old || ctx.Err() != nil || !isDisconnected(err) {
+			return err
+		}
+	}
+}
+
+func (postgresDialect) insert(tx *Tx, query string, args []any) (int64, error) {
+	return one(tx, column[int64], query+" RETURNING lastval()", args...)
+}
+
+func (postgresDialect) numberOn(tx *Tx, table, key string) error {
+	return tx.exec(fmt.Sprintf(`SELECT setval(pg_get_serial_sequence('%s', '%s'), greatest(max(%[2]s), 0) + 1, false) FROM %[1]s`, table, key))
+}
+
+func (postgresDialect) announceChange(tx *Tx) error { return tx.exec("NOTIFY " + changeChannel) }
+
+// callLogBytes estimates, because a table's size on disk does not fall when its rows are deleted.
+func (postgresDialect) callLogBytes(tx *Tx) (int64, error) {
+	return one(tx, column[int64], `SELECT (SELECT coalesce(max(id) - min(id), 0) * 100 FROM calls) +
+		(SELECT coalesce(sum(octet_length(message) + octet_length(arguments) + octet_length(result)), 0) FROM call_details)`)
+}
+
+const foreignKeyViolation = "23503"
+
+func sqlState(err error) string {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return failure.Code
+	}
+	return ""
+}
+
+func isDisconnected(err error) bool {
+	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
+	_, broken := errors.AsType[*net.OpError](err)
+	return unreachable || broken || strings.HasPrefix(sqlState(err), "57P") || errors.Is(err, io.ErrUnexpectedEOF) ||
+		errors.Is(err, driver.ErrBadConn) || errors.Is(err, sql.ErrConnDone) || errors.Is(err, pgconn.ErrConnClosed)
+}
+
+func explainPostgres(err error) string {
+	if isDisconnected(err) {
+		return "PostgreSQL cannot be reached; try again when it is back"
+	}
+	switch sqlState(err) {
+	case "53100":
+		return "PostgreSQL's disk is full; free some space"
+	case "25006":
+		return "PostgreSQL is read-only; point --database at the primary"
+	case "55P03":
+		return adviceBusy
+	case "54000":
+		return "a name or id is too long for PostgreSQL to index; keep it under 2,000 bytes"
+	default:
+		return ""
+	}
+}
