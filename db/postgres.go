@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net"
 	"path"
+	"strings"
 	"sync"
 	"time"
 
@@ -94,7 +95,7 @@ func (p *postgres) migrate(ctx context.Context, database *sql.DB, tables tableSe
 		}}, nil)
 	}
 	provider, err := goose.NewProvider(goose.DialectPostgres, database, nil,
-		goose.WithGoMigrations(steps...), goose.WithTableName("goose_"+tables.migrations+"_version"))
+		goose.WithGoMigrations(steps...), goose.WithTableName("goose_"+strings.TrimSuffix(tables.file, ".db")+"_version"))
 	if err != nil {
 		return err
 	}

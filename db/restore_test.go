@@ -89,7 +89,7 @@ func TestRestoreRecoversTheKey(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv(KeyVariable, c.variable)
 			dir := filepath.Join(t.TempDir(), "new")
-			report, err := Restore(t.Context(), dir, backup, c.unlock)
+			report, err := Restore(t.Context(), Location{Dir: dir}, backup, c.unlock)
 			noError(t, err)
 			_, err = storeIn(t, dir).Vault().Open(sealed)
 			recovered := c.source != ""
@@ -105,7 +105,7 @@ func TestRetiredTokenOpensNoLaterSnapshot(t *testing.T) {
 	seedFolder(t, origin)
 	for _, next := range []string{"", "rotated"} {
 		noError(t, errors.Join(origin.SetBackupToken(t.Context(), backupToken), origin.SetBackupToken(t.Context(), next)))
-		report, err := Restore(t.Context(), t.TempDir(), backupOf(t, origin), Unlock{BackupToken: backupToken})
+		report, err := Restore(t.Context(), Location{Dir: t.TempDir()}, backupOf(t, origin), Unlock{BackupToken: backupToken})
 		if err != nil || report.KeySource != "" {
 			t.Errorf("after changing the token to %q: %+v, %v", next, report, err)
 		}
@@ -121,7 +121,7 @@ func TestRestoreKeepsRevocationsAndCanBeUndone(t *testing.T) {
 		return errors.Join(seedKey(tx, "later"), seedKey(tx, "leaked later"),
 			tx.exec(`UPDATE access_keys SET revoked_at = 5 WHERE name LIKE 'leaked%'`))
 	}))
-	_, err := Restore(t.Context(), dir, backup, Unlock{})
+	_, err := Restore(t.Context(), Location{Dir: dir}, backup, Unlock{})
 	errorSays(t, err, "is in use")
 
 	// What a killed process leaves: its last commits are only in the log.
@@ -129,7 +129,7 @@ func TestRestoreKeepsRevocationsAndCanBeUndone(t *testing.T) {
 	for _, name := range []string{FileName, FileName + "-wal", KeyFileName} {
 		noError(t, copyDurably(filepath.Join(dir, name), filepath.Join(crashed, name)))
 	}
-	report, err := Restore(t.Context(), crashed, backup, Unlock{})
+	report, err := Restore(t.Context(), Location{Dir: crashed}, backup, Unlock{})
 	noError(t, err)
 	live, revoked := keyNames(t, crashed, "revoked_at = 0"), keyNames(t, crashed, "revoked_at = 5")
 	if report.KeptRevoked != 1 || !slices.Equal(live, []string{"kept"}) || !slices.Equal(revoked, []string{"leaked", "leaked later"}) {
@@ -137,7 +137,7 @@ func TestRestoreKeepsRevocationsAndCanBeUndone(t *testing.T) {
 	}
 
 	elsewhere := t.TempDir()
-	report, err = Restore(t.Context(), elsewhere, filepath.Join(report.KeptIn, FileName), Unlock{})
+	report, err = Restore(t.Context(), Location{Dir: elsewhere}, filepath.Join(report.KeptIn, FileName), Unlock{})
 	noError(t, err)
 	if live := keyNames(t, elsewhere, "revoked_at = 0"); !slices.Equal(live, []string{"kept", "later"}) || report.KeySource == "" {
 		t.Errorf("after undoing: %+v, live %v", report, live)
@@ -152,7 +152,7 @@ func TestRestoreKeepsADamagedDatabaseAndItsKey(t *testing.T) {
 	for name, content := range replaced {
 		noError(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
 	}
-	report, err := Restore(t.Context(), dir, backupOf(t, origin), Unlock{BackupToken: backupToken})
+	report, err := Restore(t.Context(), Location{Dir: dir}, backupOf(t, origin), Unlock{BackupToken: backupToken})
 	noError(t, err)
 	for name, content := range replaced {
 		if !bytes.Equal(contentOf(t, report.KeptIn, name), content) {
@@ -195,7 +195,7 @@ func TestRestoreRefusesBadFiles(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "backup.db")
 		noError(t, os.WriteFile(path, c.content, 0o600))
-		_, err := Restore(t.Context(), dir, path, Unlock{})
+		_, err := Restore(t.Context(), Location{Dir: dir}, path, Unlock{})
 		errorSays(t, err, c.says)
 	}
 	leftovers, _ := filepath.Glob(filepath.Join(dir, "*re[ps]*"))

@@ -18,7 +18,7 @@ func specFields(s *model.ToolSpec) []any {
 
 // ToolSpecs lists the latest version of each spec, by group and name. An empty filter matches all.
 func (tx *Tx) ToolSpecs(namespace, group, nameFilter string, window model.Window) ([]model.ToolSpec, int, error) {
-	from, args := `FROM tool_specs s WHERE s.namespace = ? AND s.deleted = FALSE`, []any{namespace}
+	from, args := `FROM tool_specs s WHERE s.namespace = ? AND s.deleted = 0`, []any{namespace}
 	if group != "" {
 		from, args = from+` AND s.group_name = ?`, append(args, group)
 	}
@@ -43,7 +43,7 @@ func (tx *Tx) ToolSpecs(namespace, group, nameFilter string, window model.Window
 // ToolSpec finds one version of a spec; version 0 is the latest.
 func (tx *Tx) ToolSpec(namespace, group, name string, version int) (model.ToolSpec, error) {
 	spec, err := one(tx, specFields, `SELECT `+specColumns+` `+specJoin+`
-		WHERE s.namespace = ? AND s.group_name = ? AND s.name = ? AND s.deleted = FALSE
+		WHERE s.namespace = ? AND s.group_name = ? AND s.name = ? AND s.deleted = 0
 		AND v.version = coalesce(nullif(?, 0), s.version)`, namespace, group, name, version)
 	return spec, orMissing(err, "tool spec", model.SpecName(group, name, version))
 }
@@ -56,8 +56,8 @@ func (tx *Tx) ToolSpecVersions(specID string) ([]model.ToolSpec, error) {
 // AddToolSpecVersion stores spec as the next version of its name, and sets its ID and Version.
 func (tx *Tx) AddToolSpecVersion(spec *model.ToolSpec) error {
 	err := tx.each([]any{&spec.ID, &spec.Version}, func() error { return nil },
-		`INSERT INTO tool_specs (id, namespace, group_name, name, version, deleted) VALUES (?, ?, ?, ?, 1, FALSE)
-		ON CONFLICT (namespace, group_name, name) DO UPDATE SET version = tool_specs.version + 1, deleted = FALSE
+		`INSERT INTO tool_specs (id, namespace, group_name, name, version, deleted) VALUES (?, ?, ?, ?, 1, 0)
+		ON CONFLICT (namespace, group_name, name) DO UPDATE SET version = tool_specs.version + 1, deleted = 0
 		RETURNING id, version`, model.NewID(), spec.Namespace, spec.Group, spec.Name)
 	if err != nil {
 		return err
@@ -75,13 +75,13 @@ func (tx *Tx) ToolSpecUsers(specID string) ([]string, error) {
 
 // DeleteToolSpec removes a spec. Old releases that pin it stay whole, so that they can be made live again.
 func (tx *Tx) DeleteToolSpec(spec *model.ToolSpec) error {
-	if err := tx.exec(`UPDATE tool_specs SET deleted = TRUE WHERE id = ?`, spec.ID); err != nil {
+	if err := tx.exec(`UPDATE tool_specs SET deleted = 1 WHERE id = ?`, spec.ID); err != nil {
 		return err
 	}
 	return tx.purgeToolSpecs(spec.Namespace)
 }
 
 func (tx *Tx) purgeToolSpecs(namespace string) error {
-	return tx.exec(`DELETE FROM tool_specs WHERE namespace = ? AND deleted = TRUE
+	return tx.exec(`DELETE FROM tool_specs WHERE namespace = ? AND deleted = 1
 		AND NOT EXISTS (SELECT 1 FROM bindings WHERE spec_id = tool_specs.id)`, namespace)
 }

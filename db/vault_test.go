@@ -30,7 +30,7 @@ func errorSays(t *testing.T, err error, text string) {
 
 func storeIn(t testing.TB, dir string) *Store {
 	t.Helper()
-	store, err := Open(context.Background(), dir)
+	store, err := Open(context.Background(), Location{Dir: dir})
 	noError(t, err)
 	t.Cleanup(func() { _ = store.Close() })
 	return store
@@ -63,7 +63,7 @@ func TestProcessesThatStartTogetherShareOneKey(t *testing.T) {
 func TestKeyFromTheEnvironmentStaysOffTheDisk(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv(KeyVariable, "short")
-	_, err := Open(t.Context(), dir)
+	_, err := Open(t.Context(), Location{Dir: dir})
 	errorSays(t, err, "64 hex digits")
 
 	t.Setenv(KeyVariable, strings.Repeat("Ab", 32))
@@ -125,14 +125,14 @@ func TestLostKeyIsReportedAndRecovered(t *testing.T) {
 func TestResetKey(t *testing.T) {
 	dir, sealed := loseKey(t)
 	running := storeIn(t, dir)
-	_, err := ResetKey(t.Context(), dir)
+	_, err := ResetKey(t.Context(), Location{Dir: dir})
 	errorSays(t, err, "is in use")
 	noError(t, running.Close())
 
-	if unreadable, err := ResetKey(t.Context(), dir); err != nil || len(unreadable) != 1 {
+	if unreadable, err := ResetKey(t.Context(), Location{Dir: dir}); err != nil || len(unreadable) != 1 {
 		t.Fatalf("unreadable: %v, %v", unreadable, err)
 	}
-	_, err = ResetKey(t.Context(), dir)
+	_, err = ResetKey(t.Context(), Location{Dir: dir})
 	errorSays(t, err, "not lost")
 	vault := storeIn(t, dir).Vault()
 	noError(t, vault.Lost())

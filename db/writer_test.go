@@ -14,7 +14,7 @@ import (
 
 func openForWrites(t *testing.T, dir string) *Store {
 	t.Helper()
-	store, err := Open(t.Context(), dir)
+	store, err := Open(t.Context(), Location{Dir: dir})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,7 +104,7 @@ func TestANewerDatabaseIsRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "upgrade Catflap") {
+	if _, err := Open(t.Context(), Location{Dir: dir}); err == nil || !strings.Contains(err.Error(), "upgrade Catflap") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -24,7 +24,7 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	t.Parallel()
-	store, err := db.Open(t.Context(), t.TempDir())
+	store, err := db.Open(t.Context(), db.Location{Dir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -49,8 +49,9 @@ func Start(t testing.TB) *App { return StartWith(t, Options{}) }
 // StartWith is Start with options.
 func StartWith(t testing.TB, options Options) *App {
 	t.Helper()
+	dir := cmp.Or(options.DataDir, t.TempDir())
 	app, err := handlers.Open(t.Context(), handlers.Config{
-		DataDir: cmp.Or(options.DataDir, t.TempDir()), Version: "test", Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		DataDir: dir, DatabaseURL: databaseURL(t, dir), Version: "test", Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	})
 	Check(t, err)
 	t.Cleanup(func() { Check(t, app.Close()) })

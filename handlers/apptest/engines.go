@@ -1,0 +1,53 @@
+package apptest
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"testing"
+
+	"github.com/catflap/catflap/db/pgtest"
+)
+
+var (
+	// postgres is set while a package's tests run on it.
+	postgres *pgtest.Server
+	// databases maps a data folder to its database, so that Apps which share one share the other.
+	databases sync.Map
+)
+
+// OnBothEngines is the TestMain of a package whose tests run on SQLite and then again on PostgreSQL.
+func OnBothEngines(m *testing.M) int {
+	if code := m.Run(); code != 0 {
+		return code
+	}
+	var err error
+	if postgres, err = pgtest.New(); pgtest.Optional(err) {
+		fmt.Println("SKIP the same tests on PostgreSQL:", err)
+		return 0
+	} else if err != nil {
+		fmt.Println("FAIL:", err)
+		return 1
+	}
+	defer postgres.Close()
+	fmt.Fprintln(os.Stderr, "the same tests on PostgreSQL:")
+	return m.Run()
+}
+
+// OnlySQLite skips, on PostgreSQL, a test that looks into the database file.
+func OnlySQLite(t testing.TB) {
+	if postgres != nil {
+		t.Skip("concerns the SQLite file")
+	}
+}
+
+func databaseURL(t testing.TB, dir string) string {
+	if postgres == nil {
+		return ""
+	}
+	url, ok := databases.Load(dir)
+	if !ok {
+		url, _ = databases.LoadOrStore(dir, postgres.NewDatabase(t))
+	}
+	return url.(string)
+}
