@@ -98,7 +98,7 @@ func (s *Store) CopyBackup(ctx context.Context, name string) error {
 		return fmt.Errorf("cannot write to the backup folder: %w", err)
 	}
 	defer file.Close()
-	if _, err = s.vacuumInto(ctx, file); err == nil {
+	if _, err = s.copyInto(ctx, file); err == nil {
 		err = forgetBackupRun(ctx, file.Name())
 	}
 	if advice := explain(err); advice != "" {

@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"runtime"
 
 	"github.com/catflap/catflap/db/model"
@@ -39,7 +40,7 @@ func (c *conn) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
 	}
 	statement, err := c.raw.PrepareContext(ctx, c.pool.spell(query))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w, in: %.200s", err, query)
 	}
 	c.statements[query] = statement
 	return statement, nil

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"strings"
@@ -17,7 +18,9 @@ import (
 type ServeConfig struct {
 	Site *site.Site
 	// NodeID is 0 to take the lowest free one.
-	NodeID      int
+	NodeID int
+	// NodeAddress is the URL at which other nodes reach this one, or "" to work it out.
+	NodeAddress string
 	BackupToken string
 }
 
@@ -45,7 +48,7 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 		Site: config.Site, Store: a.Store, Ops: a.Ops, Catalog: a.Catalog, Backups: backups, Metrics: a.Metrics, Log: a.Log,
 	}
 	gateway := a.gateway(ctx, config.Site)
-	if err := gateway.Join(ctx, config.NodeID); err != nil {
+	if err := gateway.Join(ctx, config.NodeID, cmp.Or(config.NodeAddress, config.Site.URLAt(a.Store.Host()))); err != nil {
 		return nil, err
 	}
 

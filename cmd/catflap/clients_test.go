@@ -27,13 +27,13 @@ const (
 )
 
 // installEcho publishes a server whose one tool, echo, is an HTTP API that answers with its request.
-func installEcho(t *testing.T) *installation {
+func installEcho(t *testing.T, env ...string) *installation {
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		_, _ = w.Write(body)
 	}))
 	t.Cleanup(api.Close)
-	i := install(t)
+	i := install(t, env...)
 	i.apply(`
 toolSpecs:
   - {name: echo, description: Echoes, inputSchema: {type: object, properties: {region: {type: string, x-mcp-header: Region}}}}

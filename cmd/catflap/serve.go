@@ -7,9 +7,11 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"runtime"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -41,10 +43,23 @@ func serveFlags() []cli.Flag {
 			Sources: env("node-id", "RNACOS_RAFT_NODE_ID"), Local: true,
 		},
 		&cli.StringFlag{
+			Name: "node-address", Usage: "the `URL` at which other nodes reach this one", Sources: env("node-address"), Local: true,
+			DefaultText: "the listening address, or on 0.0.0.0 the one that PostgreSQL is reached from", Validator: checkNodeAddress,
+		},
+		&cli.StringFlag{
 			Name: "backup-token", Usage: "open /rnacos/backup to this `TOKEN`",
 			Sources: env("backup-token", "RNACOS_BACKUP_TOKEN"), Local: true,
 		},
 	}
+}
+
+func checkNodeAddress(address string) error {
+	parsed, err := url.Parse(address)
+	if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Host == "" ||
+		strings.TrimSuffix(address, "/") != parsed.Scheme+"://"+parsed.Host {
+		return errors.New("it should look like http://10.0.0.5:8848")
+	}
+	return nil
 }
 
 func serveCommand() *cli.Command {
@@ -78,8 +93,12 @@ func serve(ctx context.Context, command *cli.Command) error {
 	defer runtime.KeepAlive(make([]byte, heapFloor))
 
 	return withApp(ctx, command, func(app *handlers.App) error {
+		if at.HiddenFrom(app.Store.Host()) && !command.IsSet("node-address") {
+			app.Log.Warn("nodes on other machines cannot reach this one on loopback; if there are any, set --listen or --node-address")
+		}
 		handler, err := app.Handler(ctx, handlers.ServeConfig{
-			Site: at, NodeID: command.Int("node-id"), BackupToken: command.String("backup-token"),
+			Site: at, NodeID: command.Int("node-id"), NodeAddress: command.String("node-address"),
+			BackupToken: command.String("backup-token"),
 		})
 		if err != nil {
 			return err

@@ -10,6 +10,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/account"
+	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -24,7 +25,7 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	t.Parallel()
-	store, err := db.Open(t.Context(), db.Location{Dir: t.TempDir()})
+	store, err := db.Open(t.Context(), apptest.Location(t))
 	if err != nil {
 		t.Fatal(err)
 	}

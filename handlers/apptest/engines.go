@@ -6,6 +6,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/pgtest"
 )
 
@@ -34,11 +35,10 @@ func OnBothEngines(m *testing.M) int {
 	return m.Run()
 }
 
-// OnlySQLite skips, on PostgreSQL, a test that looks into the database file.
-func OnlySQLite(t testing.TB) {
-	if postgres != nil {
-		t.Skip("concerns the SQLite file")
-	}
+// Location is a new, empty database on the engine under test.
+func Location(t testing.TB) db.Location {
+	dir := t.TempDir()
+	return db.Location{Dir: dir, URL: databaseURL(t, dir)}
 }
 
 func databaseURL(t testing.TB, dir string) string {

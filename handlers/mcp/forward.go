@@ -3,20 +3,38 @@ package mcp
 import (
 	"bytes"
 	"context"
+	"crypto/hmac"
+	"encoding/hex"
+	"errors"
 	"io"
 	"net/http"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 )
 
 const (
-	// forwardedHeader marks a request that a node has passed on. None is passed on twice.
+	// forwardedHeader holds the signature of the node that passed a request on. None is passed on twice.
 	forwardedHeader = "Catflap-Forwarded"
 	forwardTimeout  = 5 * time.Second
 )
+
+// signature shows that a request comes from a holder of the secret key. What the request may do is
+// still decided by the client's own key or session id, which it carries.
+func (n *nodes) signature(r *http.Request) string {
+	return hex.EncodeToString(n.store.Vault().Derive("forward " + r.Method + " " + r.URL.Path + " " + r.Header.Get(sessionHeader)))
+}
+
+// checkSender refuses a request that claims to come from another node and does not.
+func (n *nodes) checkSender(r *http.Request) error {
+	if given := r.Header[forwardedHeader]; len(given) > 0 && !hmac.Equal([]byte(given[0]), []byte(n.signature(r))) {
+		return errors.New(forwardedHeader + " is not signed by a node of this installation; all nodes need the same " + db.KeyVariable)
+	}
+	return nil
+}
 
 // relay passes an SSE message to the node that holds its stream, and that node's answer back.
 func (n *nodes) relay(w http.ResponseWriter, r *http.Request, body []byte, id int) {
@@ -70,7 +88,7 @@ func (n *nodes) forward(r *http.Request, body []byte, node model.Node, read func
 		return err
 	}
 	out.URL.Path, out.URL.RawPath, out.Header = r.URL.Path, r.URL.RawPath, r.Header.Clone()
-	out.Header.Set(forwardedHeader, "1")
+	out.Header.Set(forwardedHeader, n.signature(out))
 	out.Header.Del("Origin") // It was checked here.
 	answer, err := n.transport.RoundTrip(out)
 	if err != nil {

@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	heartbeatEvery = 10 * time.Second
-	// lease is how long a node that has gone silent keeps its id.
-	lease = 3 * heartbeatEvery
+	lease          = model.NodeLease
+	heartbeatEvery = lease / 3
 )
 
 // nodes is this process's place among those that serve the same data.
@@ -39,13 +38,13 @@ func newNodes(store *db.Store, log *slog.Logger) *nodes {
 
 func (n *nodes) self() int { return int(n.id.Load()) }
 
-// Join takes a node id, the lowest free one when id is 0, and holds it until Close. Call it once,
-// after the port is bound and before serving.
-func (g *Gateway) Join(ctx context.Context, id int) error {
+// Join takes a node id, the lowest free one when id is 0, and holds it until Close. Other nodes
+// reach this one at address. Call it once, after the port is bound and before serving.
+func (g *Gateway) Join(ctx context.Context, id int, address string) error {
 	if id < 0 || id > maxNodeID {
 		return model.Invalid("--node-id", "should be between 1 and %d", maxNodeID)
 	}
-	n, address := g.nodes, g.Site.DirectURL()
+	n := g.nodes
 	id, err := n.claim(ctx, id, address)
 	if err != nil {
 		return err

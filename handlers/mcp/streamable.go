@@ -48,7 +48,7 @@ func (g *Gateway) Streamable(w http.ResponseWriter, r *http.Request) {
 
 // trusted refuses what a foreign web page could make a browser send.
 func (g *Gateway) trusted(w http.ResponseWriter, r *http.Request) bool {
-	err := cmp.Or(g.Site.CheckHost(r), g.Site.CheckOrigin(r))
+	err := cmp.Or(g.Site.CheckHost(r), g.Site.CheckOrigin(r), g.nodes.checkSender(r))
 	if err != nil {
 		refusef(w, http.StatusForbidden, "%v", err)
 	}

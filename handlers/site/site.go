@@ -2,6 +2,7 @@
 package site
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/http"
@@ -43,13 +44,19 @@ func (s *Site) URL() string {
 }
 
 // DirectURL is where this machine reaches this process, past any proxy.
-func (s *Site) DirectURL() string {
+func (s *Site) DirectURL() string { return s.URLAt("") }
+
+// URLAt is DirectURL for those who know this machine by an IP address, if it listens on all of them.
+func (s *Site) URLAt(ip string) string {
 	host, port, _ := net.SplitHostPort(s.listen)
 	if address, err := netip.ParseAddr(host); host == "" || (err == nil && address.IsUnspecified()) {
-		host = "127.0.0.1"
+		host = cmp.Or(ip, "127.0.0.1")
 	}
 	return "http://" + net.JoinHostPort(host, port)
 }
+
+// HiddenFrom reports whether the machines that know this one by an IP address cannot connect to it.
+func (s *Site) HiddenFrom(ip string) bool { return s.loopback && ip != "" && !isLoopback(ip) }
 
 // BasePath is the public URL's path ("" or "/gateway"), which every link must start with.
 func (s *Site) BasePath() string {

@@ -49,5 +49,6 @@ func Operations(store *db.Store, calls *db.CallLog, all *op.Operations) []op.Too
 		op.Define(store, s, SetCallRetention{}),
 		op.Define(store, s, ListAudit{}),
 		op.Define(store, s, CheckSecrets{}),
+		op.Define(store, s, ListNodes{}),
 	}
 }
