@@ -11,7 +11,7 @@ import (
 )
 
 func TestEveryAuditFilterFindsWhatAScanWouldAndSeeksAnIndex(t *testing.T) {
-	store, err := Open(t.Context(), t.TempDir())
+	store, err := Open(t.Context(), Location{Dir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

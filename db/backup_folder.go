@@ -58,11 +58,8 @@ func (s *Store) BackupPath(name string) (string, error) {
 	return filepath.Join(s.BackupFolder(), name), nil
 }
 
-// UsedBytes is about how large a backup will be.
-func (tx *Tx) UsedBytes() (int64, error) {
-	return one(tx, column[int64], `SELECT (page_count - freelist_count) * page_size
-		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`)
-}
+// UsedBytes is about how much the tables hold, and so how large a backup of them will be.
+func (tx *Tx) UsedBytes() (int64, error) { return tx.conn.pool.usedBytes(tx) }
 
 const partialPrefix = ".partial-"
 

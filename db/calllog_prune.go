@@ -70,7 +70,7 @@ func (tx *Tx) pruneCalls(retention model.Retention) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	size, err := tx.conn.pool.callLogBytes(tx)
+	size, err := tx.UsedBytes()
 	if err != nil {
 		return false, err
 	}

@@ -58,7 +58,7 @@ type dialect interface {
 	numberOn(tx *Tx, table, key string) error
 	// announceChange tells other processes of a change to the registry, once it commits.
 	announceChange(*Tx) error
-	callLogBytes(*Tx) (int64, error)
+	usedBytes(*Tx) (int64, error)
 }
 
 // pool is the connections to one set of tables.

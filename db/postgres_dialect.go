@@ -119,8 +119,12 @@ func (postgresDialect) numberOn(tx *Tx, table, key string) error {
 
 func (postgresDialect) announceChange(tx *Tx) error { return tx.exec("NOTIFY " + changeChannel) }
 
-// callLogBytes estimates, because a table's size on disk does not fall when its rows are deleted.
-func (postgresDialect) callLogBytes(tx *Tx) (int64, error) {
+func (d postgresDialect) usedBytes(tx *Tx) (int64, error) {
+	if d.tables == mainTables {
+		return one(tx, column[int64], `SELECT sum(pg_total_relation_size(oid)) FROM pg_class
+			WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace AND relname !~ '^call(s$|_)'`)
+	}
+	// The call log is pruned by this figure, and a table's size on disk does not fall when its rows are deleted.
 	return one(tx, column[int64], `SELECT (SELECT coalesce(max(id) - min(id), 0) * 100 FROM calls) +
 		(SELECT coalesce(sum(octet_length(message) + octet_length(arguments) + octet_length(result)), 0) FROM call_details)`)
 }

@@ -123,7 +123,7 @@ func (sqliteDialect) insert(tx *Tx, query string, args []any) (int64, error) {
 	return result.LastInsertId()
 }
 
-func (sqliteDialect) callLogBytes(tx *Tx) (int64, error) {
+func (sqliteDialect) usedBytes(tx *Tx) (int64, error) {
 	return one(tx, column[int64], `SELECT (page_count - freelist_count) * page_size
 		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`)
 }

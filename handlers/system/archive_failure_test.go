@@ -14,6 +14,9 @@ import (
 
 func TestABackupThatFailsItsCheckIsDiscardedAndPrunesNothing(t *testing.T) {
 	app := apptest.Start(t)
+	if app.DatabaseURL != "" {
+		t.Skip("damages the SQLite file")
+	}
 	apptest.Do(app, system.SetBackupSchedule{Keep: new(1)})
 	earlier := []string{db.BackupName(daysAgo(2), true), db.BackupName(daysAgo(3), true)}
 	plant(t, app, earlier...)

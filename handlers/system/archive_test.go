@@ -60,7 +60,7 @@ func TestTheScheduleIsDailyAndItsBackupRestores(t *testing.T) {
 	wantFolder(t, app, status.Last.File)
 
 	dir := t.TempDir()
-	_, err := db.Restore(t.Context(), dir, filepath.Join(status.Folder, status.Last.File), db.Unlock{})
+	_, err := db.Restore(t.Context(), db.Location{Dir: dir}, filepath.Join(status.Folder, status.Last.File), db.Unlock{})
 	apptest.Check(t, err)
 	restored := apptest.StartWith(t, apptest.Options{DataDir: dir})
 	if names := apptest.Do(restored, registry.ListNamespaces{}).Namespaces; len(names) != 2 {
