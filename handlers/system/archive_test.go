@@ -59,10 +59,10 @@ func TestTheScheduleIsDailyAndItsBackupRestores(t *testing.T) {
 	wantRun(t, app, false)
 	wantFolder(t, app, status.Last.File)
 
-	dir := t.TempDir()
-	_, err := db.Restore(t.Context(), db.Location{Dir: dir}, filepath.Join(status.Folder, status.Last.File), db.Unlock{})
+	at := apptest.Location(t)
+	_, err := db.Restore(t.Context(), at, filepath.Join(status.Folder, status.Last.File), db.Unlock{})
 	apptest.Check(t, err)
-	restored := apptest.StartWith(t, apptest.Options{DataDir: dir})
+	restored := apptest.StartWith(t, apptest.Options{DataDir: at.Dir})
 	if names := apptest.Do(restored, registry.ListNamespaces{}).Namespaces; len(names) != 2 {
 		t.Errorf("restored %+v", names)
 	}
