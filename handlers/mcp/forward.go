@@ -14,6 +14,7 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 // signature shows that a request comes from a holder of the secret key. What the request may do is
 // still decided by the client's own key or session id, which it carries.
 func (n *nodes) signature(r *http.Request) string {
-	return hex.EncodeToString(n.store.Vault().Derive("forward " + r.Method + " " + r.URL.Path + " " + r.Header.Get(sessionHeader)))
+	return hex.EncodeToString(n.store.Vault().Derive("forward " + r.Method + " " + r.URL.Path + " " + r.Header.Get(wire.SessionHeader)))
 }
 
 // checkSender refuses a request that claims to come from another node and does not.
