@@ -31,6 +31,8 @@ const (
 // work is an MCP request and what its result must be.
 type work struct {
 	revision, method, tool string
+	// bearer, when set, is sent in the Authorization header.
+	bearer string
 	// params are the members of the request's params.
 	params []string
 	right  func(result gjson.Result) bool
@@ -117,6 +119,9 @@ func (p *poster) post(_, message []byte) ([]byte, error) {
 func (w work) overHTTP(address, target string) func() (exchange, error) {
 	return func() (exchange, error) {
 		p := newPoster(address, target)
+		if w.bearer != "" {
+			p.req.Header.Set("Authorization", "Bearer "+w.bearer)
+		}
 		if w.revision == newRevision {
 			p.req.Header.Set("Mcp-Protocol-Version", w.revision)
 			p.req.Header.Set("Mcp-Method", w.method)

@@ -1,9 +1,6 @@
 package console
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/web"
@@ -29,9 +26,7 @@ func listServices(v *visit) error {
 	if err != nil {
 		return err
 	}
-	shown, paging := pageOf(v, slices.DeleteFunc(list.Services, func(service registry.ServiceSummary) bool {
-		return !strings.Contains(strings.ToLower(service.String()), strings.ToLower(v.query("q")))
-	}))
+	shown, paging := pageOf(v, searched(v, list.Services, registry.ServiceSummary.String))
 	return v.render(web.ServicesPage(setting.Nacos, shown, paging))
 }
 

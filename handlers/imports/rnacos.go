@@ -75,7 +75,7 @@ func readRNacosServer(_ context.Context, _ *Job, file *File) (Write, error) {
 
 func adopting(adopt func(*registry.Adoption) error) Write {
 	return func(w *Writer) error {
-		adoption := w.Registry.Adopt(w.Tx, w.Caller, rnacosName)
+		adoption := w.Registry.Adopt(w.Tx, w.Caller, rnacosName, w.Options.Force)
 		err := adopt(adoption)
 		w.ReportAll(adoption.Changes())
 		return err

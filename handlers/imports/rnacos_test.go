@@ -131,6 +131,9 @@ func TestALaterRNacosExportKeepsWhatWasDoneHere(t *testing.T) {
 			t.Errorf("%s took the export's key", server)
 		}
 	}
+	forced := rnacosExport(t)
+	forced.Force = true
+	wantRNacosReport(t, apptest.Do(app, forced), "changed server")
 }
 
 func TestWhatRNacosAllowsAndCatflapDoesNotIsReported(t *testing.T) {

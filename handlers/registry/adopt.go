@@ -28,8 +28,8 @@ type Adoption struct {
 }
 
 // Adopt starts an Adoption.
-func (s *Service) Adopt(tx *db.Tx, caller *op.Caller, source string) *Adoption {
-	return &Adoption{applier{Service: s, tx: tx, caller: caller}, source}
+func (s *Service) Adopt(tx *db.Tx, caller *op.Caller, source string, force bool) *Adoption {
+	return &Adoption{applier{Service: s, tx: tx, caller: caller, force: force}, source}
 }
 
 // Changes is the report so far.
@@ -45,8 +45,8 @@ func (a *Adoption) Spec(d *SpecDefinition, note string) error {
 	return err
 }
 
-// Server publishes a server and gives it keys. One that was made or edited here is left alone,
-// keys included: they would open tools that their holders never had.
+// Server publishes a server and gives it keys. One that was made or edited here is left alone
+// unless forced, keys included: they would open tools that their holders never had.
 func (a *Adoption) Server(d ServerDefinition, secrets []string) error {
 	if !fitUniqueKey.MatchString(d.UniqueKey) || checkUniqueKey(d.UniqueKey) != nil {
 		a.report("server", d.UniqueKey, Skipped, `a unique key holds only letters, digits, dots, dashes and underscores, and is not "sse"; change it and import again`)
@@ -80,8 +80,8 @@ func (a *Adoption) Server(d ServerDefinition, secrets []string) error {
 	case action == Created:
 	case before == server.AppliedDigest:
 		action = Unchanged
-	case before != lastAdopted:
-		a.report("server", d.UniqueKey, Skipped, "it was made or edited in Catflap, so its tools and keys stay as they are; delete it to import it afresh")
+	case before != lastAdopted && !a.force:
+		a.report("server", d.UniqueKey, Skipped, "it was made or edited in Catflap, so its tools and keys stay as they are; force the import to overwrite it")
 		return nil
 	}
 	if action == Created || !sameBindings(tools, live) {

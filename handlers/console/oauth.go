@@ -1,0 +1,60 @@
+package console
+
+import (
+	"strings"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/web"
+)
+
+func init() {
+	register(
+		form("/servers/{server}/oauth", model.Admin, onServer(editOAuth)),
+		action("/servers/{server}/oauth/remove", model.Admin, onServer(removeOAuth)),
+	)
+}
+
+func editOAuth(v *visit, s shownServer) error {
+	setting, err := do(v, registry.GetOAuth{ServerRef: s.ref()})
+	if err != nil {
+		return err
+	}
+	shown := setting.OAuth
+	if shown == nil {
+		shown = &model.Issuer{Scopes: map[model.Scope]string{model.ToolsCall: string(model.ToolsCall)}}
+	}
+	f, input := web.FormOf(shown), registry.SetOAuth{ServerRef: s.ref()}
+	if !v.decode(f, &input) || !v.accept(f, readScopeFields(f, &input.Issuer)) {
+		return v.render(web.OAuthPage(s.ServerDetail, f, setting.OAuth != nil, ""))
+	}
+	if _, err := do(v, input); !v.accept(f, err) {
+		return v.render(web.OAuthPage(s.ServerDetail, f, setting.OAuth != nil, ""))
+	}
+	// It is saved all the same: the issuer may only be down for now.
+	if _, problem := do(v, registry.CheckOAuth{ServerRef: s.ref()}); problem != nil {
+		return v.render(web.OAuthPage(s.ServerDetail, f, true, problem.Error()))
+	}
+	return v.done(s.path("oauth"), "oauth.saved")
+}
+
+// readScopeFields reads a field for each scope, which decode cannot: their names hold dots.
+func readScopeFields(f *web.Form, issuer *model.Issuer) error {
+	issuer.Scopes = map[model.Scope]string{}
+	for _, scope := range model.KeyScopes {
+		if name := strings.TrimSpace(f.Get("scopes." + string(scope))); name != "" {
+			issuer.Scopes[scope] = name
+		}
+	}
+	if len(issuer.Scopes) == 0 { // The operation would fill in its default, which this form shows as cleared.
+		return model.Invalid("scopes."+string(model.ToolsCall), "give at least one scope, or no token can do anything")
+	}
+	return nil
+}
+
+func removeOAuth(v *visit, s shownServer) error {
+	if _, err := do(v, registry.RemoveOAuth{ServerRef: s.ref()}); err != nil {
+		return err
+	}
+	return v.done(s.path("oauth"), "oauth.removed")
+}
