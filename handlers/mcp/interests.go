@@ -171,6 +171,7 @@ func (nothing) AppendJSON(dst []byte) ([]byte, error) { return dst, nil }
 // watch follows a resource until stop, across restarts of its upstream and for as long as the key may read it.
 func (r *request) watch(uri string, tell func(method string, params jsontext.Value)) (stop context.CancelFunc, err error) {
 	g, c, door := r.gateway, r.credential(), r.door
+	c.grant = c.grant.Lasting()
 	target := r.key.Server.Resource(uri)
 	if target == nil {
 		return nil, r.unknownResource(uri)

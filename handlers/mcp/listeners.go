@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"iter"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -175,19 +176,34 @@ func (all *listeners) serverChanged(before, after *registry.LiveServer) {
 	}
 }
 
-// endSession looks in every group, because one subject may have opened streams with several tokens.
-func (all *listeners) endSession(session sessionKey) {
+// inSession yields a session's listeners, under the caller's lock. A subject may have opened them
+// with other tokens than the one in c.
+func (all *listeners) inSession(c credential, session sessionKey) iter.Seq[*listener] {
+	return func(yield func(*listener) bool) {
+		groups := all.byKey
+		if !c.grant.IsToken() {
+			groups = map[credential]map[*listener]bool{c: all.byKey[c]}
+		}
+		for holder, group := range groups {
+			if holder.keyID != c.keyID {
+				continue
+			}
+			for l := range group {
+				if l.session == session && !yield(l) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (all *listeners) endSession(c credential, session sessionKey) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	for c, group := range all.byKey {
-		if c.keyID != session.keyID {
-			continue
-		}
-		for l := range group {
-			if l.session == session && l.door == model.DoorHTTP {
-				l.ended.Store(true)
-				l.rouse()
-			}
+	for l := range all.inSession(c, session) {
+		if l.door == model.DoorHTTP {
+			l.ended.Store(true)
+			l.rouse()
 		}
 	}
 }

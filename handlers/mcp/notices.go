@@ -94,10 +94,8 @@ func (all *listeners) announced(server *registry.LiveServer, lists model.Lists) 
 func (all *listeners) of(c credential, session sessionKey) *listener {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	for l := range all.byKey[c] {
-		if l.session == session {
-			return l
-		}
+	for l := range all.inSession(c, session) {
+		return l
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"maps"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -213,4 +214,37 @@ func TestAStreamEndsWithItsTokensStanding(t *testing.T) {
 	apptest.Do(g.App, registry.RemoveOAuth{ServerRef: myServer})
 	alice.ends()
 	want(t, g.postWith(g.token(nil), ping), 403)
+}
+
+func TestASubscriptionOutlivesTheTokenThatMadeIt(t *testing.T) {
+	const uri = "note://one"
+	g := startGuarded(t, apptest.Options{})
+	notes := sdk.NewServer(&sdk.Implementation{Name: "notes"}, &sdk.ServerOptions{
+		SubscribeHandler:   func(context.Context, *sdk.SubscribeRequest) error { return nil },
+		UnsubscribeHandler: func(context.Context, *sdk.UnsubscribeRequest) error { return nil },
+	})
+	notes.AddResource(&sdk.Resource{Name: "one", URI: uri}, nil)
+	upstream := httptest.NewServer(sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return notes }, nil))
+	t.Cleanup(func() { go upstream.Close() }) // Catflap holds a stream there until it closes, after this.
+	apptest.Do(g.App, registry.Apply{Force: true, Config: apptest.Config(t,
+		`{upstreams: [{name: notes, url: "`+upstream.URL+`"}], servers: [{uniqueKey: my-server, tools: [{upstream: notes}]}]}`)})
+
+	id := g.postWith(g.token(nil), initialize).Header.Get(session)
+	var brief string
+	for life := int64(1); ; life++ { // A slow machine needs a longer token.
+		brief = g.token(apptest.Claims{"exp": time.Now().Unix() + life})
+		if reply := g.postWith(brief, `{"jsonrpc":"2.0","id":2,"method":"resources/subscribe","params":{"uri":"`+uri+`"}}`, session, id); reply.Status != 401 || life > 9 {
+			want(t, reply, 200, `"result"`)
+			break
+		}
+	}
+	old := g.open(http.MethodGet, keyless, "", "Authorization", "Bearer "+brief, session, id)
+	old.next()
+	old.ends()
+
+	stranger, renewed := g.listen(g.token(apptest.Claims{"sub": "bob"}), id), g.listen(g.token(nil), id)
+	apptest.Check(t, notes.ResourceUpdated(t.Context(), &sdk.ResourceUpdatedNotificationParams{URI: uri}))
+	renewed.next("notifications/resources/updated", uri)
+	apptest.Do(g.App, registry.RemoveOAuth{ServerRef: myServer})
+	stranger.ends()
 }

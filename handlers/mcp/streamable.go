@@ -183,7 +183,7 @@ func (p *peer) delete(w http.ResponseWriter, r *http.Request) {
 	}
 	if g, session := p.gateway, p.sessionKey(); p.sessionID != "" {
 		g.ended.add(session)
-		g.listeners.endSession(session)
+		g.listeners.endSession(p.credential(), session)
 		g.calls.cancelSession(session)
 		g.endSession(session)
 		g.nodes.tellOthers(r, nil)

@@ -33,6 +33,14 @@ type LiveIssuer struct {
 type Grant struct {
 	token    *oidc.Token
 	resource string
+	lasting  bool
+}
+
+// Lasting is a Grant that does not end with its token, for a subscription that a session keeps
+// across refreshes. Its notices still leave only by a stream, which does end with its own token.
+func (g Grant) Lasting() Grant {
+	g.lasting = g.IsToken()
+	return g
 }
 
 // IsToken tells a Grant from the zero value, which stands for a key.
@@ -93,7 +101,7 @@ func (i *LiveIssuer) Authenticate(ctx context.Context, raw, resource string) (*L
 	if err != nil {
 		return nil, err
 	}
-	return i.admit(Grant{token, resource})
+	return i.admit(Grant{token: token, resource: resource})
 }
 
 func (i *LiveIssuer) admit(grant Grant) (*LiveKey, error) {
@@ -122,7 +130,7 @@ func (i *LiveIssuer) admit(grant Grant) (*LiveKey, error) {
 
 // Readmit is Key for a token: its standing now, or nil once it has expired or is no longer accepted.
 func (s *LiveServer) Readmit(grant Grant) *LiveKey {
-	if s.OAuth == nil || s.OAuth.URL != grant.token.Issuer || grant.token.ExpiresAt <= model.Now() {
+	if s.OAuth == nil || s.OAuth.URL != grant.token.Issuer || (!grant.lasting && grant.token.ExpiresAt <= model.Now()) {
 		return nil
 	}
 	key, _ := s.OAuth.admit(grant)
