@@ -27,6 +27,7 @@ func TestImportingAnOpenAPIDocumentInABrowser(t *testing.T) {
 	b.Fill("openapi.include", "broken", "openapi.exclude", "DELETE /*", "schemes.0.token", "hush-key", "headers", "X-Tenant: acme")
 	b.Click(`[name=dryRun]`)
 	b.Sees("This is a preview", "replaceParcel", "leads outside the document", "Operations not chosen: 4")
+	b.Do(chromedp.ScrollIntoView(chromedp.CSS("h1")))
 	b.Screenshot("openapi-preview")
 	server := registry.GetServer{ServerRef: registry.ServerRef{Server: "depot"}}
 	if _, err := apptest.Try(app, server); model.CodeOf(err) != model.NotFound {
@@ -39,7 +40,6 @@ func TestImportingAnOpenAPIDocumentInABrowser(t *testing.T) {
 	b.Sees("d_replaceParcel")
 	b.Click(".import-verdict .primary")
 	b.Sees("Imported into", "Open the server")
-	b.Screenshot("openapi-done")
 	live := apptest.Do(app, server).Live
 	if len(live) != 3 || live[0].RouteRule.URL != "https://eu.depot.example/v1/parcels?k="+model.Masked || live[0].RouteRule.AdditionHeaders["X-Tenant"] != model.Masked {
 		t.Errorf("the server has %d tools, the first with %+v", len(live), live[0].RouteRule)

@@ -97,7 +97,7 @@ var pathParameter = regexp.MustCompile(`\\\{([^}]+)\\\}`)
 
 func judge(t *testing.T, reference *openapi3.T, operation string, sent request) error {
 	method, path, _ := strings.Cut(operation, " ")
-	template := regexp.QuoteMeta(path)
+	template, _, _ := strings.Cut(regexp.QuoteMeta(path), `\?`)
 	values := regexp.MustCompile("^" + pathParameter.ReplaceAllString(template, "([^/]+)") + "$").FindStringSubmatch(sent.URL.EscapedPath())
 	if sent.Method != method || values == nil {
 		t.Fatalf("%s was sent as %s %s", operation, sent.Method, sent.URL)
@@ -127,7 +127,7 @@ func misread(fault error, query url.Values) bool {
 	if len(schema.OneOf) == 0 && schema.Items != nil {
 		schema = schema.Items.Value
 	}
-	return len(schema.OneOf) > 0 && len(values) > 0 && !slices.ContainsFunc(values, func(value string) bool { return schema.VisitJSON(value) != nil })
+	return len(schema.OneOf) > 0 && len(values) > 0 && !slices.ContainsFunc(values, func(value string) bool { return schema.VisitJSON(value, openapi3.EnableJSONSchema2020()) != nil })
 }
 
 // loadReference reads the document with kin-openapi, less the skipped operations, for which it would refuse the whole.

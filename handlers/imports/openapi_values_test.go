@@ -42,6 +42,8 @@ func (v *inventor) value(schema gjson.Result, depth int) any {
 	}
 	var chosen any
 	branches := slices.Concat(s["oneOf"].Array(), s["anyOf"].Array())
+	// A branch that only says which properties are required is met by giving them all.
+	branches = slices.DeleteFunc(branches, func(branch gjson.Result) bool { return len(branch.Map()) == 1 && branch.Get("required").Exists() })
 	if len(branches) > 0 {
 		chosen = v.value(pick(v.Rand, branches), depth+1)
 		if _, isObject := chosen.(map[string]any); !isObject || !s["properties"].Exists() {

@@ -66,7 +66,7 @@ func TestSchemas(t *testing.T) {
 		},
 		"constants":           {schema: `{oneOf: [{const: 1, title: Low}, {const: 2, title: High}]}`, want: `{"description":"1: Low\n2: High","enum":[1,2]}`},
 		"exclusive as a flag": {schema: `{minimum: 0, exclusiveMinimum: true}`, want: `{"exclusiveMinimum":0}`},
-		"generators' slips":   {schema: `{type: int, enum: ["1", "2"], required: true}`, want: `{"type":"integer","enum":[1,2]}`},
+		"generators' slips":   {schema: `{type: int, enum: ["1", "2"], required: true, maximum: "2"}`, want: `{"type":"integer","enum":[1,2],"maximum":2}`},
 		"an escaped pointer":  {schema: `{$ref: "@a~1b%20%E7%8C%AB"}`, components: `a/b 猫: {type: boolean}`, want: `{"type":"boolean"}`},
 	} {
 		result := withProperty(t, c.schema, c.components)
@@ -74,6 +74,13 @@ func TestSchemas(t *testing.T) {
 		if listed["properties"].Get("v").Raw != c.want || listed["$defs"].Raw != c.defs {
 			t.Errorf("%s: got %s %s", name, result.InputSchema, result.Skipped)
 		}
+	}
+}
+
+func TestARequiredParameterCannotBeEmpty(t *testing.T) {
+	result := convert(t, opening+`paths: {/a: {get: {parameters: [{name: v, in: query, required: true, schema: {type: array, nullable: true}}]}}}`, Options{})[0]
+	if got := gjson.GetBytes(result.InputSchema, "properties.v").Raw; got != `{"type":"array","minItems":1}` {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -188,6 +188,9 @@ func (t *tool) nameArguments() *schema {
 	root.groups = []group{{"additionalProperties", []child{{schema: cmp.Or(t.others, nothing)}}}}
 	t.Rule.Arguments = map[string]model.Placement{}
 	for _, a := range t.arguments {
+		if a.required && (t.Rule.ConvertType != model.ConvertNone || (a.In != model.InBody && a.In != model.AsBody)) {
+			a.schema = neverEmpty(&a)
+		}
 		if root.properties = append(root.properties, child{a.name, a.schema}); a.required {
 			root.required = append(root.required, a.name)
 		}
@@ -201,6 +204,26 @@ func (t *tool) nameArguments() *schema {
 		}
 	}
 	return root
+}
+
+// neverEmpty is for a required argument outside JSON, where null, [] and {} would be sent as nothing at all.
+func neverEmpty(a *argument) *schema {
+	plain := &schema{ready: true, shape: a.schema.core().shape}
+	plain.description, plain.fallback, plain.nullable = a.schema.description, a.schema.fallback, false
+	plain.types = slices.DeleteFunc(slices.Clone(plain.types), func(name string) bool { return name == "null" })
+	plain.enum = slices.DeleteFunc(slices.Clone(plain.enum), func(c choice) bool { return c.value == "null" })
+	var keyword string
+	switch {
+	case a.Style == model.StyleJSON || a.In == model.AsBody:
+	case plain.is("array"):
+		keyword = "minItems"
+	case plain.is("object") && len(plain.required) == 0 && a.In != model.InBody:
+		keyword = "minProperties"
+	}
+	if keyword != "" && !slices.ContainsFunc(plain.limits, func(l limit) bool { return l.keyword == keyword }) {
+		plain.limits = append(slices.Clip(plain.limits), limit{keyword, gjson.Parse("1")})
+	}
+	return plain
 }
 
 var nothing = &schema{ready: true, shape: shape{never: true}}

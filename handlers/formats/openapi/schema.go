@@ -235,6 +235,14 @@ func (s *shape) asOwnType(value gjson.Result) string {
 	}
 }
 
+// number reads a limit that was written in quotes.
+func number(value gjson.Result) gjson.Result {
+	if value.Type == gjson.String && gjson.Valid(value.Str) {
+		return gjson.Parse(value.Str)
+	}
+	return value
+}
+
 func (s *schema) readLimits(fields object) {
 	keep := func(keyword string, value gjson.Result) { s.limits = append(s.limits, limit{keyword, value}) }
 	// Formats such as int32 tell a model nothing that the type does not.
@@ -245,7 +253,7 @@ func (s *schema) readLimits(fields object) {
 		keep("pattern", pattern)
 	}
 	for _, keywords := range [][2]string{{"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"}} {
-		bound, exclusive := fields[keywords[0]], fields[keywords[1]]
+		bound, exclusive := number(fields[keywords[0]]), number(fields[keywords[1]])
 		if exclusive.Type == gjson.True { // Before 3.1 it is a flag on the other keyword.
 			bound, exclusive = gjson.Result{}, bound
 		}
@@ -255,11 +263,11 @@ func (s *schema) readLimits(fields object) {
 			}
 		}
 	}
-	if step := fields["multipleOf"]; step.Num > 0 {
+	if step := number(fields["multipleOf"]); step.Num > 0 {
 		keep("multipleOf", step)
 	}
 	for _, keyword := range counts {
-		if count := fields[keyword]; count.Type == gjson.Number && (count.Num > 0 || strings.HasPrefix(keyword, "max")) {
+		if count := number(fields[keyword]); count.Type == gjson.Number && (count.Num > 0 || strings.HasPrefix(keyword, "max")) {
 			keep(keyword, count)
 		}
 	}
