@@ -27,11 +27,11 @@ func diffHunks(before, after string) (hunks [][]diffRow) {
 		// unpaired is the first removed line that no added one stands beside yet.
 		unpaired := 0
 		for _, line := range hunk.Lines {
-			switch {
-			case line.Kind == udiff.Equal:
+			switch line.Kind {
+			case udiff.Equal:
 				rows = append(rows, diffRow{line.Content, line.Content, false})
 				unpaired = len(rows)
-			case line.Kind == udiff.Delete:
+			case udiff.Delete:
 				rows = append(rows, diffRow{before: line.Content, changed: true})
 			default:
 				if unpaired == len(rows) {

@@ -29,7 +29,7 @@ func init() {
 			path, want string
 			goal       float64
 		}{
-			{"/tool-specs", "tool_", flat}, {"/tool-specs?page=40", "tool_", flat}, {"/tool-specs?q=" + toolName(999), "?group=", linear},
+			{"/tool-specs", "?group=", flat}, {"/tool-specs?page=40", "?group=", flat}, {"/tool-specs?q=" + toolName(999), "?group=", linear},
 			{"/tool-specs/view?name=" + toolName(7), "/servers/small/tools", flat}, {"/servers", "/mcp/whole", flat},
 			{"/servers/small/tools", toolName(7), flat}, {"/servers/small/tools/add", "Name in use", flat},
 			{"/playground?server=small", "arg.", flat}, {"/playground?server=whole", "arg.", linear}, {"/servers/whole/tools", toolName(7), linear},

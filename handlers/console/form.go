@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/schemaform"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/web"
 )
@@ -85,7 +86,7 @@ type fieldValue struct {
 	untouched bool
 }
 
-var browserText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "\uFFFD")
+var browserText = schemaform.BrowserText
 
 // typed undoes what a browser does to text. A field that comes back as a browser returns it
 // untouched keeps its stored value to the byte; any other gets "\n" line ends.

@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -42,6 +43,7 @@ func TestMakingAndPublishingAnHTTPToolInABrowser(t *testing.T) {
 	b.SignIn(consoletest.AddUser(app, "admin", model.Administrator))
 	b.Inspect("server-new", "/servers/new")
 	b.Submit("uniqueKey", "shop", "name", "Shop", "description", "Orders and stock")
+	b.Inspect("empty-playground", "/playground?server=shop")
 	for _, page := range []string{"tools", "changes", "switches", "keys", "tools/add"} {
 		b.Inspect("empty-"+strings.ReplaceAll(page, "/", "-"), "/servers/shop/"+page)
 	}
@@ -153,6 +155,8 @@ func TestEditingAndDeletingInABrowser(t *testing.T) {
 	b.Submit("note", markup)
 	b.Inspect("releases", "/servers/shop/releases")
 	b.Sees(markup)
+	b.Follow("tbody a")
+	b.Screenshot("release")
 	b.Inspect("spec", "/tool-specs/view?name=add_note")
 	b.Inspect("specs", "/tool-specs")
 	b.Inspect("playground", "/playground?server=shop&tool=add_note")
@@ -175,7 +179,8 @@ func TestEditingAndDeletingInABrowser(t *testing.T) {
 
 	b.Open("/tool-specs/delete?name=add_note")
 	b.Sees("add_note is in use")
-	for _, step := range [][2]string{
+	b.Screenshot("spec-in-use")
+	for i, step := range [][2]string{
 		{keyPath + "/revoke", "Revoked ci"},
 		{"/servers/shop/tools/remove?entry=add_note", "Removed add_note"},
 		{"/servers/shop/discard", "is the live release again"},
@@ -183,6 +188,7 @@ func TestEditingAndDeletingInABrowser(t *testing.T) {
 		{"/tool-specs/delete?name=add_note", "No tool specs yet"},
 	} {
 		b.Open(step[0])
+		b.Screenshot(fmt.Sprint("confirm-", i))
 		b.Submit()
 		b.Sees(step[1])
 	}

@@ -29,8 +29,8 @@ func quoted(text string) []byte {
 	return encoded
 }
 
-// browserText is what any text has become once it has been through a control.
-var browserText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "\uFFFD")
+// BrowserText is what any text has become once it has been through a control.
+var BrowserText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "\uFFFD")
 
 // Arguments reads a posted form. A blank field is left out. An error blames the argument's dotted path.
 func (fields Fields) Arguments(values url.Values) (jsontext.Value, error) {
@@ -48,7 +48,7 @@ func (fields Fields) Arguments(values url.Values) (jsontext.Value, error) {
 }
 
 func (f Field) read(values url.Values) (jsontext.Value, error) {
-	text := browserText.Replace(values.Get(f.Name))
+	text := BrowserText.Replace(values.Get(f.Name))
 	switch {
 	case f.Kind == Group:
 		object, err := f.Fields.Arguments(values)
