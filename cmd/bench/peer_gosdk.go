@@ -19,6 +19,10 @@ func goSDKGateway(tools int, url string) (http.Handler, error) {
 	for i := range tools { // The generic AddTool is the one that validates.
 		mcp.AddTool(gateway, &mcp.Tool{Name: toolName(i), Description: toolDescription, InputSchema: json.RawMessage(toolSchema)}, call)
 	}
+	return goSDKHandler(gateway), nil
+}
+
+func goSDKHandler(gateway *mcp.Server) http.Handler {
 	// It serves the 2026 revision only when stateless, and the older ones for less when not.
 	same := func(*http.Request) *mcp.Server { return gateway }
 	stateful := mcp.NewStreamableHTTPHandler(same, &mcp.StreamableHTTPOptions{JSONResponse: true})
@@ -29,5 +33,5 @@ func goSDKGateway(tools int, url string) (http.Handler, error) {
 		} else {
 			stateful.ServeHTTP(w, r)
 		}
-	}), nil
+	})
 }
