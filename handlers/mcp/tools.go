@@ -11,7 +11,11 @@ import (
 
 func listTools(r *request) error {
 	r.key.Server.Freshen()
-	r.list("tools", r.key.Tools())
+	tools := r.key.Tools()
+	if !r.stateless {
+		tools = r.key.Server.ForOlderClients(tools)
+	}
+	r.list("tools", tools)
 	return nil
 }
 

@@ -40,7 +40,7 @@ type snapshot struct {
 	byKey     map[string]*LiveServer
 	byID      map[string]*LiveServer
 	upstreams upstreamRevisions
-	// unlisted holds the upstreams that a live server uses and that have never answered.
+	// unlisted holds the upstreams that a live server uses and whose lists are missing or in doubt.
 	unlisted []*upstream.Upstream
 }
 
@@ -131,7 +131,7 @@ func (c *Catalog) poll(ctx context.Context) {
 		}
 		failing = err != nil
 		for _, u := range c.current.Load().unlisted {
-			u.Freshen(false)
+			u.Freshen(true)
 		}
 	}
 }

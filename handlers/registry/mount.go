@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"sync"
@@ -34,6 +35,9 @@ type mount struct {
 	withholds bool
 }
 
+// inDoubt reports whether the lists have never been fetched, or the last attempt failed.
+func (m *mount) inDoubt() bool { return m.source.ListedAt == 0 || m.source.ListProblem != "" }
+
 type routed struct {
 	*Target
 	key     string
@@ -44,7 +48,9 @@ type routed struct {
 type mounts struct {
 	all                           []mount
 	prompts, resources, templates []routed
-	byPrompt, byURI               map[string]*Target
+	// tooNew holds the listings of tools whose outputSchema makes older clients reject the whole list.
+	tooNew          []jsontext.Value
+	byPrompt, byURI map[string]*Target
 }
 
 func (c *Catalog) mount(bindings []model.Binding, f *federation) mounts {
@@ -61,6 +67,11 @@ func (c *Catalog) mount(bindings []model.Binding, f *federation) mounts {
 			m.all = append(m.all, mount{b.Upstream, b.Source, resourcesOf[b], withholds})
 		} else if b.Upstream != "" {
 			m.all = append(m.all, mount{name: b.Upstream})
+		}
+	}
+	for _, o := range f.tools {
+		if schema := wire.Member(o.Listing, "outputSchema"); schema != nil && wire.Text(wire.Member(schema, "type")) != "object" {
+			m.tooNew = append(m.tooNew, o.toolInfo().Verbatim)
 		}
 	}
 	for _, o := range f.prompts {
@@ -152,7 +163,7 @@ func (s *LiveServer) Federates() bool { return len(s.tools.all) > 0 }
 func (s *LiveServer) Freshen() {
 	for _, m := range s.tools.all {
 		if m.source != nil {
-			m.resources.Upstream.Freshen(m.source.ListedAt != 0)
+			m.resources.Upstream.Freshen(m.inDoubt())
 		}
 	}
 }
@@ -166,6 +177,14 @@ func (k *LiveKey) Instructions() string {
 		}
 	}
 	return strings.Join(slices.Compact(parts), "\n\n")
+}
+
+// ForOlderClients rewrites a list of the server's tools for the revisions before 2026-07-28.
+func (s *LiveServer) ForOlderClients(tools jsontext.Value) jsontext.Value {
+	for _, listing := range s.tools.tooNew {
+		tools = bytes.Replace(tools, listing, wire.WithMember(listing, "outputSchema", nil), 1)
+	}
+	return tools
 }
 
 // Offerings are the JSON arrays for a key's lists other than tools/list. They must not be changed.

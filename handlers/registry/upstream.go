@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -39,8 +40,8 @@ func (s *Service) summarize(tx *db.Tx, u *model.Upstream) (summary UpstreamSumma
 		Upstream: *u, Status: s.catalog.client(u).Status(),
 		ToolCount: len(u.Offer.Tools), PromptCount: len(u.Offer.Prompts), ResourceCount: len(u.Offer.Resources) + len(u.Offer.Templates),
 	}
-	if summary.State == upstream.Idle && u.ListProblem != "" {
-		summary.State, summary.Problem = upstream.Failing, u.ListProblem
+	if u.ListProblem != "" {
+		summary.State, summary.Problem = upstream.Failing, cmp.Or(summary.Problem, u.ListProblem)
 	}
 	summary.Servers, err = tx.UpstreamUsers(u)
 	return summary, err

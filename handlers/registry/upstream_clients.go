@@ -98,7 +98,7 @@ func (c *Catalog) tidyUpstreams(old, next *snapshot) {
 		}
 	}
 	for _, m := range is {
-		if m.source.ListedAt == 0 {
+		if m.inDoubt() {
 			next.unlisted = append(next.unlisted, m.resources.Upstream)
 		}
 	}

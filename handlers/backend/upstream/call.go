@@ -116,9 +116,6 @@ func (l *link) do(c *call) (*wire.Message, error) {
 	l.lastID++
 	id := l.lastID
 	c.id, l.calls[id] = id, c
-	if c.own == nil && c.Client != nil && l.firstUser != c.session.SessionID {
-		l.mixed, l.firstUser = l.mixed || l.firstUser != op.SessionID{}, c.session.SessionID
-	}
 	l.mu.Unlock()
 	defer func() {
 		l.mu.Lock()

@@ -78,15 +78,20 @@ func TestAnOlderClientCallsAServerOfTheNewEraAlone(t *testing.T) {
 	app := scriptedGateway(t, "", map[string]string{
 		"initialize":      `"error":{"code":-32601,"message":"there is no handshake"}`,
 		"server/discover": `"result":{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`,
+		"tools/list":      `"result":{"tools":[{"name":"t","inputSchema":{"type":"object"},"outputSchema":{"type":"array"}}]}`,
 	}, func(w http.ResponseWriter, r *http.Request, m *wire.Message) bool {
-		result := fmt.Sprintf(`"complete","content":[{"type":"text","text":"%s %s"}]`, m.Params.Revision, r.Header.Get(wire.NameHeader))
+		result := fmt.Sprintf(`"complete","structuredContent":[1],"content":[{"type":"text","text":"%s %s"}]`, m.Params.Revision, r.Header.Get(wire.NameHeader))
 		if len(m.Params.Arguments) > 2 {
 			result = `"input_required","requestState":"x"`
 		}
 		fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,"result":{"resultType":%s}}`, m.ID, result)
 		return true
 	})
-	holds(t, callText(app, "t", ""), "2026-07-28 t")
+	holds(t, app.RPC("s", key, "tools/call", `{"name":"t"}`).Body, "2026-07-28 t", "!structuredContent")
+	holds(t, app.RPC("s", key, "tools/list", "").Body, `"name":"t"`, "!outputSchema")
+	if listed, err := connect(t, app, newer, "").ListTools(t.Context(), nil); err != nil || listed.Tools[0].OutputSchema == nil {
+		t.Errorf("a newer client lost the output schema: %v", err)
+	}
 	holds(t, callText(app, "t", `{"ask":1}`), "takes a client of revision 2026-07-28")
 }
 
@@ -202,6 +207,23 @@ func TestAnIdleChildStopsAndStartsAgain(t *testing.T) {
 	first := pid()
 	eventually(t, "it stops", func() bool { return u.Status().State == upstream.Idle })
 	holds(t, pid(), "!"+first)
+}
+
+func TestChildrenAreBounded(t *testing.T) {
+	t.Parallel()
+	_, err := exec.LookPath("sh")
+	apptest.Need(t, "a shell", err)
+	pool := upstream.NewPool(upstream.Options{HTTP: &http.Client{}})
+	defer pool.Close()
+	failures := make(chan error, 65)
+	for range cap(failures) {
+		silent := pool.Upstream(upstream.Config{Name: "u", Endpoint: model.Endpoint{Command: []string{"sh", "-c", "while read line; do :; done"}}})
+		go func() {
+			_, err := silent.Relay(t.Context(), &upstream.Request{Method: "tools/call"})
+			failures <- err
+		}()
+	}
+	apptest.WantCode(t, <-failures, model.BackendError, "cannot start while 64 other commands are busy")
 }
 
 func TestAReplyTooLargeForAPipeFailsOnlyItsCall(t *testing.T) {

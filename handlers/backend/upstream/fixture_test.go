@@ -35,7 +35,10 @@ func serveRemote(t *testing.T, handler http.Handler) *remote {
 	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		(*r.handler.Load()).ServeHTTP(w, request)
 	}))
-	t.Cleanup(r.Close)
+	t.Cleanup(func() { // Catflap may still hold a stream open.
+		_ = r.Config.Close()
+		r.Close()
+	})
 	return r
 }
 
@@ -109,6 +112,10 @@ func (c *client) count(part string) int {
 
 // connect makes a client that takes sampling requests if it has a name to sign its answers with.
 func connect(t *testing.T, app *apptest.App, revision, name string) *client {
+	return connectAt(t, app.URL, revision, name)
+}
+
+func connectAt(t *testing.T, address, revision, name string) *client {
 	c := &client{t: t}
 	options := &mcp.ClientOptions{
 		ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
@@ -126,7 +133,7 @@ func connect(t *testing.T, app *apptest.App, revision, name string) *client {
 	}
 	var err error
 	c.ClientSession, err = mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, options).Connect(context.Background(),
-		&mcp.StreamableClientTransport{Endpoint: app.URL + "/rnacos/mcp/s/" + key, MaxRetries: -1}, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+		&mcp.StreamableClientTransport{Endpoint: address + "/rnacos/mcp/s/" + key, MaxRetries: -1}, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	apptest.Check(t, err)
 	t.Cleanup(func() { _ = c.Close() })
 	return c

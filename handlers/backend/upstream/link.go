@@ -63,9 +63,9 @@ type link struct {
 	questions     map[string]context.CancelFunc
 	subscriptions map[string]*subscription
 	logLevel      string
-	// firstUser is the only session that has used the link, unless mixed is set.
-	firstUser op.SessionID
-	mixed     bool
+	// soleUser is the only session that has used the link, unless mixed is set.
+	soleUser op.SessionID
+	mixed    bool
 }
 
 func newLink(u *Upstream, n lane, session op.Session) *link {

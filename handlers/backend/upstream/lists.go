@@ -87,13 +87,13 @@ func (u *Upstream) visit(ctx context.Context, n need) (model.Offer, era, error) 
 }
 
 // Freshen fetches the lists in the background if they may be out of date. It starts no command
-// that is not running, unless the upstream has never been listed.
-func (u *Upstream) Freshen(everListed bool) {
+// that is not running, unless the stored lists are missing or in doubt.
+func (u *Upstream) Freshen(inDoubt bool) {
 	u.pool.mu.Lock()
-	running, failures := len(u.links) > 0, u.failures
+	running, fruitless := len(u.links) > 0, u.fruitless
 	u.pool.mu.Unlock()
-	if !everListed {
-		u.freshen(min(time.Second<<min(failures/2, 5), freshFor))
+	if inDoubt {
+		u.freshen(min(time.Second<<min(fruitless/2, 5), freshFor))
 	} else if running || !u.isCommand() {
 		u.freshen(freshFor)
 	}
@@ -106,6 +106,7 @@ func (u *Upstream) freshen(maxAge time.Duration) {
 		return
 	}
 	u.listedAt = time.Now()
+	u.fruitless++
 	n := need{era: handshakeEra}
 	if u.links[lane{era: statelessEra}] != nil {
 		n.era = statelessEra
@@ -172,7 +173,7 @@ func (l *link) list(ctx context.Context) (model.Offer, error) {
 	l.upstream.pool.mu.Lock()
 	defer l.upstream.pool.mu.Unlock()
 	if !l.lane.private() {
-		l.upstream.listedAt = time.Now()
+		l.upstream.listedAt, l.upstream.fruitless = time.Now(), 0
 	}
 	return offer, nil
 }

@@ -101,7 +101,7 @@ func (l *link) addressee(via *call) (found *call) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.lane.private() && (l.mixed || l.firstUser.ID == "") {
+	if !l.lane.private() && l.mixed {
 		return nil
 	}
 	for _, c := range l.calls {

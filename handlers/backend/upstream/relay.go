@@ -57,6 +57,7 @@ func (u *Upstream) use(ctx context.Context, n need, fn func(*link) error) error 
 		if err != nil {
 			return &unsentError{error: err}
 		}
+		l.usedBy(n.session.SessionID)
 		err = fn(l)
 		unsent, isUnsent := errors.AsType[*unsentError](err)
 		if isUnsent {
@@ -68,6 +69,13 @@ func (u *Upstream) use(ctx context.Context, n need, fn func(*link) error) error 
 			return err
 		}
 	}
+}
+
+func (l *link) usedBy(user op.SessionID) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.mixed = l.mixed || user.ID == "" || (l.soleUser.ID != "" && l.soleUser != user)
+	l.soleUser = user
 }
 
 // setLogLevel brings a private link in line with its owner's wish.
@@ -130,6 +138,10 @@ func Relayed(r op.Result) bool {
 
 func (r *result) AppendJSON(dst []byte) ([]byte, error) {
 	body := r.response.Result
+	// Earlier revisions allow only an object here, and the content says the same in text.
+	if !r.stateless && r.response.Typed && bytes.Contains(body, []byte(`"structuredContent"`)) && wire.Member(body, "structuredContent").Kind() != '{' {
+		body = wire.WithMember(body, "structuredContent", nil)
+	}
 	if !r.stateless || r.response.Typed {
 		return append(dst, body...), nil
 	}

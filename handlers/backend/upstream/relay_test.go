@@ -3,6 +3,9 @@ package upstream_test
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"strings"
 	"sync"
 	"testing"
@@ -117,6 +120,23 @@ func TestSubscriptionOutlivesItsUpstream(t *testing.T) {
 	apptest.Check(t, c.Subscribe(t.Context(), &mcp.SubscribeParams{URI: uri}))
 	holds(t, c.call("crash", nil, nil), "upstream u exited (exit status 3); the call may have run")
 	eventually(t, "updates come from the new process", func() bool {
+		c.call("touch", map[string]string{"uri": uri}, nil)
+		return c.count("updated") > 0
+	})
+}
+
+func TestASubscriptionReachesTheNodeThatHasTheStream(t *testing.T) {
+	t.Parallel()
+	const uri = "test://watched-resource"
+	calls := gateway(t, endpoint(t, "sessions"))
+	streams := apptest.StartWith(t, apptest.Options{DataDir: calls.DataDir})
+	balancer := serveRemote(t, &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		node := map[bool]*apptest.App{false: calls, true: streams}[r.In.Method == http.MethodGet]
+		r.SetURL(&url.URL{Scheme: "http", Host: strings.TrimPrefix(node.URL, "http://")})
+	}})
+	c := connectAt(t, balancer.URL, older, "")
+	apptest.Check(t, c.Subscribe(t.Context(), &mcp.SubscribeParams{URI: uri}))
+	eventually(t, "the update arrives", func() bool {
 		c.call("touch", map[string]string{"uri": uri}, nil)
 		return c.count("updated") > 0
 	})

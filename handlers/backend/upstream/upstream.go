@@ -43,6 +43,8 @@ type Upstream struct {
 	failure  error
 	retryAt  time.Time
 	listedAt time.Time
+	// fruitless counts the background attempts since the lists were last fetched.
+	fruitless int
 }
 
 // Upstream makes a client, which connects at its first use.

@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -9,6 +10,10 @@ import (
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
+
+const maxSubscriptions = 1024
+
+var errOversubscribed = fmt.Errorf("is at its limit of %d subscribed resources", maxSubscriptions)
 
 // subscription is a link's one subscription to a resource, for any number of watchers.
 type subscription struct {
@@ -90,7 +95,10 @@ func (l *link) subscribe(ctx context.Context, w *Watch) error {
 	l.mu.Lock()
 	s := l.subscriptions[w.uri]
 	first := s == nil
-	if first {
+	if first && len(l.subscriptions) >= maxSubscriptions {
+		l.mu.Unlock()
+		return errOversubscribed
+	} else if first {
 		s = &subscription{watchers: map[*Watch]bool{}}
 		l.subscriptions[w.uri] = s
 	}
