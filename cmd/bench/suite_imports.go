@@ -29,6 +29,7 @@ func init() {
 			{"Chat messages", 100_000, importedChat},
 			{"NekoBot messages and memories", 100_000, importedNekoBot},
 			{"Markdown and HTML files", 5_000, importedDocuments},
+			{"r-nacos tools", 5_000, importedRNacos},
 		} {
 			for _, n := range []int{work.large / 10, work.large} {
 				if !strings.Contains(work.name, l.only) {
@@ -163,4 +164,19 @@ func importedDocuments(n int, text func(int) string) (map[string]string, int) {
 		files[fmt.Sprintf("%d/%d.html", i%50, i)] = "<title>" + text(3) + "</title>" + joinEach(10, "", func(int) string { return "<p>" + text(30) })
 	}
 	return files, n
+}
+
+// importedRNacos is an unpacked pair of exports, with 50 tools and one key on each server.
+func importedRNacos(n int, text func(int) string) (map[string]string, int) {
+	const perServer = 50
+	files := map[string]string{}
+	for i := range n {
+		files[fmt.Sprintf("specs/%d.yaml", i)] = fmt.Sprintf("group: g\nname: t%d\ndescription: %q\ninputSchema: %s\n", i, text(20), toolSchema)
+	}
+	for s := range n / perServer {
+		files[fmt.Sprintf("servers/%d.yaml", s)] = fmt.Sprintf("uniqueKey: s%d\nauthKeys: [key]\ntools:\n%s", s, joinEach(perServer, "\n", func(i int) string {
+			return fmt.Sprintf("- {toolGroup: g, toolName: t%d, routeRule: {url: /t, serviceName: api, convertType: NONE, additionHeaders: {X-Token: t}}}", s*perServer+i)
+		}))
+	}
+	return files, n + 2*(n/perServer)
 }
