@@ -62,7 +62,8 @@ func (n *nekobotWrite) writeBook(item *nekobot.Item[tavern.Book]) error {
 		id, err := n.characterID(reference)
 		if err != nil {
 			return err
-		} else if id == "" {
+		}
+		if id == "" {
 			item.Notes = joinNotes(item.Notes, unbound(reference))
 		} else {
 			book.CharacterIDs = append(book.CharacterIDs, id)

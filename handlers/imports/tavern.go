@@ -65,7 +65,7 @@ func readCard(_ context.Context, j *Job, f *File) (Write, error) {
 		return nil, err
 	}
 	picture := inlinePicture(card.Icon)
-	// The first spelling is the standard's own.
+	//nolint:misspell // The first spelling is the standard's own.
 	if scheme, name, _ := strings.Cut(card.Icon, "://"); scheme == "embeded" || scheme == "embedded" {
 		if icon := j.Find(path.Join(f.Dir(), path.Clean("/"+name))); icon != nil && isPicture(icon.Head()) {
 			j.Take(icon)

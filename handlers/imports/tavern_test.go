@@ -15,6 +15,7 @@ import (
 	"github.com/catflap/catflap/handlers/imports"
 )
 
+//nolint:misspell // The standard spells an asset's scheme so.
 const (
 	v3Card = `{"name":"stale","spec":"chara_card_v3","data":{"name":"Pilot 领航","creator":"x","first_mes":"Ahoy","odd":[1.50,12345678901234567890],` +
 		`"character_book":{"scan_depth":4,"entries":[{"keys":["fog, thick"],"content":"@@depth 2\nSound the horn","insertion_order":120,` +
