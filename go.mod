@@ -30,6 +30,7 @@ require (
 	github.com/tidwall/gjson v1.21.0
 	github.com/urfave/cli/v3 v3.14.0
 	github.com/valyala/fasthttp v1.80.0
+	github.com/yuin/goldmark v1.8.7
 	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/crypto v0.60.0
 	golang.org/x/image v0.47.0

@@ -1,0 +1,35 @@
+package web
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestMarkdown(t *testing.T) {
+	const rel = ` rel="nofollow noreferrer"`
+	long := strings.Repeat("*a* ", maxMarkdown/4)
+	for source, want := range map[string]string{
+		"# Cats\n**nap**\n~~work~~":                  "<h2>Cats</h2>\n<p><strong>nap</strong><br>\n<del>work</del></p>",
+		"| a |\n|--:|\n| 1 |":                        `<td align="right">1</td>`,
+		"```html\n<b>\n```":                          `<pre><code class="language-html">&lt;b&gt;`,
+		"<script>alert(1)</script>":                  "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
+		"a <img src=x onerror=alert(1)> <!-- b -->":  "<p>a &lt;img src=x onerror=alert(1)&gt; &lt;!-- b --&gt;</p>",
+		"[a](https://cat.example/?b=1&c=2)":          `<p><a href="https://cat.example/?b=1&amp;c=2"` + rel + `>a</a></p>`,
+		"see www.cat.example":                        `<a href="http://www.cat.example"` + rel + `>`,
+		"[*a*](JavaScript:alert(1))":                 "<p><em>a</em></p>",
+		"[a](java&#115;cript:alert(1))":              "<p>a</p>",
+		"[a]\n\n[a]: data:text/html,x":               "<p>a</p>",
+		"[a](/users) [b](//cat.example)":             "<p>a b</p>",
+		"<javascript:alert(1)>":                      "<p>javascript:alert(1)</p>",
+		"![cat](https://cat.example/a.png)":          `<p><a href="https://cat.example/a.png"` + rel + ` class="image">cat</a></p>`,
+		"![](<https://cat.example/\"a.png>)":         `class="image">https://cat.example/&quot;a.png</a>`,
+		"![cat](/characters/1/avatar)":               "<p>cat</p>",
+		"[![a](http://b.example)](http://c.example)": `<p><a href="http://c.example"` + rel + `>a</a></p>`,
+		long + "<b>":                                 `<div class="markdown prewrap">` + long + "&lt;b&gt;</div>",
+	} {
+		var got strings.Builder
+		if err := Markdown(source).Render(t.Context(), &got); err != nil || !strings.Contains(got.String(), want) {
+			t.Errorf("%.80q gave %.200q, %v; want %.200q", source, got.String(), err, want)
+		}
+	}
+}
