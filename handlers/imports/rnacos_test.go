@@ -158,9 +158,9 @@ func TestABadRNacosExportChangesNothing(t *testing.T) {
 	}
 	for want, input := range map[string]imports.Import{
 		"shop/find_orders is missing; import the export of tool specs": {Files: rnacosExport(t).Files[:1]},
-		"1.yaml: authKeys is missing":                                  withServer(server[:strings.Index(server, "authKeys")]),
-		"tools.0.routeRule.convertType is missing":                     withServer(server[:strings.Index(server, "    convertType")]),
-		"1.yaml: line 2":      withServer(strings.Replace(server, "name:", "nmae:", 1)),
+		"1.yaml: authKeys is missing":                                  withServer(strings.Split(server, "authKeys")[0]),
+		"tools.0.routeRule.convertType is missing":                     withServer(strings.Split(server, "    convertType")[0]),
+		"1.yaml: line 2":      withServer(strings.Replace(server, "name:", "title:", 1)),
 		"0.yaml: inputSchema": rnacosExport(t, "type: object", "type: array"),
 	} {
 		if _, err := apptest.Try(app, input); err == nil || !strings.Contains(err.Error(), want) {
