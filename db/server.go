@@ -2,12 +2,12 @@ package db
 
 import "github.com/catflap/catflap/db/model"
 
-const serverColumns = `id, namespace, unique_key, name, description, log_bodies, live_release, revision,
+const serverColumns = `id, namespace, unique_key, name, description, log_bodies, tool_search, live_release, revision,
 	applied_digest, created_at, updated_at`
 
 func serverFields(s *model.Server) []any {
 	return []any{
-		&s.ID, &s.Namespace, &s.UniqueKey, &s.Name, &s.Description, &s.LogBodies, &s.LiveRelease, &s.Revision,
+		&s.ID, &s.Namespace, &s.UniqueKey, &s.Name, &s.Description, &s.LogBodies, &s.ToolSearch, &s.LiveRelease, &s.Revision,
 		&s.AppliedDigest, &s.CreatedAt, &s.UpdatedAt,
 	}
 }
@@ -41,11 +41,12 @@ func (tx *Tx) SaveServer(s *model.Server) error {
 		return model.Within("uniqueKey", model.Errorf(model.Conflict, "another server already has the key %q", s.UniqueKey))
 	}
 	s.Revision, s.UpdatedAt = s.Revision+1, model.Now()
-	err = tx.exec(`INSERT INTO servers (`+serverColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+	err = tx.exec(`INSERT INTO servers (`+serverColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET unique_key = excluded.unique_key, name = excluded.name,
-			description = excluded.description, log_bodies = excluded.log_bodies, live_release = excluded.live_release,
-			revision = excluded.revision, applied_digest = excluded.applied_digest, updated_at = excluded.updated_at`,
-		s.ID, s.Namespace, s.UniqueKey, s.Name, s.Description, s.LogBodies, s.LiveRelease, s.Revision,
+			description = excluded.description, log_bodies = excluded.log_bodies, tool_search = excluded.tool_search,
+			live_release = excluded.live_release, revision = excluded.revision,
+			applied_digest = excluded.applied_digest, updated_at = excluded.updated_at`,
+		s.ID, s.Namespace, s.UniqueKey, s.Name, s.Description, s.LogBodies, s.ToolSearch, s.LiveRelease, s.Revision,
 		s.AppliedDigest, s.CreatedAt, s.UpdatedAt)
 	if err != nil {
 		return err

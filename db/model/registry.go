@@ -55,6 +55,7 @@ type Server struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 	LogBodies   bool   `json:"logBodies"`
+	ToolSearch  bool   `json:"toolSearch"`
 	// LiveRelease is the number of the release that clients get.
 	LiveRelease int `json:"liveRelease"`
 	// Revision rises with every change to the server, its draft, keys or switches.

@@ -120,8 +120,8 @@ func (p *peer) tokenSuffices(w http.ResponseWriter, messages []wire.Message) boo
 func scopeNeeded(server *registry.LiveServer, m *wire.Message) (name string, scope model.Scope) {
 	switch m.Method {
 	case "tools/call":
-		if tool, found := server.Tool(m.Params.Name); found {
-			return m.Params.Name, tool.Info().Scope
+		if tool, found := server.Called(m.Params.Name, m.Params.Arguments); found {
+			return tool.Info().Name, tool.Info().Scope
 		}
 	case "resources/read", "resources/subscribe", "prompts/get", "completion/complete":
 		return m.Method, model.ToolsCall

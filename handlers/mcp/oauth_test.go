@@ -167,6 +167,10 @@ func TestTokenScopesAreMapped(t *testing.T) {
 		want(t, reply, 403)
 		holds(t, reply.Header.Get("WWW-Authenticate"), `error="insufficient_scope"`, `scope="`+scope+`"`, "resource_metadata=")
 	}
+
+	apptest.Do(g.App, registry.UpdateServer{ServerEdit: registry.ServerEdit{Server: myServer.Server}, ToolSearch: new(true)})
+	want(t, g.postWith(reader, call("search_tools", `{"query":"list memories"}`)), 200, "web_list_memories")
+	want(t, g.postWith(reader, call("call_tool", `{"name":"query"}`)), 403, "query needs a token with the scope mcp:call")
 }
 
 func TestSessionsBelongToASubjectAndClient(t *testing.T) {

@@ -24,6 +24,10 @@ func callTool(r *request) error {
 	if params.Name == "" {
 		return wire.Errorf(wire.InvalidParams, "Invalid params: name should be the name of a tool")
 	}
+	call := &op.Call{Caller: caller, Arguments: params.Arguments, Header: r.header, Client: r}
+	if r.key.Server.Reserves(params.Name) {
+		return r.runTool(r.key.Server.Redirect(params.Name, call), call)
+	}
 	tool, found := r.key.Server.Tool(params.Name)
 	if !found {
 		refusal := r.gateway.Guard.Refuse(caller, params.Name, model.Errorf(model.UnknownTool, "Unknown tool: %.100s", params.Name))
@@ -35,8 +39,11 @@ func callTool(r *request) error {
 			return mismatch
 		}
 	}
+	return r.runTool(tool, call)
+}
 
-	result, err := r.gateway.Guard.Call(r.ctx, tool, &op.Call{Caller: caller, Arguments: params.Arguments, Header: r.header, Client: r})
+func (r *request) runTool(tool op.Bound, call *op.Call) error {
+	result, err := r.gateway.Guard.Call(r.ctx, tool, call)
 	if err == nil {
 		defer result.Release()
 		// An upstream's result states its own type.

@@ -150,8 +150,8 @@ func saveOlderSpec(tx *db.Tx, caller *op.Caller, d *SpecDefinition) (model.ToolS
 
 // serverDigest fingerprints all of a server that an apply overwrites.
 func serverDigest(server *model.Server, draft, live []model.Binding) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %t %x %x",
-		server.Name, server.Description, server.LogBodies, fingerprint(draft), fingerprint(live))))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %t %t %x %x",
+		server.Name, server.Description, server.LogBodies, server.ToolSearch, fingerprint(draft), fingerprint(live))))
 }
 
 func editedOutside(kind, name string) error {
@@ -180,6 +180,7 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 
 	before, lastApplied := serverDigest(&server, draft, live), server.AppliedDigest
 	server.Name, server.Description, server.LogBodies = cmp.Or(entry.Name, entry.UniqueKey), entry.Description, entry.LogBodies
+	server.ToolSearch = entry.ToolSearch
 	server.AppliedDigest = serverDigest(&server, tools, tools)
 	switch {
 	case action == Created:

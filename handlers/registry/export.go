@@ -55,7 +55,8 @@ func (Export) Run(ctx context.Context, s *Service, r *op.Request) (Exported, err
 
 func (s *Service) exportServer(tx *db.Tx, server *model.Server) (entry ConfigServer, err error) {
 	entry.ServerDefinition = ServerDefinition{
-		UniqueKey: server.UniqueKey, Name: server.Name, Description: server.Description, LogBodies: server.LogBodies,
+		UniqueKey: server.UniqueKey, Name: server.Name, Description: server.Description,
+		LogBodies: server.LogBodies, ToolSearch: server.ToolSearch,
 	}
 	if entry.Tools, err = tx.Bindings(server.ID, server.LiveRelease); err != nil {
 		return entry, err

@@ -118,14 +118,21 @@ func (s *LiveServer) authenticate(hash model.Hash) *LiveKey {
 }
 
 func (s *LiveServer) list(caller *op.Caller) jsontext.Value {
+	if s.ToolSearch {
+		return searchListing()
+	}
 	list := jsontext.Value("[")
 	for i, tool := range s.tools.list {
-		if bound, _ := s.Tool(tool.Info().Name); bound.Disabled || !caller.May(tool.Info()) {
-			continue
+		if s.shows(caller, tool.Info()) {
+			list = appendItem(list, s.tools.listings[i])
 		}
-		list = appendItem(list, s.tools.listings[i])
 	}
 	return append(list, ']')
+}
+
+func (s *LiveServer) shows(caller *op.Caller, info *op.Info) bool {
+	set, switched := s.switches[info.Name]
+	return (!switched || set.Enabled) && caller.May(info)
 }
 
 // Caller is the key as the guard sees it, coming through a door.

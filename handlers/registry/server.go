@@ -125,6 +125,7 @@ type ServerDefinition struct {
 	Name        string          `json:"name,omitzero" jsonschema:"maxLength=200" doc:"The unique key when empty."`
 	Description string          `json:"description,omitzero"`
 	LogBodies   bool            `json:"logBodies,omitzero" doc:"Keep arguments and results in the call log."`
+	ToolSearch  bool            `json:"toolSearch,omitzero" doc:"List only search_tools and call_tool, through which clients find and call the others."`
 	Tools       []model.Binding `json:"tools,omitzero" doc:"HTTP tools (toolName with routeRule), built-in ones (builtin) and those of other MCP servers (upstream)."`
 }
 
@@ -139,7 +140,7 @@ func checkUniqueKey(key string) error {
 func newServer(tx *db.Tx, namespace string, d *ServerDefinition) (model.Server, error) {
 	server := model.Server{
 		ID: model.NewID(), Namespace: namespace, UniqueKey: d.UniqueKey, Name: cmp.Or(d.Name, d.UniqueKey),
-		Description: d.Description, LogBodies: d.LogBodies, CreatedAt: model.Now(),
+		Description: d.Description, LogBodies: d.LogBodies, ToolSearch: d.ToolSearch, CreatedAt: model.Now(),
 	}
 	if err := checkUniqueKey(d.UniqueKey); err != nil {
 		return server, err
@@ -183,6 +184,7 @@ type UpdateServer struct {
 	Name        *string         `json:"name,omitzero" jsonschema:"minLength=1,maxLength=200"`
 	Description *string         `json:"description,omitzero"`
 	LogBodies   *bool           `json:"logBodies,omitzero" doc:"Keep arguments and results in the call log."`
+	ToolSearch  *bool           `json:"toolSearch,omitzero" doc:"List only search_tools and call_tool, through which clients find and call the others."`
 	Tools       []model.Binding `json:"tools,omitzero" doc:"Replaces the whole draft."`
 }
 
@@ -200,6 +202,7 @@ func (in UpdateServer) Run(ctx context.Context, s *Service, r *op.Request) (Serv
 		op.Assign(&server.Name, in.Name)
 		op.Assign(&server.Description, in.Description)
 		op.Assign(&server.LogBodies, in.LogBodies)
+		op.Assign(&server.ToolSearch, in.ToolSearch)
 		if in.Tools != nil {
 			if _, err := s.replaceDraft(tx, server, in.Tools); err != nil {
 				return "", err

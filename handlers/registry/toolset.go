@@ -16,6 +16,7 @@ type toolSet struct {
 	list     []op.Tool
 	listings []jsontext.Value
 	byName   map[string]op.Tool
+	index    toolIndex
 	mounts
 }
 

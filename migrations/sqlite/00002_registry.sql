@@ -30,6 +30,7 @@ CREATE TABLE servers (
     name           TEXT NOT NULL,
     description    TEXT NOT NULL,
     log_bodies     INTEGER NOT NULL,
+    tool_search    INTEGER NOT NULL,
     live_release   INTEGER NOT NULL,
     revision       INTEGER NOT NULL,
     applied_digest TEXT NOT NULL,
