@@ -28,6 +28,7 @@ require (
 	github.com/prometheus/common v0.72.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	github.com/tidwall/gjson v1.21.0
+	github.com/tidwall/jsonc v0.3.3
 	github.com/urfave/cli/v3 v3.14.0
 	github.com/valyala/fasthttp v1.80.0
 	github.com/yuin/goldmark v1.8.7

@@ -1,6 +1,11 @@
 package model
 
-import "github.com/go-json-experiment/json/jsontext"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // Transport is how an upstream with a URL is spoken to.
 type Transport string
@@ -21,6 +26,17 @@ type Endpoint struct {
 	URLSecrets []string          `json:"urlSecrets,omitempty" doc:"Pieces of the URL's path or query to store encrypted; they read as ********."`
 	Timeout    Duration          `json:"timeout,omitzero" doc:"How long a call may go without a reply or progress; 60s when empty."`
 	Shared     bool              `json:"shared,omitzero" doc:"Keep to one connection for all clients, for a server that cannot run twice. It then cannot ask them for sampling or elicitation."`
+}
+
+// CommandLine is Command for people to read, with quotes wherever a word's ends would be in doubt.
+func (e *Endpoint) CommandLine() string {
+	words := make([]string, len(e.Command))
+	for i, word := range e.Command {
+		if words[i] = word; word == "" || strings.ContainsFunc(word, func(r rune) bool { return r == ' ' || r == '"' || !strconv.IsPrint(r) }) {
+			words[i] = strconv.Quote(word)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // UpstreamDefinition is an upstream as its author writes it.

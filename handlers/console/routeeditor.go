@@ -19,13 +19,8 @@ func init() { register(form("/servers/{server}/route", model.RegistryWrite, onSe
 // whatever it has no field for stays as it is.
 type routeInput struct {
 	registry.SetServerTool
-	Headers []headerRow `json:"headers"`
-	Places  []placeRow  `json:"places"`
-}
-
-type headerRow struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
+	Headers pairRows   `json:"headers"`
+	Places  []placeRow `json:"places"`
 }
 
 type placeRow struct {
@@ -36,10 +31,7 @@ type placeRow struct {
 // spread makes a row of each header and a spare one, and a row of each argument of these specs or of the rule.
 func (in routeInput) spread(specs ...*model.ToolSpec) routeInput {
 	rule := in.RouteRule
-	for _, name := range slices.Sorted(maps.Keys(rule.AdditionHeaders)) {
-		in.Headers = append(in.Headers, headerRow{name, rule.AdditionHeaders[name]})
-	}
-	in.Headers = append(in.Headers, headerRow{})
+	in.Headers = rowsOfMap(rule.AdditionHeaders)
 	var arguments []string
 	for _, spec := range specs {
 		for _, field := range schemaform.Of(spec.InputSchema) {
@@ -60,16 +52,9 @@ func (in *routeInput) placeOf(argument string) int {
 
 // gather turns the posted rows back into the rule's maps.
 func (in *routeInput) gather() error {
-	headers := map[string]string{}
-	for i, row := range in.Headers {
-		name, control := strings.TrimSpace(row.Name), fmt.Sprintf("headers.%d.name", i)
-		if _, repeated := headers[name]; repeated {
-			return model.Invalid(control, "is already taken")
-		} else if name != "" {
-			headers[name] = row.Value
-		} else if row.Value != "" && row.Value != model.Masked {
-			return model.Invalid(control, "must not be empty")
-		}
+	headers, err := in.Headers.gather("headers")
+	if err != nil {
+		return err
 	}
 	places := map[string]model.Placement{}
 	for i, row := range in.Places {
@@ -91,9 +76,7 @@ func (in *routeInput) gather() error {
 // blameRow puts an error about one header or argument beside its row.
 func (in *routeInput) blameRow(f *web.Form) {
 	if name, ok := strings.CutPrefix(f.Error.Field, "routeRule.additionHeaders."); ok {
-		if at := slices.IndexFunc(in.Headers, func(row headerRow) bool { return strings.TrimSpace(row.Name) == name }); at >= 0 {
-			blameInstead(f, fmt.Sprintf("headers.%d.value", at))
-		}
+		in.Headers.blame(f, "headers", name)
 	} else if name, ok := strings.CutPrefix(f.Error.Field, "routeRule.arguments."); ok {
 		if argument, ok := strings.CutSuffix(name, ".style"); ok && in.placeOf(argument) >= 0 {
 			blameInstead(f, fmt.Sprintf("places.%d.style", in.placeOf(argument)))

@@ -12,6 +12,7 @@ var formats = []Format{
 	nekobotFormat,
 	rnacosSpecs, rnacosServers,
 	openAPIFormat,
+	mcpServersFormat,
 	cardFormat,
 	pngCardFormat,
 	bookFormat,

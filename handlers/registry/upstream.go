@@ -33,6 +33,8 @@ type UpstreamDetail struct {
 	Offer    model.Offer     `json:"offer"`
 	// Stderr is for administrators only: it may tell of anyone's calls.
 	Stderr []string `json:"stderr,omitempty"`
+	// Clashes are the names that it has lost or withholds from another, in live releases.
+	Clashes []Clash `json:"clashes,omitempty"`
 }
 
 func (s *Service) summarize(tx *db.Tx, u *model.Upstream) (summary UpstreamSummary, err error) {
@@ -95,7 +97,10 @@ func (in GetUpstream) Run(ctx context.Context, s *Service, r *op.Request) (out U
 		if out.Offer = u.Offer; r.Caller.Scopes.Allow(model.Admin) {
 			out.Stderr = s.catalog.client(&u).Output()
 		}
-		out.Upstream, err = s.summarize(tx, &u)
+		if out.Upstream, err = s.summarize(tx, &u); err != nil {
+			return err
+		}
+		out.Clashes, err = s.clashesOf(tx, &out.Upstream)
 		return err
 	})
 	return out, err
@@ -103,7 +108,8 @@ func (in GetUpstream) Run(ctx context.Context, s *Service, r *op.Request) (out U
 
 type SaveUpstream struct {
 	model.UpstreamDefinition
-	OnlyNew bool `json:"onlyNew,omitzero" doc:"Refuse if an upstream of that name exists."`
+	OnlyNew     bool       `json:"onlyNew,omitzero" doc:"Refuse if an upstream of that name exists."`
+	IfUpdatedAt model.Time `json:"ifUpdatedAt,omitzero" doc:"Refuse if the upstream's updatedAt is no longer this one."`
 }
 
 func (SaveUpstream) Spec() op.Spec {
@@ -120,6 +126,8 @@ func (in SaveUpstream) Run(ctx context.Context, s *Service, r *op.Request) (Upst
 		switch {
 		case in.OnlyNew && previous.ID != "":
 			return "", model.Within("name", model.Errorf(model.Conflict, "there is already an upstream named %q", in.Name))
+		case in.IfUpdatedAt != 0 && in.IfUpdatedAt != previous.UpdatedAt:
+			return "", model.Errorf(model.Conflict, "upstream %q was changed by someone else meanwhile; read it again", in.Name)
 		case err != nil || upstreamDigest(&previous) == upstreamDigest(&next):
 			return op.Unchanged, err
 		}

@@ -1,0 +1,100 @@
+package console
+
+import (
+	"slices"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/imports"
+	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/web"
+)
+
+func init() {
+	register(
+		page("/upstreams", model.RegistryRead, listUpstreams),
+		form("/upstreams/new", model.RegistryWrite, func(v *visit) error { return createUpstream(v, false) }),
+		form("/upstreams/new-command", model.Host, func(v *visit) error { return createUpstream(v, true) }),
+		form("/upstreams/paste", model.RegistryWrite, pasteUpstreams),
+		page("/upstreams/{name}/tools", model.RegistryRead, onUpstream(showUpstream("tools"))),
+		page("/upstreams/{name}/prompts", model.RegistryRead, onUpstream(showUpstream("prompts"))),
+		page("/upstreams/{name}/resources", model.RegistryRead, onUpstream(showUpstream("resources"))),
+		form("/upstreams/{name}/edit", model.RegistryWrite, onUpstream(editUpstream)),
+		form("/upstreams/{name}/delete", model.RegistryWrite, onUpstream(deleteUpstream)),
+		action("/upstreams/{name}/refresh", model.RegistryWrite, refreshUpstream),
+	)
+}
+
+func upstreamInPath(v *visit) registry.UpstreamRef {
+	return registry.UpstreamRef{Name: v.param("name")}
+}
+
+// onUpstream gives a handler the upstream that the path names.
+func onUpstream(handle func(*visit, *registry.UpstreamDetail) error) func(*visit) error {
+	return func(v *visit) error {
+		detail, err := do(v, registry.GetUpstream{UpstreamRef: upstreamInPath(v)})
+		if err != nil {
+			return err
+		}
+		return handle(v, &detail)
+	}
+}
+
+func listUpstreams(v *visit) error {
+	window := v.window()
+	list, err := do(v, registry.ListUpstreams{NameFilter: v.query("q"), Limit: window.Limit, Offset: window.Offset})
+	if err != nil {
+		return err
+	}
+	return v.render(web.UpstreamsPage(list.Upstreams, v.paging(list.Total)))
+}
+
+func showUpstream(list string) func(*visit, *registry.UpstreamDetail) error {
+	return func(v *visit, detail *registry.UpstreamDetail) error {
+		offer := &detail.Offer
+		all := map[string][]model.Listed{"tools": offer.Tools, "prompts": offer.Prompts, "resources": slices.Concat(offer.Resources, offer.Templates)}[list]
+		shown, paging := pageOf(v, searched(v, all, func(entry model.Listed) string { return entry.Key + " " + web.DescriptionOf(entry) }))
+		return v.render(web.UpstreamPage(detail, list, shown, paging))
+	}
+}
+
+func refreshUpstream(v *visit) error {
+	detail, err := do(v, registry.RefreshUpstream{UpstreamRef: upstreamInPath(v), Restart: v.query("restart") != ""})
+	if err != nil {
+		return err
+	}
+	if u := &detail.Upstream; u.Problem == "" {
+		return v.done(web.UpstreamPath(u.Name, "tools"), "upstreams.refreshed", "Name", u.Name)
+	}
+	return v.redirect(web.UpstreamPath(detail.Upstream.Name, "tools"))
+}
+
+func deleteUpstream(v *visit, detail *registry.UpstreamDetail) error {
+	f := web.FormOf(nil)
+	if _, ok := submit(v, f, registry.DeleteUpstream{UpstreamRef: upstreamInPath(v)}); ok {
+		return v.done("/upstreams", "common.deleted", "Name", detail.Upstream.Name)
+	}
+	return v.render(web.DeleteUpstreamPage(f, &detail.Upstream))
+}
+
+func pasteUpstreams(v *visit) error {
+	f := web.FormOf(nil)
+	var in struct {
+		Text   string `json:"text"`
+		DryRun bool   `json:"dryRun"`
+		Force  bool   `json:"force"`
+	}
+	if !v.decode(f, &in) {
+		return v.render(web.PasteUpstreamsPage(f, nil))
+	}
+	report, err := do(v, imports.Import{
+		Sources: []*imports.File{imports.InMemory(imports.MCPServersFile, []byte(in.Text))}, DryRun: in.DryRun, Options: imports.Options{Force: in.Force},
+	})
+	if !v.accept(f, err) {
+		blameInstead(f, "text")
+		return v.render(web.PasteUpstreamsPage(f, nil))
+	}
+	if !in.DryRun && report.Skipped == 0 {
+		return v.done("/upstreams", "upstreams.imported")
+	}
+	return v.render(web.PasteUpstreamsPage(f, &report))
+}

@@ -1,0 +1,84 @@
+package mcpservers
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+)
+
+func describe(t *testing.T, text string) string {
+	servers, err := Read([]byte(text))
+	if err != nil {
+		return "error: " + err.Error()
+	}
+	var parts []string
+	for _, s := range servers {
+		definition, err := json.Marshal(s.UpstreamDefinition, json.Deterministic(true))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if s.Refusal != "" {
+			parts = append(parts, "refused: "+s.Refusal)
+			continue
+		}
+		parts = append(parts, string(definition))
+		for _, omission := range s.Omitted {
+			parts = append(parts, "-"+omission.Field)
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func TestEveryClientsSpellingGivesTheSameServer(t *testing.T) {
+	const entry, want = `"a": {"command": "npx", "args": ["-y", "x//y"]}`, `{"name":"a","command":["npx","-y","x//y"]}`
+	for shape, unmistakable := range map[string]bool{
+		`{"mcpServers": {%s}}`: true,
+		"// mine\r\n{\"servers\": {%s, /* last */},\r\n\"inputs\": [],}": true,
+		`{"editor.tabSize": 2, "mcp": {"servers": {%s}}}`:                true,
+		`{"mcpServers": {}, "projects": {"/a.b": {"mcpServers": {%s}}}}`: true,
+		`"mcpServers": {%s}`: true,
+		`{%s}`:               false,
+		`%s,`:                false,
+	} {
+		text := fmt.Sprintf(shape, entry)
+		if got := describe(t, text); got != want || Is([]byte(text)) != unmistakable {
+			t.Errorf("%s gave %s, and Is gave %t", text, got, Is([]byte(text)))
+		}
+	}
+	if Is([]byte(`{"openapi": "3.1.0", "servers": [{"url": "/v1"}]}`)) {
+		t.Error("an OpenAPI document was taken")
+	}
+}
+
+func TestEntries(t *testing.T) {
+	for entry, want := range map[string]string{
+		`"a": {"type": "sse", "url": "http://a.invalid", "headers": {"K": "v"}}`:           `{"name":"a","url":"http://a.invalid","transport":"sse","headers":{"K":"v"}}`,
+		`"a": {"type": "streamableHttp", "serverUrl": "http://a.invalid", "env": {"A":1}}`: `{"name":"a","url":"http://a.invalid"} -env`,
+		`"a": {"command": "x", "args": ["", 80], "env": {"N": 1.50, "G": null}}`:           `{"name":"a","command":["x","","80"],"env":{"N":"1.50"}}`,
+		`"a": {"command": "x", "envFile": ".env", "timeout": 60, "autoApprove": []}`:       `{"name":"a","command":["x"]} -envFile -timeout`,
+		`"a": {"command": "x", "env": {"T": "${input:t}", "L": "${L:-info}"}}`:             `{"name":"a","command":["x"],"env":{"L":"info"}} -env.T -env.L`,
+		`"a": {"command": "uvx some-server", "args": ["-v"]}`:                              `{"name":"a","command":["uvx","some-server","-v"]}`,
+		`"a": {"command": "C:\\Program Files\\x.exe"}`:                                     `{"name":"a","command":["C:\\Program Files\\x.exe"]}`,
+		`"My Files!": {"command": "x"}`:                                                    `{"name":"My-Files","description":"My Files!","command":["x"]}`,
+		`"a": {"command": "x", "args": ["${workspaceFolder}"]}`:                            "refused: only the client knows ${workspaceFolder};",
+		`"a": {"command": "x", "args": "-y z"}`:                                            "refused: its args",
+		`"a": {"command": "cd y && x"}`:                                                    "refused: its command needs a shell",
+		`"a": {"command": "x", "disabled": true}`:                                          "refused: it is disabled",
+		`"a": {"command": "x", "url": "http://a.invalid"}`:                                 "refused: it has both",
+		`"a": {"type": "ws", "url": "ws://a.invalid"}`:                                     `refused: its type "ws"`,
+		`"a": null`:          "refused: it has no command",
+		`"a": {}, "a": {}`:   "error: line 1 is not valid JSON",
+		"\n\"a\": {command}": "error: line 2 is not valid JSON",
+		``:                   "error: it has no server",
+	} {
+		got := describe(t, `{"mcpServers": {`+entry+`}}`)
+		if got != want && (strings.HasPrefix(want, "{") || !strings.HasPrefix(got, want)) {
+			t.Errorf("%s gave\n%s, want\n%s", entry, got, want)
+		}
+	}
+	if maps, weather := fitName("高德地图"), fitName("天气"); maps == weather || !strings.HasPrefix(maps, "server-") || len(fitName(strings.Repeat("x", 99))) != maxName {
+		t.Errorf("names became %s and %s", maps, weather)
+	}
+}

@@ -1,0 +1,85 @@
+package registry
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// Upstream stores an upstream without connecting to it, and reports whether it now stands as defined.
+// One that a server uses changes only by force, since its next call would run the file's program.
+func (a *Adoption) Upstream(d *model.UpstreamDefinition) (stands bool, err error) {
+	skip := func(reason string) (bool, error) {
+		a.report("upstream", d.Name, Skipped, reason)
+		return false, nil
+	}
+	previous, next, err := a.defineUpstream(a.tx, a.caller, d)
+	if code := model.CodeOf(err); code == model.PermissionDenied {
+		return skip("only an administrator can import or replace a command")
+	} else if code == model.InvalidInput {
+		return skip(err.Error())
+	} else if err != nil {
+		return false, err
+	}
+	users, err := a.tx.UpstreamUsers(&next)
+	if err != nil {
+		return false, err
+	}
+	action, before := Changed, adoptedMark+upstreamDigest(&previous)
+	switch next.AppliedDigest = adoptedMark + upstreamDigest(&next); {
+	case previous.ID == "":
+		action = Created
+	case before == next.AppliedDigest:
+		a.report("upstream", d.Name, Unchanged, "")
+		return true, nil
+	case a.force:
+	case before != previous.AppliedDigest:
+		return skip("it was made or edited in Catflap; force the import to overwrite it")
+	case len(users) > 0:
+		return skip("the change would hold at once in " + strings.Join(users, ", ") + "; force the import to make it")
+	}
+	what := "connects to " + next.URL
+	if len(next.Command) > 0 {
+		what = "will run " + next.CommandLine()
+	}
+	a.report("upstream", d.Name, action, what)
+	return true, a.tx.SaveUpstream(&next)
+}
+
+// Draft adds upstreams to the draft of a server, which it makes if need be. Publishing would start them.
+func (a *Adoption) Draft(uniqueKey string, upstreams []string) error {
+	if !fitUniqueKey.MatchString(uniqueKey) {
+		return model.Invalid("server", "should hold only letters, digits, dots, dashes and underscores")
+	}
+	action := Changed
+	server, err := a.tx.Server(a.caller.Namespace, uniqueKey)
+	if model.CodeOf(err) == model.NotFound {
+		action = Created
+		if server, err = newServer(a.tx, a.caller.Namespace, &ServerDefinition{UniqueKey: uniqueKey}); err == nil {
+			err = a.publish(a.tx, &server, nil, a.caller, "")
+		}
+	}
+	if err != nil {
+		return err
+	}
+	draft, err := a.tx.Bindings(server.ID, model.Draft)
+	if err != nil {
+		return err
+	}
+	entries := len(draft)
+	for _, name := range upstreams {
+		if !slices.Contains(upstreamNames(draft), name) {
+			draft = append(draft, model.Binding{Upstream: name})
+		}
+	}
+	if action == Changed && len(draft) == entries {
+		a.report("server", uniqueKey, Unchanged, "")
+		return nil
+	}
+	a.report("server", uniqueKey, action, "the upstreams are in its draft; publish that to start them")
+	if err := saveDraft(a.tx, &server, draft); err != nil {
+		return err
+	}
+	return a.tx.SaveServer(&server)
+}

@@ -1,0 +1,100 @@
+servers.searched: 工具搜索
+servers.tool_search: 只列出 search_tools 和 call_tool
+servers.tool_search.hint: 适合工具多到模型读不完的服务。客户端先搜索工具再调用；密钥和开关照常生效。
+
+upstreams.add_variable: 添加变量
+upstreams.arguments: 参数
+upstreams.arguments.hint: 每行一个，不加引号；也可以写成 JSON 数组。所有登录用户都能看到参数，机密请放在环境变量中。
+upstreams.back: 返回上游服务
+upstreams.by_command: 通过命令
+upstreams.by_url: 通过地址
+upstreams.clashes: 名称冲突，有内容未能提供。请为其中一方加上前缀，或排除该名称。
+upstreams.command_locked: 只有管理员可以修改命令、环境变量和工作目录。
+upstreams.connections: "连接数：{{.Count}}"
+upstreams.cwd: 工作目录
+upstreams.definition: 查看定义
+upstreams.delete_consequence: 它的机密和已保存的列表会一并删除，连接和进程随即结束。用过它的旧版本将不再包含它的工具。
+upstreams.detect: 自动检测
+upstreams.edit_lead: 修改会立即在所有使用它的服务中生效。
+upstreams.empty: 还没有上游服务
+upstreams.empty.hint: 填写另一个 MCP 服务的地址或命令，或粘贴 Claude、Cursor、VS Code 中现成的 JSON。
+upstreams.env: 环境变量
+upstreams.env.hint: 值会加密保存，显示为 ********。保持不变即可沿用；更换程序后需要重新输入。
+upstreams.failing: 连接失败
+upstreams.imported: 已导入。在刷新上游服务或发布使用它的服务之前，不会启动任何程序。
+upstreams.in_use: 仍在使用中
+upstreams.in_use.hint: 请先把它从以下服务中移除并发布。
+upstreams.is.failing: 故障
+upstreams.is.idle: 空闲
+upstreams.is.running: 运行中
+upstreams.is.starting: 启动中
+upstreams.json: 客户端的 JSON
+upstreams.json.hint: Claude 或 Cursor 的 mcpServers，或 VS Code 的 servers。预览和导入都不会启动任何程序。
+upstreams.lead: 其他 MCP 服务。加入某个服务后，即可共用它的地址、密钥和日志。
+upstreams.list.prompts: 提示词
+upstreams.list.resources: 资源
+upstreams.list.tools: 工具
+upstreams.listed_at: 列表更新时间
+upstreams.more: 更多选项
+upstreams.name: 名称
+upstreams.name.hint: 可用字母、数字、点、连字符和下划线，创建后不能修改。
+upstreams.new: 新建上游服务
+upstreams.offers_none: 它没有提供这类内容
+upstreams.offers_none.hint: 上游服务通知变更后，列表会自动更新。
+upstreams.over.http: Streamable HTTP
+upstreams.over.sse: SSE（旧版）
+upstreams.paste: 粘贴 JSON
+upstreams.program: 程序
+upstreams.program.hint: 在 Catflap 所在的机器上以 Catflap 的用户身份运行，不经过 shell。保存时会启动它，最多等待 20 秒。
+upstreams.reached_by: 地址或命令
+upstreams.refresh: 刷新
+upstreams.refreshed: "已获取 {{.Name}} 的列表。"
+upstreams.restart: 重启
+upstreams.save: 保存并连接
+upstreams.search: 搜索上游服务
+upstreams.search_list: 搜索此列表
+upstreams.shared: 所有客户端共用一个连接
+upstreams.shared.hint: 适合不能同时运行多份的服务。此时它无法向客户端请求采样或输入。
+upstreams.software: 软件
+upstreams.state: 状态
+upstreams.stderr: 最近的输出
+upstreams.stderr.hint: 它在本节点上的标准错误输出和日志，机密已遮盖，仅管理员可见。
+upstreams.timeout: 超时
+upstreams.timeout.hint: 一次调用在没有回复或进度时最多等待多久。
+upstreams.transport: 传输方式
+upstreams.unknown: 未获取
+upstreams.unlisted: 尚未获取列表
+upstreams.unlisted.hint: 刷新会连接它（或启动它的命令），并获取它提供的内容。
+upstreams.unused: 未被使用
+upstreams.url: 地址
+upstreams.url.hint: 保存时会连接它，最多等待 20 秒。
+upstreams.url_secrets: 地址中的机密部分
+upstreams.url_secrets.hint: 每行一个，例如路径中的令牌。密码和名称像机密的参数总会被遮盖。
+upstreams.use: 选择一个服务，点击“上游服务”即可添加
+upstreams.used_by: 使用方
+
+problem.upstream_args: args 应当是字符串列表
+problem.upstream_both: 同时写了 command 和 url
+problem.upstream_changed: "上游服务“{{.Name}}”刚被其他人修改过，请重新打开"
+problem.upstream_clash: "上游服务 {{.Loser}} 的 {{.Name}}（{{.Kind}}）与上游服务 {{.Holder}} 中的重名"
+problem.upstream_clash_own: "上游服务 {{.Loser}} 的工具 {{.Name}} 与服务自己的工具重名"
+problem.upstream_command_denied: 只有管理员可以导入或替换命令
+problem.upstream_connects: "连接到 {{.URL}}"
+problem.upstream_default: "只有客户端知道 {{.Variable}} 的值，已改用默认值"
+problem.upstream_disabled: 在文件中已被停用
+problem.upstream_drafted: 上游服务已加入草稿，发布后才会启动
+problem.upstream_edited: 它是在 Catflap 中创建或修改的；勾选“覆盖在这里做过的修改”即可覆盖
+problem.upstream_field: 不支持此字段
+problem.upstream_kind: 上游服务
+problem.upstream_kind_field: 字段
+problem.upstream_live: "此修改会立即在 {{.Servers}} 中生效；勾选“覆盖在这里做过的修改”即可导入"
+problem.upstream_neither: 缺少 command 或 url
+problem.upstream_none: "{{.File}}：没有找到服务；每个服务都要写在 mcpServers 或 servers 下，并有名称以及 command 或 url"
+problem.upstream_repeated: 与本次导入中靠前的服务重名
+problem.upstream_runs: "将运行 {{.Command}}"
+problem.upstream_shell: 此命令需要 shell；请在 command 中只写程序，把参数逐个写入 args
+problem.upstream_taken: "已有名为“{{.Name}}”的上游服务"
+problem.upstream_type: "类型 {{.Type}} 不是 stdio、http 或 sse"
+problem.upstream_url: 应当是完整的地址，例如 https://example.com/mcp
+problem.upstream_value: "只有客户端知道 {{.Variable}} 的值，请编辑上游服务并填入"
+problem.upstream_variable: "只有客户端知道 {{.Variable}} 的值，请替换成实际的值后重新导入"
