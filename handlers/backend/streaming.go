@@ -15,7 +15,7 @@ func (c *Client) Streaming() *http.Client {
 	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = 0, maxInFlight
 	transport.MaxResponseHeaderBytes, transport.DisableCompression = maxReplyHeaders, true
 	return &http.Client{
-		Transport: transport,
+		Transport: poster{c, transport},
 		CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
 			if first := earlier[0]; len(earlier) > maxRedirects || next.Method != first.Method || !SameHost(first.URL, next.URL) {
 				return errLeavesHost

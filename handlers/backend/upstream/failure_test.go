@@ -139,6 +139,16 @@ func TestOnlyAForgottenSessionIsRetried(t *testing.T) {
 	}
 }
 
+func TestAnUnreachableServerIsNamedWithoutItsURL(t *testing.T) {
+	t.Parallel()
+	server := serveRemote(t, scripted(nil, nil))
+	app := gateway(t, fmt.Sprintf("url: %q", server.URL+"/hidden-path"))
+	holds(t, callText(app, "t", ""), "fine")
+	server.Close()
+	eventually(t, "the call fails unsent", func() bool { return strings.Contains(callText(app, "t", ""), "the call was not sent") })
+	holds(t, callText(app, "t", ""), "upstream u could not be reached", "!hidden-path")
+}
+
 func TestARestartedServerIsGreetedAgain(t *testing.T) {
 	for _, transport := range []string{"sessions", "sse"} {
 		t.Run(transport, func(t *testing.T) {

@@ -4,11 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"strings"
 	"sync"
@@ -55,12 +53,10 @@ func (u *Upstream) fetch(ctx context.Context, method, address string, header htt
 	if err == nil {
 		return response, nil
 	}
-	network, _ := errors.AsType[*net.OpError](err)
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case untrusted || (network != nil && (network.Op == "dial" || network.Op == "proxyconnect")):
+	case backend.Unsent(err):
 		return nil, &unsentError{error: fmt.Errorf("could not be reached: %s", backend.Reason(err))}
 	default:
 		return nil, fmt.Errorf("did not reply: %s", backend.Reason(err))
