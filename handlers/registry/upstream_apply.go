@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -75,9 +76,9 @@ func (a *applier) applyUpstreams(definitions []model.UpstreamDefinition) error {
 			return model.Within(fmt.Sprintf("upstreams.%d", i), err)
 		}
 	}
-	for name, found := range a.surveys {
+	for _, name := range slices.Sorted(maps.Keys(a.surveys)) {
 		u, err := a.tx.Upstream(a.caller.Namespace, name)
-		if err == nil && found.update(&u) {
+		if err == nil && a.surveys[name].update(&u) {
 			err = a.tx.SaveUpstream(&u)
 		}
 		if err != nil {
