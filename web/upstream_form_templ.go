@@ -523,7 +523,7 @@ func PasteUpstreamsPage(f *Form, report *imports.Report) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = f.TextArea("text", "upstreams.json", Required, Mono, Attr("rows", "9"), Attr("autofocus", report == nil), Attr("autocomplete", "off"), Attr("placeholder", mcpServersExample)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = f.TextArea("text", "upstreams.json", Required, Mono, Attr("autofocus", report == nil), Attr("autocomplete", "off"), Attr("placeholder", mcpServersExample)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

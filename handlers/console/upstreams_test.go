@@ -86,6 +86,9 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 	}
 	b.Sees("Running", "Names clash", "the tool newcomer of upstream")
 	b.Inspect("upstream-tools", "/upstreams/files/tools?q=echo")
+	b.Click(".upstream-entry summary")
+	b.Sees(`"inputSchema"`)
+	b.Screenshot("upstream-tool")
 	b.Inspect("upstreams", "/upstreams")
 	b.Inspect("upstream-in-use", "/upstreams/tracker/delete")
 	b.Sees("It is still in use")
@@ -100,6 +103,7 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 	b.Submit("description", "Tickets")
 	b.Sees("Saved tracker", "Tickets", "X-Token")
 	b.Follow(`a[href$="/delete"]`)
+	b.Screenshot("upstream-delete")
 	b.Submit()
 	b.Sees("Deleted tracker")
 }

@@ -62,22 +62,23 @@ upstreams.stderr.hint: Its stderr and log messages on this node, with secrets ma
 upstreams.timeout: Time-out
 upstreams.timeout.hint: How long a call may go without a reply or progress.
 upstreams.transport: Transport
-upstreams.unknown: Not fetched
+upstreams.unknown: Unknown
 upstreams.unlisted: Its lists have not been fetched
-upstreams.unlisted.hint: Refresh connects to it, or starts its command, and asks what it offers.
+upstreams.unlisted.hint: Refresh starts or connects to it, and asks what it offers.
 upstreams.unused: No server
 upstreams.url: URL
 upstreams.url.hint: Saving connects to it, and waits up to 20 seconds.
 upstreams.url_secrets: Secret parts of the URL
 upstreams.url_secrets.hint: One on each line, such as a token in the path. Passwords and parameters named like secrets are masked anyway.
-upstreams.use: Choose a server, and add it there with Upstream
+upstreams.use: Add it to a server
 upstreams.used_by: Used by
 
 problem.upstream_args: its args should be a list of texts
 problem.upstream_both: it has both a command and a url
 problem.upstream_changed: "upstream \"{{.Name}}\" was changed by someone else meanwhile; read it again"
-problem.upstream_clash: "the {{.Kind}} {{.Name}} of upstream {{.Loser}} has the same name as in upstream {{.Holder}}"
+problem.upstream_clash: "the {{.What}} of upstream {{.Loser}} has the same name as in upstream {{.Holder}}"
 problem.upstream_clash_own: "the tool {{.Name}} of upstream {{.Loser}} has the same name as in one of the server's own tools"
+problem.upstream_clash_tool: "the tool {{.Name}} of upstream {{.Loser}} has the same name as in upstream {{.Holder}}"
 problem.upstream_command_denied: only an administrator can import or replace a command
 problem.upstream_connects: "connects to {{.URL}}"
 problem.upstream_default: "only the client knows {{.Variable}}, so its default is used"
@@ -88,6 +89,7 @@ problem.upstream_field: this field is not supported
 problem.upstream_kind: upstream
 problem.upstream_kind_field: field
 problem.upstream_live: "the change would hold at once in {{.Servers}}; force the import to make it"
+problem.upstream_no_start: "upstream {{.Name}} could not be started: {{.Reason}}"
 problem.upstream_neither: it has no command or url
 problem.upstream_none: "{{.File}}: it has no server; each needs a name and a command or url, under \"mcpServers\" or \"servers\""
 problem.upstream_repeated: an earlier server of this import has the same name
@@ -98,3 +100,6 @@ problem.upstream_type: "its type {{.Type}} is not stdio, http or sse"
 problem.upstream_url: should be a whole address, as in https://example.com/mcp
 problem.upstream_value: "only the client knows {{.Variable}}; edit the upstream to enter the value"
 problem.upstream_variable: "only the client knows {{.Variable}}; write the value in its place and import again"
+problem.upstream_exited: "upstream {{.Name}} exited ({{.Status}})"
+problem.upstream_handshake: "upstream {{.Name}} refused the handshake: {{.Reason}}"
+problem.upstream_unreachable: "upstream {{.Name}} could not be reached: {{.Reason}}"

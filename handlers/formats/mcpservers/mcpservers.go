@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -49,8 +50,12 @@ func Read(text []byte) (servers []Server, err error) {
 	return servers, nil
 }
 
+// fence is what comes along when JSON is copied out of Markdown.
+var fence = regexp.MustCompile("(?m)^```[a-z5]*")
+
 // parse takes the comments and trailing commas that editors allow in these files.
 func parse(text []byte) (*loose.Object, error) {
+	text = fence.ReplaceAll(text, nil)
 	if bytes.HasPrefix(bytes.TrimSpace(jsonc.ToJSON(text)), []byte(`"`)) {
 		text = slices.Concat([]byte("{"), text, []byte("\n}"))
 	}

@@ -38,9 +38,10 @@ func TestEveryClientsSpellingGivesTheSameServer(t *testing.T) {
 		"// mine\r\n{\"servers\": {%s, /* last */},\r\n\"inputs\": [],}": true,
 		`{"editor.tabSize": 2, "mcp": {"servers": {%s}}}`:                true,
 		`{"mcpServers": {}, "projects": {"/a.b": {"mcpServers": {%s}}}}`: true,
-		`"mcpServers": {%s}`: true,
-		`{%s}`:               false,
-		`%s,`:                false,
+		`"mcpServers": {%s}`:                     true,
+		"```json\n{\"mcpServers\": {%s}}\n```\n": true,
+		`{%s}`:                                   false,
+		`%s,`:                                    false,
 	} {
 		text := fmt.Sprintf(shape, entry)
 		if got := describe(t, text); got != want || Is([]byte(text)) != unmistakable {
