@@ -45,6 +45,9 @@ type App struct {
 	Accounts *account.Service
 	Archive  *system.Archive
 
+	// Routes is set by Handler.
+	Routes []Route
+
 	closers []func() error
 }
 

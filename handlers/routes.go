@@ -53,7 +53,7 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 	}
 
 	// The router tries these in order, so the busiest come first.
-	routes := []Route{
+	a.Routes = []Route{
 		// The first row keeps the reserved name "sse" from being read as a server's.
 		{http.MethodPost, "/rnacos/mcp/sse/{serverKey}", gateway.SSE},
 		{http.MethodPost, "/rnacos/mcp/{serverKey}/{authKey}", gateway.Streamable},
@@ -77,7 +77,7 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 	}
 
 	router := mux.NewRouter().SkipClean(true)
-	for _, route := range routes {
+	for _, route := range a.Routes {
 		router.Handle(route.Path, route.Handler).Methods(route.Method)
 	}
 	// Every other path is the console's, which has a table of its own.

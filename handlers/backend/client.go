@@ -157,6 +157,10 @@ func (p *pool) enter(ctx context.Context, deadline time.Time) error {
 
 // converse reports whether the connection is left fit for another request.
 func (p *pool) converse(conn *link, req *fasthttp.Request, resp *fasthttp.Response) (clean bool, err error) {
+	// A server here may trust local requests, as Catflap's own lists do. This one is a remote caller's.
+	if conn.loopback && len(req.Header.Peek("Via")) == 0 {
+		req.Header.Set("Via", "1.1 catflap")
+	}
 	writer := p.links.AcquireWriter(conn)
 	unsent := req.Write(writer)
 	if unsent == nil {

@@ -43,6 +43,8 @@ type link struct {
 	// socket lies under any TLS. Closing it never waits for the peer.
 	socket *net.TCPConn
 	probe  probe
+	// loopback is set when the peer is on this machine.
+	loopback bool
 }
 
 func (l *link) Close() error {
@@ -75,6 +77,7 @@ func (p *pool) connect(ctx context.Context, deadline time.Time, l *link) error {
 		return err
 	}
 	l.Conn, l.socket = socket, socket.(*net.TCPConn)
+	l.loopback = socket.RemoteAddr().(*net.TCPAddr).IP.IsLoopback()
 	if err := l.probe.watch(l.socket); err != nil {
 		return err
 	}

@@ -3,11 +3,9 @@ package backend
 import (
 	"cmp"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/valyala/fasthttp"
 
 	"github.com/catflap/catflap/db/model"
@@ -19,26 +17,6 @@ import (
 const minScrubbed = 4
 
 func (t *httpTool) scrub(text string) string { return Scrubber(t.secrets()).Replace(text) }
-
-// Scrubber hides secrets in text, in the spellings in which a backend may echo them.
-func Scrubber(plain []string) *strings.Replacer {
-	var secrets []string
-	for _, secret := range plain {
-		quoted, _ := jsontext.AppendQuote(nil, secret)
-		inJSON := string(quoted[1 : len(quoted)-1])
-		decoded, _ := url.PathUnescape(secret)
-		secrets = append(secrets, secret, decoded, escapeLiteral(secret), url.QueryEscape(secret),
-			inJSON, strings.ReplaceAll(inJSON, "/", `\/`))
-	}
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var pairs []string
-	for _, secret := range secrets {
-		if secret != "" {
-			pairs = append(pairs, secret, model.Masked)
-		}
-	}
-	return strings.NewReplacer(pairs...)
-}
 
 func (t *httpTool) secrets() []string {
 	var parts []string
@@ -53,8 +31,9 @@ func (t *httpTool) secrets() []string {
 			}
 		}
 	}
-	if password, ok := t.address.user.Password(); ok {
-		parts = append(parts, password)
+	if user := t.address.user; user != nil {
+		password, _ := user.Password()
+		parts = append(parts, cmp.Or(password, user.Username()))
 	}
 	if t.grant != nil {
 		parts = append(parts, t.grant.secrets()...)

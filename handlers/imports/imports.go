@@ -72,7 +72,7 @@ const (
 
 func (Import) Spec() op.Spec {
 	return op.Spec{
-		Name: "import_files", Scope: model.WebWrite, Effect: op.Updates, MaxText: 16 << 20,
+		Name: "import_files", Scope: model.WebWrite, Effect: op.Updates, MaxText: 16 << 20, Unlogged: true,
 		Description: "Import files, each recognised by its content: all or nothing. Importing twice makes no duplicates.",
 	}
 }

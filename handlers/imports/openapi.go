@@ -130,7 +130,7 @@ type OpenAPIOutline struct {
 
 func (InspectOpenAPI) Spec() op.Spec {
 	return op.Spec{
-		Name: "import_inspect_openapi", Scope: model.RegistryWrite, Effect: op.Reads, MaxText: 16 << 20,
+		Name: "import_inspect_openapi", Scope: model.RegistryWrite, Effect: op.Reads, MaxText: 16 << 20, Unlogged: true,
 		Description: "Get the title, address, tags and security schemes of an OpenAPI document, to choose the options of import_files.",
 	}
 }

@@ -40,15 +40,15 @@ func (g *Guard) Call(ctx context.Context, tool Bound, call *Call) (Result, error
 		return result, nil
 	}
 
-	record := caller.record(info.Name, start)
+	record, keepBodies := caller.record(info.Name, start), caller.LogBodies && !info.Unlogged
 	if err != nil {
 		err = g.classify(ctx, err, info.Name)
 		failure := Coded(err)
-		record.Outcome, record.Message = failure.Code, loggedMessage(failure, caller)
+		record.Outcome, record.Message = failure.Code, loggedMessage(failure, keepBodies)
 	} else if result.IsError() {
 		record.Outcome = model.OutcomeToolError
 	}
-	if caller.LogBodies {
+	if keepBodies {
 		record.Arguments = maskedBody(call.Arguments)
 		if err == nil {
 			body, _ := result.AppendJSON(nil) // The door reports the same failure when it encodes.

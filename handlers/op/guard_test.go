@@ -86,3 +86,10 @@ func TestLoggedBodiesAreOptInAndMasked(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
+
+func TestJSONThatIsCutShortStillLosesItsSecrets(t *testing.T) {
+	_, logged := guarded(t, op.Bound{}, op.Caller{LogBodies: true}, `{"a":"{\"token\":\"s1\",\"rest\":[1,","b":"[INFO] plain"}`)
+	if want := `{"a":"********","b":"[INFO] plain"}`; logged.Arguments != want {
+		t.Errorf("got %s, want %s", logged.Arguments, want)
+	}
+}

@@ -40,6 +40,8 @@ type Spec struct {
 	Effect      Effect
 	// MaxText replaces the usual limit on each text field.
 	MaxText int
+	// Unlogged is for arguments whose secrets cannot be found by name, such as whole files.
+	Unlogged bool
 }
 
 // Input is the one definition of an operation: a struct whose fields are its arguments, with a
@@ -66,7 +68,7 @@ func Define[S, Out any, In Input[S, Out]](store *db.Store, service S, input In) 
 	schema := newSchema(func() jsontext.Value { return o.derived().schema })
 	schema.maxText, schema.nullIsAbsent = cmp.Or(spec.MaxText, MaxText), true
 	o.info = Info{
-		Name: spec.Name, Description: spec.Description, Scope: spec.Scope, Schema: schema, Confirm: writes,
+		Name: spec.Name, Description: spec.Description, Scope: spec.Scope, Schema: schema, Confirm: writes, Unlogged: spec.Unlogged,
 		Annotations: model.Annotations{
 			ReadOnly:    new(!writes),
 			Destructive: new(spec.Effect == Updates || spec.Effect == Deletes),

@@ -2,6 +2,7 @@ package op
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -24,10 +25,10 @@ func LooksSecret(name string) bool { return secretName.MatchString(name) }
 
 // loggedMessage is what the call log keeps of a failure. Later lines quote a backend's reply,
 // which is a body, and so is kept only where the server opts in.
-func loggedMessage(failure *model.Error, caller *Caller) string {
+func loggedMessage(failure *model.Error, keepBodies bool) string {
 	summary, body, quoted := strings.Cut(failure.Message, "\n")
 	summary = shorten(summary, maxLoggedMessage)
-	if quoted && caller.LogBodies {
+	if quoted && keepBodies {
 		return summary + "\n" + shorten(maskedText(body), maxLoggedBody)
 	}
 	return summary
@@ -45,10 +46,12 @@ func maskedText(text string) string {
 	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true))
 	encoder := jsontext.NewEncoder(&masked, jsontext.AllowDuplicateNames(true))
 	// hiddenBelow is the depth of the member whose whole value is being masked, or 0.
-	hiddenBelow := 0
+	hiddenBelow, sawSecret := 0, false
 	for masked.Len() <= maxLoggedBody {
 		token, err := decoder.ReadToken()
-		if err != nil {
+		if err != nil && sawSecret { // A long reply is quoted cut short, and so is no longer JSON.
+			return model.Masked
+		} else if err != nil {
 			return text
 		}
 		depth := decoder.StackDepth()
@@ -58,13 +61,14 @@ func maskedText(text string) string {
 			if hiddenBelow == 0 || depth <= hiddenBelow {
 				hiddenBelow = 0
 				if holdsSecrets(token.String()) {
-					hiddenBelow = depth
+					hiddenBelow, sawSecret = depth, true
 				}
 			}
 		case hiddenBelow != 0 && depth >= hiddenBelow && (kind == '"' || kind == '0'):
 			token = jsontext.String(model.Masked)
 		case kind == '"':
-			token = jsontext.String(maskedText(token.String()))
+			inner := maskedText(token.String())
+			token, sawSecret = jsontext.String(inner), sawSecret || strings.Contains(inner, model.Masked)
 		}
 		if depth < hiddenBelow {
 			hiddenBelow = 0
@@ -77,7 +81,7 @@ func maskedText(text string) string {
 }
 
 func holdsSecrets(name string) bool {
-	return LooksSecret(name) || name == "additionHeaders" || name == "headers" || name == "env" || name == "url"
+	return LooksSecret(name) || slices.Contains([]string{"additionHeaders", "headers", "env", "url", "base_url"}, name)
 }
 
 // shorten cuts text to about limit bytes, on a character boundary.

@@ -28,6 +28,8 @@ type Info struct {
 	Scope       model.Scope
 	// Confirm is set on built-in writes, which need confirm: true.
 	Confirm bool
+	// Unlogged keeps arguments and results out of the call log, whatever the server asks for.
+	Unlogged bool
 	// Verbatim, when set, is the whole entry in tools/list, as another server wrote it.
 	Verbatim jsontext.Value
 }

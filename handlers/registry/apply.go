@@ -202,7 +202,7 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 
 	first := len(a.changes)
 	a.report("server", entry.UniqueKey, action, strings.Join(a.catalog.federate(tools).warnings(), "; "))
-	if err := a.applyKeys(&server, entry.Keys); err != nil {
+	if err := a.applyKeys(&server, entry.Keys, before != lastApplied); err != nil {
 		return err
 	}
 	if err := a.applyIssuer(&server, entry.OAuth); err != nil {

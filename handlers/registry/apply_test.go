@@ -114,3 +114,17 @@ servers: [{uniqueKey: s, tools: [{toolName: q, routeRule: {url: "http://h.test"}
 		t.Errorf("got  %s\nwant %s", got, file)
 	}
 }
+
+func TestApplyDoesNotUndoANarrowedKeyUnforced(t *testing.T) {
+	app, backend := startShop(t)
+	apptest.Do(app, registry.UpdateKey{KeyRef: registry.KeyRef{Server: "shop", Key: "boss"}, Scopes: model.Scopes{model.RegistryRead}})
+	config := apptest.Config(t, shopConfig(backend))
+	_, err := apptest.Try(app, registry.Apply{Config: config})
+	apptest.WantCode(t, err, model.Conflict, "--force")
+	wantCall(t, app, "boss-key", "registry_export", "", "permission_denied")
+
+	apptest.Do(app, registry.Apply{Config: config, Force: true})
+	wantCall(t, app, "boss-key", "registry_export", "", `"ok":true`)
+	app.Apply(strings.Replace(shopConfig(backend), "[admin]", "[web.read]", 1))
+	wantCall(t, app, "boss-key", "registry_export", "", "permission_denied")
+}

@@ -8,14 +8,15 @@ import (
 )
 
 // applyKeys stores the file's keys, and revokes those that an earlier apply made and the file no longer has.
-func (a *applier) applyKeys(server *model.Server, definitions []KeyDefinition) error {
+// On a server that was edited since, no key's rights change unforced.
+func (a *applier) applyKeys(server *model.Server, definitions []KeyDefinition, edited bool) error {
 	stored, err := a.tx.Keys(server.ID)
 	if err != nil {
 		return err
 	}
 	var listed []model.Key
 	for i := range definitions {
-		key, err := a.applyKey(server, &definitions[i], stored, listed)
+		key, err := a.applyKey(server, &definitions[i], stored, listed, edited)
 		if err != nil {
 			return model.Within(fmt.Sprintf("keys.%d", i), err)
 		}
@@ -40,7 +41,7 @@ func (a *applier) applyKeys(server *model.Server, definitions []KeyDefinition) e
 	return nil
 }
 
-func (a *applier) applyKey(server *model.Server, d *KeyDefinition, stored, listed []model.Key) (model.Key, error) {
+func (a *applier) applyKey(server *model.Server, d *KeyDefinition, stored, listed []model.Key, edited bool) (model.Key, error) {
 	key := newKey(server, d.Secret)
 	var at int
 	key.Applied = true
@@ -73,6 +74,9 @@ func (a *applier) applyKey(server *model.Server, d *KeyDefinition, stored, liste
 	if at >= 0 && sameRights(&key, &stored[at]) {
 		a.report("key", name, Unchanged, "")
 		return key, nil
+	}
+	if at >= 0 && edited && !a.force {
+		return key, editedOutside("server", server.UniqueKey)
 	}
 	a.report("key", name, action, "")
 	return key, a.tx.SaveKey(&key)

@@ -3,7 +3,6 @@ package registry
 import (
 	"bytes"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
-	"github.com/catflap/catflap/handlers/op"
 )
 
 // credentials are the secrets of an address and its headers, which are stored sealed.
@@ -74,13 +72,18 @@ func sealRoute(store *db.Store, binding, previous *model.Binding) error {
 	if previous != nil && backend.Destination(previous.RouteRule) == backend.Destination(&rule) {
 		sealedBefore = previous.Credentials
 	}
+	var kept credentials
+	var urlBefore string
+	var err error
 	if hasMasks(&rule) {
-		kept, err := openCredentials(store, sealedBefore)
-		if err != nil {
+		if kept, err = openCredentials(store, sealedBefore); err != nil {
 			return err
 		}
 		if err := kept.fill(&rule, previous); err != nil {
 			return err
+		}
+		if previous != nil {
+			urlBefore = previous.RouteRule.URL
 		}
 	}
 
@@ -88,7 +91,9 @@ func sealRoute(store *db.Store, binding, previous *model.Binding) error {
 	for name := range rule.AdditionHeaders {
 		rule.AdditionHeaders[name] = model.Masked
 	}
-	rule.URL, secrets.URL = maskURL(rule.URL, rule.URLSecrets)
+	if rule.URL, secrets.URL, err = keepURLSecrets(rule.URL, rule.URLSecrets, urlBefore, kept.URL); err != nil {
+		return err
+	}
 	rule.URLSecrets = nil
 	if rule.OAuth != nil {
 		secrets.ClientSecret, rule.OAuth = rule.OAuth.ClientSecret, withClientSecret(rule.OAuth, model.Masked)
@@ -107,21 +112,24 @@ func withClientSecret(oauth *model.OAuth, secret string) *model.OAuth {
 	return oauth
 }
 
+func holdsMask(text string) bool { return strings.Contains(text, model.Masked) }
+
 func hasMasks(rule *model.RouteRule) bool {
-	return strings.Contains(rule.URL, model.Masked) || (rule.OAuth != nil && rule.OAuth.ClientSecret == model.Masked) ||
-		slices.Contains(slices.Collect(maps.Values(rule.AdditionHeaders)), model.Masked)
+	return holdsMask(rule.URL) || (rule.OAuth != nil && rule.OAuth.ClientSecret == model.Masked) ||
+		slices.ContainsFunc(slices.Collect(maps.Values(rule.AdditionHeaders)), holdsMask)
 }
 
 const nothingToKeep = "is masked, but no value is stored for this place and destination; enter it again"
 
-// fill replaces the masks in rule with the secrets that they stand for.
+// fill replaces the masks in a rule's headers and OAuth with the secrets that they stand for.
 func (c credentials) fill(rule *model.RouteRule, previous *model.Binding) error {
 	for _, name := range slices.Sorted(maps.Keys(rule.AdditionHeaders)) {
-		if rule.AdditionHeaders[name] != model.Masked {
+		if !holdsMask(rule.AdditionHeaders[name]) {
 			continue
 		}
+		// "Bearer ********" would otherwise replace the credential with stars.
 		value, ok := c.Headers[name]
-		if !ok {
+		if !ok || strings.TrimSpace(rule.AdditionHeaders[name]) != model.Masked {
 			return model.Invalid("additionHeaders."+name, nothingToKeep)
 		}
 		rule.AdditionHeaders[name] = value
@@ -133,85 +141,18 @@ func (c credentials) fill(rule *model.RouteRule, previous *model.Binding) error 
 		}
 		rule.OAuth = withClientSecret(rule.OAuth, c.ClientSecret)
 	}
-	if !strings.Contains(rule.URL, model.Masked) {
-		return nil
+	// Behind a shared proxy or CDN, this header decides who gets the request.
+	if virtualHost(rule.AdditionHeaders) != virtualHost(c.Headers) {
+		return model.Invalid("additionHeaders", "has a new Host, which is a new destination; where a value is masked, enter it again")
 	}
-	if len(c.URL) == 0 || !slices.Equal(maskPlaces(rule.URL), maskPlaces(previous.RouteRule.URL)) {
-		return model.Invalid("url", nothingToKeep)
-	}
-	rule.URL, rule.URLSecrets = unmaskURL(rule.URL, c.URL), slices.Concat(rule.URLSecrets, c.URL)
 	return nil
 }
 
-var (
-	// urlParts splits off the password or lone token, and the path and query, without parsing:
-	// a route's URL holds {{templates}}.
-	urlParts   = regexp.MustCompile(`^(?:[a-zA-Z]+://(?:(?:[^/?#@:]*:)?([^/?#]*)@)?[^/?#]*)?((?s:.*))$`)
-	queryParam = regexp.MustCompile(`[?&]([^=&#]+)=([^&#]+)`)
-	maskPlace  = regexp.MustCompile(`([^?&/:*]*=)?` + regexp.QuoteMeta(model.Masked))
-)
-
-// maskPlaces names the query parameter of each mask, so that reordering cannot swap two secrets.
-func maskPlaces(address string) []string { return maskPlace.FindAllString(address, -1) }
-
-// maskURL hides a URL's password, the values of parameters that are named like secrets, and the
-// listed pieces. The scheme, host and port always stay readable.
-func maskURL(address string, pieces []string) (masked string, hidden []string) {
-	secret := make([]bool, len(address))
-	mark := func(from, to int) {
-		for i := from; i < to; i++ {
-			secret[i] = true
+func virtualHost(headers map[string]string) string {
+	for name, value := range headers {
+		if strings.EqualFold(name, "Host") {
+			return strings.TrimSpace(value)
 		}
 	}
-	parts := urlParts.FindStringSubmatchIndex(address)
-	mark(parts[2], parts[3])
-	start := parts[4]
-	rest := address[start:]
-	for _, at := range queryParam.FindAllStringSubmatchIndex(rest, -1) {
-		name, value := rest[at[2]:at[3]], rest[at[4]:at[5]]
-		if (op.LooksSecret(name) || strings.EqualFold(name, "key")) && !strings.Contains(value, "{{") {
-			mark(start+at[4], start+at[5])
-		}
-	}
-	for _, piece := range pieces {
-		for from := 0; piece != ""; {
-			at := strings.Index(address[from:], piece)
-			if at < 0 {
-				break
-			}
-			// A piece may begin in the host, as a whole webhook URL from the environment does.
-			first := max(from+at, start)
-			if from+at < start && strings.HasPrefix(rest, "/") {
-				first++
-			}
-			from += at + len(piece)
-			mark(first, from)
-		}
-	}
-
-	var text strings.Builder
-	for i := 0; i < len(address); {
-		end := i
-		for end < len(address) && secret[end] == secret[i] {
-			end++
-		}
-		if secret[i] {
-			text.WriteString(model.Masked)
-			hidden = append(hidden, address[i:end])
-		} else {
-			text.WriteString(address[i:end])
-		}
-		i = end
-	}
-	return text.String(), hidden
-}
-
-func unmaskURL(masked string, hidden []string) string {
-	var address strings.Builder
-	for _, secret := range hidden {
-		before, after, _ := strings.Cut(masked, model.Masked)
-		address.WriteString(before + secret)
-		masked = after
-	}
-	return address.String() + masked
+	return ""
 }

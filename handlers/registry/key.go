@@ -150,6 +150,9 @@ func (s *Service) editKey(ctx context.Context, r *op.Request, ref KeyRef, ifRevi
 		if err := fn(&out.Key); err != nil || reflect.DeepEqual(out.Key, keys[at]) {
 			return op.Unchanged, err
 		}
+		if out.Key.Applied && out.Key.RevokedAt == 0 {
+			server.AppliedDigest = "" // The next apply must not undo this unasked.
+		}
 		return "key " + out.Key.Name, tx.SaveKey(&out.Key)
 	})
 	return out, err

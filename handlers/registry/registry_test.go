@@ -172,6 +172,11 @@ func TestMaskKeepsASecretOnlyAtItsDestination(t *testing.T) {
 		{URL: echo(t) + "/v2?api_key=" + model.Masked},
 		{URL: backend + "/v2?q=" + model.Masked},
 		{URL: backend, AdditionHeaders: map[string]string{"X-Other": model.Masked}},
+		{URL: backend, AdditionHeaders: map[string]string{"X-Token": "Bearer " + model.Masked}},
+		{URL: backend, AdditionHeaders: map[string]string{"X-Token": model.Masked, "host": "another.test"}},
+		{URL: strings.Replace(backend, "//", "//api_key="+model.Masked+":pw@", 1)},
+		{URL: backend + "/{{api_key=" + model.Masked + "}}"},
+		{URL: backend + "/v2?api_key=" + model.Masked, URLSecrets: []string{"key="}},
 	} {
 		apptest.WantCode(t, setRoute(app, moved), model.InvalidInput, "enter it again")
 	}
@@ -185,11 +190,17 @@ func TestURLSecretsAreMasked(t *testing.T) {
 		{"https://h.test/hook/T0/B1?x=1", "T0/B1", "https://h.test/hook/********?x=1"},
 		{"https://h.test/hook/T0", "https://h.test/hook/T0", "https://h.test/********"},
 		{"https://h.test/q", "https://h.test", "https://h.test/q"},
+		{"https://h.test:8443/hook/T0", "/hook/T0", "https://h.test:8443/********"},
+		{"https://h.test?t=T0", "https://h.test?t=T0", "https://h.test?********"},
+		{"https://sk_live:@h.test/a", "", "https://********@h.test/a"},
+		{"https://T0:x@h.test/a", "T0", "https://********:********@h.test/a"},
+		{"/hook/T0", "/hook/T0", "/********"},
 	} {
-		apptest.Check(t, setRoute(app, model.RouteRule{URL: test.url, URLSecrets: []string{test.piece}}))
+		apptest.Check(t, setRoute(app, model.RouteRule{URL: test.url, ServiceName: "s", URLSecrets: []string{test.piece}}))
 		if got := apptest.Do(app, registry.GetServer{ServerRef: shop}).Draft[0].RouteRule; got.URL != test.want || len(got.URLSecrets) > 0 {
 			t.Errorf("%s reads as %+v, want %s", test.url, got, test.want)
 		}
+		apptest.Check(t, setRoute(app, model.RouteRule{URL: test.want, ServiceName: "s"}))
 	}
 }
 

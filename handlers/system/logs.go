@@ -79,7 +79,7 @@ type CallDetail struct {
 func (GetCall) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_get_call", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "Read one logged call. Its arguments and result are there if its server keeps bodies and you also have the web.read scope.",
+		Description: "Read one logged call. Its arguments and result are there if its server keeps bodies and you also have the web.read scope, or admin for a tool that needs it.",
 	}
 }
 
@@ -89,8 +89,12 @@ func (in GetCall) Run(ctx context.Context, s *Service, r *op.Request) (detail Ca
 	if detail.Call.Server == "" && slices.Contains(s.hiddenFrom(r.Caller), detail.Call.Tool) {
 		return CallDetail{}, model.Missing("call", strconv.FormatInt(in.ID, 10))
 	}
-	// Bodies may hold chats and memories.
-	if !r.Caller.Scopes.Allow(model.WebRead) {
+	// Bodies may hold chats and memories, or what only an administrator may ask for.
+	needed := model.WebRead
+	if operation := s.all.Find(detail.Call.Tool); operation != nil && operation.Info().Scope == model.Admin {
+		needed = model.Admin
+	}
+	if !r.Caller.Scopes.Allow(needed) {
 		detail.BodiesWithheld = removeBodies(&detail.Call)
 	}
 	return detail, err

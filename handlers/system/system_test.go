@@ -110,3 +110,14 @@ func TestBadFiltersAreNamed(t *testing.T) {
 		apptest.WantCode(t, err, model.InvalidInput, field)
 	}
 }
+
+func TestBodiesOfAnAdministratorsToolNeedThatScope(t *testing.T) {
+	app := apptest.Start(t)
+	app.Calls.Record(model.Call{At: model.Now(), Server: "s", Tool: "registry_list_keys", Outcome: model.OutcomeOK, Result: "private"})
+	get := system.GetCall{ID: apptest.Do(app, system.ListCalls{}).Calls[0].ID}
+	for want, caller := range map[string]*op.Caller{"": keyWith(model.Editor.Scopes()...), "private": keyWith(model.Admin)} {
+		if got, err := op.Do(t.Context(), app.Ops, caller, get); err != nil || got.Call.Result != want {
+			t.Errorf("%v reads %+v, %v", caller.Scopes, got, err)
+		}
+	}
+}

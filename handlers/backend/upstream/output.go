@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/catflap/catflap/handlers/backend"
 )
 
 const (
@@ -15,7 +17,7 @@ const (
 
 // output keeps the latest lines that an upstream wrote for people, without its secrets.
 type output struct {
-	scrubber *strings.Replacer
+	scrubber backend.Spellings
 
 	mu    sync.Mutex
 	lines []string

@@ -2,7 +2,7 @@ package upstream
 
 import (
 	"cmp"
-	"maps"
+	"encoding/base64"
 	"net/url"
 	"slices"
 	"strings"
@@ -31,7 +31,7 @@ type Upstream struct {
 	pool     *Pool
 	config   Config
 	timeout  time.Duration
-	scrubber *strings.Replacer
+	scrubber backend.Spellings
 	output   output
 
 	// The pool's mutex guards the rest.
@@ -60,15 +60,19 @@ func (p *Pool) Upstream(config Config) *Upstream {
 func secretsOf(endpoint *model.Endpoint) []string {
 	// Hiding a value such as "true" or "info" would garble the output, and protect nothing.
 	const shortest = 6
-	secrets := slices.Collect(maps.Values(endpoint.Env))
+	var secrets []string
+	for _, value := range endpoint.Env {
+		// Output is scrubbed line by line, and a private key has many.
+		secrets = slices.AppendSeq(secrets, strings.FieldsFuncSeq(value, func(r rune) bool { return r == '\n' || r == '\r' }))
+	}
 	for _, value := range endpoint.Headers {
 		_, token, _ := strings.Cut(value, " ")
 		secrets = append(secrets, value, token)
 	}
 	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < shortest })
-	if address, err := url.Parse(endpoint.URL); err == nil {
+	if address, err := url.Parse(endpoint.URL); err == nil && address.User != nil {
 		password, _ := address.User.Password()
-		secrets = append(secrets, password)
+		secrets = append(secrets, password, base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
 	}
 	return append(secrets, endpoint.URLSecrets...)
 }

@@ -2,6 +2,7 @@ package nekobot
 
 import (
 	"cmp"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,6 +28,11 @@ func readModel(r *record) (m Model) {
 		r.Note("its API key is masked, and must be entered again")
 		m.Key = ""
 	}
+	if address, err := url.Parse(m.BaseURL); err == nil && (address.User != nil || secretName.MatchString(address.RawQuery)) {
+		address.User, address.RawQuery = nil, ""
+		m.BaseURL = address.String()
+		r.Note("the credential in its base_url is not kept, since every reader would see it; enter it as the API key")
+	}
 	// Extra is stored in clear, so it keeps neither a secret nor a structure that may hold one.
 	left := slices.DeleteFunc(r.Names(), func(name string) bool {
 		_, scalar := loose.Scalar(r.Raw(name))
@@ -37,7 +43,7 @@ func readModel(r *record) (m Model) {
 			r.Note("%s is not kept", name)
 		}
 	}
-	m.Record = r.base(left...)
+	m.Record = r.base(append(left, "base_url")...)
 	return m
 }
 
