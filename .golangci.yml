@@ -6,6 +6,9 @@ linters:
   exclusions:
     generated: lax
     presets: [std-error-handling]
+    rules:
+      # Sampling, logging and roots are deprecated, and still have to be relayed.
+      - {path: 'handlers/backend/upstream/(upstreamtest/|.*_test\.go)', text: SA1019}
   settings:
     # Imports point one way: cmd, doors, operations, then backend, formats and db.
     depguard:

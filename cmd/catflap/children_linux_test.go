@@ -71,9 +71,9 @@ func toolCall(name string) string {
 }
 
 // number calls a tool that answers with a process id.
-func (p *process) number(t *testing.T, tool string, headers ...string) string {
+func (p *process) number(t *testing.T, tool string) string {
 	t.Helper()
-	reply, _ := p.text(t, http.MethodPost, federatedPath, toolCall(tool), headers...)
+	reply, _ := p.text(t, http.MethodPost, federatedPath, toolCall(tool))
 	found := regexp.MustCompile(`"text":"(\d+)"`).FindStringSubmatch(reply)
 	if found == nil {
 		t.Fatalf("%s answered %s", tool, reply)

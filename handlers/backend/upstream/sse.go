@@ -22,7 +22,7 @@ func (l *link) dialSSE(ctx context.Context) error {
 	u := l.upstream
 	streaming, hangUp := context.WithCancelCause(l.ctx)
 	defer context.AfterFunc(ctx, func() { hangUp(context.Cause(ctx)) })()
-	response, err := u.fetch(streaming, http.MethodGet, u.config.URL, http.Header{"Accept": {wire.EventStream}}, nil)
+	response, err := u.fetch(streaming, http.MethodGet, u.config.URL, http.Header{"Accept": {wire.EventStream}}, nil) //nolint:bodyclose // Its reader closes it.
 	if err != nil {
 		return err
 	}
