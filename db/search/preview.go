@@ -137,3 +137,15 @@ func (q Query) densest(text string, limit int) (start, end int) {
 	}
 	return start, end
 }
+
+// Spans lists, in order, the byte ranges of a text that match the query. Neighbours are joined.
+func (q Query) Spans(text string) (spans [][2]int) {
+	for _, m := range q.matches(text) {
+		if last := len(spans) - 1; last >= 0 && m.start <= spans[last][1] {
+			spans[last][1] = max(spans[last][1], m.end)
+		} else {
+			spans = append(spans, [2]int{m.start, m.end})
+		}
+	}
+	return spans
+}

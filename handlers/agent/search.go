@@ -119,3 +119,6 @@ func (in SearchMessages) Run(ctx context.Context, _ *Service, r *op.Request) (Re
 		}
 	})
 }
+
+// MatchedSpans lists the byte ranges of a result's text that a query matches, for a door to mark.
+func MatchedSpans(query, text string) [][2]int { return search.Parse(query).Spans(text) }

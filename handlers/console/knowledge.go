@@ -1,0 +1,81 @@
+package console
+
+import (
+	"strconv"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
+	"github.com/catflap/catflap/web"
+)
+
+func init() {
+	register(recordPages[model.Document]{
+		list: listDocuments, create: createDocument, get: getDocument, show: showDocument, edit: editDocument, remove: deleteDocument,
+	}.at(web.Knowledge.Path)...)
+}
+
+// shownPassage, in characters, is how much a document's page quotes from where a search led.
+const shownPassage = 600
+
+func documentInPath(v *visit) agent.DocumentRef { return agent.DocumentRef{DocID: v.param("id")} }
+
+func getDocument(v *visit) (model.Document, error) {
+	found, err := do(v, agent.GetKnowledge{DocumentRef: documentInPath(v)})
+	return found.Document, err
+}
+
+func listDocuments(v *visit) error {
+	if v.searchText() == "" {
+		list, err := do(v, agent.ListKnowledge{Tag: v.query("tag"), Paging: v.recordsWanted()})
+		if err != nil {
+			return err
+		}
+		return v.render(web.KnowledgePage(list.Documents, v.paging(list.Total)))
+	}
+	found, err := do(v, agent.SearchKnowledge{Search: agent.Search{Query: v.query("q"), TopK: bestMatches}})
+	if err != nil {
+		return err
+	}
+	hits, paging := pageOf(v, found.Results)
+	return v.render(web.KnowledgeHitsPage(hits, paging, found.Count == bestMatches))
+}
+
+// showDocument opens the part that ?page names, or else the one that holds the character ?at.
+func showDocument(v *visit, document model.Document) error {
+	offset, _ := strconv.Atoi(v.query("at")) // Nonsense is the start.
+	start := len(model.Head(document.Content, offset))
+	parts, at := web.MarkdownParts(document.Content), 0
+	var passage string
+	if v.query("page") != "" {
+		at = min(v.window().Offset/pageSize, len(parts)-1)
+	} else {
+		for end := len(parts[0]); end <= start && at+1 < len(parts); end += len(parts[at]) {
+			at++
+		}
+		if start > 0 {
+			passage = model.Preview(document.Content[start:], shownPassage)
+		}
+	}
+	paging := web.Paging{Window: model.Window{Limit: 1, Offset: at}, Total: len(parts)}
+	return v.render(web.DocumentPage(document.DocumentSummary, parts[at], paging, passage))
+}
+
+func createDocument(v *visit) error {
+	f := web.FormOf(nil)
+	if saved, ok := saveRecord(v, f, agent.AddKnowledge{}); ok {
+		return v.done(web.Knowledge.At(saved.DocID), "common.created", "Name", saved.Title)
+	}
+	return v.render(web.DocumentFormPage(web.Knowledge.Creating(v.ctx), f))
+}
+
+func editDocument(v *visit, document model.Document) error {
+	f := recordForm(document, "tags")
+	if _, ok := saveRecord(v, f, agent.UpdateKnowledge{DocumentRef: documentInPath(v)}); ok {
+		return v.done(web.Knowledge.At(document.ID), "common.saved", "Name", f.Get("title"))
+	}
+	return v.render(web.DocumentFormPage(web.Knowledge.Editing(document.ID, document.Title), f))
+}
+
+func deleteDocument(v *visit, document model.Document) error {
+	return deleteRecord(v, agent.DeleteKnowledge{DocumentRef: documentInPath(v)}, document.Title, web.T(v.ctx, "knowledge.loss"), web.Knowledge.Path)
+}

@@ -1,0 +1,65 @@
+package console
+
+import (
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
+	"github.com/catflap/catflap/web"
+)
+
+func init() {
+	register(recordPages[model.Memory]{
+		list: listMemories, create: createMemory, get: getMemory, edit: editMemory, remove: deleteMemory,
+		show: func(v *visit, memory model.Memory) error { return v.render(web.MemoryPage(memory)) },
+	}.at(web.Memories.Path)...)
+}
+
+func memoryInPath(v *visit) agent.MemoryRef { return agent.MemoryRef{MemoryID: v.param("id")} }
+
+func getMemory(v *visit) (model.Memory, error) {
+	found, err := do(v, agent.GetMemory{MemoryRef: memoryInPath(v)})
+	return found.Memory, err
+}
+
+func listMemories(v *visit) error {
+	filter := agent.MemoryFilter{TargetID: v.query("target"), CharacterName: v.query("character"), MemType: v.query("type"), IncludeExpired: true}
+	if v.searchText() == "" {
+		list, err := do(v, agent.ListMemories{MemoryFilter: filter, Paging: v.recordsWanted()})
+		if err != nil {
+			return err
+		}
+		return v.render(web.MemoriesPage(list.Memories, v.paging(list.Total), false))
+	}
+	found, err := do(v, agent.SearchMemories{Search: agent.Search{Query: v.query("q"), TopK: bestMatches}, MemoryFilter: filter})
+	if err != nil {
+		return err
+	}
+	hits, paging := pageOf(v, found.Results)
+	memories := make([]model.Memory, len(hits))
+	for i, hit := range hits {
+		memories[i] = hit.Memory
+	}
+	return v.render(web.MemoriesPage(memories, paging, found.Count == bestMatches))
+}
+
+func createMemory(v *visit) error {
+	f := web.FormOf(agent.AddMemory{
+		TargetID: v.query("target"), CharacterName: v.query("character"), MemType: model.LongTerm, ExpireDays: new(7), Priority: "normal",
+	})
+	if _, ok := saveRecord(v, f, agent.AddMemory{}); ok {
+		return v.done(web.Memories.Path, "common.created", "Name", f.Get("title"))
+	}
+	return v.render(web.MemoryFormPage(web.Memories.Creating(v.ctx), f))
+}
+
+func editMemory(v *visit, memory model.Memory) error {
+	f := recordForm(memory)
+	f.Values.Set("mem_type", string(memory.Type))
+	if _, ok := saveRecord(v, f, agent.UpdateMemory{MemoryRef: memoryInPath(v)}); ok {
+		return v.done(web.Memories.At(memory.ID), "common.saved", "Name", f.Get("title"))
+	}
+	return v.render(web.MemoryFormPage(web.Memories.Editing(memory.ID, memory.Title), f))
+}
+
+func deleteMemory(v *visit, memory model.Memory) error {
+	return deleteRecord(v, agent.DeleteMemory{MemoryRef: memoryInPath(v)}, memory.Title, web.T(v.ctx, "memories.loss"), web.Memories.Path)
+}

@@ -1,0 +1,125 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
+)
+
+// RecordKind is what the pages of one kind of agent data differ in.
+type RecordKind struct {
+	Path                            string
+	icon                            IconName
+	title, lead, add, search, empty Msg
+}
+
+// The kinds of agent data that share their pages' frames.
+var (
+	Characters = RecordKind{"/characters", "cat", "nav.characters", "characters.lead", "characters.new", "characters.search", "characters.empty"}
+	WorldBooks = RecordKind{"/world-books", "book", "nav.world_books", "books.lead", "books.new", "books.search", "books.empty"}
+	Memories   = RecordKind{"/memories", "spark", "nav.memories", "memories.lead", "memories.new", "memories.search", "memories.empty"}
+	Knowledge  = RecordKind{"/knowledge", "document", "nav.knowledge", "knowledge.lead", "knowledge.new", "knowledge.search", "knowledge.empty"}
+)
+
+// At is the path of a record, or of one of its pages.
+func (k RecordKind) At(id string, page ...string) string { return Path(Path(k.Path, id), page...) }
+
+// Creating heads the form of a new record.
+func (k RecordKind) Creating(ctx context.Context) Heading { return k.heading(T(ctx, k.add)) }
+
+// Editing heads the form of a stored record.
+func (k RecordKind) Editing(id, name string) Heading {
+	return Heading{Title: name, Back: Link{"records.back", k.At(id)}}
+}
+
+func (k RecordKind) heading(title string) Heading {
+	return Heading{Title: title, Back: Link{k.title, k.Path}}
+}
+
+// recordFilters are the parameters that narrow a list, with their labels.
+var recordFilters = []struct {
+	name  string
+	label Msg
+}{{"tag", "records.tag"}, {"character", "memories.character"}, {"target", "memories.target"}}
+
+// narrowed reports whether an empty list may be so for a filter or a page past the end.
+func narrowed(ctx context.Context) bool {
+	return slices.ContainsFunc([]string{"tag", "character", "target", "type", "page"}, func(name string) bool {
+		return PageOf(ctx).Query.Get(name) != ""
+	})
+}
+
+// ItemSuffix ends the name of a control that holds one item of a list.
+const ItemSuffix = "[]"
+
+// Separate makes Lines give each item of a list its own control, as items that hold line ends need.
+func (f *Form) Separate(name string) { f.Values[name+ItemSuffix] = nil }
+
+func (f *Form) editing() bool { return f.Values.Has("if_revision") }
+
+// needed is Required, except for a stored record that was imported without the field.
+func (f *Form) needed(name string) Option { return Attr("required", !f.editing() || f.Get(name) != "") }
+
+// concerns reports whether any of some fields is filled or blamed, and so should not be folded away.
+func (f *Form) concerns(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return f.Get(name) != "" || (f.Error != nil && strings.HasPrefix(f.Error.Field, name))
+	})
+}
+
+// withMatches shows a text with what a search matches in it marked.
+func withMatches(query, text string) templ.Component {
+	var html strings.Builder
+	at := 0
+	if query != "" {
+		for _, span := range agent.MatchedSpans(query, text) {
+			html.WriteString(templ.EscapeString(text[at:span[0]]) + "<mark>" + templ.EscapeString(text[span[0]:span[1]]) + "</mark>")
+			at = span[1]
+		}
+	}
+	return templ.Raw(html.String() + templ.EscapeString(text[at:]))
+}
+
+// listedText keeps a list small, whatever its records hold.
+func listedText(text string) string { return model.Preview(text, 300) }
+
+// EntryName is what an entry goes by, as it need not have a name.
+func EntryName(e model.Entry) string {
+	return model.Preview(cmp.Or(strings.TrimSpace(e.Name), strings.TrimSpace(strings.Join(e.Keywords, ", ")), strings.TrimSpace(e.Content), e.ID), 60)
+}
+
+// CharacterLoss says what deleting a character does to the rest.
+func CharacterLoss(ctx context.Context, ties model.CharacterTies) string {
+	sentences := []string{T(ctx, "characters.loss")}
+	for i, count := range []int{ties.Sessions, ties.Books - ties.SoleBooks, ties.SoleBooks} {
+		if count > 0 {
+			sentences = append(sentences, T(ctx, []Msg{"characters.loss_chats", "characters.loss_books", "characters.loss_sole_books"}[i], "Count", count))
+		}
+	}
+	return strings.Join(sentences, " ")
+}
+
+// MarkdownParts cuts a long text into pages that Markdown will render, between blocks where it can.
+// There is always at least one, and together they are the text.
+func MarkdownParts(text string) (parts []string) {
+	var start, end int
+	var fenced bool
+	for line := range strings.Lines(text) {
+		if end > start && end-start+len(line) > maxMarkdown {
+			parts, start = append(parts, text[start:end]), end
+		}
+		end += len(line)
+		line = strings.TrimSpace(line)
+		fenced = fenced != (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"))
+		if line == "" && !fenced && end-start > maxMarkdown/3 && end < len(text) {
+			parts, start = append(parts, text[start:end]), end
+		}
+	}
+	return append(parts, text[start:])
+}
