@@ -747,7 +747,7 @@ func characterBooks(id string, books []model.WorldBook, total int) templ.Compone
 				return templ_7745c5c3_Err
 			}
 			if total > len(books) {
-				templ_7745c5c3_Err = LinkButton("records.show_all", "", WithQuery(WorldBooks.Path, "character", id), Small).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = LinkButton("records.show_all", "", WithQuery(WorldBooks.Path, "bound", id), Small).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

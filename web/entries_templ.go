@@ -706,7 +706,7 @@ func EntryFormPage(heading Heading, f *Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = f.Select("match_mode", "entries.mode", Choices(ctx, "entries.mode.", model.MatchAny, model.MatchAll)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = f.Select("match_mode", "entries.mode", Choices(ctx, "entries.needs.", model.MatchAny, model.MatchAll)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -746,7 +746,7 @@ func EntryFormPage(heading Heading, f *Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = f.Select("secondary_logic", "entries.logic", Choices(ctx, "entries.logic.", model.MatchAny, model.MatchAll, model.MatchNone, model.MatchNotAll)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = f.Select("secondary_logic", "entries.logic", Choices(ctx, "entries.needs.", model.MatchAny, model.MatchAll, model.MatchNone, model.MatchNotAll)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

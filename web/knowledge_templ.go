@@ -90,9 +90,9 @@ func KnowledgePage(documents []model.DocumentSummary, paging Paging) templ.Compo
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var6 string
-					templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(doc.Preview)
+					templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(markdownWords(doc.Preview))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/knowledge.templ`, Line: 18, Col: 45}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/knowledge.templ`, Line: 18, Col: 60}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 					if templ_7745c5c3_Err != nil {
@@ -248,7 +248,7 @@ func KnowledgeHitsPage(hits []agent.DocumentHit, paging Paging, cut bool) templ.
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = withMatches(query, hit.Preview).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = withMatches(query, markdownWords(hit.Preview)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/yuin/goldmark"
@@ -16,19 +17,75 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// maxMarkdown, in bytes, bounds the parser, which takes quadratic time over some texts.
-const maxMarkdown = 128 << 10
+// The limits of what is parsed. No prose comes near any but the first, which is in bytes.
+const (
+	maxMarkdown    = 128 << 10
+	maxNestingRun  = 400
+	maxTableCells  = 200_000
+	maxLinkScanned = 32 << 20
+	maxMarkPairs   = 32 << 20
+)
+
+// affordable rules out the texts that take goldmark quadratic time or memory: deep nesting, a wide
+// table whose rows it must pad, many links that each scan or repeat a long line, and a block with
+// thousands of marks that it must try to pair.
+func affordable(source string) bool {
+	var lines, longest, columns, nesting, marks int
+	var pairs int64
+	for line := range strings.Lines(source) {
+		lines, longest, columns = lines+1, max(longest, len(line)), max(columns, strings.Count(line, "|"))
+		nesting = max(nesting, len(line)-len(strings.TrimLeft(line, " \t>-+*0123456789.)")))
+		if strings.Trim(line, " \t\r\n") == "" {
+			marks = 0
+		}
+		for _, mark := range []string{"*", "_", "~", "`", "["} {
+			count := strings.Count(line, mark)
+			marks += count
+			pairs += int64(count) * int64(marks)
+		}
+	}
+	return len(source) <= maxMarkdown && nesting <= maxNestingRun && columns*lines <= maxTableCells &&
+		strings.Count(source, "[")*longest <= maxLinkScanned && pairs <= maxMarkPairs
+}
 
 // Markdown renders text that anyone may have written. HTML in it stays text, only web and mail
 // addresses become links, and an image is a link too, so that reading it fetches nothing.
-// A single line end breaks the line. Text past maxMarkdown is shown as it is.
+// A single line end breaks the line. Text that is not affordable is shown as it is.
 func Markdown(source string) templ.Component {
-	if len(source) > maxMarkdown {
+	if !affordable(source) {
 		return templ.Raw(`<div class="markdown prewrap">` + templ.EscapeString(source) + `</div>`)
 	}
 	return templ.Join(templ.Raw(`<div class="markdown">`), templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
 		return markdown.Convert([]byte(source), w)
 	}), templ.Raw(`</div>`))
+}
+
+// markdownWords is a short piece of Markdown without its marks, for a list.
+func markdownWords(piece string) string {
+	source := []byte(piece)
+	var words []byte
+	_ = ast.Walk(markdown.Parser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		if node.Type() == ast.TypeBlock {
+			words = append(words, ' ')
+		}
+		switch n := node.(type) {
+		case *ast.Text:
+			if words = append(words, n.Value(source)...); n.SoftLineBreak() || n.HardLineBreak() {
+				words = append(words, ' ')
+			}
+		case *ast.String:
+			words = append(words, n.Value...)
+		case *ast.AutoLink:
+			words = append(words, n.Label(source)...)
+		case *ast.CodeBlock, *ast.FencedCodeBlock:
+			words = append(words, n.Lines().Value(source)...)
+		}
+		return ast.WalkContinue, nil
+	})
+	return strings.Join(strings.Fields(string(words)), " ")
 }
 
 var markdown = goldmark.New(

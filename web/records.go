@@ -50,7 +50,7 @@ var recordFilters = []struct {
 
 // narrowed reports whether an empty list may be so for a filter or a page past the end.
 func narrowed(ctx context.Context) bool {
-	return slices.ContainsFunc([]string{"tag", "character", "target", "type", "page"}, func(name string) bool {
+	return slices.ContainsFunc([]string{"tag", "character", "bound", "target", "type", "page"}, func(name string) bool {
 		return PageOf(ctx).Query.Get(name) != ""
 	})
 }

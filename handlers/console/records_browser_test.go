@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -26,10 +27,8 @@ func samplePicture(t *testing.T) []byte {
 
 // typeMarkup puts markup and a suffix in every field that takes text, and sends the form.
 func typeMarkup(b *consoletest.Browser, suffix string) {
-	consoletest.Run(b, chromedp.PollFunction[bool](`text => {
-		for (const field of document.querySelectorAll(".form :is(textarea, [type=text])")) field.value = text;
-		return true;
-	}`, chromedp.WithPollingArgs(consoletest.Markup+suffix)))
+	b.Until(`[...document.querySelectorAll(".form :is(textarea, [type=text])")].map(field => field.value = ` +
+		strconv.Quote(consoletest.Markup+suffix) + `).length > 0`)
 	b.Submit()
 }
 
@@ -65,7 +64,7 @@ func TestCreatingEditingAndDeletingAgentDataInABrowser(t *testing.T) {
 	b.Open(card + "/picture")
 	b.Do(chromedp.SetUploadFiles(chromedp.CSS("[name=image]"), []string{picture}))
 	b.Submit()
-	consoletest.Run(b, chromedp.PollFunction[bool](`() => document.querySelector("img.character-picture")?.naturalWidth === 40`))
+	b.Until(`document.querySelector("img.character-picture")?.naturalWidth === 40`)
 	b.Open(book + "/edit")
 	b.Click("[type=checkbox][name=character_ids]")
 	b.Submit()
@@ -121,7 +120,7 @@ func TestAgentDataPagesInABrowser(t *testing.T) {
 	b.Screenshot("records-passages")
 
 	if os.Getenv(consoletest.ScreenshotsVariable) == "" {
-		return
+		return // The other pages are only for looking at.
 	}
 	for name, path := range map[string]string{
 		"characters": "/characters", "character": "/characters/" + card, "character-edit": "/characters/" + card + "/edit",

@@ -30,11 +30,11 @@ func getBook(v *visit) (agent.WorldBookResult, error) {
 }
 
 func listBooks(v *visit) error {
-	list, err := do(v, agent.ListWorldBooks{CharacterID: v.query("character"), Paging: v.recordsWanted()})
+	list, err := do(v, agent.ListWorldBooks{CharacterID: v.query("bound"), Paging: v.recordsWanted()})
 	if err != nil {
 		return err
 	}
-	return v.render(web.BooksPage(list.WorldBooks, v.paging(list.Total)))
+	return v.render(web.BooksPage(list.WorldBooks, v.paging(list.Total), namedCharacters(v, v.page.Query["bound"])))
 }
 
 func showBook(v *visit, found agent.WorldBookResult) (err error) {

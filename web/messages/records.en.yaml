@@ -121,17 +121,21 @@ entries.enabled.hint: A disabled entry is kept, but never active.
 entries.entry: Entry
 entries.keywords: Keywords
 entries.keywords.hint: One on each line. /pattern/flags is a regular expression.
-entries.logic: Secondary keys to find
+entries.logic: Rule for the secondary keys
 entries.logic.all: and all of
 entries.logic.any: and any of
 entries.logic.none: and none of
 entries.logic.not_all: and not all of
 entries.loss: "It is removed from {{.Name}}. To keep it for later, disable it instead."
-entries.mode: Keywords to find
+entries.mode: Rule for the keywords
 entries.mode.all: All of
 entries.mode.any: Any of
 entries.more: More conditions
 entries.more.hint: Secondary keys, priority, chance and position
+entries.needs.all: All must occur
+entries.needs.any: Any one is enough
+entries.needs.none: None may occur
+entries.needs.not_all: At least one must be absent
 entries.new: New entry
 entries.no_keywords: No keywords
 entries.position: Position
@@ -169,9 +173,9 @@ memories.loss: No agent will recall it again. The chats that it came from stay.
 memories.memory: Memory
 memories.new: New memory
 memories.priority: Priority
-memories.priority.high: High
+memories.priority.high: High priority
 memories.priority.hint: A high one is recalled whatever the message says.
-memories.priority.low: Low
+memories.priority.low: Low priority
 memories.priority.normal: Normal
 memories.search: Search the memories
 memories.target: About

@@ -114,6 +114,10 @@ entries.mode.all: 全部出现
 entries.mode.any: 出现任一
 entries.more: 更多条件
 entries.more.hint: 附加关键词、优先级、概率和位置
+entries.needs.all: 必须全部出现
+entries.needs.any: 出现任意一个即可
+entries.needs.none: 一个都不能出现
+entries.needs.not_all: 不能全部出现
 entries.new: 新建条目
 entries.no_keywords: 没有关键词
 entries.position: 插入位置

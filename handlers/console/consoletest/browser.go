@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+	"github.com/go-json-experiment/json"
 
 	"github.com/catflap/catflap/handlers/apptest"
 )
@@ -21,7 +22,10 @@ import (
 // ScreenshotsVariable names the folder that screenshots are saved in. Unset, none are taken.
 const ScreenshotsVariable = "CATFLAP_SCREENSHOTS"
 
-const stepTimeout = 30 * time.Second
+const (
+	stepTimeout  = 30 * time.Second
+	pollInterval = 25 * time.Millisecond
+)
 
 // Browser is a person at the console in headless Chromium. Any error in the browser's console,
 // such as a violation of the content security policy, fails the test.
@@ -143,11 +147,40 @@ func (b *Browser) Text(selector string) string {
 func (b *Browser) Sees(texts ...string) {
 	b.t.Helper()
 	for _, text := range texts {
-		if _, err := chromedp.Run(b.ctx, chromedp.PollFunction[bool]("text => document.body.innerText.includes(text)",
-			chromedp.WithPollingArgs(text), chromedp.WithPollingTimeout(stepTimeout/3))); err != nil {
+		if err := b.await("document.body.innerText.includes(" + scriptString(text) + ")"); err != nil {
 			b.t.Fatalf("%s does not show %q (%v), but:\n%s", b.Path(), text, err, b.Text("body"))
 		}
 	}
+}
+
+// Until waits until a JavaScript expression is true.
+func (b *Browser) Until(expression string) {
+	b.t.Helper()
+	if err := b.await(expression); err != nil {
+		b.t.Fatalf("at %s, %s: %v", b.Path(), expression, err)
+	}
+}
+
+// await asks afresh each time: just after a navigation, chromedp's own polling may still address the old page.
+func (b *Browser) await(expression string) error {
+	ctx, cancel := context.WithTimeout(b.ctx, stepTimeout)
+	defer cancel()
+	for {
+		holds, err := chromedp.Run(ctx, chromedp.Evaluate[bool](expression))
+		if err == nil && holds {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return cmp.Or(err, ctx.Err())
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+func scriptString(text string) string {
+	quoted, _ := json.Marshal(text) // Tests look for valid text.
+	return string(quoted)
 }
 
 // Inspect opens a page in Chinese and then in English, and runs Screenshot on both.
