@@ -73,7 +73,7 @@ func TestCreatingEditingAndDeletingAgentDataInABrowser(t *testing.T) {
 
 	for _, step := range [][3]string{
 		{card, "1 world book has no other character", "No characters yet"}, {entry, "It is removed from", "No entries yet"},
-		{book, "Its 0 entries go with it", "No world books yet"}, {memory, "No agent will recall it", "No memories yet"},
+		{book, "It has no entries", "No world books yet"}, {memory, "No agent will recall it", "No memories yet"},
 		{document, "no search finds it", "No documents yet"},
 	} {
 		b.Open(step[0] + "/delete")

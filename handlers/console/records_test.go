@@ -136,6 +136,7 @@ func TestStaleEditsAndViewersCannotChangeAgentData(t *testing.T) {
 	app := apptest.Start(t)
 	saveOddRecords(t, app)
 	editor, viewer := consoletest.As(t, app, model.Editor), consoletest.As(t, app, model.Viewer)
+	editor.Get("/world-books/odd/delete").Want(http.StatusOK, "Its 1 entry goes with it")
 	for _, path := range oddRecordPaths {
 		mine := formAsSent(t, editor.Get(path+"/edit"))
 		editor.Post(path+"/edit", "name", "Theirs", "title", "Theirs", "if_revision", "1").Want(http.StatusSeeOther)
@@ -186,4 +187,23 @@ func TestAgentDataIsPagedFilteredAndSearched(t *testing.T) {
 	link, _, _ = strings.Cut(link, `"`)
 	editor.Get("/knowledge/"+id+html.UnescapeString(link)).Want(http.StatusOK, "Page 3 of 5", "<p>The lighthouses &lt;b&gt; stand.</p>")
 	editor.Get("/knowledge/"+id+"?page=99").Want(http.StatusOK, "Page 5 of 5")
+}
+
+func TestAPictureIsOnlyReplacedByAPicture(t *testing.T) {
+	app := apptest.Start(t)
+	saveOddRecords(t, app)
+	editor, picture := consoletest.As(t, app, model.Editor), string(samplePicture(t))
+	upload := func(content string) consoletest.Reply {
+		body := "--cut\r\nContent-Disposition: form-data; name=image; filename=cat.png\r\n\r\n" + content + "\r\n--cut--"
+		return editor.Send(http.MethodPost, "/characters/odd/picture", body, "Content-Type", "multipart/form-data; boundary=cut")
+	}
+	upload(picture).LeadsTo("/characters/odd")
+	upload("").Want(http.StatusUnprocessableEntity, "must not be empty")
+	upload("<svg></svg>").Want(http.StatusUnprocessableEntity, "should be a PNG")
+	editor.Post("/characters/odd/picture").Want(http.StatusUnprocessableEntity, "is required")
+
+	tag := editor.Get("/characters/odd/avatar").Want(http.StatusOK, picture).Header.Get("ETag")
+	editor.Send(http.MethodGet, "/characters/odd/avatar", "", "If-None-Match", tag).Want(http.StatusNotModified)
+	editor.Post("/characters/odd/picture/remove").LeadsTo("/characters/odd")
+	editor.Send(http.MethodGet, "/characters/odd/avatar", "", "If-None-Match", tag).Want(http.StatusNotFound)
 }

@@ -94,8 +94,11 @@ func editBook(v *visit, found agent.WorldBookResult) error {
 }
 
 func deleteBook(v *visit, found agent.WorldBookResult) error {
-	return deleteRecord(v, agent.DeleteWorldBook{BookRef: bookInPath(v)},
-		found.WorldBook.Name, web.T(v.ctx, "books.loss", "Count", found.WorldBook.EntryCount), web.WorldBooks.Path)
+	loss := web.T(v.ctx, "books.loss_empty")
+	if count := found.WorldBook.EntryCount; count > 0 {
+		loss = web.T(v.ctx, "books.loss", "Count", count)
+	}
+	return deleteRecord(v, agent.DeleteWorldBook{BookRef: bookInPath(v)}, found.WorldBook.Name, loss, web.WorldBooks.Path)
 }
 
 func entryInPath(v *visit) agent.EntryRef {

@@ -96,6 +96,7 @@ books.lead: Lore that enters the prompt when a chat mentions its keywords.
 books.loss:
   one: "Its {{.Count}} entry goes with it. Characters and chats stay."
   other: "Its {{.Count}} entries go with it. Characters and chats stay."
+books.loss_empty: It has no entries. Characters and chats stay.
 books.new: New world book
 books.other_character: Another character's ID
 books.other_character.hint: Only the newest characters are listed above. A character's page shows its ID.
@@ -171,6 +172,7 @@ memories.is_expired: This memory has expired, and no longer enters a chat. To br
 memories.lead: Facts that an agent keeps from one chat to the next.
 memories.loss: No agent will recall it again. The chats that it came from stay.
 memories.memory: Memory
+memories.never_expires: Never
 memories.new: New memory
 memories.priority: Priority
 memories.priority.high: High priority

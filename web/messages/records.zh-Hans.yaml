@@ -78,6 +78,7 @@ books.every_chat: 所有会话
 books.is_disabled: 这本世界书已停用，其条目不会进入任何会话。
 books.lead: 会话提到关键词时，自动加入提示词的背景设定。
 books.loss: "其中的 {{.Count}} 个条目将一并删除，角色和会话不受影响。"
+books.loss_empty: 其中没有条目，角色和会话不受影响。
 books.new: 新建世界书
 books.other_character: 其他角色的 ID
 books.other_character.hint: 上面只列出了最新的角色。角色的 ID 见其详情页。
@@ -153,6 +154,7 @@ memories.is_expired: 这条记忆已过期，不会再进入会话。修改有�
 memories.lead: 智能体跨会话记住的事。
 memories.loss: 智能体将不再记得这件事，相关会话不受影响。
 memories.memory: 记忆
+memories.never_expires: 永不过期
 memories.new: 新建记忆
 memories.priority: 优先级
 memories.priority.high: 高优先级
