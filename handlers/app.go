@@ -15,6 +15,7 @@ import (
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/backend/upstream"
+	"github.com/catflap/catflap/handlers/chat"
 	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
@@ -83,6 +84,9 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Ops.Add(a.Accounts.Operations()...)
 
 	a.Ops.Add(agent.Operations(a.Store)...)
+	chats := chat.New(a.Store, a.Catalog, backends, a.Log)
+	a.onClose(chats.Close)
+	a.Ops.Add(chats.Operations()...)
 
 	servers := registry.NewService(a.Catalog)
 	a.Ops.Add(servers.Operations()...)

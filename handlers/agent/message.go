@@ -91,6 +91,8 @@ func (ref MessageRef) change(ctx context.Context, r *op.Request, fn func(*db.Tx,
 type UpdateMessage struct {
 	MessageRef
 	Content string `json:"content" jsonschema:"required,minLength=1"`
+	// IfDigest, unless empty, is the Digest of the message that the edit started from.
+	IfDigest string `json:"-"`
 }
 
 func (UpdateMessage) Spec() op.Spec {
@@ -99,6 +101,9 @@ func (UpdateMessage) Spec() op.Spec {
 
 func (in UpdateMessage) Run(ctx context.Context, _ *Service, r *op.Request) (MessageRef, error) {
 	return in.change(ctx, r, func(tx *db.Tx, session *model.Session, message *model.Message) error {
+		if in.IfDigest != "" && in.IfDigest != message.Digest() {
+			return model.Errorf(model.Conflict, "this message was changed by someone else meanwhile; read it again")
+		}
 		message.Content = in.Content
 		return tx.UpdateMessage(session, message)
 	})

@@ -79,6 +79,15 @@ CREATE TABLE messages (
 
 CREATE INDEX messages_in_order ON messages (session_seq, seq, role);
 
+-- How a model wrote a message, as JSON. It is apart from meta, which agents are sent.
+CREATE TABLE replies (
+    message_seq INTEGER PRIMARY KEY REFERENCES messages ON DELETE CASCADE,
+    session_seq INTEGER NOT NULL,
+    record      TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX replies_in_order ON replies (session_seq, message_seq);
+
 CREATE TABLE world_books (
     seq         INTEGER PRIMARY KEY,
     namespace   TEXT NOT NULL REFERENCES namespaces,

@@ -1,0 +1,132 @@
+package chatmodel
+
+import (
+	"fmt"
+	"hash/crc32"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+// MaxTools is the most that OpenAI and DeepSeek take in a request.
+const MaxTools = 128
+
+// Request asks for one answer.
+type Request struct {
+	Model       string
+	Messages    []Message
+	Tools       []Tool
+	Temperature float64
+	// MaxTokens is left to the endpoint when zero.
+	MaxTokens int
+}
+
+// Message is one message of a request.
+type Message struct {
+	Role      model.MessageRole `json:"role"`
+	Content   string            `json:"content"`
+	Reasoning string            `json:"reasoning_content,omitzero"`
+	Calls     []Call            `json:"tool_calls,omitempty"`
+	// CallID is that of the call whose result this is.
+	CallID string `json:"tool_call_id,omitzero"`
+}
+
+// Call is a model's wish to use a tool.
+type Call struct {
+	ID       string `json:"id"`
+	Type     string `json:"type"`
+	Function struct {
+		Name      string `json:"name"`
+		Arguments string `json:"arguments"`
+	} `json:"function"`
+}
+
+// NewCall writes an earlier call. Endpoints refuse a history whose arguments are not a JSON object.
+func NewCall(id, tool, arguments string) Call {
+	call := Call{ID: id, Type: "function"}
+	if value := jsontext.Value(arguments); !value.IsValid() || value.Kind() != '{' {
+		arguments = "{}"
+	}
+	call.Function.Name, call.Function.Arguments = FunctionName(tool), arguments
+	return call
+}
+
+// Tool is a tool as a model is offered it.
+type Tool struct {
+	Type     string `json:"type"`
+	Function struct {
+		Name        string         `json:"name"`
+		Description string         `json:"description"`
+		Parameters  jsontext.Value `json:"parameters"`
+	} `json:"function"`
+}
+
+// NewTool fits an MCP tool to the API. One schema that OpenAI does not take would fail the whole
+// request, so the keywords that it refuses at the top are left for the guard to enforce.
+func NewTool(name, description string, schema jsontext.Value) Tool {
+	for _, keyword := range []string{"oneOf", "anyOf", "allOf", "enum", "const", "not"} {
+		if wire.Member(schema, keyword) != nil {
+			schema = wire.WithMember(schema, keyword, nil)
+		}
+	}
+	if wire.Member(schema, "properties") == nil {
+		schema = wire.WithMember(schema, "properties", jsontext.Value("{}"))
+	}
+	tool := Tool{Type: "function"}
+	tool.Function.Name, tool.Function.Description, tool.Function.Parameters = FunctionName(name), description, schema
+	return tool
+}
+
+var notInName = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
+
+// FunctionName is a tool's name within the API's 64 letters, digits, dashes and underscores.
+func FunctionName(tool string) string {
+	const longest, checksum = 64, 9
+	name := notInName.ReplaceAllString(tool, "_")
+	if name == tool && name != "" && len(name) <= longest {
+		return name
+	}
+	return fmt.Sprintf("%s_%08x", model.Head(name, longest-checksum), crc32.ChecksumIEEE([]byte(tool)))
+}
+
+type requestBody struct {
+	Model               string         `json:"model"`
+	Messages            []Message      `json:"messages"`
+	Tools               []Tool         `json:"tools,omitempty"`
+	Temperature         *float64       `json:"temperature,omitzero"`
+	MaxTokens           int            `json:"max_tokens,omitzero"`
+	MaxCompletionTokens int            `json:"max_completion_tokens,omitzero"`
+	Stream              bool           `json:"stream"`
+	StreamOptions       jsontext.Value `json:"stream_options,omitzero"`
+}
+
+func (r Request) body() *requestBody {
+	return &requestBody{
+		Model: r.Model, Messages: r.Messages, Tools: r.Tools, Temperature: &r.Temperature, MaxTokens: r.MaxTokens,
+		Stream: true, StreamOptions: jsontext.Value(`{"include_usage":true}`),
+	}
+}
+
+// adapt changes a parameter that the endpoint refused by name, and reports whether there was one.
+// OpenAI's reasoning models refuse the first two, and some older servers the third.
+func (b *requestBody) adapt(refusal *Error) bool {
+	names := func(text string) bool { return strings.Contains(refusal.Message, text) }
+	switch {
+	case refusal.Status != http.StatusBadRequest && refusal.Status != http.StatusUnprocessableEntity:
+		return false
+	case b.MaxTokens != 0 && names("max_completion_tokens") && names("not supported"):
+		b.MaxTokens, b.MaxCompletionTokens = 0, b.MaxTokens
+	case b.Temperature != nil && names("temperature") && names("support"):
+		b.Temperature = nil
+	case b.StreamOptions != nil && names("stream_options"):
+		b.StreamOptions = nil
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,102 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
+	"github.com/catflap/catflap/handlers/backend/chatmodel"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+const (
+	probeTimeout = time.Minute
+	probeTokens  = 16
+)
+
+var errProbeLate = errors.New("the endpoint did not answer within a minute")
+
+// Settings are a model's, saved or not. They are laid over those of model_id, if that is given.
+type Settings struct {
+	ModelID string  `json:"model_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"A saved model, whose settings fill those left out."`
+	BaseURL *string `json:"base_url,omitzero" jsonschema:"maxLength=2000"`
+	APIKey  *string `json:"api_key,omitzero" jsonschema:"maxLength=8000" doc:"The saved key is sent only to the host that it was saved for."`
+}
+
+func (in Settings) open(ctx context.Context, s *Service, r *op.Request, name *string) (m model.AIModel, _ chatmodel.Endpoint, err error) {
+	if m = agent.NewModel(); in.ModelID != "" {
+		m, err = db.Get(ctx, s.store, func(tx *db.Tx) (model.AIModel, error) { return tx.AIModel(r.Namespace(), in.ModelID) })
+	}
+	if err == nil {
+		err = agent.SaveModel{Model: name, BaseURL: in.BaseURL, APIKey: in.APIKey}.AssignTo(&m, s.store.Vault())
+	}
+	if err != nil {
+		return m, chatmodel.Endpoint{}, err
+	}
+	endpoint, err := s.endpoint(&m)
+	return m, endpoint, err
+}
+
+type TestModel struct {
+	Settings
+	Model *string `json:"model,omitzero" jsonschema:"maxLength=200"`
+}
+
+type Tested struct {
+	Millis int64 `json:"millis"`
+}
+
+func (TestModel) Spec() op.Spec {
+	return op.Spec{
+		Name: "chat_test_model", Scope: model.Admin, Effect: op.Adds,
+		Description: "Ask a chat model for a few tokens, to check its address, key and name. They count as usage.",
+	}
+}
+
+func (in TestModel) Run(ctx context.Context, s *Service, r *op.Request) (Tested, error) {
+	m, endpoint, err := in.open(ctx, s, r, in.Model)
+	if err != nil {
+		return Tested{}, err
+	}
+	limited, cancel := context.WithTimeoutCause(ctx, probeTimeout, errProbeLate)
+	defer cancel()
+	start := time.Now()
+	answer, failure := endpoint.Complete(limited, chatmodel.Request{
+		Model: m.Model, Temperature: m.Temperature, MaxTokens: probeTokens, Messages: []chatmodel.Message{{Role: model.FromUser, Content: "Say OK."}},
+	}, func(*chatmodel.Answer) {})
+	tested := Tested{time.Since(start).Milliseconds()}
+	if answer.Accepted {
+		err = r.Write(context.WithoutCancel(ctx), func(tx *db.Tx) (string, error) { return m.Model, tx.RecordUsage(r.Namespace(), usageOf(&m, answer)) })
+	}
+	if failure != nil {
+		return Tested{}, model.Errorf(model.BackendError, "%v", failure)
+	}
+	return tested, err
+}
+
+type ListEndpointModels struct{ Settings }
+
+type EndpointModels struct {
+	Models []string `json:"models"`
+}
+
+func (ListEndpointModels) Spec() op.Spec {
+	return op.Spec{Name: "chat_list_endpoint_models", Scope: model.Admin, Effect: op.Reads, Description: "List the models that an OpenAI-compatible endpoint offers."}
+}
+
+func (in ListEndpointModels) Run(ctx context.Context, s *Service, r *op.Request) (EndpointModels, error) {
+	_, endpoint, err := in.open(ctx, s, r, new("any"))
+	if err != nil {
+		return EndpointModels{}, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, probeTimeout, errProbeLate)
+	defer cancel()
+	names, err := endpoint.Models(ctx)
+	if err != nil {
+		return EndpointModels{}, model.Errorf(model.BackendError, "%v", err)
+	}
+	return EndpointModels{names}, nil
+}

@@ -1,0 +1,156 @@
+package chat
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
+	"github.com/catflap/catflap/handlers/backend/chatmodel"
+)
+
+const (
+	// historyBudget is in bytes, which follow tokens more closely than characters do across languages.
+	historyBudget = 100_000
+	maxHistory    = 200
+	excerptLength = 240
+)
+
+// prompt is what a model is told: the built context, and the end of the chat.
+type prompt struct {
+	context agent.Context
+	history []model.Turn
+	budget  int
+	// sentTurns and sentBytes are the history in the latest request.
+	sentTurns, sentBytes int
+}
+
+// readPrompt reads the chat as it was before a reply, and before the tries that it replaces.
+func readPrompt(tx *db.Tx, namespace string, ref agent.MessageRef, replaces []string) (*prompt, error) {
+	session, err := tx.Session(namespace, ref.SessionID)
+	if err != nil {
+		return nil, err
+	}
+	before := ref.MessageID
+	for _, id := range slices.Backward(replaces) {
+		if _, err := tx.Message(&session, id); err == nil {
+			before = id
+		} else if model.CodeOf(err) != model.NotFound {
+			return nil, err
+		}
+	}
+	p := &prompt{budget: historyBudget}
+	if p.context, err = (agent.BuildContext{SessionID: session.ID, Before: before}).Build(tx, namespace); err != nil {
+		return nil, err
+	}
+	p.history, err = tx.Turns(&session, model.MessageFilter{Window: model.Window{Limit: maxHistory}, Before: before})
+	// An imported tool message has no call that it could answer.
+	p.history = slices.DeleteFunc(p.history, func(turn model.Turn) bool { return turn.Role == model.FromTool || isEmpty(&turn) })
+	return p, err
+}
+
+func (p *prompt) sources() (sources []model.Source) {
+	for _, piece := range p.context.Pieces {
+		sources = append(sources, model.Source{
+			Kind: string(piece.Kind), ID: piece.ID, BookID: piece.BookID, Title: piece.Title,
+			Cause: string(piece.Cause), Matched: piece.Matched, Excerpt: model.Preview(piece.Text, excerptLength),
+		})
+	}
+	return sources
+}
+
+// shorten halves the history, and reports false when only the last message was left.
+func (p *prompt) shorten() bool {
+	p.budget = p.sentBytes / 2
+	return p.sentTurns > 1
+}
+
+// messages is the request for the next step of a reply.
+func (p *prompt) messages(reply *model.Turn, modelName string, withTools bool) (list []chatmodel.Message) {
+	var kept [][]chatmodel.Message
+	p.sentBytes = 0
+	for _, turn := range slices.Backward(p.history) {
+		messages := messagesOf(&turn, modelName, withTools)
+		size := sizeOf(messages)
+		if len(kept) > 0 && p.sentBytes+size > p.budget {
+			break
+		}
+		kept, p.sentBytes = append(kept, messages), p.sentBytes+size
+	}
+	p.sentTurns = len(kept)
+	list = joined(list, chatmodel.Message{Role: model.FromSystem, Content: p.context.Prompt})
+	for _, messages := range slices.Backward(kept) {
+		list = joined(list, messages...)
+	}
+	// As the person's words, because many chat templates take a system message only at the start.
+	list = joined(list, chatmodel.Message{Role: model.FromUser, Content: p.context.PostHistoryInstructions})
+	return joined(list, messagesOf(reply, modelName, withTools)...)
+}
+
+// joined appends messages. It drops empty ones and merges neighbours of one role, as chat templates demand.
+func joined(list []chatmodel.Message, more ...chatmodel.Message) []chatmodel.Message {
+	for _, m := range more {
+		last := len(list) - 1
+		switch {
+		case m.Role == model.FromTool:
+			list = append(list, m)
+		case m.Content == "" && len(m.Calls) == 0:
+		case last >= 0 && list[last].Role == m.Role:
+			m.Content = list[last].Content + "\n\n" + m.Content
+			list[last] = m
+		default:
+			list = append(list, m)
+		}
+	}
+	return list
+}
+
+func messagesOf(turn *model.Turn, modelName string, withTools bool) (list []chatmodel.Message) {
+	final := chatmodel.Message{Role: turn.Role, Content: turn.Content}
+	if turn.Reply == nil {
+		return append(list, final)
+	}
+	for _, step := range turn.Reply.Steps {
+		said := chatmodel.Message{Role: model.FromAssistant, Content: step.Text}
+		if withTools && step.EchoReasoning && step.Model == modelName {
+			said.Reasoning = step.Reasoning
+		}
+		if len(step.Calls) == 0 {
+			final.Reasoning = said.Reasoning
+			continue
+		}
+		var results []chatmodel.Message
+		if withTools {
+			for _, use := range step.Calls {
+				said.Calls = append(said.Calls, chatmodel.NewCall(use.ModelID, use.Tool, use.Arguments))
+				results = append(results, chatmodel.Message{Role: model.FromTool, CallID: use.ModelID, Content: outcomeOf(&use)})
+			}
+		}
+		list = append(append(list, said), results...)
+	}
+	return append(list, final)
+}
+
+func outcomeOf(use *model.ToolUse) string {
+	switch use.State {
+	case model.UseDone, model.UseFailed:
+		return cmp.Or(use.Result, "(no content)")
+	case model.UseDeclined:
+		return "The person declined this call, so it was not made. Do not try it again unless they ask."
+	case model.UseRunning:
+		return "The call was interrupted, and may or may not have taken effect."
+	default:
+		return "The call was not made."
+	}
+}
+
+func sizeOf(messages []chatmodel.Message) (size int) {
+	for _, m := range messages {
+		size += len(m.Content) + len(m.Reasoning)
+		for _, call := range m.Calls {
+			size += len(call.Function.Arguments)
+		}
+	}
+	return max(size, 1)
+}

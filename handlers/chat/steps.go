@@ -1,0 +1,152 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend/chatmodel"
+)
+
+const (
+	// maxSteps is how many answers of a model one reply may take.
+	maxSteps = 10
+	// A rate limit is waited out up to maxRetries times: for briefWait while another model could
+	// answer instead, and otherwise for longWait.
+	maxRetries = 2
+	briefWait  = 5 * time.Second
+	longWait   = time.Minute
+)
+
+var errEmpty = errors.New("the model's answer was empty")
+
+// work makes the calls that are due and asks a model, in turn, and returns the state that this ends in.
+func (w *writer) work(ctx context.Context) (model.ReplyState, error) {
+	var p *prompt
+	var models []model.AIModel
+	err := w.store.Read(ctx, func(tx *db.Tx) (err error) {
+		if models, err = tx.ActiveModels(w.namespace, model.PurposeChat); err == nil {
+			p, err = readPrompt(tx, w.namespace, w.ref, w.turn.Reply.Replaces)
+		}
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	w.change(func(r *model.Reply) { r.Sources = p.sources() })
+	for {
+		if asking, err := w.useTools(ctx); asking || err != nil {
+			return model.ReplyAsking, err
+		}
+		if len(models) == 0 {
+			return "", model.Errorf(model.Conflict, noModel)
+		}
+		answer, err := w.askInTurn(ctx, &models, p)
+		switch {
+		case err != nil:
+			return model.ReplyFailed, nil //nolint:nilerr // It is among the reply's failures.
+		case answer.Finish == "length":
+			return model.ReplyTooLong, nil
+		case answer.Finish == "content_filter":
+			return model.ReplyFiltered, nil
+		case len(answer.Calls) == 0:
+			return model.ReplyDone, nil
+		}
+		w.change(func(r *model.Reply) {
+			step := r.LastStep()
+			step.Text, w.turn.Content = w.turn.Content, ""
+			for _, call := range answer.Calls {
+				id := model.NewID()
+				step.Calls = append(step.Calls, model.ToolUse{
+					ID: id, ModelID: cmp.Or(call.ID, id), Tool: w.tools.nameOf(call.Name),
+					Arguments: cmp.Or(string(call.Arguments), "{}"), State: model.UseQueued,
+				})
+			}
+		})
+		if len(w.turn.Reply.Steps) >= maxSteps {
+			return model.ReplyOutOfSteps, nil
+		}
+	}
+}
+
+// askInTurn asks each model until one begins to answer. Those that fail are dropped from the list.
+func (w *writer) askInTurn(ctx context.Context, models *[]model.AIModel, p *prompt) (*chatmodel.Answer, error) {
+	for {
+		m, patience := &(*models)[0], briefWait
+		if len(*models) == 1 {
+			patience = longWait
+		}
+		answer, err := w.askPatiently(ctx, m, p, patience)
+		if err == nil || ctx.Err() != nil {
+			return answer, err
+		}
+		if w.noteFailure(m.Name, err); answer.Started() || len(*models) == 1 {
+			return answer, err
+		}
+		*models, p.budget = (*models)[1:], historyBudget
+	}
+}
+
+// askPatiently asks one model, again after a rate limit, and with less history if that did not fit.
+func (w *writer) askPatiently(ctx context.Context, m *model.AIModel, p *prompt, patience time.Duration) (*chatmodel.Answer, error) {
+	for retries := 0; ; {
+		answer, err := w.ask(ctx, m, p)
+		refusal, ok := errors.AsType[*chatmodel.Error](err)
+		switch {
+		case !ok || answer.Started() || ctx.Err() != nil:
+			return answer, err
+		case refusal.RetryAfter != nil && *refusal.RetryAfter <= patience && retries < maxRetries:
+			retries++
+			w.change(func(r *model.Reply) { r.RetryAt = model.Now().Add(*refusal.RetryAfter) })
+			select {
+			case <-time.After(*refusal.RetryAfter):
+			case <-ctx.Done():
+			}
+			w.change(func(r *model.Reply) { r.RetryAt = 0 })
+		case !refusal.Overflow() || !p.shorten():
+			return answer, err
+		}
+	}
+}
+
+// ask makes one request, which is a step of the reply if anything comes of it.
+func (w *writer) ask(ctx context.Context, m *model.AIModel, p *prompt) (*chatmodel.Answer, error) {
+	endpoint, err := w.endpoint(m)
+	if err != nil {
+		return new(chatmodel.Answer), err
+	}
+	request := chatmodel.Request{Model: m.Model, Tools: w.tools.offered, Temperature: m.Temperature, MaxTokens: m.MaxTokens}
+	request.Messages = p.messages(&w.turn, m.Name, len(request.Tools) > 0)
+	w.change(func(r *model.Reply) { r.History, r.Steps = p.sentTurns, append(r.Steps, model.Step{Model: m.Name}) })
+	answer, err := endpoint.Complete(ctx, request, func(answer *chatmodel.Answer) {
+		w.change(func(r *model.Reply) {
+			step := r.LastStep()
+			w.turn.Content, step.Reasoning, step.EchoReasoning = answer.Text.String(), answer.Reasoning.String(), answer.EchoReasoning
+		})
+	})
+	if err == nil && isBlank(answer.Text.String()) && len(answer.Calls) == 0 && answer.Finish != "length" && answer.Finish != "content_filter" {
+		err = errEmpty
+	}
+	w.change(func(r *model.Reply) {
+		if answer.Accepted {
+			used := usageOf(m, answer)
+			r.LastStep().Usage, w.unbooked = used.Usage, append(w.unbooked, used)
+		}
+		if err != nil && !answer.Started() {
+			r.Steps = r.Steps[:len(r.Steps)-1]
+		}
+	})
+	return answer, err
+}
+
+// usageOf is one request, with the tokens that the endpoint reported, or with unknown ones.
+func usageOf(m *model.AIModel, answer *chatmodel.Answer) model.DailyUsage {
+	used := model.Usage{Requests: 1, UnknownRequests: 1}
+	if u := answer.Usage; u != nil {
+		used = model.Usage{Requests: 1, InputTokens: u.Input, OutputTokens: u.Output, TotalTokens: u.Input + u.Output, Cost: m.Cost(u.Input, u.Output)}
+	}
+	return model.DailyUsage{Model: m.Model, Day: model.Now().Day(), Usage: used}
+}

@@ -1,0 +1,102 @@
+package chat
+
+import (
+	"context"
+	"time"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+const (
+	turnsOnAPage = 50
+	// longestWait is short enough for any proxy, and for a shutdown.
+	longestWait = 2 * time.Second
+)
+
+type GetTranscript struct {
+	agent.SessionRef
+	Page int    `json:"page,omitzero" jsonschema:"minimum=1,maximum=10000000,default=1" doc:"Pages hold 50 messages, and count back from the newest."`
+	At   string `json:"at,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"The id of a message, whose page is given instead."`
+}
+
+type Transcript struct {
+	Session  model.Session `json:"session"`
+	Turns    []model.Turn  `json:"messages"`
+	Page     int           `json:"page"`
+	HasOlder bool          `json:"has_older"`
+	// Latest is the chat's last reply, on whichever page.
+	Latest model.Turn `json:"latest_reply,omitzero"`
+	// Model is the name of the active chat model, if there is one.
+	Model string `json:"active_model"`
+}
+
+func (GetTranscript) Spec() op.Spec {
+	return op.Spec{
+		Name: "chat_get_transcript", Scope: model.WebRead, Effect: op.Reads,
+		Description: "Get a page of a chat, with each reply's state, calls, usage and sources.",
+	}
+}
+
+func (in GetTranscript) Run(ctx context.Context, s *Service, r *op.Request) (out Transcript, err error) {
+	err = r.Read(ctx, func(tx *db.Tx) error {
+		if out.Session, err = tx.Session(r.Namespace(), in.SessionID); err != nil {
+			return err
+		}
+		if out.Page, err = in.page(tx, &out.Session); err != nil {
+			return err
+		}
+		window := model.Window{Limit: turnsOnAPage + 1, Offset: (out.Page - 1) * turnsOnAPage}
+		if out.Turns, err = tx.Turns(&out.Session, model.MessageFilter{Window: window, WithSystem: true}); err != nil {
+			return err
+		}
+		if out.Latest, err = tx.LatestReply(&out.Session); err != nil {
+			return err
+		}
+		models, err := tx.ActiveModels(r.Namespace(), model.PurposeChat)
+		if len(models) > 0 {
+			out.Model = models[0].Name
+		}
+		return err
+	})
+	if out.HasOlder = len(out.Turns) > turnsOnAPage; out.HasOlder {
+		out.Turns = out.Turns[1:]
+	}
+	s.freshen(&out.Latest)
+	for i := range out.Turns {
+		if out.Turns[i].ID == out.Latest.ID {
+			out.Turns[i] = out.Latest
+		} else {
+			s.freshen(&out.Turns[i])
+		}
+	}
+	return out, err
+}
+
+func (in GetTranscript) page(tx *db.Tx, session *model.Session) (int, error) {
+	if in.At == "" {
+		return in.Page, nil
+	}
+	message, err := tx.Message(session, in.At)
+	if err != nil {
+		return 0, err
+	}
+	newer, err := tx.MessagesAfter(session, &message)
+	return newer/turnsOnAPage + 1, err
+}
+
+type GetTurn struct {
+	agent.MessageRef
+	After int64 `json:"after,omitzero" jsonschema:"minimum=0" doc:"Wait up to 2 s for a reply that is being written to pass this version."`
+}
+
+func (GetTurn) Spec() op.Spec {
+	return op.Spec{Name: "chat_get_message", Scope: model.WebRead, Effect: op.Reads, Description: "Get one message, or follow a reply as it is written."}
+}
+
+func (in GetTurn) Run(ctx context.Context, s *Service, r *op.Request) (Written, error) {
+	turn, err := s.watch(ctx, r, in.MessageRef, in.After, time.After(longestWait))
+	return Written{Turn: turn}, err
+}

@@ -1,0 +1,116 @@
+package console
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
+	"github.com/catflap/catflap/web"
+)
+
+func init() {
+	register(
+		page("/chats", model.WebRead, listChats),
+		form("/chats/new", model.WebWrite, createChat),
+		page("/chats/{chat}", model.WebRead, showChat),
+		form("/chats/{chat}/edit", model.WebWrite, editChat),
+		action("/chats/{chat}/archive", model.WebWrite, archiveChat(true, "chats.archived_done")),
+		action("/chats/{chat}/unarchive", model.WebWrite, archiveChat(false, "chats.unarchived_done")),
+		form("/chats/{chat}/delete", model.WebWrite, deleteChat),
+	)
+}
+
+// menuCharacters is how many characters a chat's form offers; any other starts a chat from its own page.
+const menuCharacters = 200
+
+func (v *visit) chatRef() agent.SessionRef { return agent.SessionRef{SessionID: v.param("chat")} }
+
+func listChats(v *visit) error {
+	window, text := v.window(), v.query("q")
+	p := web.Chats{Archived: v.query("archived") != ""}
+	filter := agent.ListSessions{
+		CharacterID: v.query("character"), Tag: v.query("tag"), Archived: &p.Archived,
+		Paging: agent.Paging{Contains: model.Head(text, 200), Newest: true, Limit: window.Limit, Offset: window.Offset},
+	}
+	list, err := do(v, filter)
+	if err != nil {
+		return err
+	}
+	p.Sessions, p.Paging = list.Sessions, v.paging(list.Total)
+	if text != "" && window.Offset == 0 {
+		found, err := do(v, agent.SearchMessages{Search: agent.Search{Query: text, TopK: pageSize}})
+		if err != nil {
+			return err
+		}
+		p.Hits = found.Results
+	}
+	return v.render(web.ChatsPage(p))
+}
+
+// chatCharacters lists the newest characters, and the chosen one wherever it stands.
+func chatCharacters(v *visit, chosen string) (choices []web.Choice, err error) {
+	list, err := do(v, agent.ListCharacters{Paging: agent.Paging{Newest: true, Limit: menuCharacters}})
+	choices = []web.Choice{{Label: web.T(v.ctx, "chats.no_character")}}
+	for _, card := range list.Characters {
+		choices = append(choices, web.Choice{Value: card.ID, Label: card.Name})
+	}
+	if err != nil || slices.ContainsFunc(choices, func(c web.Choice) bool { return c.Value == chosen }) {
+		return choices, err
+	}
+	found, err := do(v, agent.GetCharacter{CharacterRef: agent.CharacterRef{CharacterID: chosen}})
+	return append(choices, web.Choice{Value: chosen, Label: found.Character.Name}), err
+}
+
+func createChat(v *visit) error {
+	input := agent.CreateSession{SessionMode: model.ModeCharacter, CharacterID: v.query("character")}
+	characters, err := chatCharacters(v, input.CharacterID)
+	if err != nil {
+		return err
+	}
+	f := web.FormOf(input)
+	if saved, ok := submit(v, f, input); ok {
+		return v.redirect(web.Path("/chats", saved.SessionID))
+	}
+	return v.render(web.NewChatPage(f, characters))
+}
+
+func editChat(v *visit) error {
+	found, err := do(v, agent.GetSession{SessionRef: v.chatRef()})
+	if err != nil {
+		return err
+	}
+	session := found.Session.Session
+	characters, err := chatCharacters(v, session.CharacterID)
+	if err != nil {
+		return err
+	}
+	f := web.FormOf(session)
+	f.Values.Set("if_revision", strconv.FormatInt(session.Revision, 10))
+	if saved, ok := submit(v, f, agent.UpdateSession{SessionRef: v.chatRef()}); ok {
+		return v.done(web.Path("/chats", session.ID), "common.saved", "Name", saved.Name)
+	}
+	return v.render(web.EditChatPage(f, session, characters))
+}
+
+func archiveChat(archived bool, done web.Msg) func(*visit) error {
+	return func(v *visit) error {
+		saved, err := do(v, agent.UpdateSession{SessionRef: v.chatRef(), Archived: &archived})
+		if err != nil {
+			return err
+		}
+		return v.done("/chats", done, "Name", saved.Name)
+	}
+}
+
+func deleteChat(v *visit) error {
+	found, err := do(v, agent.GetSession{SessionRef: v.chatRef()})
+	if err != nil {
+		return err
+	}
+	f := web.FormOf(nil)
+	if _, ok := submit(v, f, agent.DeleteSession{SessionRef: v.chatRef()}); ok {
+		return v.done("/chats", "common.deleted", "Name", found.Session.Name)
+	}
+	return v.render(web.DeleteChatPage(f, found.Session.Session))
+}

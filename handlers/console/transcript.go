@@ -1,0 +1,118 @@
+package console
+
+import (
+	"net/http"
+	"strconv"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
+	"github.com/catflap/catflap/handlers/chat"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/web"
+)
+
+func init() {
+	register(
+		form("/chats/{chat}/reply", model.WebWrite, func(v *visit) error {
+			return converse(v, chat.Reply{SessionRef: v.chatRef(), Manner: chat.Manner{Detach: true}})
+		}),
+		form("/chats/{chat}/messages/{message}/regenerate", model.WebWrite, func(v *visit) error {
+			return converse(v, chat.Regenerate{MessageRef: v.messageRef(), Manner: chat.Manner{Detach: true}})
+		}),
+		form("/chats/{chat}/messages/{message}/stop", model.WebWrite, func(v *visit) error {
+			return converse(v, chat.Stop{MessageRef: v.messageRef()})
+		}),
+		form("/chats/{chat}/messages/{message}/decide", model.WebWrite, func(v *visit) error {
+			return converse(v, chat.Decide{MessageRef: v.messageRef(), Detach: true})
+		}),
+		page("/chats/{chat}/messages/{message}", model.WebRead, followReply),
+		form("/chats/{chat}/messages/{message}/edit", model.WebWrite, editMessage),
+		form("/chats/{chat}/messages/{message}/delete", model.WebWrite, deleteMessage),
+	)
+}
+
+func (v *visit) messageRef() agent.MessageRef {
+	return agent.MessageRef{MessageID: v.param("message"), SessionRef: v.chatRef()}
+}
+
+// converse runs one of the transcript's forms. A refusal shows the chat again, with what was typed.
+func converse[In op.Input[*chat.Service, chat.Written]](v *visit, input In) error {
+	f := web.FormOf(nil)
+	if _, ok := submit[*chat.Service, chat.Written](v, f, input); ok || v.r.Method != http.MethodPost {
+		return v.redirect(web.Path("/chats", v.param("chat")))
+	}
+	return renderChat(v, f)
+}
+
+func showChat(v *visit) error { return renderChat(v, web.FormOf(nil)) }
+
+func renderChat(v *visit, f *web.Form) error {
+	transcript, err := do(v, chat.GetTranscript{SessionRef: v.chatRef(), Page: v.window().Offset/pageSize + 1, At: v.query("at")})
+	if err != nil {
+		return err
+	}
+	p := web.Chat{Transcript: transcript, Form: f}
+	if id := p.Session.CharacterID; id != "" {
+		found, err := do(v, agent.GetCharacter{CharacterRef: agent.CharacterRef{CharacterID: id}})
+		if err != nil {
+			return err
+		}
+		p.Character = found.Character.CharacterSummary
+	}
+	if p.Session.Mode == model.ModeAgent {
+		list, err := do(v, registry.ListServers{})
+		if err != nil {
+			return err
+		}
+		for _, server := range list.Servers {
+			p.Servers = append(p.Servers, web.Choice{Value: server.UniqueKey, Label: server.UniqueKey})
+		}
+		switch {
+		case f.Values.Has("server"):
+		case p.Latest.Reply != nil:
+			f.Values.Set("server", p.Latest.Reply.Server)
+		case len(p.Servers) == 1:
+			f.Values.Set("server", p.Servers[0].Value)
+		}
+	}
+	return v.render(web.ChatPage(p))
+}
+
+// followReply answers the page's script with a reply's body once that has changed, and with nothing when it has ended.
+func followReply(v *visit) error {
+	after, _ := strconv.ParseInt(v.query("after"), 10, 64) // Nonsense waits for nothing.
+	found, err := do(v, chat.GetTurn{MessageRef: v.messageRef(), After: after})
+	if err != nil {
+		return err
+	} else if !found.Turn.Is(model.ReplyWriting) {
+		v.w.WriteHeader(http.StatusNoContent)
+		return nil
+	}
+	return v.render(web.TurnBody(v.param("chat"), found.Turn))
+}
+
+func editMessage(v *visit) error {
+	found, err := do(v, chat.GetTurn{MessageRef: v.messageRef()})
+	if err != nil {
+		return err
+	}
+	f, back := web.FormOf(found.Turn.Message), web.TurnPath(v.param("chat"), found.Turn.ID)
+	f.Values.Set("digest", found.Turn.Digest())
+	if _, ok := submit(v, f, agent.UpdateMessage{MessageRef: v.messageRef(), IfDigest: v.r.PostForm.Get("digest")}); ok {
+		return v.redirect(back)
+	}
+	return v.render(web.EditMessagePage(f, back))
+}
+
+func deleteMessage(v *visit) error {
+	found, err := do(v, chat.GetTurn{MessageRef: v.messageRef()})
+	if err != nil {
+		return err
+	}
+	f := web.FormOf(nil)
+	if _, ok := submit(v, f, agent.DeleteMessage{MessageRef: v.messageRef()}); ok {
+		return v.done(web.Path("/chats", v.param("chat")), "chat.message_deleted")
+	}
+	return v.render(web.DeleteMessagePage(f, found.Turn, web.TurnPath(v.param("chat"), found.Turn.ID)))
+}

@@ -1,0 +1,63 @@
+models.active: 使用中
+models.api_key: API 密钥
+models.api_key.hint: 加密保存，之后不再显示。本地服务可能不需要密钥。
+models.api_key_again: API 密钥
+models.api_key_again.hint: 请重新输入：密钥不会回传给浏览器。
+models.base_url: 接口地址
+models.base_url.hint: 任何兼容 OpenAI 的接口，须能从 Catflap 所在的机器访问。
+models.delete_consequence: 它的 API 密钥会一并删除。已有的回复和用量会保留，并由优先级次之的模型接替。
+models.disabled: 已停用
+models.empty: 还没有模型
+models.empty.hint: 对话需要模型来回复。任何兼容 OpenAI 的接口都可以，云端或本地均可。
+models.enabled: 启用
+models.input_price: 每 1,000 输入 token 的价格
+models.input_price.hint: 每百万 token 的价格请除以 1,000。
+models.key: 密钥
+models.lead: 由优先级数字最小的已启用对话模型回复。如果它在输出第一个 token 前失败，则换下一个。
+models.list: 列出接口的模型
+models.listed: "该接口提供 {{.Count}} 个模型。"
+models.max_tokens: 回复长度上限（token）
+models.max_tokens.hint: 0 表示由接口决定。
+models.model: 模型
+models.model.hint: 接口中使用的模型名称。
+models.name_optional: 留空则使用模型名称
+models.new: 添加模型
+models.no_url: 未设置接口地址
+models.output_price: 每 1,000 输出 token 的价格
+models.output_price.hint: 所有模型请使用同一种货币。
+models.presets: 从预设开始，或直接填写地址。
+models.prices: 每千 token 输入 / 输出
+models.priority: 优先级
+models.priority.hint: 数字越小越先使用。
+models.priority_short: 优先级
+models.probing: 正在请求接口…
+models.provider: 服务商
+models.purpose: 用途
+models.purpose.chat: 对话
+models.purpose.embedding: 向量
+models.purpose.stt: 语音识别
+models.purpose.tts: 语音合成
+models.purpose.video: 视频
+models.purpose.vision: 视觉
+models.search: 搜索模型
+models.standby: 备用
+models.status: 状态
+models.temperature: 温度
+models.test: 测试连接
+models.works: "连接正常，模型用时 {{.Time}}。"
+
+problem.model_answered: "接口返回 {{.Reason}}"
+problem.model_broken: 回复尚未完成，连接就已断开
+problem.model_changed: 此模型已被其他人修改，请重新打开
+problem.model_empty: 模型的回答为空
+problem.model_error: "接口报告了错误：{{.Reason}}"
+problem.model_foreign: 返回的内容不符合 OpenAI 接口格式；请检查接口地址，它通常以 /v1 结尾
+problem.model_key_moved: 该密钥是为另一个主机保存的；请重新输入或清空
+problem.model_key_unreadable: 无法解密已保存的 API 密钥；请重新输入
+problem.model_name_taken: "已有名为“{{.Name}}”的模型"
+problem.model_needed: 请先填写模型名称
+problem.model_no_url: 该模型没有接口地址，请先填写
+problem.model_silent: "接口 {{.Minutes}} 分钟内没有返回任何内容"
+problem.model_unreachable: "无法连接接口：{{.Reason}}"
+problem.model_url: "应为 http 或 https 地址，例如 https://api.openai.com/v1"
+problem.model_url_secret: 地址中含有凭据，所有人都能看到；请改填到 API 密钥中
