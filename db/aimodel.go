@@ -22,7 +22,7 @@ func (tx *Tx) AIModels(namespace string, listing model.Listing) ([]model.AIModel
 
 // ActiveModels lists the enabled models of a purpose, or of all when that is empty, the first choice first.
 func (tx *Tx) ActiveModels(namespace, purpose string) ([]model.AIModel, error) {
-	return aiModels.find(tx, namespace, new(conditions).and("enabled").equal("purpose", purpose), "ORDER BY priority, created_at, seq")
+	return aiModels.find(tx, namespace, new(conditions).and("enabled = 1").equal("purpose", purpose), "ORDER BY priority, created_at, seq")
 }
 
 // AIModel finds one model.

@@ -43,7 +43,7 @@ func (tx *Tx) WorldBooks(namespace, characterID string, listing model.Listing) (
 
 // BooksInPlay lists the enabled books that are bound to a character or to none, without their CharacterIDs.
 func (tx *Tx) BooksInPlay(namespace, characterID string) ([]model.WorldBook, error) {
-	match := new(conditions).and(`enabled AND (`+boundTo+` OR NOT EXISTS (SELECT 1 FROM book_characters WHERE book_seq = seq))`,
+	match := new(conditions).and(`enabled = 1 AND (`+boundTo+` OR NOT EXISTS (SELECT 1 FROM book_characters WHERE book_seq = seq))`,
 		namespace, characterID)
 	return worldBooks.find(tx, namespace, match, "ORDER BY created_at, seq")
 }

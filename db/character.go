@@ -61,7 +61,7 @@ func (tx *Tx) DeleteCharacter(c *model.Character) error {
 	if err != nil {
 		return err
 	}
-	err = tx.exec(`UPDATE world_books SET revision = revision + 1, updated_at = ?, enabled = enabled AND seq NOT IN (`+soleBooks+`)
+	err = tx.exec(`UPDATE world_books SET revision = revision + 1, updated_at = ?, enabled = CASE WHEN seq IN (`+soleBooks+`) THEN 0 ELSE enabled END
 		WHERE seq IN (SELECT book_seq FROM book_characters WHERE character_seq = ?)`, now, c.Seq, c.Seq)
 	if err != nil {
 		return err
