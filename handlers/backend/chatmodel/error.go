@@ -1,6 +1,7 @@
 package chatmodel
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -79,7 +80,7 @@ func refusalOf(response *http.Response) *Error {
 		refusal.Message += fmt.Sprintf(" (try again in %.0f s)", refusal.RetryAfter.Seconds())
 	}
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusal)) // The status says enough without it.
-	if reason := reasonIn(body); reason != "" && !strings.HasPrefix(reason, "<") {
+	if reason := reasonIn(body); reason != "" && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) { // Not a proxy's page.
 		refusal.Message += ": " + reason
 	}
 	return refusal
