@@ -111,9 +111,9 @@ func replyFigures(ctx context.Context, reply *model.Reply) string {
 func sourcePath(source model.Source) string {
 	switch agent.PieceKind(source.Kind) {
 	case agent.KindLore:
-		return Path("/world-books", source.BookID)
+		return Path("/world-books", source.BookID, "entries", source.ID)
 	case agent.KindMemory:
-		return WithQuery("/memories", "q", source.Title)
+		return Path("/memories", source.ID)
 	case agent.KindKnowledge:
 		return Path("/knowledge", source.ID)
 	default:

@@ -55,7 +55,7 @@ chat.check_models: Check the models
 chat.cost: "cost {{.Cost}}"
 chat.cut.failed: Cut short by an error
 chat.cut.filtered: Cut short by the provider's content filter.
-chat.cut.interrupted: "Cut short: the server stopped while this was being written."
+chat.cut.interrupted: "Cut short: Catflap stopped while this was being written."
 chat.cut.out_of_steps: "Cut short: a reply may take 10 steps. Send a message to have it go on."
 chat.cut.stopped: "Cut short: it was stopped."
 chat.cut.too_long: Cut short at the model's limit on tokens.

@@ -4,38 +4,38 @@ chats.archived_done: "已归档 {{.Name}}。"
 chats.character: 角色
 chats.current: 进行中
 chats.delete_consequence: "其中的 {{.Count}} 条消息会一并删除，记忆和已记录的用量会保留。如果只是不想看到它，可以改为归档。"
-chats.empty: 还没有对话
-chats.empty.hint: 和角色聊天，或让模型使用某个服务器的工具。智能体创建的对话也会出现在这里。
+chats.empty: 还没有会话
+chats.empty.hint: 和角色聊天，或让模型使用某个 MCP 服务的工具。智能体创建的会话也会出现在这里。
 chats.first_message: 开场白
 chats.hits: 匹配的消息
-chats.hits.hint: 来自所有对话（含已归档）的最佳匹配。
+chats.hits.hint: 来自所有会话（含已归档）的最佳匹配。
 chats.last_message: 最后消息
-chats.lead: 与角色和智能体的对话，无论发生在这里还是通过 MCP。
+chats.lead: 与角色和智能体的会话，无论发生在这里还是通过 MCP。
 chats.messages: 消息
 chats.mode: 模式
 chats.mode.agent: 智能体
-chats.mode.agent.hint: 模型还可以调用服务器的工具。非只读的调用都会等待你的批准。
+chats.mode.agent.hint: 模型还可以调用 MCP 服务的工具。非只读的调用都会等待你的批准。
 chats.mode.character: 角色
 chats.mode.character.hint: 模型依据角色卡、世界书、记忆和知识来回答。
 chats.more: 提示词、称呼和标签
 chats.more.hint: 留空的部分使用角色卡的内容。
 chats.name_optional: 留空则自动生成
-chats.new: 新建对话
+chats.new: 新建会话
 chats.no_character: 不使用角色
-chats.none_archived: 没有已归档的对话
-chats.none_archived.hint: 归档的对话会离开列表，消息仍会保留。
+chats.none_archived: 没有已归档的会话
+chats.none_archived.hint: 归档的会话会离开列表，消息仍会保留。
 chats.scenario: 场景
-chats.search: 搜索对话和消息
+chats.search: 搜索会话和消息
 chats.sender_name: 回答者的名字
 chats.settings: 设置
 chats.show_all: 清除筛选
-chats.start: 开始对话
+chats.start: 开始会话
 chats.system_prompt: 系统提示词
 chats.tags: 标签
 chats.tags.hint: 每行一个。
 chats.unarchive: 取消归档
 chats.unarchived_done: "已取消归档 {{.Name}}。"
-chats.user_name: 你在对话中的名字
+chats.user_name: 你在会话中的名字
 
 chat.approval: "允许在 {{.Server}} 上调用 {{.Tool}} 吗？"
 chat.approval.hint: 该工具未标记为只读，可能会修改数据。它将使用以下参数运行：
@@ -43,7 +43,7 @@ chat.approve: 批准
 chat.arguments: 参数
 chat.ask: 请求回复
 chat.ask_administrator: 管理员可以添加模型。
-chat.back: 返回对话
+chat.back: 返回会话
 chat.cause.always_on: 常驻条目
 chat.cause.earlier_keyword: 之前的消息含有关键词
 chat.cause.high_priority: 高优先级
@@ -53,7 +53,7 @@ chat.check_models: 检查模型设置
 chat.cost: "费用 {{.Cost}}"
 chat.cut.failed: 因出错而中断
 chat.cut.filtered: 已中断：被服务商的内容过滤拦截。
-chat.cut.interrupted: 已中断：生成过程中服务器停止了。
+chat.cut.interrupted: 已中断：生成过程中 Catflap 停止了运行。
 chat.cut.out_of_steps: 已中断：一条回复最多 10 步。发送消息即可让它继续。
 chat.cut.stopped: 已中断：手动停止。
 chat.cut.too_long: 已中断：达到模型的 token 上限。
@@ -63,7 +63,7 @@ chat.delete_message: 删除这条消息？
 chat.delete_reply: 它的步骤和来源记录会一并删除。工具调用产生的结果和用量会保留。
 chat.edit_message: 编辑消息
 chat.empty: 还没有消息
-chat.empty_in.agent: 在下方选择一个服务器的工具，然后提出请求。每个可能修改数据的调用都由你批准。
+chat.empty_in.agent: 在下方选择一个 MCP 服务的工具，然后提出请求。每个可能修改数据的调用都由你批准。
 chat.empty_in.character: 打个招呼吧。Shift+Enter 换行。
 chat.failed_over: 备用模型
 chat.history: "模型收到了之前的 {{.Count}} 条消息。"
@@ -78,10 +78,10 @@ chat.no_model: 尚未启用对话模型，消息会被保存，但不会得到�
 chat.no_reply: 没有收到回复。你的消息已保存。
 chat.no_sources: 提示词中没有人设、世界书、记忆或知识。
 chat.no_tools: 不使用
-chat.offline: 无法连接到对话，或登录已失效。你输入的内容仍在；请重试，或复制后刷新页面。
+chat.offline: 无法连接到会话，或登录已失效。你输入的内容仍在；请重试，或复制后刷新页面。
 chat.older: 更早的消息
 chat.rate_limited: "接口繁忙，{{.Seconds}} 秒后重试。"
-chat.read_only: 你的角色只能阅读此对话，不能发送消息。
+chat.read_only: 你的角色只能阅读此会话，不能发送消息。
 chat.reasoning: 思考过程
 chat.regenerate: 重新生成
 chat.result: 结果
@@ -109,8 +109,8 @@ chat.write: 输入消息
 chat.writing: 正在生成
 
 problem.chat_busy: 上一条回复仍在生成；请等待或先停止它
-problem.chat_changed: 此对话已被其他人修改，请重新打开
+problem.chat_changed: 此会话已被其他人修改，请重新打开
 problem.chat_decided: 该调用已不再等待批准
 problem.chat_message_changed: 此消息已被其他人修改，请重新打开
 problem.chat_not_last: 只能重新生成最后一条回复
-problem.chat_too_many_tools: "该服务器有 {{.Tools}} 个工具，而模型最多接受 {{.Limit}} 个；请选择工具较少的服务器"
+problem.chat_too_many_tools: "该 MCP 服务有 {{.Tools}} 个工具，而模型最多接受 {{.Limit}} 个；请选择工具较少的服务"

@@ -8,7 +8,7 @@ models.base_url.hint: 任何兼容 OpenAI 的接口，须能从 Catflap 所在�
 models.delete_consequence: 它的 API 密钥会一并删除。已有的回复和用量会保留，并由优先级次之的模型接替。
 models.disabled: 已停用
 models.empty: 还没有模型
-models.empty.hint: 对话需要模型来回复。任何兼容 OpenAI 的接口都可以，云端或本地均可。
+models.empty.hint: 会话需要模型来回复。任何兼容 OpenAI 的接口都可以，云端或本地均可。
 models.enabled: 启用
 models.input_price: 每 1,000 输入 token 的价格
 models.input_price.hint: 每百万 token 的价格请除以 1,000。
