@@ -111,11 +111,11 @@ func replyFigures(ctx context.Context, reply *model.Reply) string {
 func sourcePath(source model.Source) string {
 	switch agent.PieceKind(source.Kind) {
 	case agent.KindLore:
-		return Path("/world-books", source.BookID, "entries", source.ID)
+		return WorldBooks.At(source.BookID, "entries", source.ID)
 	case agent.KindMemory:
-		return Path("/memories", source.ID)
+		return Memories.At(source.ID)
 	case agent.KindKnowledge:
-		return Path("/knowledge", source.ID)
+		return Knowledge.At(source.ID)
 	default:
 		return ""
 	}

@@ -93,7 +93,7 @@ func ChatPage(p Chat) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if p.Character.ID != "" {
-				templ_7745c5c3_Err = IconLink("chats.character", "cat", Path("/characters", p.Character.ID)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = IconLink("chats.character", "cat", Characters.At(p.Character.ID)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -475,9 +475,9 @@ func chatTurn(p Chat, turn model.Turn) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var19 string
-			templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(Href(ctx, Path("/characters", p.Character.ID, "avatar")))).ResolveURL(ctx)
+			templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(Href(ctx, Characters.At(p.Character.ID, "avatar")))).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/transcript.templ`, Line: 98, Col: 94}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/transcript.templ`, Line: 98, Col: 88}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 			if templ_7745c5c3_Err != nil {

@@ -2,7 +2,6 @@ package console
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/agent"
@@ -27,18 +26,13 @@ const menuCharacters = 200
 func (v *visit) chatRef() agent.SessionRef { return agent.SessionRef{SessionID: v.param("chat")} }
 
 func listChats(v *visit) error {
-	window, text := v.window(), v.query("q")
 	p := web.Chats{Archived: v.query("archived") != ""}
-	filter := agent.ListSessions{
-		CharacterID: v.query("character"), Tag: v.query("tag"), Archived: &p.Archived,
-		Paging: agent.Paging{Contains: model.Head(text, 200), Newest: true, Limit: window.Limit, Offset: window.Offset},
-	}
-	list, err := do(v, filter)
+	list, err := do(v, agent.ListSessions{CharacterID: v.query("character"), Tag: v.query("tag"), Archived: &p.Archived, Paging: v.recordsWanted()})
 	if err != nil {
 		return err
 	}
 	p.Sessions, p.Paging = list.Sessions, v.paging(list.Total)
-	if text != "" && window.Offset == 0 {
+	if text := v.searchText(); text != "" && p.Paging.Offset == 0 {
 		found, err := do(v, agent.SearchMessages{Search: agent.Search{Query: text, TopK: pageSize}})
 		if err != nil {
 			return err
@@ -85,10 +79,9 @@ func editChat(v *visit) error {
 	if err != nil {
 		return err
 	}
-	f := web.FormOf(session)
-	f.Values.Set("if_revision", strconv.FormatInt(session.Revision, 10))
-	if saved, ok := submit(v, f, agent.UpdateSession{SessionRef: v.chatRef()}); ok {
-		return v.done(web.Path("/chats", session.ID), "common.saved", "Name", saved.Name)
+	f := recordForm(session, "tags")
+	if _, ok := saveRecord(v, f, agent.UpdateSession{SessionRef: v.chatRef()}); ok {
+		return v.done(web.Path("/chats", session.ID), "common.saved", "Name", f.Get("name"))
 	}
 	return v.render(web.EditChatPage(f, session, characters))
 }

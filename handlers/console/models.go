@@ -1,7 +1,7 @@
 package console
 
 import (
-	"strconv"
+	"cmp"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/agent"
@@ -23,8 +23,7 @@ func init() {
 func (v *visit) modelRef() agent.ModelRef { return agent.ModelRef{ModelID: v.param("model")} }
 
 func listModels(v *visit) error {
-	window := v.window()
-	list, err := do(v, agent.ListModels{Paging: agent.Paging{Contains: model.Head(v.query("q"), 200), Limit: window.Limit, Offset: window.Offset}})
+	list, err := do(v, agent.ListModels{Paging: v.recordsWanted()})
 	if err != nil {
 		return err
 	}
@@ -43,7 +42,10 @@ func createModel(v *visit) error {
 			m.Provider, m.BaseURL = preset.Provider, preset.BaseURL
 		}
 	}
-	return saveModel(v, m, "common.created")
+	if v.r.PostForm.Get("name") == "" {
+		v.r.PostForm.Del("name") // The operation then names it after the model.
+	}
+	return saveModel(v, web.ModelForm{Form: web.FormOf(m)}, "common.created")
 }
 
 func editModel(v *visit) error {
@@ -51,41 +53,35 @@ func editModel(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return saveModel(v, found.Model, "common.saved")
+	return saveModel(v, web.ModelForm{Form: recordForm(found.Model), Saved: found.Model}, "common.saved")
 }
 
-// saveModel takes the form's three buttons: save, test the connection, and list the endpoint's models.
-func saveModel(v *visit, m model.AIModel, done web.Msg) error {
-	p := web.ModelForm{Form: web.FormOf(m), Saved: m}
-	p.Values.Set("if_revision", strconv.FormatInt(m.Revision, 10))
-	input := agent.SaveModel{ModelID: m.ID}
-	if !v.decode(p.Form, &input) {
-		return v.render(web.ModelPage(p))
-	}
+// saveModel takes the form's three buttons: list the endpoint's models, test the connection, and save.
+func saveModel(v *visit, p web.ModelForm, done web.Msg) error {
 	var err error
-	switch settings := (chat.Settings{ModelID: m.ID, BaseURL: input.BaseURL, APIKey: input.APIKey}); v.r.PostForm.Get("probe") {
-	case "test":
-		var tested chat.Tested
-		if tested, err = do(v, chat.TestModel{Settings: settings, Model: input.Model}); err == nil {
-			p.Tested = &tested
-		}
+	switch settings := (chat.Settings{ModelID: p.Saved.ID}); v.r.PostForm.Get("probe") {
 	case "list":
-		var listed chat.EndpointModels
-		if listed, err = do(v, chat.ListEndpointModels{Settings: settings}); err == nil {
-			p.Listed = &listed
-		}
+		p.Listed, err = probeModel(v, p.Form, chat.ListEndpointModels{Settings: settings})
+	case "test":
+		p.Tested, err = probeModel(v, p.Form, chat.TestModel{Settings: settings})
 	default:
-		if m.ID == "" && p.Get("name") == "" {
-			input.Name = nil
-		}
-		if saved, err := do(v, input); v.accept(p.Form, err) {
-			return v.done("/models", done, "Name", saved.Name)
+		if _, ok := saveRecord(v, p.Form, agent.SaveModel{ModelID: p.Saved.ID}); ok {
+			return v.done("/models", done, "Name", cmp.Or(p.Get("name"), p.Get("model")))
 		}
 	}
 	if err != nil {
 		p.Failure = op.Coded(err)
 	}
 	return v.render(web.ModelPage(p))
+}
+
+// probeModel is submit with the failure kept off the form, as it is shown beside the button.
+func probeModel[Out any, In op.Input[*chat.Service, Out]](v *visit, f *web.Form, input In) (*Out, error) {
+	if !v.decode(f, &input) {
+		return nil, f.Error
+	}
+	output, err := do[*chat.Service, Out](v, input)
+	return &output, err
 }
 
 func deleteModel(v *visit) error {

@@ -5,7 +5,7 @@ usage.cost_by_day: Cost by day
 usage.cost_by_model: Cost by model
 usage.days: "{{.First}} to {{.Last}}, UTC"
 usage.empty: No usage in this period
-usage.empty.hint: An agent reports its model calls with the tool web_record_token_usage. Give a model its prices to see costs.
+usage.empty.hint: Replies in chats are counted here. An agent reports its own model calls with the tool web_record_token_usage. Give a model its prices to see costs.
 usage.in_all: "{{.Total}} in all."
 usage.input: Input tokens
 usage.lead: Tokens, requests and cost for each model. Days are in UTC.

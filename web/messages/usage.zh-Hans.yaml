@@ -5,7 +5,7 @@ usage.cost_by_day: 每日费用
 usage.cost_by_model: 各模型费用
 usage.days: "{{.First}} 至 {{.Last}}（UTC）"
 usage.empty: 这段时间内没有用量
-usage.empty.hint: 智能体通过 web_record_token_usage 工具上报模型调用。为模型填写价格后即可看到费用。
+usage.empty.hint: 会话中的回复会计入这里。智能体通过 web_record_token_usage 工具上报模型调用。为模型填写价格后即可看到费用。
 usage.in_all: "合计 {{.Total}}。"
 usage.input: 输入 Token
 usage.lead: 各模型的 Token、请求数与费用，按 UTC 日期统计。
