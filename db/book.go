@@ -30,11 +30,13 @@ const boundTo = `seq IN (SELECT book_seq FROM book_characters b JOIN characters 
 
 // WorldBooks returns a page of a namespace's books, and their number. A characterID keeps only the books bound to it.
 func (tx *Tx) WorldBooks(namespace, characterID string, listing model.Listing) ([]model.WorldBook, int, error) {
-	match := matching("name", listing)
+	source, match := *worldBooks, matching("name", listing)
 	if characterID != "" {
 		match.and(boundTo, namespace, characterID)
+		// No index fits an expression, so the query starts from the character's few books and not from all of the namespace's.
+		source.owner += " || ''"
 	}
-	books, total, err := worldBooks.list(tx, namespace, match, listing)
+	books, total, err := source.list(tx, namespace, match, listing)
 	for i := 0; i < len(books) && err == nil; i++ {
 		err = tx.readBookCharacters(&books[i])
 	}
