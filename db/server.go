@@ -56,6 +56,9 @@ func (tx *Tx) SaveServer(s *model.Server) error {
 
 // DeleteServer removes a server with its releases, keys and switches.
 func (tx *Tx) DeleteServer(s *model.Server) error {
+	if err := tx.RememberRevokedKeys(s); err != nil {
+		return err
+	}
 	if err := tx.exec(`DELETE FROM servers WHERE id = ?`, s.ID); err != nil {
 		return err
 	}

@@ -128,3 +128,19 @@ func TestApplyDoesNotUndoANarrowedKeyUnforced(t *testing.T) {
 	app.Apply(strings.Replace(shopConfig(backend), "[admin]", "[web.read]", 1))
 	wantCall(t, app, "boss-key", "registry_export", "", "permission_denied")
 }
+
+func TestARevokedKeyOutlivesItsServer(t *testing.T) {
+	app, backend := startShop(t)
+	apptest.Do(app, registry.RevokeKey{KeyRef: registry.KeyRef{Server: "shop", Key: "boss"}})
+	for _, lose := range []func(){
+		func() { apptest.Do(app, registry.UpdateServer{ServerEdit: editShop, UniqueKey: new("old-shop")}) },
+		func() { apptest.Do(app, registry.DeleteServer{ServerRef: shop}) },
+	} {
+		lose()
+		app.Apply(shopConfig(backend))
+		wantCall(t, app, "ci-key", "query", "", "/v1")
+		if status := app.RPC("shop", "boss-key", "ping", "").Status; status != http.StatusForbidden {
+			t.Errorf("the revoked key gets a %d", status)
+		}
+	}
+}

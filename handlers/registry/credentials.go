@@ -17,7 +17,7 @@ import (
 type credentials struct {
 	Headers map[string]string `json:"headers,omitempty"`
 	Env     map[string]string `json:"env,omitempty"`
-	// URL holds what each mask in the URL stands for, in order.
+	// URL holds what each mask in the URL, or in a command, stands for, in order.
 	URL          []string `json:"url,omitempty"`
 	ClientSecret string   `json:"clientSecret,omitzero"`
 }

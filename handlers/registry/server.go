@@ -145,8 +145,10 @@ func newServer(tx *db.Tx, namespace string, d *ServerDefinition) (model.Server, 
 	if err := checkUniqueKey(d.UniqueKey); err != nil {
 		return server, err
 	}
-	err := tx.SaveServer(&server)
-	return server, err
+	if err := tx.SaveServer(&server); err != nil {
+		return server, err
+	}
+	return server, tx.InheritRevokedKeys(&server)
 }
 
 type CreateServer struct{ ServerDefinition }
@@ -203,6 +205,11 @@ func (in UpdateServer) Run(ctx context.Context, s *Service, r *op.Request) (Serv
 		op.Assign(&server.Description, in.Description)
 		op.Assign(&server.LogBodies, in.LogBodies)
 		op.Assign(&server.ToolSearch, in.ToolSearch)
+		if server.UniqueKey != before.UniqueKey {
+			if err := tx.RememberRevokedKeys(&before); err != nil {
+				return "", err
+			}
+		}
 		if in.Tools != nil {
 			if _, err := s.replaceDraft(tx, server, in.Tools); err != nil {
 				return "", err

@@ -28,7 +28,11 @@ var errSlowSurvey = fmt.Errorf("gave no lists within %s", surveyTimeout)
 func revealEndpoint(store *db.Store, u *model.Upstream) (model.Endpoint, error) {
 	endpoint := u.Endpoint
 	secrets, err := openCredentials(store, u.Credentials)
-	endpoint.URL, endpoint.URLSecrets = unmaskURL(endpoint.URL, secrets.URL), secrets.URL
+	if endpoint.URLSecrets = secrets.URL; len(endpoint.Command) > 0 {
+		endpoint.Command = unmaskCommand(endpoint.Command, secrets.URL)
+	} else {
+		endpoint.URL = unmaskURL(endpoint.URL, secrets.URL)
+	}
 	endpoint.Headers, endpoint.Env = secrets.Headers, secrets.Env
 	return endpoint, err
 }
@@ -68,8 +72,9 @@ func sealURL(store *db.Store, u, previous *model.Upstream) error {
 	return err
 }
 
-// sealEnv keeps a masked value only while the program that gets it is the same.
-func sealEnv(store *db.Store, u, previous *model.Upstream) (err error) {
+// sealCommand keeps a masked variable only while the program that gets it is the same, and a masked
+// argument only while the whole command is: any other argument may say where it goes.
+func sealCommand(store *db.Store, u, previous *model.Upstream) (err error) {
 	secrets, masks := credentials{Env: maps.Clone(u.Env)}, map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(u.Env)) {
 		if masks[name] = model.Masked; name == "" || strings.ContainsAny(name, "=\x00") || strings.Contains(u.Env[name], "\x00") {
@@ -88,7 +93,15 @@ func sealEnv(store *db.Store, u, previous *model.Upstream) (err error) {
 		}
 		secrets.Env[name] = value
 	}
-	u.Env = masks
+	if u.Env = masks; !slices.ContainsFunc(u.Command, holdsMask) {
+		u.Command, secrets.URL = maskCommand(u.Command)
+	} else if !slices.Equal(u.Command, previous.Command) {
+		return model.Invalid("command", nothingToKeep)
+	} else if kept, err := openCredentials(store, previous.Credentials); err != nil {
+		return err
+	} else {
+		secrets.URL = kept.URL
+	}
 	u.Credentials, err = secrets.seal(store, previous.Credentials)
 	return err
 }
@@ -114,7 +127,7 @@ func (s *Service) defineUpstream(tx *db.Tx, caller *op.Caller, d *model.Upstream
 	}
 	seal := sealURL
 	if len(d.Command) > 0 {
-		seal = sealEnv
+		seal = sealCommand
 	}
 	if (len(d.Command) > 0 || len(previous.Command) > 0) && !caller.Scopes.Allow(model.Host) && !keepsCommand(d, &previous) {
 		return previous, next, model.Within("command", model.Errorf(model.PermissionDenied,

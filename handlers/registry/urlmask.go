@@ -7,7 +7,6 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
-	"github.com/catflap/catflap/handlers/op"
 )
 
 var (
@@ -33,7 +32,7 @@ func maskURL(address string, pieces []string) (masked string, hidden []string) {
 	rest := address[target:]
 	for _, at := range queryParam.FindAllStringSubmatchIndex(rest, -1) {
 		name, value := rest[at[2]:at[3]], rest[at[4]:at[5]]
-		if (op.LooksSecret(name) || strings.EqualFold(name, "key")) && !strings.Contains(value, "{{") {
+		if namedLikeSecret(name) && !strings.Contains(value, "{{") {
 			marks.Set(target+at[4], target+at[5], true)
 		}
 	}

@@ -4,7 +4,7 @@ servers.tool_search.hint: For a server with more tools than a model can read. Cl
 
 upstreams.add_variable: Add a variable
 upstreams.arguments: Arguments
-upstreams.arguments.hint: One on each line without quotes, or a JSON array. Anyone who signs in can read them, so put secrets in the environment.
+upstreams.arguments.hint: One on each line without quotes, or a JSON array. Anyone who signs in can read those that are not named like secrets, so put secrets in the environment.
 upstreams.back: Back to the upstream
 upstreams.by_command: By command
 upstreams.by_url: By URL

@@ -4,7 +4,7 @@ servers.tool_search.hint: 适合工具多到模型读不完的服务。客户端
 
 upstreams.add_variable: 添加变量
 upstreams.arguments: 参数
-upstreams.arguments.hint: 每行一个，不加引号；也可以写成 JSON 数组。所有登录用户都能看到参数，机密请放在环境变量中。
+upstreams.arguments.hint: 每行一个，不加引号；也可以写成 JSON 数组。除名称像机密的参数外，所有登录用户都能看到参数，机密请放在环境变量中。
 upstreams.back: 返回上游服务
 upstreams.by_command: 通过命令
 upstreams.by_url: 通过地址

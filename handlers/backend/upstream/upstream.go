@@ -3,6 +3,7 @@ package upstream
 import (
 	"cmp"
 	"encoding/base64"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -65,7 +66,8 @@ func secretsOf(endpoint *model.Endpoint) []string {
 		// Output is scrubbed line by line, and a private key has many.
 		secrets = slices.AppendSeq(secrets, strings.FieldsFuncSeq(value, func(r rune) bool { return r == '\n' || r == '\r' }))
 	}
-	for _, value := range endpoint.Headers {
+	// A command's secret argument may be a header's value too.
+	for _, value := range slices.AppendSeq(slices.Clone(endpoint.URLSecrets), maps.Values(endpoint.Headers)) {
 		_, token, _ := strings.Cut(value, " ")
 		secrets = append(secrets, value, token)
 	}

@@ -59,6 +59,8 @@ func parseYAML(source []byte) (*yaml.Node, error) {
 			return nil, errors.New("the file is empty")
 		case errors.Is(err, io.EOF):
 			return root, nil
+		case err != nil && strings.HasPrefix(err.Error(), "yaml: unknown anchor"): // It quotes the name, which may be a password.
+			return nil, errors.New("a value that begins with * names no anchor; if it is text, put it in quotes")
 		case err != nil:
 			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 		case document.Content[0].ShortTag() == "!!null":
