@@ -1,0 +1,58 @@
+package console_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/console"
+)
+
+// leastRoles is written by hand, so that a route which is new or loosened fails until someone has
+// decided here who may use it. TestEveryRouteRefusesStrangersAndLesserRoles holds each route to its scope.
+var leastRoles = map[model.Role]string{
+	"anyone": `/setup /sign-in /preferences`,
+	model.Viewer: `/ /password /sign-out /overview /namespaces /playground /usage /services /models
+		/audit /audit/export /calls /calls/export /calls/{id} /tool-specs /tool-specs/view
+		/servers /servers/{server} /servers/{server}/changes /servers/{server}/connect /servers/{server}/releases
+		/servers/{server}/releases/{number} /servers/{server}/switches /servers/{server}/tools
+		/upstreams /upstreams/{name}/prompts /upstreams/{name}/resources /upstreams/{name}/tools
+		/chats /chats/{chat} /chats/{chat}/messages/{message}
+		/characters /characters/{id} /characters/{id}/avatar /characters/{id}/export /memories /memories/{id} /knowledge /knowledge/{id}
+		/world-books /world-books/{id} /world-books/{id}/export /world-books/{book}/entries /world-books/{book}/entries/{id}`,
+	model.Editor: `/import /import/openapi /import/openapi/tools /tool-specs/new /tool-specs/edit /tool-specs/delete
+		/servers/new /servers/{server}/builtin /servers/{server}/delete /servers/{server}/discard /servers/{server}/publish
+		/servers/{server}/releases/{number}/rollback /servers/{server}/route /servers/{server}/settings
+		/servers/{server}/tools/add /servers/{server}/tools/remove /servers/{server}/upstream
+		/upstreams/new /upstreams/paste /upstreams/{name}/edit /upstreams/{name}/delete /upstreams/{name}/refresh
+		/chats/new /chats/{chat}/archive /chats/{chat}/unarchive /chats/{chat}/edit /chats/{chat}/delete /chats/{chat}/reply
+		/chats/{chat}/messages/{message}/decide /chats/{chat}/messages/{message}/regenerate /chats/{chat}/messages/{message}/stop
+		/chats/{chat}/messages/{message}/edit /chats/{chat}/messages/{message}/delete
+		/characters/new /characters/{id}/edit /characters/{id}/delete /characters/{id}/picture /characters/{id}/picture/remove
+		/memories/new /memories/{id}/edit /memories/{id}/delete /knowledge/new /knowledge/{id}/edit /knowledge/{id}/delete
+		/world-books/new /world-books/{id}/edit /world-books/{id}/delete
+		/world-books/{book}/entries/new /world-books/{book}/entries/{id}/edit /world-books/{book}/entries/{id}/delete`,
+	model.Administrator: `/welcome /welcome/contact /nodes /calls/retention /upstreams/new-command
+		/models/new /models/{model}/edit /models/{model}/delete
+		/servers/{server}/keys /servers/{server}/keys/new /servers/{server}/keys/{id}/edit /servers/{server}/keys/{id}/revoke
+		/servers/{server}/oauth /servers/{server}/oauth/remove /servers/{server}/switches/set
+		/services/new /services/edit /services/delete /services/nacos /services/nacos/delete
+		/backups /backups/download /backups/run /backups/{name}/delete /backups/{name}/download
+		/namespaces/new /namespaces/{name}/edit /namespaces/{name}/delete
+		/users /users/new /users/{name}/edit /users/{name}/password /users/{name}/delete`,
+}
+
+func TestEveryRouteNeedsTheRoleDecidedForIt(t *testing.T) {
+	for _, route := range console.Routes() {
+		least := model.Role("anyone")
+		if route.Scope != console.Anyone {
+			least = model.Roles[slices.IndexFunc(model.Roles, func(role model.Role) bool {
+				return route.Scope == console.SignedIn || role.Scopes().Allow(route.Scope)
+			})]
+		}
+		if !slices.Contains(strings.Fields(leastRoles[least]), route.Path) {
+			t.Errorf("%s is open to %s, which leastRoles does not say", route.Path, least)
+		}
+	}
+}
