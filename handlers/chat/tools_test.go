@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/agent"
@@ -55,8 +56,17 @@ func TestAWriteWaitsForAPersonOnAnyNode(t *testing.T) {
 	if len(sent) != 5 || sent[1].Content != "Looking." || sent[1].Reasoning != "hm" || sent[2].CallID != "call_0" || !strings.Contains(sent[4].Content, `"ok":true`) {
 		t.Errorf("the model was sent %+v", sent)
 	}
-	if trail := fmt.Sprint(apptest.Do(f.App, system.ListAudit{})); !strings.Contains(trail, "web_add_memory approved") || !strings.Contains(trail, "nekobot") {
+	if trail := fmt.Sprint(apptest.Do(f.App, system.ListAudit{})); !strings.Contains(trail, "web_add_memory approved") {
 		t.Errorf("the audit trail is %s", trail)
+	}
+	// The call log is written in batches.
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
+		logged := fmt.Sprint(apptest.Do(f.App, system.ListCalls{}))
+		if strings.Contains(logged, "nekobot web_list_memories") && strings.Contains(logged, "nekobot web_add_memory") {
+			break
+		} else if time.Now().After(deadline) {
+			t.Fatalf("the call log is %s", logged)
+		}
 	}
 }
 

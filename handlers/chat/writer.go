@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -60,7 +62,7 @@ func (s *Service) launch(ctx context.Context, r *op.Request, sessionID string, t
 func (w *writer) run(ctx context.Context) {
 	var heartbeat sync.WaitGroup
 	heartbeat.Go(func() { w.storeRegularly(ctx) })
-	state, err := w.work(ctx)
+	state, err := w.workSafely(ctx)
 	switch cause := context.Cause(ctx); {
 	case state == model.ReplyDone:
 	case errors.Is(cause, errShutDown):
@@ -80,6 +82,16 @@ func (w *writer) run(ctx context.Context) {
 	}
 	w.writers.CompareAndDelete(w.ref.MessageID, w)
 	w.change(func(*model.Reply) {})
+}
+
+// workSafely does what the guard does for a call: a fault in one reply must not end the gateway.
+func (w *writer) workSafely(ctx context.Context) (_ model.ReplyState, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return w.work(ctx)
 }
 
 func (w *writer) storeRegularly(ctx context.Context) {

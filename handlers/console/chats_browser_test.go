@@ -69,7 +69,7 @@ func TestAConversationAndAnAgentTurnInTheBrowser(t *testing.T) {
 	b.Inspect("chat-empty", b.Path())
 	endpoint.Expect(modeltest.Calls(500, 20, "web_search_memories", `{"query":"tuna"}`),
 		modeltest.Calls(600, 30, "web_add_memory", `{"title":"Tuna","content":"金枪鱼吃完了","confirm":true}`), modeltest.Says(700, 5, "Noted: no tuna."))
-	sendInChat(b, "Note that the tuna is gone")
+	b.Do(chromedp.SendKeys(chromedp.CSS("#composer textarea"), "Note that the tuna is gone\r"))
 	b.Sees("web_search_memories", "Allow web_add_memory on nekobot?", "金枪鱼吃完了")
 	b.Inspect("chat-approval", b.Path())
 	before := apptest.Do(app, agent.ListMemories{}).Total

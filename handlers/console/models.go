@@ -23,7 +23,9 @@ func init() {
 func (v *visit) modelRef() agent.ModelRef { return agent.ModelRef{ModelID: v.param("model")} }
 
 func listModels(v *visit) error {
-	list, err := do(v, agent.ListModels{Paging: v.recordsWanted()})
+	wanted := v.recordsWanted()
+	wanted.Newest = false // Of two models with one priority, the older is asked first.
+	list, err := do(v, agent.ListModels{Paging: wanted})
 	if err != nil {
 		return err
 	}

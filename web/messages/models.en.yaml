@@ -28,7 +28,7 @@ models.no_url: no base URL
 models.output_price: Price of 1,000 output tokens
 models.output_price.hint: Use one currency for all models.
 models.presets: Start from a preset, or enter any address.
-models.prices: 1,000 tokens in / out
+models.prices: Price of 1,000 in / out
 models.priority: Priority
 models.priority.hint: The lowest number is tried first.
 models.priority_short: Priority

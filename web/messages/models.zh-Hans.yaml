@@ -26,7 +26,7 @@ models.no_url: 未设置接口地址
 models.output_price: 每 1,000 输出 token 的价格
 models.output_price.hint: 所有模型请使用同一种货币。
 models.presets: 从预设开始，或直接填写地址。
-models.prices: 每千 token 输入 / 输出
+models.prices: 每千 token 价格（入 / 出）
 models.priority: 优先级
 models.priority.hint: 数字越小越先使用。
 models.priority_short: 优先级
