@@ -43,13 +43,19 @@ func call(t *testing.T, app *apptest.App, tool, arguments, want string) {
 
 // breakWrites makes the database refuse new rows in a table.
 func breakWrites(t *testing.T, app *apptest.App, table string) (restore func()) {
-	raw, err := sql.Open("sqlite", filepath.Join(app.DataDir, db.FileName)+"?_pragma=busy_timeout(30000)")
+	driver, source := "sqlite", filepath.Join(app.DataDir, db.FileName)+"?_pragma=busy_timeout(30000)"
+	breaking, mending := `CREATE TRIGGER broken BEFORE INSERT ON `+table+` BEGIN SELECT raise(ABORT, 'broken'); END`, `DROP TRIGGER broken`
+	if app.DatabaseURL != "" {
+		driver, source = "pgx", app.DatabaseURL
+		breaking, mending = `ALTER TABLE `+table+` ADD CONSTRAINT broken CHECK (false) NOT VALID`, `ALTER TABLE `+table+` DROP CONSTRAINT broken`
+	}
+	raw, err := sql.Open(driver, source)
 	apptest.Check(t, err)
 	t.Cleanup(func() { _ = raw.Close() })
-	_, err = raw.Exec(`CREATE TRIGGER broken BEFORE INSERT ON ` + table + ` BEGIN SELECT raise(ABORT, 'broken'); END`)
+	_, err = raw.Exec(breaking)
 	apptest.Check(t, err)
 	return func() {
-		_, err := raw.Exec(`DROP TRIGGER broken`)
+		_, err := raw.Exec(mending)
 		apptest.Check(t, err)
 	}
 }
