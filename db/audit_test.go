@@ -93,7 +93,7 @@ func checkAuditPlan(tx *Tx, filter model.AuditFilter) error {
 }
 
 func TestEveryCallFilterSeeksTheIndex(t *testing.T) {
-	store, err := Open(t.Context(), t.TempDir())
+	store, err := Open(t.Context(), Location{Dir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

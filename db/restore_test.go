@@ -24,7 +24,7 @@ func seedFolder(t *testing.T, store *Store) (sealed []byte) {
 	noError(t, errors.Join(err, store.SetBackupToken(t.Context(), backupToken)))
 	noError(t, store.Write(t.Context(), func(tx *Tx) error {
 		return errors.Join(tx.SaveKeyWrap("user:1", wrap),
-			tx.exec(`INSERT INTO servers VALUES ('s', '', 'shop', 'Shop', '', 0, 1, 1, '', 1, 1)`),
+			tx.exec(`INSERT INTO servers VALUES ('s', '', 'shop', 'Shop', '', 0, 0, 1, 1, '', 1, 1)`),
 			tx.exec(`INSERT INTO tool_specs VALUES ('t', '', 'g', 'query', 1, 0)`),
 			tx.exec(`INSERT INTO tool_spec_versions VALUES ('t', 1, '', '{}', '{}', 1, '')`),
 			tx.exec(`INSERT INTO releases VALUES ('s', 1, '', 1, '')`),

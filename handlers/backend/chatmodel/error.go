@@ -79,7 +79,7 @@ func refusalOf(response *http.Response) *Error {
 	if refusal.RetryAfter != nil {
 		refusal.Message += fmt.Sprintf(" (try again in %.0f s)", refusal.RetryAfter.Seconds())
 	}
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusal)) // The status says enough without it.
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusal))                                    // The status says enough without it.
 	if reason := reasonIn(body); reason != "" && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) { // Not a proxy's page.
 		refusal.Message += ": " + reason
 	}
