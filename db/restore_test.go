@@ -28,7 +28,7 @@ func seedFolder(t *testing.T, store *Store) (sealed []byte) {
 			tx.exec(`INSERT INTO tool_specs VALUES ('t', '', 'g', 'query', 1, 0)`),
 			tx.exec(`INSERT INTO tool_spec_versions VALUES ('t', 1, '', '{}', '{}', 1, '')`),
 			tx.exec(`INSERT INTO releases VALUES ('s', 1, '', 1, '')`),
-			tx.exec(`INSERT INTO bindings VALUES ('s', 1, 0, 't', 1, '{}', ?)`, sealed),
+			tx.exec(`INSERT INTO bindings VALUES ('s', 1, 0, 't', 1, '{}', ?, NULL)`, sealed),
 			seedKey(tx, "kept"), seedKey(tx, "leaked"))
 	}))
 	return sealed
