@@ -228,7 +228,7 @@ func TestSSEEndpoint(t *testing.T) {
 		want(t, f.Fetch("POST", wrong, ping), 404)
 	}
 	want(t, f.Fetch("POST", endpoint, "{"), 400, "-32700")
-	want(t, f.sibling().Fetch("POST", strings.TrimPrefix(endpoint, "/gw"), ping, "Catflap-Forwarded", "1"), 404)
+	want(t, f.sibling().Fetch("POST", strings.TrimPrefix(endpoint, "/gw"), ping, "Catflap-Forwarded", "1"), 403, "not signed by a node")
 	want(t, f.Fetch("POST", endpoint+"/", ping), 202, "Accepted")
 	stream.next("event: message\ndata: " + `{"jsonrpc":"2.0","result":{},"id":1}`)
 }
