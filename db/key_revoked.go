@@ -1,6 +1,10 @@
 package db
 
-import "github.com/catflap/catflap/db/model"
+import (
+	"strings"
+
+	"github.com/catflap/catflap/db/model"
+)
 
 // deadKey is what is remembered of a revoked key once no server has its URL.
 type deadKey struct {
@@ -9,8 +13,10 @@ type deadKey struct {
 	RevokedAt model.Time `json:"revokedAt"`
 }
 
+const deadKeysPrefix = "revoked keys "
+
 func deadKeysSetting(s *model.Server) string {
-	return "revoked keys " + s.Namespace + "/" + s.UniqueKey
+	return deadKeysPrefix + s.Namespace + "/" + s.UniqueKey
 }
 
 // RememberRevokedKeys is for a server that is about to lose its unique key, by deletion or renaming.
@@ -37,4 +43,24 @@ func (tx *Tx) InheritRevokedKeys(s *model.Server) error {
 		err = tx.SaveKey(&model.Key{ID: model.NewID(), ServerID: s.ID, Name: key.Name, Hash: key.Hash, CreatedAt: key.RevokedAt, RevokedAt: key.RevokedAt})
 	}
 	return err
+}
+
+// revocations lists every revoked key, those of servers that are gone included.
+func (tx *Tx) revocations() ([]revocation, error) {
+	revoked, err := all(tx, func(r *revocation) []any { return []any{&r.id, &r.server, &r.name, &r.hash, &r.at} },
+		`SELECT k.id, s.unique_key, k.name, k.hash, k.revoked_at
+		FROM access_keys k JOIN servers s ON s.id = k.server_id WHERE k.revoked_at <> 0`)
+	if err != nil {
+		return nil, err
+	}
+	var setting string
+	var dead []deadKey
+	err = tx.each([]any{&setting, asJSON(&dead)}, func() error {
+		_, server, _ := strings.Cut(setting, "/")
+		for _, key := range dead {
+			revoked = append(revoked, revocation{model.NewID(), server, key.Name, key.Hash[:], int64(key.RevokedAt)})
+		}
+		return nil
+	}, `SELECT name, value FROM settings WHERE name LIKE ? AND value <> ''`, deadKeysPrefix+"%")
+	return revoked, err
 }

@@ -151,9 +151,7 @@ func readRevocations(ctx context.Context, path string) (revoked []revocation, er
 	old := soleUser{conn{pool: pool}}
 	defer old.close()
 	err = old.run(ctx, func(tx *Tx) error {
-		revoked, err = all(tx, func(r *revocation) []any { return []any{&r.id, &r.server, &r.name, &r.hash, &r.at} },
-			`SELECT k.id, s.unique_key, k.name, k.hash, k.revoked_at
-			FROM access_keys k JOIN servers s ON s.id = k.server_id WHERE k.revoked_at <> 0`)
+		revoked, err = tx.revocations()
 		return err
 	})
 	return revoked, err

@@ -89,6 +89,8 @@ func TestRestoreRevivesNoRevokedKey(t *testing.T) {
 	catflap.run("backup", backup)
 	catflap.run("key", "revoke", "my-server", "example")
 	wantText(t, catflap.run("restore", backup), "stay revoked: 1", "is kept in "+catflap.dir)
+	catflap.run("call", "registry_delete_server", `{"server":"my-server"}`)
+	wantText(t, catflap.run("restore", backup), "stay revoked: 1")
 	wantReply(t, catflap.serve().postJSON(t, exampleURL, exampleCall), 403)
 }
 

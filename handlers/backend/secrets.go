@@ -44,8 +44,10 @@ func (t *httpTool) secrets() []string {
 
 // describe is the request as a person may see it.
 func (t *httpTool) describe(to origin, req *fasthttp.Request) op.SentRequest {
+	// The URL's own secrets go first. Otherwise a header could be set to a guess at one, and the mask would grow when it was right.
+	address := Scrubber(t.rule.URLSecrets).Replace(to.String() + string(req.Header.RequestURI()))
 	sent := op.SentRequest{
-		Method: t.rule.Method, URL: t.scrub(to.String() + string(req.Header.RequestURI())),
+		Method: t.rule.Method, URL: t.scrub(address),
 		Header: http.Header{}, Body: t.scrub(strings.ToValidUTF8(string(req.Body()), "\uFFFD")),
 	}
 	for key, value := range req.Header.All() {

@@ -36,7 +36,7 @@ func (ListCalls) Spec() op.Spec {
 
 // Run implements op.Input.
 func (in ListCalls) Run(ctx context.Context, s *Service, r *op.Request) (page CallPage, err error) {
-	if err := checkPeriod(in.Period); err != nil {
+	if in.Period, err = visiblePeriod(ctx, r, in.Period); err != nil {
 		return page, err
 	}
 	in.Hidden = s.hiddenFrom(r.Caller)
@@ -63,6 +63,19 @@ func checkPeriod(period model.Period) error {
 	return nil
 }
 
+// visiblePeriod leaves out what a deleted namespace of the same name logged, which may be another team's.
+func visiblePeriod(ctx context.Context, r *op.Request, period model.Period) (model.Period, error) {
+	if err := checkPeriod(period); err != nil || r.Namespace() == "" || r.Caller.Scopes.Allow(model.Host) {
+		return period, err
+	}
+	err := r.Read(ctx, func(tx *db.Tx) error {
+		namespace, err := tx.Namespace(r.Namespace())
+		period.Since = max(period.Since, namespace.CreatedAt)
+		return err
+	})
+	return period, err
+}
+
 // GetCall reads one call.
 type GetCall struct {
 	ID int64 `json:"id" jsonschema:"required,minimum=1" doc:"Id of the call, from registry_list_calls."`
@@ -85,8 +98,12 @@ func (GetCall) Spec() op.Spec {
 
 // Run implements op.Input.
 func (in GetCall) Run(ctx context.Context, s *Service, r *op.Request) (detail CallDetail, err error) {
+	visible, err := visiblePeriod(ctx, r, model.Period{})
+	if err != nil {
+		return detail, err
+	}
 	detail.Call, err = s.calls.Call(ctx, r.Namespace(), in.ID)
-	if detail.Call.Server == "" && slices.Contains(s.hiddenFrom(r.Caller), detail.Call.Tool) {
+	if err == nil && detail.Call.At < visible.Since || detail.Call.Server == "" && slices.Contains(s.hiddenFrom(r.Caller), detail.Call.Tool) {
 		return CallDetail{}, model.Missing("call", strconv.FormatInt(in.ID, 10))
 	}
 	// Bodies may hold chats and memories, or what only an administrator may ask for.
@@ -165,7 +182,7 @@ func (ListAudit) Spec() op.Spec {
 
 // Run implements op.Input.
 func (in ListAudit) Run(ctx context.Context, s *Service, r *op.Request) (page AuditPage, err error) {
-	if err := checkPeriod(in.Period); err != nil {
+	if in.Period, err = visiblePeriod(ctx, r, in.Period); err != nil {
 		return page, err
 	}
 	in.Hidden = s.hiddenFrom(r.Caller)

@@ -74,7 +74,12 @@ func (in CallStats) Run(ctx context.Context, s *Service, r *op.Request) (Stats, 
 	if err != nil {
 		return Stats{}, err
 	}
-	totals, err := s.calls.Totals(ctx, model.Series{Namespace: r.Namespace(), Server: in.Server, Tool: in.Tool}, period, step)
+	visible, err := visiblePeriod(ctx, r, period)
+	if err != nil {
+		return Stats{}, err
+	}
+	visible.Since = visible.Since.Truncate(min(step, time.Hour))
+	totals, err := s.calls.Totals(ctx, model.Series{Namespace: r.Namespace(), Server: in.Server, Tool: in.Tool}, visible, step)
 	if err != nil {
 		return Stats{}, err
 	}

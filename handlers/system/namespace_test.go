@@ -1,0 +1,36 @@
+package system_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/apptest"
+	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/system"
+)
+
+func TestANamespaceMadeAgainHidesTheLogsOfTheFirst(t *testing.T) {
+	app := apptest.Start(t)
+	team := func(server string) {
+		app.Apply(`{namespace: team, servers: [{uniqueKey: ` + server + `, keys: [{name: k, secret: team-key, scopes: [admin]}], tools: [{builtin: "registry_*"}]}]}`)
+		app.CallTool(server, "team-key", "registry_list_servers", "")
+	}
+	team("earlier")
+	apptest.Do(app.In("team"), registry.DeleteServer{ServerRef: registry.ServerRef{Server: "earlier"}})
+	apptest.Do(app, registry.DeleteNamespace{Name: "team"})
+	for deleted := model.Now(); model.Now() == deleted; {
+		continue
+	}
+	team("later")
+
+	for _, log := range []string{"registry_list_calls", "registry_list_audit"} {
+		if text, _ := app.CallTool("later", "team-key", log, ""); strings.Contains(text, "earlier") || !strings.Contains(text, "later") {
+			t.Errorf("%s gave %s", log, text)
+		}
+	}
+	var filter system.ListCalls
+	if filter.Server = "earlier"; len(apptest.Do(app.In("team"), filter).Calls) != 1 {
+		t.Error("the administrator no longer sees the earlier call")
+	}
+}
