@@ -161,7 +161,7 @@ servers:
 	guide := add("web_add_knowledge", "doc_id", `{"title":"Harbour guide","content":"灯塔在港口北面。"}`)
 	// Long enough to move what came before into a segment of the index, from which it is then deleted.
 	var filler strings.Builder
-	for n := range 60_000 {
+	for n := range 200_000 {
 		fmt.Fprintf(&filler, "obsolete%d ", n%200)
 	}
 	add("web_delete_knowledge", "", `{"doc_id":%q}`, add("web_add_knowledge", "doc_id", `{"title":"Draft","content":%q}`, filler.String()))

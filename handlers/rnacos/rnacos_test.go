@@ -127,6 +127,9 @@ func TestMetrics(t *testing.T) {
 }
 
 func TestHealthNoticesALostOrDamagedDatabase(t *testing.T) {
+	if apptest.Location(t).URL != "" {
+		t.Skip("damages the SQLite file")
+	}
 	for says, harm := range map[string]func(path string) error{
 		"error: the database file was removed": os.Remove,
 		"error: the database is damaged": func(path string) error {

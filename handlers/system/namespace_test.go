@@ -24,8 +24,8 @@ func TestANamespaceMadeAgainHidesTheLogsOfTheFirst(t *testing.T) {
 	}
 	team("later")
 
-	for _, log := range []string{"registry_list_calls", "registry_list_audit"} {
-		if text, _ := app.CallTool("later", "team-key", log, ""); strings.Contains(text, "earlier") || !strings.Contains(text, "later") {
+	for log, entry := range map[string]string{"registry_list_calls": `"tool":"registry_list_servers"`, "registry_list_audit": `"operation":`} {
+		if text, _ := app.CallTool("later", "team-key", log, ""); strings.Contains(text, "earlier") || strings.Count(text, entry) != 1 {
 			t.Errorf("%s gave %s", log, text)
 		}
 	}
