@@ -35,7 +35,7 @@ func (tx *Tx) Unindex(corpus Corpus, namespace string, ids ...string) error {
 	gone := removal{tx: tx, name: corpus.indexName(namespace)}
 	for _, id := range ids {
 		before := gone.passages
-		err := gone.remove(`id = ?`, id)
+		err := gone.remove(byID, id)
 		if err == nil && gone.passages == before {
 			err = gone.removePending(id)
 		}
@@ -59,7 +59,7 @@ func (tx *Tx) UnindexGroup(corpus Corpus, namespace, group string) error {
 	gone := removal{tx: tx, name: index.name}
 	for _, passage := range members {
 		if passage < index.firstPending {
-			err = gone.remove(`passage = ?`, passage)
+			err = gone.remove(byPassage, passage)
 		} else {
 			err = gone.removePending(index.pending[passage-index.firstPending].ID)
 		}
@@ -78,14 +78,20 @@ type removal struct {
 	passages, tokens int
 }
 
-func (r *removal) remove(condition string, value any) error {
+const (
+	// Left to itself, SQLite would walk all of the index's passages in the primary key.
+	byID      = `INDEXED BY search_passages_by_id WHERE index_name = ? AND id = ?`
+	byPassage = `WHERE index_name = ? AND passage = ?`
+)
+
+func (r *removal) remove(match string, value any) error {
 	var passage, tokens int
 	return r.tx.each([]any{&passage, &tokens}, func() error {
 		r.deleted.Add(passage)
 		r.passages++
 		r.tokens += tokens
 		return nil
-	}, `DELETE FROM search_passages WHERE index_name = ? AND `+condition+` RETURNING passage, tokens`, r.name, value)
+	}, `DELETE FROM search_passages `+match+` RETURNING passage, tokens`, r.name, value)
 }
 
 // removePending scans the index's pending rows, of which there are at most a few hundred.

@@ -30,6 +30,9 @@ func (tx *Tx) exec(query string, args ...any) error {
 // prepare returns a statement and its arguments as the engine takes them.
 func (tx *Tx) prepare(query string, args []any) (*sql.Stmt, []any, error) {
 	args, err := tx.conn.pool.bind(args)
+	if err == nil && PlanWatcher != nil {
+		err = tx.reportPlan(query, args)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

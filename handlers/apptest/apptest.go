@@ -49,6 +49,7 @@ func Start(t testing.TB) *App { return StartWith(t, Options{}) }
 // StartWith is Start with options.
 func StartWith(t testing.TB, options Options) *App {
 	t.Helper()
+	t.Cleanup(func() { reportScans(t) })
 	dir := cmp.Or(options.DataDir, t.TempDir())
 	app, err := handlers.Open(t.Context(), handlers.Config{
 		DataDir: dir, DatabaseURL: databaseURL(t, dir), Version: "test", Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
