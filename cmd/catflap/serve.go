@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -109,6 +110,8 @@ func serve(ctx context.Context, command *cli.Command) error {
 		if err := offerConsole(ctx, app, at); err != nil {
 			return err
 		}
+		// An idle process would otherwise keep the garbage of start-up for minutes.
+		debug.FreeOSMemory()
 		fmt.Fprintf(os.Stderr, "Catflap %s is listening on %s, with its data in %s\n", app.Version, at.DirectURL(), app.DataDir)
 		return serveUntilDone(ctx, listener, handler, app.Log)
 	})

@@ -4,13 +4,17 @@ import (
 	"context"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
 )
 
-var userName = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,63}$`)
+const maxNameLength = 64
+
+// The length is checked apart: as a repeat count it would cost every start megabytes of letter tables.
+var userName = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{N}_.@-]*$`)
 
 // canonical forgives what a phone's keyboard does to a name: a capital and a trailing space.
 func canonical(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
@@ -32,7 +36,7 @@ func changeUser(ctx context.Context, r *op.Request, name string, change func(*db
 
 func addUser(tx *db.Tx, name string, role model.Role, password credential) (model.User, error) {
 	user := model.User{ID: model.NewID(), Name: canonical(name), Role: role, CreatedAt: model.Now()}
-	if !userName.MatchString(user.Name) {
+	if !userName.MatchString(user.Name) || utf8.RuneCountInString(user.Name) > maxNameLength {
 		return user, model.Invalid("name", "should be up to 64 letters, digits and . _ - @, with no spaces")
 	}
 	if _, err := tx.User(user.Name); err == nil {
