@@ -2,8 +2,13 @@ package main
 
 import (
 	"bytes"
+	"crypto/tls"
+	"encoding/pem"
 	"fmt"
+	"net/http/httptest"
+	"os"
 	"strings"
+	"time"
 
 	"github.com/valyala/fasthttp"
 )
@@ -24,8 +29,22 @@ const (
 
 func toolName(i int) string { return fmt.Sprintf("search_orders_%04d", i) }
 
+// input is a schema, arguments that fit it, and a part of them that shows that they arrived.
+type input struct{ schema, arguments, proof string }
+
+// inputOf is the input of the tools that lead to a path or URL of the API.
+func inputOf(target string) input {
+	if strings.HasSuffix(target, "/deep") {
+		return input{deepSchema, deepArguments, `"文三路 138 号东部软件园 3 号楼"`}
+	}
+	return input{toolSchema, toolArguments, `"blue kettle"`}
+}
+
 // replies are the API's answers, by path.
-var replies = map[string]string{"/small": orders(200), "/large": orders(64 << 10)}
+var replies = map[string]string{"/small": orders(200), "/slow": orders(200), "/deep": deepReply, "/large": orders(64 << 10), "/huge": orders(1 << 20)}
+
+// slowAnswer is how long the API takes at /slow.
+const slowAnswer = 200 * time.Millisecond
 
 // orders is ordinary API JSON, about one byte in eight a quote, of nearly size bytes.
 func orders(size int) string {
@@ -41,16 +60,35 @@ func orders(size int) string {
 	}
 }
 
-func init() { roles["api"] = serveAPI }
+func init() {
+	roles["api"] = func(address string, _ []string) error { return fasthttp.ListenAndServe(address, answerCall) }
+	roles["secure-api"] = serveSecureAPI
+}
 
-func serveAPI(address string, _ []string) error {
-	return fasthttp.ListenAndServe(address, func(call *fasthttp.RequestCtx) {
-		reply, known := replies[string(call.Path())]
-		if !known || !bytes.Contains(call.PostBody(), []byte(`"blue kettle"`)) {
-			call.Error("the arguments did not arrive", fasthttp.StatusBadRequest)
-			return
-		}
-		call.SetContentType("application/json")
-		call.SetBodyString(reply)
-	})
+// serveSecureAPI borrows httptest's certificate, and saves it in a file for the gateways to trust.
+func serveSecureAPI(address string, args []string) error {
+	lender := httptest.NewTLSServer(nil)
+	lender.Close()
+	if err := os.WriteFile(args[0], pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}), 0o600); err != nil {
+		return err
+	}
+	listener, err := tls.Listen("tcp", address, lender.TLS)
+	if err != nil {
+		return err
+	}
+	return fasthttp.Serve(listener, answerCall)
+}
+
+func answerCall(call *fasthttp.RequestCtx) {
+	path := string(call.Path())
+	reply, known := replies[path]
+	if !known || !bytes.Contains(call.PostBody(), []byte(inputOf(path).proof)) {
+		call.Error("the arguments did not arrive", fasthttp.StatusBadRequest)
+		return
+	}
+	if path == "/slow" {
+		time.Sleep(slowAnswer)
+	}
+	call.SetContentType("application/json")
+	call.SetBodyString(reply)
 }

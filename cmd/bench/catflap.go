@@ -30,15 +30,18 @@ func (l *lab) configure(configuration []byte) (string, error) {
 	return data, finish(l.command(l.binary, "apply", "--data", data, file))
 }
 
-// gatewayData is data with one server, whose tools all lead to a path of the API.
-func (l *lab) gatewayData(tools int, path string) (string, error) {
-	var specs, routes []string
-	for i := range tools {
-		specs = append(specs, fmt.Sprintf(`{"group":"DEFAULT_GROUP","name":%q,"description":%q,"inputSchema":%s}`,
-			toolName(i), toolDescription, toolSchema))
-		routes = append(routes, fmt.Sprintf(`{"toolGroup":"DEFAULT_GROUP","toolName":%q,"routeRule":{"url":%q,"method":"POST"}}`,
-			toolName(i), "http://"+l.api+path))
+// toolsTo are the specs of some tools, and the routes that lead them all to one URL.
+func toolsTo(url string, count int) (specs, routes []string) {
+	for i := range count {
+		specs = append(specs, fmt.Sprintf(`{"name":%q,"description":%q,"inputSchema":%s}`, toolName(i), toolDescription, inputOf(url).schema))
+		routes = append(routes, fmt.Sprintf(`{"toolName":%q,"routeRule":{"url":%q,"method":"POST"}}`, toolName(i), url))
 	}
+	return specs, routes
+}
+
+// gatewayData is data with one server.
+func (l *lab) gatewayData(g gateway) (string, error) {
+	specs, routes := toolsTo(l.urlOf(g), g.tools)
 	return l.configure(fmt.Appendf(nil, `{"toolSpecs":[%s],"servers":[{"uniqueKey":%q,"name":"Bench","tools":[%s],"keys":[
 		{"name":"full","secret":%q},{"name":"half","secret":%q,"tools":["*0","*2","*4","*6","*8"]}]}]}`,
 		strings.Join(specs, ",\n"), serverKey, strings.Join(routes, ",\n"), fullKey, halfKey))
@@ -55,7 +58,7 @@ func (l *lab) serveCatflap(data string) (server, error) {
 
 // catflap is Catflap as a gateway, doing work over Streamable HTTP.
 func (l *lab) catflap(g gateway, w work) (contender, error) {
-	data, err := l.gatewayData(g.tools, g.path)
+	data, err := l.gatewayData(g)
 	if err != nil {
 		return contender{}, err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -41,7 +42,7 @@ type work struct {
 func callTool(revision, path string) work {
 	return work{
 		revision: revision, method: "tools/call", tool: toolName(0),
-		params: []string{`"name":"` + toolName(0) + `"`, `"arguments":` + toolArguments},
+		params: []string{`"name":"` + toolName(0) + `"`, `"arguments":` + inputOf(path).arguments},
 		right: func(result gjson.Result) bool {
 			return !result.Get("isError").Bool() && result.Get("content.0.text").Str == replies[path]
 		},
@@ -115,6 +116,16 @@ func (p *poster) post(_, message []byte) ([]byte, error) {
 	return p.resp.Body(), nil
 }
 
+// callBuiltin calls a built-in tool, and fails unless its result is ok.
+func (p *poster) callBuiltin(tool, arguments string) (gjson.Result, error) {
+	reply, err := p.post(nil, fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, arguments))
+	result := gjson.Parse(gjson.GetBytes(reply, "result.content.0.text").Str)
+	if err == nil && !result.Get("ok").Bool() {
+		err = fmt.Errorf("%s: wrong reply: %.400s", tool, reply)
+	}
+	return result, err
+}
+
 // overHTTP connects by Streamable HTTP, with the handshake and headers of the work's revision.
 func (w work) overHTTP(address, target string) func() (exchange, error) {
 	return func() (exchange, error) {
@@ -146,27 +157,33 @@ func lineScanner(source io.Reader) *bufio.Scanner {
 	return lines
 }
 
+// openStream opens a stream of the 2024 transport. It returns where messages go, and a reader of the next event.
+func openStream(address, target string) (endpoint string, event func() ([]byte, error), err error) {
+	stream, err := http.Get("http://" + address + target) //nolint:bodyclose // It ends with the server.
+	if err != nil {
+		return "", nil, err
+	}
+	lines := lineScanner(stream.Body)
+	event = func() ([]byte, error) {
+		for lines.Scan() {
+			if data, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:")); ok {
+				return bytes.TrimSpace(data), nil
+			}
+		}
+		return nil, fmt.Errorf("the stream ended (%s): %w", stream.Status, cmp.Or(lines.Err(), io.EOF))
+	}
+	first, err := event()
+	return strings.TrimPrefix(string(first), "http://"+address), event, err
+}
+
 // overSSE connects by the 2024 transport: a stream for replies, and a POST for each message.
 func (w work) overSSE(address, target string) func() (exchange, error) {
 	return func() (exchange, error) {
-		stream, err := http.Get("http://" + address + target) //nolint:bodyclose // It ends with the server.
+		endpoint, event, err := openStream(address, target)
 		if err != nil {
 			return nil, err
 		}
-		lines := lineScanner(stream.Body)
-		event := func() ([]byte, error) {
-			for lines.Scan() {
-				if data, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:")); ok {
-					return bytes.TrimSpace(data), nil
-				}
-			}
-			return nil, fmt.Errorf("the stream ended (%s): %v", stream.Status, lines.Err())
-		}
-		endpoint, err := event()
-		if err != nil {
-			return nil, err
-		}
-		p := newPoster(address, strings.TrimPrefix(string(endpoint), "http://"+address))
+		p := newPoster(address, endpoint)
 		send := func(_, message []byte) ([]byte, error) {
 			if _, err := p.post(nil, message); err != nil {
 				return nil, err
@@ -185,7 +202,7 @@ func (w work) overSSE(address, target string) func() (exchange, error) {
 func (w work) overPipes(stdin io.Writer, stdout io.Reader) (func() (exchange, error), error) {
 	lines := lineScanner(stdout)
 	if _, err := fmt.Fprintln(stdin, initialize); err != nil || !lines.Scan() {
-		return nil, fmt.Errorf("no reply to initialize: %v", err)
+		return nil, fmt.Errorf("no reply to initialize: %w", cmp.Or(err, lines.Err(), io.EOF))
 	}
 	var waiting sync.Map // id → chan []byte
 	ended := make(chan struct{})

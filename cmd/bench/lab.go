@@ -17,36 +17,42 @@ import (
 
 // lab is what every suite works with: the settings, the binary, a scratch folder and the processes started.
 type lab struct {
-	ctx         context.Context
-	only        string
-	rounds      int
-	duration    time.Duration
-	connections int
-	binary      string
-	dir         string
-	// api is the address of the HTTP API behind every gateway.
-	api     string
-	running []*exec.Cmd
-	// headed is set once the current suite's table has its heading.
-	headed bool
+	pace
+	results
+	ctx    context.Context
+	only   string
+	binary string
+	dir    string
+	// api is the address of the HTTP API behind every gateway, and secureAPI that of the same over TLS.
+	api, secureAPI string
+	running        []*exec.Cmd
+	// filled are the folders of shared data, by name.
+	filled map[string]string
 }
 
 func (l *lab) open(ctx context.Context) (err error) {
-	l.ctx = ctx
+	l.ctx, l.filled = ctx, map[string]string{}
 	if l.dir, err = os.MkdirTemp("", "catflap-bench-"); err != nil {
 		return err
 	}
 	if l.binary == "" {
 		l.binary = filepath.Join(l.dir, "catflap.exe") // Windows needs the suffix, and the rest ignore it.
-		build := exec.CommandContext(ctx, "go", "build", "-C", "../..", "-o", l.binary, "./cmd/catflap")
+		build := exec.CommandContext(ctx, "go", "build", "-C", "../..", "-trimpath", "-o", l.binary, "./cmd/catflap")
+		build.Env = append(os.Environ(), "CGO_ENABLED=0") // As releases are built.
 		if err := finish(build); err != nil {
 			return err
 		}
 	}
 	api, err := l.startRole("api", nil)
-	l.api = api.address
+	if err != nil {
+		return err
+	}
+	secure, err := l.startRole("secure-api", nil, l.certificateFile())
+	l.api, l.secureAPI = api.address, secure.address
 	return err
 }
+
+func (l *lab) certificateFile() string { return filepath.Join(l.dir, "api.pem") }
 
 func (l *lab) close() {
 	l.stopAfter(0)
@@ -70,6 +76,7 @@ func (l *lab) command(program string, args ...string) *exec.Cmd {
 			return strings.HasPrefix(setting, prefix)
 		})
 	})
+	cmd.Env = append(cmd.Env, "SSL_CERT_FILE="+l.certificateFile())
 	return cmd
 }
 
@@ -99,7 +106,7 @@ func (l *lab) start(cmd *exec.Cmd, address string) (server, error) {
 	}
 	l.running = append(l.running, cmd)
 	for deadline := time.Now().Add(30 * time.Second); address != "" && !listening(address); {
-		if time.Sleep(10 * time.Millisecond); time.Now().After(deadline) || l.ctx.Err() != nil {
+		if time.Sleep(2 * time.Millisecond); time.Now().After(deadline) || l.ctx.Err() != nil {
 			output, err := os.ReadFile(logged.Name())
 			return server{}, errors.Join(fmt.Errorf("%s did not start listening\n%s", cmd, output), err)
 		}

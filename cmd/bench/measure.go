@@ -2,7 +2,7 @@ package main
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,6 +30,10 @@ type scenario struct {
 	name string
 	// goal is how many times the first contender's CPU the second should need; 0 for none.
 	goal float64
+	// lowerP99 adds to the goal that the first has the lower p99.
+	lowerP99 bool
+	// connections, if set, replaces the usual number.
+	connections int
 	// start starts the contenders, which are stopped when the scenario ends.
 	start func() ([]contender, error)
 }
@@ -41,7 +45,7 @@ type sample struct{ cpuMicros, perSecond, p50, p99, megabytes float64 }
 func (l *lab) compare(scenarios ...scenario) error {
 	for _, s := range scenarios {
 		if strings.Contains(s.name, l.only) {
-			if err := l.measure(s); err != nil {
+			if err := l.runScenario(s); err != nil {
 				return fmt.Errorf("%s: %w", s.name, err)
 			}
 		}
@@ -49,36 +53,54 @@ func (l *lab) compare(scenarios ...scenario) error {
 	return nil
 }
 
-func (l *lab) measure(s scenario) error {
+func (l *lab) runScenario(s scenario) error {
 	defer l.stopAfter(len(l.running))
 	contenders, err := s.start()
 	if err != nil {
 		return err
 	}
-	loads := make([]*load, len(contenders))
+	loads, err := pace{l.rounds, l.duration, cmp.Or(s.connections, l.connections)}.measure(l.ctx, contenders)
+	if err == nil {
+		l.reportContest(s, loads)
+	}
+	return err
+}
+
+// pace is how long and how hard each contender is driven.
+type pace struct {
+	rounds      int
+	duration    time.Duration
+	connections int
+}
+
+func (p pace) measure(ctx context.Context, contenders []contender) (loads []*load, err error) {
+	loads = make([]*load, len(contenders))
 	for i, c := range contenders {
-		if loads[i], err = l.warm(c); err != nil {
-			return fmt.Errorf("%s: %w", c.name, err)
+		if loads[i], err = p.warm(c); err != nil {
+			return nil, fmt.Errorf("%s: %w", c.name, err)
 		}
 	}
 	// Machines drift, so rounds interleave, and each starts with a different contender.
-	for round := range l.rounds {
+	for round := range p.rounds {
 		for turn := range loads {
 			next := loads[(round+turn)%len(loads)]
-			if err := cmp.Or(next.round(l.duration), l.ctx.Err()); err != nil {
-				return fmt.Errorf("%s: %w", next.name, err)
+			if err := cmp.Or(next.round(p.duration), ctx.Err()); err != nil {
+				return nil, fmt.Errorf("%s: %w", next.name, err)
 			}
 		}
 	}
+	time.Sleep(min(settle, p.duration))
 	for _, done := range loads {
+		if err := done.charge(); err != nil {
+			return nil, fmt.Errorf("%s: %w", done.name, err)
+		}
 		if done.audit != nil {
 			if err := done.audit(done.answered); err != nil {
-				return fmt.Errorf("%s: %w", done.name, err)
+				return nil, fmt.Errorf("%s: %w", done.name, err)
 			}
 		}
 	}
-	l.report(s, loads)
-	return nil
+	return loads, nil
 }
 
 // load is a contender's connections and what has been measured on them.
@@ -87,32 +109,47 @@ type load struct {
 	exchanges []exchange
 	answered  int
 	samples   []sample
+	// charged is the server's CPU time when the last round began, and lastReplies that round's count.
+	charged, lastReplies float64
 }
 
-func (l *lab) warm(c contender) (*load, error) {
+func (p pace) warm(c contender) (*load, error) {
 	warmed := &load{contender: c}
-	for range l.connections {
+	for range p.connections {
 		next, err := c.connect()
 		if err != nil {
 			return nil, err
 		}
 		warmed.exchanges = append(warmed.exchanges, next)
 	}
-	_, err := warmed.drive(l.duration / 3)
+	_, err := warmed.drive(lasting(p.duration / 3))
 	return warmed, err
 }
 
-// drive keeps every connection busy, and returns the sorted latencies in milliseconds.
-func (l *load) drive(duration time.Duration) ([]float64, error) {
+// lasting ends after a duration.
+func lasting(duration time.Duration) <-chan struct{} {
+	ended := make(chan struct{})
+	time.AfterFunc(duration, func() { close(ended) })
+	return ended
+}
+
+func millisSince(start time.Time) float64 { return time.Since(start).Seconds() * 1e3 }
+
+// drive keeps every connection busy until the end, and returns the sorted latencies in milliseconds.
+func (l *load) drive(end <-chan struct{}) ([]float64, error) {
 	latencies, failures := make([][]float64, len(l.exchanges)), make([]error, len(l.exchanges))
-	end := time.Now().Add(duration)
 	var busy sync.WaitGroup
 	for i, next := range l.exchanges {
 		busy.Go(func() {
-			for more := true; more && failures[i] == nil; more = time.Now().Before(end) {
+			for failures[i] == nil {
 				start := time.Now()
 				failures[i] = next()
-				latencies[i] = append(latencies[i], time.Since(start).Seconds()*1e3)
+				latencies[i] = append(latencies[i], millisSince(start))
+				select {
+				case <-end:
+					return
+				default:
+				}
 			}
 		})
 	}
@@ -123,32 +160,43 @@ func (l *load) drive(duration time.Duration) ([]float64, error) {
 	return all, cmp.Or(failures...)
 }
 
-// settle is time for work that a server puts off, such as writing its log, to be charged to the round that caused it.
-const settle = 300 * time.Millisecond
+func percentile(sorted []float64, percent int) float64 { return sorted[len(sorted)*percent/100] }
+
+// settle is time for work that a server puts off, such as writing its log, to be done.
+const settle = 600 * time.Millisecond
+
+// used is the CPU time that a server has used so far, and its memory now.
+func (s server) used() (sample, error) {
+	times, timesErr := s.process.Times()
+	memory, err := s.process.MemoryInfo()
+	if err := cmp.Or(timesErr, err); err != nil {
+		return sample{}, err
+	}
+	return sample{cpuMicros: (times.User + times.System) * 1e6, megabytes: float64(memory.RSS) / 1e6}, nil
+}
+
+// charge gives the last round all the CPU used since it began, and so also the work that it put off.
+func (l *load) charge() error {
+	now, err := l.used()
+	if len(l.samples) > 0 {
+		l.samples[len(l.samples)-1].cpuMicros = (now.cpuMicros - l.charged) / l.lastReplies
+	}
+	l.charged = now.cpuMicros
+	return err
+}
 
 func (l *load) round(duration time.Duration) error {
-	before, err := l.process.Times()
-	if err != nil {
+	if err := l.charge(); err != nil {
 		return err
 	}
 	start := time.Now()
-	latencies, err := l.drive(duration)
+	latencies, err := l.drive(lasting(duration))
 	if err != nil {
 		return err
 	}
-	elapsed, replies := time.Since(start), float64(len(latencies))
-	memory, memoryErr := l.process.MemoryInfo()
-	time.Sleep(settle)
-	after, err := l.process.Times()
-	if err := errors.Join(err, memoryErr); err != nil {
-		return err
-	}
-	l.samples = append(l.samples, sample{
-		cpuMicros: (after.User + after.System - before.User - before.System) * 1e6 / replies,
-		perSecond: replies / elapsed.Seconds(),
-		p50:       latencies[len(latencies)/2],
-		p99:       latencies[len(latencies)*99/100],
-		megabytes: float64(memory.RSS) / 1e6,
-	})
-	return nil
+	l.lastReplies = float64(len(latencies))
+	perSecond := l.lastReplies / time.Since(start).Seconds()
+	loaded, err := l.used()
+	l.samples = append(l.samples, sample{perSecond: perSecond, p50: percentile(latencies, 50), p99: percentile(latencies, 99), megabytes: loaded.megabytes})
+	return err
 }

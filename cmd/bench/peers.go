@@ -17,6 +17,17 @@ type gateway struct {
 	path string
 	// restricted shows the caller half of the tools. Peers simply hold only that half.
 	restricted bool
+	// secure reaches the API over TLS.
+	secure bool
+	// wholeField adds go-sdk and nginx to the contest.
+	wholeField bool
+}
+
+func (l *lab) urlOf(g gateway) string {
+	if g.secure {
+		return "https://" + l.secureAPI + g.path
+	}
+	return "http://" + l.api + g.path
 }
 
 func (g gateway) visible() int {
@@ -42,13 +53,16 @@ func (l *lab) contest(g gateway, w work) func() ([]contender, error) {
 			{"mcp-go, GOGC=800", "mcp-go", []string{"GOGC=800"}},
 			{"go-sdk", "go-sdk", nil},
 		} {
-			s, err := l.startRole(peer.role, peer.env, strconv.Itoa(g.visible()), "http://"+l.api+g.path)
+			if peer.role == "go-sdk" && !g.wholeField {
+				continue
+			}
+			s, err := l.startRole(peer.role, peer.env, strconv.Itoa(g.visible()), l.urlOf(g))
 			if err != nil {
 				return nil, err
 			}
 			contenders = append(contenders, contender{name: peer.name, server: s, connect: w.overHTTP(s.address, "/mcp")})
 		}
-		if w.method != "tools/call" {
+		if !g.wholeField {
 			return contenders, nil
 		}
 		floor, err := l.nginx(g.path)

@@ -2,39 +2,83 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"os"
 	"slices"
+	"strings"
 )
 
-func (l *lab) report(s scenario, loads []*load) {
-	if !l.headed {
-		l.headed = true
-		fmt.Println("| Work | Server | CPU µs | CPU ratio | Goal | req/s | p50 ms | p99 ms | RSS MB |")
-		fmt.Println("|---|---|--:|--:|---|--:|--:|--:|--:|")
+// The goals for ten times the data: a page may take flat times as long, and a total, a substring
+// filter or a bulk job linear times.
+const flat, linear = 1.5, 10
+
+// results are what the current suite has reported.
+type results struct {
+	table   strings.Builder
+	heading string
+	charted []barGroup
+}
+
+func (r *results) printf(format string, args ...any) {
+	fmt.Fprintf(io.MultiWriter(os.Stdout, &r.table), format, args...)
+}
+
+// row prints a row of cells, which " | " separates, and starts a table if the heading is new.
+// In a heading, ">" begins a column of figures.
+func (r *results) row(heading, format string, args ...any) {
+	if heading != r.heading {
+		if r.heading != "" {
+			r.printf("\n")
+		}
+		r.heading = heading
+		r.printf("| %s |\n", strings.ReplaceAll(heading, ">", ""))
+		for column := range strings.SplitSeq(heading, " | ") {
+			if strings.HasPrefix(column, ">") {
+				r.printf("|--:")
+			} else {
+				r.printf("|---")
+			}
+		}
+		r.printf("|\n")
 	}
-	ours := medians(loads[0].samples)
+	r.printf("| "+format+" |\n", args...)
+}
+
+// reportContest prints a row for each contender.
+func (r *results) reportContest(s scenario, loads []*load) {
+	ours, group := medians(loads[0].samples), barGroup{title: s.name}
 	for i, done := range loads {
 		m, work, goal := medians(done.samples), "", ""
 		ratio := m.cpuMicros / ours.cpuMicros
 		if i == 0 {
 			work = s.name
 		}
-		if i == 1 && s.goal > 0 {
-			goal = verdict(ratio, s.goal)
+		if i == 1 && s.lowerP99 {
+			goal = verdict(fmt.Sprintf("≥ %g×, lower p99", s.goal), ratio >= s.goal && ours.p99 < m.p99)
+		} else if i == 1 && s.goal > 0 {
+			goal = atLeast(ratio, s.goal)
 		}
 		if rate := ours.perSecond / m.perSecond; done.rateGoal > 0 {
-			goal = fmt.Sprintf("%.1f× req/s, %s", rate, verdict(rate, done.rateGoal))
+			goal = fmt.Sprintf("%.1f× req/s, %s", rate, atLeast(rate, done.rateGoal))
 		}
-		fmt.Printf("| %s | %s | %.0f | %.2f× | %s | %.0f | %.2f | %.2f | %.0f |\n",
-			work, done.name, m.cpuMicros, ratio, goal, m.perSecond, m.p50, m.p99, m.megabytes)
+		r.row("Work | Server | >CPU µs | >CPU ratio | Goal | >req/s | >p50 ms | >p99 ms | >RSS MB",
+			"%s | %s | %.0f | %.2f× | %s | %.0f | %.2f | %.2f | %.0f", work, done.name, m.cpuMicros, ratio, goal, m.perSecond, m.p50, m.p99, m.megabytes)
+		group.bars = append(group.bars, bar{done.name, m.cpuMicros})
 	}
+	r.charted = append(r.charted, group)
 }
 
-func verdict(ratio, goal float64) string {
-	if ratio < goal {
-		return fmt.Sprintf("≥ %g×: **missed**", goal)
+func verdict(goal string, met bool) string {
+	if met {
+		return goal + ": met"
 	}
-	return fmt.Sprintf("≥ %g×: met", goal)
+	return goal + ": **missed**"
 }
+
+func atLeast(ratio, goal float64) string {
+	return verdict(fmt.Sprintf("≥ %g×", goal), ratio >= goal)
+}
+func atMost(ratio, goal float64) string { return verdict(fmt.Sprintf("≤ %g×", goal), ratio <= goal) }
 
 func medians(samples []sample) sample {
 	median := func(figure func(sample) float64) float64 {

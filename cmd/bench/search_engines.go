@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"database/sql"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -22,30 +21,16 @@ func (p *poster) askTool(tool string, arguments map[string]any) (gjson.Result, e
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	p.req.Header.Set("Mcp-Protocol-Version", newRevision)
-	p.req.Header.Set("Mcp-Method", "tools/call")
-	p.req.Header.Set("Mcp-Name", tool)
-	reply, err := p.post(nil, fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{%s,"name":%q,"arguments":%s}}`,
-		newMeta, tool, encoded))
-	result := gjson.Parse(gjson.GetBytes(reply, "result.content.0.text").Str)
-	if err == nil && !result.Get("ok").Bool() {
-		err = fmt.Errorf("wrong reply: %.400s", reply)
-	}
-	return result, err
+	return p.callBuiltin(tool, string(encoded))
 }
 
 // catflapSearcher adds and searches documents as an agent does, over MCP.
 func (l *lab) catflapSearcher(documents []document) (*searcher, error) {
-	data, err := l.configure(fmt.Appendf(nil, `{"servers":[{"uniqueKey":%q,"name":"Bench","tools":[{"builtin":"web_*"}],
-		"keys":[{"name":"full","secret":%q,"scopes":["web.read","web.write"]}]}]}`, serverKey, fullKey))
+	s, _, err := l.serveBuiltins()
 	if err != nil {
 		return nil, err
 	}
-	s, err := l.serveCatflap(data)
-	if err != nil {
-		return nil, err
-	}
-	connect := func() *poster { return newPoster(s.address, "/rnacos/mcp/"+serverKey+"/"+fullKey) }
+	connect := func() *poster { return newPoster(s.address, keyedPath) }
 	assigned, failures := make([]string, len(documents)), make([]error, l.connections)
 	var adding sync.WaitGroup
 	for c := range l.connections {

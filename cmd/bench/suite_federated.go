@@ -20,7 +20,7 @@ func init() {
 	roles["upstream"], roles["go-sdk-relay"] = serveUpstream, serveRelay
 	suites["federated"] = func(l *lab) error {
 		call := func(name, transport, revision, path string) scenario {
-			return scenario{name, 4, func() ([]contender, error) { return l.federated(transport, revision, path) }}
+			return scenario{name: name, goal: 4, start: func() ([]contender, error) { return l.federated(transport, revision, path) }}
 		}
 		return l.compare(
 			call("200 B call, HTTP upstream, "+oldRevision, "json", oldRevision, "/small"),
@@ -63,7 +63,7 @@ func (l *lab) federated(transport, revision, path string) ([]contender, error) {
 	relay, err := l.startRole("go-sdk-relay", nil, append([]string{revision}, target...)...)
 	w := callTool(revision, path)
 	return []contender{
-		{name: "Catflap", server: ours, connect: w.overHTTP(ours.address, "/rnacos/mcp/"+serverKey+"/"+fullKey), audit: ours.auditCalls},
+		{name: "Catflap", server: ours, connect: w.overHTTP(ours.address, keyedPath), audit: ours.auditCalls},
 		{name: "go-sdk relay", server: relay, connect: w.overHTTP(relay.address, "/mcp")},
 	}, err
 }

@@ -1,50 +1,58 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
-
-	"github.com/shirou/gopsutil/v4/process"
 )
 
 // importInput makes files for n records, by their paths, and says how many lines their report must have.
 type importInput func(n int, text func(words int) string) (files map[string]string, lines int)
 
+// importWork is an input, and its number of records at the full size.
+type importWork struct {
+	name  string
+	full  int
+	input importInput
+}
+
 func init() {
 	suites["imports"] = func(l *lab) error {
-		fmt.Println("| Input | Records | MB | Import s | CPU µs a record | Peak RSS MB | Again s |")
-		fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
-		for _, work := range []struct {
-			name  string
-			large int
-			input importInput
-		}{
-			{"Cards with a book", 2_000, importedCards},
-			{"Lorebook entries", 20_000, importedLorebook},
-			{"Chat messages", 100_000, importedChat},
-			{"NekoBot messages and memories", 100_000, importedNekoBot},
-			{"Markdown and HTML files", 5_000, importedDocuments},
-			{"r-nacos tools", 5_000, importedRNacos},
-		} {
-			for _, n := range []int{work.large / 10, work.large} {
-				if !strings.Contains(work.name, l.only) {
-					continue
-				}
-				if err := l.measureImport(work.name, n, work.input); err != nil {
-					return fmt.Errorf("%s: %w", work.name, err)
-				}
-			}
-		}
-		return nil
+		return l.compareImports(
+			importWork{"cards with a book", 2_000, importedCards},
+			importWork{"lorebook entries", 20_000, importedLorebook},
+			importWork{"chat messages", 100_000, importedChat},
+			importWork{"NekoBot messages and memories", 100_000, importedNekoBot},
+			importWork{"Markdown and HTML files", 5_000, importedDocuments},
+			importWork{"r-nacos tools", 5_000, importedRNacos},
+		)
 	}
 }
 
-func (l *lab) measureImport(name string, n int, input importInput) error {
+// compareImports imports each input into new data, and then again, when nothing has changed.
+func (l *lab) compareImports(works ...importWork) error {
+	for _, w := range works {
+		if !strings.Contains(w.name, l.only) {
+			continue
+		}
+		var first, again [2]sample
+		for i, n := range []int{w.full / 10, w.full} {
+			var err error
+			if first[i], again[i], err = l.importTwice(n, w.input); err != nil {
+				return fmt.Errorf("%s: %w", w.name, err)
+			}
+		}
+		l.reportJob(fmt.Sprintf("%d %s", w.full, w.name), linear, first)
+		l.reportJob("The same again", linear, again)
+	}
+	return nil
+}
+
+func (l *lab) importTwice(n int, input importInput) (first, again sample, err error) {
 	random := rand.New(rand.NewPCG(1, uint64(n)))
 	files, lines := input(n, func(words int) string {
 		var text strings.Builder
@@ -53,64 +61,29 @@ func (l *lab) measureImport(name string, n int, input importInput) error {
 		}
 		return text.String()
 	})
-	dir, size := filepath.Join(l.dir, "imports"), 0
+	dir := filepath.Join(l.dir, "imports")
 	defer func() { _ = os.RemoveAll(dir) }()
 	for path, content := range files {
-		path, size = filepath.Join(dir, "in", path), size+len(content)
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			return err
+		path = filepath.Join(dir, "in", path)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+			return first, again, err
 		}
 	}
-	var first, again []sample
-	for round := range l.rounds {
-		data := filepath.Join(dir, fmt.Sprint("data", round))
-		created, err := l.runImport(data, filepath.Join(dir, "in"), importCounts{Created: lines})
-		if err != nil {
-			return err
-		}
-		unchanged, err := l.runImport(data, filepath.Join(dir, "in"), importCounts{Unchanged: lines})
-		if err != nil {
-			return err
-		}
-		first, again = append(first, created), append(again, unchanged)
+	if first, err = l.runImport(dir, importCounts{Created: lines}); err == nil {
+		again, err = l.runImport(dir, importCounts{Unchanged: lines})
 	}
-	m := medians(first)
-	fmt.Printf("| %s | %d | %.1f | %.2f | %.0f | %.0f | %.2f |\n",
-		name, n, float64(size)/1e6, m.p50, m.cpuMicros/float64(n), m.megabytes, medians(again).p50)
-	return nil
+	return first, again, err
 }
 
 type importCounts struct{ Created, Changed, Unchanged, Skipped int }
 
-// runImport gives the whole run's CPU time, its peak memory and, as p50, its seconds.
-func (l *lab) runImport(data, path string, want importCounts) (s sample, err error) {
-	var report, log strings.Builder
-	cmd, start := l.command(l.binary, "import", "--json", "--data", data, path), time.Now()
-	cmd.Stdout, cmd.Stderr = &report, &log
-	if err := cmd.Start(); err != nil {
-		return s, err
-	}
-	ended, watched := make(chan error, 1), &process.Process{Pid: int32(cmd.Process.Pid)}
-	go func() { ended <- cmd.Wait() }()
-	for running := true; running; {
-		select {
-		case err = <-ended:
-			running = false
-		case <-time.After(5 * time.Millisecond):
-			if memory, err := watched.MemoryInfo(); err == nil {
-				s.megabytes = max(s.megabytes, float64(memory.RSS)/1e6)
-			}
-		}
-	}
-	s.p50, s.cpuMicros = time.Since(start).Seconds(), float64((cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Microseconds())
+func (l *lab) runImport(dir string, want importCounts) (sample, error) {
+	s, report, err := l.runJob("import", "--json", "--data", filepath.Join(dir, "data"), filepath.Join(dir, "in"))
 	var got importCounts
-	if err != nil || json.Unmarshal([]byte(report.String()), &got) != nil || got != want {
-		return s, fmt.Errorf("the import gave %+v, not %+v (%v)\n%s", got, want, err, log.String())
+	if err == nil && (json.Unmarshal([]byte(report), &got) != nil || got != want) {
+		err = fmt.Errorf("the import gave %+v, not %+v", got, want)
 	}
-	return s, nil
+	return s, err
 }
 
 func joinEach(n int, separator string, item func(int) string) string {

@@ -3,33 +3,16 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
-	"strings"
 )
 
 func init() {
 	suites["openapi"] = func(l *lab) error {
-		fmt.Println("| Document | Operations | MB | Import s | CPU µs an operation | Peak RSS MB | Again s |")
-		fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
-		for _, work := range []struct {
-			name  string
-			sizes []int
-			input importInput
-		}{
-			{"JSON", []int{100, 1_000, 10_000}, openAPIDocument("api.json", "", false)},
+		return l.compareImports(
+			importWork{"operations in JSON", 5_000, openAPIDocument("api.json", "", false)},
 			// The comment leaves it to the YAML parser, for which JSON is one of its own styles.
-			{"YAML", []int{100, 1_000, 10_000}, openAPIDocument("api.yaml", "# generated\n", false)},
-			{"Every type leads to every other", []int{400, 800, 1_600}, openAPIDocument("api.json", "", true)},
-		} {
-			for _, n := range work.sizes {
-				if !strings.Contains(work.name, l.only) {
-					continue
-				}
-				if err := l.measureImport(work.name, n, work.input); err != nil {
-					return fmt.Errorf("%s: %w", work.name, err)
-				}
-			}
-		}
-		return nil
+			importWork{"operations in YAML", 5_000, openAPIDocument("api.yaml", "# generated\n", false)},
+			importWork{"operations whose types all lead to each other", 1_600, openAPIDocument("api.json", "", true)},
+		)
 	}
 }
 

@@ -27,7 +27,7 @@ func init() {
 		for _, language := range []language{english, chinese} {
 			for _, size := range []int{max(1, *searchDocuments/100), *searchDocuments} {
 				if name := fmt.Sprintf("%s, %d documents", language.name, size); strings.Contains(name, l.only) {
-					if err := l.compareSearch(name, zipfCollection(language, size), l.rounds, size == *searchDocuments); err != nil {
+					if err := l.compareSearch(name, zipfCollection(language, size), size == *searchDocuments); err != nil {
 						return fmt.Errorf("%s: %w", name, err)
 					}
 				}
@@ -42,7 +42,7 @@ func init() {
 		for folder := range strings.FieldsFuncSeq(*searchSets, func(r rune) bool { return r == ',' }) {
 			set, err := readCollection(folder)
 			if err == nil {
-				err = l.compareSearch(filepath.Base(folder), set, 1, false)
+				err = l.compareSearch(filepath.Base(folder), set, false)
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", folder, err)
@@ -59,13 +59,12 @@ type searcher struct {
 	search func(query string) ([]string, error)
 
 	loading time.Duration
-	// millis holds each query's time in each round.
-	millis [][]float64
-	ndcg   float64
+	millis  []float64
+	ndcg    float64
 }
 
 // compareSearch puts each query to each engine in turn, one at a time.
-func (l *lab) compareSearch(name string, set collection, rounds int, hasGoal bool) error {
+func (l *lab) compareSearch(name string, set collection, hasGoal bool) error {
 	defer l.stopAfter(len(l.running))
 	var engines []*searcher
 	for _, open := range []func([]document) (*searcher, error){l.catflapSearcher, l.fts5Searcher} {
@@ -74,20 +73,18 @@ func (l *lab) compareSearch(name string, set collection, rounds int, hasGoal boo
 		if err != nil {
 			return err
 		}
-		engine.loading, engine.millis = time.Since(start), make([][]float64, len(set.queries))
+		engine.loading = time.Since(start)
 		engines = append(engines, engine)
 	}
-	for range rounds {
-		for i, q := range set.queries {
-			for _, engine := range engines {
-				start := time.Now()
-				ids, err := engine.search(q.Text)
-				if err != nil {
-					return fmt.Errorf("%s, %q: %w", engine.name, q.Text, err)
-				}
-				engine.millis[i] = append(engine.millis[i], time.Since(start).Seconds()*1e3)
-				engine.ndcg += ndcg(ids, q.Relevant) / float64(rounds*len(set.queries))
+	for _, q := range set.queries {
+		for _, engine := range engines {
+			start := time.Now()
+			ids, err := engine.search(q.Text)
+			if err != nil {
+				return fmt.Errorf("%s, %q: %w", engine.name, q.Text, err)
 			}
+			engine.millis = append(engine.millis, millisSince(start))
+			engine.ndcg += ndcg(ids, q.Relevant) / float64(len(set.queries))
 		}
 	}
 	l.reportSearch(name, engines[0], engines[1], hasGoal)
@@ -95,34 +92,20 @@ func (l *lab) compareSearch(name string, set collection, rounds int, hasGoal boo
 }
 
 func (l *lab) reportSearch(name string, ours, peer *searcher, hasGoal bool) {
-	if !l.headed {
-		l.headed = true
-		fmt.Println("| Collection | Engine | nDCG@10 | p50 ms | p95 ms | Time ratio, p50 and p95 | Goal | Load s |")
-		fmt.Println("|---|---|--:|--:|--:|--:|---|--:|")
-	}
 	for _, engine := range []*searcher{ours, peer} {
 		p50, p95, goal := engine.percentile(50), engine.percentile(95), ""
 		ratio50, ratio95 := p50/ours.percentile(50), p95/ours.percentile(95)
 		if engine == peer && hasGoal {
-			if goal = fmt.Sprintf("≥ %d×: met", searchGoal); min(ratio50, ratio95) < searchGoal || ours.ndcg < peer.ndcg-qualitySlack {
-				goal = fmt.Sprintf("≥ %d×: **missed**", searchGoal)
-			}
+			goal = verdict(fmt.Sprintf("≥ %d×, same nDCG", searchGoal), min(ratio50, ratio95) >= searchGoal && ours.ndcg >= peer.ndcg-qualitySlack)
 		}
-		fmt.Printf("| %s | %s | %.4f | %.2f | %.2f | %.1f×, %.1f× | %s | %.1f |\n",
-			name, engine.name, engine.ndcg, p50, p95, ratio50, ratio95, goal, engine.loading.Seconds())
+		l.row("Collection | Engine | >nDCG@10 | >p50 ms | >p95 ms | >Time ratio, p50 and p95 | Goal | >Load s",
+			"%s | %s | %.4f | %.2f | %.2f | %.1f×, %.1f× | %s | %.1f", name, engine.name, engine.ndcg, p50, p95, ratio50, ratio95, goal, engine.loading.Seconds())
 		name = ""
 	}
 }
 
-// percentile is over the queries, each at its median time.
 func (s *searcher) percentile(percent int) float64 {
-	var times []float64
-	for _, rounds := range s.millis {
-		slices.Sort(rounds)
-		times = append(times, rounds[len(rounds)/2])
-	}
-	slices.Sort(times)
-	return times[len(times)*percent/100]
+	return percentile(slices.Sorted(slices.Values(s.millis)), percent)
 }
 
 // ndcg is the normalised discounted gain of a ranking, where a document is relevant or not.

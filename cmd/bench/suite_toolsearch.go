@@ -31,7 +31,6 @@ func init() {
 		}
 		return l.compare(
 			l.searchedBeside("Call one of 1,000 tools", 1000, wrapped, direct),
-			l.searchedBeside("Find one of 50 tools", 50, finding("export the billing reports", "billing_export_report"), listTools(50)),
 			l.searchedBeside("Find one of 1,000 tools", 1000, finding("merge two tickets in travel", "travel_merge_ticket"), listTools(1000)),
 		)
 	}
@@ -58,7 +57,7 @@ func (l *lab) searchedBeside(name string, tools int, searched, listed work) scen
 			if err != nil {
 				return nil, err
 			}
-			c := contender{name: []string{"Tool search", "Full list"}[i], server: running, connect: w.overHTTP(running.address, "/rnacos/mcp/"+serverKey+"/"+fullKey)}
+			c := contender{name: []string{"Tool search", "Full list"}[i], server: running, connect: w.overHTTP(running.address, keyedPath)}
 			if w.method == "tools/call" {
 				c.audit = running.auditCalls
 			}

@@ -29,7 +29,7 @@ func (l *lab) transports(path string) ([]contender, error) {
 }
 
 func (l *lab) stdio(g gateway, w work) (c contender, err error) {
-	data, err := l.gatewayData(g.tools, g.path)
+	data, err := l.gatewayData(g)
 	if err != nil {
 		return c, err
 	}

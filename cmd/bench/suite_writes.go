@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 func init() {
@@ -22,26 +20,12 @@ func init() {
 	}
 }
 
-const statePath = "/rnacos/mcp/" + serverKey + "/" + fullKey
-
-// serveState starts Catflap on new data, with the web_* tools at statePath.
-func (l *lab) serveState() (s server, data string, err error) {
-	data, err = l.configure(fmt.Appendf(nil, `{"servers":[{"uniqueKey":%q,"name":"Bench","tools":[{"builtin":"web_*"}],
-		"keys":[{"name":"full","secret":%q,"scopes":["admin"]}]}]}`, serverKey, fullKey))
-	if err == nil {
+// serveBuiltins starts Catflap on new data, with the built-in tools at keyedPath.
+func (l *lab) serveBuiltins() (s server, data string, err error) {
+	if data, err = l.builtinData(); err == nil {
 		s, err = l.serveCatflap(data)
 	}
 	return s, data, err
-}
-
-// callState calls a web_* tool, and fails unless its result is ok.
-func (p *poster) callState(tool, arguments string) (gjson.Result, error) {
-	reply, err := p.post(nil, fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, arguments))
-	result := gjson.Parse(gjson.GetBytes(reply, "result.content.0.text").Str)
-	if err == nil && !result.Get("ok").Bool() {
-		err = fmt.Errorf("%s: wrong reply: %.400s", tool, reply)
-	}
-	return result, err
 }
 
 // newChatter makes text that differs each time, in made-up words and Chinese with a natural spread of frequencies.
@@ -64,13 +48,13 @@ func newChatter(seed int) func(words int) string {
 // writeContest has each connection write to a session or target of its own.
 func (l *lab) writeContest(table string, words int, goal float64) func() ([]contender, error) {
 	return func() ([]contender, error) {
-		ours, data, err := l.serveState()
+		ours, data, err := l.serveBuiltins()
 		if err != nil {
 			return nil, err
 		}
-		sessions, setUp := make([]string, l.connections), newPoster(ours.address, statePath)
+		sessions, setUp := make([]string, l.connections), newPoster(ours.address, keyedPath)
 		for i := range sessions {
-			created, err := setUp.callState("web_create_session", `{"confirm":true}`)
+			created, err := setUp.callBuiltin("web_create_session", `{"confirm":true}`)
 			if err != nil {
 				return nil, err
 			}
@@ -83,11 +67,11 @@ func (l *lab) writeContest(table string, words int, goal float64) func() ([]cont
 		peerFile := filepath.Join(dir, "store.db")
 		peer, err := l.startRole("mcp-go-store", nil, append([]string{peerFile}, sessions...)...)
 		return []contender{
-			{name: "Catflap", server: ours, connect: writers(ours.address, statePath, table, sessions, words), audit: func(answered int) error {
+			{name: "Catflap", server: ours, connect: writers(ours.address, keyedPath, table, sessions, words), audit: func(answered int) error {
 				if err := ours.auditCalls(answered + len(sessions)); err != nil {
 					return err
 				}
-				return ours.auditRows(filepath.Join(data, "catflap.db"), table)(answered)
+				return ours.auditRows(databaseFile(data), table)(answered)
 			}},
 			{
 				name: "mcp-go, a transaction a call", server: peer, rateGoal: goal,
@@ -104,9 +88,9 @@ func writers(address, path, table string, sessions []string, words int) func() (
 		opened++
 		return func() (err error) {
 			if table == "messages" {
-				_, err = p.callState("web_send_message", `{"confirm":true,"session_id":"`+session+`","content":"`+chatter(words)+`"}`)
+				_, err = p.callBuiltin("web_send_message", `{"confirm":true,"session_id":"`+session+`","content":"`+chatter(words)+`"}`)
 			} else {
-				_, err = p.callState("web_add_memory", `{"confirm":true,"target_id":"`+session+`","title":"`+chatter(3)+`","content":"`+chatter(words)+`"}`)
+				_, err = p.callBuiltin("web_add_memory", `{"confirm":true,"target_id":"`+session+`","title":"`+chatter(3)+`","content":"`+chatter(words)+`"}`)
 			}
 			return err
 		}, nil

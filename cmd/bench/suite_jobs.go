@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// publishes is how many are timed together, since the system counts CPU time in steps of 10 ms.
+const publishes = 20
+
+// What an operator waits for, on the large database and on a tenth of it.
+func init() {
+	suites["jobs"] = func(l *lab) error {
+		small, smallErr := l.bulkData(*databaseMB / 10)
+		large, err := l.bulkData(*databaseMB)
+		if err := cmp.Or(smallErr, err); err != nil {
+			return err
+		}
+		for _, job := range []struct {
+			name   string
+			goal   float64
+			rounds int
+			run    func(data string) (sample, error)
+		}{
+			{"Start-up, which compiles every server", linear, l.rounds, l.startUp},
+			{"Change and publish a server of 100 tools", flat, l.rounds, l.publish},
+			{"`catflap call web_get_session`", flat, 3 * l.rounds, l.callOnce},
+			{"`catflap backup`", linear, 1, l.backUp},
+			{"`catflap restore`", linear, 1, l.restore},
+		} {
+			if !strings.Contains(job.name, l.only) {
+				continue
+			}
+			var samples [2][]sample
+			for range job.rounds {
+				for i, data := range []string{small, large} {
+					s, err := job.run(data)
+					if err != nil {
+						return fmt.Errorf("%s: %w", job.name, err)
+					}
+					samples[i] = append(samples[i], s)
+				}
+			}
+			l.reportJob(job.name, job.goal, [2]sample{medians(samples[0]), medians(samples[1])})
+		}
+		return nil
+	}
+}
+
+// serveAnswering starts Catflap and waits for its first answer, which comes later than its port opens.
+func (l *lab) serveAnswering(data string) (server, error) {
+	s, err := l.serveCatflap(data)
+	if err == nil {
+		_, err = newPoster(s.address, keyedPath).post(nil, []byte(initialize))
+	}
+	return s, err
+}
+
+func (l *lab) startUp(data string) (sample, error) {
+	defer l.stopAfter(len(l.running))
+	start := time.Now()
+	s, err := l.serveAnswering(data)
+	if err != nil {
+		return sample{}, err
+	}
+	used, err := s.used()
+	used.p50 = millisSince(start)
+	return used, err
+}
+
+func (l *lab) publish(data string) (sample, error) {
+	defer l.stopAfter(len(l.running))
+	s, err := l.serveAnswering(data)
+	if err != nil {
+		return sample{}, err
+	}
+	before, err := s.used()
+	p, start := newPoster(s.address, keyedPath), time.Now()
+	for i := 0; i < publishes && err == nil; i++ {
+		_, err = p.callBuiltin("registry_set_server_tool", fmt.Sprintf(
+			`{"confirm":true,"server":"s0","toolName":%q,"routeRule":{"url":"http://%s/small?edit=%d"}}`, toolName(99), l.api, i))
+		if err == nil {
+			_, err = p.callBuiltin("registry_publish_server", `{"confirm":true,"server":"s0"}`)
+		}
+	}
+	after, usedErr := s.used()
+	return sample{p50: millisSince(start) / publishes, cpuMicros: after.cpuMicros - before.cpuMicros, megabytes: after.megabytes}, cmp.Or(err, usedErr)
+}
+
+func (l *lab) callOnce(data string) (sample, error) {
+	s, output, err := l.runJob("call", "--data", data, "web_get_session", `{"session_id":"s1"}`)
+	if err == nil && !strings.Contains(output, `"messages"`) {
+		err = fmt.Errorf("wrong output: %.400s", output)
+	}
+	return s, err
+}
+
+func backupOf(data string) string { return data + ".backup" }
+
+func (l *lab) backUp(data string) (sample, error) {
+	s, _, err := l.runJob("backup", "--data", data, backupOf(data))
+	return s, err
+}
+
+// restore restores into an empty folder, as on a new machine, and checks that the data is there.
+func (l *lab) restore(data string) (s sample, err error) {
+	if _, missing := os.Stat(backupOf(data)); missing != nil {
+		if _, err := l.backUp(data); err != nil {
+			return s, err
+		}
+	}
+	restored := filepath.Join(l.dir, "restored")
+	defer os.RemoveAll(restored)
+	if s, _, err = l.runJob("restore", "--data", restored, backupOf(data)); err == nil {
+		_, err = l.callOnce(restored)
+	}
+	return s, err
+}
