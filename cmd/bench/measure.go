@@ -167,12 +167,12 @@ const settle = 600 * time.Millisecond
 
 // used is the CPU time that a server has used so far, and its memory now.
 func (s server) used() (sample, error) {
-	times, timesErr := s.process.Times()
+	cpu, cpuErr := s.cpuTime()
 	memory, err := s.process.MemoryInfo()
-	if err := cmp.Or(timesErr, err); err != nil {
+	if err := cmp.Or(cpuErr, err); err != nil {
 		return sample{}, err
 	}
-	return sample{cpuMicros: (times.User + times.System) * 1e6, megabytes: float64(memory.RSS) / 1e6}, nil
+	return sample{cpuMicros: float64(cpu.Microseconds()), megabytes: float64(memory.RSS) / 1e6}, nil
 }
 
 // charge gives the last round all the CPU used since it began, and so also the work that it put off.

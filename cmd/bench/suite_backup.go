@@ -90,8 +90,8 @@ func (c console) saveBackup(data string) error {
 		if saved, err := filepath.Glob(filepath.Join(data, "backups", "[^.]*.db")); len(saved) > 0 || err != nil {
 			return err
 		}
-		if _, err := c.process.Times(); err != nil {
-			return fmt.Errorf("the server ended: %w", err)
+		if now, err := c.used(); err != nil || now.megabytes == 0 {
+			return errors.Join(errors.New("the server ended"), err)
 		}
 	}
 	return errors.New("no backup was saved")

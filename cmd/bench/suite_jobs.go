@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// publishes is how many are timed together, since the system counts CPU time in steps of 10 ms.
+// publishes is how many are timed together.
 const publishes = 20
 
 // What an operator waits for, on the large database and on a tenth of it.
@@ -88,7 +88,7 @@ func (l *lab) publish(data string) (sample, error) {
 		}
 	}
 	after, usedErr := s.used()
-	return sample{p50: millisSince(start) / publishes, cpuMicros: after.cpuMicros - before.cpuMicros, megabytes: after.megabytes}, cmp.Or(err, usedErr)
+	return sample{p50: millisSince(start) / publishes, cpuMicros: (after.cpuMicros - before.cpuMicros) / publishes, megabytes: after.megabytes}, cmp.Or(err, usedErr)
 }
 
 func (l *lab) callOnce(data string) (sample, error) {

@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	idleStreams = 10_000
+	memoryHeading = "State | >RSS | Goal"
+	idleStreams   = 10_000
 	// idleWait lets what start-up began come to its end.
 	idleWait = 2 * time.Second
 )
@@ -21,7 +22,7 @@ func init() {
 			return err
 		}
 		report := func(state string, figure, goal float64, unit string) {
-			l.row("State | >RSS | Goal", "%s | %.1f %s | %s", state, figure, unit, verdict(fmt.Sprintf("≤ %g %s", goal, unit), figure <= goal))
+			l.row(memoryHeading, "%s | %.1f %s | %s", state, figure, unit, verdict(fmt.Sprintf("≤ %g %s", goal, unit), figure <= goal))
 		}
 		time.Sleep(idleWait)
 		idle, err := c.used()
@@ -29,6 +30,9 @@ func init() {
 			return err
 		}
 		report("Idle", idle.megabytes, 40, "MB")
+		if own, err := c.ownMegabytes(); err == nil {
+			l.row(memoryHeading, "Of that, not pages of files | %.1f MB | ", own)
+		}
 
 		loads, err := l.measure(l.ctx, []contender{c})
 		if err != nil {

@@ -11,7 +11,7 @@ func init() {
 			importWork{"operations in JSON", 5_000, openAPIDocument("api.json", "", false)},
 			// The comment leaves it to the YAML parser, for which JSON is one of its own styles.
 			importWork{"operations in YAML", 5_000, openAPIDocument("api.yaml", "# generated\n", false)},
-			importWork{"operations whose types all lead to each other", 1_600, openAPIDocument("api.json", "", true)},
+			importWork{"operations whose types all lead to each other", 1_000, openAPIDocument("api.json", "", true)},
 		)
 	}
 }

@@ -19,6 +19,8 @@ var smallTables = strings.Fields(`settings namespaces catalog_clock vault key_wr
 var meantScans = []string{
 	// Its foreign keys are checked, and it is empty.
 	`DELETE FROM namespaces WHERE name = ?`,
+	// The index leaves only the deleted specs.
+	`FROM tool_specs WHERE namespace = ? AND deleted = 1`,
 	// It stops at the first row.
 	`FROM call_ceilings ORDER BY at DESC LIMIT 1`,
 	// At start-up and on restore, every credential is checked against the secret key.
