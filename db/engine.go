@@ -1,13 +1,16 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/pressly/goose/v3"
 
@@ -117,10 +120,21 @@ func upgrade(ctx context.Context, provider *goose.Provider) error {
 
 // explain gives the cause and cure of a failure of the database itself, or "" for any other error.
 func explain(err error) string {
-	if advice := explainSQLite(err); advice != "" {
-		return advice
+	return cmp.Or(explainSQLite(err), explainPostgres(err), explainFile(err))
+}
+
+func explainFile(err error) string {
+	failure, ok := errors.AsType[*fs.PathError](err)
+	switch {
+	case !ok:
+		return ""
+	case errors.Is(failure, syscall.ENOSPC), errors.Is(failure, syscall.EDQUOT):
+		return adviceFull
+	case errors.Is(failure, syscall.EROFS), errors.Is(failure, fs.ErrPermission):
+		return adviceReadOnly
+	default:
+		return ""
 	}
-	return explainPostgres(err)
 }
 
 // isReferenced reports whether a statement broke a foreign key.
@@ -128,7 +142,11 @@ func isReferenced(err error) bool {
 	return isSQLiteReference(err) || sqlState(err) == foreignKeyViolation
 }
 
-const adviceBusy = "the database is busy; try again"
+const (
+	adviceBusy     = "the database is busy; try again"
+	adviceFull     = "the disk is full; free some space"
+	adviceReadOnly = "the database cannot be written; check the permissions of the data folder"
+)
 
 // saveFailed gives a failed write its code. The write function's own coded errors pass.
 func saveFailed(err error) error {

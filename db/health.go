@@ -24,7 +24,22 @@ func (s *Store) Check(ctx context.Context) error {
 	return &model.Error{Code: model.InternalError, Message: advice, Cause: err}
 }
 
+// noteDamage names damage that a statement met, and remembers it, because a check reads too little to find it again.
+func (s *Store) noteDamage(err error) error {
+	if err == nil || explainSQLite(err) != errDamaged.Error() {
+		return err
+	}
+	s.damaged.Store(true)
+	if model.CodeOf(err) == model.SaveFailed {
+		return err
+	}
+	return &model.Error{Code: model.InternalError, Message: errDamaged.Error(), Cause: err}
+}
+
 func (s *Store) check(ctx context.Context) error {
+	if s.damaged.Load() {
+		return &model.Error{Code: model.InternalError, Message: errDamaged.Error()}
+	}
 	if err := s.engine.reachable(ctx); err != nil {
 		return err
 	}

@@ -52,6 +52,7 @@ func (s *Store) Snapshot(ctx context.Context) (*Snapshot, error) {
 	snapshot := &Snapshot{File: file}
 	if snapshot.Size, err = s.copyInto(ctx, file); err != nil {
 		_ = snapshot.Close()
+		err = s.noteDamage(err)
 		if advice := explain(err); advice != "" {
 			return nil, &model.Error{Code: model.SaveFailed, Message: "no snapshot was made: " + advice, Cause: err}
 		}

@@ -51,6 +51,9 @@ func openMigrated(ctx context.Context, path string, tables tableSet) (*pool, err
 		_ = file.Close()
 	} else if !errors.Is(err, fs.ErrExist) {
 		return nil, err
+	} else if tables == mainTables && wasEmptied(path) {
+		return nil, fmt.Errorf("cannot open %s: it is empty, though the folder has been in use; "+
+			"bring back a backup with catflap restore, or remove the file to start again", path)
 	}
 
 	synchronous := "FULL"
@@ -72,6 +75,14 @@ func openMigrated(ctx context.Context, path string, tables tableSet) (*pool, err
 		return nil, fmt.Errorf("cannot open %s: %w", path, err)
 	}
 	return opened, nil
+}
+
+// wasEmptied tells a database that lost its content, which SQLite would take for a new one, from a
+// first start that was killed: the call log is made later.
+func wasEmptied(path string) bool {
+	database, err := os.Stat(path)
+	_, noCallLog := os.Stat(filepath.Join(filepath.Dir(path), CallLogFileName))
+	return err == nil && database.Size() == 0 && noCallLog == nil
 }
 
 // openExisting opens a database as it is, apart from the store's connections.
@@ -103,9 +114,9 @@ func explainSQLite(err error) string {
 	}
 	switch failure.Code() & 0xff {
 	case sqlite3.SQLITE_FULL:
-		return "the disk is full; free some space"
+		return adviceFull
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
-		return "the database cannot be written; check the permissions of the data folder"
+		return adviceReadOnly
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
 		return errDamaged.Error()
 	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED:

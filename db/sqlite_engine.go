@@ -63,7 +63,24 @@ func (e *sqliteEngine) reachable(ctx context.Context) error {
 	}
 	defer fresh.Close()
 	var servers int
-	return fresh.QueryRowContext(ctx, `SELECT count(*) FROM servers`).Scan(&servers)
+	if err := fresh.QueryRowContext(ctx, `SELECT count(*) FROM servers`).Scan(&servers); err != nil {
+		return err
+	}
+	return e.hasRoom()
+}
+
+var headroom [256 << 10]byte
+
+// hasRoom tries the disk, since quotas and reserved blocks make its count of free space no guide.
+func (e *sqliteEngine) hasRoom() error {
+	// Under this name, the next sweep removes what a kill leaves.
+	file, err := os.CreateTemp(e.dir, snapshotPrefix)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(headroom[:])
+	return errors.Join(err, file.Close())
 }
 
 func (e *sqliteEngine) snapshot(ctx context.Context, path string) error {

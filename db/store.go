@@ -4,6 +4,7 @@ package db
 import (
 	"context"
 	"path/filepath"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 )
@@ -21,6 +22,8 @@ type Store struct {
 	readers *readers
 	writer  *writer
 	vault   *Vault
+	// damaged is set once any statement has met damage.
+	damaged atomic.Bool
 }
 
 // Open creates or opens the database and brings it up to date.
@@ -65,12 +68,16 @@ func newLock(path string) *flock.Flock { return flock.New(path, flock.SetPermiss
 func (s *Store) Dir() string { return s.dir }
 
 // Read runs fn on one consistent view of the database.
-func (s *Store) Read(ctx context.Context, fn func(*Tx) error) error { return s.readers.run(ctx, fn) }
+func (s *Store) Read(ctx context.Context, fn func(*Tx) error) error {
+	return s.noteDamage(s.readers.run(ctx, fn))
+}
 
 // Write runs fn and returns once its change is on disk. When it returns an error, nothing of
 // the change was or will be committed, unless the error says otherwise. Every other write waits while fn runs, so fn must do
 // no network or heavy parsing, and must not call Write.
-func (s *Store) Write(ctx context.Context, fn func(*Tx) error) error { return s.writer.submit(ctx, fn) }
+func (s *Store) Write(ctx context.Context, fn func(*Tx) error) error {
+	return s.noteDamage(s.writer.submit(ctx, fn))
+}
 
 // WriteQueue is the number of writes that are waiting.
 func (s *Store) WriteQueue() int { return len(s.writer.queue) }

@@ -4,14 +4,10 @@ import (
 	"net/http"
 	"strconv"
 	"sync"
-	"time"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/wire"
 )
-
-// writeTimeout is how long a client may take over one event before its stream is given up.
-const writeTimeout = 30 * time.Second
 
 var errStreamEnded = model.Errorf(model.Cancelled, "the client's stream has ended")
 
@@ -40,14 +36,10 @@ func (s *stream) event(start string, data wire.Frame) error {
 		s.started = true
 		wire.StartEvents(s.w.Header())
 	}
-	control := http.NewResponseController(s.w)
-	// Not every ResponseWriter has deadlines, and one without still works.
-	_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
-	if wire.WriteEvent(s.w, start, data) != nil || control.Flush() != nil {
+	if wire.WriteEvent(s.w, start, data) != nil || http.NewResponseController(s.w).Flush() != nil {
 		s.w = nil
 		return errStreamEnded
 	}
-	_ = control.SetWriteDeadline(time.Time{})
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"os"
 
 	"github.com/gorilla/mux"
 
@@ -208,6 +209,8 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
 	}
 	if _, large := errors.AsType[*http.MaxBytesError](err); large {
 		refuse(w, http.StatusRequestEntityTooLarge, wire.ErrTooLarge)
+	} else if errors.Is(err, os.ErrDeadlineExceeded) {
+		refusef(w, http.StatusRequestTimeout, "the body arrived too slowly")
 	} else if err != nil {
 		refuse(w, http.StatusBadRequest, wire.Errorf(wire.ParseError, "Parse error: the body was cut short"))
 	}

@@ -12,13 +12,8 @@ import (
 	"github.com/catflap/catflap/handlers/system"
 )
 
-const (
-	// maxDownloads bounds the disk space that snapshots take.
-	maxDownloads = 4
-	// A client that takes less than a chunk in stallTimeout is cut off, to free that space.
-	downloadChunk = 256 << 10
-	stallTimeout  = time.Minute
-)
+// maxDownloads bounds the disk space that snapshots take.
+const maxDownloads = 4
 
 // ServeBackup answers GET /rnacos/backup.
 func (d *Door) ServeBackup(w http.ResponseWriter, r *http.Request) {
@@ -49,12 +44,7 @@ func (d *Door) ServeBackup(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Length", strconv.FormatInt(snapshot.Size, 10))
 	w.Header().Set("Content-Disposition", `attachment; filename="catflap-`+time.Now().UTC().Format("20060102-150405")+`.db"`)
 	w.Header().Set("Cache-Control", "no-store")
-	connection := http.NewResponseController(w)
-	// The last chunk ends with io.EOF. After any other error the client sees too short a body.
-	for err == nil {
-		_ = connection.SetWriteDeadline(time.Now().Add(stallTimeout))
-		_, err = io.CopyN(w, snapshot.File, downloadChunk)
-	}
+	_, _ = io.Copy(w, snapshot.File) // After an error the client sees too short a body.
 }
 
 func retryLater(w http.ResponseWriter, reason string) {

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"time"
+)
+
+// A client must send or take paceBytes, or all that is left, within each paceTime. A limit on the
+// whole exchange would cut off streams and large files instead.
+const (
+	paceBytes = 128 << 10
+	paceTime  = 30 * time.Second
+)
+
+// pacedListener drops a client that stops reading.
+type pacedListener struct{ net.Listener }
+
+func (l pacedListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	return pacedConn{conn}, nil
+}
+
+type pacedConn struct{ net.Conn }
+
+func (c pacedConn) Write(data []byte) (written int, err error) {
+	for written < len(data) && err == nil {
+		_ = c.SetWriteDeadline(time.Now().Add(paceTime)) // It fails on a closed connection, and so does the write.
+		var n int
+		n, err = c.Conn.Write(data[written:min(written+paceBytes, len(data))])
+		written += n
+	}
+	return written, err
+}
+
+// paceBodies moves the server's ReadTimeout on for as long as a large body keeps arriving.
+func paceBodies(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ContentLength < 0 || r.ContentLength > paceBytes {
+			// The server needs its own Body to tell how much was left unread.
+			r = r.WithContext(r.Context())
+			r.Body = &pacedBody{ReadCloser: r.Body, control: http.NewResponseController(w), due: paceBytes}
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+type pacedBody struct {
+	io.ReadCloser
+	control *http.ResponseController
+	due     int
+}
+
+func (b *pacedBody) Read(into []byte) (int, error) {
+	n, err := b.ReadCloser.Read(into[:min(len(into), b.due)])
+	if b.due -= n; b.due == 0 {
+		// After the end of the body, a deadline would cancel the running call.
+		if b.due = paceBytes; err == nil {
+			err = b.control.SetReadDeadline(time.Now().Add(paceTime))
+		}
+	}
+	return n, err
+}
