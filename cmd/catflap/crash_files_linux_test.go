@@ -75,15 +75,16 @@ func TestReliabilityKillsDuringMigration(t *testing.T) {
 	older := olderInstallation(t, 2000)
 	for name, folder := range map[string]func() *installation{"a first start": func() *installation { return install(t) }, "an upgrade": older.copy} {
 		whole := folder()
-		span, _ := whole.killAfter(started, time.Hour, "secret-key", "check")
+		span, _ := whole.killAfter(started, time.Hour, "export")
 		want, kills := whole.selectAll(shape), 0
 		for rounds := sized(3, 100); kills < rounds && !t.Failed(); {
 			i := folder()
-			if took, finished := i.killAfter(started, rand.N(span+1), "secret-key", "check"); finished {
+			if took, finished := i.killAfter(started, rand.N(span+1), "export"); finished {
 				span = took
 				continue
 			}
 			kills++
+			i.run("export")
 			i.run("secret-key", "check")
 			if got := i.selectAll(shape); !slices.Equal(got, want) {
 				t.Fatalf("after a kill during %s:\n%v\nwant\n%v", name, got, want)

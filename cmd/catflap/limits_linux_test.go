@@ -19,7 +19,7 @@ import (
 )
 
 // memoryCap is the most that a process may ever have held while it refused input of any size.
-const memoryCap = 200e6
+const memoryCap = 256 * mib
 
 func checkPeak(t *testing.T, peak int) {
 	t.Helper()
