@@ -9,11 +9,14 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-// How long totals are kept. They outlive the calls that they count.
+// How long totals are kept. They outlive the calls that they count, and a day's last as long as an hour's.
 const (
 	MinuteTotalsKept = 26 * time.Hour
 	HourTotalsKept   = 92 * 24 * time.Hour
 )
+
+// totalSpans are the lengths of time that calls are summed over.
+var totalSpans = []time.Duration{time.Minute, time.Hour, 24 * time.Hour}
 
 // maxSeries bounds the names that one process gives totals of their own.
 const maxSeries = 10_000
@@ -66,7 +69,7 @@ func (l *CallLog) addTotals(tx *Tx, batch []model.Call) error {
 		} else if !l.series[key.Series] {
 			key.Series = key.Overflow()
 		}
-		for _, span := range []time.Duration{time.Minute, time.Hour} {
+		for _, span := range totalSpans {
 			values := tallyFields(tally, span.Milliseconds(), int64(key.minute.Truncate(span)), key.Namespace, key.Server, key.Tool)
 			if err := tx.exec(addTotal, values...); err != nil {
 				return err
@@ -77,7 +80,11 @@ func (l *CallLog) addTotals(tx *Tx, batch []model.Call) error {
 }
 
 func (tx *Tx) pruneTotals() error {
-	for span, kept := range map[time.Duration]time.Duration{time.Minute: MinuteTotalsKept, time.Hour: HourTotalsKept} {
+	for _, span := range totalSpans {
+		kept := HourTotalsKept
+		if span == time.Minute {
+			kept = MinuteTotalsKept
+		}
 		if err := tx.exec(`DELETE FROM call_totals WHERE span = ? AND start < ?`, span.Milliseconds(), int64(model.Now().Add(-kept))); err != nil {
 			return err
 		}
@@ -91,11 +98,11 @@ type Totals struct {
 	ByTool map[model.Series]model.Tally
 }
 
-// Totals sums the calls of a series, whose empty server or tool matches all. step is a minute or
-// whole hours, and the period starts and ends on a step.
+// Totals sums the calls of a series, whose empty server or tool matches all. step is a minute,
+// an hour or a day, and the period starts and ends on a step.
 func (l *CallLog) Totals(ctx context.Context, of model.Series, period model.Period, step time.Duration) (Totals, error) {
 	match := where("span = ? AND start >= ? AND start < ? AND namespace = ?",
-		min(step, time.Hour).Milliseconds(), int64(period.Since), int64(period.Until), of.Namespace).
+		step.Milliseconds(), int64(period.Since), int64(period.Until), of.Namespace).
 		equal("server", of.Server).equal("tool", of.Tool)
 	from := sumTotals + " FROM call_totals WHERE " + match.sql
 	totals := Totals{map[model.Time]model.Tally{}, map[model.Series]model.Tally{}}
@@ -103,9 +110,7 @@ func (l *CallLog) Totals(ctx context.Context, of model.Series, period model.Peri
 		var tally model.Tally
 		var start model.Time
 		err := tx.each(tallyFields(&tally, &start), func() error {
-			sum := totals.ByStep[start.Truncate(step)]
-			sum.Add(&tally)
-			totals.ByStep[start.Truncate(step)] = sum
+			totals.ByStep[start] = tally
 			return nil
 		}, "SELECT start, "+from+" GROUP BY start", match.args...)
 		if err != nil {

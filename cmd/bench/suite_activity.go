@@ -41,8 +41,8 @@ func (l *lab) logData(rows int) (string, error) {
 		`+upTo(rows)+`INSERT INTO calls SELECT i, %[2]d + i * %[3]d / %[1]d, iif(i = 1, 300, i %% 150 + 150 * (i %% 37 = 0)), 800 FROM n;
 		INSERT INTO call_floors SELECT at, id FROM calls;
 		INSERT INTO call_ceilings SELECT at, id FROM calls;
-		INSERT INTO call_totals SELECT 3600000, at - at %% 3600000, '', server, tool, sum(outcome <> 'ok'), sum(micros), 0, 0, count(*)%[4]s
-			FROM calls JOIN call_kinds k ON k.id = kind GROUP BY 2, server, tool;
+		INSERT INTO call_totals SELECT span, at - at %% span, '', server, tool, sum(outcome <> 'ok'), sum(micros), 0, 0, count(*)%[4]s
+			FROM calls JOIN call_kinds k ON k.id = kind, (SELECT 3600000 AS span UNION SELECT 86400000) GROUP BY 1, 2, server, tool;
 		INSERT INTO audit_entries SELECT c.id, at, '', server, actor, door, 'web_' || tool, iif(c.id = 1, 'rare', 'id' || c.id), 'content'
 			FROM calls c CROSS JOIN call_kinds k ON k.id = kind`, rows, time.Now().Add(-activityHistory).UnixMilli(), activityHistory.Milliseconds(), strings.Repeat(", 0", 14)))
 }

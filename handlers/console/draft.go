@@ -20,13 +20,9 @@ func init() {
 
 func listDraft(v *visit, s shownServer) error {
 	entries, paging := pageOf(v, searched(v, s.Draft, func(b model.Binding) string { return registry.EntryName(&b) }))
-	changes := map[string]*registry.EntryChange{}
-	for _, change := range registry.Compare(s.Live, entries) {
-		changes[change.Name] = &change
-	}
 	rows := make([]web.DraftRow, len(entries))
 	for i, entry := range entries {
-		rows[i] = web.DraftRow{Binding: &entry, Change: changes[registry.EntryName(&entry)]}
+		rows[i] = web.DraftRow{Binding: &entry, Change: s.Change(registry.EntryName(&entry))}
 		if entry.Spec == nil {
 			rows[i].Selected = len(v.Catalog.Selection(entry))
 			continue

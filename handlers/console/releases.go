@@ -19,13 +19,13 @@ func init() {
 	)
 }
 
-func comparison(v *visit, before, after []model.Binding) web.Comparison {
-	changes, paging := pageOf(v, registry.Compare(before, after))
+func comparison(v *visit, all []registry.EntryChange) web.Comparison {
+	changes, paging := pageOf(v, all)
 	return web.Comparison{Changes: changes, Paging: paging}
 }
 
 func showChanges(v *visit, s shownServer, f *web.Form) error {
-	return v.render(web.ChangesPage(s.ServerDetail, comparison(v, s.Live, s.Draft), f))
+	return v.render(web.ChangesPage(s.ServerDetail, comparison(v, s.Changes), f))
 }
 
 // publishDraft publishes only the draft that was reviewed. A refusal shows the newer one, to review in turn.
@@ -43,7 +43,7 @@ func discardDraft(v *visit, s shownServer) error {
 	if _, ok := submit(v, f, registry.DiscardDraft{ServerEdit: s.edit()}); ok {
 		return v.done(s.path("tools"), "releases.discarded")
 	}
-	return v.render(web.DiscardPage(s.ServerDetail, len(registry.Compare(s.Live, s.Draft)), f))
+	return v.render(web.DiscardPage(s.ServerDetail, len(s.Changes), f))
 }
 
 // releaseInPath reads the release that the path names, or one that is some steps before it.
@@ -64,7 +64,7 @@ func showRelease(v *visit) error {
 	if err != nil && model.CodeOf(err) != model.NotFound {
 		return err
 	}
-	return v.render(web.ReleasePage(v.param("server"), release.Release, comparison(v, previous.Tools, release.Tools)))
+	return v.render(web.ReleasePage(v.param("server"), release.Release, comparison(v, registry.Compare(previous.Tools, release.Tools))))
 }
 
 func rollBack(v *visit, s shownServer) error {
@@ -76,5 +76,5 @@ func rollBack(v *visit, s shownServer) error {
 	if out, ok := submit(v, f, registry.RollbackServer{ServerEdit: s.edit(), Release: release.Release.Number}); ok {
 		return v.done(s.path("releases"), "releases.now_live", "Number", out.Server.LiveRelease)
 	}
-	return v.render(web.RollbackPage(s.ServerDetail, release.Release, comparison(v, s.Live, release.Tools), f))
+	return v.render(web.RollbackPage(s.ServerDetail, release.Release, comparison(v, registry.Compare(s.Live, release.Tools)), f))
 }

@@ -51,9 +51,10 @@ func (s shownServer) form(entity any) *web.Form {
 // searched keeps the items whose text holds what the search box does, whatever its case.
 func searched[T any](v *visit, all []T, text func(T) string) []T {
 	wanted := strings.ToLower(strings.TrimSpace(v.query("q")))
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool {
-		return wanted != "" && !strings.Contains(strings.ToLower(text(item)), wanted)
-	})
+	if wanted == "" {
+		return all
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !strings.Contains(strings.ToLower(text(item)), wanted) })
 }
 
 // blameInstead moves a form's error to the control that stands for the field which it blames.

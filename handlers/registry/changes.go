@@ -3,19 +3,29 @@ package registry
 import (
 	"bytes"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/catflap/catflap/db/model"
 )
 
 // EntryName is what names an entry of a server's tool list, as RemoveServerTool takes it.
 func EntryName(binding *model.Binding) string { return bindingName(binding) }
 
-// Entry finds an entry of the draft by its name, or returns nil.
+// Entry gives a copy of the draft's entry of that name, for the caller to edit, or nil.
 func (d *ServerDetail) Entry(name string) *model.Binding {
-	if at := indexOfBinding(d.Draft, name); at >= 0 {
-		return &d.Draft[at]
+	at := indexOfBinding(d.Draft, name)
+	if at < 0 {
+		return nil
 	}
-	return nil
+	stored := &d.Draft[at]
+	entry := &model.Binding{Spec: stored.Spec, Source: stored.Source, Credentials: bytes.Clone(stored.Credentials)}
+	encoded, _ := json.Marshal(stored) // It was decoded from JSON.
+	_ = json.Unmarshal(encoded, entry)
+	return entry
 }
+
+// Change tells how an entry of the draft differs from the live release, or is nil.
+func (d *ServerDetail) Change(name string) *EntryChange { return d.changeByName[name] }
 
 // EntryChange is one entry that differs between two tool lists. It is nil in the list that lacks it.
 type EntryChange struct {

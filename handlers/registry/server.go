@@ -72,6 +72,7 @@ func (in ListServers) Run(ctx context.Context, s *Service, r *op.Request) (out S
 
 type GetServer struct{ ServerRef }
 
+// ServerDetail is shared between its readers, who must not change what it points to.
 type ServerDetail struct {
 	Server model.Server    `json:"server"`
 	Draft  []model.Binding `json:"draft"`
@@ -83,6 +84,9 @@ type ServerDetail struct {
 	Tools []ToolState `json:"tools"`
 	// Warnings say what of its upstreams the live release leaves out, as after a name clash.
 	Warnings []string `json:"warnings,omitempty"`
+	// Changes lead from the live release to the draft.
+	Changes      []EntryChange `json:"-"`
+	changeByName map[string]*EntryChange
 }
 
 // ToolState is a live tool with its switches.
@@ -102,18 +106,7 @@ func (GetServer) Spec() op.Spec {
 
 func (in GetServer) Run(ctx context.Context, s *Service, r *op.Request) (out ServerDetail, err error) {
 	err = readServer(ctx, r, in.Server, func(tx *db.Tx, server *model.Server) error {
-		out.Server = *server
-		if out.Draft, out.Live, err = draftAndLive(tx, server); err != nil {
-			return err
-		}
-		out.Unpublished, out.Warnings = !sameBindings(out.Draft, out.Live), s.catalog.federate(out.Live).warnings()
-		if out.Releases, err = tx.Releases(server.ID); err != nil {
-			return err
-		}
-		switches, err := tx.Switches(server.ID)
-		for _, info := range s.catalog.infosOf(out.Live) {
-			out.Tools = append(out.Tools, ToolState{switchOf(switches, info.Name), info.Scope, info.Confirm})
-		}
+		out, err = s.detailOf(tx, server)
 		return err
 	})
 	return out, err

@@ -14,6 +14,7 @@ import (
 type Service struct {
 	store   *db.Store
 	catalog *Catalog
+	details details
 }
 
 // NewService makes the service behind a catalog.

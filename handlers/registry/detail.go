@@ -1,0 +1,82 @@
+package registry
+
+import (
+	"sync"
+	"time"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+)
+
+// detailsKept is how long the details of servers take memory after the last one was asked for.
+const detailsKept = 5 * time.Minute
+
+// details keeps what GetServer has read until any server or upstream changes, so that a page of a
+// long tool list costs no more than a page of a short one.
+type details struct {
+	mu     sync.Mutex
+	tick   int64
+	byID   map[string]ServerDetail
+	expiry *time.Timer
+}
+
+// at returns the details that hold at a tick of the catalog. The caller holds the lock.
+func (d *details) at(tick int64) map[string]ServerDetail {
+	if d.byID == nil || d.tick != tick {
+		d.tick, d.byID = tick, map[string]ServerDetail{}
+	}
+	if d.expiry == nil {
+		d.expiry = time.AfterFunc(detailsKept, d.forget)
+	}
+	d.expiry.Reset(detailsKept)
+	return d.byID
+}
+
+func (d *details) forget() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.byID = nil
+}
+
+func (s *Service) detailOf(tx *db.Tx, server *model.Server) (ServerDetail, error) {
+	tick, err := tx.CatalogTick()
+	if err != nil {
+		return ServerDetail{}, err
+	}
+	s.details.mu.Lock()
+	kept := s.details.at(tick)
+	detail, found := kept[server.ID]
+	s.details.mu.Unlock()
+	if found {
+		return detail, nil
+	}
+	if detail, err = s.readDetail(tx, server); err != nil {
+		return detail, err
+	}
+	s.details.mu.Lock()
+	defer s.details.mu.Unlock()
+	kept[server.ID] = detail
+	return detail, nil
+}
+
+func (s *Service) readDetail(tx *db.Tx, server *model.Server) (d ServerDetail, err error) {
+	d.Server = *server
+	if d.Draft, d.Live, err = draftAndLive(tx, server); err != nil {
+		return d, err
+	}
+	d.Unpublished, d.Warnings = !sameBindings(d.Draft, d.Live), s.catalog.federate(d.Live).warnings()
+	if d.Unpublished {
+		d.Changes, d.changeByName = Compare(d.Live, d.Draft), map[string]*EntryChange{}
+		for i, change := range d.Changes {
+			d.changeByName[change.Name] = &d.Changes[i]
+		}
+	}
+	if d.Releases, err = tx.Releases(server.ID); err != nil {
+		return d, err
+	}
+	switches, err := tx.Switches(server.ID)
+	for _, info := range s.catalog.infosOf(d.Live) {
+		d.Tools = append(d.Tools, ToolState{switchOf(switches, info.Name), info.Scope, info.Confirm})
+	}
+	return d, err
+}
