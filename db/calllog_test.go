@@ -128,6 +128,14 @@ func TestCallLogsShareAFileAndFlushOnClose(t *testing.T) {
 			t.Errorf("by %s: %+v", step, totals)
 		}
 	}
+	const day = 24 * time.Hour
+	for since, want := range map[model.Time]int64{now.Truncate(time.Hour): 15000, now.Truncate(time.Hour).Add(time.Hour): 0} {
+		totals, err := log.Totals(t.Context(), model.Series{}, model.Period{Since: since, Until: now.Truncate(day).Add(2 * day)}, day)
+		noError(t, err)
+		if got := totals.ByStep[now.Truncate(day)].Errors; got != want {
+			t.Errorf("the part of a day since %s has %d errors, want %d", since, got, want)
+		}
+	}
 }
 
 func TestStalledCallLogDropsAndCounts(t *testing.T) {

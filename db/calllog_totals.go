@@ -98,27 +98,42 @@ type Totals struct {
 	ByTool map[model.Series]model.Tally
 }
 
-// Totals sums the calls of a series, whose empty server or tool matches all. step is a minute,
-// an hour or a day, and the period starts and ends on a step.
+// Totals sums the calls of a series, whose empty server or tool matches all. step is a minute, an hour
+// or a day. The period ends on a step; it starts on one too, or on an hour within a day.
 func (l *CallLog) Totals(ctx context.Context, of model.Series, period model.Period, step time.Duration) (Totals, error) {
-	match := where("span = ? AND start >= ? AND start < ? AND namespace = ?",
-		step.Milliseconds(), int64(period.Since), int64(period.Until), of.Namespace).
-		equal("server", of.Server).equal("tool", of.Tool)
-	from := sumTotals + " FROM call_totals WHERE " + match.sql
 	totals := Totals{map[model.Time]model.Tally{}, map[model.Series]model.Tally{}}
+	whole := min((period.Since - 1).Add(step).Truncate(step), period.Until)
 	return totals, l.read(ctx, func(tx *Tx) error {
-		var tally model.Tally
-		var start model.Time
-		err := tx.each(tallyFields(&tally, &start), func() error {
-			totals.ByStep[start] = tally
-			return nil
-		}, "SELECT start, "+from+" GROUP BY start", match.args...)
-		if err != nil {
+		if err := totals.add(tx, of, model.Period{Since: period.Since, Until: whole}, time.Hour, step); err != nil {
 			return err
 		}
-		return tx.each(tallyFields(&tally, &of.Server, &of.Tool), func() error {
-			totals.ByTool[of] = tally
-			return nil
-		}, "SELECT server, tool, "+from+" GROUP BY server, tool", match.args...)
+		return totals.add(tx, of, model.Period{Since: whole, Until: period.Until}, step, step)
 	})
+}
+
+// add counts in the stored totals of one span.
+func (t Totals) add(tx *Tx, of model.Series, period model.Period, span, step time.Duration) error {
+	match := where("span = ? AND start >= ? AND start < ? AND namespace = ?",
+		span.Milliseconds(), int64(period.Since), int64(period.Until), of.Namespace).
+		equal("server", of.Server).equal("tool", of.Tool)
+	from := sumTotals + " FROM call_totals WHERE " + match.sql
+	var tally model.Tally
+	var start model.Time
+	err := tx.each(tallyFields(&tally, &start), func() error {
+		addTally(t.ByStep, start.Truncate(step), &tally)
+		return nil
+	}, "SELECT start, "+from+" GROUP BY start", match.args...)
+	if err != nil {
+		return err
+	}
+	return tx.each(tallyFields(&tally, &of.Server, &of.Tool), func() error {
+		addTally(t.ByTool, of, &tally)
+		return nil
+	}, "SELECT server, tool, "+from+" GROUP BY server, tool", match.args...)
+}
+
+func addTally[Key comparable](sums map[Key]model.Tally, key Key, tally *model.Tally) {
+	sum := sums[key]
+	sum.Add(tally)
+	sums[key] = sum
 }

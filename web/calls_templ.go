@@ -844,7 +844,7 @@ func loggedBody(title Msg, text string) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = CodeBlock(text).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Highlighted(text).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -29,6 +29,7 @@ var icons = map[IconName]string{
 	"left":     "m14 7-5 5 5 5",
 	"menu":     "M4 7h16M4 12h16M4 17h16",
 	"moon":     "M20 14.5A8.5 8.5 0 1 1 9.5 4 7.5 7.5 0 0 0 20 14.5z",
+	"nodes":    "M9.5 3.5h5v5h-5zM3.5 15.5h5v5h-5zM15.5 15.5h5v5h-5zM12 8.5V12M6 15.5V12h12v3.5",
 	"play":     "M7 4.5v15L19.5 12z",
 	"plug":     "M9 3v4.5M15 3v4.5M6 7.5h12V11a6 6 0 0 1-12 0zM12 17v4",
 	"plus":     "M12 5v14M5 12h14",

@@ -109,7 +109,7 @@ func ModelsPage(models []model.AIModel, active map[string]agent.ActiveModel, pag
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = Table("common.name", "models.status", "models.purpose", "models.priority_short", "models.key", "models.prices", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = Table("common.name", "common.state", "models.purpose", "models.priority_short", "models.key", "models.prices", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -139,7 +139,7 @@ func NodesPage(nodes []model.Node, paging Paging) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = Cell("nodes.state").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = Cell("common.state").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -172,7 +172,7 @@ func NodesPage(nodes []model.Node, paging Paging) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Table("nodes.node", "nodes.address", "nodes.state", "nodes.heard").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Table("nodes.node", "nodes.address", "common.state", "nodes.heard").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -35,7 +35,7 @@ func (k RecordKind) Creating(ctx context.Context) Heading { return k.heading(T(c
 
 // Editing heads the form of a stored record.
 func (k RecordKind) Editing(id, name string) Heading {
-	return Heading{Title: name, Back: Link{"records.back", k.At(id)}}
+	return Heading{Title: name, Back: Link{"common.back", k.At(id)}}
 }
 
 func (k RecordKind) heading(title string) Heading {

@@ -1,5 +1,5 @@
 // Package console is the browser's door. A handler decodes a form, runs an operation and renders
-// a component of package web; it holds no rule of its own. docs/console.md shows how to add a page.
+// a component of package web; it holds no rule of its own. docs/console-pages.md shows how to add a page.
 package console
 
 import (

@@ -178,7 +178,7 @@ func TestEditingAndDeletingInABrowser(t *testing.T) {
 	b.Sees("Release 2 is live")
 
 	b.Open("/tool-specs/delete?name=add_note")
-	b.Sees("add_note is in use")
+	b.Sees("It is still in use")
 	b.Screenshot("spec-in-use")
 	for i, step := range [][2]string{
 		{keyPath + "/revoke", "Revoked ci"},

@@ -130,5 +130,5 @@ func deleteRecord[S, Out any, In op.Input[S, Out]](v *visit, input In, name, con
 			return v.done(list, "common.deleted", "Name", name)
 		}
 	}
-	return v.render(web.ConfirmDelete(f, name, consequence, web.Link{Label: "records.back", Path: strings.TrimSuffix(v.page.Path, "/delete")}))
+	return v.render(web.ConfirmDelete(f, name, consequence, web.Link{Label: "common.back", Path: strings.TrimSuffix(v.page.Path, "/delete")}))
 }

@@ -98,7 +98,7 @@ var sidebar = []web.NavGroup{
 		{Label: "nav.backups", Icon: "archive", Path: "/backups"},
 		{Label: "nav.users", Icon: "users", Path: "/users"},
 		{Label: "nav.namespaces", Icon: "layers", Path: "/namespaces"},
-		{Label: "nav.nodes", Icon: "globe", Path: "/nodes"},
+		{Label: "nav.nodes", Icon: "nodes", Path: "/nodes"},
 	}},
 }
 

@@ -35,8 +35,8 @@ users.new: 新建用户
 users.password_was_reset: "已重置 {{.Name}} 的密码。"
 users.reset_lead: "{{.Name}} 的所有登录将会失效。"
 users.reset_password: 重置密码
-users.role: 角色
-users.role_lead: 角色对所有命名空间生效。修改后，该用户的所有登录将会失效。
+users.role: 用户角色
+users.role_lead: 用户角色对所有命名空间生效。修改后，该用户的所有登录将会失效。
 users.search: 搜索用户
 users.you: （你）
 

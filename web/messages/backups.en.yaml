@@ -9,7 +9,7 @@ backups.every: Hours apart
 backups.file: File
 backups.folder: Folder
 backups.keep: Backups to keep
-backups.kind: Started
+backups.kind: Kind
 backups.latest: Status
 backups.lead: A backup holds every namespace, user and setting, but not the call log. Credentials in it stay encrypted.
 backups.manual: By hand

@@ -56,7 +56,7 @@ chat.cut.filtered: 已中断：被服务商的内容过滤拦截。
 chat.cut.interrupted: 已中断：生成过程中 Catflap 停止了运行。
 chat.cut.out_of_steps: 已中断：一条回复最多 10 步。发送消息即可让它继续。
 chat.cut.stopped: 已中断：手动停止。
-chat.cut.too_long: 已中断：达到模型的 token 上限。
+chat.cut.too_long: 已中断：达到模型的 Token 上限。
 chat.decided_by: "由 {{.Name}} 决定。"
 chat.decline: 拒绝
 chat.delete_message: 删除这条消息？
@@ -79,9 +79,9 @@ chat.no_reply: 没有收到回复。你的消息已保存。
 chat.no_sources: 提示词中没有人设、世界书、记忆或知识。
 chat.no_tools: 不使用
 chat.offline: 无法连接到会话，或登录已失效。你输入的内容仍在；请重试，或复制后刷新页面。
-chat.older: 更早的消息
+chat.older: 较早的消息
 chat.rate_limited: "接口繁忙，{{.Seconds}} 秒后重试。"
-chat.read_only: 你的角色只能阅读此会话，不能发送消息。
+chat.read_only: 你的用户角色只能阅读此会话，不能发送消息。
 chat.reasoning: 思考过程
 chat.regenerate: 重新生成
 chat.result: 结果
@@ -92,8 +92,8 @@ chat.role.user: 用户
 chat.send: 发送
 chat.stop: 停止
 chat.text: 内容
-chat.tokens: "输入 {{.Input}}，输出 {{.Output}} token"
-chat.tokens_unknown: 未报告 token 数
+chat.tokens: "输入 {{.Input}}，输出 {{.Output}} Token"
+chat.tokens_unknown: 未报告 Token 数
 chat.tools: 工具
 chat.use.approved: 已批准
 chat.use.asking: 等待批准

@@ -1,4 +1,5 @@
 common.actions: Actions
+common.back: Back
 common.cancel: Cancel
 common.clear_search: Clear the search
 common.copy: Copy
@@ -6,12 +7,13 @@ common.create: Create
 common.created: "Created {{.Name}}."
 common.created_at: Created
 common.delete: Delete
-common.delete_title: "Delete {{.Name}}?"
+common.delete_title: "Delete \"{{.Name}}\"?"
 common.deleted: "Deleted {{.Name}}."
 common.description: Description
 common.edit: Edit
 common.name: Name
 common.never: Never
+common.never_expires: Never
 common.next: Next
 common.no_match: Nothing matches
 common.no_match.hint: Try fewer words, or check the spelling.
@@ -22,6 +24,7 @@ common.pages: Pages
 common.previous: Previous
 common.save: Save
 common.saved: "Saved {{.Name}}."
+common.state: State
 common.updated_at: Updated
 
 error.forbidden: This door is closed

@@ -1,4 +1,5 @@
 common.actions: 操作
+common.back: 返回
 common.cancel: 取消
 common.clear_search: 清除搜索
 common.copy: 复制
@@ -6,12 +7,13 @@ common.create: 创建
 common.created: "已创建 {{.Name}}。"
 common.created_at: 创建时间
 common.delete: 删除
-common.delete_title: "删除 {{.Name}}？"
+common.delete_title: "删除“{{.Name}}”？"
 common.deleted: "已删除 {{.Name}}。"
 common.description: 描述
 common.edit: 编辑
 common.name: 名称
 common.never: 从未
+common.never_expires: 永不过期
 common.next: 下一页
 common.no_match: 没有匹配的结果
 common.no_match.hint: 试试更短的关键词，或检查拼写。
@@ -22,6 +24,7 @@ common.pages: 分页
 common.previous: 上一页
 common.save: 保存
 common.saved: "已保存 {{.Name}}。"
+common.state: 状态
 common.updated_at: 更新时间
 
 error.forbidden: 无权访问
@@ -70,7 +73,7 @@ problem.no_page: "页面 {{.Path}} 不存在"
 problem.number: 应为数字
 problem.pattern: "应符合格式 {{.Pattern}}"
 problem.required: 此项必填
-problem.role: 你的角色无权执行此操作，请联系管理员
+problem.role: 你的用户角色无权执行此操作，请联系管理员
 problem.taken: 已被占用
 problem.text_too_large: "超过了 {{.Limit}} MiB 的上限"
 problem.too_long: "最多 {{.Limit}} 个字符"

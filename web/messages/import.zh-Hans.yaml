@@ -2,7 +2,7 @@ import.action.changed: 更新
 import.action.created: 新增
 import.action.skipped: 跳过
 import.action.unchanged: 未变
-import.base_url: 基础 URL
+import.base_url: 基础地址
 import.base_url.hint: OpenAPI 文档所描述的 API 的实际地址；留空则使用文档中的地址。
 import.confirm: 导入
 import.done: "已导入到 {{.Namespace}}。"
@@ -36,7 +36,7 @@ import.previewed: "这只是预览，{{.Namespace}} 中的数据尚未改动。"
 import.reading: 正在读取
 import.refused: 没有导入任何内容。
 import.server: MCP 服务
-import.server.hint: 文件本身未指定服务时，工具将加入此唯一标识对应的服务。
+import.server.hint: 文件本身未指定服务时，工具将加入此地址标识对应的服务。
 import.uploading: 正在上传
 import.writing: 正在写入
 

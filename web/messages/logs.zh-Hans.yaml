@@ -23,7 +23,7 @@ logs.more_filters: 更多筛选
 logs.newer: 较新
 logs.newest: 最新
 logs.no_bodies: 未保存参数与结果
-logs.no_bodies.hint: 只有开启了内容记录的服务才会保存，其中的密钥会被遮盖。
+logs.no_bodies.hint: 只有开启了内容记录的服务才会保存，其中的机密会被遮盖。
 logs.no_calls: 还没有调用
 logs.no_calls.hint: 客户端或调试台发起调用后，会立即显示在这里。
 logs.no_changes: 还没有改动
@@ -80,6 +80,6 @@ logs.span.7d: 最近 7 天
 
 problem.log_at_least: "不能小于 {{.Limit}}"
 problem.log_at_most: "不能大于 {{.Limit}}"
-problem.log_settings_changed: 这些设置已被他人修改，请重新打开页面
+problem.log_settings_changed: 这些设置已被其他人修改，请重新打开页面
 problem.log_order: 应晚于开始时间
 problem.log_time: "应为 {{.Time}} 这样的时间，或 {{.Date}} 这样的日期"

@@ -43,7 +43,6 @@ models.purpose.video: Video
 models.purpose.vision: Vision
 models.search: Search models
 models.standby: Standby
-models.status: Status
 models.temperature: Temperature
 models.test: Test the connection
 models.works: "It works. The model answered in {{.Time}}."

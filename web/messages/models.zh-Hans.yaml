@@ -10,23 +10,23 @@ models.disabled: 已停用
 models.empty: 还没有模型
 models.empty.hint: 会话需要模型来回复。任何兼容 OpenAI 的接口都可以，云端或本地均可。
 models.enabled: 启用
-models.input_price: 每 1,000 输入 token 的价格
-models.input_price.hint: 每百万 token 的价格请除以 1,000。
+models.input_price: 每 1,000 输入 Token 的价格
+models.input_price.hint: 每百万 Token 的价格请除以 1,000。
 models.key: 密钥
-models.lead: 由优先级数字最小的已启用对话模型回复。如果它在输出第一个 token 前失败，则换下一个。
+models.lead: 由优先级数字最小的已启用对话模型回复。如果它在输出第一个 Token 前失败，则换下一个。
 models.list: 列出接口的模型
 models.listed: "该接口提供 {{.Count}} 个模型。"
-models.max_tokens: 回复长度上限（token）
+models.max_tokens: 回复长度上限（Token）
 models.max_tokens.hint: 0 表示由接口决定。
 models.model: 模型
 models.model.hint: 接口中使用的模型名称。
 models.name_optional: 留空则使用模型名称
 models.new: 添加模型
 models.no_url: 未设置接口地址
-models.output_price: 每 1,000 输出 token 的价格
+models.output_price: 每 1,000 输出 Token 的价格
 models.output_price.hint: 所有模型请使用同一种货币。
 models.presets: 从预设开始，或直接填写地址。
-models.prices: 每千 token 价格（入 / 出）
+models.prices: 每千 Token 价格（入 / 出）
 models.priority: 优先级
 models.priority.hint: 数字越小越先使用。
 models.priority_short: 优先级
@@ -41,7 +41,6 @@ models.purpose.video: 视频
 models.purpose.vision: 视觉
 models.search: 搜索模型
 models.standby: 备用
-models.status: 状态
 models.temperature: 温度
 models.test: 测试连接
 models.works: "连接正常，模型用时 {{.Time}}。"

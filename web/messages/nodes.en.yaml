@@ -5,4 +5,3 @@ nodes.lead: Every process that serves this database. To add one on another machi
 nodes.node: Node
 nodes.serving: Serving
 nodes.silent: Silent
-nodes.state: State

@@ -11,7 +11,7 @@ openapi.file: 文件
 openapi.file.hint: OpenAPI 3.0、3.1 或 Swagger 2，JSON 或 YAML 均可。
 openapi.headers: 其他请求头
 openapi.headers.hint: "随每次调用发送。每行一个，格式为 Name: value。"
-openapi.include: 按模式选择
+openapi.include: 按通配符选择
 openapi.include.hint: 名称或路径，每行一个，* 匹配任意文本。
 openapi.kind.apiKey: "API 密钥（{{.Place}}）"
 openapi.kind.basic: Basic 认证
@@ -21,7 +21,7 @@ openapi.kind.unsupported: Catflap 不支持这种认证方式，请改用请求�
 openapi.lead: 文档中的每个接口都会成为一个工具。你可以挑选接口，并先行预览。
 openapi.open_server: 打开服务
 openapi.operations: 接口
-openapi.operations.hint: 不选标签或模式则全部导入。每个工具都会占用智能体的上下文。
+openapi.operations.hint: 不选标签或通配符则全部导入。每个工具都会占用智能体的上下文。
 openapi.options_lead: 选择接口和 API 的访问方式，然后预览。
 openapi.overwrite: 覆盖手动创建或修改过的工具
 openapi.password: 密码
@@ -29,14 +29,14 @@ openapi.prefix: 前缀
 openapi.prefix.hint: 加在每个工具名称之前。
 openapi.ready_token: 或直接填写访问令牌
 openapi.server: 服务
-openapi.server.hint: 服务的唯一标识。不存在时会自动创建。
+openapi.server.hint: 服务的地址标识。不存在时会自动创建。
 openapi.tags: 按标签选择
 openapi.target: 服务与地址
 openapi.title: 导入 OpenAPI 文档
 openapi.token: 令牌
 openapi.token_url: 令牌地址
 openapi.unchosen: "未选择的接口：{{.Number}} 个"
-openapi.url: 或填写 URL
+openapi.url: 或填写地址
 openapi.url.hint: Catflap 只获取一次，不会读取文档引用的其他文件或主机。
 openapi.username: 用户名
 
@@ -46,7 +46,7 @@ problem.openapi_edited: 导入后被手动修改过；勾选覆盖可将其替�
 problem.openapi_gone: 文档中已没有这个工具；予以保留
 problem.openapi_kind_document: OpenAPI 文档
 problem.openapi_needs_key: 客户端需要密钥才能访问
-problem.openapi_no_document: 请先选择文件或填写 URL
+problem.openapi_no_document: 请先选择文件或填写地址
 problem.openapi_not_chosen: 未选择
 problem.openapi_other_title: 服务中的同名工具来自另一个标题的文档；勾选覆盖可将其替换
 problem.openapi_outside: "$ref {{.Reference}} 指向文档之外，而其他文件或主机不会被读取；请将文档合并为一个文件"

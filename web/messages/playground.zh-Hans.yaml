@@ -11,9 +11,9 @@ playground.disabled: 已停用
 playground.empty: 没有可试用的工具
 playground.empty.hint: 请先为此服务添加工具；发布之前可在“草稿”中找到它。
 playground.failed: 失败
-playground.lead: 以你自己的角色，像客户端一样调用工具。
+playground.lead: 以你自己的用户角色，像客户端一样调用工具。
 playground.masked: 已填入该次调用的参数。部分值在日志中被遮盖为 ********，请重新输入。
-playground.needs: "你的角色缺少 {{.Scope}} 权限"
+playground.needs: "你的用户角色缺少 {{.Scope}} 权限"
 playground.no_content: 响应为空。
 playground.no_result: 结果将显示在这里。
 playground.not_kept: 日志中没有该次调用的参数。只有在服务设置中开启后才会保留。

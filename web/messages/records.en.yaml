@@ -1,5 +1,4 @@
 records.another: Add another
-records.back: Back
 records.best_only: "These are the best {{.Number}} matches. Add words to find others."
 records.content: Content
 records.disabled: Disabled
@@ -172,7 +171,6 @@ memories.is_expired: This memory has expired, and no longer enters a chat. To br
 memories.lead: Facts that an agent keeps from one chat to the next.
 memories.loss: No agent will recall it again. The chats that it came from stay.
 memories.memory: Memory
-memories.never_expires: Never
 memories.new: New memory
 memories.priority: Priority
 memories.priority.high: High priority

@@ -1,5 +1,4 @@
 records.another: 再添加一条
-records.back: 返回
 records.best_only: "这里只列出最相关的 {{.Number}} 条。补充关键词可以找到其他结果。"
 records.content: 内容
 records.disabled: 已停用
@@ -154,7 +153,6 @@ memories.is_expired: 这条记忆已过期，不会再进入会话。修改有�
 memories.lead: 智能体跨会话记住的事。
 memories.loss: 智能体将不再记得这件事，相关会话不受影响。
 memories.memory: 记忆
-memories.never_expires: 永不过期
 memories.new: 新建记忆
 memories.priority: 优先级
 memories.priority.high: 高优先级
@@ -182,7 +180,7 @@ knowledge.size: 字数
 knowledge.source: 来源
 knowledge.source.hint: 文档的出处，例如网址。
 
-problem.record_changed: "这条记录（{{.Kind}}）已被他人修改，请查看最新版本后再改"
+problem.record_changed: "这条记录（{{.Kind}}）已被其他人修改，请查看最新版本后再改"
 problem.portrait_kind: 应为 PNG、JPEG、GIF 或 WebP 图片
 problem.portrait_size: "超过了 {{.Limit}} MiB 的上限"
 problem.entry_pattern: "无法解析正则表达式 {{.Key}}（{{.Reason}}）；不支持环视和反向引用"

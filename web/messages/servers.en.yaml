@@ -1,5 +1,9 @@
 gateway.no: "No"
 gateway.yes: "Yes"
+gateway.in_use: It is still in use
+gateway.in_use.hint: First remove it from these servers, and publish them.
+gateway.unused: No server
+gateway.used_by: Used by
 gateway.open_newer: Open the newer version in another tab
 gateway.search_tools: Search tools
 gateway.tool_count:
@@ -70,10 +74,9 @@ draft.newer: "v{{.Version}} available"
 draft.pick_lead: Choose what the model sees, or write a new spec. The HTTP request comes next.
 draft.remove: Remove
 draft.remove_consequence: It leaves the draft, with its route and secrets. Clients keep it until you publish, and a tool spec stays.
-draft.remove_title: "Remove {{.Name}}?"
+draft.remove_title: "Remove \"{{.Name}}\"?"
 draft.removed: "Removed {{.Name}} from the draft."
 draft.saved: "{{.Name}} is in the draft. Clients get the draft when you publish it."
-draft.state: State
 draft.target: Goes to
 
 releases.added: Added
@@ -127,7 +130,7 @@ keys.rate: Calls a minute
 keys.rate.hint: No limit, when blank.
 keys.revoke: Revoke
 keys.revoke_consequence: Clients that use it are refused at once, and their open streams end. Its calls stay in the log.
-keys.revoke_title: "Revoke {{.Name}}?"
+keys.revoke_title: "Revoke \"{{.Name}}\"?"
 keys.revoked: Revoked
 keys.scope.admin: Everything in the namespace, keys and models included
 keys.scope.registry.read: Read servers, tool specs and metrics

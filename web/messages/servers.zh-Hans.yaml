@@ -1,5 +1,9 @@
 gateway.no: 否
 gateway.yes: 是
+gateway.in_use: 仍在使用中
+gateway.in_use.hint: 请先把它从以下服务中移除并发布。
+gateway.unused: 未被使用
+gateway.used_by: 使用方
 gateway.open_newer: 在新标签页中查看最新版本
 gateway.search_tools: 搜索工具
 gateway.tool_count: "{{.Count}} 个工具"
@@ -66,10 +70,9 @@ draft.newer: "有新版 v{{.Version}}"
 draft.pick_lead: 选择模型看到的工具定义，或新建一个；下一步配置 HTTP 请求。
 draft.remove: 移除
 draft.remove_consequence: 它会连同路由和机密一起从草稿中移除。发布之前客户端仍可使用，工具定义也会保留。
-draft.remove_title: "移除 {{.Name}}？"
+draft.remove_title: "移除“{{.Name}}”？"
 draft.removed: "已从草稿中移除 {{.Name}}。"
 draft.saved: "{{.Name}} 已存入草稿，发布后对客户端生效。"
-draft.state: 状态
 draft.target: 目标
 
 releases.added: 新增
@@ -119,7 +122,7 @@ keys.rate: 每分钟调用次数
 keys.rate.hint: 留空则不限制。
 keys.revoke: 吊销
 keys.revoke_consequence: 使用它的客户端会立即被拒绝，已打开的连接也会断开；调用日志保留。
-keys.revoke_title: "吊销 {{.Name}}？"
+keys.revoke_title: "吊销“{{.Name}}”？"
 keys.revoked: 已吊销
 keys.scope.admin: 命名空间内的一切，包括密钥和模型
 keys.scope.registry.read: 读取服务、工具定义和指标
@@ -149,7 +152,7 @@ connect.vscode: VS Code
 connect.vscode.hint: "运行“MCP: Open User Configuration”命令，添加到 mcp.json。"
 
 problem.server_changed: "服务“{{.Name}}”已被其他人修改，请先查看最新版本"
-problem.server_key_taken: "已有其他服务使用标识“{{.Name}}”"
+problem.server_key_taken: "已有其他服务使用地址标识“{{.Name}}”"
 problem.server_key_reserved: "“{{.Name}}”是 SSE 地址的保留字"
 problem.key_name_taken: "此服务已有名为“{{.Name}}”的密钥"
 problem.key_expiry_past: 不能早于当前时间

@@ -18,6 +18,8 @@ services.nacos_connect: Connect Nacos
 services.nacos_connected: Saved. The registry answers.
 services.nacos_delete_consequence: Routes to services without fixed addresses will fail. Nothing in the registry itself changes.
 services.nacos_deleted: The registry is disconnected.
+services.nacos_disconnect: Disconnect
+services.nacos_disconnect_title: Disconnect the Nacos registry?
 services.nacos_failed: "Saved, but it does not work yet: {{.Reason}}"
 services.nacos_namespace: Namespace id
 services.nacos_namespace.hint: Leave it empty if it is this namespace's name.
@@ -37,10 +39,7 @@ services.pin: Give it fixed addresses
 services.read_at: Last read
 services.search: Search services
 services.stale: Last good list
-services.state: State
 services.unreachable: Unreachable
-services.unused: No server
-services.used_by: Used by
 services.weight: "weight {{.Weight}}"
 
 problem.nacos_denied: "the registry answered {{.Status}}; it needs a user name and password that may read this namespace"

@@ -5,7 +5,7 @@ services.addresses.hint: 每行一个 host:port。加上 weight=3，该实例就
 services.delete_consequence: 调用此服务的路由将改为从 Nacos 查找；找不到时调用会失败。
 services.discovered: 来自 Nacos
 services.empty: 还没有路由调用服务
-services.empty.hint: 让路由的 URL 以 / 开头并填写服务名，调用就会分配到该服务的各个实例。
+services.empty.hint: 让路由的地址以 / 开头并填写服务名，调用就会分配到该服务的各个实例。
 services.fixed: 固定地址
 services.group: 分组
 services.group.hint: 即路由的 serviceGroup。
@@ -18,15 +18,17 @@ services.nacos_connect: 连接 Nacos
 services.nacos_connected: 已保存，注册中心连接正常。
 services.nacos_delete_consequence: 没有固定地址的服务将无法调用。注册中心里的数据不受影响。
 services.nacos_deleted: 已断开注册中心。
+services.nacos_disconnect: 断开
+services.nacos_disconnect_title: 断开 Nacos 注册中心？
 services.nacos_failed: "已保存，但目前无法使用：{{.Reason}}"
 services.nacos_namespace: 命名空间 ID
 services.nacos_namespace.hint: 与当前命名空间同名时可留空。
 services.nacos_password: 密码
-services.nacos_password.hint: 加密保存。修改 URL 后需要重新输入。
+services.nacos_password.hint: 加密保存。修改地址后需要重新输入。
 services.nacos_refresh: 刷新间隔
 services.nacos_save: 保存并测试
-services.nacos_url: URL
-services.nacos_url.hint: 填写 Open API 的地址，而不是控制台的地址。不带路径时会自动加上 /nacos。
+services.nacos_url: 地址
+services.nacos_url.hint: 填写开放 API 的地址，而不是控制台的地址。不带路径时会自动加上 /nacos。
 services.nacos_user: 用户名
 services.nacos_user.hint: 注册中心未开启鉴权时请留空。
 services.name: 名称
@@ -35,16 +37,13 @@ services.new: 新建固定地址服务
 services.no_instance: 无可用实例
 services.pin: 设置固定地址
 services.read_at: 上次读取
-services.search: 搜索服务
+services.search: 搜索服务名
 services.stale: 沿用上次的列表
-services.state: 状态
 services.unreachable: 无法连接
-services.unused: 暂无
-services.used_by: 使用方
 services.weight: "权重 {{.Weight}}"
 
 problem.nacos_denied: "注册中心返回 {{.Status}}；需要有权读取此命名空间的用户名和密码"
-problem.nacos_foreign: 响应不是来自 Nacos Open API；请确认填写的不是控制台地址
+problem.nacos_foreign: 响应不是来自 Nacos 开放 API；请确认填写的不是控制台地址
 problem.nacos_late: "注册中心在 {{.Limit}} 内没有响应"
 problem.nacos_no_password: 填写用户名后必须填写密码
 problem.nacos_no_user: 填写密码后必须填写用户名

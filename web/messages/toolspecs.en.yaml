@@ -13,8 +13,6 @@ specs.group: Group
 specs.hints: Hints for clients
 specs.hints.hint: Such as whether to ask before a call
 specs.idempotent: Safe to repeat
-specs.in_use: "{{.Name}} is in use"
-specs.in_use_lead: To delete it, first remove it from these servers and publish them.
 specs.lead: "What a model sees of an HTTP tool: its name, description and parameters, in versions."
 specs.name: Name
 specs.name.hint: "What the model calls: up to 64 letters, digits and _ . -"
@@ -35,7 +33,6 @@ specs.title: Title for people
 specs.type: Type
 specs.unsaid: Not set
 specs.unused: No server offers it yet. Open a server, and add it as an HTTP tool.
-specs.used_by: Used by
 specs.version: Version
 specs.versions: Versions
 specs.what_changed: What this version changed
@@ -71,7 +68,7 @@ route.headers.hint: Values are stored encrypted and read as ********. Leave that
 route.latest: "v{{.Version}} (latest)"
 route.lead: The HTTP request that a call becomes. It is saved to the draft.
 route.method: Method
-route.more: More
+route.more: More options
 route.more.hint: Time-out, media types, passed headers and secrets in the URL
 route.place.body: A member of the body
 route.place.cookie: A cookie

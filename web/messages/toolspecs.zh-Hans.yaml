@@ -11,8 +11,6 @@ specs.group: 分组
 specs.hints: 给客户端的提示
 specs.hints.hint: 例如调用前是否询问用户
 specs.idempotent: 可重复调用
-specs.in_use: "{{.Name}} 正在使用中"
-specs.in_use_lead: 要删除它，请先从以下服务中移除并发布。
 specs.lead: 模型看到的 HTTP 工具：名称、描述和参数，按版本保存。
 specs.name: 名称
 specs.name.hint: 模型调用时使用的名称：最多 64 个字母、数字或 _ . -
@@ -33,7 +31,6 @@ specs.title: 显示标题
 specs.type: 类型
 specs.unsaid: 未设置
 specs.unused: 还没有服务使用它。打开一个服务，将它添加为 HTTP 工具。
-specs.used_by: 使用它的服务
 specs.version: 版本
 specs.versions: 版本历史
 specs.what_changed: 此版本的改动
@@ -69,7 +66,7 @@ route.headers.hint: 值会加密保存并显示为 ********。保持不动即沿
 route.latest: "v{{.Version}}（最新）"
 route.lead: 一次调用所对应的 HTTP 请求，保存到草稿。
 route.method: 方法
-route.more: 更多设置
+route.more: 更多选项
 route.more.hint: 超时、媒体类型、透传请求头、地址中的机密
 route.place.body: 请求体字段
 route.place.cookie: Cookie

@@ -5,7 +5,6 @@ servers.tool_search.hint: For a server with more tools than a model can read. Cl
 upstreams.add_variable: Add a variable
 upstreams.arguments: Arguments
 upstreams.arguments.hint: One on each line without quotes, or a JSON array. Anyone who signs in can read those that are not named like secrets, so put secrets in the environment.
-upstreams.back: Back to the upstream
 upstreams.by_command: By command
 upstreams.by_url: By URL
 upstreams.clashes: Names clash, so something is left out. Give one side a prefix, or exclude the name.
@@ -16,14 +15,12 @@ upstreams.definition: Show the definition
 upstreams.delete_consequence: Its secrets and stored lists go with it, and its connections and processes end. An older release that used it will lack its tools.
 upstreams.detect: Find out
 upstreams.edit_lead: A change holds at once in every server that uses it.
-upstreams.empty: No upstream yet
+upstreams.empty: No upstreams yet
 upstreams.empty.hint: Give another MCP server's URL or command, or paste the JSON that Claude, Cursor or VS Code already has.
 upstreams.env: Environment
 upstreams.env.hint: Values are stored encrypted and read as ********. Leave that to keep one; another program needs it typed again.
 upstreams.failing: It does not answer
 upstreams.imported: Imported. Nothing is started until you refresh an upstream or publish a server that uses it.
-upstreams.in_use: It is still in use
-upstreams.in_use.hint: First remove it from these servers, and publish them.
 upstreams.is.failing: Failing
 upstreams.is.idle: Idle
 upstreams.is.running: Running
@@ -56,7 +53,6 @@ upstreams.search_list: Search this list
 upstreams.shared: One connection for all clients
 upstreams.shared.hint: For a server that cannot run twice. It then cannot ask clients for sampling or input.
 upstreams.software: Software
-upstreams.state: State
 upstreams.stderr: Recent output
 upstreams.stderr.hint: Its stderr and log messages on this node, with secrets masked. Only administrators see them.
 upstreams.timeout: Time-out
@@ -65,13 +61,11 @@ upstreams.transport: Transport
 upstreams.unknown: Unknown
 upstreams.unlisted: Its lists have not been fetched
 upstreams.unlisted.hint: Refresh starts or connects to it, and asks what it offers.
-upstreams.unused: No server
 upstreams.url: URL
 upstreams.url.hint: Saving connects to it, and waits up to 20 seconds.
 upstreams.url_secrets: Secret parts of the URL
 upstreams.url_secrets.hint: One on each line, such as a token in the path. Passwords and parameters named like secrets are masked anyway.
 upstreams.use: Add it to a server
-upstreams.used_by: Used by
 
 problem.upstream_args: its args should be a list of texts
 problem.upstream_both: it has both a command and a url

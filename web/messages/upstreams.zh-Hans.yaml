@@ -5,7 +5,6 @@ servers.tool_search.hint: 适合工具多到模型读不完的服务。客户端
 upstreams.add_variable: 添加变量
 upstreams.arguments: 参数
 upstreams.arguments.hint: 每行一个，不加引号；也可以写成 JSON 数组。除名称像机密的参数外，所有登录用户都能看到参数，机密请放在环境变量中。
-upstreams.back: 返回上游服务
 upstreams.by_command: 通过命令
 upstreams.by_url: 通过地址
 upstreams.clashes: 名称冲突，有内容未能提供。请为其中一方加上前缀，或排除该名称。
@@ -22,8 +21,6 @@ upstreams.env: 环境变量
 upstreams.env.hint: 值会加密保存，显示为 ********。保持不变即可沿用；更换程序后需要重新输入。
 upstreams.failing: 连接失败
 upstreams.imported: 已导入。在刷新上游服务或发布使用它的服务之前，不会启动任何程序。
-upstreams.in_use: 仍在使用中
-upstreams.in_use.hint: 请先把它从以下服务中移除并发布。
 upstreams.is.failing: 故障
 upstreams.is.idle: 空闲
 upstreams.is.running: 运行中
@@ -56,22 +53,19 @@ upstreams.search_list: 搜索此列表
 upstreams.shared: 所有客户端共用一个连接
 upstreams.shared.hint: 适合不能同时运行多份的服务。此时它无法向客户端请求采样或输入。
 upstreams.software: 软件
-upstreams.state: 状态
 upstreams.stderr: 最近的输出
-upstreams.stderr.hint: 它在本节点上的标准错误输出和日志，机密已遮盖，仅管理员可见。
+upstreams.stderr.hint: 它在此节点上的标准错误输出和日志，机密已遮盖，仅管理员可见。
 upstreams.timeout: 超时
 upstreams.timeout.hint: 一次调用在没有回复或进度时最多等待多久。
 upstreams.transport: 传输方式
 upstreams.unknown: 未获取
 upstreams.unlisted: 尚未获取列表
 upstreams.unlisted.hint: 刷新会连接它（或启动它的命令），并获取它提供的内容。
-upstreams.unused: 未被使用
 upstreams.url: 地址
 upstreams.url.hint: 保存时会连接它，最多等待 20 秒。
 upstreams.url_secrets: 地址中的机密部分
 upstreams.url_secrets.hint: 每行一个，例如路径中的令牌。密码和名称像机密的参数总会被遮盖。
 upstreams.use: 把它添加到某个服务
-upstreams.used_by: 使用方
 
 problem.upstream_args: args 应当是字符串列表
 problem.upstream_both: 同时写了 command 和 url
