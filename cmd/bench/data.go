@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-var databaseMB = flag.Int("database-mb", 1000, "size of the large database of the backup and jobs suites")
+var databaseMB = flag.Int("database-mb", backupGoalMB, "size of the large database of the backup and jobs suites")
 
 const (
 	adminPassword = "bench-password"

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	backupGoal     = 3
-	backupPatience = 10 * time.Minute
+	// backupGoal holds for a database of backupGoalMB or more.
+	backupGoal, backupGoalMB = 3, 1000
+	backupPatience           = 10 * time.Minute
 )
 
 // Calls and durable writes, half of the connections each, during a backup and on either side of it.
@@ -59,10 +60,13 @@ func (l *lab) compareDuring(data string, loads []*load, backUp func() error) err
 	}
 	for i, done := range loads {
 		without := percentile(slices.Sorted(slices.Values(slices.Concat(before[i], after[i]))), 99)
-		with := percentile(during[i], 99)
+		with, goal := percentile(during[i], 99), ""
+		if file.Size()/1e6 >= backupGoalMB {
+			goal = atMost(with/without, backupGoal)
+		}
 		l.row("Work | >Database MB | >Backup s | >Requests, none failed | >p99 ms without | >p99 ms during | >Ratio | Goal | >Slowest ms",
 			"%s | %d | %.1f | %d | %.2f | %.2f | %.2f× | %s | %.0f",
-			done.name, file.Size()/1e6, took, len(during[i]), without, with, with/without, atMost(with/without, backupGoal), slices.Max(during[i]))
+			done.name, file.Size()/1e6, took, len(during[i]), without, with, with/without, goal, slices.Max(during[i]))
 	}
 	return nil
 }

@@ -12,12 +12,13 @@ import (
 
 var (
 	searchSets      = flag.String("search-sets", "", "folders of docs.jsonl and queries.jsonl for the relevance suite, separated by commas")
-	searchDocuments = flag.Int("search-documents", 100_000, "documents in each language of the search suite")
+	searchDocuments = flag.Int("search-documents", searchGoalSize, "documents in each language of the search suite")
 )
 
 const (
 	searchDepth = 10
-	searchGoal  = 10
+	// searchGoal holds from searchGoalSize documents on.
+	searchGoal, searchGoalSize = 10, 100_000
 	// qualitySlack is how far nDCG@10 may fall below the peer's in the search suite.
 	qualitySlack = 0.005
 )
@@ -27,7 +28,7 @@ func init() {
 		for _, language := range []language{english, chinese} {
 			for _, size := range []int{max(1, *searchDocuments/100), *searchDocuments} {
 				if name := fmt.Sprintf("%s, %d documents", language.name, size); strings.Contains(name, l.only) {
-					if err := l.compareSearch(name, zipfCollection(language, size), size == *searchDocuments); err != nil {
+					if err := l.compareSearch(name, zipfCollection(language, size), size >= searchGoalSize); err != nil {
 						return fmt.Errorf("%s: %w", name, err)
 					}
 				}
