@@ -75,6 +75,10 @@ var planned, unreported sync.Map
 
 func init() {
 	db.PlanWatcher = func(query string, steps []string) {
+		// On PostgreSQL, SQLite only holds backups, whose tables are copied whole.
+		if postgres != nil {
+			return
+		}
 		if _, seen := planned.LoadOrStore(fmt.Sprint(query, steps), true); seen {
 			return
 		}
