@@ -74,7 +74,7 @@ func (tx *Tx) pruneCalls(retention model.Retention) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	tooLarge := size > int64(retention.MiB)<<20
+	tooLarge := size > retention.MiB<<20
 	oldest, err := one(tx, column[int64], `SELECT coalesce(min(id), 0) FROM calls`)
 	if err != nil || oldest == 0 || (oldest >= keepFrom && !tooLarge) {
 		return false, err

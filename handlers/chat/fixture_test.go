@@ -30,10 +30,10 @@ func start(t *testing.T, session agent.CreateSession) *fixture {
 	return f
 }
 
-func (f *fixture) addModel(name string, at *modeltest.Endpoint, key string, priority int) string {
-	return apptest.Do(f.App, agent.SaveModel{
+func (f *fixture) addModel(name string, at *modeltest.Endpoint, key string, priority int) {
+	apptest.Do(f.App, agent.SaveModel{
 		Model: &name, BaseURL: &at.URL, APIKey: &key, Priority: &priority, InputPrice: new(1.0), OutputPrice: new(2.0),
-	}).ModelID
+	})
 }
 
 // otherNode is a second Catflap on the same data.
