@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/catflap/catflap/db/pgtest"
 	"github.com/catflap/catflap/db/search"
 )
 
@@ -47,9 +48,20 @@ func randomWords(random *rand.Rand, count int) string {
 }
 
 // Whatever was flushed, merged, half merged or deleted, the hits are those of a new index of what is left.
+// So both engines rank alike.
 func TestSearchDoesNotDependOnHistory(t *testing.T) {
 	mergeOften(t)
-	store, random := openForWrites(t, t.TempDir()), rand.New(rand.NewPCG(1, 2))
+	t.Run("SQLite", func(t *testing.T) { searchAfterRandomChanges(t, openForWrites(t, t.TempDir())) })
+	t.Run("PostgreSQL", func(t *testing.T) {
+		store, err := Open(t.Context(), Location{Dir: t.TempDir(), URL: pgtest.Start(t).NewDatabase(t)})
+		succeed(t, err)
+		defer store.Close()
+		searchAfterRandomChanges(t, store)
+	})
+}
+
+func searchAfterRandomChanges(t *testing.T, store *Store) {
+	random := rand.New(rand.NewPCG(1, 2))
 	var live []search.Item // newest first
 	groups := map[string]string{}
 	drop := func(gone func(id string) bool) {
