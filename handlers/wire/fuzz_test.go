@@ -9,6 +9,7 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
+	f.Add([]byte("0\f"))
 	f.Add([]byte(`{"jsonrpc":"2.0","id":1e3,"method":"tools/call","params":{"name":"猫","arguments":{"a":[1]},"_meta":{}}}`))
 	f.Add([]byte("\uFEFF" + `[{"jsonrpc":"2.0","id":"\u0061","result":{"isError":true}},{"id":null,"error":{"code":1}},7]` + "\r\n"))
 	f.Fuzz(func(t *testing.T, body []byte) {
@@ -32,6 +33,7 @@ func FuzzParse(f *testing.F) {
 }
 
 func FuzzReadEvent(f *testing.F) {
+	f.Add([]byte("data:"))
 	f.Add([]byte(": hello\r\nid: 1\r\nevent: message\r\ndata: {\r\ndata:}\r\n\r\ndata\n\n"))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		// Whatever came before, a reader is in step again after a blank line.

@@ -50,6 +50,8 @@ func ReadEvent(in *bufio.Reader) (event Event, err error) {
 			return event, nil
 		} else if err != nil {
 			return Event{}, err
+		} else if len(line) == 0 {
+			event = Event{} // An empty event leaves nothing to the next.
 		}
 		field, value, _ := bytes.Cut(line, []byte(":"))
 		value = bytes.TrimPrefix(value, []byte(" "))

@@ -59,7 +59,7 @@ func Parse(body []byte) (messages []Message, batch bool, failure *Error) {
 		return nil, batch, Errorf(ParseError, "Parse error: the request is empty")
 	case p.err != nil:
 		return nil, batch, Errorf(ParseError, "Parse error: %.200s", strings.TrimPrefix(p.err.Error(), "jsontext: "))
-	case len(bytes.TrimSpace(body[p.decoder.InputOffset():])) > 0:
+	case len(bytes.TrimLeft(body[p.decoder.InputOffset():], " \t\r\n")) > 0:
 		return nil, batch, Errorf(ParseError, "Parse error: there is text after the JSON value")
 	case len(messages) == 0:
 		return nil, batch, Errorf(InvalidRequest, "Invalid Request: the batch is empty")
