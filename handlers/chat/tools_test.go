@@ -59,9 +59,11 @@ func TestAWriteWaitsForAPersonOnAnyNode(t *testing.T) {
 	if trail := fmt.Sprint(apptest.Do(f.App, system.ListAudit{})); !strings.Contains(trail, "web_add_memory approved") {
 		t.Errorf("the audit trail is %s", trail)
 	}
-	// The call log is written in batches.
+	// The call log is written in batches, and each look at it is logged too.
+	var ofServer system.ListCalls
+	ofServer.Server = "nekobot"
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
-		logged := fmt.Sprint(apptest.Do(f.App, system.ListCalls{}))
+		logged := fmt.Sprint(apptest.Do(f.App, ofServer))
 		if strings.Contains(logged, "nekobot web_list_memories") && strings.Contains(logged, "nekobot web_add_memory") {
 			break
 		} else if time.Now().After(deadline) {
