@@ -36,16 +36,7 @@ func (tx *Tx) Memories(namespace string, filter model.MemoryFilter, listing mode
 	if listing.Text != "" || filter != (model.MemoryFilter{}) {
 		return memories.list(tx, namespace, match, listing)
 	}
-	list, err := memories.window(tx, namespace, match, listing)
-	if err != nil {
-		return nil, 0, err
-	}
-	total, err := memories.count(tx, namespace, new(conditions))
-	if err != nil {
-		return nil, 0, err
-	}
-	expired, err := memories.count(tx, namespace, new(conditions).and("expires_at > 0 AND expires_at <= ?", int64(now)))
-	return list, total - expired, err
+	return memories.listMost(tx, namespace, match, new(conditions).and("expires_at > 0 AND expires_at <= ?", int64(now)), listing)
 }
 
 // PinnedMemories lists, newest first, the unexpired memories of high priority that have exactly

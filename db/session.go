@@ -25,8 +25,16 @@ var (
 // Sessions returns a page of a namespace's chats, and their number.
 func (tx *Tx) Sessions(namespace string, filter model.SessionFilter, listing model.Listing) ([]model.SessionSummary, int, error) {
 	match := matching("name", listing).equal("character_id", filter.CharacterID).tagged(filter.Tag)
-	if filter.Archived != nil {
-		match.and("archived = ?", *filter.Archived)
+	// Spelled out, because a parameter would not open the partial index.
+	const archived, current = "archived = 1", "archived = 0"
+	switch {
+	case filter.Archived == nil:
+	case *filter.Archived:
+		match.and(archived)
+	case match.sql == "":
+		return sessionSummaries.listMost(tx, namespace, match.and(current), new(conditions).and(archived), listing)
+	default:
+		match.and(current)
 	}
 	return sessionSummaries.list(tx, namespace, match, listing)
 }

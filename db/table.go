@@ -3,14 +3,11 @@ package db
 import (
 	"cmp"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -119,13 +116,27 @@ func (t *table[T]) list(tx *Tx, namespace string, match *conditions, listing mod
 	return rows, total, err
 }
 
+// listMost is list for a match that leaves out few rows. It counts those, which rest must describe.
+func (t *table[T]) listMost(tx *Tx, namespace string, match, rest *conditions, listing model.Listing) ([]T, int, error) {
+	rows, err := t.window(tx, namespace, match, listing)
+	if err != nil {
+		return nil, 0, err
+	}
+	total, err := tx.tallied(namespace, t.name)
+	if err != nil {
+		return nil, 0, err
+	}
+	leftOut, err := t.count(tx, namespace, rest)
+	return rows, total - leftOut, err
+}
+
 func isLastPage(rows int, window model.Window) bool {
 	return rows < window.Limit && (rows > 0 || window.Offset == 0)
 }
 
 func (t *table[T]) count(tx *Tx, owner any, match *conditions) (int, error) {
 	if match.sql == "" && t.owner == "namespace" {
-		return one(tx, column[int], `SELECT coalesce(max(total), 0) FROM row_counts WHERE namespace = ? AND table_name = ?`, owner, t.name)
+		return tx.tallied(owner.(string), t.name)
 	}
 	return one(tx, column[int], "SELECT count(*) FROM "+t.name+" WHERE "+t.owner+" = ?"+match.sql, append([]any{owner}, match.args...)...)
 }
@@ -189,59 +200,5 @@ func (t *table[T]) tally(tx *Tx, owner any, change int64) error {
 	if t.owner != "namespace" {
 		return nil
 	}
-	return tx.exec(`INSERT INTO row_counts (namespace, table_name, total) VALUES (?, ?, ?)
-		ON CONFLICT (namespace, table_name) DO UPDATE SET total = row_counts.total + excluded.total`, owner, t.name, change)
-}
-
-// Holdings counts a namespace's agent data, expired memories included.
-func (tx *Tx) Holdings(namespace string) (h model.Holdings, err error) {
-	totals := map[string]*int{
-		sessions.name: &h.Sessions, characters.name: &h.Characters, worldBooks.name: &h.WorldBooks,
-		memories.name: &h.Memories, documents.name: &h.Documents, aiModels.name: &h.Models,
-	}
-	var name string
-	var total int
-	err = tx.each([]any{&name, &total}, func() error {
-		*totals[name] = total
-		return nil
-	}, `SELECT table_name, total FROM row_counts WHERE namespace = ?`, namespace)
-	return h, err
-}
-
-// rawColumn stores JSON as it is, and none as NULL.
-type rawColumn struct{ value *jsontext.Value }
-
-func (c rawColumn) Value() (driver.Value, error) {
-	if len(*c.value) == 0 {
-		return nil, nil
-	}
-	return string(*c.value), nil
-}
-
-func (c rawColumn) Scan(source any) error {
-	var text string
-	err := optional{&text}.Scan(source)
-	if *c.value = nil; text != "" {
-		*c.value = jsontext.Value(text)
-	}
-	return err
-}
-
-// optional stores an empty text as NULL, as a foreign key needs.
-type optional struct{ text *string }
-
-func (c optional) Value() (driver.Value, error) {
-	if *c.text == "" {
-		return nil, nil
-	}
-	return *c.text, nil
-}
-
-func (c optional) Scan(source any) error {
-	text, ok := source.(string)
-	if !ok && source != nil {
-		return fmt.Errorf("a text column holds %T", source)
-	}
-	*c.text = text
-	return nil
+	return tx.tally(owner.(string), t.name, change)
 }

@@ -1,10 +1,13 @@
 package db
 
 import (
+	"slices"
+
 	"github.com/catflap/catflap/db/model"
 )
 
 const (
+	specTable   = "tool_specs"
 	specColumns = `s.id, s.namespace, s.group_name, s.name, v.version, v.description, v.input_schema, v.annotations, v.saved_at, v.saved_by`
 	specJoin    = `FROM tool_specs s JOIN tool_spec_versions v ON v.spec_id = s.id`
 )
@@ -26,7 +29,8 @@ func (tx *Tx) ToolSpecs(namespace, group, nameFilter string, window model.Window
 		from, args = from+` AND `+contains("s.name"), append(args, literally(nameFilter))
 	}
 	// The page is chosen from the index alone; only its rows are joined to their schemas.
-	ids, total, err := page(tx, column[string], "s.id", from, "s.group_name, s.name", window, args...)
+	ids, err := all(tx, column[string], `SELECT s.id `+from+` ORDER BY s.group_name, s.name LIMIT ? OFFSET ?`,
+		slices.Concat(args, []any{window.Limit, window.Offset})...)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -37,7 +41,13 @@ func (tx *Tx) ToolSpecs(namespace, group, nameFilter string, window model.Window
 			return nil, 0, err
 		}
 	}
-	return specs, total, nil
+	total := window.Offset + len(ids)
+	if group == "" && nameFilter == "" {
+		total, err = tx.tallied(namespace, specTable)
+	} else if !isLastPage(len(ids), window) {
+		total, err = one(tx, column[int], `SELECT count(*) `+from, args...)
+	}
+	return specs, total, err
 }
 
 // ToolSpec finds one version of a spec; version 0 is the latest.
@@ -55,10 +65,18 @@ func (tx *Tx) ToolSpecVersions(specID string) ([]model.ToolSpec, error) {
 
 // AddToolSpecVersion stores spec as the next version of its name, and sets its ID and Version.
 func (tx *Tx) AddToolSpecVersion(spec *model.ToolSpec) error {
-	err := tx.each([]any{&spec.ID, &spec.Version}, func() error { return nil },
+	revived, err := tx.change(`UPDATE tool_specs SET deleted = 0 WHERE namespace = ? AND group_name = ? AND name = ? AND deleted = 1`,
+		spec.Namespace, spec.Group, spec.Name)
+	if err != nil {
+		return err
+	}
+	err = tx.each([]any{&spec.ID, &spec.Version}, func() error { return nil },
 		`INSERT INTO tool_specs (id, namespace, group_name, name, version, deleted) VALUES (?, ?, ?, ?, 1, 0)
-		ON CONFLICT (namespace, group_name, name) DO UPDATE SET version = tool_specs.version + 1, deleted = 0
+		ON CONFLICT (namespace, group_name, name) DO UPDATE SET version = tool_specs.version + 1
 		RETURNING id, version`, model.NewID(), spec.Namespace, spec.Group, spec.Name)
+	if err == nil && (spec.Version == 1 || revived > 0) {
+		err = tx.tally(spec.Namespace, specTable, 1)
+	}
 	if err != nil {
 		return err
 	}
@@ -75,7 +93,11 @@ func (tx *Tx) ToolSpecUsers(specID string) ([]string, error) {
 
 // DeleteToolSpec removes a spec. Old releases that pin it stay whole, so that they can be made live again.
 func (tx *Tx) DeleteToolSpec(spec *model.ToolSpec) error {
-	if err := tx.exec(`UPDATE tool_specs SET deleted = 1 WHERE id = ?`, spec.ID); err != nil {
+	removed, err := tx.change(`UPDATE tool_specs SET deleted = 1 WHERE id = ? AND deleted = 0`, spec.ID)
+	if err != nil {
+		return err
+	}
+	if err := tx.tally(spec.Namespace, specTable, -removed); err != nil {
 		return err
 	}
 	return tx.purgeToolSpecs(spec.Namespace)

@@ -3,12 +3,8 @@ package db
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
-	"fmt"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -145,32 +141,4 @@ func literally(text string) string {
 		}
 	}
 	return "%" + likeEscaper.Replace(string(lowered)) + "%"
-}
-
-// asJSON stores a small structure in a TEXT column, as an argument or as a scan target.
-func asJSON[T any](value *T) jsonColumn[T] { return jsonColumn[T]{value} }
-
-type jsonColumn[T any] struct{ value *T }
-
-func (c jsonColumn[T]) Value() (driver.Value, error) {
-	encoded, err := json.Marshal(c.value, json.Deterministic(true))
-	return string(encoded), err
-}
-
-func (c jsonColumn[T]) Scan(source any) error {
-	text, ok := source.(string)
-	if !ok {
-		return fmt.Errorf("a JSON column holds %T", source)
-	}
-	return json.Unmarshal([]byte(text), c.value)
-}
-
-// hashColumn scans a BLOB into a model.Hash.
-type hashColumn struct{ hash *model.Hash }
-
-func (c hashColumn) Scan(source any) error {
-	if raw, ok := source.([]byte); !ok || copy(c.hash[:], raw) != len(c.hash) {
-		return errors.New("a hash column holds no hash")
-	}
-	return nil
 }

@@ -61,6 +61,7 @@ CREATE TABLE sessions (
 ) STRICT;
 
 CREATE INDEX sessions_listed ON sessions (namespace, created_at, seq, archived);
+CREATE INDEX sessions_archived ON sessions (namespace, created_at, seq) WHERE archived = 1;
 CREATE INDEX sessions_by_character ON sessions (namespace, character_id, created_at, seq);
 
 CREATE TABLE messages (
