@@ -2,11 +2,9 @@ package search
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"iter"
 	"math"
-	"slices"
 )
 
 // blockBytes keeps a block of rare terms within one page of either database.
@@ -130,9 +128,9 @@ func Merge(runs []Run, deleted Set) []Block {
 	var joined []byte
 	entries, order := sortedEntries(runs)
 	for i, key := range order {
-		e := &entries[key.entry]
+		e := &entries[key.place]
 		postings = decode(postings, e.list, e.base, deleted)
-		if len(postings) == 0 || i+1 < len(order) && order[i+1].head == key.head && bytes.Equal(entries[order[i+1].entry].term, e.term) {
+		if len(postings) == 0 || i+1 < len(order) && order[i+1].head == key.head && bytes.Equal(entries[order[i+1].place].term, e.term) {
 			continue
 		}
 		previous := 0
@@ -154,12 +152,6 @@ type entry struct {
 	base       int
 }
 
-// sortKey stands for an entry while sorting. Its term's first eight bytes settle most comparisons.
-type sortKey struct {
-	head  uint64
-	entry int
-}
-
 func sortedEntries(runs []Run) ([]entry, []sortKey) {
 	count := 0
 	for _, run := range runs {
@@ -167,20 +159,11 @@ func sortedEntries(runs []Run) ([]entry, []sortKey) {
 			count++
 		}
 	}
-	entries, order := make([]entry, 0, count), make([]sortKey, 0, count)
+	entries := make([]entry, 0, count)
 	for _, run := range runs {
 		for term, list := range run.Block.lists() {
-			var head [8]byte
-			copy(head[:], term)
-			order = append(order, sortKey{binary.BigEndian.Uint64(head[:]), len(entries)})
 			entries = append(entries, entry{term, list, run.Base})
 		}
 	}
-	slices.SortFunc(order, func(a, b sortKey) int {
-		if a.head != b.head {
-			return cmp.Compare(a.head, b.head)
-		}
-		return cmp.Or(bytes.Compare(entries[a.entry].term, entries[b.entry].term), a.entry-b.entry)
-	})
-	return entries, order
+	return entries, sortTerms(count, func(i int) []byte { return entries[i].term }, bytes.Compare)
 }

@@ -3,9 +3,7 @@ package search
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -41,7 +39,8 @@ func Analyze(title, body string) Text {
 	heading = heading[:min(len(heading), maxTitleTokens)]
 	parts := max(1, (len(tokens)+passageTokens-1)/passageTokens)
 	text := Text{Passages: make([]Passage, parts)}
-	terms := termCounter{places: make(map[string]int, min(2*(len(heading)+len(tokens)), 4096))}
+	expected := min(len(heading)+len(tokens), 4096) * 3 / 2
+	terms := termCounter{places: make(map[string]int, expected), lists: make([]growingList, 0, expected)}
 	for i := range parts {
 		from, to := max(0, i*len(tokens)/parts-overlapTokens), (i+1)*len(tokens)/parts
 		passage := Passage{End: len(body), Tokens: len(heading) + to - from}
@@ -56,9 +55,7 @@ func Analyze(title, body string) Text {
 		terms.endPassage(i, packLength(passage.Tokens))
 		text.Passages[i] = passage
 	}
-	for _, term := range slices.Sorted(maps.Keys(terms.places)) {
-		text.Terms = text.Terms.with([]byte(term), terms.lists[terms.places[term]].encoded)
-	}
+	text.Terms = terms.block()
 	return text
 }
 
@@ -68,9 +65,12 @@ type termCounter struct {
 	lists  []growingList
 	// open are the places of the terms in the current passage.
 	open []int
+	// spare gives each list its first bytes, which are all that most need.
+	spare []byte
 }
 
 type growingList struct {
+	term            string
 	encoded         []byte
 	previous, count int
 }
@@ -95,8 +95,13 @@ func (c *termCounter) count(tokens []token, weight int) {
 func (c *termCounter) add(term string, weight int) {
 	place, known := c.places[term]
 	if !known {
+		const listBytes = 8
+		if len(c.spare) == 0 {
+			c.spare = make([]byte, 64*listBytes)
+		}
 		place = len(c.lists)
-		c.places[term], c.lists = place, append(c.lists, growingList{})
+		c.places[term], c.lists = place, append(c.lists, growingList{term: term, encoded: c.spare[:0:listBytes]})
+		c.spare = c.spare[listBytes:]
 	}
 	if c.lists[place].count == 0 {
 		c.open = append(c.open, place)
@@ -108,9 +113,17 @@ func (c *termCounter) endPassage(passage int, length uint8) {
 	for _, place := range c.open {
 		list := &c.lists[place]
 		p := posting{passage, uint8(min(list.count, math.MaxUint8)), length}
-		*list = growingList{encoded: appendPosting(list.encoded, list.previous, p), previous: passage}
+		list.encoded, list.previous, list.count = appendPosting(list.encoded, list.previous, p), passage, 0
 	}
 	c.open = c.open[:0]
+}
+
+func (c *termCounter) block() Block {
+	block := make(Block, 0, 12*len(c.lists))
+	for _, key := range sortTerms(len(c.lists), func(place int) string { return c.lists[place].term }, strings.Compare) {
+		block = block.with([]byte(c.lists[key.place].term), c.lists[key.place].encoded)
+	}
+	return block
 }
 
 // groupTerm marks the passages of a group. It sorts before every word, and no query can spell it.

@@ -8,8 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
@@ -142,14 +140,4 @@ func foldCluster(cluster string) string {
 		return r
 	}, norm.NFKD.String(cluster))
 	return norm.NFC.String(plainLetters.Replace(caseFolder.String(bare)))
-}
-
-// stem gives the English stem of a word. The rules touch no other script.
-func stem(word string) string {
-	if len(word) < 3 {
-		return word
-	}
-	env := snowballstem.NewEnv(word)
-	english.Stem(env)
-	return env.Current()
 }
