@@ -112,15 +112,6 @@ func keepAside(dir string, names ...string) (kept string, err error) {
 	return kept, nil
 }
 
-func copyDurably(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	return writeDurably(to, source)
-}
-
 // afterRestore ends the sign-ins that the backup would bring back, and records the restore.
 func (tx *Tx) afterRestore(backup string) error {
 	return errors.Join(tx.exec(`DELETE FROM sign_ins`), tx.exec(`DELETE FROM setup_links`), tx.auditLocal("restore", backup))

@@ -211,7 +211,7 @@ func TestBackupReplacesOnlyABackup(t *testing.T) {
 	notes := filepath.Join(t.TempDir(), "notes.txt")
 	noError(t, os.WriteFile(notes, []byte("mine"), 0o600))
 	for path, says := range map[string]string{
-		notes: "not a Catflap backup", t.TempDir(): "not a file",
+		notes: "not a Catflap backup", t.TempDir(): "not a file", filepath.Join(t.TempDir(), "absent", "x.db"): "there is no folder",
 		filepath.Join(store.dir, FileName): "data folder", filepath.Join(store.dir, KeyFileName): "data folder",
 	} {
 		_, err := store.Backup(t.Context(), path)

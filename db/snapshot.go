@@ -110,6 +110,9 @@ func (s *Store) Backup(ctx context.Context, path string) (int64, error) {
 func (s *Store) checkReplaceable(path string) error {
 	existing, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(filepath.Dir(path)); err != nil {
+			return fmt.Errorf("there is no folder %s; create it first", filepath.Dir(path))
+		}
 		return nil
 	} else if err != nil {
 		return err

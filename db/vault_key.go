@@ -10,7 +10,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -119,34 +118,4 @@ func findKey(dir string, given secretKey, id []byte) (secretKey, error) {
 	}
 	return nil, &model.Error{Code: model.Conflict, Cause: err, Message: "credentials cannot be read or saved: " + cause +
 		`; put the key back or run "catflap secret-key recover" (or "reset" to start afresh), then restart Catflap`}
-}
-
-// writeDurably replaces a file so that a crash leaves either the old content or all of the new.
-func writeDurably(path string, content io.Reader) error {
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = io.Copy(file, content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return renameDurably(file.Name(), path)
-}
-
-func renameDurably(from, to string) error {
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	syncFolder(filepath.Dir(to))
-	return nil
-}
-
-// syncFolder makes a folder's entries durable where the system can: Windows cannot.
-func syncFolder(dir string) {
-	if folder, err := os.Open(dir); err == nil {
-		_ = folder.Sync()
-		_ = folder.Close()
-	}
 }

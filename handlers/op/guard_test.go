@@ -13,7 +13,7 @@ import (
 
 type greet struct {
 	Name  string `json:"name" jsonschema:"required,pattern=^[a-z]+$"`
-	Times int    `json:"times,omitzero" jsonschema:"default=2"`
+	Times int    `json:"times,omitzero" jsonschema:"default=2,minimum=1"`
 	Note  string `json:"note,omitzero"`
 }
 
@@ -56,6 +56,8 @@ func TestGuardOrder(t *testing.T) {
 		{op.Bound{}, writer, `{"confirm":true}`, model.InvalidInput, "name → is required"},
 		{ready, writer, `{"name":"A"}`, model.InvalidInput, "name → should match pattern '^[a-z]+$'"},
 		{ready, writer, `{"name":"a","nome":1}`, model.InvalidInput, "nome → is not a known field"},
+		{ready, writer, `{"nome":"a"}`, model.InvalidInput, "nome → is not a known field"},
+		{ready, writer, `{"name":"a","times":-1}`, model.InvalidInput, "times → should be at least 1"},
 		{ready, writer, `{"name":"a","times":"2"}`, model.InvalidInput, "times → should be integer, not string"},
 		{ready, writer, `{"name":"a","times":1e30}`, model.InvalidInput, "times → should be a whole number"},
 		{ready, writer, `{"name":"a","times":1e999999}`, model.InvalidInput, "times → has more than 400 digits"},

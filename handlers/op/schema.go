@@ -3,17 +3,12 @@ package op
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"github.com/santhosh-tekuri/jsonschema/v6/kind"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -93,47 +88,6 @@ func (s *Schema) validate(instance map[string]any) error {
 		return model.Invalid(field, "%s", problem)
 	}
 	return err
-}
-
-var english = message.NewPrinter(language.English)
-
-// firstProblem picks one failure, the same one every time, and names its field.
-func firstProblem(failure *jsonschema.ValidationError) (field, problem string) {
-	for len(failure.Causes) > 0 {
-		failure = slices.MinFunc(failure.Causes, func(a, b *jsonschema.ValidationError) int {
-			return slices.Compare(a.InstanceLocation, b.InstanceLocation)
-		})
-	}
-	path := failure.InstanceLocation
-	switch k := failure.ErrorKind.(type) {
-	case *kind.Required:
-		path, problem = append(slices.Clip(path), k.Missing[0]), "is required"
-	case *kind.AdditionalProperties:
-		path, problem = append(slices.Clip(path), slices.Min(k.Properties)), "is not a known field"
-	case *kind.Type:
-		problem = fmt.Sprintf("should be %s, not %s", strings.Join(k.Want, " or "), k.Got)
-	// The library would quote the value in the next two, and it may be a secret.
-	case *kind.Pattern:
-		problem = fmt.Sprintf("should match pattern '%s'", k.Want)
-	case *kind.Format:
-		problem = "should be a valid " + k.Want
-	case *kind.MinLength:
-		if problem = fmt.Sprintf("should have at least %d characters", k.Want); k.Want == 1 {
-			problem = "must not be empty"
-		}
-	case *kind.MaxLength:
-		problem = fmt.Sprintf("should have at most %d characters", k.Want)
-	default:
-		problem = k.LocalizedString(english)
-	}
-	return fieldName(path), problem
-}
-
-func fieldName(path []string) string {
-	if len(path) == 0 {
-		return "arguments"
-	}
-	return shorten(strings.Join(path, "."), maxLoggedName)
 }
 
 // compilePattern leaves to the backend the patterns that Go cannot read, such as lookaheads:

@@ -46,11 +46,12 @@ type Event struct {
 func ReadEvent(in *bufio.Reader) (event Event, err error) {
 	for {
 		line, tooLarge, err := ReadLine(in)
-		if len(line) == 0 && (event.ID != "" || len(event.Data) > 0) {
+		switch {
+		case len(line) == 0 && (event.ID != "" || len(event.Data) > 0):
 			return event, nil
-		} else if err != nil {
+		case err != nil:
 			return Event{}, err
-		} else if len(line) == 0 {
+		case len(line) == 0:
 			event = Event{} // An empty event leaves nothing to the next.
 		}
 		field, value, _ := bytes.Cut(line, []byte(":"))
