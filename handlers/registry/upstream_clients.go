@@ -1,14 +1,10 @@
 package registry
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"sync"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
@@ -146,86 +142,4 @@ func (c *Catalog) listed(u *model.Upstream, listing upstream.Listing) {
 			}
 		}
 	}
-}
-
-// survey is the outcome of fetching an upstream's lists.
-type survey struct {
-	upstream.Listing
-	// problem is empty when that worked. lastWords is the end of a failed command's stderr.
-	problem, lastWords string
-}
-
-// record stores a survey if it says something new about the generation that was surveyed.
-func (c *Catalog) record(ctx context.Context, surveyed *model.Upstream, found survey) (changed bool, err error) {
-	merge := func(tx *db.Tx) (*model.Upstream, error) {
-		stored, err := tx.Upstream(surveyed.Namespace, surveyed.Name)
-		if model.CodeOf(err) == model.NotFound {
-			return nil, nil
-		} else if err != nil || stored.ID != surveyed.ID || stored.Generation != surveyed.Generation || !found.update(&stored) {
-			return nil, err
-		}
-		return &stored, nil
-	}
-	if news, err := db.Get(ctx, c.store, merge); news == nil {
-		return false, err
-	}
-	err = c.store.Write(ctx, func(tx *db.Tx) error {
-		news, err := merge(tx)
-		if news == nil {
-			return err
-		}
-		return tx.SaveUpstream(news)
-	})
-	c.refreshOrLog(ctx)
-	return err == nil, err
-}
-
-// update brings u in line with the survey, and reports whether that changed it. A failure keeps the lists.
-func (s survey) update(u *model.Upstream) (changed bool) {
-	if changed, u.ListProblem = u.ListProblem != s.problem, s.problem; s.problem != "" {
-		return changed
-	}
-	old, next, now := u.Offer, s.Offer, model.Now()
-	if s.Private {
-		next.Resources = old.Resources
-	}
-	if !s.Surveyed {
-		next.Tools = withConditional(next.Tools, old.Tools)
-	}
-	next.Tools, next.Prompts = dated(next.Tools, old.Tools, now), dated(next.Prompts, old.Prompts, now)
-	next.Resources, next.Templates = dated(next.Resources, old.Resources, now), dated(next.Templates, old.Templates, now)
-	before, _ := json.Marshal(old) // Both were read from JSON.
-	after, _ := json.Marshal(next)
-	if u.ListedAt != 0 && bytes.Equal(before, after) {
-		return changed
-	}
-	u.Offer, u.ListedAt = next, now
-	return true
-}
-
-// withConditional keeps, at the end, the tools that only some connections are shown.
-func withConditional(fetched, stored []model.Listed) []model.Listed {
-	tools := slices.Clone(fetched)
-	for _, tool := range stored {
-		if !tool.Conditional {
-			continue
-		}
-		if at := slices.IndexFunc(tools, func(t model.Listed) bool { return t.Key == tool.Key }); at >= 0 {
-			tool.Listing, tools = tools[at].Listing, slices.Concat(tools[:at], tools[at+1:])
-		}
-		tools = append(tools, tool)
-	}
-	return tools
-}
-
-func dated(fetched, stored []model.Listed, now model.Time) []model.Listed {
-	since := map[string]model.Time{}
-	for _, entry := range stored {
-		since[entry.Key] = entry.Since
-	}
-	entries := slices.Clone(fetched)
-	for i := range entries {
-		entries[i].Since = cmp.Or(since[entries[i].Key], now)
-	}
-	return entries
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/op"
 )
 
 var (
@@ -15,6 +16,8 @@ var (
 	urlParts   = regexp.MustCompile(`^(?:[a-zA-Z]+://(?:([^/?#]*)@)?[^/?#]*|\{IP_PORT\})?((?s:.*))$`)
 	queryParam = regexp.MustCompile(`[?&]([^=&#]+)=([^&#]+)`)
 )
+
+func namedLikeSecret(name string) bool { return op.LooksSecret(name) || strings.EqualFold(name, "key") }
 
 // maskURL hides a URL's password or lone token, the values of parameters that are named like
 // secrets, and the listed pieces. The scheme, host and port always stay readable.
