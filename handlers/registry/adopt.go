@@ -48,19 +48,14 @@ func (a *Adoption) Spec(d *SpecDefinition, note string) error {
 // Server publishes a server and gives it keys. One that was made or edited here is left alone
 // unless forced, keys included: they would open tools that their holders never had.
 func (a *Adoption) Server(d ServerDefinition, secrets []string) error {
-	if !fitUniqueKey.MatchString(d.UniqueKey) || strings.EqualFold(d.UniqueKey, "sse") {
+	if !fitUniqueKey.MatchString(d.UniqueKey) || checkUniqueKey(d.UniqueKey) != nil {
 		a.report("server", d.UniqueKey, Skipped, `a unique key holds only letters, digits, dots, dashes and underscores, and is not "sse"; change it and import again`)
 		return nil
 	}
 	if utf8.RuneCountInString(d.Name) > 200 {
 		return model.Invalid("name", "should have at most 200 characters")
 	}
-	action := Changed
-	server, err := a.tx.Server(a.caller.Namespace, d.UniqueKey)
-	if model.CodeOf(err) == model.NotFound {
-		action = Created
-		server, err = newServer(a.tx, a.caller.Namespace, &d)
-	}
+	server, action, err := findOrCreateServer(a.tx, a.caller.Namespace, &d)
 	if err != nil {
 		return err
 	}
@@ -84,13 +79,8 @@ func (a *Adoption) Server(d ServerDefinition, secrets []string) error {
 		a.report("server", d.UniqueKey, Skipped, "it was made or edited in Catflap, so its tools and keys stay as they are; force the import to overwrite it")
 		return nil
 	}
-	if action == Created || !sameBindings(tools, live) {
-		if err := saveDraft(a.tx, &server, tools); err != nil {
-			return err
-		}
-		if err := a.publish(a.tx, &server, tools, a.caller, "imported from "+a.source); err != nil {
-			return err
-		}
+	if err := a.install(&server, action, tools, live, "imported from "+a.source); err != nil {
+		return err
 	}
 	note, err := a.unplacedServices(tools)
 	if err != nil {

@@ -1,12 +1,9 @@
 package registry
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
@@ -63,7 +60,7 @@ type applier struct {
 	changes []Change
 	// versions maps the file's own numbering of spec versions to the stored one.
 	versions map[string]int
-	// surveys holds what each upstream said, and is empty in a dry run, which starts nothing.
+	// surveys holds what each upstream said, and is nil in a dry run, which starts nothing.
 	surveys map[string]survey
 }
 
@@ -148,107 +145,7 @@ func saveOlderSpec(tx *db.Tx, caller *op.Caller, d *SpecDefinition) (model.ToolS
 	return saveSpec(tx, caller, d)
 }
 
-// serverDigest fingerprints all of a server that an apply overwrites.
-func serverDigest(server *model.Server, draft, live []model.Binding) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %t %t %x %x",
-		server.Name, server.Description, server.LogBodies, server.ToolSearch, fingerprint(draft), fingerprint(live))))
-}
-
 func editedOutside(kind, name string) error {
 	return model.Errorf(model.Conflict, "%s %q was edited outside this file since it was last applied; "+
 		"see those edits with catflap export, or overwrite them with --force", kind, name)
-}
-
-func (a *applier) applyServer(entry *ConfigServer) error {
-	action := Changed
-	server, err := a.tx.Server(a.caller.Namespace, entry.UniqueKey)
-	if model.CodeOf(err) == model.NotFound {
-		action = Created
-		server, err = newServer(a.tx, a.caller.Namespace, &entry.ServerDefinition)
-	}
-	if err != nil {
-		return err
-	}
-	draft, live, err := draftAndLive(a.tx, &server)
-	if err != nil {
-		return err
-	}
-	tools, err := a.resolveAll(a.tx, server.Namespace, a.withStoredVersions(entry.Tools), live, draft)
-	if err != nil {
-		return err
-	}
-
-	before, lastApplied := serverDigest(&server, draft, live), server.AppliedDigest
-	server.Name, server.Description, server.LogBodies = cmp.Or(entry.Name, entry.UniqueKey), entry.Description, entry.LogBodies
-	server.ToolSearch = entry.ToolSearch
-	server.AppliedDigest = serverDigest(&server, tools, tools)
-	switch {
-	case action == Created:
-	case before == server.AppliedDigest:
-		action = Unchanged
-	case before != lastApplied && !a.force:
-		return editedOutside("server", entry.UniqueKey)
-	}
-	if action != Unchanged {
-		if err := saveDraft(a.tx, &server, tools); err != nil {
-			return err
-		}
-	}
-	if action == Created || !sameBindings(tools, live) {
-		if err := a.publish(a.tx, &server, tools, a.caller, "applied"); err != nil {
-			return err
-		}
-	}
-
-	first := len(a.changes)
-	a.report("server", entry.UniqueKey, action, strings.Join(a.catalog.federate(tools).warnings(), "; "))
-	if err := a.applyKeys(&server, entry.Keys, before != lastApplied); err != nil {
-		return err
-	}
-	if err := a.applyIssuer(&server, entry.OAuth); err != nil {
-		return err
-	}
-	if err := a.applySwitches(&server, entry.Switches, tools); err != nil {
-		return err
-	}
-	if countChanges(a.changes[first:]) == 0 && lastApplied == server.AppliedDigest {
-		return nil
-	}
-	return a.tx.SaveServer(&server)
-}
-
-func (a *applier) withStoredVersions(tools []model.Binding) []model.Binding {
-	tools = slices.Clone(tools)
-	for i, tool := range tools {
-		if stored, ok := a.versions[model.SpecName(cmp.Or(tool.ToolGroup, model.DefaultGroup), tool.ToolName, tool.ToolVersion)]; ok {
-			tools[i].ToolVersion = stored
-		}
-	}
-	return tools
-}
-
-func (a *applier) applySwitches(server *model.Server, settings []SwitchSetting, tools []model.Binding) error {
-	if settings == nil {
-		return nil
-	}
-	before, err := a.tx.Switches(server.ID)
-	if err != nil {
-		return err
-	}
-	for _, old := range before {
-		if err := a.tx.SetSwitch(server.ID, switchOf(nil, old.Tool)); err != nil {
-			return err
-		}
-	}
-	infos := a.catalog.infosOf(tools)
-	for i, setting := range settings {
-		if err := setting.store(a.tx, server, infos); err != nil {
-			return model.Within(fmt.Sprintf("switches.%d", i), err)
-		}
-	}
-	after, err := a.tx.Switches(server.ID)
-	if !slices.Equal(before, after) {
-		a.report("switches", server.UniqueKey, Changed, "")
-	}
-	return err
 }

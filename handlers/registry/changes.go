@@ -46,7 +46,7 @@ func Compare(before, after []model.Binding) (changes []EntryChange) {
 	}
 	for i := range after {
 		name := bindingName(&after[i])
-		if old := unmatched[name]; old == nil || !sameBindings([]model.Binding{*old}, after[i:i+1]) {
+		if old := unmatched[name]; old == nil || !sameBinding(old, &after[i]) {
 			changes = append(changes, EntryChange{name, old, &after[i]})
 		}
 		delete(unmatched, name)

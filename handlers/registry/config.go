@@ -24,7 +24,7 @@ type ConfigSpec struct {
 type ConfigServer struct {
 	ServerDefinition
 	Keys     []KeyDefinition `json:"keys,omitempty"`
-	Switches []SwitchSetting `json:"switches,omitzero" doc:"When given, every other switch of the server is reset."`
+	Switches []SwitchSetting `json:"switches,omitzero" doc:"When given, every other switch of these tools is reset."`
 	OAuth    *model.Issuer   `json:"oauth,omitzero" doc:"Also accept this issuer's access tokens."`
 }
 

@@ -39,6 +39,10 @@ func fingerprint(bindings []model.Binding) []byte {
 
 func sameBindings(a, b []model.Binding) bool { return bytes.Equal(fingerprint(a), fingerprint(b)) }
 
+func sameBinding(a, b *model.Binding) bool {
+	return sameBindings([]model.Binding{*a}, []model.Binding{*b})
+}
+
 func draftAndLive(tx *db.Tx, server *model.Server) (draft, live []model.Binding, err error) {
 	if draft, err = tx.Bindings(server.ID, model.Draft); err != nil {
 		return nil, nil, err
@@ -151,7 +155,7 @@ func (in SetServerTool) Run(ctx context.Context, s *Service, r *op.Request) (Ser
 		if err := s.resolve(tx, server.Namespace, &in.Binding, &draft[at]); err != nil {
 			return "", err
 		}
-		if sameBindings(draft[at:at+1], []model.Binding{in.Binding}) {
+		if sameBinding(&draft[at], &in.Binding) {
 			return op.Unchanged, nil
 		}
 		draft[at] = in.Binding

@@ -61,6 +61,7 @@ func (s *Service) exportServer(tx *db.Tx, server *model.Server) (entry ConfigSer
 	if entry.Tools, err = tx.Bindings(server.ID, server.LiveRelease); err != nil {
 		return entry, err
 	}
+	entry.Tools = withoutDeletedUpstreams(entry.Tools)
 	if entry.OAuth, err = issuerOf(tx, server); err != nil {
 		return entry, err
 	}
@@ -80,6 +81,11 @@ func (s *Service) exportServer(tx *db.Tx, server *model.Server) (entry ConfigSer
 		}
 	}
 	return entry, err
+}
+
+// withoutDeletedUpstreams drops the entries that a rollback has brought back without their upstream. They offer nothing.
+func withoutDeletedUpstreams(bindings []model.Binding) []model.Binding {
+	return slices.DeleteFunc(slices.Clone(bindings), func(b model.Binding) bool { return isFederated(b) && b.Source == nil })
 }
 
 // exportSpecs lists the latest specs, each after any older version of it that a server pins.
@@ -111,7 +117,7 @@ func exportSpecs(latest []model.ToolSpec, servers []ConfigServer) []ConfigSpec {
 	})
 	entries := make([]ConfigSpec, len(specs))
 	for i, spec := range specs {
-		entries[i].SpecDefinition = SpecDefinition{spec.Group, spec.Name, spec.Description, spec.InputSchema, spec.Annotations}
+		entries[i].SpecDefinition = *definitionOf(&spec)
 		if listed[version{spec.ID, spec.Version}] {
 			entries[i].Version = spec.Version
 		}

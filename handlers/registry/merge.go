@@ -22,14 +22,13 @@ import (
 // Merge adds a document's tools to a server, which it creates if need be, inside the caller's transaction.
 // Unlike an apply it takes nothing away, and replaces work done by hand only when told to overwrite.
 func (s *Service) Merge(tx *db.Tx, caller *op.Caller, uniqueKey string, from *DocumentTools, overwrite bool) ([]Change, error) {
-	outcome := Change{Kind: "server", Name: uniqueKey, Action: Changed}
-	server, err := tx.Server(caller.Namespace, uniqueKey)
-	if model.CodeOf(err) == model.NotFound {
-		outcome.Action, outcome.Reason = Created, "clients need a key to it"
-		server, err = newServer(tx, caller.Namespace, &ServerDefinition{UniqueKey: uniqueKey, Name: fmt.Sprintf("%.200s", from.Title)})
-	}
+	server, action, err := findOrCreateServer(tx, caller.Namespace, &ServerDefinition{UniqueKey: uniqueKey, Name: fmt.Sprintf("%.200s", from.Title)})
 	if err != nil {
 		return nil, err
+	}
+	outcome := Change{Kind: "server", Name: uniqueKey, Action: action}
+	if action == Created {
+		outcome.Reason = "clients need a key to it"
 	}
 	before, live, err := draftAndLive(tx, &server)
 	if err != nil {
@@ -146,7 +145,7 @@ func (m *merger) merge(tool *DocumentTool) (Action, []string, error) {
 		m.draft = append(m.draft, binding)
 		return Created, nil, nil
 	}
-	if m.draft[at] = binding; sameBindings([]model.Binding{*old}, m.draft[at:at+1]) {
+	if m.draft[at] = binding; sameBinding(old, &binding) {
 		return Unchanged, nil, nil
 	}
 	return Changed, differences(old, &binding), nil
@@ -187,7 +186,7 @@ func differences(old, now *model.Binding) (reasons []string) {
 	add("description", old.Spec.Description != now.Spec.Description)
 	add("arguments", !bytes.Equal(old.Spec.InputSchema, now.Spec.InputSchema))
 	add("annotations", !reflect.DeepEqual(old.Spec.Annotations, now.Spec.Annotations))
-	add("route", !sameBindings([]model.Binding{{RouteRule: &was}}, []model.Binding{{RouteRule: &is}}))
+	add("route", !sameBinding(&model.Binding{RouteRule: &was}, &model.Binding{RouteRule: &is}))
 	add("credentials", !bytes.Equal(old.Credentials, now.Credentials))
 	if len(parts) > 0 {
 		reasons = append(reasons, "new "+strings.Join(parts, ", "))

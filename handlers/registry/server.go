@@ -144,6 +144,16 @@ func newServer(tx *db.Tx, namespace string, d *ServerDefinition) (model.Server, 
 	return server, tx.InheritRevokedKeys(&server)
 }
 
+// findOrCreateServer gives Changed as the action for a server that was there.
+func findOrCreateServer(tx *db.Tx, namespace string, d *ServerDefinition) (model.Server, Action, error) {
+	server, err := tx.Server(namespace, d.UniqueKey)
+	if model.CodeOf(err) != model.NotFound {
+		return server, Changed, err
+	}
+	server, err = newServer(tx, namespace, d)
+	return server, Created, err
+}
+
 type CreateServer struct{ ServerDefinition }
 
 func (CreateServer) Spec() op.Spec {

@@ -32,7 +32,7 @@ func (setting SwitchSetting) store(tx *db.Tx, server *model.Server, tools []*op.
 	}
 	matched := false
 	for _, tool := range tools {
-		if !(model.Globs{setting.Tool}).Match(tool.Name) {
+		if tool.Name != setting.Tool && !(model.Globs{setting.Tool}).Match(tool.Name) {
 			continue
 		}
 		matched = true

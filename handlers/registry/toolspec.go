@@ -108,6 +108,10 @@ func (d *SpecDefinition) check() error {
 	return op.NewSchema(schema).Check("inputSchema")
 }
 
+func definitionOf(spec *model.ToolSpec) *SpecDefinition {
+	return &SpecDefinition{spec.Group, spec.Name, spec.Description, spec.InputSchema, spec.Annotations}
+}
+
 func (d *SpecDefinition) sameAs(spec *model.ToolSpec) bool {
 	return d.Description == spec.Description && bytes.Equal(d.InputSchema, spec.InputSchema) &&
 		reflect.DeepEqual(d.Annotations, spec.Annotations)

@@ -52,13 +52,9 @@ func (a *Adoption) Draft(uniqueKey string, upstreams []string) error {
 	if !fitUniqueKey.MatchString(uniqueKey) {
 		return model.Invalid("server", "should hold only letters, digits, dots, dashes and underscores")
 	}
-	action := Changed
-	server, err := a.tx.Server(a.caller.Namespace, uniqueKey)
-	if model.CodeOf(err) == model.NotFound {
-		action = Created
-		if server, err = newServer(a.tx, a.caller.Namespace, &ServerDefinition{UniqueKey: uniqueKey}); err == nil {
-			err = a.publish(a.tx, &server, nil, a.caller, "")
-		}
+	server, action, err := findOrCreateServer(a.tx, a.caller.Namespace, &ServerDefinition{UniqueKey: uniqueKey})
+	if err == nil && action == Created {
+		err = a.publish(a.tx, &server, nil, a.caller, "")
 	}
 	if err != nil {
 		return err

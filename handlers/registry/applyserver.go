@@ -1,0 +1,120 @@
+package registry
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// serverDigest fingerprints all of a server that an apply overwrites.
+func serverDigest(server *model.Server, draft, live []model.Binding) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %t %t %x %x",
+		server.Name, server.Description, server.LogBodies, server.ToolSearch, fingerprint(draft), fingerprint(live))))
+}
+
+// switchesMark parts a server's AppliedDigest into its serverDigest and its switchesDigest.
+const switchesMark = " switches:"
+
+func (a *applier) applyServer(entry *ConfigServer) error {
+	server, action, err := findOrCreateServer(a.tx, a.caller.Namespace, &entry.ServerDefinition)
+	if err != nil {
+		return err
+	}
+	draft, live, err := draftAndLive(a.tx, &server)
+	if err != nil {
+		return err
+	}
+	tools, err := a.resolveAll(a.tx, server.Namespace, a.withStoredVersions(entry.Tools), live, draft)
+	if err != nil {
+		return err
+	}
+
+	stored := server
+	server.Name, server.Description = cmp.Or(entry.Name, entry.UniqueKey), entry.Description
+	server.LogBodies, server.ToolSearch = entry.LogBodies, entry.ToolSearch
+	before, after := serverDigest(&stored, draft, live), serverDigest(&server, tools, tools)
+	lastApplied, lastSwitches, _ := strings.Cut(stored.AppliedDigest, switchesMark)
+	switch {
+	case action == Created:
+	case before == after:
+		action = Unchanged
+	case before == lastApplied || a.force:
+	case server != stored || !sameOffer(tools, withoutDeletedUpstreams(live)):
+		return editedOutside("server", entry.UniqueKey)
+	default: // The file says what is live, as an export does, so only the draft could be lost.
+		if err := a.checkPublished(&server, draft); err != nil {
+			return err
+		}
+	}
+	if err := a.install(&server, action, tools, live, "applied"); err != nil {
+		return err
+	}
+
+	first := len(a.changes)
+	a.report("server", entry.UniqueKey, action, strings.Join(a.catalog.federate(tools).warnings(), "; "))
+	if err := a.applyKeys(&server, entry.Keys, before != lastApplied); err != nil {
+		return err
+	}
+	if err := a.applyIssuer(&server, entry.OAuth); err != nil {
+		return err
+	}
+	if entry.Switches != nil {
+		if lastSwitches, err = a.applySwitches(&server, entry.Switches, tools, lastSwitches); err != nil {
+			return err
+		}
+	}
+	if server.AppliedDigest = after; lastSwitches != "" {
+		server.AppliedDigest += switchesMark + lastSwitches
+	}
+	if countChanges(a.changes[first:]) == 0 && server.AppliedDigest == stored.AppliedDigest {
+		return nil
+	}
+	return a.tx.SaveServer(&server)
+}
+
+// sameOffer is sameBindings, whatever numbers the versions of their specs have.
+func sameOffer(a, b []model.Binding) bool {
+	return slices.EqualFunc(a, b, func(x, y model.Binding) bool {
+		x.ToolVersion, y.ToolVersion = 0, 0
+		return sameBinding(&x, &y) && (x.Spec == nil || definitionOf(x.Spec).sameAs(y.Spec))
+	})
+}
+
+// checkPublished refuses a draft that no kept release could bring back.
+func (a *applier) checkPublished(server *model.Server, draft []model.Binding) error {
+	releases, err := a.tx.Releases(server.ID)
+	if err != nil {
+		return err
+	}
+	for _, release := range releases {
+		if published, err := a.tx.Bindings(server.ID, release.Number); err != nil || sameBindings(published, draft) {
+			return err
+		}
+	}
+	return model.Errorf(model.Conflict, "server %q has unpublished changes; publish or discard them, or overwrite them with --force", server.UniqueKey)
+}
+
+// install makes tools a server's draft and its live release.
+func (a *applier) install(server *model.Server, action Action, tools, live []model.Binding, note string) error {
+	if action == Unchanged {
+		return nil
+	}
+	if err := saveDraft(a.tx, server, tools); err != nil || (action != Created && sameBindings(tools, live)) {
+		return err
+	}
+	return a.publish(a.tx, server, tools, a.caller, note)
+}
+
+func (a *applier) withStoredVersions(tools []model.Binding) []model.Binding {
+	tools = slices.Clone(tools)
+	for i, tool := range tools {
+		if stored, ok := a.versions[model.SpecName(cmp.Or(tool.ToolGroup, model.DefaultGroup), tool.ToolName, tool.ToolVersion)]; ok {
+			tools[i].ToolVersion = stored
+		}
+	}
+	return tools
+}
