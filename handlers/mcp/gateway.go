@@ -31,6 +31,7 @@ type Gateway struct {
 	Config
 	signer    *signer
 	nodes     *nodes
+	bodies    *bodies
 	calls     *calls
 	listeners *listeners
 	interests *interests
@@ -53,7 +54,7 @@ func New(ctx context.Context, config Config) *Gateway {
 	g := &Gateway{
 		Config: config, signer: newSigner(config.Store.Vault().Derive("mcp session")),
 		nodes: newNodes(config.Store, config.Log), calls: newCalls(), listeners: newListeners(streams),
-		interests: newInterests(),
+		interests: newInterests(), bodies: newBodies(),
 	}
 	g.closing, g.close = context.WithCancel(ctx)
 	config.Catalog.Watch(g.listeners.serverChanged)

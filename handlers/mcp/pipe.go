@@ -37,9 +37,15 @@ func (p *peer) pipe(ctx context.Context) *pipe {
 
 var errSessionOver = wire.Errorf(wire.ServerError, "the session has ended")
 
-// receive starts the requests of one body. Their replies leave when they are ready.
-func (s *pipe) receive(body []byte, header http.Header) *wire.Error {
-	messages, batch, failure := wire.Parse(body)
+// receive starts the requests of one body. Their replies leave when they are ready, and then the body is released.
+func (s *pipe) receive(body body, header http.Header) *wire.Error {
+	started := false
+	defer func() {
+		if !started {
+			body.release()
+		}
+	}()
+	messages, batch, failure := wire.Parse(body.bytes)
 	if failure != nil {
 		return failure
 	}
@@ -59,7 +65,9 @@ func (s *pipe) receive(body []byte, header http.Header) *wire.Error {
 	if !work.requests[0].stateless {
 		s.wantsNotices.Store(true)
 	}
+	started = true
 	respond := func() {
+		defer body.release()
 		answer, _ := work.run()
 		defer work.release(answer)
 		if !work.cancelled() {

@@ -14,21 +14,24 @@ func newQuota(what string, perKey, total int) quota {
 	return quota{what: what, perKey: perKey, total: total, held: map[string]int{}}
 }
 
-func (q *quota) take(keyID string) error {
-	if q.held[keyID] >= q.perKey {
+func (q *quota) take(keyID string) error { return q.takeMany(keyID, 1) }
+func (q *quota) give(keyID string)       { q.giveMany(keyID, 1) }
+
+func (q *quota) takeMany(keyID string, count int) error {
+	if q.held[keyID]+count > q.perKey {
 		return fmt.Errorf("this key is at its limit of %d %s; try again when one has ended", q.perKey, q.what)
 	}
-	if q.sum >= q.total {
+	if q.sum+count > q.total {
 		return fmt.Errorf("the server is at its limit of %d %s; try again later", q.total, q.what)
 	}
-	q.held[keyID]++
-	q.sum++
+	q.held[keyID] += count
+	q.sum += count
 	return nil
 }
 
-func (q *quota) give(keyID string) {
-	q.sum--
-	if q.held[keyID]--; q.held[keyID] == 0 {
+func (q *quota) giveMany(keyID string, count int) {
+	q.sum -= count
+	if q.held[keyID] -= count; q.held[keyID] == 0 {
 		delete(q.held, keyID)
 	}
 }

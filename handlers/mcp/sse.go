@@ -66,17 +66,22 @@ func (g *Gateway) SSEMessage(w http.ResponseWriter, r *http.Request) {
 		noSession(w)
 		return
 	}
-	body, ok := readBody(w, r)
-	if !ok {
-		return
-	}
 	if node != g.nodes.self() {
-		g.nodes.relay(w, r, body, node)
+		// Only the other node knows the key, so what is passed on for one server counts as one key's.
+		if body, ok := g.bodies.read(w, r, "forwarded for "+vars["serverKey"]); ok {
+			defer body.release()
+			g.nodes.relay(w, r, body.bytes, node)
+		}
 		return
 	}
-	session, live := g.pipes.Load(vars["sessionId"])
+	found, _ := g.pipes.Load(vars["sessionId"])
+	session, live := found.(*pipe)
 	if !live {
 		noSession(w)
+		return
+	}
+	body, ok := g.bodies.read(w, r, session.credential.keyID)
+	if !ok {
 		return
 	}
 	// The call outlives this request, and a client that opened the stream with a Bearer key sends it here too.
@@ -84,7 +89,7 @@ func (g *Gateway) SSEMessage(w http.ResponseWriter, r *http.Request) {
 	if g.Catalog.Authenticate(vars["serverKey"], bearer(header)) != nil {
 		header.Del("Authorization")
 	}
-	switch failure := session.(*pipe).receive(body, header); failure {
+	switch failure := session.receive(body, header); failure {
 	case nil:
 		w.WriteHeader(http.StatusAccepted)
 		_, _ = io.WriteString(w, "Accepted")

@@ -56,7 +56,7 @@ func (s *pipe) readLines(in *bufio.Reader) error {
 		if tooLarge {
 			failure = wire.ErrTooLarge
 		} else if len(bytes.TrimSpace(line)) > 0 {
-			failure = s.receive(line, nil)
+			failure = s.receive(body{bytes: line}, nil)
 		}
 		if failure != nil {
 			_ = s.out.send(wire.Frame{wire.AppendError(nil, nil, failure)}) // The input ends too when the client has gone.

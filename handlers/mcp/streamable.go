@@ -2,11 +2,9 @@ package mcp
 
 import (
 	"cmp"
-	"errors"
 	"io"
 	"maps"
 	"net/http"
-	"os"
 
 	"github.com/gorilla/mux"
 
@@ -94,11 +92,12 @@ func (p *peer) alive(w http.ResponseWriter) bool {
 }
 
 func (p *peer) post(w http.ResponseWriter, r *http.Request, plain, events bool) {
-	body, ok := readBody(w, r)
+	body, ok := p.gateway.bodies.read(w, r, p.key.ID)
 	if !ok {
 		return
 	}
-	messages, batch, failure := wire.Parse(body)
+	defer body.release()
+	messages, batch, failure := wire.Parse(body.bytes)
 	if failure != nil {
 		refuse(w, http.StatusBadRequest, failure)
 		return
@@ -118,7 +117,7 @@ func (p *peer) post(w http.ResponseWriter, r *http.Request, plain, events bool) 
 	}
 	if len(work.requests) == 0 {
 		if work.unclaimed && p.sessionID != "" {
-			p.gateway.nodes.tellOthers(r, body)
+			p.gateway.nodes.tellOthers(r, body.bytes)
 		}
 		w.WriteHeader(http.StatusAccepted)
 		return
@@ -127,7 +126,7 @@ func (p *peer) post(w http.ResponseWriter, r *http.Request, plain, events bool) 
 	answer, status := work.run()
 	defer work.release(answer)
 	if first := work.requests[0]; first.method.spreads && !work.batch && first.failure == nil && p.sessionID != "" && p.key.Server.Federates() {
-		p.gateway.nodes.tellOthers(r, body)
+		p.gateway.nodes.tellOthers(r, body.bytes)
 	}
 	if (plain || status != http.StatusOK) && response.endUnstarted() {
 		writeJSON(w, status, answer.frame())
@@ -190,29 +189,4 @@ func (p *peer) delete(w http.ResponseWriter, r *http.Request) {
 		g.nodes.tellOthers(r, nil)
 	}
 	_, _ = io.WriteString(w, "ok")
-}
-
-// readBody returns false when it has refused the request.
-func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
-	// Room for a large body is made as it arrives, not on the word of a header.
-	const trustedLength = 128 << 10
-	var body []byte
-	var err error
-	switch {
-	case r.ContentLength > wire.MaxRequest:
-		err = &http.MaxBytesError{Limit: wire.MaxRequest}
-	case r.ContentLength >= 0 && r.ContentLength <= trustedLength:
-		body = make([]byte, r.ContentLength)
-		_, err = io.ReadFull(r.Body, body)
-	default:
-		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, wire.MaxRequest))
-	}
-	if _, large := errors.AsType[*http.MaxBytesError](err); large {
-		refuse(w, http.StatusRequestEntityTooLarge, wire.ErrTooLarge)
-	} else if errors.Is(err, os.ErrDeadlineExceeded) {
-		refusef(w, http.StatusRequestTimeout, "the body arrived too slowly")
-	} else if err != nil {
-		refuse(w, http.StatusBadRequest, wire.Errorf(wire.ParseError, "Parse error: the body was cut short"))
-	}
-	return body, err == nil
 }

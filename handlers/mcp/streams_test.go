@@ -266,11 +266,7 @@ func TestRequestsInFlightAreBounded(t *testing.T) {
 	want(t, f.post(ping), 429, "limit of 1024")
 	want(t, f.RPC("my-server", "other-key", "ping", ""), 200)
 	stream.leave()
-	for deadline := time.Now().Add(patience); f.post(ping).Status != http.StatusOK; time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the calls of a client that left still count")
-		}
-	}
+	f.until("the calls of a client that left no longer count", func() bool { return f.post(ping).Status == http.StatusOK })
 }
 
 func TestStdioSurvivesBadLines(t *testing.T) {
