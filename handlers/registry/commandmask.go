@@ -65,17 +65,20 @@ func maskCommand(command, pieces []string) (masked, hidden []string) {
 
 func markSecrets(argument string) backend.Marks {
 	marks := backend.NewMarks(argument)
-	markGroups := func(offset int, match []int) {
+	markGroups := func(offset int, match []int) (end int) {
 		for i := 2; i < len(match); i += 2 {
 			marks.Set(offset+match[i], offset+match[i+1], true) // A group that took no part is empty.
+			end = max(end, offset+match[i+1])
 		}
+		return end
 	}
 	for _, naming := range namings {
+		markedTo := 0 // Reading a value again for each name inside it would take quadratic time.
 		for _, at := range naming.name.FindAllStringSubmatchIndex(argument, -1) {
 			name := argument[at[2]:at[3]]
 			// In a query, sort_key and the like are common.
-			if namedLikeSecret(name) || (naming.name != queryName && optionLooksSecret(name)) {
-				markGroups(at[1], naming.value.FindStringSubmatchIndex(argument[at[1]:]))
+			if at[1] >= markedTo && (namedLikeSecret(name) || (naming.name != queryName && optionLooksSecret(name))) {
+				markedTo = markGroups(at[1], naming.value.FindStringSubmatchIndex(argument[at[1]:]))
 			}
 		}
 	}
