@@ -7,10 +7,12 @@ import (
 	"time"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers"
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/backend/chatmodel/modeltest"
 	"github.com/catflap/catflap/handlers/chat"
+	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/system"
 )
 
@@ -138,4 +140,22 @@ func TestAModelGetsAnEditorsEnabledToolsAndAKeyCannotReply(t *testing.T) {
 		t.Errorf("a key's approval gave %s", text)
 	}
 	f.wantMemories(0)
+}
+
+func TestACommandThatServesNothingCanUseAServersTools(t *testing.T) {
+	f := start(t, agentChat)
+	command, err := handlers.Open(t.Context(), f.Config)
+	apptest.Check(t, err)
+	defer command.Close()
+	f.Apply(`
+services: [{name: orders, addresses: ["` + strings.TrimPrefix(f.App.URL, "http://") + `"]}]
+toolSpecs: [{name: health, annotations: {readOnlyHint: true}}]
+servers: [{uniqueKey: s, tools: [{toolName: health, routeRule: {url: /rnacos/health, method: GET, serviceName: orders}}]}]`)
+	f.Expect(modeltest.Calls(1, 1, "health", "{}"), modeltest.Says(1, 1, "Well."))
+	written, err := op.Do(t.Context(), command.Ops, f.Admin, chat.Reply{SessionRef: f.chat, Content: "How is it?", Manner: chat.Manner{Server: "s"}})
+	apptest.Check(t, err)
+	f.want(written.Turn, model.ReplyDone, "Well.")
+	if got := written.Turn.Reply.Steps[0].Calls[0].Result; got != "success" {
+		t.Errorf("the tool answered %q", got)
+	}
 }

@@ -119,10 +119,18 @@ func (u unavailable) Run(context.Context, *op.Call) (op.Result, error) {
 	return nil, model.Errorf(model.BackendError, "%s cannot be called: %s", u.info.Name, op.Coded(u.reason).Message)
 }
 
+// compiledTools is nil unless this process serves the server's live release.
+func (c *Catalog) compiledTools(server *model.Server) *toolSet {
+	if current := c.current.Load(); current != nil && sameRelease(current.byID[server.ID], server) {
+		return current.byID[server.ID].tools
+	}
+	return nil
+}
+
 // liveInfos describes the tools of a server's live release, from memory where it is compiled.
 func (c *Catalog) liveInfos(tx *db.Tx, server *model.Server) ([]*op.Info, error) {
-	if current := c.current.Load(); current != nil && sameRelease(current.byID[server.ID], server) {
-		return infosOfTools(current.byID[server.ID].tools.list), nil
+	if compiled := c.compiledTools(server); compiled != nil {
+		return infosOfTools(compiled.list), nil
 	}
 	bindings, err := tx.Bindings(server.ID, server.LiveRelease)
 	return c.infosOf(bindings), err

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -34,17 +35,14 @@ func (c *Catalog) Trial(ctx context.Context, caller *op.Caller, uniqueKey string
 		if stored.switches, err = tx.Switches(stored.server.ID); err != nil {
 			return err
 		}
-		switch live := c.current.Load().byID[stored.server.ID]; {
-		case draft:
+		if draft {
 			stored.bindings, err = tx.Bindings(stored.server.ID, model.Draft)
-		case sameRelease(live, &stored.server):
-			compiled = live.tools
-		default:
+		} else if compiled = c.compiledTools(&stored.server); compiled == nil {
 			stored.bindings, err = tx.Bindings(stored.server.ID, stored.server.LiveRelease)
 		}
 		return err
 	})
-	if err != nil {
+	if err = cmp.Or(err, c.discoverOnce(ctx)); err != nil {
 		return nil, err
 	}
 	if compiled == nil {
