@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/gorilla/mux"
@@ -90,7 +91,8 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 
 // normalizePath drops a trailing slash, and the public URL's path where a proxy has left it on.
 func normalizePath(at *site.Site, next http.Handler) http.Handler {
-	base := at.BasePath()
+	escapedBase := at.BasePath()
+	base, _ := url.PathUnescape(escapedBase) // Site has escaped it.
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		path := strings.TrimSuffix(r.URL.Path, "/")
 		if rest, ok := strings.CutPrefix(path, base); ok && (rest == "" || rest[0] == '/') {
@@ -100,7 +102,7 @@ func normalizePath(at *site.Site, next http.Handler) http.Handler {
 			path = "/"
 		}
 		if path != r.URL.Path {
-			r.URL.Path, r.URL.RawPath = path, strings.TrimPrefix(strings.TrimSuffix(r.URL.RawPath, "/"), base)
+			r.URL.Path, r.URL.RawPath = path, strings.TrimPrefix(strings.TrimSuffix(r.URL.RawPath, "/"), escapedBase)
 		}
 		next.ServeHTTP(w, r)
 	})

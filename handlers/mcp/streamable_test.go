@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/catflap/catflap/handlers/wire"
+
+	"github.com/catflap/catflap/handlers/apptest"
 )
 
 func TestDocumentedRequests(t *testing.T) {
@@ -161,4 +163,9 @@ func TestSessionIDCarriesTheHandshake(t *testing.T) {
 
 	long := strings.Replace(initialize, `"sampling"`, `"experimental":{"x":"`+strings.Repeat("x", 5000)+`"},"sampling"`, 1)
 	want(t, f.post(call("test_client", "{}"), session, f.post(long).Header.Get(session)), 200, "2025-11-25{sampling:{}}")
+}
+
+func TestAProxyMayLeaveOnAPathThatNeedsEscaping(t *testing.T) {
+	f := startWith(t, apptest.Options{PublicURL: "https://example.test/网关"})
+	want(t, f.Fetch("POST", "/%E7%BD%91%E5%85%B3"+path, ping, "Accept", both), 200, `"result":{}`)
 }
