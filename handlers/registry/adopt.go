@@ -35,9 +35,6 @@ func (s *Service) Adopt(tx *db.Tx, caller *op.Caller, source string, force bool)
 // Changes is the report so far.
 func (a *Adoption) Changes() []Change { return a.changes }
 
-// Check fills in what a definition leaves out, and refuses one that could not be used.
-func (d *SpecDefinition) Check() error { return d.check() }
-
 // Spec saves a checked spec. note says what had to be altered in it.
 func (a *Adoption) Spec(d *SpecDefinition, note string) error {
 	_, action, err := saveSpec(a.tx, a.caller, d)

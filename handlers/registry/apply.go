@@ -33,7 +33,7 @@ func (in Apply) Run(ctx context.Context, s *Service, r *op.Request) (Applied, er
 	}
 	in.ToolSpecs = slices.Clone(in.ToolSpecs)
 	for i := range in.ToolSpecs {
-		if err := in.ToolSpecs[i].check(); err != nil {
+		if err := in.ToolSpecs[i].Check(); err != nil {
 			return Applied{}, model.Within(fmt.Sprintf("toolSpecs.%d", i), err)
 		}
 	}

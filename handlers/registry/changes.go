@@ -8,9 +8,6 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-// EntryName is what names an entry of a server's tool list, as RemoveServerTool takes it.
-func EntryName(binding *model.Binding) string { return bindingName(binding) }
-
 // Entry gives a copy of the draft's entry of that name, for the caller to edit, or nil.
 func (d *ServerDetail) Entry(name string) *model.Binding {
 	at := indexOfBinding(d.Draft, name)
@@ -42,17 +39,17 @@ func (c EntryChange) SecretsDiffer() bool {
 func Compare(before, after []model.Binding) (changes []EntryChange) {
 	unmatched := make(map[string]*model.Binding, len(before))
 	for i := range before {
-		unmatched[bindingName(&before[i])] = &before[i]
+		unmatched[EntryName(&before[i])] = &before[i]
 	}
 	for i := range after {
-		name := bindingName(&after[i])
+		name := EntryName(&after[i])
 		if old := unmatched[name]; old == nil || !sameBinding(old, &after[i]) {
 			changes = append(changes, EntryChange{name, old, &after[i]})
 		}
 		delete(unmatched, name)
 	}
 	for i := range before {
-		if name := bindingName(&before[i]); unmatched[name] != nil {
+		if name := EntryName(&before[i]); unmatched[name] != nil {
 			changes = append(changes, EntryChange{Name: name, Before: &before[i]})
 		}
 	}

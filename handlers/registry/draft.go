@@ -15,8 +15,8 @@ import (
 	"github.com/catflap/catflap/handlers/op"
 )
 
-// bindingName identifies a line of a server's tool list.
-func bindingName(b *model.Binding) string {
+// EntryName identifies an entry of a server's tool list, as RemoveServerTool takes it.
+func EntryName(b *model.Binding) string {
 	if b.Upstream != "" {
 		return "upstream:" + b.Upstream
 	}
@@ -24,7 +24,7 @@ func bindingName(b *model.Binding) string {
 }
 
 func indexOfBinding(bindings []model.Binding, name string) int {
-	return slices.IndexFunc(bindings, func(b model.Binding) bool { return bindingName(&b) == name })
+	return slices.IndexFunc(bindings, func(b model.Binding) bool { return EntryName(&b) == name })
 }
 
 // fingerprint is equal for equal tool lists, secrets included.
@@ -91,12 +91,12 @@ func (s *Service) resolveAll(tx *db.Tx, namespace string, tools []model.Binding,
 	previous := map[string]*model.Binding{}
 	for _, list := range slices.Backward(stored) {
 		for i := range list {
-			previous[bindingName(&list[i])] = &list[i]
+			previous[EntryName(&list[i])] = &list[i]
 		}
 	}
 	tools = slices.Clone(tools)
 	for i := range tools {
-		if err := s.resolve(tx, namespace, &tools[i], previous[bindingName(&tools[i])]); err != nil {
+		if err := s.resolve(tx, namespace, &tools[i], previous[EntryName(&tools[i])]); err != nil {
 			return nil, model.Within(fmt.Sprintf("tools.%d", i), err)
 		}
 	}
@@ -147,7 +147,7 @@ func (in SetServerTool) Run(ctx context.Context, s *Service, r *op.Request) (Ser
 		if err != nil {
 			return "", err
 		}
-		name := bindingName(&in.Binding)
+		name := EntryName(&in.Binding)
 		at := indexOfBinding(draft, name)
 		if at < 0 {
 			at, draft = len(draft), append(draft, model.Binding{})

@@ -57,7 +57,7 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 			Group: server, Name: result.Name, Description: result.Description, InputSchema: result.InputSchema, Annotations: result.Annotations,
 		}, result.Rule, result.Notes}
 		if result.Skipped == "" {
-			if err := cmp.Or(tool.Spec.check(), backend.CheckRoute(&tool.Rule)); err != nil {
+			if err := cmp.Or(tool.Spec.Check(), backend.CheckRoute(&tool.Rule)); err != nil {
 				result.Skipped = op.Coded(err).Message
 			}
 		}

@@ -66,9 +66,12 @@ func (s *Service) write(ctx context.Context, r *op.Request, fn func(*db.Tx) (str
 	if err := r.Write(ctx, fn); err != nil {
 		return err
 	}
-	s.catalog.refreshOrLog(context.WithoutCancel(ctx))
+	s.Refresh(ctx)
 	return nil
 }
+
+// Refresh makes committed changes hold in this process.
+func (s *Service) Refresh(ctx context.Context) { s.catalog.refreshOrLog(context.WithoutCancel(ctx)) }
 
 // ServerRef names the server that an operation acts on.
 type ServerRef struct {

@@ -88,8 +88,8 @@ type SpecDefinition struct {
 	Annotations model.Annotations `json:"annotations,omitzero"`
 }
 
-// check fills in what was left out and refuses a schema that clients or the validator could not use.
-func (d *SpecDefinition) check() error {
+// Check fills in what was left out and refuses a schema that clients or the validator could not use.
+func (d *SpecDefinition) Check() error {
 	d.Group = cmp.Or(d.Group, model.DefaultGroup)
 	schema := slices.Clone(d.InputSchema)
 	if len(schema) == 0 || schema.Compact() != nil || string(schema) == "{}" {
@@ -152,7 +152,7 @@ func (SaveToolSpec) Spec() op.Spec {
 }
 
 func (in SaveToolSpec) Run(ctx context.Context, _ *Service, r *op.Request) (out SavedToolSpec, err error) {
-	if err := in.check(); err != nil {
+	if err := in.Check(); err != nil {
 		return out, err
 	}
 	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
