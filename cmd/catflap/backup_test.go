@@ -73,9 +73,9 @@ func TestRestoreWithAnAdministratorsPassword(t *testing.T) {
 	backup := origin.file("backup.db", origin.run("backup", "-"))
 
 	elsewhere := install(t)
-	stdout, stderr, err := elsewhere.try("a typo\n", "restore", backup)
+	stdout, stderr, err := elsewhere.try("a typo\n", "restore", backup, "--backup-token", "another")
 	apptest.Check(t, err)
-	wantText(t, stderr+stdout, "does not unlock", "was not recovered", "server my-server, tool query")
+	wantText(t, stderr+stdout, "does not unlock", "token is not the one", "was not recovered", "server my-server, tool query")
 	stdout, _, err = elsewhere.try(password+"\r\n", "secret-key", "recover")
 	apptest.Check(t, err)
 	wantText(t, stdout, "came from an administrator's password")

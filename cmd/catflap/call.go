@@ -3,16 +3,14 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/urfave/cli/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers"
+	"github.com/catflap/catflap/handlers/formats/yamljson"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -21,32 +19,34 @@ const maxArguments = 16 << 20
 func callCommand() *cli.Command {
 	return &cli.Command{
 		Name: "call", Usage: "run any operation as the local administrator and print its JSON", ArgsUsage: "OPERATION [JSON]",
-		Description: `Without an operation, lists them. With - for the JSON, reads it from standard input.
+		Description: `Without an operation, lists them; with one, --help describes its arguments.
+With - for the JSON, reads it from standard input.
 
 Examples:
+  catflap call registry_get_server --help
   catflap call registry_get_server '{"server":"nekobot"}'
   catflap call registry_save_tool_spec - < spec.json`,
 		Flags:  []cli.Flag{namespaceFlag()},
-		Action: call,
+		Action: withArgs(0, 2, call),
 	}
 }
 
 func call(ctx context.Context, command *cli.Command) error {
-	if err := wantArgs(command, 0, 2); err != nil {
-		return err
+	name, arguments := command.Args().First(), []byte(command.Args().Get(1))
+	if string(arguments) == "-" {
+		var err error
+		if arguments, err = readText(ctx, "-", maxArguments); err != nil {
+			return err
+		}
 	}
-	arguments, err := readArguments(command.Args().Get(1))
-	if err != nil {
-		return err
-	}
-	return withApp(ctx, command, func(app *handlers.App) error {
+	return administer(ctx, command, func(app *handlers.App) error {
 		if !command.Args().Present() {
 			return listOperations(app.Ops)
 		}
-		output, err := app.Ops.Call(ctx, administrator(command), command.Args().First(), arguments)
+		output, err := app.Ops.Call(ctx, administrator(command), name, arguments)
 		if err != nil {
 			_ = printJSON(op.FailureJSON(op.Coded(err))) // The failure itself is what must be reported.
-			return err
+			return withCallHint(app.Ops, name, err)
 		}
 		result, err := output.JSON()
 		if err != nil {
@@ -56,19 +56,34 @@ func call(ctx context.Context, command *cli.Command) error {
 	})
 }
 
-func readArguments(argument string) ([]byte, error) {
-	if argument != "-" {
-		return []byte(argument), nil
+func withCallHint(ops *op.Operations, name string, err error) error {
+	switch {
+	case ops.Find(name) == nil:
+		return noSuchOperation(name)
+	case model.CodeOf(err) == model.InvalidInput:
+		return fmt.Errorf("%w; see catflap call %s --help", err, name)
+	default:
+		return err
 	}
-	arguments, err := io.ReadAll(io.LimitReader(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), maxArguments+1))
-	if len(arguments) > maxArguments {
-		return nil, fmt.Errorf("the arguments are larger than the limit of %d MiB", maxArguments>>20)
-	}
-	return arguments, err
+}
+
+func noSuchOperation(name string) error {
+	return fmt.Errorf("there is no operation %q; catflap call lists them", name)
+}
+
+func describeOperation(ctx context.Context, command *cli.Command, name string) error {
+	return withApp(ctx, command, func(app *handlers.App) error {
+		tool := app.Ops.Find(name)
+		if tool == nil {
+			return noSuchOperation(name)
+		}
+		fmt.Printf("%s\n\nThe schema of its JSON:\n\n", tool.Info().Description)
+		return yamljson.Write(os.Stdout, tool.Info().Schema.JSON())
+	})
 }
 
 func listOperations(ops *op.Operations) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := newTable()
 	for _, tool := range ops.All() {
 		summary, _, _ := strings.Cut(tool.Info().Description, ". ")
 		fmt.Fprintf(table, "%s\t%s\n", tool.Info().Name, strings.TrimSuffix(summary, "."))

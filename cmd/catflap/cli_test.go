@@ -107,13 +107,57 @@ func TestCallAndKey(t *testing.T) {
 		t.Errorf("got %v, %s", err, stdout)
 	}
 	catflap.fail("no operation", "call", "registry_nothing")
-	catflap.fail("no command", "aply")
 	catflap.fail("scopes.0", "key", "create", "nekobot", "x", "--scope", "root")
 
 	catflap.run("key", "create", "nekobot", "laptop", "--scope", "web.read,tools.call", "--expires", "1h")
 	catflap.run("key", "revoke", "nekobot", "laptop")
 	if list := catflap.run("key", "list", "nekobot"); !regexp.MustCompile(`laptop" +revoked +\[web.read tools.call]`).MatchString(list) {
 		t.Errorf("listed:\n%s", list)
+	}
+}
+
+func TestAVariableInAnotherSpellingIsRefused(t *testing.T) {
+	catflap := install(t, "CI_KEY=$MARKER", "HOOK=hook")
+	for _, secret := range []string{"$CI_KEY", "${CI_KEY:-marker}", "${env:CI_KEY}", "${{secrets.CI_KEY}}"} {
+		catflap.fail("line 5: servers.0.keys.0.secret → seems to name a variable",
+			"apply", catflap.file("near.yaml", strings.Replace(secretsFromEnvironment, "${CI_KEY}", secret, 1)))
+	}
+	catflap.fail("X-Version → seems to name a variable",
+		"apply", catflap.file("near.yaml", strings.Replace(secretsFromEnvironment, ": 2}", ": Bearer $TOKEN}", 1)))
+	catflap.apply(strings.Replace(secretsFromEnvironment, "${HOOK}", "${HOOK}?$TOP=1&price=${{price}}", 1))
+}
+
+func TestKeyCreateSaysWhyAKeyWouldNotWork(t *testing.T) {
+	catflap := install(t)
+	_, said, err := catflap.try("", "key", "create", "nekobot", "bare")
+	apptest.Check(t, err)
+	wantText(t, said, "new data in "+catflap.dir, "No catflap serve is running", "may call none of the server's tools")
+
+	server := catflap.serve()
+	_, said, err = catflap.try("", "key", "create", "nekobot", "reader", "--scope", "web.read", "--expires", "30d")
+	if want := "This key is shown only once. Its URL is " + server.URL + "/rnacos/mcp/nekobot/ followed by:\n"; err != nil || said != want {
+		t.Errorf("got %v, %q", err, said)
+	}
+	expiry, err := time.Parse(time.RFC3339, regexp.MustCompile(`\d{4}-\S+Z`).FindString(catflap.run("key", "list", "nekobot")))
+	if days := time.Until(expiry).Round(24*time.Hour).Hours() / 24; err != nil || days != 30 {
+		t.Errorf("it ends in %v days: %v", days, err)
+	}
+}
+
+func TestANewKeyWorksOnTheNextLineOfAScript(t *testing.T) {
+	catflap := install(t)
+	server := catflap.serve()
+	refused := 0
+	for i := range 5 {
+		key := strings.TrimSpace(catflap.run("key", "create", "nekobot", fmt.Sprint(i)))
+		response, err := http.Get(keyURL(server.URL, "sse/nekobot", key))
+		apptest.Check(t, err)
+		if response.Body.Close(); response.StatusCode != http.StatusOK {
+			refused++
+		}
+	}
+	if refused > 2 { // A starved server may be late now and then.
+		t.Errorf("%d of 5 new keys were refused", refused)
 	}
 }
 

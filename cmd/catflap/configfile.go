@@ -1,11 +1,14 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"regexp"
+	"path/filepath"
+	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/yamljson"
@@ -27,96 +30,65 @@ type configFile struct {
 	remarks []registry.Change
 }
 
-func readConfig(path string) (*configFile, error) {
-	source := os.Stdin
-	if path != "-" {
-		var err error
-		if source, err = os.Open(path); err != nil {
-			return nil, err
-		}
-		defer source.Close()
-	}
-	text, err := io.ReadAll(io.LimitReader(source, maxConfigFile+1))
+func readConfig(ctx context.Context, path string) (*configFile, error) {
+	text, err := readText(ctx, path, maxConfigFile)
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > maxConfigFile {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxConfigFile>>20)
-	}
 	file := &configFile{path: path}
 	if file.document, err = yamljson.Parse(text); err == nil {
-		err = file.document.Decode(&file.Config, file.divertOpenAPI())
+		err = file.decode()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", inputName(path), err)
+	}
+	if err := file.resolveUpstreamFolders(); err != nil {
+		return nil, err
 	}
 	return file, file.locate(file.expandVariables())
+}
+
+func (f *configFile) decode() error {
+	err := f.document.Decode(&f.Config, f.divertOpenAPI())
+	if err != nil && slices.ContainsFunc(gjson.GetManyBytes(f.document.JSON, "mcpServers", "openapi", "swagger"), gjson.Result.Exists) {
+		return fmt.Errorf("%w; an OpenAPI document or a client's mcpServers file is for catflap import", err)
+	}
+	return err
 }
 
 // locate adds the file and line to an error about one of its fields.
 func (f *configFile) locate(err error) error {
 	if coded, ok := errors.AsType[*model.Error](err); ok && coded.Field != "" {
-		return fmt.Errorf("%s: line %d: %w", f.path, f.document.Line(coded.Field), err)
+		return fmt.Errorf("%s: line %d: %w", inputName(f.path), f.document.Line(coded.Field), err)
 	}
 	return err
 }
 
-func (f *configFile) expandVariables() error {
-	var e expander
-	f.expandUpstreams(&e)
-	if nacos := f.Nacos; nacos != nil {
-		e.expand(&nacos.URL, "nacos.url")
-		e.expand(&nacos.Username, "nacos.username")
-		e.expand(&nacos.Password, "nacos.password")
+// resolveUpstreamFolders makes the commands' working folders relative to the file.
+func (f *configFile) resolveUpstreamFolders() error {
+	folder, err := filepath.Abs(filepath.Dir(f.path))
+	if err != nil {
+		return err
 	}
-	for i := range f.Servers {
-		server := &f.Servers[i]
-		if oauth := server.OAuth; oauth != nil {
-			e.expand(&oauth.URL, fmt.Sprintf("servers.%d.oauth.issuer", i))
-			e.expand(&oauth.Audience, fmt.Sprintf("servers.%d.oauth.audience", i))
-		}
-		for j := range server.Keys {
-			e.expand(&server.Keys[j].Secret, fmt.Sprintf("servers.%d.keys.%d.secret", i, j))
-		}
-		for j, tool := range server.Tools {
-			if rule := tool.RouteRule; rule != nil {
-				field := fmt.Sprintf("servers.%d.tools.%d.routeRule", i, j)
-				// What the author kept out of the file is kept out of exports and backups too.
-				rule.URLSecrets = append(rule.URLSecrets, e.expand(&rule.URL, field+".url")...)
-				e.expandValues(rule.AdditionHeaders, field+".additionHeaders")
-				if rule.OAuth != nil {
-					e.expand(&rule.OAuth.TokenURL, field+".oauth.tokenUrl")
-					e.expand(&rule.OAuth.ClientID, field+".oauth.clientId")
-					e.expand(&rule.OAuth.ClientSecret, field+".oauth.clientSecret")
-				}
-			}
+	for i := range f.Upstreams {
+		u := &f.Upstreams[i]
+		// Only a command that names a neighbour of the file is tied to the file's folder.
+		if (u.Dir != "" || namesFileIn(folder, u.Command)) && !filepath.IsAbs(u.Dir) {
+			u.Dir = filepath.Join(folder, u.Dir)
 		}
 	}
-	return e.err
+	return nil
 }
 
-var variable = regexp.MustCompile(`\$\{([A-Za-z_][A-Za-z0-9_]*)\}`)
-
-// expander fills in ${NAME}, and remembers the first that is not set.
-type expander struct{ err error }
-
-// expand returns the values that it put into text.
-func (e *expander) expand(text *string, field string) (values []string) {
-	*text = variable.ReplaceAllStringFunc(*text, func(reference string) string {
-		name := reference[2 : len(reference)-1]
-		value, set := os.LookupEnv(name)
-		if !set && e.err == nil {
-			e.err = model.Invalid(field, "needs the environment variable %s, which is not set", name)
-		}
-		values = append(values, value)
-		return value
+func namesFileIn(folder string, command []string) bool {
+	if len(command) == 0 {
+		return false
+	}
+	if program := command[0]; !filepath.IsAbs(program) && filepath.Base(program) != program {
+		return true
+	}
+	return slices.ContainsFunc(command[1:], func(argument string) bool {
+		_, err := os.Stat(filepath.Join(folder, argument))
+		return err == nil && argument != "" && !filepath.IsAbs(argument)
 	})
-	return values
-}
-
-func (e *expander) expandValues(values map[string]string, field string) {
-	for name, value := range values {
-		e.expand(&value, field+"."+name)
-		values[name] = value
-	}
 }

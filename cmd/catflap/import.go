@@ -6,15 +6,14 @@ import (
 	"math"
 	"os"
 	"strings"
-	"text/tabwriter"
 	"time"
-	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/urfave/cli/v3"
 	"golang.org/x/time/rate"
 
 	"github.com/catflap/catflap/handlers/imports"
+	"github.com/catflap/catflap/handlers/registry"
 )
 
 func importCommand() *cli.Command {
@@ -30,19 +29,16 @@ Examples:
 		DisableSliceFlagSeparator: true,
 		Flags: append([]cli.Flag{
 			namespaceFlag(),
-			&cli.BoolFlag{Name: "dry-run", Usage: "report what would change, and change nothing", Sources: env("dry-run")},
+			dryRunFlag(),
 			&cli.BoolFlag{Name: "force", Usage: "overwrite what was edited here since it was last imported", Sources: env("force")},
 			&cli.BoolFlag{Name: "json", Usage: "print the report as JSON", Sources: env("json")},
 			&cli.StringFlag{Name: "server", Usage: "the `SERVER` that gets the tools, for a file that names none", Sources: env("server")},
 		}, openAPIFlags()...),
-		Action: importFiles,
+		Action: withArgs(1, math.MaxInt, importFiles),
 	}
 }
 
 func importFiles(ctx context.Context, command *cli.Command) error {
-	if err := wantArgs(command, 1, math.MaxInt); err != nil {
-		return err
-	}
 	openAPI, err := openAPIOptions(command)
 	if err != nil {
 		return err
@@ -76,6 +72,7 @@ func importFiles(ctx context.Context, command *cli.Command) error {
 		}
 		return printJSON(encoded)
 	}
+	defer noteDryRun(command)
 	return printReport(report)
 }
 
@@ -84,38 +81,22 @@ func progressPrinter() func(imports.Progress) {
 	each := rate.Sometimes{Interval: time.Second}
 	each.Do(func() {})
 	return func(p imports.Progress) {
-		each.Do(func() { fmt.Fprintf(os.Stderr, "%s %d of %d\n", p.Stage, p.Done, p.Total) })
+		each.Do(func() { note("%s %d of %d", p.Stage, p.Done, p.Total) })
 	}
 }
 
 func printReport(report imports.Report) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	for _, change := range report.Changes {
-		line := change.Name
+	changes := make([]registry.Change, len(report.Changes))
+	for i, change := range report.Changes {
 		if change.ID != "" {
-			line += " [" + change.ID + "]"
+			change.Name += " [" + change.ID + "]"
 		}
-		if change.Reason != "" {
-			line += ": " + change.Reason
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", change.Action, change.Kind, printable(line))
+		changes[i] = registry.Change{Action: change.Action, Kind: change.Kind, Name: change.Name, Reason: change.Reason}
 	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	fmt.Fprintf(os.Stderr, "%d created, %d changed, %d unchanged, %d skipped.\n", report.Created, report.Changed, report.Unchanged, report.Skipped)
-	if report.DryRun {
-		fmt.Fprintln(os.Stderr, "This was a dry run: nothing was changed.")
-	}
-	return nil
+	defer note("%d created, %d changed, %d unchanged, %d skipped.", report.Created, report.Changed, report.Unchanged, report.Skipped)
+	return printChanges(changes)
 }
 
-// printable keeps a name from a stranger's file from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
+func isURL(path string) bool {
+	return strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://")
 }

@@ -2,14 +2,18 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"os"
-	"text/tabwriter"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers"
+	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
 )
 
@@ -17,62 +21,116 @@ func keyCommand() *cli.Command {
 	return &cli.Command{
 		Name: "key", Usage: "create, list and revoke a server's keys", Flags: []cli.Flag{namespaceFlag()},
 		Description: `Examples:
-  catflap key create nekobot laptop --scope web.write
-  catflap key create my-server ci --tool 'get_*' --expires 720h --rate 60
+  catflap key create my-server ci
+  catflap key list my-server
   catflap key revoke my-server ci`,
 		Commands: []*cli.Command{
 			{
-				Name: "create", Usage: "make a key and print its secret, this once", ArgsUsage: "SERVER NAME", Action: createKey,
+				Name: "create", Usage: "make a key and print its secret, this once", ArgsUsage: "SERVER NAME", Action: withArgs(2, 2, createKey),
+				Description: `Examples:
+  catflap key create nekobot laptop --scope web.write
+  catflap key create my-server ci --tool 'get_*' --expires 30d --rate 60`,
 				Flags: []cli.Flag{
 					&cli.StringSliceFlag{
 						Name: "scope", Aliases: []string{"scopes"}, Usage: fmt.Sprintf("a `SCOPE` out of %s", model.KeyScopes),
 						DefaultText: "tools.call", Sources: env("scope"),
 					},
 					&cli.StringSliceFlag{Name: "tool", Aliases: []string{"tools"}, Usage: "allow only tools that match `GLOB`", Sources: env("tool")},
-					&cli.StringFlag{Name: "expires", Usage: "`WHEN` it ends: a date, an RFC 3339 time, or a duration such as 720h", Sources: env("expires")},
+					&cli.StringFlag{Name: "expires", Usage: "`WHEN` it ends: a date, an RFC 3339 time, or a duration such as 12h or 30d", Sources: env("expires")},
 					&cli.IntFlag{Name: "rate", Usage: "most tool `CALLS` a minute", DefaultText: "no limit", Sources: env("rate")},
 				},
 			},
-			{Name: "list", Usage: "list a server's keys", ArgsUsage: "SERVER", Action: listKeys},
-			{Name: "revoke", Usage: "revoke a key for good", ArgsUsage: "SERVER NAME", Action: revokeKey},
+			{
+				Name: "list", Usage: "list a server's keys", ArgsUsage: "SERVER", Action: withArgs(1, 1, listKeys),
+				Description: "Example:\n  catflap key list nekobot",
+			},
+			{
+				Name: "revoke", Usage: "revoke a key for good", ArgsUsage: "SERVER NAME", Action: withArgs(2, 2, revokeKey),
+				Description: "Example:\n  catflap key revoke nekobot laptop",
+			},
 		},
 	}
 }
 
 func createKey(ctx context.Context, command *cli.Command) error {
-	if err := wantArgs(command, 2, 2); err != nil {
-		return err
-	}
-	server := command.Args().Get(0)
+	server := registry.ServerRef{Server: command.Args().Get(0)}
 	key := registry.KeyDefinition{Name: command.Args().Get(1), Tools: command.StringSlice("tool"), RatePerMinute: command.Int("rate")}
 	for _, scope := range command.StringSlice("scope") {
 		key.Scopes = append(key.Scopes, model.Scope(scope))
 	}
-	if when := command.String("expires"); when != "" {
-		if lifetime, err := time.ParseDuration(when); err == nil {
-			key.ExpiresAt = model.Now().Add(lifetime)
-		} else if err := key.ExpiresAt.UnmarshalText([]byte(when)); err != nil {
-			return fmt.Errorf("--expires %w, or a duration such as 720h", err)
-		}
-	}
-	created, err := run(ctx, command, registry.CreateKey{ServerRef: registry.ServerRef{Server: server}, KeyDefinition: key})
-	if err != nil {
+	var err error
+	if key.ExpiresAt, err = parseExpiry(command.String("expires")); err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "This key is shown only once. Its URL is /rnacos/mcp/%s/ followed by:\n", server)
-	_, err = fmt.Println(created.Secret)
+	var secret string
+	err = administer(ctx, command, func(app *handlers.App) error {
+		detail, err := op.Do(ctx, app.Ops, administrator(command), registry.GetServer{ServerRef: server})
+		if err != nil {
+			return err
+		}
+		created, err := op.Do(ctx, app.Ops, administrator(command), registry.CreateKey{ServerRef: server, KeyDefinition: key})
+		if err != nil {
+			return err
+		}
+		secret = created.Secret
+		noteUselessKey(created.Key, detail.Tools)
+		address := runningServer(ctx, app)
+		if address == "" {
+			note("No catflap serve is running on the data in %s.", placeOf(app.DataDir, app.DatabaseURL))
+		}
+		note("This key is shown only once. Its URL is %s followed by:", keyURL(address, server.Server, ""))
+		return nil
+	})
+	if secret != "" { // It exists, even if closing the data failed.
+		_, printErr := fmt.Println(secret)
+		err = errors.Join(err, printErr)
+	}
 	return err
 }
 
-func listKeys(ctx context.Context, command *cli.Command) error {
-	if err := wantArgs(command, 1, 1); err != nil {
-		return err
+func keyURL(base, server, secret string) string { return base + "/rnacos/mcp/" + server + "/" + secret }
+
+func parseExpiry(when string) (expiry model.Time, err error) {
+	if when == "" {
+		return 0, nil
 	}
+	if days, err := strconv.ParseUint(strings.TrimSuffix(when, "d"), 10, 16); err == nil && strings.HasSuffix(when, "d") {
+		return model.Now().Add(time.Duration(days) * 24 * time.Hour), nil
+	}
+	if lifetime, err := time.ParseDuration(when); err == nil {
+		return model.Now().Add(lifetime), nil
+	}
+	if err := expiry.UnmarshalText([]byte(when)); err != nil {
+		return 0, fmt.Errorf("--expires %w, or a duration such as 12h or 30d", err)
+	}
+	return expiry, nil
+}
+
+// noteUselessKey explains the empty tool list that a client would otherwise be the first to show.
+func noteUselessKey(key model.Key, tools []registry.ToolState) {
+	// Such a key is often meant for the lists and metrics alone.
+	if len(tools) == 0 || (key.Scopes.Allow(model.RegistryRead) && len(key.Tools) == 0) {
+		return
+	}
+	caller := op.Caller{Scopes: key.Scopes, Tools: key.Tools}
+	var needed model.Scopes
+	for _, tool := range tools {
+		if caller.May(&op.Info{Name: tool.Tool, Scope: tool.Scope}) {
+			return
+		}
+		if !slices.Contains(needed, tool.Scope) {
+			needed = append(needed, tool.Scope)
+		}
+	}
+	note("This key may call none of the server's tools. They need a --scope out of %s, and must match any --tool.", needed)
+}
+
+func listKeys(ctx context.Context, command *cli.Command) error {
 	list, err := run(ctx, command, registry.ListKeys{ServerRef: registry.ServerRef{Server: command.Args().First()}})
 	if err != nil {
 		return err
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := newTable()
 	fmt.Fprintln(table, "NAME\tSTATE\tSCOPES\tTOOLS\tEXPIRES\tLAST USED")
 	for _, key := range list.Keys {
 		state := "active"
@@ -89,17 +147,7 @@ func listKeys(ctx context.Context, command *cli.Command) error {
 	return table.Flush()
 }
 
-func orNever(t model.Time) string {
-	if t == 0 {
-		return "never"
-	}
-	return t.Std().Format(time.RFC3339)
-}
-
 func revokeKey(ctx context.Context, command *cli.Command) error {
-	if err := wantArgs(command, 2, 2); err != nil {
-		return err
-	}
 	revoked, err := run(ctx, command, registry.RevokeKey{KeyRef: registry.KeyRef{Server: command.Args().Get(0), Key: command.Args().Get(1)}})
 	if err != nil {
 		return err

@@ -37,10 +37,11 @@ func main() {
 }
 
 func rootCommand() *cli.Command {
+	cli.VersionPrinter = func(root *cli.Command) { fmt.Println(root.Name, root.Version) }
 	root := &cli.Command{
 		Name:  "catflap",
 		Usage: "one MCP URL for your HTTP APIs, your other MCP servers and your agent's lasting state",
-		Description: `Without a command, catflap serves.
+		Description: `Without a command, catflap serves, and takes the flags of catflap serve.
 
 Examples:
   catflap                                  serve on 127.0.0.1:8848
@@ -49,8 +50,16 @@ Examples:
   catflap call registry_list_servers       run any operation`,
 		Version:               currentVersion(),
 		EnableShellCompletion: true,
-		Flags:                 append(commonFlags(), serveFlags()...),
-		Action:                serve,
+		ConfigureShellCompletionCommand: func(command *cli.Command) {
+			command.Hidden, command.Usage = false, "print a shell's completion script"
+			command.Description = `In bash it needs the bash-completion package.
+
+Examples:
+  source <(catflap completion bash)
+  catflap completion fish > ~/.config/fish/completions/catflap.fish`
+		},
+		Flags:          commonFlags(),
+		DefaultCommand: "serve",
 		Commands: []*cli.Command{
 			serveCommand(),
 			stdioCommand(),
@@ -64,24 +73,14 @@ Examples:
 			restoreCommand(),
 			secretKeyCommand(),
 			{
-				Name: "version", Usage: "print the version",
-				Action: func(context.Context, *cli.Command) error {
-					_, err := fmt.Println("catflap", currentVersion())
-					return err
-				},
+				Name: "version", Usage: "print the version", Description: "Example:\n  catflap version",
+				Action: withArgs(0, 0, func(_ context.Context, command *cli.Command) error {
+					cli.ShowVersion(command.Root())
+					return nil
+				}),
 			},
 		},
 	}
-	keepHelpOffStdout(root)
+	explainMistakes(root)
 	return root
-}
-
-// keepHelpOffStdout makes a mistyped flag one line on stderr, since stdout is for results.
-func keepHelpOffStdout(command *cli.Command) {
-	command.OnUsageError = func(_ context.Context, command *cli.Command, err error, _ bool) error {
-		return fmt.Errorf("%w; see %s --help", err, command.FullName())
-	}
-	for _, sub := range command.Commands {
-		keepHelpOffStdout(sub)
-	}
 }

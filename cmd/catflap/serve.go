@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
-	"net/http"
 	"net/url"
 	"os"
 	"runtime"
@@ -14,43 +12,31 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/urfave/cli/v3"
-	"golang.org/x/net/netutil"
 
 	"github.com/catflap/catflap/handlers"
 	"github.com/catflap/catflap/handlers/site"
 )
-
-// shutdownGrace lets a call that waits the default time-out finish.
-const shutdownGrace = 35 * time.Second
-
-// maxConnections bounds memory; further clients wait to be accepted.
-const maxConnections = 30000
 
 // heapFloor is allocated and never touched, so it takes no memory. It makes the collector, which would
 // run many times a second on so small a heap, wait as it does on a larger one. GOGC would do the same,
 // but would also multiply a heap that is really large.
 const heapFloor = 12 << 20
 
-// serveFlags belong to the root as well, because serve is the default command.
 func serveFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "listen", Usage: "listen on `HOST:PORT`", Value: "127.0.0.1:8848", Sources: env("listen"), Local: true},
-		&cli.StringFlag{Name: "public-url", Usage: "the `URL` that clients use, when behind a proxy", Sources: env("public-url"), Local: true},
+		&cli.StringFlag{Name: "listen", Usage: "listen on `HOST:PORT`", Value: "127.0.0.1:8848", Sources: env("listen")},
+		&cli.StringFlag{Name: "public-url", Usage: "the `URL` that clients use, when behind a proxy", Sources: env("public-url")},
 		&cli.IntFlag{
 			Name: "node-id", Usage: "this node's `NUMBER`", DefaultText: "the lowest free one",
-			Sources: env("node-id", "RNACOS_RAFT_NODE_ID"), Local: true,
+			Sources: env("node-id", "RNACOS_RAFT_NODE_ID"),
 		},
 		&cli.StringFlag{
-			Name: "node-address", Usage: "the `URL` at which other nodes reach this one", Sources: env("node-address"), Local: true,
+			Name: "node-address", Usage: "the `URL` at which other nodes reach this one", Sources: env("node-address"),
 			DefaultText: "the listening address, or on 0.0.0.0 the one that PostgreSQL is reached from", Validator: checkNodeAddress,
 		},
-		&cli.StringFlag{
-			Name: "backup-token", Usage: "open /rnacos/backup to this `TOKEN`",
-			Sources: env("backup-token", "RNACOS_BACKUP_TOKEN"), Local: true,
-		},
+		backupTokenFlag("open /rnacos/backup to this `TOKEN`"),
 	}
 }
 
@@ -65,7 +51,7 @@ func checkNodeAddress(address string) error {
 
 func serveCommand() *cli.Command {
 	return &cli.Command{
-		Name: "serve", Usage: "serve MCP, the open API and the console (the default)", Flags: serveFlags(), Action: serve,
+		Name: "serve", Usage: "serve MCP, the open API and the console (the default)", Flags: serveFlags(), Action: withArgs(0, 0, serve),
 		Description: `Examples:
   catflap serve --listen 127.0.0.1:9000
   catflap serve --public-url https://example.com/gateway`,
@@ -80,9 +66,6 @@ func listenAddress(command *cli.Command) string {
 }
 
 func serve(ctx context.Context, command *cli.Command) error {
-	if command.Args().Present() {
-		return fmt.Errorf("there is no command %q; see catflap --help", command.Args().First())
-	}
 	if command.Int("node-id") < 0 {
 		return errors.New("--node-id should be 1 or more")
 	}
@@ -112,7 +95,7 @@ func serve(ctx context.Context, command *cli.Command) error {
 		}
 		// An idle process would otherwise keep the garbage of start-up for minutes.
 		debug.FreeOSMemory()
-		fmt.Fprintf(os.Stderr, "Catflap %s is listening on %s, with its data in %s\n", app.Version, at.DirectURL(), app.DataDir)
+		note("Catflap %s is listening on %s, with its data in %s", app.Version, at.DirectURL(), placeOf(app.DataDir, app.DatabaseURL))
 		return serveUntilDone(ctx, listener, handler, app.Log)
 	})
 }
@@ -131,25 +114,4 @@ func listen(ctx context.Context, address, publicURL string) (net.Listener, *site
 	host, _, _ := net.SplitHostPort(address)
 	at, err := site.New(net.JoinHostPort(host, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)), publicURL)
 	return listener, at, err
-}
-
-func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
-	server := &http.Server{
-		Handler: paceBodies(handler), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: paceTime, IdleTimeout: 2 * time.Minute,
-		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(pacedListener{netutil.LimitListener(listener, maxConnections)}) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		log.Warn("some calls did not finish in time, and were cut off")
-		return server.Close()
-	}
-	return nil
 }

@@ -69,22 +69,3 @@ func credentialFields(c *openapi.Credential) map[string]*string {
 		"clientId": &c.ClientID, "clientSecret": &c.ClientSecret, "tokenUrl": &c.TokenURL,
 	}
 }
-
-func (e *expander) expandOpenAPI(options *openapi.Options) {
-	for _, piece := range e.expand(&options.BaseURL, "baseUrl") {
-		// The base is cut at its query and its last slash to take a path.
-		path, query, _ := strings.Cut(piece, "?")
-		options.URLSecrets = append(options.URLSecrets, strings.TrimRight(path, "/"), query)
-	}
-	e.expandValues(options.Headers, "headers")
-	for scheme, credential := range options.Credentials {
-		for field, value := range credentialFields(&credential) {
-			e.expand(value, "credentials."+scheme+"."+field)
-		}
-		options.Credentials[scheme] = credential
-	}
-}
-
-func isURL(path string) bool {
-	return strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://")
-}

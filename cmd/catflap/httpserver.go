@@ -1,11 +1,21 @@
 package main
 
 import (
+	"context"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"time"
+
+	"golang.org/x/net/netutil"
 )
+
+// shutdownGrace lets a call that waits the default time-out finish.
+const shutdownGrace = 35 * time.Second
+
+// maxConnections bounds memory; further clients wait to be accepted.
+const maxConnections = 30000
 
 // A client must send or take paceBytes, or all that is left, within each paceTime. A limit on the
 // whole exchange would cut off streams and large files instead.
@@ -64,4 +74,25 @@ func (b *pacedBody) Read(into []byte) (int, error) {
 		}
 	}
 	return n, err
+}
+
+func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
+	server := &http.Server{
+		Handler: paceBodies(handler), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: paceTime, IdleTimeout: 2 * time.Minute,
+		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(pacedListener{netutil.LimitListener(listener, maxConnections)}) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		log.Warn("some calls did not finish in time, and were cut off")
+		return server.Close()
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers"
+	"github.com/catflap/catflap/handlers/account"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/site"
@@ -44,7 +46,7 @@ func writeClientConfig(ctx context.Context, app *handlers.App, at *site.Site) er
 	config, err := json.Marshal(struct {
 		Servers map[string]server `json:"mcpServers"`
 	}{map[string]server{
-		registry.DefaultServer: {"http", at.URL() + "/rnacos/mcp/" + registry.DefaultServer + "/" + created.Secret},
+		registry.DefaultServer: {"http", keyURL(at.URL(), registry.DefaultServer, created.Secret)},
 	}}, jsontext.WithIndent("  "))
 	if err != nil {
 		return err
@@ -53,6 +55,37 @@ func writeClientConfig(ctx context.Context, app *handlers.App, at *site.Site) er
 	if err := os.WriteFile(path, append(config, '\n'), 0o600); err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "A configuration for your MCP client is in %s\n", path)
+	note("A configuration for your MCP client is in %s", path)
+	return nil
+}
+
+// offerConsole says how to get into the console. While there is no administrator, it makes one
+// from r-nacos's variables, or else a set-up link.
+func offerConsole(ctx context.Context, app *handlers.App, at *site.Site) error {
+	needsSetup, err := app.Accounts.NeedsSetup(ctx)
+	if err != nil {
+		return err
+	}
+	system := op.Local(model.DoorSystem, "")
+	name, password := os.Getenv("RNACOS_INIT_ADMIN_USERNAME"), os.Getenv("RNACOS_INIT_ADMIN_PASSWORD")
+	switch {
+	case !needsSetup:
+	case password != "":
+		_, err := op.Do(ctx, app.Ops, system, account.CreateUser{Name: cmp.Or(name, "admin"), Password: password, Role: model.Administrator})
+		// Another node that started at the same moment may have been first.
+		if stillNeeded, _ := app.Accounts.NeedsSetup(ctx); err != nil && stillNeeded {
+			return fmt.Errorf("cannot create the administrator from RNACOS_INIT_ADMIN_USERNAME and RNACOS_INIT_ADMIN_PASSWORD: %w", err)
+		}
+	default:
+		link, err := op.Do(ctx, app.Ops, system, account.CreateSetupLink{})
+		if err == nil {
+			note("To create the console's administrator, open this link within %.0f minutes:\n  %s",
+				account.SetupLinkLifetime.Minutes(), at.URL()+link.Path)
+		}
+		if model.CodeOf(err) != model.Conflict {
+			return err
+		}
+	}
+	note("The console is at %s/", at.URL())
 	return nil
 }

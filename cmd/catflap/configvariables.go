@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/openapi"
+)
+
+func (f *configFile) expandVariables() error {
+	var e expander
+	for i := range f.Upstreams {
+		upstream, field := &f.Upstreams[i], fmt.Sprintf("upstreams.%d", i)
+		upstream.URLSecrets = append(upstream.URLSecrets, e.expand(&upstream.URL, field+".url")...)
+		e.expandValues(upstream.Headers, field+".headers")
+		e.expandValues(upstream.Env, field+".env")
+	}
+	if nacos := f.Nacos; nacos != nil {
+		e.expand(&nacos.URL, "nacos.url")
+		e.expand(&nacos.Username, "nacos.username")
+		e.expand(&nacos.Password, "nacos.password")
+	}
+	for i := range f.Servers {
+		server := &f.Servers[i]
+		if oauth := server.OAuth; oauth != nil {
+			e.expand(&oauth.URL, fmt.Sprintf("servers.%d.oauth.issuer", i))
+			e.expand(&oauth.Audience, fmt.Sprintf("servers.%d.oauth.audience", i))
+		}
+		for j := range server.Keys {
+			e.expand(&server.Keys[j].Secret, fmt.Sprintf("servers.%d.keys.%d.secret", i, j))
+		}
+		for j, tool := range server.Tools {
+			if rule := tool.RouteRule; rule != nil {
+				field := fmt.Sprintf("servers.%d.tools.%d.routeRule", i, j)
+				// What the author kept out of the file is kept out of exports and backups too.
+				rule.URLSecrets = append(rule.URLSecrets, e.expand(&rule.URL, field+".url")...)
+				e.expandValues(rule.AdditionHeaders, field+".additionHeaders")
+				if rule.OAuth != nil {
+					e.expand(&rule.OAuth.TokenURL, field+".oauth.tokenUrl")
+					e.expand(&rule.OAuth.ClientID, field+".oauth.clientId")
+					e.expand(&rule.OAuth.ClientSecret, field+".oauth.clientSecret")
+				}
+			}
+		}
+	}
+	return e.err
+}
+
+var (
+	variable = regexp.MustCompile(`\$\{[A-Za-z_][A-Za-z0-9_]*\}`)
+	// nearVariable is how shells and other tools write one: $NAME, ${NAME:-default}, ${env:NAME}, ${{ secrets.NAME }}.
+	// Taken as it is, it would make a key that anyone who reads the file knows.
+	nearVariable = regexp.MustCompile(`(^|\s)\$[A-Z_][A-Z0-9_]*$|\$\{[^{}]*\}|\$\{\{\s*(secrets|env|vars)\.`)
+)
+
+// expander fills in ${NAME}, and remembers the first that it cannot.
+type expander struct{ err error }
+
+// expand returns the values that it put into text. Its errors never quote text, which may be a secret.
+func (e *expander) expand(text *string, field string) (values []string) {
+	if e.err == nil && nearVariable.MatchString(variable.ReplaceAllString(*text, "value")) {
+		e.err = model.Invalid(field, "seems to name a variable, but only the form ${NAME} is read; if the $ is part of the value, put the value in a variable")
+	}
+	*text = variable.ReplaceAllStringFunc(*text, func(reference string) string {
+		name := reference[2 : len(reference)-1]
+		value, set := os.LookupEnv(name)
+		if !set && e.err == nil {
+			e.err = model.Invalid(field, "needs the environment variable %s, which is not set", name)
+		}
+		values = append(values, value)
+		return value
+	})
+	return values
+}
+
+func (e *expander) expandValues(values map[string]string, field string) {
+	for name, value := range values {
+		e.expand(&value, field+"."+name)
+		values[name] = value
+	}
+}
+
+func (e *expander) expandOpenAPI(options *openapi.Options) {
+	for _, piece := range e.expand(&options.BaseURL, "baseUrl") {
+		// The base is cut at its query and its last slash to take a path.
+		path, query, _ := strings.Cut(piece, "?")
+		options.URLSecrets = append(options.URLSecrets, strings.TrimRight(path, "/"), query)
+	}
+	e.expandValues(options.Headers, "headers")
+	for scheme, credential := range options.Credentials {
+		for field, value := range credentialFields(&credential) {
+			e.expand(value, "credentials."+scheme+"."+field)
+		}
+		options.Credentials[scheme] = credential
+	}
+}
