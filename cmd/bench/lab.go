@@ -28,6 +28,8 @@ type lab struct {
 	running        []*exec.Cmd
 	// filled are the folders of shared data, by name.
 	filled map[string]string
+	// launcher, while set, goes before every command.
+	launcher []string
 }
 
 func (l *lab) open(ctx context.Context) (err error) {
@@ -70,7 +72,8 @@ func (l *lab) stopAfter(n int) {
 
 // command runs a program with none of the user's Catflap or Go runtime settings, so that defaults are measured.
 func (l *lab) command(program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(l.ctx, program, args...)
+	line := slices.Concat(l.launcher, []string{program}, args)
+	cmd := exec.CommandContext(l.ctx, line[0], line[1:]...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		return slices.ContainsFunc([]string{"CATFLAP_", "RNACOS_", "GOGC=", "GOMEMLIMIT="}, func(prefix string) bool {
 			return strings.HasPrefix(setting, prefix)

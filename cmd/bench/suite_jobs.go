@@ -29,8 +29,8 @@ func init() {
 			{"Start-up, which compiles every server", linear, l.rounds, l.startUp},
 			{"Change and publish a server of 100 tools", flat, l.rounds, l.publish},
 			{"`catflap call web_get_session`", flat, 3 * l.rounds, l.callOnce},
-			{"`catflap backup`", linear, 1, l.backUp},
-			{"`catflap restore`", linear, 1, l.restore},
+			{"`catflap backup`", linear, l.rounds, l.backUp},
+			{"`catflap restore`", linear, l.rounds, l.restore},
 		} {
 			if !strings.Contains(job.name, l.only) {
 				continue

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -12,12 +13,28 @@ import (
 
 func init() {
 	suites["writes"] = func(l *lab) error {
-		return l.compare(
-			scenario{name: "web_send_message, 20 words", start: l.writeContest("messages", 20, 8)},
-			scenario{name: "web_add_memory, 20 words", start: l.writeContest("memories", 20, 8)},
-			scenario{name: "web_send_message, 400 words", start: l.writeContest("messages", 400, 0)},
-		)
+		message := scenario{name: "web_send_message, 20 words", start: l.writeContest("messages", 20, 8)}
+		memory := scenario{name: "web_add_memory, 20 words", start: l.writeContest("memories", 20, 8)}
+		long := scenario{name: "web_send_message, 400 words", start: l.writeContest("messages", 400, 0)}
+		if err := l.compare(message, memory, long); err != nil {
+			return err
+		}
+		if _, missing := exec.LookPath("strace"); missing != nil {
+			return nil //nolint:nilerr // It is optional.
+		}
+		return l.compare(l.withSlowSync(message, 1), l.withSlowSync(message, 3), l.withSlowSync(memory, 3), l.withSlowSync(long, 3))
 	}
+}
+
+// withSlowSync stands in for a slower disk: strace holds each sync of both servers back, and stops at no other call.
+func (l *lab) withSlowSync(s scenario, millis int) scenario {
+	return scenario{name: fmt.Sprintf("%s, %d ms added to each sync", s.name, millis), start: func() ([]contender, error) {
+		defer func() { l.launcher = nil }()
+		// With -D the server keeps the process id, and so its CPU time is what is measured.
+		l.launcher = []string{"strace", "-D", "-f", "--seccomp-bpf", "-o", os.DevNull, "-e", "trace=fsync,fdatasync",
+			"-e", fmt.Sprintf("inject=fsync,fdatasync:delay_exit=%dms", millis)}
+		return s.start()
+	}}
 }
 
 // serveBuiltins starts Catflap on new data, with the built-in tools at keyedPath.
