@@ -4,9 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"runtime"
-
-	"github.com/catflap/catflap/db/model"
 )
 
 // maxStatements bounds the cache of a connection against queries built from filters.
@@ -70,47 +67,5 @@ func (c *conn) close() {
 		c.forgetStatements()
 		_ = c.raw.Close()
 		c.raw = nil
-	}
-}
-
-// readers is the pool of connections that reads take turns on.
-type readers struct{ idle chan *conn }
-
-func newReaders(pool *pool) *readers {
-	r := &readers{idle: make(chan *conn, min(max(4, runtime.GOMAXPROCS(0)), 16))}
-	for range cap(r.idle) {
-		r.idle <- &conn{pool: pool}
-	}
-	return r
-}
-
-func (r *readers) run(ctx context.Context, fn func(*Tx) error) error {
-	var c *conn
-	select {
-	case c = <-r.idle:
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	defer func() { r.idle <- c }()
-	if err := c.pool.beginRead(c); err != nil {
-		c.close()
-		if advice := explain(err); advice != "" {
-			return &model.Error{Code: model.InternalError, Message: advice, Cause: err}
-		}
-		return err
-	}
-	defer c.rollback()
-	return fn(&Tx{ctx: ctx, conn: c})
-}
-
-func (r *readers) close() {
-	conns := make([]*conn, cap(r.idle))
-	for i := range conns {
-		conns[i] = <-r.idle
-		conns[i].close()
-	}
-	// Handed back, so that a late read fails on the closed database instead of hanging.
-	for _, c := range conns {
-		r.idle <- c
 	}
 }

@@ -1,0 +1,74 @@
+package db
+
+import (
+	"context"
+	"runtime"
+	"sync"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// readers is the pool of connections that reads take turns on. The last one used is the next, so
+// that a quiet server keeps one connection, with warm pages and statements, and opens no more.
+type readers struct {
+	pool *pool
+	// turns holds a token for each connection in use.
+	turns chan struct{}
+
+	mu   sync.Mutex
+	idle []*conn
+}
+
+func newReaders(pool *pool) *readers {
+	return &readers{pool: pool, turns: make(chan struct{}, min(max(4, runtime.GOMAXPROCS(0)), 16))}
+}
+
+func (r *readers) run(ctx context.Context, fn func(*Tx) error) error {
+	select {
+	case r.turns <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	c := r.take()
+	defer r.giveBack(c)
+	if err := c.pool.beginRead(c); err != nil {
+		c.close()
+		if advice := explain(err); advice != "" {
+			return &model.Error{Code: model.InternalError, Message: advice, Cause: err}
+		}
+		return err
+	}
+	defer c.rollback()
+	return fn(&Tx{ctx: ctx, conn: c})
+}
+
+func (r *readers) take() (c *conn) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	last := len(r.idle) - 1
+	if last < 0 {
+		return &conn{pool: r.pool}
+	}
+	c, r.idle = r.idle[last], r.idle[:last]
+	return c
+}
+
+func (r *readers) giveBack(c *conn) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.idle = append(r.idle, c)
+	<-r.turns
+}
+
+// close waits for the reads under way. A later one fails on the closed database instead of hanging.
+func (r *readers) close() {
+	for range cap(r.turns) {
+		r.turns <- struct{}{}
+	}
+	for _, c := range r.idle {
+		c.close()
+	}
+	for range cap(r.turns) {
+		<-r.turns
+	}
+}
