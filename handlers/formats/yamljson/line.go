@@ -1,8 +1,6 @@
 package yamljson
 
 import (
-	"encoding"
-	"reflect"
 	"strconv"
 	"strings"
 
@@ -40,22 +38,4 @@ func child(node *yaml.Node, path string) (name, value *yaml.Node, rest string) {
 		}
 	}
 	return nil, nil, ""
-}
-
-// describe names a Go type as the author of a file thinks of it.
-func describe(t reflect.Type) string {
-	switch {
-	case t == nil:
-		return "something else"
-	case t.Kind() == reflect.String || reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
-		return "text, with its unit if it has one"
-	case t.Kind() == reflect.Slice:
-		return "a list"
-	case t.Kind() == reflect.Struct || t.Kind() == reflect.Map:
-		return "a mapping of names to values"
-	case t.Kind() == reflect.Bool:
-		return "true or false"
-	default:
-		return "a number"
-	}
 }

@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/catflap/catflap/handlers/formats/loose"
 )
 
 const (
@@ -34,6 +36,9 @@ func Parse(file []byte) (*Document, error) {
 	source, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
 	if err != nil {
 		return nil, err
+	}
+	if !utf8.Valid(source) {
+		return nil, loose.ErrNotUTF8
 	}
 	if value := jsontext.Value(source); value.IsValid() {
 		return &Document{JSON: value, source: source}, nil
@@ -59,10 +64,8 @@ func parseYAML(source []byte) (*yaml.Node, error) {
 			return nil, errors.New("the file is empty")
 		case errors.Is(err, io.EOF):
 			return root, nil
-		case err != nil && strings.HasPrefix(err.Error(), "yaml: unknown anchor"): // It quotes the name, which may be a password.
-			return nil, errors.New("a value that begins with * names no anchor; if it is text, put it in quotes")
 		case err != nil:
-			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, explain(err)
 		case document.Content[0].ShortTag() == "!!null":
 		case root != nil:
 			return nil, fmt.Errorf("line %d: a second document begins; a file holds only one", document.Line)
@@ -179,38 +182,4 @@ func (c *converter) scalar(node *yaml.Node) {
 
 func (c *converter) text(text string) {
 	c.out, _ = jsontext.AppendQuote(c.out, text) // The parser has refused bad UTF-8.
-}
-
-// scalarAsText lets `X-Version: 2` and `secret: 123456` fill text fields, as their authors mean.
-var scalarAsText = json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, text *string) error {
-	if kind := decoder.PeekKind(); kind != '0' && kind != 't' && kind != 'f' {
-		return errors.ErrUnsupported
-	}
-	raw, err := decoder.ReadValue()
-	*text = string(raw)
-	return err
-})
-
-// Decode fills a struct. An unknown field or a wrong type is an error that gives the line.
-func (d *Document) Decode(into any, special ...*json.Unmarshalers) error {
-	err := json.Unmarshal(d.JSON, into, json.RejectUnknownMembers(true), json.WithUnmarshalers(json.JoinUnmarshalers(append(special, scalarAsText)...)))
-	semantic, ok := errors.AsType[*json.SemanticError](err)
-	if !ok {
-		return err
-	}
-	var path []string
-	for token := range semantic.JSONPointer.Tokens() {
-		path = append(path, token)
-	}
-	problem := "has the wrong type: it should be " + describe(semantic.GoType)
-	if errors.Is(err, json.ErrUnknownName) {
-		problem = "is not a known field"
-	} else if semantic.JSONKind == '"' && semantic.Err != nil {
-		problem = semantic.Err.Error()
-	}
-	field := strings.Join(path, ".")
-	if field == "" {
-		return fmt.Errorf("the file should hold %s", describe(semantic.GoType))
-	}
-	return fmt.Errorf("line %d: %s → %s", d.Line(field), field, problem)
 }

@@ -24,6 +24,10 @@ func TestParse(t *testing.T) {
 	}
 }
 
+type named struct {
+	Name string `json:"name"`
+}
+
 func TestRefusals(t *testing.T) {
 	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
 	for i := 1; i < 12; i++ {
@@ -36,13 +40,22 @@ func TestRefusals(t *testing.T) {
 		"a: {{id}}":            "put quotes",
 		"a: &a [*a]":           "nested deeper",
 		bomb:                   "aliases",
-		"list:\n  - nome: x\n": "line 2: list.0.nome → is not a known field",
-		"\n\nlist: 3\n":        "line 3: list → has the wrong type: it should be a list",
+		"list:\n  - nome: x\n": "line 2: list.0.nome → is not a known field; here there can be name, size",
+		"a: 1\nb: 2\nc: {url: http://h/{{name}}}": "line 3: did not find expected ',' or '}'; put quotes",
+		"a: 1\nb: by: name":                       "line 2: mapping values are not allowed in this context; put quotes",
+		"a: 1\nb: *\n":                            "line 2: did not find expected alphabetic or numeric character; put quotes",
+		"a:\n  b: 1\n\tc: 2":                      "line 2: found a tab character that violates indentation; indent with spaces",
+		"a: \xc4\xe3\xba\xc3":                     "save it as UTF-8",
+		"\n\nlist: 3\n":                           "line 3: list → has the wrong type: it should be a list",
 	} {
 		document, err := yamljson.Parse([]byte(source))
 		if err == nil {
 			err = document.Decode(&struct {
-				List []struct{} `json:"list"`
+				List []struct {
+					named
+					Size   int `json:"size,omitzero"`
+					Hidden int `json:"-"`
+				} `json:"list"`
 			}{})
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
