@@ -56,6 +56,8 @@ type token struct {
 
 func (c *Client) grant(oauth *model.OAuth) *grant {
 	key := grantKey{oauth.TokenURL, oauth.ClientID, oauth.ClientSecret, strings.Join(oauth.Scopes, " ")}
+	c.granting.Lock()
+	defer c.granting.Unlock()
 	if known, ok := c.grants.Load(key); ok {
 		if g := known.(weak.Pointer[grant]).Value(); g != nil {
 			return g

@@ -111,7 +111,7 @@ func (l *link) started() {
 	defer u.pool.mu.Unlock()
 	defer close(l.ready)
 	if l.unready == nil {
-		l.connected, u.failure = true, nil
+		l.connected, u.failure, u.retryAt = true, nil, time.Time{}
 		return
 	}
 	if errors.Is(context.Cause(l.ctx), errStopped) {

@@ -74,7 +74,7 @@ func secretsOf(endpoint *model.Endpoint) []string {
 	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < shortest })
 	if address, err := url.Parse(endpoint.URL); err == nil && address.User != nil {
 		password, _ := address.User.Password()
-		secrets = append(secrets, password, base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
+		secrets = append(secrets, cmp.Or(password, address.User.Username()), base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
 	}
 	return append(secrets, endpoint.URLSecrets...)
 }
