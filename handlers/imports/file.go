@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -184,4 +185,15 @@ func (f *File) damage() error {
 		return f.malformed
 	}
 	return nil
+}
+
+var configurationField = regexp.MustCompile(`(?m)^(servers|toolSpecs|upstreams):`)
+
+// whyUnknown explains a file that no format recognised, and that is not broken.
+func (f *File) whyUnknown() string {
+	isYAML := f.Ext() == ".yaml" || f.Ext() == ".yml"
+	if isYAML && configurationField.Match(f.content) || f.Member("toolSpecs") != nil || f.Member("servers").Kind() == '[' {
+		return "it looks like a configuration file, which is for catflap apply"
+	}
+	return "not a kind of file that Catflap imports"
 }

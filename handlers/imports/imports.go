@@ -109,7 +109,7 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 	if err := commit(ctx, func(tx *db.Tx) (string, error) { return job.write(ctx, tx) }); err != nil {
 		return Report{}, err
 	}
-	if !in.DryRun {
+	if !in.DryRun && job.report.changesAnything() {
 		s.Registry.Refresh(ctx)
 	}
 	job.report.DryRun = in.DryRun

@@ -116,7 +116,7 @@ func TestAFolderOnDisk(t *testing.T) {
 	app, dir := apptest.Start(t), t.TempDir()
 	for name, content := range map[string]string{
 		"secret.txt": "private", "book/.git/x.md": "x", "book/a.md": "---\ntitle: Nets\ntags: [sea, 渔]\n---\n# Other",
-		"book/in/b.HTML": "<meta charset=gbk><title>\xc4\xe3\xba\xc3</title><script>no()</script><h2>Rates</h2><table><tr><td>a<td>b</table>",
+		"book/in/b.HTML": "<title>你好</title><script>no()</script><h2>Rates</h2><table><tr><td>a<td>b</table>",
 	} {
 		apptest.Check(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
 		apptest.Check(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
@@ -143,4 +143,16 @@ func TestImportingOverMCP(t *testing.T) {
 		t.Errorf("a writer's import gave %s", text)
 	}
 	equal(t, "what was stored", holdings(t, app), model.Holdings{Documents: 1})
+}
+
+func TestARefusalNamesTheCure(t *testing.T) {
+	app := apptest.Start(t)
+	for _, c := range [][3]string{
+		{"demo.yaml", "# Mine\r\nservers:\r\n  - uniqueKey: demo\r\n", "is for catflap apply"},
+		{"demo.json", `{"servers":[{"uniqueKey":"demo"}]}`, "is for catflap apply"},
+		{"page.html", "<title>\xc4\xe3\xba\xc3</title>", "save it as UTF-8"},
+	} {
+		_, err := apptest.Try(app, files(c[0], c[1]))
+		apptest.WantCode(t, err, model.InvalidInput, c[2])
+	}
 }

@@ -93,7 +93,7 @@ func (j *Job) read(ctx context.Context) error {
 		if err := file.damage(); err != nil {
 			return blame(file.Name, err)
 		}
-		j.Skip(file, "not a kind of file that Catflap imports")
+		j.Skip(file, file.whyUnknown())
 	}
 	if len(j.steps) == 0 {
 		return j.nothingToImport()
@@ -143,7 +143,7 @@ func (j *Job) write(ctx context.Context, tx *db.Tx) (subject string, err error) 
 		}
 		j.tell(Writing, i+1, len(j.steps))
 	}
-	if j.report.Created+j.report.Changed == 0 {
+	if !j.report.changesAnything() {
 		return op.Unchanged, nil
 	}
 	return fmt.Sprintf("%d created, %d changed, from %s", j.report.Created, j.report.Changed, j.origin()), nil

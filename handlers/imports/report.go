@@ -51,6 +51,8 @@ func (r *Report) add(change Change) {
 	}
 }
 
+func (r *Report) changesAnything() bool { return r.Created+r.Changed > 0 }
+
 // Writer is a format's view of the import's transaction.
 type Writer struct {
 	*Job

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -17,7 +16,6 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-	"golang.org/x/net/html/charset"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/loose"
@@ -32,16 +30,23 @@ const (
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
+func checkText(file []byte) error {
+	if !utf8.Valid(file) {
+		return loose.ErrNotUTF8
+	}
+	if bytes.IndexByte(file, 0) >= 0 {
+		return errors.New("the file holds NUL bytes, so it is not text or not UTF-8")
+	}
+	return nil
+}
+
 // Text reads a plain text, whose title is left empty.
 func Text(file []byte) (d model.Document, err error) {
-	if !utf8.Valid(file) {
-		return d, loose.ErrNotUTF8
+	if err := checkText(file); err != nil {
+		return d, err
 	}
 	if len(file) > MaxSize {
 		return d, fmt.Errorf("the document is larger than the limit of %d MiB", MaxSize>>20)
-	}
-	if bytes.IndexByte(file, 0) >= 0 {
-		return d, errors.New("the file holds NUL bytes, so it is not text or not UTF-8")
 	}
 	d.Content, d.Tags = strings.TrimRight(strings.TrimLeft(lineEnds.Replace(string(file)), "\n"), " \t\n"), []string{}
 	return d, nil
@@ -97,13 +102,10 @@ var toMarkdown = converter.NewConverter(
 
 // HTML turns a page into Markdown, without its scripts and styles.
 func HTML(file []byte) (d model.Document, err error) {
-	var source io.Reader = bytes.NewReader(file)
-	if !utf8.Valid(file) {
-		if source, err = charset.NewReader(source, ""); err != nil {
-			return d, err
-		}
+	if err := checkText(file); err != nil {
+		return d, err
 	}
-	page, err := html.Parse(source)
+	page, err := html.Parse(bytes.NewReader(file))
 	if err != nil {
 		return d, err
 	}
