@@ -50,6 +50,8 @@ type Placement struct {
 	Name    string `json:"name,omitzero" doc:"Name on the wire, when it differs from the argument's."`
 	Style   Style  `json:"style,omitzero" jsonschema:"enum=simple,enum=label,enum=matrix,enum=form,enum=spaceDelimited,enum=pipeDelimited,enum=tabDelimited,enum=deepObject,enum=json,enum=file" doc:"How a list or object is spelled, as in OpenAPI; json sends its JSON, and file the bytes of a Base64 text."`
 	Explode bool   `json:"explode,omitzero" doc:"With a style: send each item or member on its own."`
+	// ContentType is written as in OpenAPI's encoding object.
+	ContentType string `json:"contentType,omitzero" doc:"Media type of the argument's part in a multipart form. For a file, those that it may have, as in image/*, application/pdf."`
 }
 
 // OAuth gets a route's bearer token with the client credentials grant.

@@ -2,8 +2,6 @@ package backend
 
 import (
 	"cmp"
-	"mime"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -12,7 +10,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-// field is an argument on its way into the body.
+// field is an argument on its way into the query or the body.
 type field struct {
 	argument
 	wireName  string
@@ -26,8 +24,7 @@ func checkMediaTypes(rule *model.RouteRule) error {
 	if rule.ContentType == "" {
 		return nil
 	}
-	mediaType, _, err := mime.ParseMediaType(rule.ContentType)
-	if err != nil || !strings.Contains(mediaType, "/") || !httpguts.ValidHeaderFieldValue(rule.ContentType) {
+	if !isMediaType(rule.ContentType) {
 		return model.Invalid("contentType", "should be a media type, such as text/plain")
 	}
 	if rule.ConvertType == model.ConvertMultipart {
@@ -88,7 +85,9 @@ func (d *draft) formBody() (body []byte, contentType string, err error) {
 		return multipartBody(d.fields)
 	}
 	for _, f := range d.fields {
-		body = appendStyled(body, f.wireName, f.value, f.placement)
+		if body, err = d.appendPairs(body, f); err != nil {
+			return nil, "", err
+		}
 	}
 	return body, "application/x-www-form-urlencoded", nil
 }

@@ -3,86 +3,128 @@ package backend
 import (
 	"bytes"
 	"cmp"
-	"encoding/base64"
 	"mime"
 	"mime/multipart"
-	"net/http"
 	"net/textproto"
-	"net/url"
+	"path"
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/net/http/httpguts"
 
 	"github.com/catflap/catflap/db/model"
 )
 
-// file is what an argument of the style file holds.
-type file struct {
-	name, mediaType string
-	content         []byte
+func checkPartType(field string, p model.Placement, convert model.ConvertType) error {
+	if p.ContentType == "" {
+		return nil
+	}
+	if p.In != model.InBody || convert != model.ConvertMultipart || (p.Style != "" && p.Style != model.StyleFile) {
+		return model.Invalid(field, "has a contentType, which applies only to a part of a multipart form, with the style file or none")
+	}
+	for allowed := range strings.SplitSeq(p.ContentType, ",") {
+		if !isMediaType(allowed) {
+			return model.Invalid(field, "should have media types as its contentType, such as image/png, image/jpeg")
+		}
+	}
+	return nil
 }
 
-// readFile decodes Base64, or a data URL such as data:image/png;name=cat.png;base64,iVBO…
-func readFile(argument string, value gjson.Result) (f file, err error) {
-	encoded := value.Str
-	if rest, isURL := strings.CutPrefix(encoded, "data:"); isURL {
-		var header string
-		header, encoded, _ = strings.Cut(rest, ",")
-		parameters := strings.Split(header, ";")
-		if f.mediaType = mime.FormatMediaType(parameters[0], nil); !strings.Contains(f.mediaType, "/") {
-			f.mediaType = ""
-		}
-		for _, parameter := range parameters[1:] {
-			if name, ok := strings.CutPrefix(parameter, "name="); ok {
-				decoded, _ := url.PathUnescape(name)
-				f.name = cmp.Or(decoded, name)
-			}
-		}
-		if !strings.HasSuffix(header, ";base64") {
-			err = base64.CorruptInputError(0)
-		}
-	}
-	if err == nil {
-		f.content, err = base64.StdEncoding.DecodeString(encoded)
-	}
-	if err != nil || value.Type != gjson.String {
-		return f, model.Invalid(argument, "should be a file's content in Base64, or data:TYPE;name=NAME;base64,CONTENT")
-	}
-	if strings.ContainsAny(f.name, `/\`) {
-		return f, model.Invalid(argument, "should name a file without a folder")
-	}
-	f.mediaType = cmp.Or(f.mediaType, http.DetectContentType(f.content))
-	return f, nil
+func isMediaType(text string) bool {
+	mediaType, _, err := mime.ParseMediaType(text)
+	return err == nil && strings.Contains(mediaType, "/") && httpguts.ValidHeaderFieldValue(text)
 }
+
+// partType is a part's own media type if the list allows it, and else the first in the list that
+// is no wildcard. It is empty if there is neither.
+func partType(list, own string) (chosen string) {
+	if list == "" {
+		return own
+	}
+	essence, _, _ := strings.Cut(own, ";")
+	for allowed := range strings.SplitSeq(list, ",") {
+		pattern, _, _ := mime.ParseMediaType(allowed) // The route has been checked.
+		if matches, _ := path.Match(pattern, essence); matches && strings.Contains(pattern, "*") {
+			return own
+		} else if matches {
+			return strings.TrimSpace(allowed)
+		} else if chosen == "" && !strings.Contains(pattern, "*") {
+			chosen = strings.TrimSpace(allowed)
+		}
+	}
+	return chosen
+}
+
+// multipartForm writes to a buffer, which cannot fail.
+type multipartForm struct{ *multipart.Writer }
 
 func multipartBody(fields []field) (body []byte, contentType string, err error) {
 	var buffer bytes.Buffer
-	form := multipart.NewWriter(&buffer)
-	// Writes to a buffer cannot fail.
-	write := func(disposition, mediaType string, content []byte) {
-		part, _ := form.CreatePart(textproto.MIMEHeader{"Content-Disposition": {disposition}, "Content-Type": {mediaType}})
-		_, _ = part.Write(content)
-	}
+	form := multipartForm{multipart.NewWriter(&buffer)}
 	for _, f := range fields {
-		switch style := f.placement.Style; {
-		case f.value.Type == gjson.Null:
-		case style == model.StyleFile:
-			for _, item := range f.value.Array() {
-				upload, err := readFile(f.name, item)
-				if err != nil {
-					return nil, "", err
-				}
-				write(multipart.FileContentDisposition(f.wireName, cmp.Or(upload.name, f.wireName)), upload.mediaType, upload.content)
-			}
-		case style == model.StyleJSON || (style == "" && f.value.IsObject()):
-			disposition, _, _ := strings.Cut(multipart.FileContentDisposition(f.wireName, ""), `; filename=""`)
-			write(disposition, "application/json", []byte(compact(f.value)))
-		default:
-			eachPair(f.wireName, f.value, f.placement, func(text string) string { return text }, func(name, value string) {
-				_ = form.WriteField(name, value)
-			})
+		if err := form.add(f); err != nil {
+			return nil, "", err
 		}
 	}
 	err = form.Close()
 	return buffer.Bytes(), form.FormDataContentType(), err
+}
+
+// add gives each item of an array a part of its own, unless a style says otherwise.
+func (m multipartForm) add(f field) error {
+	if f.value.Type == gjson.Null {
+		return nil
+	}
+	switch f.placement.Style {
+	case model.StyleFile:
+		return m.addFiles(f)
+	case model.StyleJSON:
+		m.addValue(f.wireName, "application/json", f.value)
+	case "":
+		for _, item := range f.value.Array() {
+			if item.Type == gjson.JSON {
+				m.addValue(f.wireName, cmp.Or(partType(f.placement.ContentType, "application/json"), "application/json"), item)
+			} else if item.Type != gjson.Null {
+				m.addValue(f.wireName, partType(f.placement.ContentType, ""), item)
+			}
+		}
+	default:
+		eachPair(f.wireName, f.value, f.placement, func(text string) string { return text }, func(name, value string) {
+			_ = m.WriteField(name, value)
+		})
+	}
+	return nil
+}
+
+func (m multipartForm) addFiles(f field) error {
+	for _, item := range f.value.Array() {
+		upload, err := readFile(f.name, item)
+		if err != nil {
+			return err
+		}
+		mediaType := partType(f.placement.ContentType, upload.mediaType)
+		if mediaType == "" {
+			return model.Invalid(f.name, "should be a file of type %s, not %s; give it as data:TYPE;base64,CONTENT", f.placement.ContentType, upload.mediaType)
+		}
+		m.write(multipart.FileContentDisposition(f.wireName, cmp.Or(upload.name, f.wireName)), mediaType, upload.content)
+	}
+	return nil
+}
+
+func (m multipartForm) addValue(name, mediaType string, value gjson.Result) {
+	content := text(value)
+	if model.IsJSON(mediaType) {
+		content = compact(value)
+	}
+	disposition := strings.TrimSuffix(multipart.FileContentDisposition(name, ""), `; filename=""`)
+	m.write(disposition, mediaType, []byte(content))
+}
+
+func (m multipartForm) write(disposition, mediaType string, content []byte) {
+	header := textproto.MIMEHeader{"Content-Disposition": {disposition}}
+	if mediaType != "" {
+		header.Set("Content-Type", mediaType)
+	}
+	part, _ := m.CreatePart(header)
+	_, _ = part.Write(content)
 }

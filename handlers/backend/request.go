@@ -179,7 +179,7 @@ func (d *draft) place(a argument) error {
 }
 
 // placeInQuery never repeats a name that the URL has, which would override what the route fixed.
-func (d *draft) placeInQuery(name string, a argument, placement model.Placement) error {
+func (d *draft) placeInQuery(name string, a argument, placement model.Placement) (err error) {
 	fixed := false
 	for _, pair := range d.address.query {
 		if pair.name == name && pair.uses(a.name) {
@@ -199,6 +199,20 @@ func (d *draft) placeInQuery(name string, a argument, placement model.Placement)
 			}
 		}
 	}
-	d.query = appendStyled(d.query, name, a.value, placement)
-	return nil
+	d.query, err = d.appendPairs(d.query, field{a, name, placement})
+	return err
+}
+
+// appendPairs appends an argument to a query or a form. A schema can refuse {} and [], but hardly
+// {"a":{"b":null}}, which would leave a required argument out just the same.
+func (d *draft) appendPairs(dst []byte, f field) ([]byte, error) {
+	before := len(dst)
+	eachPair(f.wireName, f.value, f.placement, escape, func(name, value string) {
+		dst = append(append(append(separated(dst, '&'), escape(name)...), '='), value...)
+	})
+	if len(dst) == before && f.value.Type == gjson.JSON && len(members(f.value)) > 0 &&
+		slices.Contains(texts(gjson.GetBytes(d.info.Schema.JSON(), "required")), f.name) {
+		return nil, model.Invalid(f.name, "is required, and must hold a value other than null, [] or {}")
+	}
+	return dst, nil
 }

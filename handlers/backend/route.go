@@ -96,7 +96,7 @@ func checkPlacements(rule *model.RouteRule, a *address) error {
 	for _, argument := range slices.Sorted(maps.Keys(rule.Arguments)) {
 		placement, field := rule.Arguments[argument], "arguments."+argument
 		name := cmp.Or(placement.Name, argument)
-		if err := checkStyle(field+".style", placement, rule.ConvertType); err != nil {
+		if err := cmp.Or(checkStyle(field+".style", placement, rule.ConvertType), checkPartType(field, placement, rule.ConvertType)); err != nil {
 			return err
 		}
 		switch placement.In {

@@ -139,11 +139,3 @@ func eachMember(prefix string, object gjson.Result, clean func(string) string, y
 		}
 	}
 }
-
-// appendStyled appends a value to a query or a form.
-func appendStyled(dst []byte, name string, value gjson.Result, p model.Placement) []byte {
-	eachPair(name, value, p, escape, func(name, value string) {
-		dst = append(append(append(separated(dst, '&'), escape(name)...), '='), value...)
-	})
-	return dst
-}

@@ -60,20 +60,24 @@ func checkDocument(t *testing.T, content []byte) {
 	if len(tools)+report.Skipped < operations {
 		t.Errorf("%d operations gave %d tools and %d reasons", operations, len(tools), report.Skipped)
 	}
-	accepted := 0
+	var total verdicts
 	for _, result := range results {
 		if tool, listed := tools[result.Name]; listed {
-			accepted += checkTool(t, app, api, tool, reference, result.Operation)
+			v := checkTool(t, app, api, tool, reference, result.Operation)
+			total.accepted, total.misread, total.rejected = total.accepted+v.accepted, total.misread+v.misread, total.rejected+v.rejected
 		}
 	}
-	t.Logf("%d operations: %d tools, %d skipped with a reason; %d requests accepted", operations, len(tools), report.Skipped, accepted)
+	t.Logf("%d operations: %d tools, %d skipped with a reason; requests: %+v", operations, len(tools), report.Skipped, total)
 }
 
-func checkTool(t *testing.T, app *apptest.App, api *api, tool gjson.Result, reference *openapi3.T, operation string) (accepted int) {
+// verdicts counts requests. A misread one is refused only for a known fault of the validator.
+type verdicts struct{ accepted, misread, rejected int }
+
+func checkTool(t *testing.T, app *apptest.App, api *api, tool gjson.Result, reference *openapi3.T, operation string) (count verdicts) {
 	name, schema := tool.Get("name").Str, tool.Get("inputSchema")
 	v := &inventor{Rand: rand.New(rand.NewPCG(1, 2)), root: schema}
 	var refusal string
-	for attempt := 0; attempt < 40 && accepted < 4; attempt++ {
+	for attempt := 0; attempt < 40 && count.accepted+count.misread+count.rejected < 4; attempt++ {
 		v.optional = []float64{1, 0, 0.5, 0.2}[attempt%4]
 		arguments, err := stdjson.Marshal(v.value(schema, 0))
 		apptest.Check(t, err)
@@ -81,21 +85,26 @@ func checkTool(t *testing.T, app *apptest.App, api *api, tool gjson.Result, refe
 			refusal = text
 			continue
 		}
-		if err := judge(t, reference, operation, <-api.requests); err != nil {
-			t.Errorf("%s with %.600s: %.500v", name, arguments, err)
-			return accepted
+		sent := <-api.requests
+		faults := judge(t, reference, operation, sent)
+		if len(faults) == 0 {
+			count.accepted++
+		} else if faults = slices.DeleteFunc(faults, func(fault error) bool { return misread(fault, sent.URL.Query()) }); len(faults) == 0 {
+			count.misread++
+		} else {
+			count.rejected++
+			t.Errorf("%s with %.600s: %.500v", name, arguments, faults)
 		}
-		accepted++
 	}
-	if accepted == 0 {
+	if count == (verdicts{}) {
 		t.Errorf("%s took none of the invented arguments: %s", name, refusal)
 	}
-	return accepted
+	return count
 }
 
 var pathParameter = regexp.MustCompile(`\\\{([^}]+)\\\}`)
 
-func judge(t *testing.T, reference *openapi3.T, operation string, sent request) error {
+func judge(t *testing.T, reference *openapi3.T, operation string, sent request) openapi3.MultiError {
 	method, path, _ := strings.Cut(operation, " ")
 	template, _, _ := strings.Cut(regexp.QuoteMeta(path), `\?`)
 	values := regexp.MustCompile("^" + pathParameter.ReplaceAllString(template, "([^/]+)") + "$").FindStringSubmatch(sent.URL.EscapedPath())
@@ -113,7 +122,32 @@ func judge(t *testing.T, reference *openapi3.T, operation string, sent request) 
 	input.Route = &routers.Route{Spec: reference, Path: path, PathItem: item, Method: method, Operation: item.GetOperation(method)}
 	sent.Body = io.NopCloser(strings.NewReader(sent.body))
 	faults, _ := errors.AsType[openapi3.MultiError](openapi3filter.ValidateRequest(t.Context(), input))
-	return errors.Join(slices.DeleteFunc(faults, func(fault error) bool { return misread(fault, sent.URL.Query()) })...)
+	return faults
+}
+
+// kin-openapi reads as null a form's field whose schema has no type at its top. This gives it the
+// text, number or boolean that was sent, which it then judges by the schema as it stands.
+func init() {
+	for _, mediaType := range []string{"application/x-www-form-urlencoded", "multipart/form-data"} {
+		decode := openapi3filter.RegisteredBodyDecoder(mediaType)
+		openapi3filter.RegisterBodyDecoder(mediaType, func(body io.Reader, header http.Header, schema *openapi3.SchemaRef, encoding openapi3filter.EncodingFn) (any, error) {
+			var copied bytes.Buffer
+			value, err := decode(io.TeeReader(body, &copied), header, schema, encoding)
+			form := &http.Request{Method: http.MethodPost, Header: header, Body: io.NopCloser(&copied)}
+			fields, _ := value.(map[string]any)
+			for name := range fields {
+				if fields[name] != nil {
+					continue
+				}
+				text := form.PostFormValue(name)
+				if fields[name] = text; gjson.Valid(text) && schema.Value.Properties[name].Value.VisitJSON(text) != nil {
+					fields[name] = gjson.Parse(text).Value()
+				}
+			}
+			return value, err
+		})
+	}
+	openapi3filter.RegisterBodyDecoder("application/sdp", openapi3filter.PlainBodyDecoder)
 }
 
 // misread excuses a query parameter with a oneOf whose text does satisfy its schema: kin-openapi

@@ -1,6 +1,7 @@
 package imports_test
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -210,4 +211,91 @@ func TestABadDocumentOrOptionChangesNothing(t *testing.T) {
 	if specs := apptest.Do(app, registry.ListToolSpecs{}); specs.Total != 0 {
 		t.Errorf("%d tool specs were left behind", specs.Total)
 	}
+}
+
+const uploads = `openapi: 3.1.0
+paths:
+  /a:
+    post:
+      operationId: upload
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              properties:
+                scan: {}
+                photo: {type: string, contentMediaType: image/png}
+                pages: {oneOf: [{type: string, format: binary}, {type: array, items: {type: string, format: binary}}]}
+                offer: {type: string}
+                sizes: {type: array, items: {type: object}}
+                order: {type: object}
+                count: {type: integer}
+            encoding:
+              scan: {contentType: "image/png, image/gif"}
+              photo: {contentType: image/*}
+              offer: {contentType: application/sdp}
+              order: {contentType: application/xml}
+              count: {contentType: application/json}
+`
+
+func TestEachPartHasTheTypeThatItsDocumentGives(t *testing.T) {
+	app, api := apptest.Start(t), newAPI(t)
+	wantLine(t, importDocument(app, uploads, imports.OpenAPIOptions{Options: openapi.Options{BaseURL: api.url}}), "upload", imports.Created, `"order" is application/xml`)
+	newKey(app)
+	for arguments, want := range map[string]string{
+		`{"scan":"R0lGODlh"}`:                     "image/gif GIF89a;",
+		`{"scan":"YQ=="}`:                         "image/png a;",
+		`{"photo":"data:image/avif;base64,YQ=="}`: "image/avif a;",
+		`{"pages":["AAE=","AAI="]}`:               "application/octet-stream \x00\x01;application/octet-stream \x00\x02;",
+		`{"offer":"v=0","count":7}`:               "application/sdp v=0;application/json 7;",
+		`{"sizes":[{"a":1},{"a":2}]}`:             `application/json {"a":1};application/json {"a":2};`,
+		`{"order":"<a/>"}`:                        "application/xml <a/>;",
+	} {
+		sent := api.call(t, app, "upload", arguments)
+		sent.Body = io.NopCloser(strings.NewReader(sent.body))
+		parts, err := sent.MultipartReader()
+		apptest.Check(t, err)
+		got := ""
+		for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {
+			content, _ := io.ReadAll(part)
+			got += part.Header.Get("Content-Type") + " " + string(content) + ";"
+		}
+		equal(t, arguments, got, want)
+	}
+	if text, failed := app.CallTool(testServer, testKey, "upload", `{"photo":"YQ=="}`); !failed || !strings.Contains(text, "photo → should be a file of type image/*") {
+		t.Errorf("a text for a picture gave %q", text)
+	}
+}
+
+func TestARequiredObjectIsNeverSentAsNothing(t *testing.T) {
+	app, api := apptest.Start(t), newAPI(t)
+	importDocument(app, `openapi: 3.0.3
+paths: {/a: {post: {operationId: find,
+  parameters: [{name: by, in: query, required: true, schema: {type: object}}, {name: near, in: query, style: deepObject, schema: {type: object}}],
+  requestBody: {content: {application/x-www-form-urlencoded: {
+    schema: {required: [tags], properties: {tags: {type: object}}}, encoding: {tags: {style: deepObject}}}}}}}}`,
+		imports.OpenAPIOptions{Options: openapi.Options{BaseURL: api.url}})
+	newKey(app)
+	for arguments, blamed := range map[string]string{
+		`{"by":{},"tags":{"a":1}}`: "by →", `{"by":{"a":{}},"tags":{"a":1}}`: "by → is required", `{"by":{"a":{"b":null},"c":[]},"tags":{"a":1}}`: "by → is required",
+		`{"by":{"a":1},"tags":{}}`: "tags →", `{"by":{"a":1},"tags":{"a":[]}}`: "tags → is required",
+	} {
+		if text, failed := app.CallTool(testServer, testKey, "find", arguments); !failed || !strings.Contains(text, blamed) {
+			t.Errorf("%s gave %q", arguments, text)
+		}
+	}
+	equal(t, "the target", api.call(t, app, "find", `{"by":{"a":{},"b":""},"near":{"a":{}},"tags":{"a":1}}`).RequestURI, "/a?b=")
+}
+
+func TestADocumentsSlipsCostNoTool(t *testing.T) {
+	app := apptest.Start(t)
+	document := `openapi: 3.1.0
+servers: [{url: "https://a.example"}]
+components: {securitySchemes: {key: {type: apiKey, in: path, name: token}}}
+paths: {"/{token}": {post: {operationId: send, requestBody: {content: {application/json: {schema: {properties: {
+  a: {type: string, nullable: true, maxLength: -1, minLength: 1.5}, b: {dependentRequired: {x: y}}}}}}}}}}`
+	wantLine(t, importDocument(app, document, imports.OpenAPIOptions{}), testServer, imports.Created, "")
+	equal(t, "the properties", listTools(app, newKey(app))["send"].Get("inputSchema.properties").Raw, `{"token":{"type":"string"},"a":{"type":"string"},"b":{}}`)
+	_, err := apptest.Try(app, documentImport(document, imports.OpenAPIOptions{Options: openapi.Options{Credentials: map[string]openapi.Credential{"key": {Token: "t"}}}}))
+	apptest.WantCode(t, err, model.InvalidInput, "cannot sign in with")
 }

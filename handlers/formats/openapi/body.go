@@ -31,6 +31,18 @@ func essence(mediaType string) string {
 	return strings.ToLower(strings.TrimSpace(mediaType))
 }
 
+func isText(mediaType string) bool {
+	mediaType = essence(mediaType)
+	return strings.HasPrefix(mediaType, "text/") ||
+		slices.ContainsFunc([]string{"xml", "yaml", "json", "graphql", "sql"}, func(kind string) bool { return strings.HasSuffix(mediaType, kind) })
+}
+
+// isBinary knows only what is never text. Many a type, such as application/sdp, is neither this nor isText.
+func isBinary(mediaType string) bool {
+	return !isText(mediaType) && slices.ContainsFunc([]string{"image/", "audio/", "video/", "application/octet-stream", "application/pdf", "application/zip"},
+		func(start string) bool { return strings.HasPrefix(essence(mediaType), start) })
+}
+
 // preferred picks the media type that a model's arguments fit best.
 func preferred(offered []string) string {
 	rank := func(mediaType string) int {
@@ -71,29 +83,6 @@ func (t *tool) addBody(parameters []parameter) error {
 	return t.placeBody(body{mediaType, request.Get("description").String(), content["schema"], objectOf(content["encoding"]), request.Get("required").Bool()})
 }
 
-func (t *tool) addFormData(parameters []parameter, consumes []string) error {
-	offers := func(wanted string) bool {
-		return slices.ContainsFunc(consumes, func(mediaType string) bool { return essence(mediaType) == wanted })
-	}
-	if t.Rule.ConvertType = model.ConvertForm; offers(multipartType) && !offers(formType) {
-		t.Rule.ConvertType = model.ConvertMultipart
-	}
-	for _, p := range parameters {
-		if p.in != "formData" {
-			continue
-		}
-		a, err := t.argumentOf(p, model.InBody)
-		if err != nil {
-			return err
-		}
-		if t.takeAsFile(&a) {
-			t.Rule.ConvertType = model.ConvertMultipart
-		}
-		t.arguments = append(t.arguments, a)
-	}
-	return nil
-}
-
 func (t *tool) placeBody(b body) error {
 	whole, err := t.described(&schema{name: "body", source: b.schema}, b.description)
 	if err != nil {
@@ -129,15 +118,13 @@ func (t *tool) placeBody(b body) error {
 
 // placeRaw makes one argument of a body that is neither JSON nor a form.
 func (t *tool) placeRaw(a argument, mediaType string) {
-	isText := strings.HasPrefix(mediaType, "text/") ||
-		slices.ContainsFunc([]string{"xml", "yaml", "json", "graphql", "sql"}, func(kind string) bool { return strings.HasSuffix(essence(mediaType), kind) })
 	if !strings.Contains(mediaType, "*") {
 		t.Rule.ContentType = mediaType
-	} else if isText {
+	} else if isText(mediaType) {
 		t.Rule.ContentType = "text/plain"
 	}
 	switch core := a.schema.core(); {
-	case !isText && (core.file || !core.is("string")):
+	case !isText(mediaType) && (core.file || !core.is("string")):
 		a.Style, a.schema = model.StyleFile, textSchema(a.schema.description, fileHint)
 	case core.file || !core.is("string"):
 		a.schema = textSchema(a.schema.description, "The body, as "+t.Rule.ContentType)
@@ -176,11 +163,8 @@ func (t *tool) spread(core *schema, encodings object) (bool, error) {
 		switch encoding := objectOf(encodings[property.name]); {
 		case !isForm && a.schema.core().file:
 			t.note("its field %q is a file inside a JSON body, so it is sent as text; the API may expect multipart/form-data", a.Name)
-		case !isForm, t.Rule.ConvertType == model.ConvertMultipart && t.takeAsFile(&a):
-		case encoding["style"].Exists() || encoding["explode"].Exists():
-			t.setStyle(&a, encoding)
-		case model.IsJSON(encoding["contentType"].String()):
-			a.Style = model.StyleJSON
+		case isForm:
+			t.encodeField(&a, encoding)
 		}
 		t.arguments = append(t.arguments, a)
 	}
@@ -195,22 +179,4 @@ func (t *tool) spread(core *schema, encodings object) (bool, error) {
 		t.others = &schema{ready: true}
 	}
 	return true, nil
-}
-
-// takeAsFile turns an argument that is a file, or a list of them, into Base64 text.
-func (t *tool) takeAsFile(a *argument) bool {
-	core := a.schema.core()
-	switch items := core.group("items"); {
-	case core.file:
-		a.schema = textSchema(a.schema.description, fileHint)
-	case items != nil && t.load(items[0].schema, 0) == nil && items[0].core().file:
-		a.schema = &schema{ready: true, shape: shape{
-			types: []string{"array"}, description: a.schema.description, limits: core.limits,
-			groups: []group{{"items", []child{{schema: textSchema("", fileHint)}}}},
-		}}
-	default:
-		return false
-	}
-	a.Style, a.Explode = model.StyleFile, false
-	return true
 }

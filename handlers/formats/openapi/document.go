@@ -37,7 +37,10 @@ type Document struct {
 	// Schemes are the ways of signing in that it describes.
 	Schemes []Scheme
 
-	swagger    bool
+	swagger bool
+	// hasNullable is set for the versions before 3.1, and strayNullable when a later one has used that keyword.
+	hasNullable, strayNullable bool
+
 	root       object
 	operations []*operation
 	// unread holds a skipped result for each path or webhook whose operations cannot be tools.
@@ -46,6 +49,8 @@ type Document struct {
 	objects map[string]object
 	schemas map[string]*schema
 	pairs   map[[2]*schema]*schema
+	// scratch is where each tool's schema is written before it is copied out at its exact size.
+	scratch []byte
 }
 
 // object is a JSON object whose members are still text.
@@ -102,7 +107,8 @@ func Parse(file []byte) (*Document, error) {
 	}
 	d := &Document{root: objectOf(gjson.ParseBytes(parsed.JSON)), schemas: map[string]*schema{}, pairs: map[[2]*schema]*schema{}}
 	d.objects = map[string]object{"": d.root}
-	switch version := cmp.Or(d.root["openapi"].String(), d.root["swagger"].String()); {
+	version := cmp.Or(d.root["openapi"].String(), d.root["swagger"].String())
+	switch {
 	case version == "":
 		return nil, ErrNotOpenAPI
 	case version[0] == '2':
@@ -110,6 +116,7 @@ func Parse(file []byte) (*Document, error) {
 	case version[0] != '3':
 		return nil, fmt.Errorf("it is version %.20s of OpenAPI; versions 2 and 3 can be read", version)
 	}
+	d.hasNullable = d.swagger || version == "3" || strings.HasPrefix(version, "3.0")
 	d.Title = strings.TrimSpace(d.root["info"].Get("title").String())
 	d.readSchemes()
 	for path, item := range members(d.root["paths"]) {

@@ -196,3 +196,16 @@ paths:
 		}
 	}
 }
+
+func TestNullableIsIgnoredWithANoteSince31(t *testing.T) {
+	for version, want := range map[string]string{"3.0.3": `["string","null"] 0`, "3.1.0": `"string" 1`} {
+		document, err := Parse([]byte("openapi: " + version + "\npaths: {/a: {get: {parameters: [{name: v, in: query, schema: {type: string, nullable: true}}]}}}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		results, notes, err := document.Tools(Options{BaseURL: "https://a.example"})
+		if got := fmt.Sprint(gjson.GetBytes(results[0].InputSchema, "properties.v.type").Raw, " ", len(notes)); err != nil || got != want {
+			t.Errorf("%s: got %s, %q, %v", version, got, notes, err)
+		}
+	}
+}

@@ -189,7 +189,7 @@ func (t *tool) nameArguments() *schema {
 	t.Rule.Arguments = map[string]model.Placement{}
 	for _, a := range t.arguments {
 		if a.required && (t.Rule.ConvertType != model.ConvertNone || (a.In != model.InBody && a.In != model.AsBody)) {
-			a.schema = neverEmpty(&a)
+			a.schema = t.neverEmpty(&a)
 		}
 		if root.properties = append(root.properties, child{a.name, a.schema}); a.required {
 			root.required = append(root.required, a.name)
@@ -207,7 +207,7 @@ func (t *tool) nameArguments() *schema {
 }
 
 // neverEmpty is for a required argument outside JSON, where null, [] and {} would be sent as nothing at all.
-func neverEmpty(a *argument) *schema {
+func (t *tool) neverEmpty(a *argument) *schema {
 	plain := &schema{ready: true, shape: a.schema.core().shape}
 	plain.description, plain.fallback, plain.nullable = a.schema.description, a.schema.fallback, false
 	plain.types = slices.DeleteFunc(slices.Clone(plain.types), func(name string) bool { return name == "null" })
@@ -217,7 +217,7 @@ func neverEmpty(a *argument) *schema {
 	case a.Style == model.StyleJSON || a.In == model.AsBody:
 	case plain.is("array"):
 		keyword = "minItems"
-	case plain.is("object") && len(plain.required) == 0 && a.In != model.InBody:
+	case plain.is("object") && len(plain.required) == 0 && (a.In != model.InBody || (t.Rule.ConvertType == model.ConvertForm && a.Style != "")):
 		keyword = "minProperties"
 	}
 	if keyword != "" && !slices.ContainsFunc(plain.limits, func(l limit) bool { return l.keyword == keyword }) {

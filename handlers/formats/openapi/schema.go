@@ -3,6 +3,7 @@ package openapi
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -136,6 +137,9 @@ func (d *Document) read(s *schema, depth int) error {
 	s.never = s.source.Type == gjson.False
 	fields := objectOf(s.source)
 	s.readNotes(fields)
+	if s.nullable && !d.hasNullable {
+		s.nullable, d.strayNullable = false, true
+	}
 	s.readTypes(fields)
 	s.readLimits(fields)
 	s.readChildren()
@@ -174,7 +178,7 @@ func (s *schema) readNotes(fields object) {
 	s.readOnly = fields["readOnly"].Bool()
 	s.overlaps = fields["discriminator"].Exists()
 	s.file = fields["type"].Str == "file" || fields["format"].Str == "binary" || fields["contentEncoding"].Str == "binary" ||
-		(fields["contentMediaType"].Str == "application/octet-stream" && !fields["contentEncoding"].Exists())
+		(isBinary(fields["contentMediaType"].Str) && !fields["contentEncoding"].Exists())
 }
 
 // letters lets a title that only respells a name, as Item Id does item_id, be recognised.
@@ -235,10 +239,18 @@ func (s *shape) asOwnType(value gjson.Result) string {
 	}
 }
 
-// number reads a limit that was written in quotes.
+var (
+	vastExponent = regexp.MustCompile(`[eE][-+]?\d{4}`)
+	wholeNumber  = regexp.MustCompile(`^\d+(\.0+)?$`)
+)
+
+// number reads a limit even if it was written in quotes, but not one that no validator could hold.
 func number(value gjson.Result) gjson.Result {
 	if value.Type == gjson.String && gjson.Valid(value.Str) {
-		return gjson.Parse(value.Str)
+		value = gjson.Parse(value.Str)
+	}
+	if value.Type == gjson.Number && vastExponent.MatchString(value.Raw) {
+		return gjson.Result{}
 	}
 	return value
 }
@@ -267,19 +279,29 @@ func (s *schema) readLimits(fields object) {
 		keep("multipleOf", step)
 	}
 	for _, keyword := range counts {
-		if count := number(fields[keyword]); count.Type == gjson.Number && (count.Num > 0 || strings.HasPrefix(keyword, "max")) {
+		if count := number(fields[keyword]); wholeNumber.MatchString(count.Raw) && (count.Num > 0 || strings.HasPrefix(keyword, "max")) {
 			keep(keyword, count)
 		}
 	}
 	if unique := fields["uniqueItems"]; unique.Type == gjson.True {
 		keep("uniqueItems", unique)
 	}
-	if dependent := fields["dependentRequired"]; dependent.IsObject() {
+	if dependent := fields["dependentRequired"]; holdsNameLists(dependent) {
 		keep("dependentRequired", dependent)
 	}
 	if required := fields["required"]; required.IsArray() {
 		s.required = union(nil, texts(required))
 	}
+}
+
+func holdsNameLists(value gjson.Result) bool {
+	for _, list := range members(value) {
+		names := list.Array()
+		if !list.IsArray() || len(union(nil, texts(list))) < len(names) || slices.ContainsFunc(names, func(name gjson.Result) bool { return name.Type != gjson.String }) {
+			return false
+		}
+	}
+	return value.IsObject()
 }
 
 func (s *schema) readChildren() {

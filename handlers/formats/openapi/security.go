@@ -70,7 +70,9 @@ func (d *Document) readSchemes() {
 		}
 		switch strings.ToLower(fields["type"].String()) {
 		case "apikey":
-			scheme.Kind, scheme.In, scheme.Parameter = APIKey, fields["in"].String(), cmp.Or(fields["name"].String(), name)
+			if in := strings.ToLower(cmp.Or(fields["in"].String(), "header")); in == "header" || in == "query" || in == "cookie" {
+				scheme.Kind, scheme.In, scheme.Parameter = APIKey, in, cmp.Or(fields["name"].String(), name)
+			}
 		case "oauth2", "openidconnect":
 			scheme.Kind, scheme.TokenURL = OAuth, fields["flows"].Get("clientCredentials.tokenUrl").String()
 			if fields["flow"].String() == "application" {

@@ -3,8 +3,6 @@ package openapi
 import (
 	"cmp"
 	"fmt"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -81,6 +79,9 @@ func (d *Document) Tools(options Options) (results []Result, notes []string, err
 			notes = append(notes, fmt.Sprintf("%q matches no operation", p.text))
 		}
 	}
+	if d.strayNullable {
+		notes = append(notes, `"nullable" is ignored, because OpenAPI has not had it since 3.1; to allow null, add "null" to a field's type`)
+	}
 	if unsigned > 0 {
 		notes = append(notes, fmt.Sprintf("credentials were not given for %d of its operations, which ask for %s", unsigned, strings.Join(lacking, " or ")))
 	}
@@ -95,11 +96,6 @@ func (d *Document) check(options *Options) error {
 		return model.Invalid("baseUrl", "should be a full URL, as in https://api.example.com/v1")
 	}
 	return d.checkCredentials(options)
-}
-
-func isAbsolute(address string) bool {
-	parsed, err := url.Parse(address)
-	return err == nil && parsed.Hostname() != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
 }
 
 // tool is an operation on its way to being a Result.
@@ -183,79 +179,4 @@ func (t *tool) accept() string {
 		return "application/json, */*;q=0.5"
 	}
 	return ""
-}
-
-var placeholder = regexp.MustCompile(`\{([^{}]+)\}`)
-
-// Address is where the document says that its API is. It may be relative, or empty.
-func (d *Document) Address(source string) string {
-	return resolve(source, (&tool{Document: d, operation: &operation{}}).declaredAddress(source))
-}
-
-func (t *tool) declaredAddress(source string) string {
-	if !t.swagger {
-		server := t.inherited("servers").Get("0")
-		variables := objectOf(server.Get("variables"))
-		return placeholder.ReplaceAllStringFunc(server.Get("url").String(), func(name string) string {
-			return cmp.Or(variables[name[1:len(name)-1]].Get("default").String(), name)
-		})
-	}
-	host, path := t.root["host"].String(), "/"+strings.TrimPrefix(t.root["basePath"].String(), "/")
-	switch schemes := texts(t.inherited("schemes")); {
-	case host == "":
-		return path
-	case slices.Contains(schemes, "https"):
-		return "https://" + host + path
-	case slices.Contains(schemes, "http"), strings.HasPrefix(source, "http:"):
-		return "http://" + host + path
-	default:
-		return "https://" + host + path
-	}
-}
-
-// resolve makes an address absolute, where it can. It leaves behind the password that base may have.
-func resolve(base, address string) string {
-	if from, err := url.Parse(base); err == nil && base != "" {
-		from.User = nil
-		if resolved, err := from.Parse(cmp.Or(address, "/")); err == nil {
-			return resolved.String()
-		}
-	}
-	return address
-}
-
-func (t *tool) baseURL() (string, error) {
-	declared, given := t.declaredAddress(t.options.Source), t.options.BaseURL
-	if given == "" {
-		address := resolve(t.options.Source, declared)
-		if !isAbsolute(address) || strings.Contains(address, "{") {
-			return "", model.Invalid("baseUrl", "is required, because the document does not give the API's full address")
-		}
-		return address, nil
-	}
-	// A bare host stands for the host alone where the document gives the path apart from it.
-	if t.swagger {
-		declared = "/" + strings.TrimPrefix(t.root["basePath"].String(), "/")
-	}
-	if parsed, _ := url.Parse(given); parsed.Path == "" && parsed.RawQuery == "" && strings.HasPrefix(declared, "/") && !strings.HasPrefix(declared, "//") {
-		return given + declared, nil
-	}
-	return given, nil
-}
-
-// address joins the base, the path with its arguments, and the queries that any of them has.
-func (t *tool) address(base string) string {
-	path := placeholder.ReplaceAllStringFunc(t.path, func(name string) string {
-		at := slices.IndexFunc(t.arguments, func(a argument) bool { return a.In == model.InPath && "{"+a.Name+"}" == name })
-		return "{{" + t.arguments[at].name + "}}"
-	})
-	path, _, _ = strings.Cut(path, "#")
-	path, pathQuery, _ := strings.Cut(path, "?")
-	base, baseQuery, _ := strings.Cut(base, "?")
-	query := slices.DeleteFunc(append([]string{baseQuery, pathQuery}, t.query...), func(pair string) bool { return pair == "" })
-	address := strings.TrimRight(base, "/") + "/" + strings.TrimPrefix(path, "/")
-	if len(query) > 0 {
-		address += "?" + strings.Join(query, "&")
-	}
-	return address
 }

@@ -18,6 +18,8 @@ const (
 	maxNesting = 16
 )
 
+var closing = map[byte]byte{'{': '}', '[': ']'}
+
 // writer writes one tool's input schema. What is used once is written in place, and what is
 // used more often goes in $defs, which also makes recursive schemas finite.
 type writer struct {
@@ -33,7 +35,7 @@ type writer struct {
 }
 
 func (d *Document) writeSchema(root *schema) (encoded jsontext.Value, cut bool, err error) {
-	w := &writer{Document: d, uses: map[*schema]int{root: 1}, names: map[*schema]string{}, taken: namer{}}
+	w := &writer{Document: d, uses: map[*schema]int{root: 1}, names: map[*schema]string{}, taken: namer{}, out: d.scratch[:0]}
 	if err := w.survey(root); err != nil {
 		return nil, false, err
 	}
@@ -49,8 +51,9 @@ func (d *Document) writeSchema(root *schema) (encoded jsontext.Value, cut bool, 
 		w.out = append(w.out, "}}"...)
 	}
 	encoded = w.out
-	err = encoded.Compact()
-	return encoded, w.cut, err
+	err = encoded.Compact(jsontext.AllowDuplicateNames(false))
+	d.scratch = encoded
+	return encoded.Clone(), w.cut, err
 }
 
 // survey goes outwards from the arguments, so that what is left out is what lies deepest.
@@ -197,6 +200,9 @@ func (s *shape) describe() string {
 
 // writable leaves out the properties that only replies have. The properties must be loaded.
 func (s *shape) writable() (properties []child, required []string) {
+	if !slices.ContainsFunc(s.properties, func(c child) bool { return c.readOnly }) {
+		return s.properties, s.required
+	}
 	readOnly := map[string]bool{}
 	for _, property := range s.properties {
 		if readOnly[property.name] = property.readOnly; !property.readOnly {
@@ -242,7 +248,7 @@ func (w *writer) group(keyword string, form byte, children []child, depth int) {
 		}
 		w.use(c.schema, depth+1)
 	}
-	w.out = append(w.out, map[byte]byte{'{': '}', '[': ']'}[form])
+	w.out = append(w.out, closing[form])
 }
 
 func (w *writer) texts(keyword string, list []string) {
@@ -255,7 +261,11 @@ func (w *writer) texts(keyword string, list []string) {
 	}
 }
 
-func (w *writer) member(name, value string) { w.item(quote(name) + ":" + value) }
+func (w *writer) member(name, value string) {
+	w.item("")
+	w.out, _ = jsontext.AppendQuote(w.out, name) // Bad UTF-8 has been refused.
+	w.out = append(append(w.out, ':'), value...)
+}
 
 func (w *writer) item(value string) {
 	if last := w.out[len(w.out)-1]; last != '{' && last != '[' {

@@ -58,7 +58,16 @@ paths:
             schema:
               type: object
               required: [photo]
-              properties: {photo: {type: string, format: binary}, note: {type: string}, size: {$ref: "#/components/schemas/Size"}}
+              properties:
+                photo: {type: string, format: binary}
+                note: {type: string}
+                manifest: {type: string}
+                size: {$ref: "#/components/schemas/Size"}
+                others: {type: array, items: {$ref: "#/components/schemas/Size"}}
+            encoding:
+              photo: {contentType: "image/png, image/jpeg"}
+              manifest: {contentType: application/sdp}
+              size: {contentType: application/vnd.depot+json}
       responses: *ok
   /shifts:
     post:
