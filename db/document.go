@@ -49,10 +49,8 @@ func (tx *Tx) SaveAnalyzedDocument(d *model.Document, text search.Text) error {
 
 // DeleteDocument removes a document.
 func (tx *Tx) DeleteDocument(d *model.Document) error {
-
 	if err := tx.Unindex(Documents, d.Namespace, d.ID); err != nil {
 		return err
 	}
 	return documents.remove(tx, d.Namespace, d.Seq)
-
 }

@@ -8,27 +8,6 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-// conditions builds a WHERE clause from the filters that are set.
-type conditions struct {
-	sql  string
-	args []any
-}
-
-func where(condition string, args ...any) *conditions { return &conditions{condition, args} }
-
-func (c *conditions) and(condition string, args ...any) *conditions {
-	c.sql, c.args = c.sql+" AND "+condition, append(c.args, args...)
-	return c
-}
-
-// equal adds "column = value" unless the value is empty.
-func (c *conditions) equal(column, value string) *conditions {
-	if value == "" {
-		return c
-	}
-	return c.and(column+" = ?", value)
-}
-
 func (c *conditions) origin(filter model.LogFilter) *conditions {
 	return c.equal("server", filter.Server).equal("actor", filter.Actor).equal("door", string(filter.Door))
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/catflap/catflap/db/model"
 )
 
@@ -79,23 +77,6 @@ func (t *table[T]) find(tx *Tx, owner any, match *conditions, tail string, args 
 		t.record(&rows[i]).Namespace, _ = owner.(string)
 	}
 	return rows, err
-}
-
-// matching starts the conditions for find, count and list. column is where listing.Text is looked for.
-func matching(column string, listing model.Listing) *conditions {
-	if listing.Text == "" {
-		return &conditions{}
-	}
-	return new(conditions).and(contains(column), literally(listing.Text))
-}
-
-// tagged adds that the tags column holds a tag, unless that is empty.
-func (c *conditions) tagged(tag string) *conditions {
-	if tag == "" {
-		return c
-	}
-	quoted, _ := json.Marshal(tag) // Invalid UTF-8 is in no stored tag, and so matches nothing.
-	return c.and(contains("tags"), literally(string(quoted)))
 }
 
 func (t *table[T]) window(tx *Tx, namespace string, match *conditions, listing model.Listing) ([]T, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"strings"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -124,21 +123,4 @@ func orMissing(err error, kind, name string) error {
 		return model.Missing(kind, name)
 	}
 	return err
-}
-
-// contains is the condition that a column holds some text, whatever its case.
-// Its one argument is made by literally.
-func contains(column string) string { return "lower(" + column + `) LIKE ? ESCAPE '\'` }
-
-var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
-
-// literally lowers ASCII alone, as both engines do to the column.
-func literally(text string) string {
-	lowered := []byte(text)
-	for i, letter := range lowered {
-		if 'A' <= letter && letter <= 'Z' {
-			lowered[i] += 'a' - 'A'
-		}
-	}
-	return "%" + likeEscaper.Replace(string(lowered)) + "%"
 }

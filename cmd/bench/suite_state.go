@@ -5,13 +5,19 @@ import "fmt"
 // The state suite reads from 1,000,000 messages and 100,000 memories, beside a tenth of them.
 func init() {
 	suites["state"] = func(l *lab) error {
-		return l.compareSizes(1_000_000, l.stateData,
+		err := l.compareSizes(1_000_000, l.stateData,
 			reading("web_list_sessions", `{"limit":20}`, "sessions"),
 			reading("web_get_session", `{"session_id":"s1"}`, "session.messages"),
 			reading("web_get_messages", `{"session_id":"s1","limit":20,"before":"m5000"}`, "messages"),
 			reading("web_list_memories", `{"limit":20,"newest_first":true}`, "memories"),
 			reading("web_list_memories", `{"limit":20,"target_id":"s1"}`, "memories"),
 			reading("web_build_context", `{"session_id":"s1","message":"Who rules the harbour?"}`, "pieces"))
+		if err != nil {
+			return err
+		}
+		lore := reading("web_build_context", `{"message":"Who rules the harbour?"}`, "pieces")
+		lore.name, lore.goal = "`web_build_context` on a world book of 5,000 entries", linear
+		return l.compareSizes(5000, l.loreData, lore)
 	}
 }
 
@@ -32,10 +38,7 @@ func reading(tool, arguments, list string) growing {
 // stateData has a memory for each ten messages, and a world book.
 func (l *lab) stateData(messages int) (string, error) {
 	return l.shared(fmt.Sprint("state ", messages), func() (string, error) {
-		data, err := l.builtinData()
-		if err == nil {
-			err = l.addLore(data)
-		}
+		data, err := l.loreData(200)
 		if err != nil {
 			return "", err
 		}
@@ -47,22 +50,22 @@ func (l *lab) stateData(messages int) (string, error) {
 	})
 }
 
-// addLore adds 200 entries, of which 20 are about the harbour.
-func (l *lab) addLore(data string) error {
+// loreData has a world book, 20 of whose entries are about the harbour.
+func (l *lab) loreData(entries int) (string, error) {
 	defer l.stopAfter(len(l.running))
-	s, err := l.serveCatflap(data)
+	s, data, err := l.serveBuiltins()
 	if err != nil {
-		return err
+		return "", err
 	}
 	p, chatter := newPoster(s.address, keyedPath), newChatter(0)
 	book, err := p.callBuiltin("web_create_world_book", `{"confirm":true,"name":"World"}`)
-	for i := 0; i < 200 && err == nil; i++ {
+	for i := 0; i < entries && err == nil; i++ {
 		keyword := fmt.Sprint("place", i)
-		if i%10 == 0 {
+		if i%(entries/20) == 0 {
 			keyword = "harbour"
 		}
 		_, err = p.callBuiltin("web_add_world_book_entry",
 			fmt.Sprintf(`{"confirm":true,"book_id":%q,"keywords":%q,"content":%q}`, book.Get("book_id").Str, keyword, chatter(50)))
 	}
-	return err
+	return data, err
 }

@@ -36,8 +36,8 @@ func isWordPart(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
 }
 
-// standsAlone holds for emoji, and for letters of the scripts that are written without spaces.
-func standsAlone(r rune) bool {
+// StandsAlone holds for emoji, and for letters of the scripts that are written without spaces.
+func StandsAlone(r rune) bool {
 	if r < 0x0E00 {
 		return false
 	}
@@ -56,7 +56,7 @@ func tokenize(text string) []token {
 	}
 	joined := false
 	for f := range fold(text) {
-		alone := standsAlone(f.letter)
+		alone := StandsAlone(f.letter)
 		switch {
 		case alone:
 			endWord()

@@ -3,8 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
@@ -171,71 +169,4 @@ func ends(message string) string {
 		return message
 	}
 	return string(characters[:maxScanned]) + "\n" + string(characters[len(characters)-maxScanned:])
-}
-
-// persona returns the parts of the card, and apart from them its examples, which matter least.
-func (t *turn) persona() (parts, examples []Piece) {
-	card, session := &t.card, &t.session
-	var identity, rules string
-	if card.ID != "" {
-		identity = "You are {{char}}, talking with {{user}}. Stay in character."
-	}
-	for _, rule := range card.Rules {
-		rules += "- " + rule + "\n"
-	}
-	for _, field := range []struct {
-		name, title, onCard, onSession string
-		place                          place
-	}{
-		{"system_prompt", "", cmp.Or(card.SystemPrompt, identity), session.SystemPrompt, placePersona},
-		{"description", "About " + t.cast.character, card.Description, "", placePersona},
-		{"basic_info", "Basic information", card.BasicInfo, "", placePersona},
-		{"personality", "Personality", card.Personality, "", placePersona},
-		{"scenario", "Scenario", card.Scenario, session.Scenario, placePersona},
-		{"rules", "Rules", rules, "", placePersona},
-		{"response_format", "Response format", card.ResponseFormat, "", placePersona},
-		{"post_history_instructions", "", card.PostHistoryInstructions, "", placeAfterHistory},
-		{"example_dialogue", "Example dialogue", card.ExampleDialogue, "", placeExamples},
-	} {
-		piece := Piece{
-			Kind: KindPersona, ID: field.name, Title: field.title, Why: Why{Cause: CausePersona, Reason: "it is on the character's card"},
-			Text: strings.TrimSpace(t.cast.fill(cmp.Or(field.onSession, field.onCard))), place: field.place,
-		}
-		if field.onSession != "" && field.onSession != field.onCard {
-			piece.Reason = "it is set for this session"
-		} else if field.onCard == identity {
-			piece.Reason = "the card has no system prompt of its own"
-		}
-		switch {
-		case piece.Text == "":
-		case field.place == placeExamples:
-			examples = append(examples, piece)
-		default:
-			parts = append(parts, piece)
-		}
-	}
-	return parts, examples
-}
-
-func (t *turn) lore() (active, blocked []Piece, err error) {
-	books, err := t.tx.BooksInPlay(t.namespace, t.card.ID)
-	if err != nil {
-		return nil, nil, err
-	}
-	matches, err := newScanner(t.latest, t.earlier, t.cast).scan(t.tx, books)
-	return t.lorePieces(matches.Active), t.lorePieces(matches.Blocked), err
-}
-
-func (t *turn) lorePieces(activations []Activation) (pieces []Piece) {
-	for _, a := range activations {
-		piece := Piece{
-			Kind: KindLore, ID: a.Entry.ID, BookID: a.BookID, Title: t.cast.fill(a.Entry.Name), Why: a.Why,
-			Text: strings.TrimSpace(t.cast.fill(decorators.ReplaceAllString(a.Entry.Content, ""))), place: placeLore,
-		}
-		if a.Entry.Position == model.BeforeCharacter {
-			piece.place = placeLoreFirst
-		}
-		pieces = append(pieces, piece)
-	}
-	return slices.DeleteFunc(pieces, func(piece Piece) bool { return piece.Text == "" })
 }

@@ -138,13 +138,3 @@ func writes(effect op.Effect, name, description string) op.Spec {
 }
 
 const onlyGiven = ` Fields left out stay as they are; "" or [] clears one.`
-
-type GetHoldings struct{}
-
-func (GetHoldings) Spec() op.Spec {
-	return reads("agent_get_holdings", "Count the chats, characters, world books, memories, documents and models.")
-}
-
-func (GetHoldings) Run(ctx context.Context, s *Service, r *op.Request) (model.Holdings, error) {
-	return db.Get(ctx, s.store, func(tx *db.Tx) (model.Holdings, error) { return tx.Holdings(r.Namespace()) })
-}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/db/search"
 )
 
 // haystack is a text that an entry's keys are looked for in.
@@ -66,10 +67,8 @@ func splitsWord(text string, at int) bool {
 	return inSpacedWord(before) && inSpacedWord(after)
 }
 
-func inSpacedWord(r rune) bool { return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !isUnspaced(r) }
-
-func isUnspaced(r rune) bool {
-	return r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+func inSpacedWord(r rune) bool {
+	return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !search.StandsAlone(r)
 }
 
 var (

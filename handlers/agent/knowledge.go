@@ -132,7 +132,7 @@ func (in UpdateKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (D
 		if err := in.begin("document", &document.Record); err != nil {
 			return err
 		}
-		if in.assignTo(document); document.Revision != expected.Revision {
+		if in.assignTo(document); document.Title != expected.Title || document.Content != expected.Content {
 			return tx.SaveDocument(document)
 		}
 		return tx.SaveAnalyzedDocument(document, analyzed)

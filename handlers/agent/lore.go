@@ -125,3 +125,26 @@ func (s *scanner) judge(e *model.Entry) Why {
 }
 
 func quoted(words []string) string { return "“" + strings.Join(words, "”, “") + "”" }
+
+func (t *turn) lore() (active, blocked []Piece, err error) {
+	books, err := t.tx.BooksInPlay(t.namespace, t.card.ID)
+	if err != nil {
+		return nil, nil, err
+	}
+	matches, err := newScanner(t.latest, t.earlier, t.cast).scan(t.tx, books)
+	return t.lorePieces(matches.Active), t.lorePieces(matches.Blocked), err
+}
+
+func (t *turn) lorePieces(activations []Activation) (pieces []Piece) {
+	for _, a := range activations {
+		piece := Piece{
+			Kind: KindLore, ID: a.Entry.ID, BookID: a.BookID, Title: t.cast.fill(a.Entry.Name), Why: a.Why,
+			Text: strings.TrimSpace(t.cast.fill(decorators.ReplaceAllString(a.Entry.Content, ""))), place: placeLore,
+		}
+		if a.Entry.Position == model.BeforeCharacter {
+			piece.place = placeLoreFirst
+		}
+		pieces = append(pieces, piece)
+	}
+	return slices.DeleteFunc(pieces, func(piece Piece) bool { return piece.Text == "" })
+}

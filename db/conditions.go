@@ -1,0 +1,64 @@
+package db
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// conditions builds a WHERE clause from the filters that are set.
+type conditions struct {
+	sql  string
+	args []any
+}
+
+func where(condition string, args ...any) *conditions { return &conditions{condition, args} }
+
+func (c *conditions) and(condition string, args ...any) *conditions {
+	c.sql, c.args = c.sql+" AND "+condition, append(c.args, args...)
+	return c
+}
+
+// equal adds "column = value" unless the value is empty.
+func (c *conditions) equal(column, value string) *conditions {
+	if value == "" {
+		return c
+	}
+	return c.and(column+" = ?", value)
+}
+
+// matching starts the conditions for find, count and list. column is where listing.Text is looked for.
+func matching(column string, listing model.Listing) *conditions {
+	if listing.Text == "" {
+		return &conditions{}
+	}
+	return new(conditions).and(contains(column), literally(listing.Text))
+}
+
+// tagged adds that the tags column holds a tag, unless that is empty.
+func (c *conditions) tagged(tag string) *conditions {
+	if tag == "" {
+		return c
+	}
+	quoted, _ := json.Marshal(tag) // Invalid UTF-8 is in no stored tag, and so matches nothing.
+	return c.and(contains("tags"), literally(string(quoted)))
+}
+
+// contains is the condition that a column holds some text, whatever its case.
+// Its one argument is made by literally.
+func contains(column string) string { return "lower(" + column + `) LIKE ? ESCAPE '\'` }
+
+var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+
+// literally lowers ASCII alone, as both engines do to the column.
+func literally(text string) string {
+	lowered := []byte(text)
+	for i, letter := range lowered {
+		if 'A' <= letter && letter <= 'Z' {
+			lowered[i] += 'a' - 'A'
+		}
+	}
+	return "%" + likeEscaper.Replace(string(lowered)) + "%"
+}
