@@ -82,10 +82,10 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 		router.Handle(route.Path, route.Handler).Methods(route.Method)
 	}
 	// Every other path is the console's, which has a table of its own.
-	router.NotFoundHandler = console.New(console.Config{
+	router.NotFoundHandler = gateway.GuideStrays(console.New(console.Config{
 		Operations: a.Ops, Accounts: a.Accounts, Site: config.Site, Log: a.Log, Derive: a.Store.Vault().Derive,
 		Catalog: a.Catalog, DataDir: a.DataDir,
-	})
+	}))
 	return normalizePath(config.Site, router), nil
 }
 

@@ -41,7 +41,7 @@ func (g *Gateway) Streamable(w http.ResponseWriter, r *http.Request) {
 		}
 	default:
 		w.Header().Set("Allow", "POST, DELETE")
-		refusef(w, http.StatusMethodNotAllowed, "METHOD_NOT_ALLOWED: this is an MCP endpoint; POST JSON-RPC messages to it")
+		refusef(w, http.StatusMethodNotAllowed, "METHOD_NOT_ALLOWED: this is an MCP endpoint; POST JSON-RPC messages to it, or use %s", g.oldSSEHint())
 	}
 }
 
@@ -77,7 +77,11 @@ func (g *Gateway) authenticate(w http.ResponseWriter, r *http.Request, door mode
 		stranger.Namespace, stranger.Server = known.Namespace, server
 	}
 	// A 401 would send clients into OAuth, and two messages would tell which servers exist.
-	refusal := g.Guard.Refuse(stranger, "", model.Errorf(model.PermissionDenied, "unknown server, or a wrong, revoked or expired key"))
+	reason := "unknown server, or a wrong, revoked or expired key"
+	if secret == "" {
+		reason = "no key was sent; add /KEY to the URL, or send Authorization: Bearer KEY"
+	}
+	refusal := g.Guard.Refuse(stranger, "", model.Errorf(model.PermissionDenied, "%s", reason))
 	refusef(w, http.StatusForbidden, "%v", refusal)
 	return nil
 }

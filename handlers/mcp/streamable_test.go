@@ -6,9 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/catflap/catflap/handlers/wire"
-
 	"github.com/catflap/catflap/handlers/apptest"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 func TestDocumentedRequests(t *testing.T) {
@@ -140,7 +139,7 @@ func TestKeys(t *testing.T) {
 	wrong := f.RPC("my-server", "wrong-key", "ping", "")
 	want(t, wrong, 403, "!wrong-key")
 	want(t, f.RPC("absent", "my-auth-key", "ping", ""), 403, wrong.Body)
-	want(t, f.Fetch("POST", "/rnacos/mcp/my-server", ping, "Accept", both), 403, wrong.Body)
+	want(t, f.Fetch("POST", "/rnacos/mcp/my-server", ping, "Accept", both, "Authorization", "Bearer wrong-key"), 403, wrong.Body)
 	want(t, f.Fetch("GET", "/rnacos/mcp/sse/my-server/wrong-key", ""), 403, wrong.Body)
 	want(t, f.RPC("my-server", "other-key", "tools/list", ""), 200, `"query"`, `!"hang"`)
 	want(t, f.Fetch("POST", otherPath, call("hang", "{}"), "Accept", both), 200, "permission_denied")
@@ -168,4 +167,16 @@ func TestSessionIDCarriesTheHandshake(t *testing.T) {
 func TestAProxyMayLeaveOnAPathThatNeedsEscaping(t *testing.T) {
 	f := startWith(t, apptest.Options{PublicURL: "https://example.test/网关"})
 	want(t, f.Fetch("POST", "/%E7%BD%91%E5%85%B3"+path, ping, "Accept", both), 200, `"result":{}`)
+}
+
+func TestAClientAtAWrongURLIsToldTheRightOne(t *testing.T) {
+	f := start(t)
+	for _, wrong := range []string{"/", "/mcp", "/rnacos/mcp", path + "/mcp"} {
+		want(t, f.Fetch("POST", wrong, ping, "Content-Type", "application/json"), 404, "/rnacos/mcp/SERVER/KEY", "!my-auth-key")
+	}
+	want(t, f.Fetch("GET", "/sse", "", "Accept", wire.EventStream), 404, "/rnacos/mcp/sse/SERVER/KEY")
+	want(t, f.Fetch("GET", path, "", "Accept", wire.EventStream), 405, "/rnacos/mcp/sse/SERVER/KEY")
+	for _, server := range []string{"my-server", "unknown"} {
+		want(t, f.Fetch("POST", "/rnacos/mcp/"+server, ping, "Accept", both), 403, "no key was sent")
+	}
 }
