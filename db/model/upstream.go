@@ -41,7 +41,7 @@ func (e *Endpoint) CommandLine() string {
 
 // UpstreamDefinition is an upstream as its author writes it.
 type UpstreamDefinition struct {
-	Name        string `json:"name" jsonschema:"required,pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,63}$"`
+	Name        string `json:"name,omitzero" jsonschema:"required,pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,63}$"`
 	Description string `json:"description,omitzero"`
 	Endpoint
 }

@@ -50,6 +50,7 @@ func TestApplyIsAllOrNothing(t *testing.T) {
 		`{uniqueKey: b, keys: [{name: a, secret: "********"}]}`:                        "give its secret",
 		`{uniqueKey: b, keys: [{name: a, secret: x}, {name: a, secret: y}]}`:           "servers.1.keys.1.name",
 		`{uniqueKey: b, keys: [{name: a, secret: x, scopes: [root]}]}`:                 "servers.1.keys.0.scopes.0",
+		`{name: b}`:         "servers.1.uniqueKey → is required",
 		`{uniqueKey: shop}`: "listed twice",
 	} {
 		_, err := apptest.Try(app, registry.Apply{Config: apptest.Config(t, shopConfig(backend)+"  - "+extra)})
@@ -142,5 +143,20 @@ func TestARevokedKeyOutlivesItsServer(t *testing.T) {
 		if status := app.RPC("shop", "boss-key", "ping", "").Status; status != http.StatusForbidden {
 			t.Errorf("the revoked key gets a %d", status)
 		}
+	}
+}
+
+func TestAMisspeltArgumentInAURLIsPointedOut(t *testing.T) {
+	app := apptest.Start(t)
+	applied := app.Apply(`
+toolSpecs: [{name: q, inputSchema: {properties: {name: {}, user: {}}}}, {name: free}]
+servers:
+  - uniqueKey: shop
+    tools:
+      - {toolName: q, routeRule: {url: "http://h.test/{{id}}/{{ name }}?n={{nme}}", arguments: {user: {in: path, name: id}}}}
+      - {toolName: free, routeRule: {url: "http://h.test/{{any}}"}}`)
+	const want = "the URL of q has {{nme}}, which is not among its arguments"
+	if got := apptest.Do(app, registry.GetServer{ServerRef: shop}).Warnings; !slices.Equal(got, []string{want}) || applied.Changes[2].Reason != want {
+		t.Errorf("the server warns of %q, and the apply of %+v", got, applied.Changes)
 	}
 }

@@ -55,7 +55,7 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 	}
 
 	first := len(a.changes)
-	a.report("server", entry.UniqueKey, action, strings.Join(a.catalog.federate(tools).warnings(), "; "))
+	a.report("server", entry.UniqueKey, action, strings.Join(a.catalog.warningsOf(tools), "; "))
 	if err := a.applyKeys(&server, entry.Keys, before != lastApplied); err != nil {
 		return err
 	}

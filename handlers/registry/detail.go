@@ -64,7 +64,7 @@ func (s *Service) readDetail(tx *db.Tx, server *model.Server) (d ServerDetail, e
 	if d.Draft, d.Live, err = draftAndLive(tx, server); err != nil {
 		return d, err
 	}
-	d.Unpublished, d.Warnings = !sameBindings(d.Draft, d.Live), s.catalog.federate(d.Live).warnings()
+	d.Unpublished, d.Warnings = !sameBindings(d.Draft, d.Live), s.catalog.warningsOf(d.Live)
 	if d.Unpublished {
 		d.Changes, d.changeByName = Compare(d.Live, d.Draft), map[string]*EntryChange{}
 		for i, change := range d.Changes {

@@ -82,7 +82,7 @@ type ServerDetail struct {
 	Releases    []model.Release `json:"releases"`
 	// Tools are those of the live release, each with its switches.
 	Tools []ToolState `json:"tools"`
-	// Warnings say what of its upstreams the live release leaves out, as after a name clash.
+	// Warnings say what of its upstreams the live release leaves out, and which of its URLs name an unknown argument.
 	Warnings []string `json:"warnings,omitempty"`
 	// Changes lead from the live release to the draft.
 	Changes      []EntryChange `json:"-"`
@@ -114,7 +114,7 @@ func (in GetServer) Run(ctx context.Context, s *Service, r *op.Request) (out Ser
 
 // ServerDefinition is a server as its author writes it.
 type ServerDefinition struct {
-	UniqueKey   string          `json:"uniqueKey" jsonschema:"required,pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,127}$" doc:"The server's part of its URL."`
+	UniqueKey   string          `json:"uniqueKey,omitzero" jsonschema:"required,pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,127}$" doc:"The server's part of its URL."`
 	Name        string          `json:"name,omitzero" jsonschema:"maxLength=200" doc:"The unique key when empty."`
 	Description string          `json:"description,omitzero"`
 	LogBodies   bool            `json:"logBodies,omitzero" doc:"Keep arguments and results in the call log."`

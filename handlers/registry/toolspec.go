@@ -82,7 +82,7 @@ func (in GetToolSpec) Run(ctx context.Context, _ *Service, r *op.Request) (out T
 // SpecDefinition is a tool spec as its author writes it.
 type SpecDefinition struct {
 	Group       string            `json:"group,omitzero" jsonschema:"maxLength=128" doc:"DEFAULT_GROUP when empty."`
-	Name        string            `json:"name" jsonschema:"required,pattern=^[A-Za-z0-9_.-]{1\\,64}$" doc:"The name that a model calls."`
+	Name        string            `json:"name,omitzero" jsonschema:"required,pattern=^[A-Za-z0-9_.-]{1\\,64}$" doc:"The name that a model calls."`
 	Description string            `json:"description,omitzero" doc:"Tells a model what the tool does and when to use it."`
 	InputSchema jsontext.Value    `json:"inputSchema,omitzero" doc:"JSON Schema of the arguments, of type object."`
 	Annotations model.Annotations `json:"annotations,omitzero"`
