@@ -45,7 +45,7 @@ func (a *Adoption) Spec(d *SpecDefinition, note string) error {
 // Server publishes a server and gives it keys. One that was made or edited here is left alone
 // unless forced, keys included: they would open tools that their holders never had.
 func (a *Adoption) Server(d ServerDefinition, secrets []string) error {
-	if !fitUniqueKey.MatchString(d.UniqueKey) || checkUniqueKey(d.UniqueKey) != nil {
+	if !fitUniqueKey.MatchString(d.UniqueKey) || isReservedKey(d.UniqueKey) {
 		a.report("server", d.UniqueKey, Skipped, `a unique key holds only letters, digits, dots, dashes and underscores, and is not "sse"; change it and import again`)
 		return nil
 	}

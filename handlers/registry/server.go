@@ -122,8 +122,10 @@ type ServerDefinition struct {
 	Tools       []model.Binding `json:"tools,omitzero" doc:"HTTP tools (toolName with routeRule), built-in ones (builtin) and those of other MCP servers (upstream)."`
 }
 
+func isReservedKey(key string) bool { return strings.EqualFold(key, "sse") }
+
 func checkUniqueKey(key string) error {
-	if strings.EqualFold(key, "sse") {
+	if isReservedKey(key) {
 		return model.Invalid("uniqueKey", "%q is reserved for the SSE transport's URLs", key)
 	}
 	return nil
