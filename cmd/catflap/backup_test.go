@@ -16,15 +16,6 @@ import (
 
 const tokenVariable = "RNACOS_BACKUP_TOKEN=a-backup-token"
 
-func wantText(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("want %q in:\n%s", part, text)
-		}
-	}
-}
-
 func TestBackupUnderWriteLoadRestoresElsewhere(t *testing.T) {
 	origin := install(t, tokenVariable)
 	origin.apply(exampleServer(t))

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -12,19 +11,9 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/catflap/catflap/handlers/apptest"
 )
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("still not so: %s", what)
-		}
-	}
-}
 
 // stat is the state and parent of a process, and empty once it is gone.
 func stat(pid string) (state, parent string) {
@@ -44,26 +33,18 @@ func ended(pid string) bool {
 
 var direct = &http.Transport{DisableKeepAlives: true}
 
+// request leaves no idle connection, which would count among the server's descriptors.
 func (p *process) request(t *testing.T, method, path, body string, headers ...string) *http.Response {
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), method, p.URL+path, strings.NewReader(body))
-	apptest.Check(t, err)
-	request.Header.Set("Accept", "application/json, text/event-stream")
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
-	}
-	response, err := direct.RoundTrip(request)
+	response, err := direct.RoundTrip(p.newRequest(t, method, path, body, append([]string{"Accept", "application/json, text/event-stream"}, headers...)))
 	apptest.Check(t, err)
 	return response
 }
 
 func (p *process) text(t *testing.T, method, path, body string, headers ...string) (string, http.Header) {
 	t.Helper()
-	response := p.request(t, method, path, body, headers...)
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	apptest.Check(t, err)
-	return string(text), response.Header
+	reply := readReply(t, p.request(t, method, path, body, headers...)) //nolint:bodyclose // readReply closes it.
+	return reply.Body, reply.Header
 }
 
 func toolCall(name string) string {
@@ -94,7 +75,7 @@ func TestChildrenEndWithCatflap(t *testing.T) {
 		if state, _ := stat(child); signal == syscall.SIGTERM && state != "" {
 			t.Errorf("a shutdown left the child in state %s", state)
 		}
-		eventually(t, fmt.Sprint("the group ends after ", signal), func() bool { return ended(child) && ended(grandchild) })
+		waitUntil(t, fmt.Sprint("the group ends after ", signal), func() bool { return ended(child) && ended(grandchild) })
 	}
 }
 
@@ -104,7 +85,7 @@ func TestRemovingAnUpstreamEndsItsGroup(t *testing.T) {
 	server := i.serve()
 	child, grandchild := server.number(t, "pid"), server.number(t, "fork")
 	i.apply(fmt.Sprintf(federatedServer, ""))
-	eventually(t, "the group ends and is reaped", func() bool { return ended(child) && ended(grandchild) && server.holdings(t).children == 0 })
+	waitUntil(t, "the group ends and is reaped", func() bool { return ended(child) && ended(grandchild) && server.holdings(t).children == 0 })
 }
 
 // holdings leaves out the database's files, whose connections open as they are first needed.
@@ -161,7 +142,7 @@ func TestNothingLeaksFromDropsAndKills(t *testing.T) {
 			child := server.number(t, "pid")
 			pid, _ := strconv.Atoi(child) // It is digits.
 			apptest.Check(t, syscall.Kill(pid, syscall.SIGKILL))
-			eventually(t, "the killed child is reaped", func() bool {
+			waitUntil(t, "the killed child is reaped", func() bool {
 				state, _ := stat(child)
 				return state == ""
 			})
@@ -171,7 +152,7 @@ func TestNothingLeaksFromDropsAndKills(t *testing.T) {
 	server.number(t, "pid")
 	var after holdings
 	defer func() { t.Logf("before %+v, after %+v", before, after) }()
-	eventually(t, "the counts are back", func() bool {
+	waitUntil(t, "the counts are back", func() bool {
 		after = server.holdings(t)
 		return after.children == before.children && after.descriptors <= before.descriptors && after.goroutines <= before.goroutines
 	})

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -158,25 +156,5 @@ func TestANewKeyWorksOnTheNextLineOfAScript(t *testing.T) {
 	}
 	if refused > 2 { // A starved server may be late now and then.
 		t.Errorf("%d of 5 new keys were refused", refused)
-	}
-}
-
-// eventuallyPost posts JSON-RPC until it is answered with 200, and returns that reply.
-func eventuallyPost(t *testing.T, url, body string) string {
-	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
-		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, strings.NewReader(body))
-		apptest.Check(t, err)
-		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}}
-		response, err := http.DefaultClient.Do(request)
-		apptest.Check(t, err)
-		reply, err := io.ReadAll(response.Body)
-		apptest.Check(t, errors.Join(err, response.Body.Close()))
-		if response.StatusCode == http.StatusOK {
-			return string(reply)
-		}
-		if time.Now().After(deadline) {
-			t.Fatalf("got %s: %s", response.Status, reply)
-		}
 	}
 }

@@ -161,7 +161,7 @@ func (c *crashRun) workThenKill(span time.Duration) {
 	}
 	defer workers.Wait()
 	defer kill()
-	eventually(c.t, "writes are acknowledged", func() bool { return c.writes.Load() > before })
+	waitUntil(c.t, "writes are acknowledged", func() bool { return c.writes.Load() > before })
 	time.Sleep(rand.N(span))
 	apptest.Check(c.t, c.server.Process.Kill())
 	kill()

@@ -34,7 +34,7 @@ func (i *installation) refusesToServe(want ...string) {
 	p := &process{Cmd: i.command("serve", "--listen", "127.0.0.1:0")}
 	p.Stderr = p
 	apptest.Check(i.t, p.Start())
-	eventually(i.t, "serve gives up or listens", func() bool { return ended(strconv.Itoa(p.Process.Pid)) || listening.MatchString(p.log()) })
+	waitUntil(i.t, "serve gives up or listens", func() bool { return ended(strconv.Itoa(p.Process.Pid)) || listening.MatchString(p.log()) })
 	_ = p.Process.Kill() // It has normally ended.
 	if _ = p.Wait(); p.ProcessState.ExitCode() != 1 {
 		i.t.Errorf("serve ended with %v", p.ProcessState)
@@ -194,10 +194,10 @@ func TestReliabilityTermFinishesCalls(t *testing.T) {
 			replies <- reply
 		}()
 	}
-	eventually(t, "the calls reach the backend", func() bool { return len(arrived) == calls })
+	waitUntil(t, "the calls reach the backend", func() bool { return len(arrived) == calls })
 	apptest.Check(t, server.Process.Signal(syscall.SIGTERM))
 	// Streams end as the shutdown begins.
-	eventually(t, "the stream ends", func() bool { return nextEvent() == "" })
+	waitUntil(t, "the stream ends", func() bool { return nextEvent() == "" })
 	close(release)
 	for range calls {
 		wantText(t, <-replies, "finished")

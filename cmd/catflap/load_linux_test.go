@@ -32,7 +32,7 @@ func (p *process) openStream(t *testing.T, path string, headers ...string) net.C
 func (p *process) settles(t *testing.T, before holdings) {
 	t.Helper()
 	const slack = 4
-	eventually(t, "descriptors and goroutines are back", func() bool {
+	waitUntil(t, "descriptors and goroutines are back", func() bool {
 		now := p.holdings(t)
 		return now.descriptors <= before.descriptors+slack && now.goroutines <= before.goroutines+slack
 	})

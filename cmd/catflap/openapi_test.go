@@ -45,50 +45,6 @@ const (
 	exampleResult = `"content":[{"type":"text","text":"{\"key\":\"value\"}"}]`
 )
 
-// open sends a request with curl's default Accept; headers are names and values in turn.
-func (p *process) open(t *testing.T, method, path, body string, headers ...string) *http.Response {
-	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), method, p.URL+path, strings.NewReader(body))
-	apptest.Check(t, err)
-	request.Header.Set("Accept", "*/*")
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
-	}
-	response, err := http.DefaultClient.Do(request)
-	apptest.Check(t, err)
-	return response
-}
-
-func (p *process) curl(t *testing.T, method, path, body string, headers ...string) apptest.Reply {
-	t.Helper()
-	response := p.open(t, method, path, body, headers...)
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	apptest.Check(t, err)
-	return apptest.Reply{Status: response.StatusCode, Header: response.Header, Body: string(text)}
-}
-
-func (p *process) postJSON(t *testing.T, path, body string, headers ...string) apptest.Reply {
-	t.Helper()
-	return p.curl(t, http.MethodPost, path, body, append(headers, "Content-Type", "application/json", "Accept", "application/json")...)
-}
-
-func wantReply(t *testing.T, reply apptest.Reply, status int, parts ...string) {
-	t.Helper()
-	for _, part := range append(parts, "") {
-		if reply.Status != status || !strings.Contains(reply.Body, part) {
-			t.Errorf("got %d %.500s\nwant %d with %s", reply.Status, reply.Body, status, part)
-		}
-	}
-}
-
-func wantExactly(t *testing.T, reply apptest.Reply, status int, body string) {
-	t.Helper()
-	if reply.Status != status || reply.Body != body {
-		t.Errorf("got %d %.200q, want %d %q", reply.Status, reply.Body, status, body)
-	}
-}
-
 func TestDocumentedRequests(t *testing.T) {
 	catflap := install(t, "RNACOS_BACKUP_TOKEN=your_backup_token")
 	catflap.apply(exampleServer(t))

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -26,17 +25,7 @@ const (
 )
 
 func addMemory(title string) string {
-	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"web_add_memory","arguments":` +
-		`{"title":"` + title + `","content":"kept","confirm":true}}}`
-}
-
-func waitUntil(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting until " + what)
-		}
-	}
+	return callOf("web_add_memory", `{"title":"`+title+`","content":"kept","confirm":true}`)
 }
 
 // roundRobin puts nginx in front of nodes, as docs/deployment.md does, and returns its URL.

@@ -33,10 +33,6 @@ const (
 	mib       = 1 << 20
 )
 
-func callOf(tool, arguments string) string {
-	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + arguments + `}}`
-}
-
 var pooled = &http.Transport{MaxIdleConnsPerHost: 16}
 
 // send is for a request that may outlive the server. Any whole reply is a success.
