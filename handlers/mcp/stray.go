@@ -8,9 +8,10 @@ import (
 // GuideStrays tells an MCP client at a wrong URL what the right ones look like, and leaves other requests to next.
 func (g *Gateway) GuideStrays(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		_, events := accepted(r.Header)
+		plain, events := accepted(r.Header)
+		opensStream := r.Method == http.MethodGet && events && !plain
 		postsJSON := r.Method == http.MethodPost && strings.HasPrefix(r.Header.Get("Content-Type"), "application/json")
-		if !events && !postsJSON && !strings.HasPrefix(r.URL.Path+"/", serversPath) {
+		if !opensStream && !postsJSON && !strings.HasPrefix(r.URL.Path+"/", serversPath) {
 			next.ServeHTTP(w, r)
 		} else if g.trusted(w, r) {
 			refusef(w, http.StatusNotFound, "there is no MCP endpoint here; use %s%sSERVER/KEY, or %s", g.Site.BasePath(), serversPath, g.oldSSEHint())

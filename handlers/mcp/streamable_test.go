@@ -175,6 +175,7 @@ func TestAClientAtAWrongURLIsToldTheRightOne(t *testing.T) {
 		want(t, f.Fetch("POST", wrong, ping, "Content-Type", "application/json"), 404, "/rnacos/mcp/SERVER/KEY", "!my-auth-key")
 	}
 	want(t, f.Fetch("GET", "/sse", "", "Accept", wire.EventStream), 404, "/rnacos/mcp/sse/SERVER/KEY")
+	want(t, f.Fetch("POST", "/sign-in", "name=a&password=b", "Accept", both, "Content-Type", "application/x-www-form-urlencoded"), 403, "<html")
 	want(t, f.Fetch("GET", path, "", "Accept", wire.EventStream), 405, "/rnacos/mcp/sse/SERVER/KEY")
 	for _, server := range []string{"my-server", "unknown"} {
 		want(t, f.Fetch("POST", "/rnacos/mcp/"+server, ping, "Accept", both), 403, "no key was sent")
