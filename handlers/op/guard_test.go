@@ -78,12 +78,12 @@ func TestGuardOrder(t *testing.T) {
 }
 
 func TestLoggedBodiesAreOptInAndMasked(t *testing.T) {
-	const arguments = `{"q":"cat","api_key":"s1","headers":{"a":["s2",3],"b":"s3"},"after":"dog","text":"{\"password\":\"s4\",\"n\":1}"}`
+	const arguments = `{"q":"cat","api_key":"s1","headers":{"a":["s2",3],"b":"s3"},"command":["s5"],"after":"dog","text":"{\"password\":\"s4\",\"n\":1}"}`
 	if _, logged := guarded(t, op.Bound{}, op.Caller{}, arguments); logged.Arguments != "" {
 		t.Errorf("kept without opting in: %s", logged.Arguments)
 	}
 	_, logged := guarded(t, op.Bound{}, op.Caller{LogBodies: true}, arguments)
-	want := `{"q":"cat","api_key":"*","headers":{"a":["*","*"],"b":"*"},"after":"dog","text":"{\"password\":\"*\",\"n\":1}"}`
+	want := `{"q":"cat","api_key":"*","headers":{"a":["*","*"],"b":"*"},"command":["*"],"after":"dog","text":"{\"password\":\"*\",\"n\":1}"}`
 	if got := strings.ReplaceAll(logged.Arguments, model.Masked, "*"); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

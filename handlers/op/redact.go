@@ -81,7 +81,7 @@ func maskedText(text string) string {
 }
 
 func holdsSecrets(name string) bool {
-	return LooksSecret(name) || slices.Contains([]string{"additionHeaders", "headers", "env", "url", "base_url"}, name)
+	return LooksSecret(name) || slices.Contains([]string{"additionHeaders", "headers", "env", "command", "url", "base_url"}, name)
 }
 
 // shorten cuts text to about limit bytes, on a character boundary.
