@@ -13,10 +13,10 @@ func init() {
 		page("/chats", model.WebRead, listChats),
 		form("/chats/new", model.WebWrite, createChat),
 		page("/chats/{chat}", model.WebRead, showChat),
-		form("/chats/{chat}/edit", model.WebWrite, editChat),
+		form("/chats/{chat}/edit", model.WebWrite, onRecord(getChat, editChat)),
 		action("/chats/{chat}/archive", model.WebWrite, archiveChat(true, "chats.archived_done")),
 		action("/chats/{chat}/unarchive", model.WebWrite, archiveChat(false, "chats.unarchived_done")),
-		form("/chats/{chat}/delete", model.WebWrite, deleteChat),
+		form("/chats/{chat}/delete", model.WebWrite, onRecord(getChat, deleteChat)),
 	)
 }
 
@@ -69,11 +69,11 @@ func createChat(v *visit) error {
 	return v.render(web.NewChatPage(f, characters))
 }
 
-func editChat(v *visit) error {
-	found, err := do(v, agent.GetSession{SessionRef: v.chatRef()})
-	if err != nil {
-		return err
-	}
+func getChat(v *visit) (agent.SessionResult, error) {
+	return do(v, agent.GetSession{SessionRef: v.chatRef()})
+}
+
+func editChat(v *visit, found agent.SessionResult) error {
 	session := found.Session.Session
 	characters, err := chatCharacters(v, session.CharacterID)
 	if err != nil {
@@ -96,11 +96,7 @@ func archiveChat(archived bool, done web.Msg) func(*visit) error {
 	}
 }
 
-func deleteChat(v *visit) error {
-	found, err := do(v, agent.GetSession{SessionRef: v.chatRef()})
-	if err != nil {
-		return err
-	}
+func deleteChat(v *visit, found agent.SessionResult) error {
 	f := web.FormOf(nil)
 	if _, ok := submit(v, f, agent.DeleteSession{SessionRef: v.chatRef()}); ok {
 		return v.done("/chats", "common.deleted", "Name", found.Session.Name)

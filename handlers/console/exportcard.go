@@ -1,8 +1,6 @@
 package console
 
 import (
-	"mime"
-
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/op"
@@ -25,8 +23,6 @@ func sendExported(v *visit, input op.Input[*imports.Service, imports.Exported]) 
 		return err
 	}
 	content, mediaType := exported.Content()
-	v.w.Header().Set("Content-Type", mediaType)
-	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": exported.FileName}))
-	_, _ = v.w.Write(content) // A browser that has gone needs no error page.
+	_, _ = v.attachment(exported.FileName, mediaType).Write(content) // A browser that has gone needs no error page.
 	return nil
 }

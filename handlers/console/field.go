@@ -56,9 +56,13 @@ func (value fieldValue) asJSON(target reflect.Type) (jsontext.Value, error) {
 	if last = strings.TrimSpace(last); last != "" && readsText(target) {
 		return json.Marshal(last)
 	}
-	literal := jsontext.Value(last)
 	if last == "" {
 		return nil, nil
+	}
+	literal := jsontext.Value(last)
+	// A browser's number control also sends .5 and 07, which JSON does not allow.
+	if number, err := strconv.ParseFloat(last, 64); err == nil && !literal.IsValid() {
+		return json.Marshal(number)
 	}
 	err := literal.Compact(jsontext.AllowDuplicateNames(false))
 	return literal, err

@@ -100,3 +100,8 @@ func typed(posted, shown []string) fieldValue {
 	}
 	return fieldValue{texts, false}
 }
+
+// blameInstead moves a form's error to the control that stands for the field which it blames.
+func blameInstead(f *web.Form, control string) {
+	f.Error = &model.Error{Code: f.Error.Code, Field: control, Message: strings.TrimPrefix(f.Error.Message, f.Error.Field+" → ")}
+}

@@ -25,6 +25,7 @@ type sample struct {
 	Rules   []string          `json:"rules"`
 	Tags    *[]string         `json:"tags"`
 	Count   *int              `json:"count"`
+	Price   float64           `json:"price"`
 	On      bool              `json:"on"`
 	Timeout model.Duration    `json:"timeout"`
 	Schema  jsontext.Value    `json:"schema"`
@@ -54,6 +55,19 @@ func TestFormFieldsAreReadByTheirTypes(t *testing.T) {
 	}
 	if !ok || !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func TestNumbersAreReadAsABrowserSendsThem(t *testing.T) {
+	got, ok := decoded(web.FormOf(nil), url.Values{"count": {"07"}, "price": {".5"}})
+	if !ok || *got.Count != 7 || got.Price != 0.5 {
+		t.Errorf("got %+v", got)
+	}
+	for _, text := range []string{"NaN", "Inf", "1,5"} {
+		f := web.FormOf(nil)
+		if _, ok := decoded(f, url.Values{"price": {text}}); ok || f.Error.Message != "price → should be a number" {
+			t.Errorf("%s gave %v", text, f.Error)
+		}
 	}
 }
 

@@ -126,12 +126,12 @@ func editCallRetention(v *visit) error {
 	f, in := web.FormOf(system.SetCallRetention{Retention: retention, Was: &retention}), system.SetCallRetention{}
 	if v.decode(f, &in) {
 		// To the operation, a zero is a limit that was left out.
-		for name, limit := range map[string]int64{"days": in.Days, "mib": in.MiB} {
-			if limit == 0 {
-				err = model.Invalid(name, "should be at least 1")
-			}
-		}
-		if err == nil {
+		switch {
+		case in.Days == 0:
+			err = model.Invalid("days", "should be at least 1")
+		case in.MiB == 0:
+			err = model.Invalid("mib", "should be at least 1")
+		default:
 			_, err = do(v, in)
 		}
 		if v.accept(f, err) {

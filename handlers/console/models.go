@@ -15,8 +15,8 @@ func init() {
 	register(
 		page("/models", model.WebRead, listModels),
 		form("/models/new", model.Admin, createModel),
-		form("/models/{model}/edit", model.Admin, editModel),
-		form("/models/{model}/delete", model.Admin, deleteModel),
+		form("/models/{model}/edit", model.Admin, onRecord(getModel, editModel)),
+		form("/models/{model}/delete", model.Admin, onRecord(getModel, deleteModel)),
 	)
 }
 
@@ -50,11 +50,11 @@ func createModel(v *visit) error {
 	return saveModel(v, web.ModelForm{Form: web.FormOf(m)}, "common.created")
 }
 
-func editModel(v *visit) error {
-	found, err := do(v, agent.GetModel{ModelRef: v.modelRef()})
-	if err != nil {
-		return err
-	}
+func getModel(v *visit) (agent.ModelResult, error) {
+	return do(v, agent.GetModel{ModelRef: v.modelRef()})
+}
+
+func editModel(v *visit, found agent.ModelResult) error {
 	return saveModel(v, web.ModelForm{Form: recordForm(found.Model), Saved: found.Model}, "common.saved")
 }
 
@@ -86,11 +86,7 @@ func probeModel[Out any, In op.Input[*chat.Service, Out]](v *visit, f *web.Form,
 	return &output, err
 }
 
-func deleteModel(v *visit) error {
-	found, err := do(v, agent.GetModel{ModelRef: v.modelRef()})
-	if err != nil {
-		return err
-	}
+func deleteModel(v *visit, found agent.ModelResult) error {
 	f := web.FormOf(nil)
 	if _, ok := submit(v, f, agent.DeleteModel{ModelRef: v.modelRef()}); ok {
 		return v.done("/models", "common.deleted", "Name", found.Model.Name)

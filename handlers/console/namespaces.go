@@ -2,7 +2,6 @@ package console
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/registry"
@@ -13,41 +12,40 @@ func init() {
 	register(
 		page("/namespaces", model.RegistryRead, listNamespaces),
 		form("/namespaces/new", model.Host, createNamespace),
-		form("/namespaces/{name}/edit", model.Host, editNamespace),
-		form("/namespaces/{name}/delete", model.Host, deleteNamespace),
+		form("/namespaces/{name}/edit", model.Host, onRecord(getNamespace, editNamespace)),
+		form("/namespaces/{name}/delete", model.Host, onRecord(getNamespace, deleteNamespace)),
 	)
 }
 
-// namedNamespaces lists the namespaces that match, with the default one under the name that people know.
-func namedNamespaces(v *visit, match func(name string) bool) (matching []model.Namespace, err error) {
+// namedNamespaces lists the namespaces, with the default one under the name that people know.
+func namedNamespaces(v *visit) ([]model.Namespace, error) {
 	list, err := do(v, registry.ListNamespaces{})
-	for _, namespace := range list.Namespaces {
-		if namespace.Name = web.NamespaceName(namespace.Name); match(namespace.Name) {
-			matching = append(matching, namespace)
-		}
+	for i, namespace := range list.Namespaces {
+		list.Namespaces[i].Name = web.NamespaceName(namespace.Name)
 	}
-	return matching, err
+	return list.Namespaces, err
 }
 
 func listNamespaces(v *visit) error {
-	all, err := namedNamespaces(v, func(name string) bool {
-		return strings.Contains(strings.ToLower(name), strings.ToLower(v.query("q")))
-	})
+	all, err := namedNamespaces(v)
 	if err != nil {
 		return err
 	}
-	shown, paging := pageOf(v, all)
+	shown, paging := pageOf(v, searched(v, all, func(namespace model.Namespace) string { return namespace.Name }))
 	return v.render(web.NamespacesPage(shown, paging))
 }
 
-func namespaceInPath(v *visit) (model.Namespace, error) {
-	found, err := namedNamespaces(v, func(name string) bool { return name == v.param("name") })
+func getNamespace(v *visit) (model.Namespace, error) {
+	all, err := namedNamespaces(v)
 	if err != nil {
 		return model.Namespace{}, err
-	} else if len(found) == 0 {
-		return model.Namespace{}, model.Missing("namespace", v.param("name"))
 	}
-	return found[0], nil
+	for _, namespace := range all {
+		if namespace.Name == v.param("name") {
+			return namespace, nil
+		}
+	}
+	return model.Namespace{}, model.Missing("namespace", v.param("name"))
 }
 
 func createNamespace(v *visit) error {
@@ -65,11 +63,7 @@ func createNamespace(v *visit) error {
 	return v.render(web.NewNamespacePage(f))
 }
 
-func editNamespace(v *visit) error {
-	namespace, err := namespaceInPath(v)
-	if err != nil {
-		return err
-	}
+func editNamespace(v *visit, namespace model.Namespace) error {
 	f := web.FormOf(namespace)
 	if _, ok := submit(v, f, registry.SaveNamespace{Name: namespace.Name}); ok {
 		return v.done("/namespaces", "common.saved", "Name", namespace.Name)
@@ -77,11 +71,7 @@ func editNamespace(v *visit) error {
 	return v.render(web.EditNamespacePage(f, namespace))
 }
 
-func deleteNamespace(v *visit) error {
-	namespace, err := namespaceInPath(v)
-	if err != nil {
-		return err
-	}
+func deleteNamespace(v *visit, namespace model.Namespace) error {
 	f := web.FormOf(nil)
 	if _, ok := submit(v, f, registry.DeleteNamespace{Name: namespace.Name}); ok {
 		return v.done("/namespaces", "common.deleted", "Name", namespace.Name)

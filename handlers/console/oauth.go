@@ -25,13 +25,16 @@ func editOAuth(v *visit, s shownServer) error {
 		shown = &model.Issuer{Scopes: map[model.Scope]string{model.ToolsCall: string(model.ToolsCall)}}
 	}
 	f, input := web.FormOf(shown), registry.SetOAuth{ServerRef: s.ref()}
-	if !v.decode(f, &input) || !v.accept(f, readScopeFields(f, &input.Issuer)) {
-		return v.render(web.OAuthPage(s.ServerDetail, f, setting.OAuth != nil, ""))
+	if v.decode(f, &input) && v.accept(f, readScopeFields(f, &input.Issuer)) {
+		if _, err := do(v, input); v.accept(f, err) {
+			return checkIssuer(v, s, f)
+		}
 	}
-	if _, err := do(v, input); !v.accept(f, err) {
-		return v.render(web.OAuthPage(s.ServerDetail, f, setting.OAuth != nil, ""))
-	}
-	// It is saved all the same: the issuer may only be down for now.
+	return v.render(web.OAuthPage(s.ServerDetail, f, setting.OAuth != nil, ""))
+}
+
+// checkIssuer leaves an issuer saved even if it fails: it may only be down for now.
+func checkIssuer(v *visit, s shownServer, f *web.Form) error {
 	if _, problem := do(v, registry.CheckOAuth{ServerRef: s.ref()}); problem != nil {
 		return v.render(web.OAuthPage(s.ServerDetail, f, true, problem.Error()))
 	}

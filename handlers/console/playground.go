@@ -66,7 +66,7 @@ func pickTool(v *visit, p *web.Playground, tools []*op.Info, name string) string
 	}
 	tools = searched(v, tools, func(info *op.Info) string { return info.Name + "\n" + info.Description })
 	at := slices.IndexFunc(tools, func(info *op.Info) bool { return info.Name == name })
-	if at >= pageSize && v.query("page") == "" && v.query("q") == "" {
+	if at >= pageSize && v.query("page") == "" && v.searchText() == "" {
 		v.page.Query.Set("page", strconv.Itoa(at/pageSize+1))
 	}
 	p.Tools, p.Paging = pageOf(v, tools)

@@ -115,3 +115,14 @@ func sidebarFor(user *model.User) (groups []web.NavGroup) {
 	}
 	return groups
 }
+
+// onRecord gives a handler what get reads from the path or query.
+func onRecord[T any](get func(*visit) (T, error), handle func(*visit, T) error) func(*visit) error {
+	return func(v *visit) error {
+		record, err := get(v)
+		if err != nil {
+			return err
+		}
+		return handle(v, record)
+	}
+}

@@ -1,9 +1,7 @@
 package console
 
 import (
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/registry"
@@ -27,13 +25,10 @@ type shownServer struct{ *registry.ServerDetail }
 
 // onServer gives a handler the server that the path names.
 func onServer(handle func(*visit, shownServer) error) func(*visit) error {
-	return func(v *visit) error {
+	return onRecord(func(v *visit) (shownServer, error) {
 		detail, err := do(v, registry.GetServer{ServerRef: registry.ServerRef{Server: v.param("server")}})
-		if err != nil {
-			return err
-		}
-		return handle(v, shownServer{&detail})
-	}
+		return shownServer{&detail}, err
+	}, handle)
 }
 
 func (s shownServer) key() string                { return s.Server.UniqueKey }
@@ -48,23 +43,9 @@ func (s shownServer) form(entity any) *web.Form {
 	return f
 }
 
-// searched keeps the items whose text holds what the search box does, whatever its case.
-func searched[T any](v *visit, all []T, text func(T) string) []T {
-	wanted := strings.ToLower(strings.TrimSpace(v.query("q")))
-	if wanted == "" {
-		return all
-	}
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !strings.Contains(strings.ToLower(text(item)), wanted) })
-}
-
-// blameInstead moves a form's error to the control that stands for the field which it blames.
-func blameInstead(f *web.Form, control string) {
-	f.Error = &model.Error{Code: f.Error.Code, Field: control, Message: strings.TrimPrefix(f.Error.Message, f.Error.Field+" → ")}
-}
-
 func listServers(v *visit) error {
 	window := v.window()
-	list, err := do(v, registry.ListServers{NameFilter: v.query("q"), Limit: window.Limit, Offset: window.Offset})
+	list, err := do(v, registry.ListServers{NameFilter: v.searchText(), Limit: window.Limit, Offset: window.Offset})
 	if err != nil {
 		return err
 	}

@@ -10,8 +10,8 @@ func init() {
 	register(
 		page("/services", model.RegistryRead, listServices),
 		form("/services/new", model.Admin, createService),
-		form("/services/edit", model.Admin, editService),
-		form("/services/delete", model.Admin, deleteService),
+		form("/services/edit", model.Admin, onRecord(getService, editService)),
+		form("/services/delete", model.Admin, onRecord(getService, deleteService)),
 		form("/services/nacos", model.Admin, editNacos),
 		form("/services/nacos/delete", model.Admin, deleteNacos),
 	)
@@ -43,11 +43,11 @@ func createService(v *visit) error {
 	return v.render(web.NewServicePage(f))
 }
 
-func editService(v *visit) error {
-	service, err := do(v, registry.GetService{ServiceKey: serviceInQuery(v)})
-	if err != nil {
-		return err
-	}
+func getService(v *visit) (model.FixedService, error) {
+	return do(v, registry.GetService{ServiceKey: serviceInQuery(v)})
+}
+
+func editService(v *visit, service model.FixedService) error {
 	f := web.FormOf(service)
 	if _, ok := submit(v, f, registry.SaveService{FixedService: service}); ok {
 		return v.done("/services", "common.saved", "Name", service.Name)
@@ -55,11 +55,7 @@ func editService(v *visit) error {
 	return v.render(web.EditServicePage(f, service.ServiceKey))
 }
 
-func deleteService(v *visit) error {
-	service, err := do(v, registry.GetService{ServiceKey: serviceInQuery(v)})
-	if err != nil {
-		return err
-	}
+func deleteService(v *visit, service model.FixedService) error {
 	f := web.FormOf(nil)
 	if _, ok := submit(v, f, registry.DeleteService{ServiceKey: service.ServiceKey}); ok {
 		return v.done("/services", "common.deleted", "Name", service.Name)

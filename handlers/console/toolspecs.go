@@ -22,7 +22,7 @@ func init() {
 
 func specsOnPage(v *visit) (registry.ToolSpecList, error) {
 	window := v.window()
-	return do(v, registry.ListToolSpecs{Group: v.query("group"), NameFilter: v.query("q"), Limit: window.Limit, Offset: window.Offset})
+	return do(v, registry.ListToolSpecs{Group: v.query("group"), NameFilter: v.searchText(), Limit: window.Limit, Offset: window.Offset})
 }
 
 func listSpecs(v *visit) error {

@@ -27,8 +27,8 @@ func init() {
 			return converse(v, chat.Decide{MessageRef: v.messageRef(), Detach: true})
 		}),
 		page("/chats/{chat}/messages/{message}", model.WebRead, followReply),
-		form("/chats/{chat}/messages/{message}/edit", model.WebWrite, editMessage),
-		form("/chats/{chat}/messages/{message}/delete", model.WebWrite, deleteMessage),
+		form("/chats/{chat}/messages/{message}/edit", model.WebWrite, onRecord(getTurn, editMessage)),
+		form("/chats/{chat}/messages/{message}/delete", model.WebWrite, onRecord(getTurn, deleteMessage)),
 	)
 }
 
@@ -92,27 +92,24 @@ func followReply(v *visit) error {
 	return v.render(web.TurnBody(v.param("chat"), found.Turn))
 }
 
-func editMessage(v *visit) error {
+func getTurn(v *visit) (model.Turn, error) {
 	found, err := do(v, chat.GetTurn{MessageRef: v.messageRef()})
-	if err != nil {
-		return err
-	}
-	f, back := web.FormOf(found.Turn.Message), web.TurnPath(v.param("chat"), found.Turn.ID)
-	f.Values.Set("digest", found.Turn.Digest())
+	return found.Turn, err
+}
+
+func editMessage(v *visit, turn model.Turn) error {
+	f, back := web.FormOf(turn.Message), web.TurnPath(v.param("chat"), turn.ID)
+	f.Values.Set("digest", turn.Digest())
 	if _, ok := submit(v, f, agent.UpdateMessage{MessageRef: v.messageRef(), IfDigest: v.r.PostForm.Get("digest")}); ok {
 		return v.redirect(back)
 	}
 	return v.render(web.EditMessagePage(f, back))
 }
 
-func deleteMessage(v *visit) error {
-	found, err := do(v, chat.GetTurn{MessageRef: v.messageRef()})
-	if err != nil {
-		return err
-	}
+func deleteMessage(v *visit, turn model.Turn) error {
 	f := web.FormOf(nil)
 	if _, ok := submit(v, f, agent.DeleteMessage{MessageRef: v.messageRef()}); ok {
 		return v.done(web.Path("/chats", v.param("chat")), "chat.message_deleted")
 	}
-	return v.render(web.DeleteMessagePage(f, found.Turn, web.TurnPath(v.param("chat"), found.Turn.ID)))
+	return v.render(web.DeleteMessagePage(f, turn, web.TurnPath(v.param("chat"), turn.ID)))
 }

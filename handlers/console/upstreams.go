@@ -15,11 +15,11 @@ func init() {
 		form("/upstreams/new", model.RegistryWrite, func(v *visit) error { return createUpstream(v, false) }),
 		form("/upstreams/new-command", model.Host, func(v *visit) error { return createUpstream(v, true) }),
 		form("/upstreams/paste", model.RegistryWrite, pasteUpstreams),
-		page("/upstreams/{name}/tools", model.RegistryRead, onUpstream(showUpstream("tools"))),
-		page("/upstreams/{name}/prompts", model.RegistryRead, onUpstream(showUpstream("prompts"))),
-		page("/upstreams/{name}/resources", model.RegistryRead, onUpstream(showUpstream("resources"))),
-		form("/upstreams/{name}/edit", model.RegistryWrite, onUpstream(editUpstream)),
-		form("/upstreams/{name}/delete", model.RegistryWrite, onUpstream(deleteUpstream)),
+		page("/upstreams/{name}/tools", model.RegistryRead, onRecord(getUpstream, showUpstream("tools"))),
+		page("/upstreams/{name}/prompts", model.RegistryRead, onRecord(getUpstream, showUpstream("prompts"))),
+		page("/upstreams/{name}/resources", model.RegistryRead, onRecord(getUpstream, showUpstream("resources"))),
+		form("/upstreams/{name}/edit", model.RegistryWrite, onRecord(getUpstream, editUpstream)),
+		form("/upstreams/{name}/delete", model.RegistryWrite, onRecord(getUpstream, deleteUpstream)),
 		action("/upstreams/{name}/refresh", model.RegistryWrite, refreshUpstream),
 	)
 }
@@ -28,20 +28,14 @@ func upstreamInPath(v *visit) registry.UpstreamRef {
 	return registry.UpstreamRef{Name: v.param("name")}
 }
 
-// onUpstream gives a handler the upstream that the path names.
-func onUpstream(handle func(*visit, *registry.UpstreamDetail) error) func(*visit) error {
-	return func(v *visit) error {
-		detail, err := do(v, registry.GetUpstream{UpstreamRef: upstreamInPath(v)})
-		if err != nil {
-			return err
-		}
-		return handle(v, &detail)
-	}
+func getUpstream(v *visit) (*registry.UpstreamDetail, error) {
+	detail, err := do(v, registry.GetUpstream{UpstreamRef: upstreamInPath(v)})
+	return &detail, err
 }
 
 func listUpstreams(v *visit) error {
 	window := v.window()
-	list, err := do(v, registry.ListUpstreams{NameFilter: v.query("q"), Limit: window.Limit, Offset: window.Offset})
+	list, err := do(v, registry.ListUpstreams{NameFilter: v.searchText(), Limit: window.Limit, Offset: window.Offset})
 	if err != nil {
 		return err
 	}

@@ -10,15 +10,15 @@ func init() {
 	register(
 		page("/users", model.Host, listUsers),
 		form("/users/new", model.Host, createUser),
-		form("/users/{name}/edit", model.Host, editUser),
-		form("/users/{name}/password", model.Host, resetPassword),
-		form("/users/{name}/delete", model.Host, deleteUser),
+		form("/users/{name}/edit", model.Host, onRecord(getUser, editUser)),
+		form("/users/{name}/password", model.Host, onRecord(getUser, resetPassword)),
+		form("/users/{name}/delete", model.Host, onRecord(getUser, deleteUser)),
 	)
 }
 
 func listUsers(v *visit) error {
 	window := v.window()
-	list, err := do(v, account.ListUsers{Search: v.query("q"), Limit: window.Limit, Offset: window.Offset})
+	list, err := do(v, account.ListUsers{Search: v.searchText(), Limit: window.Limit, Offset: window.Offset})
 	if err != nil {
 		return err
 	}
@@ -33,11 +33,9 @@ func createUser(v *visit) error {
 	return v.render(web.NewUserPage(f))
 }
 
-func editUser(v *visit) error {
-	user, err := do(v, account.GetUser{Name: v.param("name")})
-	if err != nil {
-		return err
-	}
+func getUser(v *visit) (model.User, error) { return do(v, account.GetUser{Name: v.param("name")}) }
+
+func editUser(v *visit, user model.User) error {
 	f := web.FormOf(user)
 	if _, ok := submit(v, f, account.SetRole{Name: user.Name}); ok {
 		return v.done("/users", "common.saved", "Name", user.Name)
@@ -45,11 +43,7 @@ func editUser(v *visit) error {
 	return v.render(web.EditUserPage(f, user))
 }
 
-func resetPassword(v *visit) error {
-	user, err := do(v, account.GetUser{Name: v.param("name")})
-	if err != nil {
-		return err
-	}
+func resetPassword(v *visit, user model.User) error {
 	f := web.FormOf(nil)
 	if v.passwordRepeated(f) {
 		if _, ok := submit(v, f, account.ResetPassword{Name: user.Name}); ok {
@@ -59,11 +53,7 @@ func resetPassword(v *visit) error {
 	return v.render(web.ResetPasswordPage(f, user))
 }
 
-func deleteUser(v *visit) error {
-	user, err := do(v, account.GetUser{Name: v.param("name")})
-	if err != nil {
-		return err
-	}
+func deleteUser(v *visit, user model.User) error {
 	f := web.FormOf(nil)
 	if _, ok := submit(v, f, account.DeleteUser{Name: user.Name}); ok {
 		return v.done("/users", "common.deleted", "Name", user.Name)

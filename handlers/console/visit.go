@@ -6,7 +6,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"strconv"
 
 	"github.com/a-h/templ"
 	"github.com/gorilla/mux"
@@ -18,11 +17,8 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-const (
-	pageSize = 25
-	// maxFlash, in characters, keeps the cookie within what browsers store.
-	maxFlash = 300
-)
+// maxFlash, in characters, keeps the cookie within what browsers store.
+const maxFlash = 300
 
 // visit is one request to the console.
 type visit struct {
@@ -73,21 +69,6 @@ func (v *visit) param(name string) string {
 // query is a parameter of the URL. The search box's is "q".
 func (v *visit) query(name string) string { return v.page.Query.Get(name) }
 
-// window is the page of a list that the URL asks for.
-func (v *visit) window() model.Window {
-	number, _ := strconv.ParseInt(v.query("page"), 10, 24) // Nonsense is the first page, and too much the last possible.
-	return model.Window{Limit: pageSize, Offset: (max(int(number), 1) - 1) * pageSize}
-}
-
-// paging is what web.Pager needs, for a list fetched with window.
-func (v *visit) paging(total int) web.Paging { return web.Paging{Window: v.window(), Total: total} }
-
-// pageOf pages a list that its operation returns whole.
-func pageOf[T any](v *visit, all []T) ([]T, web.Paging) {
-	paging := v.paging(len(all))
-	return all[min(paging.Offset, len(all)):min(paging.Offset+paging.Limit, len(all))], paging
-}
-
 // fromScript reports whether htmx made the request, and so may want only a part of the page.
 func (v *visit) fromScript() bool { return v.r.Header.Get("HX-Request") != "" }
 
@@ -112,8 +93,7 @@ func (v *visit) render(component templ.Component) error {
 
 // done ends a change: it goes on to a console path, which shows the message once.
 func (v *visit) done(path string, message web.Msg, pairs ...any) error {
-	flash := []rune(web.T(v.ctx, message, pairs...))
-	v.remember(flashKey, string(flash[:min(len(flash), maxFlash)]))
+	v.remember(flashKey, model.Head(web.T(v.ctx, message, pairs...), maxFlash))
 	return v.redirect(path)
 }
 
