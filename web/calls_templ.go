@@ -121,7 +121,7 @@ func CallLogPage(l *LogView, list system.CallPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = (&Form{Values: l.Filter.Values}).Select("outcome", "logs.outcome", orAll(ctx, "logs.all_outcomes", Choices(ctx, "logs.outcomes.", callOutcomes...))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = (&Form{Values: l.Filter.Values}).Select("outcome", "logs.outcome", withBlank(ctx, "logs.all_outcomes", Choices(ctx, "logs.outcomes.", callOutcomes...))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

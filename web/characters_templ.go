@@ -999,7 +999,7 @@ func CharacterFormPage(heading Heading, f *Form) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Disclosure("characters.instructions", f.concerns("system_prompt", "rules", "basic_info", "example_dialogue", "response_format", "post_history_instructions")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var44), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Disclosure("characters.instructions", f.needsOpen("system_prompt", "rules", "basic_info", "example_dialogue", "response_format", "post_history_instructions")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var44), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

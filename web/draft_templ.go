@@ -146,9 +146,9 @@ func DraftPage(detail *registry.ServerDetail, rows []DraftRow, paging Paging) te
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var8 string
-						templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(warning)
+						templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(Problem(ctx, warning))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/draft.templ`, Line: 34, Col: 34}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/draft.templ`, Line: 34, Col: 48}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 						if templ_7745c5c3_Err != nil {
@@ -295,7 +295,7 @@ func addEntryButtons(key string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = LinkButton("draft.import_openapi", "upload", WithQuery("/import", "server", key), Plain).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = LinkButton("draft.import_openapi", "upload", openAPIPath(key), Plain).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -423,20 +423,20 @@ func draftRow(key string, row DraftRow) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, ": ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, " <code>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var20 string
 				templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(row.Prefix)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/draft.templ`, Line: 82, Col: 71}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/draft.templ`, Line: 82, Col: 76}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "</span>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "</code></span>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -601,7 +601,7 @@ func PickSpecPage(detail *registry.ServerDetail, specs []model.ToolSpec, paging 
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PageHeader(Heading{Title: T(ctx, "draft.add_http"), Lead: T(ctx, "draft.pick_lead"), Back: backToServer(key, "tools")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PageHeader(Heading{Title: T(ctx, "draft.add_http"), Lead: T(ctx, "draft.pick_lead"), Back: backToServer(key, "tools"), Within: key}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -630,7 +630,7 @@ func PickSpecPage(detail *registry.ServerDetail, specs []model.ToolSpec, paging 
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = LinkButton("draft.import_openapi", "upload", WithQuery("/import", "server", key), Plain).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = LinkButton("draft.import_openapi", "upload", openAPIPath(key), Plain).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -890,7 +890,7 @@ func BuiltinPage(key string, f *Form, selected []*op.Info) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = FormPage(Heading{Title: T(ctx, "draft.add_builtin"), Lead: T(ctx, "draft.builtin_lead"), Back: backToServer(key, "tools")}, f, "draft.add").Render(templ.WithChildren(ctx, templ_7745c5c3_Var36), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = FormPage(Heading{Title: T(ctx, "draft.add_builtin"), Lead: T(ctx, "draft.builtin_lead"), Back: backToServer(key, "tools"), Within: key}, f, "draft.add").Render(templ.WithChildren(ctx, templ_7745c5c3_Var36), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -976,7 +976,7 @@ func BindUpstreamPage(key string, f *Form, upstreams []string, selected []*op.In
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = FormPage(Heading{Title: T(ctx, "draft.upstream"), Lead: T(ctx, "draft.upstream_lead"), Back: backToServer(key, "tools")}, f, "route.save").Render(templ.WithChildren(ctx, templ_7745c5c3_Var39), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = FormPage(Heading{Title: T(ctx, "draft.upstream"), Lead: T(ctx, "draft.upstream_lead"), Back: backToServer(key, "tools"), Within: key}, f, "route.save").Render(templ.WithChildren(ctx, templ_7745c5c3_Var39), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -1014,7 +1014,7 @@ func NoUpstreamPage(key string) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHeader(Heading{Title: T(ctx, "draft.upstream"), Back: backToServer(key, "tools")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PageHeader(Heading{Title: T(ctx, "draft.upstream"), Back: backToServer(key, "tools"), Within: key}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1030,7 +1030,7 @@ func NoUpstreamPage(key string) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = LinkButton("nav.upstreams", "plug", "/upstreams", Plain).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = addUpstreamButtons(Plain).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -1103,7 +1103,7 @@ func RemoveEntryPage(key, name string, f *Form) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = formPage(Heading{Title: T(ctx, "draft.remove_title", "Name", name), Back: backToServer(key, "tools")}, f, "draft.remove", Danger).Render(templ.WithChildren(ctx, templ_7745c5c3_Var45), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formPage(Heading{Title: T(ctx, "draft.remove_title", "Name", name), Back: backToServer(key, "tools"), Within: key}, f, "draft.remove", Danger).Render(templ.WithChildren(ctx, templ_7745c5c3_Var45), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -782,7 +782,7 @@ func EntryFormPage(heading Heading, f *Form) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Disclosure("entries.more", f.Error != nil || f.concerns("secondary_keys")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var34), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Disclosure("entries.more", f.Error != nil || f.needsOpen("secondary_keys")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var34), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

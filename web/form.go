@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -73,11 +74,21 @@ func (f *Form) Get(name string) string { return strings.Join(f.Values[name], "\n
 
 // problem is the form's error if it blames this field or a part of it.
 func (f *Form) problem(ctx context.Context, name string) string {
-	if f.Error == nil || (f.Error.Field != name && !strings.HasPrefix(f.Error.Field, name+".")) {
+	if !f.blames(name) {
 		return ""
 	}
 	f.placed = true
 	return Problem(ctx, strings.TrimPrefix(f.Error.Message, name+" → "))
+}
+
+// blames reports whether the form's error is about one of these fields, or a part of one.
+func (f *Form) blames(names ...string) bool {
+	return f.Error != nil && slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(f.Error.Field+".", name+".") })
+}
+
+// needsOpen reports whether a fold holds a field that is filled in or refused.
+func (f *Form) needsOpen(names ...string) bool {
+	return f.blames(names...) || slices.ContainsFunc(names, func(name string) bool { return f.Get(name) != "" })
 }
 
 // field is one labelled control.
@@ -93,7 +104,6 @@ type Option func(*field)
 var (
 	Required  = Attr("required", true)
 	Autofocus = Attr("autofocus", true)
-	ReadOnly  = Attr("readonly", true)
 	// Mono is for code and identifiers.
 	Mono Option = func(f *field) {
 		f.class, f.attrs["spellcheck"], f.attrs["autocapitalize"] = f.class+" mono", "false", "none"
@@ -128,18 +138,6 @@ func (f *Form) field(ctx context.Context, name string, label Msg, options []Opti
 		control.attrs["aria-describedby"] = control.id + "-note"
 	}
 	return control
-}
-
-// Choice is one option of a select, or of a group of radio buttons or check boxes.
-type Choice struct{ Value, Label, Hint string }
-
-// Choices labels each value with the message prefix+value, and its hint if there is one.
-func Choices[V ~string](ctx context.Context, prefix Msg, values ...V) []Choice {
-	choices := make([]Choice, len(values))
-	for i, value := range values {
-		choices[i] = Choice{string(value), T(ctx, prefix+Msg(value)), hintOf(ctx, prefix+Msg(value))}
-	}
-	return choices
 }
 
 // body renders a form's fields ahead of time: only then is it known whether one of them has

@@ -2,20 +2,9 @@ package web
 
 import (
 	"context"
-	"net/url"
-	"strings"
-)
 
-// WithQuery appends pairs of name and value to a console path, leaving out the empty values.
-func WithQuery(path string, pairs ...string) string {
-	query := url.Values{}
-	for i := 0; i+1 < len(pairs); i += 2 {
-		if pairs[i+1] != "" {
-			query.Set(pairs[i], pairs[i+1])
-		}
-	}
-	return strings.TrimSuffix(path+"?"+query.Encode(), "?")
-}
+	"github.com/catflap/catflap/db/model"
+)
 
 // ServerPath is one of a server's pages.
 func ServerPath(uniqueKey string, page ...string) string {
@@ -42,4 +31,14 @@ func tryPath(uniqueKey, tool string, draft bool) string {
 
 func mcpURL(ctx context.Context, uniqueKey string) string {
 	return Path(PageOf(ctx).SiteURL+"/rnacos/mcp", uniqueKey)
+}
+
+// UpstreamPath is the path of one of an upstream's pages.
+func UpstreamPath(name, page string) string { return Path("/upstreams", name, page) }
+
+func openAPIPath(uniqueKey string) string { return WithQuery("/import/openapi", "server", uniqueKey) }
+
+// servicePath has the service in its query, because its name may be any text.
+func servicePath(page string, key model.ServiceKey) string {
+	return WithQuery(Path("/services", page), "group", key.Group, "name", key.Name)
 }

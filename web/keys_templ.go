@@ -476,7 +476,7 @@ func NewKeyPage(server string, f *Form) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = FormPage(Heading{Title: T(ctx, "keys.new"), Back: backToServer(server, "keys")}, f, "common.create").Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = FormPage(Heading{Title: T(ctx, "keys.new"), Back: backToServer(server, "keys"), Within: server}, f, "common.create").Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -524,7 +524,7 @@ func EditKeyPage(server string, key model.Key, f *Form) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = FormPage(Heading{Title: key.Name, Lead: T(ctx, "keys.edit_lead"), Back: backToServer(server, "keys")}, f, "common.save").Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = FormPage(Heading{Title: key.Name, Lead: T(ctx, "keys.edit_lead"), Back: backToServer(server, "keys"), Within: server}, f, "common.save").Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -638,7 +638,7 @@ func RevokeKeyPage(server string, key model.Key, f *Form) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = formPage(Heading{Title: T(ctx, "keys.revoke_title", "Name", key.Name), Back: backToServer(server, "keys")}, f, "keys.revoke", Danger).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formPage(Heading{Title: T(ctx, "keys.revoke_title", "Name", key.Name), Back: backToServer(server, "keys"), Within: server}, f, "keys.revoke", Danger).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -676,7 +676,7 @@ func KeyCreatedPage(name string, c Connection) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHeader(Heading{Title: T(ctx, "common.created", "Name", name), Back: backToServer(c.Server, "keys")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PageHeader(Heading{Title: T(ctx, "keys.created", "Name", name), Back: backToServer(c.Server, "keys"), Within: c.Server}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

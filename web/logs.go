@@ -40,7 +40,7 @@ func (l *LogView) live() bool {
 
 // logHere is Here for the first page of a log, in the namespace that is shown.
 func logHere(ctx context.Context, pairs ...string) string {
-	return Here(ctx, append([]string{"before", "", "after", "", "_ns", NamespaceName(PageOf(ctx).Namespace)}, pairs...)...)
+	return Here(ctx, append([]string{"before", "", "after", "", "_ns", currentNamespace(ctx)}, pairs...)...)
 }
 
 func logExportPath(ctx context.Context, format string) string {
@@ -50,15 +50,11 @@ func logExportPath(ctx context.Context, format string) string {
 
 func idText(id int64) string { return strconv.FormatInt(id, 10) }
 
-func orAll(ctx context.Context, all Msg, choices []Choice) []Choice {
-	return append([]Choice{{Label: T(ctx, all)}}, choices...)
-}
-
 func spanChoices(ctx context.Context) (choices []Choice) {
 	for _, span := range CallSpans {
 		choices = append(choices, Choices(ctx, "logs.span.", span.Name)...)
 	}
-	return orAll(ctx, "logs.any_time", choices)
+	return withBlank(ctx, "logs.any_time", choices)
 }
 
 // callTone tells a call that broke from one that was refused.

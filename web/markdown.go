@@ -60,6 +60,25 @@ func Markdown(source string) templ.Component {
 	}), templ.Raw(`</div>`))
 }
 
+// MarkdownParts cuts a long text into pages that Markdown will render, between blocks where it can.
+// There is always at least one, and together they are the text.
+func MarkdownParts(text string) (parts []string) {
+	var start, end int
+	var fenced bool
+	for line := range strings.Lines(text) {
+		if end > start && end-start+len(line) > maxMarkdown {
+			parts, start = append(parts, text[start:end]), end
+		}
+		end += len(line)
+		line = strings.TrimSpace(line)
+		fenced = fenced != (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"))
+		if line == "" && !fenced && end-start > maxMarkdown/3 && end < len(text) {
+			parts, start = append(parts, text[start:end]), end
+		}
+	}
+	return append(parts, text[start:])
+}
+
 // markdownWords is a short piece of Markdown without its marks, for a list.
 func markdownWords(piece string) string {
 	source := []byte(piece)
@@ -93,6 +112,7 @@ var markdown = goldmark.New(
 	goldmark.WithParser(parser.NewParser(
 		parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
 		parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
+		parser.WithInlineParsers(util.Prioritized(unspacedEmphasis{parser.NewEmphasisParser()}, 499)), // Just ahead of goldmark's own.
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 		parser.WithASTTransformers(util.Prioritized(confiner{}, 0)),
 	)),

@@ -10,6 +10,8 @@ func TestMarkdown(t *testing.T) {
 	long := strings.Repeat("*a* ", maxMarkdown/4)
 	for source, want := range map[string]string{
 		"# Cats\n**nap**\n~~work~~":                  "<h2>Cats</h2>\n<p><strong>nap</strong><br>\n<del>work</del></p>",
+		"**注意：**小心，她说*“好”*就走了":                       "<p><strong>注意：</strong>小心，她说<em>“好”</em>就走了</p>",
+		"长 * 宽，高*":                                   "<p>长 * 宽，高*</p>",
 		"| a |\n|--:|\n| 1 |":                        `<td align="right">1</td>`,
 		"```html\n<b>\n```":                          `<pre><code class="language-html">&lt;b&gt;`,
 		"<script>alert(1)</script>":                  "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",

@@ -1,14 +1,9 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"io/fs"
-	"maps"
-	"regexp"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/nicksnyder/go-i18n/v2/i18n"
@@ -43,15 +38,12 @@ var messageFiles embed.FS
 type catalogue struct {
 	bundle *i18n.Bundle
 	// ids holds each language's messages, in their plural form.
-	ids      map[language.Tag]map[Msg]string
-	problems map[Msg]*regexp.Regexp
+	ids map[language.Tag]map[Msg]string
 }
-
-var placeholder = regexp.MustCompile(`\\\{\\\{\\\.(\w+)\\\}\\\}`)
 
 // messages is read at first use, so that commands which show no page do not pay for it.
 var messages = sync.OnceValue(func() *catalogue {
-	c := &catalogue{i18n.NewBundle(language.English), map[language.Tag]map[Msg]string{}, map[Msg]*regexp.Regexp{}}
+	c := &catalogue{i18n.NewBundle(language.English), map[language.Tag]map[Msg]string{}}
 	c.bundle.RegisterUnmarshalFunc("yaml", yaml.Unmarshal)
 	for _, spoken := range Languages {
 		c.ids[spoken.Tag] = map[Msg]string{}
@@ -67,10 +59,6 @@ var messages = sync.OnceValue(func() *catalogue {
 				panic(name + " repeats " + m.ID)
 			}
 			c.ids[file.Tag][Msg(m.ID)] = m.Other
-			if file.Tag == language.English && strings.HasPrefix(m.ID, "problem.") {
-				pattern := placeholder.ReplaceAllString(regexp.QuoteMeta(m.Other), `(?P<$1>.+)`)
-				c.problems[Msg(m.ID)] = regexp.MustCompile("^" + pattern + "$")
-			}
 		}
 	}
 	return c
@@ -96,25 +84,6 @@ func hintOf(ctx context.Context, id Msg) string {
 		return ""
 	}
 	return T(ctx, id+".hint")
-}
-
-// Problem translates an operation's error text, when it reads like the English of a message problem.*.
-func Problem(ctx context.Context, text string) string {
-	// The longest pattern that fits is the most exact.
-	problems := messages().problems
-	for _, id := range slices.SortedFunc(maps.Keys(problems), func(a, b Msg) int {
-		return cmp.Or(len(problems[b].String())-len(problems[a].String()), cmp.Compare(a, b))
-	}) {
-		pattern := problems[id]
-		if found := pattern.FindStringSubmatch(text); found != nil {
-			var pairs []any
-			for i, name := range pattern.SubexpNames() {
-				pairs = append(pairs, name, found[i])
-			}
-			return T(ctx, id, pairs...)
-		}
-	}
-	return text
 }
 
 // Number writes a count with the language's separators.

@@ -99,8 +99,11 @@ func TestEveryIconIsDrawn(t *testing.T) {
 
 func TestProblemsAreTranslatedWithTheirDetails(t *testing.T) {
 	for text, want := range map[string]string{
-		"should have at least 8 characters": "至少需要 8 个字符",
-		"something new":                     "something new",
+		"should have at least 8 characters":                                         "至少需要 8 个字符",
+		`tool spec "file" was not found`:                                            "找不到工具定义“file”",
+		"tags.2 → must not be empty":                                                "tags.2 → 不能为空",
+		"the registry could not be reached: looking up nacos.invalid: no such host": "无法连接注册中心：找不到主机 nacos.invalid",
+		"something new": "something new",
 	} {
 		if got := Problem(inLanguage("zh-CN,zh;q=0.9"), text); got != want {
 			t.Errorf("Problem(%q) = %q, want %q", text, got, want)

@@ -70,6 +70,17 @@ func Path(start string, segments ...string) string {
 	return start
 }
 
+// WithQuery appends pairs of name and value to a console path, leaving out the empty values.
+func WithQuery(path string, pairs ...string) string {
+	query := url.Values{}
+	for i := 0; i+1 < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			query.Set(pairs[i], pairs[i+1])
+		}
+	}
+	return strings.TrimSuffix(path+"?"+query.Encode(), "?")
+}
+
 // Href turns a console path into a link.
 func Href(ctx context.Context, path string) templ.SafeURL { return templ.URL(PageOf(ctx).Base + path) }
 
@@ -107,6 +118,8 @@ func NamespaceName(name string) string {
 	}
 	return name
 }
+
+func currentNamespace(ctx context.Context) string { return NamespaceName(PageOf(ctx).Namespace) }
 
 // Paging is a list's place in its pages.
 type Paging struct {
@@ -149,4 +162,6 @@ type Link struct {
 type Heading struct {
 	Title, Lead string
 	Back        Link
+	// Within names what Back's page belongs to, such as a server.
+	Within string
 }

@@ -66,13 +66,6 @@ func (f *Form) editing() bool { return f.Values.Has("if_revision") }
 // needed is Required, except for a stored record that was imported without the field.
 func (f *Form) needed(name string) Option { return Attr("required", !f.editing() || f.Get(name) != "") }
 
-// concerns reports whether any of some fields is filled or blamed, and so should not be folded away.
-func (f *Form) concerns(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		return f.Get(name) != "" || (f.Error != nil && strings.HasPrefix(f.Error.Field, name))
-	})
-}
-
 // withMatches shows a text with what a search matches in it marked.
 func withMatches(query, text string) templ.Component {
 	var html strings.Builder
@@ -103,23 +96,4 @@ func CharacterLoss(ctx context.Context, ties model.CharacterTies) string {
 		}
 	}
 	return strings.Join(sentences, " ")
-}
-
-// MarkdownParts cuts a long text into pages that Markdown will render, between blocks where it can.
-// There is always at least one, and together they are the text.
-func MarkdownParts(text string) (parts []string) {
-	var start, end int
-	var fenced bool
-	for line := range strings.Lines(text) {
-		if end > start && end-start+len(line) > maxMarkdown {
-			parts, start = append(parts, text[start:end]), end
-		}
-		end += len(line)
-		line = strings.TrimSpace(line)
-		fenced = fenced != (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"))
-		if line == "" && !fenced && end-start > maxMarkdown/3 && end < len(text) {
-			parts, start = append(parts, text[start:end]), end
-		}
-	}
-	return append(parts, text[start:])
 }

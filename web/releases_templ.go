@@ -198,7 +198,7 @@ func ChangesPage(detail *registry.ServerDetail, comparison Comparison, f *Form) 
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = LinkButton("servers.tab.tools", "", ServerPath(key, "tools"), Plain).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = LinkButton("servers.open_tools", "braces", ServerPath(key, "tools"), Plain).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -369,7 +369,7 @@ func DiscardPage(detail *registry.ServerDetail, changes int, f *Form) templ.Comp
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = formPage(Heading{Title: T(ctx, "releases.discard"), Back: backToServer(detail.Server.UniqueKey, "changes")}, f, "releases.discard", Danger).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formPage(Heading{Title: T(ctx, "releases.discard"), Back: backToServer(detail.Server.UniqueKey, "changes"), Within: detail.Server.UniqueKey}, f, "releases.discard", Danger).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -586,7 +586,7 @@ func ReleasePage(key string, release model.Release, comparison Comparison) templ
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHeader(Heading{Title: releaseName(ctx, release.Number), Lead: release.Note, Back: backToServer(key, "releases")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PageHeader(Heading{Title: releaseName(ctx, release.Number), Lead: release.Note, Back: backToServer(key, "releases"), Within: key}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -660,7 +660,7 @@ func RollbackPage(detail *registry.ServerDetail, release model.Release, comparis
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHeader(Heading{Title: title, Lead: T(ctx, "releases.rollback_lead"), Back: back}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PageHeader(Heading{Title: title, Lead: T(ctx, "releases.rollback_lead"), Back: back, Within: detail.Server.UniqueKey}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

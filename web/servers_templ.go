@@ -752,7 +752,7 @@ func SwitchesPage(detail *registry.ServerDetail, tools []registry.ToolState, pag
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = LinkButton("servers.tab.tools", "", ServerPath(detail.Server.UniqueKey, "tools"), Plain).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = LinkButton("servers.open_tools", "braces", ServerPath(detail.Server.UniqueKey, "tools"), Plain).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

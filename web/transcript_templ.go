@@ -842,7 +842,7 @@ func composer(p Chat) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if p.Session.Mode == model.ModeAgent {
-			templ_7745c5c3_Err = p.Form.Select("server", "chat.tools", append([]Choice{{Label: T(ctx, "chat.no_tools")}}, p.Servers...)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = p.Form.Select("server", "chat.tools", withBlank(ctx, "chat.no_tools", p.Servers)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -207,7 +207,7 @@ func boundFilter(characters []Choice) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		for _, character := range characters {
-			templ_7745c5c3_Err = recordFilter("bound", "memories.character", character.Label).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Filter("bound", "memories.character", character.Label).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -95,7 +95,7 @@ func specForm(v *visit, heading web.Heading, spec model.ToolSpec, latest int) er
 	f.Values.Set("inputSchema", web.IndentJSON(spec.InputSchema)) // FormOf would respell its escapes.
 	server := v.query("server")
 	if server != "" {
-		heading.Back = web.Link{Label: "servers.tab.tools", Path: web.ServerPath(server, "tools")}
+		heading.Back, heading.Within = web.Link{Label: "servers.tab.tools", Path: web.ServerPath(server, "tools")}, server
 	}
 	var in specInput
 	in.Group, in.Name, in.IfVersion = spec.Group, spec.Name, new(latest)

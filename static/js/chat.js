@@ -94,11 +94,6 @@
     if (event.target.value.trim() && !one("#send").hidden) event.target.form.requestSubmit();
   });
 
-  // A new key replaces the mask, rather than being added to it.
-  document.addEventListener("focusin", ({ target }) => {
-    if (target.name === "api_key" && /^\*+$/.test(target.value)) target.select();
-  });
-
   document.addEventListener("click", ({ target }) => {
     const listed = target.closest("[data-model]");
     if (listed) Object.assign(listed.form.elements.model, { value: listed.dataset.model }).focus();

@@ -39,6 +39,28 @@ document.addEventListener("submit", (event) => {
 });
 addEventListener("pageshow", () => document.querySelectorAll("form[aria-busy]").forEach((form) => (form.ariaBusy = null)));
 
+// A new secret replaces the mask, rather than being added to it.
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches("input") && target.value === "********") target.select();
+});
+
+// An input method's unfinished spelling is not something to search for.
+document.addEventListener("input", (event) => event.isComposing && event.stopPropagation(), true);
+document.addEventListener("compositionend", ({ target }) => target.dispatchEvent(new Event("input", { bubbles: true })));
+
+// A proxy's error page lacks our policy. It must not replace a part of the page, which may hold what was typed.
+const warnOffline = (offline) => document.getElementById("offline")?.toggleAttribute("hidden", !offline);
+document.addEventListener("htmx:sendError", () => warnOffline(true));
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const foreign = detail.xhr.status >= 400 && !detail.xhr.getResponseHeader("Content-Security-Policy");
+  warnOffline(foreign);
+  if (foreign) detail.shouldSwap = false;
+});
+
+// In a low window the sidebar scrolls, and would hide the page's own link.
+const currentLink = document.querySelector(".sidebar [aria-current]");
+if (currentLink) currentLink.parentElement.scrollTop = currentLink.offsetTop + 3 * currentLink.offsetHeight - innerHeight;
+
 // The server writes times in UTC; only the browser knows the reader's zone.
 htmx.onLoad((root) => {
   for (const time of root.querySelectorAll("time[datetime]")) {

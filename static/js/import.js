@@ -1,6 +1,10 @@
-// Posts the import form in place, so that the chosen files are still there to confirm after the preview.
+// Previews and progress for imports.
 "use strict";
 
+// What gets confirmed must be what was previewed, so a change to any import's form takes its preview away.
+document.addEventListener("input", ({ target }) => target.form?.querySelector("#import-result:has(.import-verdict)")?.replaceChildren());
+
+// Posts the files in place, so that they are still there to confirm after the preview.
 (() => {
   const form = document.getElementById("import");
   if (!form) return;
@@ -47,9 +51,6 @@
     request.setRequestHeader("HX-Request", "true");
     request.send(body);
   });
-
-  // What gets confirmed must be what was previewed.
-  form.addEventListener("input", () => result().querySelector(".import-verdict") && result().replaceChildren());
 
   form.addEventListener("dragover", (event) => {
     event.preventDefault();

@@ -21,7 +21,7 @@ chats.mode.character: Character
 chats.mode.character.hint: The model answers from the character's card, lore, memories and knowledge.
 chats.more: Prompt, names and tags
 chats.more.hint: The character's card fills what is left blank.
-chats.name_optional: Made up if left blank
+chats.name_optional: Optional
 chats.new: New chat
 chats.no_character: No character
 chats.none_archived: No archived chats
@@ -113,8 +113,6 @@ chat.write: Write a message
 chat.writing: Writing
 
 problem.chat_busy: a reply is still being written; wait for it, or stop it
-problem.chat_changed: this session was changed by someone else meanwhile; read it again
 problem.chat_decided: this call is no longer waiting for a decision
-problem.chat_message_changed: this message was changed by someone else meanwhile; read it again
 problem.chat_not_last: only the chat's last reply can be regenerated
 problem.chat_too_many_tools: "the server has {{.Tools}} tools, and a model takes at most {{.Limit}}; choose a smaller one"

@@ -8,9 +8,9 @@ chats.empty: 还没有会话
 chats.empty.hint: 和角色聊天，或让模型使用某个 MCP 服务的工具。智能体创建的会话也会出现在这里。
 chats.first_message: 开场白
 chats.hits: 匹配的消息
-chats.hits.hint: 来自所有会话（含已归档）的最佳匹配。
+chats.hits.hint: 所有会话（含已归档）中最相关的消息。
 chats.last_message: 最后消息
-chats.lead: 与角色和智能体的会话，无论发生在这里还是通过 MCP。
+chats.lead: 与角色和智能体的对话，包括通过 MCP 创建的会话。
 chats.messages: 消息
 chats.mode: 模式
 chats.mode.agent: 智能体
@@ -26,7 +26,7 @@ chats.none_archived: 没有已归档的会话
 chats.none_archived.hint: 归档的会话会离开列表，消息仍会保留。
 chats.scenario: 场景
 chats.search: 搜索会话和消息
-chats.sender_name: 回答者的名字
+chats.sender_name: 回复方的名字
 chats.settings: 设置
 chats.show_all: 清除筛选
 chats.start: 开始会话
@@ -109,8 +109,6 @@ chat.write: 输入消息
 chat.writing: 正在生成
 
 problem.chat_busy: 上一条回复仍在生成；请等待或先停止它
-problem.chat_changed: 此会话已被其他人修改，请重新打开
 problem.chat_decided: 该调用已不再等待批准
-problem.chat_message_changed: 此消息已被其他人修改，请重新打开
 problem.chat_not_last: 只能重新生成最后一条回复
 problem.chat_too_many_tools: "该 MCP 服务有 {{.Tools}} 个工具，而模型最多接受 {{.Limit}} 个；请选择工具较少的服务"

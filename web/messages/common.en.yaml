@@ -19,12 +19,14 @@ common.no_match: Nothing matches
 common.no_match.hint: Try fewer words, or check the spelling.
 common.no_undo: This cannot be undone.
 common.nothing_here: Nothing on this page
+common.offline: Catflap could not be reached. What you typed is still here; try again.
 common.page_of: "Page {{.Page}} of {{.Pages}} · {{.Total}} in all"
 common.pages: Pages
 common.previous: Previous
 common.save: Save
 common.saved: "Saved {{.Name}}."
 common.state: State
+common.unfilter: Remove this filter
 common.updated_at: Updated
 
 error.forbidden: This door is closed
@@ -65,18 +67,33 @@ theme.dark: Dark
 theme.light: Light
 theme.system: Follow the system
 
+problem.at_least: "should be at least {{.Limit}}"
+problem.at_most: "should be at most {{.Limit}}"
+problem.control_characters: must not hold line breaks or other control characters
+problem.earlier_key: this credential was saved under an earlier secret key; enter it again
 problem.empty: must not be empty
 problem.form_too_large: "the form is larger than the limit of {{.Limit}} MiB"
 problem.internal: internal error; the server's log has the reason
+problem.listed_twice: "{{.Name}} is listed twice"
 problem.missing: "{{.Kind}} \"{{.Name}}\" was not found"
+problem.needs_scope: "{{.Name}} needs the {{.Scope}} scope"
+problem.negative: must not be negative
+problem.no_host: "looking up {{.Host}}: no such host"
 problem.no_page: "there is no page at {{.Path}}"
+problem.not_json: "is not valid JSON: {{.Reason}}"
+problem.not_json_object: should be a JSON object
 problem.number: should be a number
 problem.pattern: "should match pattern '{{.Pattern}}'"
+problem.refused: "connect: connection refused"
 problem.required: is required
 problem.role: your role does not allow this; ask an administrator
 problem.taken: is already taken
 problem.text_too_large: "is longer than the limit of {{.Limit}} MiB"
+problem.too_large: "is larger than the limit of {{.Limit}} MiB"
 problem.too_long: "should have at most {{.Limit}} characters"
 problem.too_short: "should have at least {{.Limit}} characters"
+problem.unknown_field: is not a known field
 problem.unreadable: "cannot be read: {{.Reason}}"
 problem.whole_number: should be a whole number
+problem.wrong_format: "should be a valid {{.Format}}"
+problem.wrong_type: "should be {{.Wanted}}, not {{.Given}}"

@@ -19,12 +19,14 @@ common.no_match: 没有匹配的结果
 common.no_match.hint: 试试更短的关键词，或检查拼写。
 common.no_undo: 此操作无法撤销。
 common.nothing_here: 本页没有内容
+common.offline: 无法连接 Catflap。你输入的内容仍在，请重试。
 common.page_of: "第 {{.Page}} / {{.Pages}} 页 · 共 {{.Total}} 条"
 common.pages: 分页
 common.previous: 上一页
 common.save: 保存
 common.saved: "已保存 {{.Name}}。"
 common.state: 状态
+common.unfilter: 取消此筛选
 common.updated_at: 更新时间
 
 error.forbidden: 无权访问
@@ -65,18 +67,33 @@ theme.dark: 深色
 theme.light: 浅色
 theme.system: 跟随系统
 
+problem.at_least: "不能小于 {{.Limit}}"
+problem.at_most: "不能大于 {{.Limit}}"
+problem.control_characters: 不能包含换行或其他控制字符
+problem.earlier_key: 此凭据是用之前的主密钥保存的，请重新输入
 problem.empty: 不能为空
 problem.form_too_large: "表单超过了 {{.Limit}} MiB 的上限"
 problem.internal: 内部错误，原因见服务器日志
-problem.missing: "找不到“{{.Name}}”（{{.Kind}}）"
+problem.listed_twice: "{{.Name}} 重复出现"
+problem.missing: "找不到{{.Kind}}“{{.Name}}”"
+problem.needs_scope: "{{.Name}} 需要 {{.Scope}} 权限"
+problem.negative: 不能为负数
+problem.no_host: "找不到主机 {{.Host}}"
 problem.no_page: "页面 {{.Path}} 不存在"
+problem.not_json: "不是有效的 JSON：{{.Reason}}"
+problem.not_json_object: 应为 JSON 对象
 problem.number: 应为数字
 problem.pattern: "应符合格式 {{.Pattern}}"
+problem.refused: 连接被拒绝，请检查地址和端口，并确认对方已启动
 problem.required: 此项必填
 problem.role: 你的用户角色无权执行此操作，请联系管理员
 problem.taken: 已被占用
 problem.text_too_large: "超过了 {{.Limit}} MiB 的上限"
+problem.too_large: "超过了 {{.Limit}} MiB 的上限"
 problem.too_long: "最多 {{.Limit}} 个字符"
 problem.too_short: "至少需要 {{.Limit}} 个字符"
+problem.unknown_field: 没有这个字段
 problem.unreadable: "无法解析：{{.Reason}}"
 problem.whole_number: 应为整数
+problem.wrong_format: "应为有效的 {{.Format}}"
+problem.wrong_type: "类型应为 {{.Wanted}}，而不是 {{.Given}}"

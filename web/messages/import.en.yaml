@@ -36,7 +36,7 @@ import.previewed: "This is a preview. Nothing in {{.Namespace}} has changed yet.
 import.reading: Reading
 import.refused: Nothing was imported.
 import.server: Server
-import.server.hint: The unique key of the server that gets the tools, for a file that names none.
+import.server.hint: The URL name of the server that gets the tools, for a file that names none.
 import.uploading: Uploading
 import.writing: Writing
 
@@ -51,15 +51,6 @@ problem.import_escape: "{{.File}}: the path {{.Path}} leads outside its folder"
 problem.import_global_book: "it applies to every chat until it is bound to a character"
 problem.import_hidden: hidden
 problem.import_id: "its id {{.Old}} became {{.New}}"
-problem.import_kind_avatar: "avatar"
-problem.import_kind_book: world book
-problem.import_kind_character: character
-problem.import_kind_chat: chat
-problem.import_kind_document: document
-problem.import_kind_file: file
-problem.import_kind_memory: memory
-problem.import_kind_model: model
-problem.import_kind_usage: usage
 problem.import_models: "only an administrator can import models"
 problem.import_no_files: choose some files or a folder first
 problem.import_no_text: "it has no text"
@@ -69,6 +60,8 @@ problem.import_nothing: "nothing to import ({{.Found}}). Catflap reads {{.Format
 problem.import_other_avatar: "the character has another; force the import to replace it"
 problem.import_picture: "a picture with no character card in it"
 problem.import_repeat: "repeats a record of {{.File}}"
+problem.import_spec_missing: "tool spec {{.Name}} is missing; import the export of tool specs first, or together with this one"
+problem.import_too_many: "are more than the limit of {{.Limit}}"
 problem.import_totals: "only the totals for each model are imported"
 problem.import_unbound: "it is not bound to {{.Name}}, since there is no one such character"
 problem.import_unknown: not a kind of file that Catflap imports

@@ -25,7 +25,7 @@ import.formats: 可以导入什么
 import.formats.hint: 按文件内容识别格式。
 import.kind: 类型
 import.large: 超过了 64 MiB。请先压缩、减少文件，或使用 catflap import。
-import.lead: 把现有的数据带过来。先预览再导入；要么全部成功，要么不做任何改动；重复导入不会产生重复数据。
+import.lead: 迁入现有数据。先预览再导入；要么全部成功，要么不做任何改动；重复导入不会产生重复数据。
 import.lost: 连接已断开。请重新预览，看看是否还有未导入的内容。
 import.more: "另有 {{.Count}} 行未显示；catflap import 会全部列出。"
 import.nothing_new: 没有需要导入的新内容。
@@ -51,15 +51,6 @@ problem.import_escape: "{{.File}}：路径 {{.Path}} 指向了所在文件夹之
 problem.import_global_book: "在绑定角色之前，它对所有会话生效"
 problem.import_hidden: 隐藏文件
 problem.import_id: "ID {{.Old}} 已改为 {{.New}}"
-problem.import_kind_avatar: "头像"
-problem.import_kind_book: 世界书
-problem.import_kind_character: 角色
-problem.import_kind_chat: 会话
-problem.import_kind_document: 文档
-problem.import_kind_file: 文件
-problem.import_kind_memory: 记忆
-problem.import_kind_model: 模型
-problem.import_kind_usage: 用量
 problem.import_models: "只有管理员可以导入模型"
 problem.import_no_files: 请先选择文件或文件夹
 problem.import_no_text: "没有文字内容"
@@ -69,6 +60,8 @@ problem.import_nothing: "没有可导入的内容（{{.Found}}）。Catflap 可�
 problem.import_other_avatar: "角色已有另一张头像；勾选“覆盖在这里做过的修改”即可替换"
 problem.import_picture: "只是图片，其中没有角色卡"
 problem.import_repeat: "与 {{.File}} 中的记录重复"
+problem.import_spec_missing: "缺少工具定义 {{.Name}}；请先导入工具定义的导出包，或与此文件一起导入"
+problem.import_too_many: "超过了 {{.Limit}} 个的上限"
 problem.import_totals: "只导入各模型的累计用量"
 problem.import_unbound: "未绑定到 {{.Name}}：找不到唯一对应的角色"
 problem.import_unknown: 不是 Catflap 能导入的文件类型

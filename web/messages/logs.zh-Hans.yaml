@@ -6,8 +6,8 @@ logs.any_time: 不限时间
 logs.apply: 应用
 logs.arguments: 参数
 logs.audit_lead: 谁在何时改动了什么。只记录提交了哪些字段，不记录字段的值。
-logs.call_number: "第 {{.Number}} 次调用"
-logs.calls_lead: 此命名空间的每一次工具调用与拒绝，最新的在前。
+logs.call_number: "调用编号 {{.Number}}"
+logs.calls_lead: 此命名空间的所有工具调用（含被拒绝的），最新的在前。
 logs.clear: 清除筛选
 logs.door: 渠道
 logs.dropped: "磁盘写入跟不上，有 {{.Calls}} 次调用未记入日志。这些调用本身不受影响。"
@@ -27,7 +27,7 @@ logs.no_bodies.hint: 只有开启了内容记录的服务才会保存，其中�
 logs.no_calls: 还没有调用
 logs.no_calls.hint: 客户端或调试台发起调用后，会立即显示在这里。
 logs.no_changes: 还没有改动
-logs.no_changes.hint: 用户或智能体在此命名空间中的创建、编辑和删除都会记录在这里。
+logs.no_changes.hint: 用户或智能体的每次创建、编辑和删除，都会记录在这里。
 logs.older: 较早
 logs.open_server: 打开服务设置
 logs.operation: 操作
@@ -37,7 +37,7 @@ logs.period: 时间范围
 logs.replay: 在调试台重放
 logs.result: 返回结果
 logs.retention: 保留策略
-logs.retention_lead: 任一上限被超过时，所有命名空间中最早的调用即被清除。图表的统计数据不受影响。
+logs.retention_lead: 超过任一上限时，会从最早的调用开始清除（所有命名空间共用）。图表的统计数据不受影响。
 logs.retention_saved: 已保存保留策略。
 logs.same_tool: 此工具的调用
 logs.server: 服务
@@ -78,8 +78,6 @@ logs.span.24h: 最近 24 小时
 logs.span.30d: 最近 30 天
 logs.span.7d: 最近 7 天
 
-problem.log_at_least: "不能小于 {{.Limit}}"
-problem.log_at_most: "不能大于 {{.Limit}}"
 problem.log_settings_changed: 这些设置已被其他人修改，请重新打开页面
 problem.log_order: 应晚于开始时间
 problem.log_time: "应为 {{.Time}} 这样的时间，或 {{.Date}} 这样的日期"

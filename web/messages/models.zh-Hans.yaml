@@ -13,8 +13,8 @@ models.enabled: 启用
 models.input_price: 每 1,000 输入 Token 的价格
 models.input_price.hint: 每百万 Token 的价格请除以 1,000。
 models.key: 密钥
-models.lead: 由优先级数字最小的已启用对话模型回复。如果它在输出第一个 Token 前失败，则换下一个。
-models.list: 列出接口的模型
+models.lead: 回复时使用已启用、优先级数字最小的对话模型；若它在开始输出前失败，则自动换用下一个。
+models.list: 获取模型列表
 models.listed: "该接口提供 {{.Count}} 个模型。"
 models.max_tokens: 回复长度上限（Token）
 models.max_tokens.hint: 0 表示由接口决定。
@@ -47,10 +47,10 @@ models.works: "连接正常，模型用时 {{.Time}}。"
 
 problem.model_answered: "接口返回 {{.Reason}}"
 problem.model_broken: 回复尚未完成，连接就已断开
-problem.model_changed: 此模型已被其他人修改，请重新打开
 problem.model_empty: 模型的回答为空
 problem.model_error: "接口报告了错误：{{.Reason}}"
 problem.model_foreign: 返回的内容不符合 OpenAI 接口格式；请检查接口地址，它通常以 /v1 结尾
+problem.model_key_absent: 没有已保存的密钥，请输入
 problem.model_key_moved: 该密钥是为另一个主机保存的；请重新输入或清空
 problem.model_key_unreadable: 无法解密已保存的 API 密钥；请重新输入
 problem.model_name_taken: "已有名为“{{.Name}}”的模型"

@@ -19,7 +19,7 @@ playground.no_result: The result appears here.
 playground.not_kept: The log has no arguments for that call. A server keeps them only if its settings say so.
 playground.one_per_line: One on each line.
 playground.only_json: The form cannot hold these arguments exactly, so they stay as JSON.
-playground.real: This is a real call.
+playground.real: May change data
 playground.replaying: These are the logged call's arguments. Nothing is sent until you run it.
 playground.request: Request sent
 playground.request.hint: As it left Catflap, with secrets masked.
@@ -40,7 +40,7 @@ welcome.lead: Three steps, and about a minute.
 welcome.link: Get started
 welcome.make_key: Make the key
 welcome.next: Bring your own tools
-welcome.next.hint: Any HTTP API becomes a tool with a name, its parameters and a URL.
+welcome.next.hint: Any HTTP API, OpenAPI document or other MCP server can stand behind the same URL.
 welcome.run: "Call {{.Tool}}"
 welcome.title: Your first tool call
 welcome.waiting: Waiting for your client's first call…

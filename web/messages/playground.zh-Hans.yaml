@@ -11,7 +11,7 @@ playground.disabled: 已停用
 playground.empty: 没有可试用的工具
 playground.empty.hint: 请先为此服务添加工具；发布之前可在“草稿”中找到它。
 playground.failed: 失败
-playground.lead: 以你自己的用户角色，像客户端一样调用工具。
+playground.lead: 像客户端一样调用工具，权限与你的账号相同。
 playground.masked: 已填入该次调用的参数。部分值在日志中被遮盖为 ********，请重新输入。
 playground.needs: "你的用户角色缺少 {{.Scope}} 权限"
 playground.no_content: 响应为空。
@@ -19,7 +19,7 @@ playground.no_result: 结果将显示在这里。
 playground.not_kept: 日志中没有该次调用的参数。只有在服务设置中开启后才会保留。
 playground.one_per_line: 每行一个。
 playground.only_json: 表单无法准确表示这些参数，因此仍以 JSON 显示。
-playground.real: 这是一次真实调用。
+playground.real: 可能修改数据
 playground.replaying: 已填入该次调用的参数；点击运行后才会发送。
 playground.request: 实际请求
 playground.request.hint: Catflap 实际发出的请求，机密已遮盖。
@@ -40,7 +40,7 @@ welcome.lead: 三个步骤，大约一分钟。
 welcome.link: 快速开始
 welcome.make_key: 创建密钥
 welcome.next: 接入你自己的工具
-welcome.next.hint: 只需名称、参数和地址，任何 HTTP 接口都能成为工具。
+welcome.next.hint: HTTP 接口、OpenAPI 文档和其他 MCP 服务，都可以接入同一个地址。
 welcome.run: "调用 {{.Tool}}"
 welcome.title: 第一次工具调用
 welcome.waiting: 正在等待客户端的第一次调用…

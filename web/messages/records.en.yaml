@@ -10,7 +10,6 @@ records.tag: Tag
 records.tags: Tags
 records.tags.hint: One on each line.
 records.title: Title
-records.unfilter: Remove this filter
 
 characters.basic_info: Basic facts
 characters.blank: This card has only a name so far.
@@ -200,5 +199,4 @@ knowledge.source.hint: Where it came from, such as a URL.
 
 problem.record_changed: "this {{.Kind}} was changed by someone else meanwhile; read it again"
 problem.portrait_kind: should be a PNG, JPEG, GIF or WebP picture
-problem.portrait_size: "is larger than the limit of {{.Limit}} MiB"
 problem.entry_pattern: "{{.Key}} is not a regular expression that Catflap can read ({{.Reason}}); lookarounds and backreferences are not supported, and one with a comma needs an array"

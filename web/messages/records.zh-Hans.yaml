@@ -10,7 +10,6 @@ records.tag: 标签
 records.tags: 标签
 records.tags.hint: 每行一个。
 records.title: 标题
-records.unfilter: 取消此筛选
 
 characters.basic_info: 基本信息
 characters.blank: 这张角色卡目前只有名字。
@@ -122,7 +121,7 @@ entries.new: 新建条目
 entries.no_keywords: 没有关键词
 entries.position: 插入位置
 entries.priority: 优先级
-entries.priority.hint: 放不下时，数值小的优先。
+entries.priority.hint: 篇幅不够时，数值小的优先。
 entries.probability: 概率（%）
 entries.saved: 已保存条目。
 entries.search: 搜索条目
@@ -142,7 +141,7 @@ memories.all: 全部
 memories.character: 角色
 memories.character.hint: 记得这件事的角色名称，留空表示所有角色。
 memories.content: 内容
-memories.content.hint: 只记一件事，用查找时会用到的词来写。
+memories.content.hint: 一条只记一件事，尽量写上查找时会用到的词。
 memories.days: 有效天数
 memories.days.hint: 0 表示永久。修改后从现在起算。
 memories.empty: 还没有记忆
@@ -156,7 +155,7 @@ memories.memory: 记忆
 memories.new: 新建记忆
 memories.priority: 优先级
 memories.priority.high: 高优先级
-memories.priority.hint: 高优先级的记忆无论消息内容都会被想起。
+memories.priority.hint: 高优先级的记忆总会加入提示词。
 memories.priority.low: 低优先级
 memories.priority.normal: 普通
 memories.search: 搜索记忆
@@ -180,7 +179,6 @@ knowledge.size: 字数
 knowledge.source: 来源
 knowledge.source.hint: 文档的出处，例如网址。
 
-problem.record_changed: "这条记录（{{.Kind}}）已被其他人修改，请查看最新版本后再改"
+problem.record_changed: "此{{.Kind}}已被其他人修改，请先查看最新版本"
 problem.portrait_kind: 应为 PNG、JPEG、GIF 或 WebP 图片
-problem.portrait_size: "超过了 {{.Limit}} MiB 的上限"
 problem.entry_pattern: "无法解析正则表达式 {{.Key}}（{{.Reason}}）；不支持环视和反向引用"

@@ -30,6 +30,7 @@ servers.new: New server
 servers.new_lead: Name it now. Tools and keys come next.
 servers.no_switches: No live tools yet
 servers.no_switches.hint: Each tool gets its switches once it is published.
+servers.open_tools: Go to its tools
 servers.release: Release
 servers.release_number: "Release {{.Number}}"
 servers.scope: Scope
@@ -111,6 +112,7 @@ releases.secrets_differ: Secrets differ
 
 keys.applied: From a file
 keys.copied: I have copied it
+keys.created: "The key \"{{.Name}}\" is ready"
 keys.edit_lead: Changes hold at once. The secret stays the same.
 keys.empty: No keys yet
 keys.empty.hint: A client needs a key to use this server. Give each client its own.
@@ -159,6 +161,7 @@ connect.url.hint: For a client that cannot send a header. A proxy may log the ke
 connect.vscode: VS Code
 connect.vscode.hint: "Run “MCP: Open User Configuration”, and add this to mcp.json."
 
+problem.release_gone: "server \"{{.Name}}\" has no release {{.Number}}; the last {{.Kept}} are kept"
 problem.server_changed: "server \"{{.Name}}\" was changed by someone else meanwhile; read it again"
 problem.server_key_taken: "another server already has the key \"{{.Name}}\""
 problem.server_key_reserved: "\"{{.Name}}\" is reserved for the SSE transport's URLs"
@@ -166,3 +169,4 @@ problem.key_name_taken: "the server already has a key named \"{{.Name}}\""
 problem.key_expiry_past: is in the past
 problem.glob_invalid: "\"{{.Glob}}\" is not a valid pattern; use * and ? as in web_list_*"
 problem.glob_unmatched: "\"{{.Glob}}\" matches no built-in tool; try web_* or registry_*"
+problem.tool_name_twice: "two tools are named {{.Name}}; a server's tool names must differ"

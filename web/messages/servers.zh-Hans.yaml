@@ -15,10 +15,10 @@ servers.delete: 删除此服务
 servers.delete.hint: 其发布版本和密钥会一并删除，工具定义和智能体数据保留。
 servers.delete_consequence: "{{.URL}} 将立即失效。草稿、{{.Count}} 个发布版本和全部密钥会一并删除；工具定义和智能体数据保留。"
 servers.empty: 此命名空间还没有服务
-servers.empty.hint: 服务为智能体提供一个地址，用来访问你放在其后的工具。
+servers.empty.hint: 创建一个服务，智能体就能通过一个地址使用其中的所有工具。
 servers.enabled: 启用
 servers.key: 地址标识
-servers.key.hint: MCP 地址的最后一段，可用字母、数字、点、连字符和下划线。
+servers.key.hint: MCP 地址的最后一段，可用英文字母、数字、点、连字符和下划线。
 servers.lead: 一个服务就是一个 MCP 地址及其背后的工具。把地址和密钥交给智能体即可使用。
 servers.log_bodies: 在调用日志中保留参数和结果
 servers.log_bodies.hint: 保留后可以重放调用。名称像机密的字段会被遮盖，其他个人数据会被保留。
@@ -26,6 +26,7 @@ servers.new: 新建服务
 servers.new_lead: 先起个名字，随后添加工具和密钥。
 servers.no_switches: 还没有已上线的工具
 servers.no_switches.hint: 工具发布后即可在这里开关。
+servers.open_tools: 管理工具
 servers.release: 发布版本
 servers.release_number: "版本 {{.Number}}"
 servers.scope: 所需权限
@@ -50,9 +51,9 @@ draft.exclude.hint: 每行一个名称或通配符。
 draft.import_openapi: 导入 OpenAPI
 draft.include: 仅包含
 draft.include.hint: 每行一个名称或通配符；留空表示全部。
-draft.left_out: 线上版本有内容未能提供
+draft.left_out: 线上版本中有部分内容不可用
 draft.no_upstream: 没有可添加的上游服务
-draft.no_upstream.hint: 上游服务是另一个 MCP 服务。请先连接一个；现有的都已在此草稿中。
+draft.no_upstream.hint: 上游服务是另一个 MCP 服务。请先新建一个；已有的都已加入此草稿。
 draft.prefix: 前缀
 draft.prefix.hint: 加在每个名称之前，避免重名。
 draft.upstream: 上游服务
@@ -90,7 +91,7 @@ releases.make_live: 重新上线
 releases.no_changes: 没有待发布的变更
 releases.no_changes.hint: 草稿与线上版本一致。
 releases.note: 说明
-releases.note_example: 改了什么，会记入发布历史
+releases.note_example: 本次改了什么（会记入发布历史）
 releases.now_live: "版本 {{.Number}} 已上线，并已通知在线的客户端。"
 releases.publish: "发布 {{.Count}} 项变更"
 releases.removed: 已移除
@@ -103,6 +104,7 @@ releases.secrets_differ: 机密有变化
 
 keys.applied: 来自配置文件
 keys.copied: 我已复制
+keys.created: "密钥“{{.Name}}”已创建"
 keys.edit_lead: 修改立即生效，密钥本身不变。
 keys.empty: 还没有密钥
 keys.empty.hint: 客户端需要密钥才能使用此服务，建议每个客户端各用一个。
@@ -151,6 +153,7 @@ connect.url.hint: 适用于无法发送请求头的客户端。代理可能会�
 connect.vscode: VS Code
 connect.vscode.hint: "运行“MCP: Open User Configuration”命令，添加到 mcp.json。"
 
+problem.release_gone: "服务“{{.Name}}”没有版本 {{.Number}}；只保留最近 {{.Kept}} 个版本"
 problem.server_changed: "服务“{{.Name}}”已被其他人修改，请先查看最新版本"
 problem.server_key_taken: "已有其他服务使用地址标识“{{.Name}}”"
 problem.server_key_reserved: "“{{.Name}}”是 SSE 地址的保留字"
@@ -158,3 +161,4 @@ problem.key_name_taken: "此服务已有名为“{{.Name}}”的密钥"
 problem.key_expiry_past: 不能早于当前时间
 problem.glob_invalid: "“{{.Glob}}”不是有效的通配符；请使用 * 和 ?，例如 web_list_*"
 problem.glob_unmatched: "“{{.Glob}}”没有匹配任何内置工具；试试 web_* 或 registry_*"
+problem.tool_name_twice: "有两个工具都叫 {{.Name}}；同一服务中的工具不能重名"

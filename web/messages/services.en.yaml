@@ -50,5 +50,7 @@ problem.nacos_no_user: is required with a password
 problem.nacos_sign_in: the registry refused the user name or password
 problem.nacos_unreachable: "the registry could not be reached: {{.Reason}}"
 problem.nacos_url: should be one address, such as http://nacos.internal:8848
+problem.nacos_url_user: must not hold a user name or password; they have fields of their own
 problem.service_address: should be host:port, such as 10.0.0.7:8080 or 10.0.0.7:8080 weight=3
 problem.service_nowhere: it has no fixed addresses, and this namespace has no Nacos registry
+problem.service_weight: "should have a weight above 0 and at most {{.Limit}}"

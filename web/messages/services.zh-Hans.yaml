@@ -4,7 +4,7 @@ services.addresses: 地址
 services.addresses.hint: 每行一个 host:port。加上 weight=3，该实例就会分到三倍的调用。
 services.delete_consequence: 调用此服务的路由将改为从 Nacos 查找；找不到时调用会失败。
 services.discovered: 来自 Nacos
-services.empty: 还没有路由调用服务
+services.empty: 还没有可发现的服务
 services.empty.hint: 让路由的地址以 / 开头并填写服务名，调用就会分配到该服务的各个实例。
 services.fixed: 固定地址
 services.group: 分组
@@ -50,5 +50,7 @@ problem.nacos_no_user: 填写密码后必须填写用户名
 problem.nacos_sign_in: 注册中心拒绝了用户名或密码
 problem.nacos_unreachable: "无法连接注册中心：{{.Reason}}"
 problem.nacos_url: 应为单个地址，例如 http://nacos.internal:8848
+problem.nacos_url_user: 不能包含用户名或密码，请填在下方对应的字段中
 problem.service_address: 应为 host:port，例如 10.0.0.7:8080 或 10.0.0.7:8080 weight=3
 problem.service_nowhere: 它没有固定地址，此命名空间也未连接 Nacos 注册中心
+problem.service_weight: "权重应大于 0，且不超过 {{.Limit}}"

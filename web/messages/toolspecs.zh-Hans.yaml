@@ -1,5 +1,4 @@
 specs.add_parameter: 添加
-specs.all_groups: 显示全部分组
 specs.delete_consequence: "它的 {{.Count}} 个版本会一并删除。包含它的旧发布版本仍可重新上线。"
 specs.description: 描述
 specs.description.hint: 告诉模型这个工具做什么、何时使用。
@@ -13,11 +12,11 @@ specs.hints.hint: 例如调用前是否询问用户
 specs.idempotent: 可重复调用
 specs.lead: 模型看到的 HTTP 工具：名称、描述和参数，按版本保存。
 specs.name: 名称
-specs.name.hint: 模型调用时使用的名称：最多 64 个字母、数字或 _ . -
+specs.name.hint: 模型调用时使用的名称，最多 64 个字符，可用英文字母、数字和 _ . -
 specs.new: 新建工具定义
-specs.new_lead: 按模型应看到的样子描述工具；HTTP 请求在各服务中配置。
+specs.new_lead: 描述模型将看到的工具；HTTP 请求在各个服务中配置。
 specs.no_parameters: 此工具没有参数。
-specs.open_world: 会访问外部世界
+specs.open_world: 会访问外部系统
 specs.parameters: 参数
 specs.read_only: 只读
 specs.required: 必填
@@ -93,7 +92,27 @@ route.version: 工具定义版本
 route.wire_name: 发送时的名称
 route.with_the_rest: 随其余参数
 
+problem.route_argument_in_host: "{{.Template}} 只能出现在路径或查询字符串中，不能用于主机名或端口"
+problem.route_cookie_name: Cookie 名称不能包含空格或标点
+problem.route_header_name: 请求头名称不能为空，也不能包含空格、冒号或中文等字符
+problem.route_header_reserved: "{{.Name}} 由连接本身决定，不能设置"
+problem.route_header_twice: "{{.Name}} 重复出现"
+problem.route_header_value: "{{.Name}} 的值中有换行或其他控制字符"
+problem.route_host: 主机名无效，应类似 https://api.example.com/path
+problem.route_media_type: 应为媒体类型，例如 text/plain
+problem.route_multipart_type: multipart 表单不能设置此项
+problem.route_new_host: Host 变了，即目标地址已改变；请重新输入被遮盖的值
+problem.route_open_braces: "{{.Open}} 之后缺少参数名或 {{.Close}}"
+problem.route_port: 端口应在 1 到 65535 之间
+problem.route_scheme: 应以 http:// 或 https:// 开头；使用服务发现时以 / 开头
+problem.route_single_brace: "路径中有单个 {；参数请写成 {{.Template}}"
+problem.route_style_file: file 需要以 multipart 表单发送，或将该参数作为整个请求体
+problem.route_style_json: 只适用于表单字段，而此请求体是 JSON
+problem.route_style_place: "{{.Style}} 不能用于 {{.Place}}"
+problem.route_token_url: 应为不含密码的完整地址，例如 https://auth.example.com/token
+problem.route_whole_body: 已有参数作为整个请求体，其他参数不能再放入请求体
 problem.spec_changed: "工具定义 {{.Name}} 已被其他人修改，请先查看最新版本"
+problem.spec_outside: "引用了 {{.Reference}}；$ref 和 $schema 不能指向此 Schema 之外"
 problem.spec_taken: "分组 {{.Group}} 中已有工具定义 {{.Name}}"
 problem.spec_not_schema: "不是有效的 JSON Schema：{{.Reason}}"
 problem.spec_not_object: "应包含 \"type\": \"object\"，因为工具的参数是一个对象"

@@ -80,12 +80,13 @@ problem.upstream_disabled: it is disabled in the file
 problem.upstream_drafted: the upstreams are in its draft; publish that to start them
 problem.upstream_edited: it was made or edited in Catflap; force the import to overwrite it
 problem.upstream_field: this field is not supported
-problem.upstream_kind: upstream
-problem.upstream_kind_field: field
 problem.upstream_live: "the change would hold at once in {{.Servers}}; force the import to make it"
+problem.upstream_needs_prefix: "{{.Reason}}; give the upstream a prefix, or exclude the name"
+problem.upstream_no_program: "fork/exec {{.Program}}: no such file or directory"
 problem.upstream_no_start: "upstream {{.Name}} could not be started: {{.Reason}}"
 problem.upstream_neither: it has no command or url
 problem.upstream_none: "{{.File}}: it has no server; each needs a name and a command or url, under \"mcpServers\" or \"servers\""
+problem.upstream_not_on_path: "exec: \"{{.Program}}\": executable file not found in {{.Path}}"
 problem.upstream_repeated: an earlier server of this import has the same name
 problem.upstream_runs: "will run {{.Command}}"
 problem.upstream_shell: its command needs a shell; give the program as command, and each argument in args
@@ -97,3 +98,4 @@ problem.upstream_variable: "only the client knows {{.Variable}}; write the value
 problem.upstream_exited: "upstream {{.Name}} exited ({{.Status}})"
 problem.upstream_handshake: "upstream {{.Name}} refused the handshake: {{.Reason}}"
 problem.upstream_unreachable: "upstream {{.Name}} could not be reached: {{.Reason}}"
+problem.upstream_variable_name: has a name that is empty or holds =, or a NUL character

@@ -7,7 +7,7 @@ upstreams.arguments: 参数
 upstreams.arguments.hint: 每行一个，不加引号；也可以写成 JSON 数组。除名称像机密的参数外，所有登录用户都能看到参数，机密请放在环境变量中。
 upstreams.by_command: 通过命令
 upstreams.by_url: 通过地址
-upstreams.clashes: 名称冲突，有内容未能提供。请为其中一方加上前缀，或排除该名称。
+upstreams.clashes: 名称冲突，部分内容不可用。请为其中一方加上前缀，或排除该名称。
 upstreams.command_locked: 只有管理员可以修改命令、环境变量和工作目录。
 upstreams.connections: "连接数：{{.Count}}"
 upstreams.cwd: 工作目录
@@ -27,14 +27,14 @@ upstreams.is.running: 运行中
 upstreams.is.starting: 启动中
 upstreams.json: 客户端的 JSON
 upstreams.json.hint: Claude 或 Cursor 的 mcpServers，或 VS Code 的 servers。预览和导入都不会启动任何程序。
-upstreams.lead: 其他 MCP 服务。加入某个服务后，即可共用它的地址、密钥和日志。
+upstreams.lead: 接入其他 MCP 服务。把它加入你的某个服务后，即可共用该服务的地址、密钥和日志。
 upstreams.list.prompts: 提示词
 upstreams.list.resources: 资源
 upstreams.list.tools: 工具
 upstreams.listed_at: 列表更新时间
 upstreams.more: 更多选项
 upstreams.name: 名称
-upstreams.name.hint: 可用字母、数字、点、连字符和下划线，创建后不能修改。
+upstreams.name.hint: 可用英文字母、数字、点、连字符和下划线，创建后不能修改。
 upstreams.new: 新建上游服务
 upstreams.offers_none: 它没有提供这类内容
 upstreams.offers_none.hint: 上游服务通知变更后，列表会自动更新。
@@ -80,12 +80,13 @@ problem.upstream_disabled: 在文件中已被停用
 problem.upstream_drafted: 上游服务已加入草稿，发布后才会启动
 problem.upstream_edited: 它是在 Catflap 中创建或修改的；勾选“覆盖在这里做过的修改”即可覆盖
 problem.upstream_field: 不支持此字段
-problem.upstream_kind: 上游服务
-problem.upstream_kind_field: 字段
 problem.upstream_live: "此修改会立即在 {{.Servers}} 中生效；勾选“覆盖在这里做过的修改”即可导入"
+problem.upstream_needs_prefix: "{{.Reason}}；请为上游服务加上前缀，或排除该名称"
+problem.upstream_no_program: "找不到 {{.Program}}"
 problem.upstream_no_start: "上游服务 {{.Name}} 无法启动：{{.Reason}}"
 problem.upstream_neither: 缺少 command 或 url
 problem.upstream_none: "{{.File}}：没有找到服务；每个服务都要写在 mcpServers 或 servers 下，并有名称以及 command 或 url"
+problem.upstream_not_on_path: "在 {{.Path}} 中找不到程序 {{.Program}}"
 problem.upstream_repeated: 与本次导入中靠前的服务重名
 problem.upstream_runs: "将运行 {{.Command}}"
 problem.upstream_shell: 此命令需要 shell；请在 command 中只写程序，把参数逐个写入 args
@@ -97,3 +98,4 @@ problem.upstream_variable: "只有客户端知道 {{.Variable}} 的值，请替�
 problem.upstream_exited: "上游服务 {{.Name}} 已退出（{{.Status}}）"
 problem.upstream_handshake: "上游服务 {{.Name}} 拒绝了握手：{{.Reason}}"
 problem.upstream_unreachable: "无法连接上游服务 {{.Name}}：{{.Reason}}"
+problem.upstream_variable_name: 变量名不能为空，也不能包含 = 或 NUL 字符

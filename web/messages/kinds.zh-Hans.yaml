@@ -1,0 +1,27 @@
+problem.kind_avatar: 头像
+problem.kind_backup: 备份
+problem.kind_call: 调用
+problem.kind_character: 角色
+problem.kind_chat: 会话
+problem.kind_document: 文档
+problem.kind_draft_entry: 草稿条目
+problem.kind_entry: 条目
+problem.kind_field: 字段
+problem.kind_file: 文件
+problem.kind_key: 密钥
+problem.kind_memory: 记忆
+problem.kind_message: 消息
+problem.kind_model: 模型
+problem.kind_namespace: 命名空间
+problem.kind_openapi_document: OpenAPI 文档
+problem.kind_release: 发布版本
+problem.kind_server: 服务
+problem.kind_service: 服务
+problem.kind_session: 会话
+problem.kind_tool: 工具
+problem.kind_tool_spec: 工具定义
+problem.kind_upstream: 上游服务
+problem.kind_usage: 用量
+problem.kind_user: 用户
+problem.kind_version: 版本
+problem.kind_world_book: 世界书
