@@ -78,6 +78,9 @@ func (f *Form) problem(ctx context.Context, name string) string {
 		return ""
 	}
 	f.placed = true
+	if index, err := strconv.Atoi(strings.TrimPrefix(f.Error.Field, name+".")); err == nil {
+		return T(ctx, "common.item_problem", "Number", index+1, "Problem", Problem(ctx, strings.TrimPrefix(f.Error.Message, f.Error.Field+" → ")))
+	}
 	return Problem(ctx, strings.TrimPrefix(f.Error.Message, name+" → "))
 }
 

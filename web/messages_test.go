@@ -61,6 +61,7 @@ func TestEveryLanguageHasEveryMessageWithTheSamePlaceholders(t *testing.T) {
 }
 
 func placeholders(text string) []string {
+	text = strings.ReplaceAll(text, "{{.Untranslated}}", "") // A library's detail, which a translation leaves out.
 	return slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`\{\{\.\w+\}\}`).FindAllString(text, -1))))
 }
 

@@ -22,7 +22,7 @@ var knownProblems = sync.OnceValue(func() (known []knownProblem) {
 	placeholder := regexp.MustCompile(`\\\{\\\{\\\.(\w+)\\\}\\\}`)
 	for id, english := range messages().ids[language.English] {
 		if strings.HasPrefix(string(id), "problem.") {
-			pattern := placeholder.ReplaceAllString(regexp.QuoteMeta(english), `(?P<$1>.+)`)
+			pattern := placeholder.ReplaceAllString(regexp.QuoteMeta(english), `(?P<$1>.+?)`)
 			known = append(known, knownProblem{id, regexp.MustCompile("(?s)^" + pattern + "$")})
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/backend/upstream/upstreamtest"
@@ -70,6 +72,9 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 	b.Submit("text", fmt.Sprintf(`{"mcpServers": {"files": {"command": %q, "args": [%q], "env": {"TOKEN": "a-long-secret"}, %q: 1}}}`, command[0], command[1], markup))
 	b.Sees("This is a preview", "will run", markup)
 	b.Screenshot("upstreams-preview")
+	b.Do(chromedp.SendKeys(chromedp.CSS("[name=text]"), " "))
+	b.Until(`!document.querySelector(".import-verdict")`) // What is confirmed must be what was previewed.
+	b.Submit()
 	b.Follow(".import-verdict button")
 	b.Sees("Imported into")
 	b.Open("/upstreams/files/tools")

@@ -11,6 +11,7 @@ common.delete_title: "Delete \"{{.Name}}\"?"
 common.deleted: "Deleted {{.Name}}."
 common.description: Description
 common.edit: Edit
+common.item_problem: "Item {{.Number}} {{.Problem}}"
 common.name: Name
 common.never: Never
 common.never_expires: Never
@@ -69,11 +70,15 @@ theme.system: Follow the system
 
 problem.at_least: "should be at least {{.Limit}}"
 problem.at_most: "should be at most {{.Limit}}"
+problem.backend_answered: "the backend answered {{.Status}}"
+problem.backend_unreachable: "the backend at {{.Address}} could not be reached: {{.Reason}}"
 problem.control_characters: must not hold line breaks or other control characters
 problem.earlier_key: this credential was saved under an earlier secret key; enter it again
 problem.empty: must not be empty
 problem.form_too_large: "the form is larger than the limit of {{.Limit}} MiB"
 problem.internal: internal error; the server's log has the reason
+problem.json_character: "invalid character '{{.Character}}' {{.Untranslated}} after offset {{.Offset}}"
+problem.json_cut: "unexpected EOF {{.Untranslated}}"
 problem.listed_twice: "{{.Name}} is listed twice"
 problem.missing: "{{.Kind}} \"{{.Name}}\" was not found"
 problem.needs_scope: "{{.Name}} needs the {{.Scope}} scope"
@@ -83,6 +88,7 @@ problem.no_page: "there is no page at {{.Path}}"
 problem.not_json: "is not valid JSON: {{.Reason}}"
 problem.not_json_object: should be a JSON object
 problem.number: should be a number
+problem.one_of: "value must be one of {{.Values}}"
 problem.pattern: "should match pattern '{{.Pattern}}'"
 problem.refused: "connect: connection refused"
 problem.required: is required

@@ -11,6 +11,7 @@ common.delete_title: "删除“{{.Name}}”？"
 common.deleted: "已删除 {{.Name}}。"
 common.description: 描述
 common.edit: 编辑
+common.item_problem: "第 {{.Number}} 项：{{.Problem}}"
 common.name: 名称
 common.never: 从未
 common.never_expires: 永不过期
@@ -69,11 +70,15 @@ theme.system: 跟随系统
 
 problem.at_least: "不能小于 {{.Limit}}"
 problem.at_most: "不能大于 {{.Limit}}"
+problem.backend_answered: "对方返回 {{.Status}}"
+problem.backend_unreachable: "无法连接 {{.Address}}：{{.Reason}}"
 problem.control_characters: 不能包含换行或其他控制字符
 problem.earlier_key: 此凭据是用之前的主密钥保存的，请重新输入
 problem.empty: 不能为空
 problem.form_too_large: "表单超过了 {{.Limit}} MiB 的上限"
 problem.internal: 内部错误，原因见服务器日志
+problem.json_character: "第 {{.Offset}} 个字节之后不应出现 {{.Character}}；请检查是否有全角符号、多余的逗号或缺少的引号"
+problem.json_cut: 内容不完整，请检查括号和引号是否成对
 problem.listed_twice: "{{.Name}} 重复出现"
 problem.missing: "找不到{{.Kind}}“{{.Name}}”"
 problem.needs_scope: "{{.Name}} 需要 {{.Scope}} 权限"
@@ -83,6 +88,7 @@ problem.no_page: "页面 {{.Path}} 不存在"
 problem.not_json: "不是有效的 JSON：{{.Reason}}"
 problem.not_json_object: 应为 JSON 对象
 problem.number: 应为数字
+problem.one_of: "应为以下之一：{{.Values}}"
 problem.pattern: "应符合格式 {{.Pattern}}"
 problem.refused: 连接被拒绝，请检查地址和端口，并确认对方已启动
 problem.required: 此项必填

@@ -113,6 +113,7 @@ problem.route_style_json: applies to the members of a form, and this body is JSO
 problem.route_style_place: "{{.Style}} does not apply in the {{.Place}}"
 problem.route_token_url: should be a full URL with no password in it, as in https://auth.example.com/token
 problem.route_whole_body: has one argument as the whole body, so no other can go in the body
+problem.spec_bad_part: "is not a valid JSON Schema: at {{.Place}}: {{.Reason}}"
 problem.spec_changed: "tool spec {{.Name}} was changed by someone else meanwhile; read it again"
 problem.spec_outside: "refers to {{.Reference}}; a $ref or $schema must stay inside the schema"
 problem.spec_taken: "group {{.Group}} already has a tool spec {{.Name}}"

@@ -111,6 +111,7 @@ problem.route_style_json: 只适用于表单字段，而此请求体是 JSON
 problem.route_style_place: "{{.Style}} 不能用于 {{.Place}}"
 problem.route_token_url: 应为不含密码的完整地址，例如 https://auth.example.com/token
 problem.route_whole_body: 已有参数作为整个请求体，其他参数不能再放入请求体
+problem.spec_bad_part: "不是有效的 JSON Schema：{{.Place}} {{.Reason}}"
 problem.spec_changed: "工具定义 {{.Name}} 已被其他人修改，请先查看最新版本"
 problem.spec_outside: "引用了 {{.Reference}}；$ref 和 $schema 不能指向此 Schema 之外"
 problem.spec_taken: "分组 {{.Group}} 中已有工具定义 {{.Name}}"
