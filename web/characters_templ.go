@@ -909,7 +909,7 @@ func CharacterFormPage(heading Heading, f *Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = f.Text("name", "common.name", Required).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = f.Text("name", "common.name", Required, f.focusIfNew()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1446,7 +1446,7 @@ func Pager(p Paging) templ.Component {
 				}
 			}
 			if number < last {
-				templ_7745c5c3_Err = LinkButton("common.next", "right", Here(ctx, "page", strconv.Itoa(number+1)), Small).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = LinkButton("common.next", "right", Here(ctx, "page", strconv.Itoa(number+1)), Onward).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -682,7 +682,7 @@ func EntryFormPage(heading Heading, f *Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = f.Text("name", "common.name").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = f.Text("name", "common.name", f.focusIfNew()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -551,7 +551,7 @@ func DocumentFormPage(heading Heading, f *Form) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = f.Text("title", "records.title", Required).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = f.Text("title", "records.title", Required, f.focusIfNew()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

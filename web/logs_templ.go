@@ -683,7 +683,7 @@ func logPager(l *LogView) templ.Component {
 				}
 			}
 			if l.Older != 0 {
-				templ_7745c5c3_Err = LinkButton("logs.older", "right", logHere(ctx, "before", idText(l.Older)), Small).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = LinkButton("logs.older", "right", logHere(ctx, "before", idText(l.Older)), Onward).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -609,7 +609,7 @@ func MemoryFormPage(heading Heading, f *Form) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = f.Text("title", "records.title", f.needed("title")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = f.Text("title", "records.title", f.needed("title"), f.focusIfNew()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -150,6 +150,8 @@ const (
 	Danger  Style = "danger"
 	Quiet   Style = "quiet"
 	Small   Style = "small"
+	// Onward is Small with its icon last, for the next page.
+	Onward Style = "small onward"
 )
 
 // Link is a labelled console path.

@@ -63,6 +63,9 @@ func (f *Form) Separate(name string) { f.Values[name+ItemSuffix] = nil }
 
 func (f *Form) editing() bool { return f.Values.Has("if_revision") }
 
+// focusIfNew is for the first field of a record's form.
+func (f *Form) focusIfNew() Option { return Attr("autofocus", !f.editing()) }
+
 // needed is Required, except for a stored record that was imported without the field.
 func (f *Form) needed(name string) Option { return Attr("required", !f.editing() || f.Get(name) != "") }
 

@@ -856,7 +856,7 @@ func BookFormPage(heading Heading, f *Form, characters []Choice, more bool) temp
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = f.Text("name", "common.name", Required).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = f.Text("name", "common.name", Required, f.focusIfNew()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

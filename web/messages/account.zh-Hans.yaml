@@ -1,5 +1,5 @@
 account.change_password: 修改密码
-account.change_password.hint: 此处保持登录，其他设备上的登录将会失效。
+account.change_password.hint: 当前浏览器保持登录，其他地方的登录将会失效。
 account.create_administrator: 创建管理员
 account.current_password: 当前密码
 account.first_password: 密码

@@ -1,6 +1,6 @@
 chats.archive: 归档
 chats.archived: 已归档
-chats.archived_done: "已归档 {{.Name}}。"
+chats.archived_done: "已归档“{{.Name}}”。"
 chats.character: 角色
 chats.current: 进行中
 chats.delete_consequence: "其中的 {{.Count}} 条消息会一并删除，记忆和已记录的用量会保留。如果只是不想看到它，可以改为归档。"
@@ -23,7 +23,7 @@ chats.name_optional: 留空则自动生成
 chats.new: 新建会话
 chats.no_character: 不使用角色
 chats.none_archived: 没有已归档的会话
-chats.none_archived.hint: 归档的会话会离开列表，消息仍会保留。
+chats.none_archived.hint: 归档后，会话不再显示在列表中，消息仍会保留。
 chats.scenario: 场景
 chats.search: 搜索会话和消息
 chats.sender_name: 回复方的名字
@@ -34,7 +34,7 @@ chats.system_prompt: 系统提示词
 chats.tags: 标签
 chats.tags.hint: 每行一个。
 chats.unarchive: 取消归档
-chats.unarchived_done: "已取消归档 {{.Name}}。"
+chats.unarchived_done: "已取消归档“{{.Name}}”。"
 chats.user_name: 你在会话中的名字
 
 chat.approval: "允许在 {{.Server}} 上调用 {{.Tool}} 吗？"

@@ -4,11 +4,11 @@ common.cancel: 取消
 common.clear_search: 清除搜索
 common.copy: 复制
 common.create: 创建
-common.created: "已创建 {{.Name}}。"
+common.created: "已创建“{{.Name}}”。"
 common.created_at: 创建时间
 common.delete: 删除
 common.delete_title: "删除“{{.Name}}”？"
-common.deleted: "已删除 {{.Name}}。"
+common.deleted: "已删除“{{.Name}}”。"
 common.description: 描述
 common.edit: 编辑
 common.item_problem: "第 {{.Number}} 项：{{.Problem}}"
@@ -25,7 +25,7 @@ common.page_of: "第 {{.Page}} / {{.Pages}} 页 · 共 {{.Total}} 条"
 common.pages: 分页
 common.previous: 上一页
 common.save: 保存
-common.saved: "已保存 {{.Name}}。"
+common.saved: "已保存“{{.Name}}”。"
 common.state: 状态
 common.unfilter: 取消此筛选
 common.updated_at: 更新时间

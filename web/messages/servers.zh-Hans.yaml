@@ -66,13 +66,13 @@ draft.empty: 还没有工具
 draft.empty.hint: 先加入草稿并在调试台试用；发布之前客户端看不到。
 draft.glob: 通配符
 draft.glob.hint: web_* 是智能体的持久数据，registry_* 用于管理 Catflap。* 匹配任意文本，? 匹配单个字符。
-draft.name_used: 名称已在使用
+draft.name_used: 已有同名工具
 draft.newer: "有新版 v{{.Version}}"
 draft.pick_lead: 选择模型看到的工具定义，或新建一个；下一步配置 HTTP 请求。
 draft.remove: 移除
 draft.remove_consequence: 它会连同路由和机密一起从草稿中移除。发布之前客户端仍可使用，工具定义也会保留。
 draft.remove_title: "移除“{{.Name}}”？"
-draft.removed: "已从草稿中移除 {{.Name}}。"
+draft.removed: "已从草稿中移除“{{.Name}}”。"
 draft.saved: "{{.Name}} 已存入草稿，发布后对客户端生效。"
 draft.target: 目标
 
@@ -136,7 +136,7 @@ keys.scopes: 权限
 keys.shown_once: 请现在复制此密钥。它只显示这一次，之后无法找回。
 keys.tools: 仅限这些工具
 keys.tools.hint: 每行一个名称或通配符；留空表示全部工具。
-keys.was_revoked: "已吊销 {{.Name}}。"
+keys.was_revoked: "已吊销“{{.Name}}”。"
 
 connect.claude: Claude Code
 connect.claude.hint: 在终端中运行。
