@@ -128,7 +128,7 @@ func DraftPage(detail *registry.ServerDetail, rows []DraftRow, paging Paging) te
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var7 string
-					templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "draft.left_out"))
+					templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(T(ctx, "draft.warnings"))
 					if templ_7745c5c3_Err != nil {
 						return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/draft.templ`, Line: 32, Col: 38}
 					}

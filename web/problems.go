@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -37,7 +38,20 @@ const maxProblemDepth = 3
 
 // Problem translates an operation's error text, when it reads like the English of a message problem.*.
 // What stands for that message's Kind or Reason is translated in turn, as is what follows "field → ".
-func Problem(ctx context.Context, text string) string { return translated(ctx, text, maxProblemDepth) }
+func Problem(ctx context.Context, text string) string {
+	found := namePattern.FindStringSubmatch(text)
+	if found == nil {
+		return translated(ctx, text, maxProblemDepth)
+	}
+	limit, _ := strconv.Atoi(found[2]) // The pattern took only digits.
+	if found[1] == "" {
+		return T(ctx, "common.name_rule", "Limit", limit)
+	}
+	return T(ctx, "common.name_rule_with_start", "Limit", limit+1)
+}
+
+// namePattern finds a schema's refusal of a name. A program can use the regular expression in it; a person gets words.
+var namePattern = regexp.MustCompile(`^should match pattern '\^(\[A-Za-z0-9_\])?\[A-Za-z0-9_\.-\]\{[01],(\d{1,4})\}\$'$`)
 
 func translated(ctx context.Context, text string, depth int) string {
 	if depth == 0 || PageOf(ctx).Language.Tag == language.English {

@@ -30,6 +30,8 @@ func TestCommonMistakesAreExplainedInChinese(t *testing.T) {
 	const route, play = "/servers/shop/route?name=get_order", "/playground?server=shop&tool=get_order"
 	shown := regexp.MustCompile(`(?s)<(?:span class="problem"[^>]*|p class="sentence[^>]*)>([^<]+)<`)
 	for _, mistake := range [][]string{
+		{"最多 128 个字符，只能包含英文字母", "/servers/new", "uniqueKey", "我的服务"},
+		{"最多 64 个字符，只能包含英文字母", "/tool-specs/new", "name", "查询订单"},
 		{"已有其他服务", "/servers/new", "uniqueKey", "shop"},
 		{"已有名为", "/servers/shop/keys/new", "name", "ci"},
 		{"不能早于", "/servers/shop/keys/new", "name", "a", "expiresAt", "2020-01-01"},

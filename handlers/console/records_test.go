@@ -179,7 +179,7 @@ func TestAgentDataIsPagedFilteredAndSearched(t *testing.T) {
 	editor.Send(http.MethodPost, "/world-books/new?character="+card, formAsSent(t, editor.Get("/world-books/new?character="+card)).Encode()).
 		Want(http.StatusUnprocessableEntity, `id="field-name-note"`, card+`" checked`)
 	editor.Post("/world-books/new?character="+card, "name", "Hers", "character_ids", "", "character_ids", card).Want(http.StatusSeeOther)
-	editor.Get("/world-books?bound="+card).Want(http.StatusOK, ">Hers<", "Character: Mara").Lacks(">n25<")
+	editor.Get("/world-books?bound="+card).Want(http.StatusOK, ">Hers<", `<span class="ellipsis">Mara</span>`).Lacks(">n25<")
 
 	long := strings.Repeat("Plain words, 普通的话。\n\n", 4000) + "The lighthouses <b> stand.\n\n" + strings.Repeat("More.\n\n", 9000)
 	id := apptest.Do(app, agent.AddKnowledge{Title: "Long", Content: long}).DocID

@@ -52,7 +52,7 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 	b.Sees("hould be a duration")
 	b.Screenshot("upstream-new")
 	b.Submit("timeout", "30s")
-	b.Sees("hould match pattern")
+	b.Sees("hould be up to 64 of the letters")
 	b.Submit("name", "tracker")
 	b.Sees("hould be a whole address")
 	b.Submit("url", address, "headerRows.0.name", "X-Token")
@@ -111,6 +111,14 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 	b.Screenshot("upstream-delete")
 	b.Submit()
 	b.Sees("Deleted tracker")
+}
+
+func TestAPieceOfACommandsArgumentsCanBeKeptSecret(t *testing.T) {
+	admin := consoletest.As(t, apptest.Start(t), model.Administrator)
+	admin.Get("/upstreams/new-command").Want(http.StatusOK, `name="urlSecrets"`)
+	admin.Post("/upstreams/new-command", "name", "files", "program", "no-such-program", "arguments", "--licence=hush-hush", "urlSecrets", "hush-hush").
+		LeadsTo("/upstreams/files/tools")
+	admin.Get("/upstreams/files/edit").Want(http.StatusOK, "--licence="+model.Masked).Lacks("hush-hush")
 }
 
 func TestOnlyAnAdministratorSetsACommandOrReadsItsOutput(t *testing.T) {

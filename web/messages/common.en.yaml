@@ -13,6 +13,8 @@ common.description: Description
 common.edit: Edit
 common.item_problem: "Item {{.Number}} {{.Problem}}"
 common.name: Name
+common.name_rule: "should be up to {{.Limit}} of the letters A to Z, digits and _ . -"
+common.name_rule_with_start: "should be up to {{.Limit}} of the letters A to Z, digits and _ . -, and not start with . or -"
 common.never: Never
 common.never_expires: Never
 common.next: Next
@@ -79,8 +81,10 @@ problem.form_too_large: "the form is larger than the limit of {{.Limit}} MiB"
 problem.internal: internal error; the server's log has the reason
 problem.json_character: "invalid character '{{.Character}}' {{.Untranslated}} after offset {{.Offset}}"
 problem.json_cut: "unexpected EOF {{.Untranslated}}"
+problem.less_than: "should be less than {{.Limit}}"
 problem.listed_twice: "{{.Name}} is listed twice"
 problem.missing: "{{.Kind}} \"{{.Name}}\" was not found"
+problem.more_than: "should be more than {{.Limit}}"
 problem.needs_scope: "{{.Name}} needs the {{.Scope}} scope"
 problem.negative: must not be negative
 problem.no_host: "looking up {{.Host}}: no such host"

@@ -13,6 +13,8 @@ common.description: 描述
 common.edit: 编辑
 common.item_problem: "第 {{.Number}} 项：{{.Problem}}"
 common.name: 名称
+common.name_rule: "最多 {{.Limit}} 个字符，只能包含英文字母、数字和 _ . -"
+common.name_rule_with_start: "最多 {{.Limit}} 个字符，只能包含英文字母、数字和 _ . -，且不能以 . 或 - 开头"
 common.never: 从未
 common.never_expires: 永不过期
 common.next: 下一页
@@ -79,8 +81,10 @@ problem.form_too_large: "表单超过了 {{.Limit}} MiB 的上限"
 problem.internal: 内部错误，原因见服务器日志
 problem.json_character: "第 {{.Offset}} 个字节之后不应出现 {{.Character}}；请检查是否有全角符号、多余的逗号或缺少的引号"
 problem.json_cut: 内容不完整，请检查括号和引号是否成对
+problem.less_than: "应小于 {{.Limit}}"
 problem.listed_twice: "{{.Name}} 重复出现"
 problem.missing: "找不到{{.Kind}}“{{.Name}}”"
+problem.more_than: "应大于 {{.Limit}}"
 problem.needs_scope: "{{.Name}} 需要 {{.Scope}} 权限"
 problem.negative: 不能为负数
 problem.no_host: "找不到主机 {{.Host}}"

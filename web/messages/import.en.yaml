@@ -42,7 +42,9 @@ import.writing: Writing
 
 problem.import_assets: "of a card's assets, only the main picture is kept"
 problem.import_bad_json: "{{.File}}: line {{.Line}} is not valid JSON: {{.Reason}}"
+problem.import_binary: "{{.File}}: the file holds NUL bytes, so it is not text or not UTF-8"
 problem.import_bomb: "{{.File}}: the zip unpacks to more than the limit of {{.Limit}} MiB"
+problem.import_configuration: it looks like a configuration file, which is for catflap apply
 problem.import_cut_json: "{{.File}}: the JSON is cut short"
 problem.import_cut_png: "{{.File}}: the PNG is cut short"
 problem.import_cut_zip: "{{.File}}: the zip is damaged or cut short: {{.Reason}}"

@@ -42,7 +42,9 @@ import.writing: 正在写入
 
 problem.import_assets: "角色卡的资源中只保留主图"
 problem.import_bad_json: "{{.File}}：第 {{.Line}} 行不是有效的 JSON：{{.Reason}}"
+problem.import_binary: "{{.File}}：含有 NUL 字节，不是 UTF-8 文本"
 problem.import_bomb: "{{.File}}：解压后超过 {{.Limit}} MiB 的上限"
+problem.import_configuration: 这像是配置文件，请使用 catflap apply
 problem.import_cut_json: "{{.File}}：JSON 不完整"
 problem.import_cut_png: "{{.File}}：PNG 不完整"
 problem.import_cut_zip: "{{.File}}：压缩包已损坏或不完整：{{.Reason}}"

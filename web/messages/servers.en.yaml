@@ -55,7 +55,6 @@ draft.exclude.hint: A name or pattern on each line.
 draft.import_openapi: Import OpenAPI
 draft.include: Only these
 draft.include.hint: A name or pattern on each line. All, when blank.
-draft.left_out: The live release leaves something out
 draft.no_upstream: No upstream to add
 draft.no_upstream.hint: An upstream is another MCP server. Connect one first; any that exist are in this draft already.
 draft.prefix: Prefix
@@ -79,6 +78,7 @@ draft.remove_title: "Remove \"{{.Name}}\"?"
 draft.removed: "Removed {{.Name}} from the draft."
 draft.saved: "{{.Name}} is in the draft. Clients get the draft when you publish it."
 draft.target: Goes to
+draft.warnings: The live release needs attention
 
 releases.added: Added
 releases.at: Published
@@ -170,3 +170,4 @@ problem.key_expiry_past: is in the past
 problem.glob_invalid: "\"{{.Glob}}\" is not a valid pattern; use * and ? as in web_list_*"
 problem.glob_unmatched: "\"{{.Glob}}\" matches no built-in tool; try web_* or registry_*"
 problem.tool_name_twice: "two tools are named {{.Name}}; a server's tool names must differ"
+problem.url_unknown_argument: "the URL of {{.Tool}} has {{.Template}}, which is not among its arguments"

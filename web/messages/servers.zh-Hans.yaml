@@ -51,7 +51,6 @@ draft.exclude.hint: 每行一个名称或通配符。
 draft.import_openapi: 导入 OpenAPI
 draft.include: 仅包含
 draft.include.hint: 每行一个名称或通配符；留空表示全部。
-draft.left_out: 线上版本中有部分内容不可用
 draft.no_upstream: 没有可添加的上游服务
 draft.no_upstream.hint: 上游服务是另一个 MCP 服务。请先新建一个；已有的都已加入此草稿。
 draft.prefix: 前缀
@@ -75,6 +74,7 @@ draft.remove_title: "移除“{{.Name}}”？"
 draft.removed: "已从草稿中移除“{{.Name}}”。"
 draft.saved: "{{.Name}} 已存入草稿，发布后对客户端生效。"
 draft.target: 目标
+draft.warnings: 线上版本有问题需要处理
 
 releases.added: 新增
 releases.at: 发布时间
@@ -162,3 +162,4 @@ problem.key_expiry_past: 不能早于当前时间
 problem.glob_invalid: "“{{.Glob}}”不是有效的通配符；请使用 * 和 ?，例如 web_list_*"
 problem.glob_unmatched: "“{{.Glob}}”没有匹配任何内置工具；试试 web_* 或 registry_*"
 problem.tool_name_twice: "有两个工具都叫 {{.Name}}；同一服务中的工具不能重名"
+problem.url_unknown_argument: "{{.Tool}} 的地址中有 {{.Template}}，但它没有这个参数"

@@ -3,6 +3,8 @@ servers.tool_search: List only search_tools and call_tool
 servers.tool_search.hint: For a server with more tools than a model can read. Clients search for a tool and then call it; keys and switches hold as before.
 
 upstreams.add_variable: Add a variable
+upstreams.argument_secrets: Secret parts of the arguments
+upstreams.argument_secrets.hint: One on each line. They are stored encrypted, and read as ********.
 upstreams.arguments: Arguments
 upstreams.arguments.hint: One on each line without quotes, or a JSON array. Anyone who signs in can read those that are not named like secrets, so put secrets in the environment.
 upstreams.by_command: By command
@@ -18,7 +20,7 @@ upstreams.edit_lead: A change holds at once in every server that uses it.
 upstreams.empty: No upstreams yet
 upstreams.empty.hint: Give another MCP server's URL or command, or paste the JSON that Claude, Cursor or VS Code already has.
 upstreams.env: Environment
-upstreams.env.hint: Values are stored encrypted and read as ********. Leave that to keep one; another program needs it typed again.
+upstreams.env.hint: Values are stored encrypted and read as ********. Leave that to keep one; a change of program, arguments or folder needs it typed again.
 upstreams.failing: It does not answer
 upstreams.imported: Imported. Nothing is started until you refresh an upstream or publish a server that uses it.
 upstreams.is.failing: Failing
@@ -81,12 +83,14 @@ problem.upstream_drafted: the upstreams are in its draft; publish that to start 
 problem.upstream_edited: it was made or edited in Catflap; force the import to overwrite it
 problem.upstream_field: this field is not supported
 problem.upstream_live: "the change would hold at once in {{.Servers}}; force the import to make it"
+problem.upstream_mask: is masked, and a stored value is kept only while the command, its arguments and its cwd stay the same; enter it again
 problem.upstream_needs_prefix: "{{.Reason}}; give the upstream a prefix, or exclude the name"
 problem.upstream_no_program: "fork/exec {{.Program}}: no such file or directory"
 problem.upstream_no_start: "upstream {{.Name}} could not be started: {{.Reason}}"
 problem.upstream_neither: it has no command or url
 problem.upstream_none: "{{.File}}: it has no server; each needs a name and a command or url, under \"mcpServers\" or \"servers\""
 problem.upstream_not_on_path: "exec: \"{{.Program}}\": executable file not found in {{.Path}}"
+problem.upstream_piece: lists a piece that is in none of the arguments
 problem.upstream_repeated: an earlier server of this import has the same name
 problem.upstream_runs: "will run {{.Command}}"
 problem.upstream_shell: its command needs a shell; give the program as command, and each argument in args

@@ -3,6 +3,8 @@ servers.tool_search: 只列出 search_tools 和 call_tool
 servers.tool_search.hint: 适合工具多到模型读不完的服务。客户端先搜索工具再调用；密钥和开关照常生效。
 
 upstreams.add_variable: 添加变量
+upstreams.argument_secrets: 参数中的机密部分
+upstreams.argument_secrets.hint: 每行一个。它们会加密保存，显示为 ********。
 upstreams.arguments: 参数
 upstreams.arguments.hint: 每行一个，不加引号；也可以写成 JSON 数组。除名称像机密的参数外，所有登录用户都能看到参数，机密请放在环境变量中。
 upstreams.by_command: 通过命令
@@ -18,7 +20,7 @@ upstreams.edit_lead: 修改会立即在所有使用它的服务中生效。
 upstreams.empty: 还没有上游服务
 upstreams.empty.hint: 填写另一个 MCP 服务的地址或命令，或粘贴 Claude、Cursor、VS Code 中现成的 JSON。
 upstreams.env: 环境变量
-upstreams.env.hint: 值会加密保存，显示为 ********。保持不变即可沿用；更换程序后需要重新输入。
+upstreams.env.hint: 值会加密保存，显示为 ********。保持不变即可沿用；更换程序、参数或工作目录后需要重新输入。
 upstreams.failing: 连接失败
 upstreams.imported: 已导入。在刷新上游服务或发布使用它的服务之前，不会启动任何程序。
 upstreams.is.failing: 故障
@@ -81,12 +83,14 @@ problem.upstream_drafted: 上游服务已加入草稿，发布后才会启动
 problem.upstream_edited: 它是在 Catflap 中创建或修改的；勾选“覆盖在这里做过的修改”即可覆盖
 problem.upstream_field: 不支持此字段
 problem.upstream_live: "此修改会立即在 {{.Servers}} 中生效；勾选“覆盖在这里做过的修改”即可导入"
+problem.upstream_mask: 程序、参数或工作目录变了，已保存的值不再沿用，请重新输入
 problem.upstream_needs_prefix: "{{.Reason}}；请为上游服务加上前缀，或排除该名称"
 problem.upstream_no_program: "找不到 {{.Program}}"
 problem.upstream_no_start: "上游服务 {{.Name}} 无法启动：{{.Reason}}"
 problem.upstream_neither: 缺少 command 或 url
 problem.upstream_none: "{{.File}}：没有找到服务；每个服务都要写在 mcpServers 或 servers 下，并有名称以及 command 或 url"
 problem.upstream_not_on_path: "在 {{.Path}} 中找不到程序 {{.Program}}"
+problem.upstream_piece: 有片段没有出现在任何参数中
 problem.upstream_repeated: 与本次导入中靠前的服务重名
 problem.upstream_runs: "将运行 {{.Command}}"
 problem.upstream_shell: 此命令需要 shell；请在 command 中只写程序，把参数逐个写入 args
