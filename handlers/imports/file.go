@@ -121,6 +121,10 @@ func withoutBOM(content []byte) ([]byte, error) {
 	return text, err
 }
 
+func (f *File) namedAsJSON() bool { return f.Ext() == ".json" || f.Ext() == ".jsonl" }
+
+func (f *File) namedAsYAML() bool { return f.Ext() == ".yaml" || f.Ext() == ".yml" }
+
 // opensWith reports whether the first character after any white space is c.
 func (f *File) opensWith(c byte) bool {
 	head, _ := withoutBOM(f.Head()) // A character that the head cuts in two is of no interest.
@@ -133,7 +137,7 @@ func (f *File) opensWith(c byte) bool {
 func (f *File) Member(name string) jsontext.Value {
 	if f.members == nil {
 		f.members = map[string]jsontext.Value{}
-		if f.opensWith('{') || f.Ext() == ".json" {
+		if f.opensWith('{') || f.namedAsJSON() {
 			if f.malformed = f.readMembers(); f.malformed != nil {
 				clear(f.members)
 			}
@@ -180,7 +184,7 @@ func (f *File) readMembers() error {
 
 // damage explains a file that no format recognised, if the reason is that it is broken.
 func (f *File) damage() error {
-	if ext := f.Ext(); ext == ".json" || ext == ".jsonl" {
+	if f.namedAsJSON() {
 		f.Member("")
 		return f.malformed
 	}
@@ -191,8 +195,7 @@ var configurationField = regexp.MustCompile(`(?m)^(servers|toolSpecs|upstreams):
 
 // whyUnknown explains a file that no format recognised, and that is not broken.
 func (f *File) whyUnknown() string {
-	isYAML := f.Ext() == ".yaml" || f.Ext() == ".yml"
-	if isYAML && configurationField.Match(f.content) || f.Member("toolSpecs") != nil || f.Member("servers").Kind() == '[' {
+	if f.namedAsYAML() && configurationField.Match(f.content) || f.Member("toolSpecs") != nil || f.Member("servers").Kind() == '[' {
 		return "it looks like a configuration file, which is for catflap apply"
 	}
 	return "not a kind of file that Catflap imports"

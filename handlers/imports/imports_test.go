@@ -150,6 +150,7 @@ func TestARefusalNamesTheCure(t *testing.T) {
 	for _, c := range [][3]string{
 		{"demo.yaml", "# Mine\r\nservers:\r\n  - uniqueKey: demo\r\n", "is for catflap apply"},
 		{"demo.json", `{"servers":[{"uniqueKey":"demo"}]}`, "is for catflap apply"},
+		{"chat.jsonl", "// Saved\n{\"mes\":\"Hi\",\"is_user\":true}", "line 1 is not valid JSON"},
 		{"page.html", "<title>\xc4\xe3\xba\xc3</title>", "save it as UTF-8"},
 	} {
 		_, err := apptest.Try(app, files(c[0], c[1]))

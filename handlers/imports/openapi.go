@@ -44,9 +44,9 @@ func isOpenAPI(_ *Job, file *File) bool {
 	}
 	// A page of prose may quote a document, so YAML goes by its name, or by how it begins.
 	text, _ := withoutBOM(file.Head())
-	if ext := file.Ext(); ext == ".yaml" || ext == ".yml" {
+	if file.namedAsYAML() {
 		text, _ = file.Text() // The job reports a file that cannot be read.
-	} else if slices.Contains([]string{".md", ".markdown", ".html", ".htm"}, ext) {
+	} else if slices.Contains([]string{".md", ".markdown", ".html", ".htm"}, file.Ext()) {
 		return false
 	}
 	return openapi.Looks(text)

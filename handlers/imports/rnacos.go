@@ -28,7 +28,7 @@ var (
 // inRNacosExport also goes by the zip's name, so that a damaged file in it is refused, not passed over.
 func inRNacosExport(zipName string, looksRight func([]byte) bool) func(*Job, *File) bool {
 	return func(_ *Job, file *File) bool {
-		if file.Ext() != ".yaml" && file.Ext() != ".yml" {
+		if !file.namedAsYAML() {
 			return false
 		}
 		if strings.HasPrefix(strings.ToLower(path.Base(file.Dir())), zipName) {
