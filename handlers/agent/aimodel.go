@@ -187,7 +187,7 @@ func checkBaseURL(address string) error {
 	}
 	secret := parsed.User != nil
 	for name := range parsed.Query() {
-		secret = secret || op.LooksSecret(name) || strings.EqualFold(name, "key")
+		secret = secret || op.ParameterLooksSecret(name)
 	}
 	if secret {
 		return model.Invalid("base_url", "holds a credential, which every reader would see; put it in api_key")

@@ -49,6 +49,9 @@ func (t *httpTool) read(resp *fasthttp.Response) (op.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if mediaType == "" {
+		body = t.withoutCredentials(body)
+	}
 	return &reply{resp: resp, body: body, mediaType: mediaType, tool: t.info.Name}, nil
 }
 

@@ -2,6 +2,7 @@ package backend
 
 import (
 	"bytes"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -77,6 +78,28 @@ func TestFailedReplies(t *testing.T) {
 				t.Errorf("reply %d: got %.100v, want %.100s", i, err, want)
 			}
 		}
+	}
+}
+
+func TestASuccessfulReplyLosesCredentialsAndNothingElse(t *testing.T) {
+	const tenant = "0f8fad5b-d9cb-469f-a165"
+	api := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/token" {
+			fmt.Fprint(w, `{"access_token":"issued-0123456789abc"}`)
+			return
+		}
+		h := r.Header.Get
+		fmt.Fprint(w, strings.Join([]string{r.RequestURI, r.URL.Query().Get("api_key"), h("Authorization"), h("X-Api-Key"), h("X-Tenant"), h("X-Token"), h("Cookie")}, "|"))
+	})
+	rule := model.RouteRule{
+		URL: api.URL + "/" + tenant + "?api_key=0123456789%2Fabcdefgh", URLSecrets: []string{tenant},
+		AdditionHeaders: map[string]string{"X-Api-Key": "k-0123456789abcdef", "X-Tenant": tenant, "X-Token": "demo", "Cookie": "lang=en; sid=s-0123456789abcdef"},
+		OAuth:           &model.OAuth{TokenURL: api.URL + "/token", ClientID: "id", ClientSecret: "secret"},
+	}
+	got, err := run(t.Context(), newTool(t, newClient(t), rule), op.Call{})
+	want := textResult(`"/` + tenant + `?api_key=*|*|Bearer *|*|` + tenant + `|demo|lang=en; sid=*"`)
+	if got = strings.ReplaceAll(got, model.Masked, "*"); err != nil || got != want {
+		t.Errorf("got  %s, %v\nwant %s", got, err, want)
 	}
 }
 

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"bytes"
 	"cmp"
 	"net/http"
 	"slices"
@@ -16,30 +17,61 @@ import (
 // garble a message, and the gaps would spell the value anyway.
 const minScrubbed = 4
 
+// minEchoed keeps a short password, which may well be an ordinary word or number, from changing a result.
+const minEchoed = 16
+
 func (t *httpTool) scrub(text string) string { return Scrubber(t.secrets()).Replace(text) }
 
 func (t *httpTool) secrets() []string {
-	var parts []string
+	parts := t.credentials()
 	for _, h := range t.headers {
 		parts = append(parts, h.value)
-		if _, token, ok := strings.Cut(h.value, " "); ok && op.LooksSecret(h.name) {
-			parts = append(parts, token)
-		}
+	}
+	if t.grant != nil {
+		parts = append(parts, t.grant.secrets()...)
+	}
+	return append(atLeast(minScrubbed, parts), t.rule.URLSecrets...)
+}
+
+// credentials are the secrets that let a request in, as against others such as a version or a tenant's id.
+func (t *httpTool) credentials() (parts []string) {
+	for _, h := range t.headers {
 		if cookies, err := http.ParseCookie(h.value); err == nil && h.name == "Cookie" {
 			for _, cookie := range cookies {
 				parts = append(parts, cookie.Value)
 			}
+		} else if op.LooksSecret(h.name) {
+			_, token, _ := strings.Cut(h.value, " ")
+			parts = append(parts, cmp.Or(token, h.value))
 		}
 	}
 	if user := t.address.user; user != nil {
 		password, _ := user.Password()
 		parts = append(parts, cmp.Or(password, user.Username()))
 	}
-	if t.grant != nil {
-		parts = append(parts, t.grant.secrets()...)
+	_, query, _ := strings.Cut(t.rule.URL, "?")
+	for pair := range strings.SplitSeq(query, "&") {
+		if name, value, _ := strings.Cut(pair, "="); op.ParameterLooksSecret(name) && !strings.Contains(value, "{{") {
+			parts = append(parts, value)
+		}
 	}
-	parts = slices.DeleteFunc(parts, func(part string) bool { return len(part) < minScrubbed })
-	return append(parts, t.rule.URLSecrets...)
+	return parts
+}
+
+func atLeast(length int, parts []string) []string {
+	return slices.DeleteFunc(parts, func(part string) bool { return len(part) < length })
+}
+
+// withoutCredentials masks what a successful reply echoes, as a link to its next page may.
+func (t *httpTool) withoutCredentials(body []byte) []byte {
+	spellings := t.echoes
+	if t.grant != nil {
+		spellings = slices.Concat(spellings, atLeast(minEchoed, t.grant.secrets()))
+	}
+	if !slices.ContainsFunc(spellings, func(spelling string) bool { return bytes.Contains(body, []byte(spelling)) }) {
+		return body
+	}
+	return []byte(spellings.Replace(string(body)))
 }
 
 // describe is the request as a person may see it.

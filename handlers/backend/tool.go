@@ -41,6 +41,8 @@ type httpTool struct {
 	taken map[model.Placement]bool
 	// grant is nil unless the route signs in with OAuth.
 	grant *grant
+	// echoes are the credentials as a successful reply might quote them.
+	echoes Spellings
 }
 
 // HTTPTool makes a tool of an HTTP API. The rule holds its secrets in clear.
@@ -55,6 +57,7 @@ func (c *Client) HTTPTool(info *op.Info, namespace string, rule model.RouteRule)
 	}
 	t.compileHeaders()
 	t.compilePlacements()
+	t.echoes = Scrubber(atLeast(minEchoed, t.credentials()))
 	if rule.OAuth != nil {
 		t.grant = c.grant(rule.OAuth)
 	}

@@ -23,6 +23,11 @@ var secretName = regexp.MustCompile(
 // LooksSecret reports whether a field, header or query parameter is named like a secret.
 func LooksSecret(name string) bool { return secretName.MatchString(name) }
 
+// ParameterLooksSecret is LooksSecret for a URL's query, where a bare "key" is one too.
+func ParameterLooksSecret(name string) bool {
+	return LooksSecret(name) || strings.EqualFold(name, "key")
+}
+
 // loggedMessage is what the call log keeps of a failure. Later lines quote a backend's reply,
 // which is a body, and so is kept only where the server opts in.
 func loggedMessage(failure *model.Error, keepBodies bool) string {

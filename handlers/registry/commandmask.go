@@ -77,7 +77,7 @@ func markSecrets(argument string) backend.Marks {
 		for _, at := range naming.name.FindAllStringSubmatchIndex(argument, -1) {
 			name := argument[at[2]:at[3]]
 			// In a query, sort_key and the like are common.
-			if at[1] >= markedTo && (namedLikeSecret(name) || (naming.name != queryName && optionLooksSecret(name))) {
+			if at[1] >= markedTo && (op.ParameterLooksSecret(name) || (naming.name != queryName && optionLooksSecret(name))) {
 				markedTo = markGroups(at[1], naming.value.FindStringSubmatchIndex(argument[at[1]:]))
 			}
 		}

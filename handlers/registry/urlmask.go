@@ -17,8 +17,6 @@ var (
 	queryParam = regexp.MustCompile(`[?&]([^=&#]+)=([^&#]+)`)
 )
 
-func namedLikeSecret(name string) bool { return op.LooksSecret(name) || strings.EqualFold(name, "key") }
-
 // maskURL hides a URL's password or lone token, the values of parameters that are named like
 // secrets, and the listed pieces. The scheme, host and port always stay readable.
 func maskURL(address string, pieces []string) (masked string, hidden []string) {
@@ -35,7 +33,7 @@ func maskURL(address string, pieces []string) (masked string, hidden []string) {
 	rest := address[target:]
 	for _, at := range queryParam.FindAllStringSubmatchIndex(rest, -1) {
 		name, value := rest[at[2]:at[3]], rest[at[4]:at[5]]
-		if namedLikeSecret(name) && !strings.Contains(value, "{{") {
+		if op.ParameterLooksSecret(name) && !strings.Contains(value, "{{") {
 			marks.Set(target+at[4], target+at[5], true)
 		}
 	}
