@@ -27,7 +27,6 @@ func init() {
 func importFiles(v *visit) error {
 	f, input := web.FormOf(nil), imports.Import{}
 	if v.r.Method != http.MethodPost {
-		f.Values.Set("server", v.query("server"))
 		return v.render(web.ImportPage(f, nil))
 	}
 	var report *imports.Report

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/apptest"
@@ -74,7 +75,8 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 	b.Screenshot("upstreams-preview")
 	b.Do(chromedp.SendKeys(chromedp.CSS("[name=text]"), " "))
 	b.Until(`!document.querySelector(".import-verdict")`) // What is confirmed must be what was previewed.
-	b.Submit()
+	b.Do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(kb.ModifierCtrl)))
+	b.Sees("This is a preview")
 	b.Follow(".import-verdict button")
 	b.Sees("Imported into")
 	b.Open("/upstreams/files/tools")

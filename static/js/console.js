@@ -26,7 +26,9 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     search.focus();
   } else if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
-    event.target.form?.requestSubmit();
+    // As Enter would, it presses the first button. With none, an import's form would skip its preview.
+    const { form } = event.target;
+    form?.requestSubmit([...form.elements].find(({ type }) => type === "submit"));
   }
 });
 

@@ -4,7 +4,7 @@ services.addresses: 地址
 services.addresses.hint: 每行一个 host:port。加上 weight=3，该实例就会分到三倍的调用。
 services.delete_consequence: 调用此服务的路由将改为从 Nacos 查找；找不到时调用会失败。
 services.discovered: 来自 Nacos
-services.empty: 还没有可发现的服务
+services.empty: 还没有路由使用服务发现
 services.empty.hint: 让路由的地址以 / 开头并填写服务名，调用就会分配到该服务的各个实例。
 services.fixed: 固定地址
 services.group: 分组
