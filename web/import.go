@@ -10,7 +10,10 @@ import (
 // maxImportRows keeps the report of a large import within what a browser lays out quickly.
 const maxImportRows = 1000
 
-var importTones = map[imports.Action]Tone{imports.Created: Good, imports.Changed: Info, imports.Unchanged: Neutral, imports.Skipped: Warn}
+var importTones = map[imports.Action]Tone{
+	imports.Created: Good, imports.Changed: Info, imports.Unchanged: Neutral, imports.Skipped: Warn,
+	imports.Noted: Info,
+}
 
 // importRows puts first what a person must see: what is left out or overwritten.
 func importRows(report *imports.Report) []imports.Change {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -298,4 +299,14 @@ paths: {"/{token}": {post: {operationId: send, requestBody: {content: {applicati
 	equal(t, "the properties", listTools(app, newKey(app))["send"].Get("inputSchema.properties").Raw, `{"token":{"type":"string"},"a":{"type":"string"},"b":{}}`)
 	_, err := apptest.Try(app, documentImport(document, imports.OpenAPIOptions{Options: openapi.Options{Credentials: map[string]openapi.Credential{"key": {Token: "t"}}}}))
 	apptest.WantCode(t, err, model.InvalidInput, "cannot sign in with")
+}
+
+func TestANoteOnTheDocumentIsNotCounted(t *testing.T) {
+	report := importDocument(apptest.Start(t), `{"openapi":"3.0.3","info":{"title":"Shop","version":"1"},"servers":[{"url":"http://127.0.0.1:9"}],
+		"security":[{"token":[]}],"components":{"securitySchemes":{"token":{"type":"http","scheme":"bearer"}}},
+		"paths":{"/orders":{"get":{"operationId":"list","responses":{}}}}}`, imports.OpenAPIOptions{})
+	noted := slices.ContainsFunc(report.Changes, func(c imports.Change) bool { return c.Action == imports.Noted })
+	if !noted || report.Created != 2 || report.Changed+report.Unchanged+report.Skipped != 0 {
+		t.Errorf("got %+v", report)
+	}
 }

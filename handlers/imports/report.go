@@ -13,6 +13,7 @@ const (
 	Changed   = registry.Changed
 	Unchanged = registry.Unchanged
 	Skipped   = registry.Skipped
+	Noted     = registry.Noted
 )
 
 // Report accounts for every file, and for everything in the files that were recognised.
@@ -46,6 +47,7 @@ func (r *Report) add(change Change) {
 		r.Unchanged++
 	case Skipped:
 		r.Skipped++
+	case Noted:
 	default:
 		r.Changed++
 	}

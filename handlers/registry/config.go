@@ -37,6 +37,8 @@ const (
 	Unchanged Action = "unchanged"
 	Revoked   Action = "revoked"
 	Skipped   Action = "skipped"
+	// Noted is a remark that stands for no change.
+	Noted Action = "note"
 )
 
 // Change is one line of the report of an apply.

@@ -30,7 +30,7 @@ func (s *Service) Merge(tx *db.Tx, caller *op.Caller, uniqueKey string, from *Do
 	if action == Created {
 		outcome.Reason = "clients need a key to it"
 	}
-	before, live, err := draftAndLive(tx, &server)
+	before, err := tx.Bindings(server.ID, model.Draft)
 	if err != nil {
 		return nil, err
 	}
@@ -45,6 +45,10 @@ func (s *Service) Merge(tx *db.Tx, caller *op.Caller, uniqueKey string, from *Do
 	if sameBindings(m.draft, before) {
 		outcome.Action = Unchanged
 		return append(changes, outcome), nil
+	}
+	live, err := tx.Bindings(server.ID, server.LiveRelease)
+	if err != nil {
+		return nil, err
 	}
 	if err := cmp.Or(s.checkNames(m.draft), saveDraft(tx, &server, m.draft)); err != nil {
 		return nil, err
@@ -98,7 +102,8 @@ func (m *merger) mark(binding *model.Binding) string {
 	rule, spec := *binding.RouteRule, binding.Spec
 	rule.AdditionHeaders, rule.OAuth = nil, nil
 	digest := sha256.New()
-	_ = json.MarshalWrite(digest, []any{spec.Description, spec.InputSchema, spec.Annotations, rule}, json.Deterministic(true)) // They came from JSON.
+	_ = json.MarshalWrite(digest, []any{spec.Description, spec.Annotations, rule}, json.Deterministic(true)) // They came from JSON.
+	digest.Write(spec.InputSchema)
 	return fmt.Sprintf("%s%.8x", m.origin, digest.Sum(nil))
 }
 
@@ -137,6 +142,7 @@ func (m *merger) merge(tool *DocumentTool) (Action, []string, error) {
 	if err != nil {
 		return Skipped, nil, err
 	}
+	spec.InputSchema = tool.Spec.InputSchema // The same bytes; the stored copy need not stay in memory.
 	binding.Spec, binding.ToolVersion = &spec, spec.Version
 	if err := sealRoute(m.store, &binding, old); err != nil {
 		return Skipped, nil, err

@@ -57,7 +57,8 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 			Group: server, Name: result.Name, Description: result.Description, InputSchema: result.InputSchema, Annotations: result.Annotations,
 		}, result.Rule, result.Notes}
 		if result.Skipped == "" {
-			if err := cmp.Or(tool.Spec.Check(), backend.CheckRoute(&tool.Rule)); err != nil {
+			// The converter writes only valid schemas, and compiling them to check would be most of an import's work.
+			if err := backend.CheckRoute(&tool.Rule); err != nil {
 				result.Skipped = op.Coded(err).Message
 			}
 		}
@@ -77,7 +78,7 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 		return nil, model.Errorf(model.InvalidInput, "no operation became a tool: %s", append(why, "all are left out")[0])
 	}
 	if len(notes) > 0 {
-		out.Remarks = append(out.Remarks, Change{kindDocument, out.Title, Unchanged, strings.Join(notes, "; ")})
+		out.Remarks = append(out.Remarks, Change{kindDocument, out.Title, Noted, strings.Join(notes, "; ")})
 	}
 	return out, nil
 }

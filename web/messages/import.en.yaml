@@ -1,5 +1,6 @@
 import.action.changed: Changed
 import.action.created: New
+import.action.note: Note
 import.action.skipped: Skipped
 import.action.unchanged: Unchanged
 import.base_url: Base URL

@@ -1,5 +1,6 @@
 import.action.changed: 更新
 import.action.created: 新增
+import.action.note: 提示
 import.action.skipped: 跳过
 import.action.unchanged: 未变
 import.base_url: 基础地址
