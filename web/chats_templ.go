@@ -922,7 +922,7 @@ func EditMessagePage(f *Form, back string) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = f.Guarded("digest").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = f.Guarded("seen").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

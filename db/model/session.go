@@ -1,8 +1,6 @@
 package model
 
 import (
-	"fmt"
-
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -68,9 +66,6 @@ type Message struct {
 	// Meta is a JSON object of whatever the message's writer keeps beside it.
 	Meta jsontext.Value `json:"meta,omitzero"`
 }
-
-// Digest stands for the message's text, as a revision does for a record.
-func (m *Message) Digest() string { return fmt.Sprintf("%x", HashOf(m.Content)) }
 
 // MessageFilter selects the end of a chat. The window counts back from the newest message.
 type MessageFilter struct {

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strings"
@@ -124,6 +125,7 @@ func (in CreateUser) Run(ctx context.Context, s *Service, r *op.Request) (user m
 type SetRole struct {
 	Name string     `json:"name" jsonschema:"required"`
 	Role model.Role `json:"role" jsonschema:"required,enum=viewer,enum=editor,enum=administrator"`
+	Seen op.Seen    `json:"-"`
 }
 
 // Spec implements op.Input.
@@ -137,7 +139,7 @@ func (in SetRole) Run(ctx context.Context, _ *Service, r *op.Request) (user mode
 		if user, err = tx.User(canonical(in.Name)); err != nil || user.Role == in.Role {
 			return op.Unchanged, err
 		}
-		if err := keepAnAdministrator(tx, &user); err != nil {
+		if err := cmp.Or(in.Seen.Check("user", op.SeenAs(user.Role)), keepAnAdministrator(tx, &user)); err != nil {
 			return "", err
 		}
 		user.Role = in.Role

@@ -98,7 +98,7 @@ type Edit struct {
 // begin refuses an edit of a stale state, and otherwise marks the record as changed now.
 func (e Edit) begin(kind string, record *model.Record) error {
 	if e.IfRevision != 0 && e.IfRevision != record.Revision {
-		return model.Errorf(model.Conflict, "this %s was changed by someone else meanwhile; read it again", kind)
+		return op.ChangedMeanwhile(kind)
 	}
 	record.UpdatedAt = model.Now()
 	return nil

@@ -31,6 +31,9 @@ func (SendMessage) Spec() op.Spec {
 
 func (in SendMessage) Run(ctx context.Context, _ *Service, r *op.Request) (MessageRef, error) {
 	message := model.Message{Role: in.Role, Content: in.Content, Sender: in.Sender, Source: "mcp"}
+	if in.Role != model.FromUser && in.Sender == "mcp_user" {
+		message.Sender = "" // The default names a user, and would sign a character's reply.
+	}
 	if r.Caller.Door == model.DoorConsole {
 		message.Source = "web"
 	}
@@ -90,9 +93,8 @@ func (ref MessageRef) change(ctx context.Context, r *op.Request, fn func(*db.Tx,
 
 type UpdateMessage struct {
 	MessageRef
-	Content string `json:"content" jsonschema:"required,minLength=1"`
-	// IfDigest, unless empty, is the Digest of the message that the edit started from.
-	IfDigest string `json:"-"`
+	Content string  `json:"content" jsonschema:"required,minLength=1"`
+	Seen    op.Seen `json:"-"`
 }
 
 func (UpdateMessage) Spec() op.Spec {
@@ -101,8 +103,8 @@ func (UpdateMessage) Spec() op.Spec {
 
 func (in UpdateMessage) Run(ctx context.Context, _ *Service, r *op.Request) (MessageRef, error) {
 	return in.change(ctx, r, func(tx *db.Tx, session *model.Session, message *model.Message) error {
-		if in.IfDigest != "" && in.IfDigest != message.Digest() {
-			return model.Errorf(model.Conflict, "this message was changed by someone else meanwhile; read it again")
+		if err := in.Seen.Check("message", op.SeenAs(message.Content)); err != nil {
+			return err
 		}
 		message.Content = in.Content
 		return tx.UpdateMessage(session, message)

@@ -11,6 +11,7 @@ import (
 	"github.com/catflap/catflap/handlers/backend/chatmodel/modeltest"
 	"github.com/catflap/catflap/handlers/chat"
 	"github.com/catflap/catflap/handlers/console/consoletest"
+	"github.com/catflap/catflap/handlers/op"
 )
 
 func addChatModel(app *apptest.App, at *modeltest.Endpoint, name, key string, priority int) string {
@@ -64,8 +65,8 @@ func TestATranscriptIsPagedAndASearchLeadsIntoIt(t *testing.T) {
 	editor.Get("/chats?q=tuna").Want(http.StatusOK, path+"?at="+first.MessageID)
 	editor.Get(path+"?at="+first.MessageID).Want(http.StatusOK, "tuna", "Newer messages").Lacks("day 00", "Older messages")
 
-	stale := (&model.Message{Content: "an older text"}).Digest()
-	editor.Post(path+"/messages/"+first.MessageID+"/edit", "digest", stale, "content", "Mine").Want(http.StatusConflict, "someone else", "Mine")
+	stale := string(op.SeenAs("an older text"))
+	editor.Post(path+"/messages/"+first.MessageID+"/edit", "seen", stale, "content", "Mine").Want(http.StatusConflict, "someone else", "Mine")
 	editor.Post(path + "/archive").LeadsTo("/chats")
 	editor.Get("/chats").Lacks(path)
 	editor.Get("/chats?archived=1").Want(http.StatusOK, path+"/unarchive")

@@ -56,6 +56,12 @@ func submit[S, Out any, In op.Input[S, Out]](v *visit, f *web.Form, input In) (o
 	return output, v.accept(f, err)
 }
 
+// seen puts the present state on a form that is Guarded("seen"), and returns the one that a posted form started from.
+func (v *visit) seen(f *web.Form, now op.Seen) op.Seen {
+	f.Values.Set("seen", string(now))
+	return op.Seen(v.r.PostForm.Get("seen"))
+}
+
 // decode is the first half of submit, for a handler that must adjust the input before it runs.
 func (v *visit) decode(f *web.Form, input any) bool {
 	if v.r.Method != http.MethodPost {

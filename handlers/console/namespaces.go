@@ -1,9 +1,8 @@
 package console
 
 import (
-	"slices"
-
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/web"
 )
@@ -49,23 +48,16 @@ func getNamespace(v *visit) (model.Namespace, error) {
 }
 
 func createNamespace(v *visit) error {
-	f, input := web.FormOf(nil), registry.SaveNamespace{}
-	if v.decode(f, &input) {
-		// Saving would replace the description of one that exists, which this form does not show.
-		var err error = model.Invalid("name", "is already taken")
-		if input.Name == "" || !slices.Contains(v.page.Namespaces, model.CanonicalNamespace(input.Name)) {
-			_, err = do(v, input)
-		}
-		if v.accept(f, err) {
-			return v.done("/namespaces", "common.created", "Name", input.Name)
-		}
+	f := web.FormOf(nil)
+	if _, ok := submit(v, f, registry.SaveNamespace{MustBeNew: true}); ok {
+		return v.done("/namespaces", "common.created", "Name", f.Get("name"))
 	}
 	return v.render(web.NewNamespacePage(f))
 }
 
 func editNamespace(v *visit, namespace model.Namespace) error {
 	f := web.FormOf(namespace)
-	if _, ok := submit(v, f, registry.SaveNamespace{Name: namespace.Name}); ok {
+	if _, ok := submit(v, f, registry.SaveNamespace{Name: namespace.Name, Seen: v.seen(f, op.SeenAs(namespace.Description))}); ok {
 		return v.done("/namespaces", "common.saved", "Name", namespace.Name)
 	}
 	return v.render(web.EditNamespacePage(f, namespace))

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/web"
 )
@@ -24,9 +25,11 @@ func editOAuth(v *visit, s shownServer) error {
 	if shown == nil {
 		shown = &model.Issuer{Scopes: map[model.Scope]string{model.ToolsCall: string(model.ToolsCall)}}
 	}
-	f, input := web.FormOf(shown), registry.SetOAuth{ServerRef: s.ref()}
+	f := web.FormOf(shown)
+	input := registry.SetOAuth{ServerRef: s.ref(), Seen: v.seen(f, op.SeenAs(setting.OAuth))}
 	if v.decode(f, &input) && v.accept(f, readScopeFields(f, &input.Issuer)) {
-		if _, err := do(v, input); v.accept(f, err) {
+		if saved, err := do(v, input); v.accept(f, err) {
+			v.seen(f, op.SeenAs(saved.OAuth))
 			return checkIssuer(v, s, f)
 		}
 	}

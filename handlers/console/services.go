@@ -2,6 +2,7 @@ package console
 
 import (
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/web"
 )
@@ -49,7 +50,7 @@ func getService(v *visit) (model.FixedService, error) {
 
 func editService(v *visit, service model.FixedService) error {
 	f := web.FormOf(service)
-	if _, ok := submit(v, f, registry.SaveService{FixedService: service}); ok {
+	if _, ok := submit(v, f, registry.SaveService{FixedService: service, Seen: v.seen(f, op.SeenAs(service.Addresses))}); ok {
 		return v.done("/services", "common.saved", "Name", service.Name)
 	}
 	return v.render(web.EditServicePage(f, service.ServiceKey))
@@ -69,7 +70,7 @@ func editNacos(v *visit) error {
 		return err
 	}
 	f := web.FormOf(setting.Nacos)
-	if _, ok := submit(v, f, registry.SaveNacos{}); !ok {
+	if _, ok := submit(v, f, registry.SaveNacos{Seen: v.seen(f, op.SeenAs(setting.Nacos))}); !ok {
 		return v.render(web.NacosPage(f, ""))
 	}
 	_, problem := do(v, registry.CheckNacos{})
@@ -80,7 +81,9 @@ func editNacos(v *visit) error {
 	if setting, err = do(v, registry.GetNacos{}); err != nil {
 		return err
 	}
-	return v.render(web.NacosPage(web.FormOf(setting.Nacos), problem.Error()))
+	f = web.FormOf(setting.Nacos)
+	v.seen(f, op.SeenAs(setting.Nacos))
+	return v.render(web.NacosPage(f, problem.Error()))
 }
 
 func deleteNacos(v *visit) error {

@@ -99,8 +99,7 @@ func getTurn(v *visit) (model.Turn, error) {
 
 func editMessage(v *visit, turn model.Turn) error {
 	f, back := web.FormOf(turn.Message), web.TurnPath(v.param("chat"), turn.ID)
-	f.Values.Set("digest", turn.Digest())
-	if _, ok := submit(v, f, agent.UpdateMessage{MessageRef: v.messageRef(), IfDigest: v.r.PostForm.Get("digest")}); ok {
+	if _, ok := submit(v, f, agent.UpdateMessage{MessageRef: v.messageRef(), Seen: v.seen(f, op.SeenAs(turn.Content))}); ok {
 		return v.redirect(back)
 	}
 	return v.render(web.EditMessagePage(f, back))

@@ -3,6 +3,7 @@ package console
 import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/account"
+	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/web"
 )
 
@@ -37,7 +38,7 @@ func getUser(v *visit) (model.User, error) { return do(v, account.GetUser{Name: 
 
 func editUser(v *visit, user model.User) error {
 	f := web.FormOf(user)
-	if _, ok := submit(v, f, account.SetRole{Name: user.Name}); ok {
+	if _, ok := submit(v, f, account.SetRole{Name: user.Name, Seen: v.seen(f, op.SeenAs(user.Role))}); ok {
 		return v.done("/users", "common.saved", "Name", user.Name)
 	}
 	return v.render(web.EditUserPage(f, user))

@@ -114,7 +114,8 @@ func (in GetService) Run(ctx context.Context, s *Service, r *op.Request) (model.
 
 type SaveService struct {
 	model.FixedService
-	MustBeNew bool `json:"mustBeNew,omitzero" doc:"Refuse if the service already has fixed addresses."`
+	MustBeNew bool    `json:"mustBeNew,omitzero" doc:"Refuse if the service already has fixed addresses."`
+	Seen      op.Seen `json:"-"`
 }
 
 func (SaveService) Spec() op.Spec {
@@ -126,6 +127,12 @@ func (SaveService) Spec() op.Spec {
 
 func (in SaveService) Run(ctx context.Context, s *Service, r *op.Request) (model.FixedService, error) {
 	err := s.write(ctx, r, func(tx *db.Tx) (string, error) {
+		if in.Seen != "" {
+			stored, err := tx.FixedService(serviceIn(r, in.ServiceKey))
+			if err := cmp.Or(err, in.Seen.Check("service", op.SeenAs(stored.Addresses))); err != nil {
+				return "", err
+			}
+		}
 		action, err := saveFixedService(tx, r.Namespace(), &in.FixedService)
 		if err == nil && in.MustBeNew && action != Created {
 			err = model.Invalid("name", "is already taken")
@@ -180,7 +187,10 @@ func (GetNacos) Run(ctx context.Context, s *Service, r *op.Request) (NacosSettin
 	return NacosSetting{nacos}, err
 }
 
-type SaveNacos struct{ model.Nacos }
+type SaveNacos struct {
+	model.Nacos
+	Seen op.Seen `json:"-"`
+}
 
 func (SaveNacos) Spec() op.Spec {
 	return op.Spec{
@@ -191,6 +201,10 @@ func (SaveNacos) Spec() op.Spec {
 
 func (in SaveNacos) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
 	return Done{}, s.write(ctx, r, func(tx *db.Tx) (string, error) {
+		stored, err := tx.Nacos(r.Namespace())
+		if err := cmp.Or(err, in.Seen.Check("setting", op.SeenAs(stored))); err != nil {
+			return "", err
+		}
 		action, err := s.saveNacos(tx, r.Namespace(), in.Nacos)
 		return subjectOf(action, in.URL), err
 	})

@@ -81,6 +81,7 @@ func issuerOf(tx *db.Tx, server *model.Server) (*model.Issuer, error) {
 type SetOAuth struct {
 	ServerRef
 	model.Issuer
+	Seen op.Seen `json:"-"`
 }
 
 func (SetOAuth) Spec() op.Spec {
@@ -93,13 +94,17 @@ func (SetOAuth) Spec() op.Spec {
 func (in SetOAuth) Run(ctx context.Context, s *Service, r *op.Request) (OAuthSetting, error) {
 	issuer, err := checkIssuer(in.Issuer)
 	if err == nil {
-		err = s.setIssuer(ctx, r, in.Server, issuer, "OAuth from "+issuer.URL)
+		err = s.setIssuer(ctx, r, in.Server, in.Seen, issuer, "OAuth from "+issuer.URL)
 	}
 	return OAuthSetting{issuer}, err
 }
 
-func (s *Service) setIssuer(ctx context.Context, r *op.Request, uniqueKey string, issuer *model.Issuer, detail string) error {
+func (s *Service) setIssuer(ctx context.Context, r *op.Request, uniqueKey string, seen op.Seen, issuer *model.Issuer, detail string) error {
 	_, err := s.editServer(ctx, r, ServerEdit{Server: uniqueKey}, func(tx *db.Tx, server *model.Server) (string, error) {
+		stored, err := issuerOf(tx, server)
+		if err := cmp.Or(err, seen.Check("setting", op.SeenAs(stored))); err != nil {
+			return "", err
+		}
 		return detail, tx.SaveIssuerSetting(server.ID, model.IssuerSetting{Issuer: issuer, ByHand: true})
 	})
 	return err
@@ -115,7 +120,7 @@ func (RemoveOAuth) Spec() op.Spec {
 }
 
 func (in RemoveOAuth) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
-	return Done{}, s.setIssuer(ctx, r, in.Server, nil, "OAuth off")
+	return Done{}, s.setIssuer(ctx, r, in.Server, "", nil, "OAuth off")
 }
 
 type CheckOAuth struct{ ServerRef }

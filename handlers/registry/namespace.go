@@ -31,8 +31,10 @@ func (ListNamespaces) Run(ctx context.Context, s *Service, r *op.Request) (Names
 }
 
 type SaveNamespace struct {
-	Name        string `json:"name" jsonschema:"required,minLength=1" doc:"Letters, digits, dots, dashes and underscores. The default namespace is called public."`
-	Description string `json:"description,omitzero"`
+	Name        string  `json:"name" jsonschema:"required,minLength=1" doc:"Letters, digits, dots, dashes and underscores. The default namespace is called public."`
+	Description string  `json:"description,omitzero"`
+	MustBeNew   bool    `json:"mustBeNew,omitzero" doc:"Refuse if the namespace exists."`
+	Seen        op.Seen `json:"-"`
 }
 
 func (SaveNamespace) Spec() op.Spec {
@@ -47,7 +49,18 @@ func (in SaveNamespace) Run(ctx context.Context, _ *Service, r *op.Request) (Don
 		return Done{}, err
 	}
 	return Done{}, r.Write(ctx, func(tx *db.Tx) (string, error) {
-		return in.Name, tx.SaveNamespace(model.CanonicalNamespace(in.Name), in.Description)
+		name := model.CanonicalNamespace(in.Name)
+		stored, err := tx.Namespace(name)
+		switch {
+		case err == nil && in.MustBeNew:
+			return "", model.Invalid("name", "is already taken")
+		case err != nil && (model.CodeOf(err) != model.NotFound || in.Seen != ""):
+			return "", err
+		}
+		if err := in.Seen.Check("namespace", op.SeenAs(stored.Description)); err != nil {
+			return "", err
+		}
+		return in.Name, tx.SaveNamespace(name, in.Description)
 	})
 }
 

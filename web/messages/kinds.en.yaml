@@ -18,6 +18,7 @@ problem.kind_release: release
 problem.kind_server: server
 problem.kind_service: service
 problem.kind_session: session
+problem.kind_setting: setting
 problem.kind_tool: tool
 problem.kind_tool_spec: tool spec
 problem.kind_upstream: upstream

@@ -18,6 +18,7 @@ problem.kind_release: 发布版本
 problem.kind_server: 服务
 problem.kind_service: 服务
 problem.kind_session: 会话
+problem.kind_setting: 设置
 problem.kind_tool: 工具
 problem.kind_tool_spec: 工具定义
 problem.kind_upstream: 上游服务

@@ -1,0 +1,32 @@
+package op
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// Seen is the state that an edit started from, for things that have no revision. Empty is any state.
+type Seen string
+
+// SeenAs stands for a value as it is now.
+func SeenAs[T any](value T) Seen {
+	encoded, _ := json.Marshal(value, json.Deterministic(true)) // What is stored came from JSON.
+	return Seen(fmt.Sprintf("%x", sha256.Sum256(encoded)))
+}
+
+// Check refuses the edit of a kind of thing that is no longer as it was seen.
+func (s Seen) Check(kind string, now Seen) error {
+	if s != "" && s != now {
+		return ChangedMeanwhile(kind)
+	}
+	return nil
+}
+
+// ChangedMeanwhile refuses an edit that would overwrite a newer one.
+func ChangedMeanwhile(kind string) error {
+	return model.Errorf(model.Conflict, "this %s was changed by someone else meanwhile; read it again", kind)
+}
