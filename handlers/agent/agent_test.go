@@ -117,7 +117,7 @@ func TestRules(t *testing.T) {
 			{"web_send_message", `{"session_id":"$s","content":"one"}`, `{}`},
 			{"web_send_message", `{"session_id":"$s","content":"hidden","role":"system"}`, `{}`},
 			{"web_send_message", `{"session_id":"$s","content":"two","role":"assistant"}`, `{"message_id":"$m"}`},
-			{"web_get_messages", `{"session_id":"$s"}`, `{"total":2,"messages":[{"content":"one"},{"content":"two"}]}`},
+			{"web_get_messages", `{"session_id":"$s"}`, `{"total":2,"messages":[{"content":"one","sender":"mcp_user"},{"content":"two","sender":""}]}`},
 			{"web_get_messages", `{"session_id":"$s","limit":1,"offset":1}`, `{"next_offset":null,"messages":[{"content":"one"}]}`},
 			{"web_get_messages", `{"session_id":"$s","before":"$m","include_system":true}`, `{"messages":[{"content":"one"},{"content":"hidden"}]}`},
 			{"web_delete_message", `{"session_id":"$s","message_id":"$m"}`, `{}`},
