@@ -46,19 +46,10 @@ func (c *conditions) tagged(tag string) *conditions {
 	return c.and(contains("tags"), literally(string(quoted)))
 }
 
-// contains is the condition that a column holds some text, whatever its case.
+// contains is the condition that a column holds some text, whatever the case of its ASCII letters.
 // Its one argument is made by literally.
-func contains(column string) string { return "lower(" + column + `) LIKE ? ESCAPE '\'` }
+func contains(column string) string { return "(" + column + `) LIKE ? ESCAPE '\'` }
 
 var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
-// literally lowers ASCII alone, as both engines do to the column.
-func literally(text string) string {
-	lowered := []byte(text)
-	for i, letter := range lowered {
-		if 'A' <= letter && letter <= 'Z' {
-			lowered[i] += 'a' - 'A'
-		}
-	}
-	return "%" + likeEscaper.Replace(string(lowered)) + "%"
-}
+func literally(text string) string { return "%" + likeEscaper.Replace(text) + "%" }

@@ -21,8 +21,8 @@ import (
 
 type postgresDialect struct{ tables tableSet }
 
-// sqliteWords finds placeholders and SQLite's two hints, and passes over quoted text.
-var sqliteWords = regexp.MustCompile(`'[^']*'|\?| OR FAIL| INDEXED BY \w+`)
+// sqliteWords finds placeholders, SQLite's LIKE, which ignores case, and its two hints, and passes over quoted text.
+var sqliteWords = regexp.MustCompile(`'[^']*'|\?|\bLIKE\b| OR FAIL| INDEXED BY \w+`)
 
 func (postgresDialect) spell(query string) string {
 	placeholders := 0
@@ -33,6 +33,8 @@ func (postgresDialect) spell(query string) string {
 		case '?':
 			placeholders++
 			return "$" + strconv.Itoa(placeholders)
+		case 'L':
+			return "ILIKE"
 		default:
 			return ""
 		}

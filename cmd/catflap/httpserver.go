@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/net/netutil"
+
+	"github.com/catflap/catflap/handlers/mcp"
 )
 
 // shutdownGrace lets a call that waits the default time-out finish.
@@ -82,7 +84,8 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(pacedListener{netutil.LimitListener(listener, maxConnections)}) }()
+	listener = mcp.GatherWrites(server, pacedListener{netutil.LimitListener(listener, maxConnections)})
+	go func() { failed <- server.Serve(listener) }()
 	select {
 	case err := <-failed:
 		return err

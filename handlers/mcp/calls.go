@@ -44,7 +44,7 @@ func newCalls() *calls {
 
 // admit counts a request until release, and returns the context to run it under.
 func (c *calls) admit(ctx context.Context, r *request) (context.Context, error) {
-	if r.sessionID != "" {
+	if r.sessionID != "" && !r.method.instant {
 		ctx, r.cancel = context.WithCancelCause(ctx)
 		r.name = r.messageKey(r.message.ID)
 	}

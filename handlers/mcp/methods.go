@@ -31,6 +31,8 @@ type method struct {
 	listens bool
 	// spreads marks a setting of the session's, which every node must learn.
 	spreads bool
+	// instant marks a request that waits for nothing, and so is not worth making cancellable.
+	instant bool
 }
 
 // methods is the one table of what a client may ask, whatever its transport.
@@ -40,7 +42,7 @@ var methods = map[string]method{
 	"logging/setLevel":         {run: setLogLevel, era: handshakeEra, spreads: true},
 	"server/discover":          {run: discover, era: statelessEra},
 	"subscriptions/listen":     {run: subscribe, era: statelessEra, listens: true},
-	"tools/list":               {run: listTools},
+	"tools/list":               {run: listTools, instant: true},
 	"tools/call":               {run: callTool},
 	"resources/list":           {run: listOf("resources", func(o registry.Offerings) jsontext.Value { return o.Resources })},
 	"resources/templates/list": {run: listOf("resourceTemplates", func(o registry.Offerings) jsontext.Value { return o.Templates })},
