@@ -100,7 +100,8 @@ func (i *installation) peakOf(args ...string) (peak int, stderr string, err erro
 	for ; len(done) == 0; time.Sleep(time.Millisecond) {
 		peak = max(peak, memoryOf(command.Process.Pid, "VmHWM"))
 	}
-	return peak, log.String(), <-done
+	err = <-done
+	return peak, log.String(), err
 }
 
 func TestReliabilityArchiveLimit(t *testing.T) {

@@ -78,6 +78,6 @@ func recorder(t *testing.T) (url string, requests chan received) {
 	requests = make(chan received, 8)
 	return serve(t, func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		requests <- received{r, string(body)}
+		requests <- received{r.Clone(r.Context()), string(body)}
 	}).URL, requests
 }

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/gorilla/mux"
@@ -55,7 +56,7 @@ func New(config Config) *Console {
 		_ = c.origins.AddTrustedOrigin(public.Scheme + "://" + public.Host) // Site has checked the URL.
 	}
 	for _, route := range routes {
-		c.router.Handle(route.Path, c.serve(route)).Methods(route.Methods...)
+		c.router.Handle(route.Path, c.serve(route)).Methods(slices.Clone(route.Methods)...) // It writes to its argument.
 	}
 	c.router.NotFoundHandler = c.serve(Route{Scope: Anyone, handle: func(v *visit) error {
 		return model.Errorf(model.NotFound, "there is no page at %s", v.r.URL.Path)

@@ -196,6 +196,7 @@ func TestAFailingCommandBacksOffAndRecovers(t *testing.T) {
 	})
 	apptest.Check(t, os.WriteFile(mended, nil, 0o600))
 	eventually(t, "it is listed unasked", func() bool { return detail(app, "u").Upstream.ToolCount > 0 })
+	eventually(t, "the server has its tools", func() bool { return strings.Contains(app.RPC("s", key, "tools/list", "").Body, `"name":"crash"`) })
 
 	apptest.Check(t, os.Remove(mended))
 	eventually(t, "calls fail at once", func() bool { return strings.Contains(callText(app, "crash", ""), "the next attempt is in") })
