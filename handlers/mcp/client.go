@@ -23,6 +23,9 @@ func (r *request) Revision() wire.Revision {
 	if r.stateless {
 		return wire.Rev20260728
 	}
+	if stated := r.statedRevision(); stated != "" { // This spares opening the session id.
+		return stated
+	}
 	return r.handshake().Revision
 }
 
