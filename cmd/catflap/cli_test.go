@@ -32,8 +32,8 @@ func TestReadmeExample(t *testing.T) {
 
 	// The server is another process, which follows within a second.
 	reply := eventuallyPost(t, server.URL+"/rnacos/mcp/demo/"+key,
-		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"read_file","arguments":{"name":"LICENSE"}}}`)
-	if !strings.Contains(reply, "contents of /LICENSE") {
+		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"read_file","arguments":{"name":"cat.txt"}}}`)
+	if !strings.Contains(reply, "contents of /cat.txt") {
 		t.Errorf("got %s", reply)
 	}
 	if strings.Contains(server.log(), key) {
