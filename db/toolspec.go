@@ -1,8 +1,6 @@
 package db
 
 import (
-	"slices"
-
 	"github.com/catflap/catflap/db/model"
 )
 
@@ -29,8 +27,15 @@ func (tx *Tx) ToolSpecs(namespace, group, nameFilter string, window model.Window
 		from, args = from+` AND `+contains("s.name"), append(args, literally(nameFilter))
 	}
 	// The page is chosen from the index alone; only its rows are joined to their schemas.
-	ids, err := all(tx, column[string], `SELECT s.id `+from+` ORDER BY s.group_name, s.name LIMIT ? OFFSET ?`,
-		slices.Concat(args, []any{window.Limit, window.Offset})...)
+	const order = "s.group_name, s.name"
+	var ids []string
+	var total int
+	var err error
+	if group != "" || nameFilter != "" {
+		ids, total, err = page(tx, column[string], "s.id", from, order, window, args...)
+	} else if total, err = tx.tallied(namespace, specTable); err == nil {
+		ids, err = pageRows(tx, column[string], "s.id", from, order, window, args...)
+	}
 	if err != nil {
 		return nil, 0, err
 	}
@@ -41,13 +46,7 @@ func (tx *Tx) ToolSpecs(namespace, group, nameFilter string, window model.Window
 			return nil, 0, err
 		}
 	}
-	total := window.Offset + len(ids)
-	if group == "" && nameFilter == "" {
-		total, err = tx.tallied(namespace, specTable)
-	} else if !isLastPage(len(ids), window) {
-		total, err = one(tx, column[int], `SELECT count(*) `+from, args...)
-	}
-	return specs, total, err
+	return specs, total, nil
 }
 
 // ToolSpec finds one version of a spec; version 0 is the latest.

@@ -105,8 +105,7 @@ func column[T any](value *T) []any { return []any{value} }
 
 // page returns one window of "SELECT columns from ORDER BY order", and the count without a window.
 func page[T any](tx *Tx, into fields[T], columns, from, order string, window model.Window, args ...any) ([]T, int, error) {
-	list, err := all(tx, into, "SELECT "+columns+" "+from+" ORDER BY "+order+" LIMIT ? OFFSET ?",
-		append(args[:len(args):len(args)], window.Limit, window.Offset)...)
+	list, err := pageRows(tx, into, columns, from, order, window, args...)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -115,6 +114,12 @@ func page[T any](tx *Tx, into fields[T], columns, from, order string, window mod
 	}
 	total, err := one(tx, column[int], "SELECT count(*) "+from, args...)
 	return list, total, err
+}
+
+// pageRows is page for a caller that knows the count.
+func pageRows[T any](tx *Tx, into fields[T], columns, from, order string, window model.Window, args ...any) ([]T, error) {
+	return all(tx, into, "SELECT "+columns+" "+from+" ORDER BY "+order+" LIMIT ? OFFSET ?",
+		append(args[:len(args):len(args)], window.Limit, window.Offset)...)
 }
 
 // orMissing turns "no rows" into not_found.

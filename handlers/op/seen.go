@@ -1,11 +1,6 @@
 package op
 
 import (
-	"crypto/sha256"
-	"fmt"
-
-	"github.com/go-json-experiment/json"
-
 	"github.com/catflap/catflap/db/model"
 )
 
@@ -13,10 +8,7 @@ import (
 type Seen string
 
 // SeenAs stands for a value as it is now.
-func SeenAs[T any](value T) Seen {
-	encoded, _ := json.Marshal(value, json.Deterministic(true)) // What is stored came from JSON.
-	return Seen(fmt.Sprintf("%x", sha256.Sum256(encoded)))
-}
+func SeenAs[T any](value T) Seen { return Seen(model.Digest(value, nil)) }
 
 // Check refuses the edit of a kind of thing that is no longer as it was seen.
 func (s Seen) Check(kind string, now Seen) error {

@@ -14,7 +14,7 @@ func switchesDigest(switches []model.Switch) string {
 	if len(switches) == 0 {
 		return ""
 	}
-	return digestOf(switches, nil)
+	return model.Digest(switches, nil)
 }
 
 // applySwitches sets the switches of the file's tools, and returns the digest for the next apply to

@@ -1,14 +1,10 @@
 package registry
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
@@ -111,12 +107,9 @@ func sealCommand(store *db.Store, u, previous *model.Upstream) (err error) {
 
 const keptForOneCommand = "is masked, and a stored value is kept only while the command, its arguments and its cwd stay the same; enter it again"
 
-func digestOf(value any, credentials []byte) string {
-	encoded, _ := json.Marshal(value, json.Deterministic(true)) // It was decoded from JSON.
-	return fmt.Sprintf("%x", sha256.Sum256(append(encoded, credentials...)))
+func upstreamDigest(u *model.Upstream) string {
+	return model.Digest(u.UpstreamDefinition, u.Credentials)
 }
-
-func upstreamDigest(u *model.Upstream) string { return digestOf(u.UpstreamDefinition, u.Credentials) }
 
 // defineUpstream returns the stored upstream, which is zero for a new one, and what the definition makes of it.
 func (s *Service) defineUpstream(tx *db.Tx, caller *op.Caller, d *model.UpstreamDefinition) (previous, next model.Upstream, err error) {
@@ -141,7 +134,7 @@ func (s *Service) defineUpstream(tx *db.Tx, caller *op.Caller, d *model.Upstream
 	if err := seal(s.store, &next, &previous); err != nil {
 		return previous, next, err
 	}
-	if digestOf(next.Endpoint, next.Credentials) != digestOf(previous.Endpoint, previous.Credentials) {
+	if model.Digest(next.Endpoint, next.Credentials) != model.Digest(previous.Endpoint, previous.Credentials) {
 		next.Generation++
 	}
 	return previous, next, nil
