@@ -95,7 +95,7 @@ func parseExpiry(when string) (expiry model.Time, err error) {
 		return 0, nil
 	}
 	if days, err := strconv.ParseUint(strings.TrimSuffix(when, "d"), 10, 16); err == nil && strings.HasSuffix(when, "d") {
-		return model.Now().Add(time.Duration(days) * 24 * time.Hour), nil
+		return model.Now().AddDays(int(days)), nil
 	}
 	if lifetime, err := time.ParseDuration(when); err == nil {
 		return model.Now().Add(lifetime), nil
