@@ -50,7 +50,7 @@ func (tx *Tx) SaveAIModel(m *model.AIModel) error {
 func (tx *Tx) CheckModelName(m *model.AIModel) error {
 	others, err := aiModels.count(tx, m.Namespace, new(conditions).and("name = ? AND id <> ?", m.Name, m.ID))
 	if others > 0 {
-		return model.Within("name", model.Errorf(model.Conflict, "another model is already called %q", m.Name))
+		return model.Within("name", model.Errorf(model.Conflict, "db.model_name_taken", "another model is already called %q", m.Name))
 	}
 	return err
 }

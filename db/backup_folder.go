@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -88,11 +87,11 @@ func (s *Store) DiscardPartialBackups() {
 // CopyBackup writes a snapshot to the backup folder, where it is hidden until VerifyBackup passes it.
 func (s *Store) CopyBackup(ctx context.Context, name string) error {
 	if err := os.MkdirAll(s.BackupFolder(), 0o700); err != nil {
-		return fmt.Errorf("cannot write to the backup folder: %w", err)
+		return model.Problemf("db.backup_folder", "cannot write to the backup folder: %w", err)
 	}
 	file, err := os.OpenFile(s.partialPath(name), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	if err != nil {
-		return fmt.Errorf("cannot write to the backup folder: %w", err)
+		return model.Problemf("db.backup_folder", "cannot write to the backup folder: %w", err)
 	}
 	defer file.Close()
 	if _, err = s.copyInto(ctx, file); err == nil {

@@ -53,7 +53,7 @@ func (tx *Tx) AddAnalyzedMessage(namespace, sessionID string, m *model.Message, 
 	if m.ID == "" {
 		m.ID = model.NewID()
 	} else if !model.ValidID(m.ID) {
-		return model.Invalid("id", "should match pattern '%s'", model.IDPattern)
+		return model.Invalid("id", "db.pattern", "should match pattern '%s'", model.IDPattern)
 	}
 	m.Timestamp = cmp.Or(m.Timestamp, model.Now())
 	m.Seq, err = tx.insert(`INSERT INTO messages (session_seq, id, created_at, role, sender, source, content, meta)

@@ -56,7 +56,7 @@ func (d postgresDialect) bind(args []any) ([]any, error) {
 				break
 			}
 			if !d.tables.expendable {
-				return nil, model.Invalid("text", "holds a NUL character or bytes that are not UTF-8, which PostgreSQL cannot store")
+				return nil, model.Invalid("text", "db.holds_nul_character_bytes", "holds a NUL character or bytes that are not UTF-8, which PostgreSQL cannot store")
 			}
 			value = strings.ReplaceAll(strings.ToValidUTF8(plain, "\ufffd"), "\x00", "\ufffd")
 		}

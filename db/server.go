@@ -38,7 +38,7 @@ func (tx *Tx) SaveServer(s *model.Server) error {
 		return err
 	}
 	if taken {
-		return model.Within("uniqueKey", model.Errorf(model.Conflict, "another server already has the key %q", s.UniqueKey))
+		return model.Within("uniqueKey", model.Errorf(model.Conflict, "db.server_key_taken", "another server already has the key %q", s.UniqueKey))
 	}
 	s.Revision, s.UpdatedAt = s.Revision+1, model.Now()
 	err = tx.exec(`INSERT INTO servers (`+serverColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)

@@ -129,7 +129,7 @@ func (t *table[T]) locate(tx *Tx, owner any, r *model.Record) error {
 		r.ID = model.NewID()
 	} else {
 		if !model.ValidID(r.ID) {
-			return model.Invalid("id", "should match pattern '%s'", model.IDPattern)
+			return model.Invalid("id", "db.pattern", "should match pattern '%s'", model.IDPattern)
 		}
 		old, err := one(tx, func(r *model.Record) []any { return []any{&r.Seq, &r.Revision, &r.CreatedAt} },
 			"SELECT seq, revision, created_at FROM "+t.name+" WHERE "+t.owner+" = ? AND id = ?", owner, r.ID)

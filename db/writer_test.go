@@ -41,7 +41,7 @@ func TestAFailedWriteLeavesItsBatchWhole(t *testing.T) {
 				err := tx.SetSetting(name, "v")
 				switch i % 3 {
 				case 1:
-					return model.Errorf(model.Conflict, "refused")
+					return model.Errorf(model.Conflict, "test.refused", "refused")
 				case 2:
 					panic("a bug")
 				}

@@ -90,7 +90,7 @@ func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[st
 	}
 	document, err := entry.read(ctx, filepath.Dir(f.path))
 	if err != nil {
-		return nil, model.Invalid("openapi", "cannot be read: %v", err)
+		return nil, model.Invalid("openapi", "cli.unreadable", "cannot be read: %v", err)
 	}
 	converted, err := registry.ToolsOf(ctx, document, entry.Options, server)
 	if err != nil {
@@ -99,7 +99,7 @@ func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[st
 	for _, tool := range converted.Tools {
 		name := tool.Spec.Name
 		if other, repeated := from[name]; repeated {
-			return nil, model.Invalid("prefix", "is needed, because the document on line %d also has a tool %s", f.document.Line(other.String()), name)
+			return nil, model.Invalid("prefix", "cli.needed_because_document_line", "is needed, because the document on line %d also has a tool %s", f.document.Line(other.String()), name)
 		}
 		remark := registry.Change{Kind: "tool", Name: name, Action: "note", Reason: strings.Join(tool.Notes, "; ")}
 		if byHand[name] {

@@ -62,13 +62,13 @@ type expander struct{ err error }
 // expand returns the values that it put into text. Its errors never quote text, which may be a secret.
 func (e *expander) expand(text *string, field string) (values []string) {
 	if e.err == nil && nearVariable.MatchString(variable.ReplaceAllString(*text, "value")) {
-		e.err = model.Invalid(field, "seems to name a variable, but only the form ${NAME} is read; if the $ is part of the value, put the value in a variable")
+		e.err = model.Invalid(field, "cli.seems_name_variable_only", "seems to name a variable, but only the form ${NAME} is read; if the $ is part of the value, put the value in a variable")
 	}
 	*text = variable.ReplaceAllStringFunc(*text, func(reference string) string {
 		name := reference[2 : len(reference)-1]
 		value, set := os.LookupEnv(name)
 		if !set && e.err == nil {
-			e.err = model.Invalid(field, "needs the environment variable %s, which is not set", name)
+			e.err = model.Invalid(field, "cli.needs_environment_variable_not", "needs the environment variable %s, which is not set", name)
 		}
 		values = append(values, value)
 		return value

@@ -59,7 +59,7 @@ func (globs Globs) Match(name string) bool {
 func (globs Globs) Check(field string) error {
 	for _, glob := range globs {
 		if _, err := path.Match(glob, ""); err != nil || glob == "" {
-			return Invalid(field, "%q is not a valid pattern; use * and ? as in web_list_*", glob)
+			return Invalid(field, "model.glob_invalid", "%q is not a valid pattern; use * and ? as in web_list_*", glob)
 		}
 	}
 	return nil

@@ -52,7 +52,7 @@ func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d)
 func (d *Duration) UnmarshalText(text []byte) error {
 	parsed, err := time.ParseDuration(string(text))
 	if err != nil || parsed < 0 {
-		return errors.New("should be a duration with its unit, such as 30s or 2m")
+		return Problemf("model.route_duration", "should be a duration with its unit, such as 30s or 2m")
 	}
 	*d = Duration(parsed)
 	return nil

@@ -27,7 +27,7 @@ func (s *Service) CheckSetupLink(ctx context.Context, token string) error {
 func checkSetupLink(tx *db.Tx, token string) error {
 	live, err := tx.SetupLinkIsLive(model.HashOf(token))
 	if err == nil && !live {
-		return model.Errorf(model.PermissionDenied, "this set-up link was used or has expired; restart Catflap to get a new one")
+		return model.Errorf(model.PermissionDenied, "account.setup_link", "this set-up link was used or has expired; restart Catflap to get a new one")
 	}
 	return err
 }
@@ -55,7 +55,7 @@ func (CreateSetupLink) Run(ctx context.Context, _ *Service, r *op.Request) (Setu
 		if count, err := tx.CountAdministrators(); err != nil {
 			return "", err
 		} else if count > 0 {
-			return "", model.Errorf(model.Conflict, "an administrator exists; use catflap user reset-password to get back in")
+			return "", model.Errorf(model.Conflict, "account.administrator_exists_use_catflap", "an administrator exists; use catflap user reset-password to get back in")
 		}
 		return "set-up link", tx.AddSetupLink(model.HashOf(token), link.ExpiresAt)
 	})

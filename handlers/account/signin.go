@@ -13,7 +13,7 @@ import (
 // SignInLifetime is how long a sign-in lasts unless something ends it.
 const SignInLifetime = 14 * 24 * time.Hour
 
-var errWrongPassword = model.Errorf(model.PermissionDenied, "wrong user name or password")
+var errWrongPassword = model.Errorf(model.PermissionDenied, "account.wrong_password", "wrong user name or password")
 
 // SignedIn is a new sign-in. Only the hash of its token is stored.
 type SignedIn struct {
@@ -109,7 +109,7 @@ func (ChangePassword) Spec() op.Spec {
 func (in ChangePassword) Run(ctx context.Context, s *Service, r *op.Request) (SignedIn, error) {
 	user, err := s.verify(ctx, in.Name, in.CurrentPassword, in.Client)
 	if model.CodeOf(err) == model.PermissionDenied {
-		return SignedIn{}, model.Invalid("currentPassword", "is not the current password")
+		return SignedIn{}, model.Invalid("currentPassword", "account.current_password", "is not the current password")
 	} else if err != nil {
 		return SignedIn{}, err
 	}

@@ -40,7 +40,7 @@ func (t *throttle) attempt(key string) error {
 		return nil
 	}
 	wait := math.Ceil((1 - limiter.Tokens()) * t.every.Seconds())
-	return model.Errorf(model.RateLimited, "too many wrong passwords; try again in %.0f s", max(wait, 1))
+	return model.Errorf(model.RateLimited, "account.throttled", "too many wrong passwords; try again in %.0f s", max(wait, 1))
 }
 
 func (t *throttle) forgive(key string) {

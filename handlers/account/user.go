@@ -38,10 +38,10 @@ func changeUser(ctx context.Context, r *op.Request, name string, change func(*db
 func addUser(tx *db.Tx, name string, role model.Role, password credential) (model.User, error) {
 	user := model.User{ID: model.NewID(), Name: canonical(name), Role: role, CreatedAt: model.Now()}
 	if !userName.MatchString(user.Name) || utf8.RuneCountInString(user.Name) > maxNameLength {
-		return user, model.Invalid("name", "should be up to 64 letters, digits and . _ - @, with no spaces")
+		return user, model.Invalid("name", "account.user_name", "should be up to 64 letters, digits and . _ - @, with no spaces")
 	}
 	if _, err := tx.User(user.Name); err == nil {
-		return user, model.Invalid("name", "is already taken")
+		return user, model.Invalid("name", "account.taken", "is already taken")
 	} else if model.CodeOf(err) != model.NotFound {
 		return user, err
 	}
@@ -53,7 +53,7 @@ func addUser(tx *db.Tx, name string, role model.Role, password credential) (mode
 func keepAnAdministrator(tx *db.Tx, leaving *model.User) error {
 	count, err := tx.CountAdministrators()
 	if err == nil && count == 1 && leaving.Role == model.Administrator {
-		return model.Errorf(model.Conflict, "%s is the last administrator; make another one first", leaving.Name)
+		return model.Errorf(model.Conflict, "account.last_administrator", "%s is the last administrator; make another one first", leaving.Name)
 	}
 	return err
 }

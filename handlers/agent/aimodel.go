@@ -155,11 +155,11 @@ func (in SaveModel) AssignTo(m *model.AIModel, vault *db.Vault) (err error) {
 	}
 	switch masked := in.APIKey != nil && *in.APIKey == model.Masked; {
 	case masked && len(m.APIKey) == 0:
-		return model.Invalid("api_key", "is masked, but no key is stored; enter it")
+		return model.Invalid("api_key", "agent.model_key_absent", "is masked, but no key is stored; enter it")
 	case masked || in.APIKey == nil:
 		// Otherwise whoever may edit a model could send its key to a host of their own.
 		if len(m.APIKey) > 0 && originOf(m.BaseURL) != formerOrigin {
-			return model.Invalid("api_key", "was stored for another host; enter it again, or clear it")
+			return model.Invalid("api_key", "agent.model_key_moved", "was stored for another host; enter it again, or clear it")
 		}
 	case isBlank(*in.APIKey):
 		m.APIKey = nil
@@ -183,14 +183,14 @@ func checkBaseURL(address string) error {
 	}
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Hostname() == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
-		return model.Invalid("base_url", "should be an http or https address, such as https://api.openai.com/v1")
+		return model.Invalid("base_url", "agent.model_url", "should be an http or https address, such as https://api.openai.com/v1")
 	}
 	secret := parsed.User != nil
 	for name := range parsed.Query() {
 		secret = secret || op.ParameterLooksSecret(name)
 	}
 	if secret {
-		return model.Invalid("base_url", "holds a credential, which every reader would see; put it in api_key")
+		return model.Invalid("base_url", "agent.model_url_secret", "holds a credential, which every reader would see; put it in api_key")
 	}
 	return nil
 }

@@ -76,7 +76,7 @@ type BookFields struct {
 func (f *BookFields) save(tx *db.Tx, book *model.WorldBook) error {
 	for _, id := range f.CharacterIDs {
 		if !model.ValidID(id) {
-			return model.Invalid("character_ids", "each should match pattern '%s'", model.IDPattern)
+			return model.Invalid("character_ids", "agent.character_ids", "each should match pattern '%s'", model.IDPattern)
 		}
 	}
 	op.Assign(&book.Description, f.Description)

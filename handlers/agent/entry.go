@@ -121,7 +121,7 @@ func (in UpdateEntry) Run(ctx context.Context, _ *Service, r *op.Request) (Entry
 			return err
 		}
 		if in.EntryType != nil && *in.EntryType != entry.Type && !slices.Contains(EntryTypes, *in.EntryType) {
-			return model.Invalid("entry_type", "should be one of %s", strings.Join(EntryTypes, ", "))
+			return model.Invalid("entry_type", "agent.should_one", "should be one of %s", strings.Join(EntryTypes, ", "))
 		}
 		op.Assign(&entry.Content, in.Content)
 		op.Assign(&entry.Priority, in.Priority)

@@ -50,7 +50,7 @@ func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 // filled refuses a name or title that shows as nothing.
 func filled(field, text string) error {
 	if isBlank(text) {
-		return model.Invalid(field, "must not be empty")
+		return model.Invalid(field, "agent.empty", "must not be empty")
 	}
 	return nil
 }

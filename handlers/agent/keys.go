@@ -116,7 +116,7 @@ func UnreadableKey(e *model.Entry) error {
 			_, err := compileKey(e, key)
 			if problem, ok := errors.AsType[*syntax.Error](err); ok {
 				return model.Invalid([]string{"keywords", "secondary_keys"}[i],
-					"%s is not a regular expression that Catflap can read (%s); lookarounds and backreferences are not supported, and one with a comma needs an array",
+					"agent.entry_pattern", "%s is not a regular expression that Catflap can read (%s); lookarounds and backreferences are not supported, and one with a comma needs an array",
 					model.Preview(key, 80), problem.Code)
 			}
 		}

@@ -62,7 +62,7 @@ func parseAddress(rule *model.RouteRule) (*address, error) {
 	a := &address{origin: origin{scheme: cmp.Or(strings.ToLower(rule.Protocol), "http")}}
 	rest, _, _ := strings.Cut(strings.TrimSpace(rule.URL), "#")
 	if strings.ContainsFunc(rest, unicode.IsControl) {
-		return nil, model.Invalid("url", "must not hold line breaks or other control characters")
+		return nil, model.Invalid("url", "backend.control_characters", "must not hold line breaks or other control characters")
 	}
 	if strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, instancePlaceholder) {
 		a.discovered, rest = true, strings.TrimPrefix(rest, instancePlaceholder)
@@ -75,7 +75,7 @@ func parseAddress(rule *model.RouteRule) (*address, error) {
 		rest = afterScheme[end:]
 	}
 	if !isHTTP(a.origin.scheme) {
-		return nil, model.Invalid("protocol", "should be http or https")
+		return nil, model.Invalid("protocol", "backend.should_http_https", "should be http or https")
 	}
 	return a, a.parseTarget(rest)
 }
@@ -85,12 +85,12 @@ func isHTTP(scheme string) bool { return scheme == "http" || scheme == "https" }
 func (a *address) parseOrigin(scheme, authority string) error {
 	switch {
 	case !isHTTP(scheme):
-		return model.Invalid("url", "should start with http:// or https://, or with / for a discovered service")
+		return model.Invalid("url", "backend.route_scheme", "should start with http:// or https://, or with / for a discovered service")
 	case authority == instancePlaceholder:
 		a.origin.scheme, a.discovered = scheme, true
 		return nil
 	case strings.Contains(authority, "{{"):
-		return model.Invalid("url", "can take an {{argument}} only in its path or query, not in its host or port")
+		return model.Invalid("url", "backend.can_take_argument_only", "can take an {{argument}} only in its path or query, not in its host or port")
 	}
 	parsed, err := url.Parse(scheme + "://" + authority)
 	if err == nil && strings.ContainsFunc(parsed.Host, func(r rune) bool { return r > unicode.MaxASCII }) {
@@ -99,10 +99,10 @@ func (a *address) parseOrigin(scheme, authority string) error {
 		parsed.Host = net.JoinHostPort(name, parsed.Port())
 	}
 	if err != nil || parsed.Hostname() == "" {
-		return model.Invalid("url", "should have a valid host, as in https://api.example.com/path")
+		return model.Invalid("url", "backend.route_host", "should have a valid host, as in https://api.example.com/path")
 	}
 	if port, err := strconv.ParseUint(cmp.Or(parsed.Port(), "80"), 10, 16); err != nil || port == 0 {
-		return model.Invalid("url", "should have a port from 1 to 65535")
+		return model.Invalid("url", "backend.route_port", "should have a port from 1 to 65535")
 	}
 	a.origin, a.user = originOf(parsed), parsed.User
 	return nil
@@ -117,7 +117,7 @@ func (a *address) parseTarget(target string) error {
 		}
 		for _, p := range parsed {
 			if strings.Contains(p.literal, "%7B") && !strings.Contains(segment, "%7B") {
-				return model.Invalid("url", "has a single { in its path; write an argument as {{name}}")
+				return model.Invalid("url", "backend.single_path_write_argument", "has a single { in its path; write an argument as {{name}}")
 			}
 		}
 		a.path = append(a.path, parsed)
@@ -148,7 +148,7 @@ func parseTemplate(text string) (template, error) {
 		}
 		name, rest, closed := strings.Cut(rest, "}}")
 		if name = strings.TrimSpace(name); !closed || name == "" || strings.Contains(name, "{") {
-			return nil, model.Invalid("url", "has a {{ that is not followed by an argument's name and }}")
+			return nil, model.Invalid("url", "backend.not_followed_argument_name", "has a {{ that is not followed by an argument's name and }}")
 		}
 		t, text = append(t, piece{argument: name}), rest
 	}

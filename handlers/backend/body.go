@@ -19,16 +19,16 @@ type field struct {
 
 func checkMediaTypes(rule *model.RouteRule) error {
 	if !httpguts.ValidHeaderFieldValue(rule.Accept) {
-		return model.Invalid("accept", "must not hold line breaks or other control characters")
+		return model.Invalid("accept", "backend.control_characters", "must not hold line breaks or other control characters")
 	}
 	if rule.ContentType == "" {
 		return nil
 	}
 	if !isMediaType(rule.ContentType) {
-		return model.Invalid("contentType", "should be a media type, such as text/plain")
+		return model.Invalid("contentType", "backend.route_media_type", "should be a media type, such as text/plain")
 	}
 	if rule.ConvertType == model.ConvertMultipart {
-		return model.Invalid("contentType", "cannot be set for a multipart form, whose type names its boundary")
+		return model.Invalid("contentType", "backend.route_multipart_type", "cannot be set for a multipart form, whose type names its boundary")
 	}
 	return nil
 }
@@ -36,7 +36,7 @@ func checkMediaTypes(rule *model.RouteRule) error {
 func (d *draft) writeBody(arguments jsontext.Value) (err error) {
 	hasWhole := d.whole.value.Exists()
 	if hasWhole && len(d.fields) > 0 {
-		return model.Invalid(d.fields[0].name, "is not a known field")
+		return model.Invalid(d.fields[0].name, "backend.unknown_field", "is not a known field")
 	}
 	var body []byte
 	contentType := "application/json"
@@ -75,7 +75,7 @@ func (d *draft) wholeBody() (body []byte, contentType string, err error) {
 func (d *draft) formBody() (body []byte, contentType string, err error) {
 	if whole := d.whole.value; whole.Exists() {
 		if !whole.IsObject() {
-			return nil, "", model.Invalid("arguments", "should give the body as an object, because it is sent as a form")
+			return nil, "", model.Invalid("arguments", "backend.should_give_body_object", "should give the body as an object, because it is sent as a form")
 		}
 		for _, member := range members(whole) {
 			d.fields = append(d.fields, field{argument: member, wireName: member.name})

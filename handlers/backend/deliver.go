@@ -68,7 +68,7 @@ func (t *httpTool) deliverToService(ctx context.Context, deadline time.Time, cal
 		waiting, cancel := context.WithDeadline(ctx, deadline)
 		defer cancel()
 		if known = t.client.roster(waiting, key); len(known.members) == 0 {
-			return model.Errorf(model.BackendError, "service %s has no address: %s", key, cmp.Or(known.problem, "its registry lists no healthy instance"))
+			return model.Errorf(model.BackendError, "backend.service_no_address", "service %s has no address: %s", key, cmp.Or(known.problem, "its registry lists no healthy instance"))
 		}
 	}
 	target := string(req.Header.RequestURI())
@@ -93,7 +93,7 @@ func (t *httpTool) deliverToService(ctx context.Context, deadline time.Time, cal
 		chosen.failedAt.Store(time.Now().UnixNano())
 		if tried = append(tried, chosen); last || time.Now().After(deadline) {
 			failure := op.Coded(t.failure(ctx, to, err))
-			return model.Errorf(failure.Code, "no instance of service %s took the call (%d tried): %s", key, len(tried), failure.Message)
+			return model.Errorf(failure.Code, "backend.no_instance_service_took", "no instance of service %s took the call (%d tried): %s", key, len(tried), failure.Message)
 		}
 		// A proxy's form of the request names the instance.
 		req.Header.SetRequestURI(target)

@@ -18,7 +18,7 @@ import (
 const maxQuoted = 8 << 10
 
 func tooLarge() error {
-	return model.Errorf(model.BackendError, "the backend's reply is larger than the limit of %d MiB; ask for less", maxReply>>20)
+	return model.Errorf(model.BackendError, "backend.backend_reply_larger_than", "the backend's reply is larger than the limit of %d MiB; ask for less", maxReply>>20)
 }
 
 // failure explains a request that got no reply, and says whether it may have run.
@@ -27,7 +27,7 @@ func (t *httpTool) failure(ctx context.Context, to origin, err error) error {
 		return coded
 	}
 	if errors.Is(ctx.Err(), context.Canceled) {
-		return model.Errorf(model.Cancelled, "the call was cancelled")
+		return model.Errorf(model.Cancelled, "backend.call_cancelled", "the call was cancelled")
 	}
 	backend := "the backend at " + t.scrub(to.address)
 	_, unsent := errors.AsType[*connectError](err)
@@ -37,23 +37,23 @@ func (t *httpTool) failure(ctx context.Context, to origin, err error) error {
 	_, redirected := errors.AsType[*redirectedError](err)
 	switch {
 	case redirected && (unsent || errors.Is(err, errBusy)):
-		return model.Errorf(model.BackendError, "%s answered with a redirect that could not be followed (%s); the call may have run", backend, t.scrub(reason(err)))
+		return model.Errorf(model.BackendError, "backend.answered_redirect_could_not", "%s answered with a redirect that could not be followed (%s); the call may have run", backend, t.scrub(reason(err)))
 	case errors.Is(err, errBusy):
-		return model.Errorf(model.Timeout, "%s is at its limit of %d calls in flight, and this one timed out waiting; it was not sent", backend, maxInFlight)
+		return model.Errorf(model.Timeout, "backend.limit_calls_flight_one", "%s is at its limit of %d calls in flight, and this one timed out waiting; it was not sent", backend, maxInFlight)
 	case late && unsent:
-		return model.Errorf(model.Timeout, "connecting to %s timed out; the call was not sent", backend)
+		return model.Errorf(model.Timeout, "backend.connecting_timed_out_call", "connecting to %s timed out; the call was not sent", backend)
 	case late:
-		return model.Errorf(model.Timeout, "%s timed out (the limit is %s); the call may still have run", backend, t.timeout)
+		return model.Errorf(model.Timeout, "backend.timed_out_limit_call", "%s timed out (the limit is %s); the call may still have run", backend, t.timeout)
 	case unsent:
-		return model.Errorf(model.BackendError, "%s could not be reached: %s", backend, t.scrub(reason(err)))
+		return model.Errorf(model.BackendError, "backend.could_not_reached", "%s could not be reached: %s", backend, t.scrub(reason(err)))
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):
 		return tooLarge()
 	case longHeaders:
-		return model.Errorf(model.BackendError, "%s sent headers larger than the limit of %d KiB", backend, maxReplyHeaders>>10)
+		return model.Errorf(model.BackendError, "backend.sent_headers_larger_than", "%s sent headers larger than the limit of %d KiB", backend, maxReplyHeaders>>10)
 	case broken || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-		return model.Errorf(model.BackendError, "%s closed the connection before its reply was complete; the call may have run", backend)
+		return model.Errorf(model.BackendError, "backend.closed_connection_before_reply", "%s closed the connection before its reply was complete; the call may have run", backend)
 	default: // The parser's own message quotes the reply.
-		return model.Errorf(model.BackendError, "%s sent a reply that is not valid HTTP; the call may have run", backend)
+		return model.Errorf(model.BackendError, "backend.sent_reply_not_valid", "%s sent a reply that is not valid HTTP; the call may have run", backend)
 	}
 }
 
@@ -82,7 +82,7 @@ func (t *httpTool) refusal(resp *fasthttp.Response, body []byte) error {
 	if quoted != "" {
 		message += "\n" + strings.ToValidUTF8(quoted, "\uFFFD")
 	}
-	return model.Errorf(model.BackendError, "%s", message)
+	return model.Errorf(model.BackendError, "backend.quoted", "%s", message)
 }
 
 func statusLine(status int) string {

@@ -43,10 +43,10 @@ func readFile(argument string, value gjson.Result) (f file, err error) {
 		f.content, err = base64.StdEncoding.DecodeString(encoded)
 	}
 	if err != nil || value.Type != gjson.String {
-		return f, model.Invalid(argument, "should be a file's content in Base64, or data:TYPE;name=NAME;base64,CONTENT")
+		return f, model.Invalid(argument, "backend.should_file_content_base64", "should be a file's content in Base64, or data:TYPE;name=NAME;base64,CONTENT")
 	}
 	if strings.ContainsAny(f.name, `/\`) {
-		return f, model.Invalid(argument, "should name a file without a folder")
+		return f, model.Invalid(argument, "backend.should_name_file_without", "should name a file without a folder")
 	}
 	f.mediaType = cmp.Or(f.mediaType, http.DetectContentType(f.content))
 	return f, nil

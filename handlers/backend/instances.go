@@ -75,7 +75,7 @@ func draw(members []*member, eligible func(*member) bool) (chosen *member) {
 func CheckService(service *model.FixedService) error {
 	service.Group, service.Name = cmp.Or(strings.TrimSpace(service.Group), defaultServiceGroup), strings.TrimSpace(service.Name)
 	if service.Name == "" {
-		return model.Invalid("name", "must not be empty")
+		return model.Invalid("name", "backend.empty", "must not be empty")
 	}
 	_, err := parseInstances(service.Addresses)
 	return err
@@ -88,15 +88,15 @@ func parseInstances(lines []string) ([]model.Instance, error) {
 		host, weight, weighted := strings.Cut(strings.Join(strings.Fields(line), " "), " weight=")
 		address, ok := hostPort(host)
 		if !ok { // Not quoted: a URL pasted here may hold a password.
-			return nil, model.Invalid(field, "should be host:port, such as 10.0.0.7:8080 or 10.0.0.7:8080 weight=3")
+			return nil, model.Invalid(field, "backend.service_address", "should be host:port, such as 10.0.0.7:8080 or 10.0.0.7:8080 weight=3")
 		}
 		if seen[address] {
-			return nil, model.Invalid(field, "%s is listed twice", address)
+			return nil, model.Invalid(field, "backend.listed_twice", "%s is listed twice", address)
 		}
 		instances[i], seen[address] = model.Instance{Address: address, Weight: 1}, true
 		if weighted {
 			if instances[i].Weight, _ = strconv.ParseFloat(weight, 64); !(instances[i].Weight > 0 && instances[i].Weight <= maxWeight) {
-				return nil, model.Invalid(field, "should have a weight above 0 and at most %d", maxWeight)
+				return nil, model.Invalid(field, "backend.service_weight", "should have a weight above 0 and at most %d", maxWeight)
 			}
 		}
 	}

@@ -20,11 +20,11 @@ func checkPartType(field string, p model.Placement, convert model.ConvertType) e
 		return nil
 	}
 	if p.In != model.InBody || convert != model.ConvertMultipart || (p.Style != "" && p.Style != model.StyleFile) {
-		return model.Invalid(field, "has a contentType, which applies only to a part of a multipart form, with the style file or none")
+		return model.Invalid(field, "backend.contenttype_applies_only_part", "has a contentType, which applies only to a part of a multipart form, with the style file or none")
 	}
 	for allowed := range strings.SplitSeq(p.ContentType, ",") {
 		if !isMediaType(allowed) {
-			return model.Invalid(field, "should have media types as its contentType, such as image/png, image/jpeg")
+			return model.Invalid(field, "backend.should_media_types_contenttype", "should have media types as its contentType, such as image/png, image/jpeg")
 		}
 	}
 	return nil
@@ -104,7 +104,7 @@ func (m multipartForm) addFiles(f field) error {
 		}
 		mediaType := partType(f.placement.ContentType, upload.mediaType)
 		if mediaType == "" {
-			return model.Invalid(f.name, "should be a file of type %s, not %s; give it as data:TYPE;base64,CONTENT", f.placement.ContentType, upload.mediaType)
+			return model.Invalid(f.name, "backend.should_file_type_not", "should be a file of type %s, not %s; give it as data:TYPE;base64,CONTENT", f.placement.ContentType, upload.mediaType)
 		}
 		m.write(multipart.FileContentDisposition(f.wireName, cmp.Or(upload.name, f.wireName)), mediaType, upload.content)
 	}

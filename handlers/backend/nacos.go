@@ -41,15 +41,15 @@ func CheckNacos(n *model.Nacos) error {
 	parsed, err := url.Parse(n.URL)
 	switch {
 	case err != nil || !isHTTP(parsed.Scheme) || parsed.Hostname() == "" || strings.ContainsAny(n.URL, "?#,"):
-		return model.Invalid("url", "should be one address, such as http://nacos.internal:8848")
+		return model.Invalid("url", "backend.nacos_url", "should be one address, such as http://nacos.internal:8848")
 	case parsed.User != nil:
-		return model.Invalid("url", "must not hold a user name or password; they have fields of their own")
+		return model.Invalid("url", "backend.nacos_url_user", "must not hold a user name or password; they have fields of their own")
 	case n.Username == "" && n.Password != "":
-		return model.Invalid("username", "is required with a password")
+		return model.Invalid("username", "backend.nacos_no_user", "is required with a password")
 	case n.Username != "" && n.Password == "":
-		return model.Invalid("password", "is required with a user name")
+		return model.Invalid("password", "backend.nacos_no_password", "is required with a user name")
 	case n.Refresh != 0 && time.Duration(n.Refresh) < minRefresh:
-		return model.Invalid("refresh", "should be at least %s", minRefresh)
+		return model.Invalid("refresh", "backend.at_least", "should be at least %s", minRefresh)
 	}
 	return nil
 }
@@ -87,7 +87,7 @@ func (c *Client) newNacos(access NacosAccess) *nacos {
 func (c *Client) ProbeNacos(ctx context.Context, access NacosAccess) error {
 	_, err := c.newNacos(access).instances(ctx, model.ServiceKey{Group: defaultServiceGroup, Name: "catflap-probe"})
 	if err != nil {
-		return model.Errorf(model.BackendError, "%v", err)
+		return model.Errorf(model.BackendError, "backend.quoted_too", "%v", err)
 	}
 	return nil
 }
@@ -177,7 +177,7 @@ func (n *nacos) signIn(ctx context.Context) (*nacosSession, error) {
 	})
 	switch {
 	case isDenial(err):
-		n.session = &nacosSession{refusal: errors.New("the registry refused the user name or password"), until: now.Add(signInPause)}
+		n.session = &nacosSession{refusal: model.Problemf("backend.nacos_sign_in", "the registry refused the user name or password"), until: now.Add(signInPause)}
 	case err != nil:
 		return nil, err
 	case reply.Token == "":
@@ -222,7 +222,7 @@ func isDenial(err error) bool {
 	return status == http.StatusUnauthorized || status == http.StatusForbidden
 }
 
-var errNotNacos = errors.New("the reply is not that of a Nacos open API; check that the URL is not its console's")
+var errNotNacos = model.Problemf("backend.nacos_foreign", "the reply is not that of a Nacos open API; check that the URL is not its console's")
 
 func (n *nacos) ask(ctx context.Context, method, path, token, form string, reply any) error {
 	request, err := http.NewRequestWithContext(ctx, method, n.base+path, strings.NewReader(form))
@@ -243,9 +243,9 @@ func (n *nacos) ask(ctx context.Context, method, path, token, form string, reply
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("the registry did not answer within %s", nacosTimeout)
+		return model.Problemf("backend.nacos_late", "the registry did not answer within %s", nacosTimeout)
 	case err != nil:
-		return fmt.Errorf("the registry could not be reached: %s", reason(cmp.Or(errors.Unwrap(err), err)))
+		return model.Problemf("backend.nacos_unreachable", "the registry could not be reached: %s", reason(cmp.Or(errors.Unwrap(err), err)))
 	case response.StatusCode != http.StatusOK:
 		return nacosStatus(response.StatusCode)
 	case json.Unmarshal(body, reply) != nil:

@@ -29,11 +29,11 @@ func checkOAuth(oauth *model.OAuth) error {
 	a, err := parseAddress(&model.RouteRule{URL: oauth.TokenURL})
 	switch {
 	case err != nil || a.discovered || a.user != nil || strings.Contains(oauth.TokenURL, "{{"):
-		return model.Invalid("oauth.tokenUrl", "should be a full URL with no password in it, as in https://auth.example.com/token")
+		return model.Invalid("oauth.tokenUrl", "backend.route_token_url", "should be a full URL with no password in it, as in https://auth.example.com/token")
 	case oauth.ClientID == "":
-		return model.Invalid("oauth.clientId", "is required")
+		return model.Invalid("oauth.clientId", "backend.required", "is required")
 	case oauth.ClientSecret == "":
-		return model.Invalid("oauth.clientSecret", "is required")
+		return model.Invalid("oauth.clientSecret", "backend.required", "is required")
 	}
 	return nil
 }
@@ -85,11 +85,11 @@ func (g *grant) authorize(ctx context.Context, req *fasthttp.Request) error {
 		select {
 		case renewed := <-g.renewal.DoChan("", func() (any, error) { return g.renew(context.WithoutCancel(ctx)) }):
 			if renewed.Err != nil {
-				return model.Errorf(model.BackendError, "the call was not sent, because no OAuth token was issued: %s", op.Coded(renewed.Err).Message)
+				return model.Errorf(model.BackendError, "backend.call_not_sent_because", "the call was not sent, because no OAuth token was issued: %s", op.Coded(renewed.Err).Message)
 			}
 			t = renewed.Val.(*token)
 		case <-ctx.Done():
-			return model.Errorf(model.Cancelled, "the call was cancelled")
+			return model.Errorf(model.Cancelled, "backend.call_cancelled", "the call was cancelled")
 		}
 	}
 	req.Header.Del("Authorization")
@@ -111,7 +111,7 @@ func (g *grant) renew(ctx context.Context) (*token, error) {
 	}
 	t, life := &token{value: answer.Get("access_token").String()}, tokenLife
 	if t.value == "" || !httpguts.ValidHeaderFieldValue(t.value) {
-		return nil, model.Errorf(model.BackendError, "the token URL's reply has no usable access_token")
+		return nil, model.Errorf(model.BackendError, "backend.token_url_reply_no", "the token URL's reply has no usable access_token")
 	}
 	if seconds := answer.Get("expires_in").Int(); seconds > 0 {
 		life = time.Duration(min(seconds, 1<<30)) * time.Second

@@ -38,7 +38,7 @@ func (t *httpTool) send(ctx context.Context, to origin, by deadlines, req *fasth
 			return nil
 		}
 		if redirects == maxRedirects {
-			return model.Errorf(model.BackendError, "the backend redirected more than %d times", maxRedirects)
+			return model.Errorf(model.BackendError, "backend.backend_redirected_more_than", "the backend redirected more than %d times", maxRedirects)
 		}
 		if p.relayed() {
 			req.Header.SetRequestURI(strings.TrimPrefix(string(req.Header.RequestURI()), to.String()))
@@ -58,11 +58,11 @@ func (t *httpTool) redirect(from origin, req *fasthttp.Request, resp *fasthttp.R
 		next, err = next.Parse(string(resp.Header.Peek("Location")))
 	}
 	if err != nil {
-		return from, model.Errorf(model.BackendError, "the backend answered %s with a Location that is not a URL", statusLine(status))
+		return from, model.Errorf(model.BackendError, "backend.backend_answered_location_not", "the backend answered %s with a Location that is not a URL", statusLine(status))
 	}
 	to := originOf(next)
 	if !mayRedirect(from, to) {
-		return from, model.Errorf(model.BackendError, "the backend answered %s, leading to %s; redirects must stay on the same host and port",
+		return from, model.Errorf(model.BackendError, "backend.backend_answered_leading_redirects", "the backend answered %s, leading to %s; redirects must stay on the same host and port",
 			statusLine(status), t.scrub(to.String()))
 	}
 	req.Header.SetRequestURI(escapeLiteral(next.RequestURI()))
@@ -71,7 +71,7 @@ func (t *httpTool) redirect(from origin, req *fasthttp.Request, resp *fasthttp.R
 	}
 	// Following with a GET, as browsers do, would report success for a write that never happened.
 	if status == http.StatusMovedPermanently || to != from {
-		return from, model.Errorf(model.BackendError, "the backend answered %s to a %s, leading to %s; correct the route's URL",
+		return from, model.Errorf(model.BackendError, "backend.backend_answered_leading_correct", "the backend answered %s to a %s, leading to %s; correct the route's URL",
 			statusLine(status), t.rule.Method, t.scrub(to.String()+next.EscapedPath()))
 	}
 	req.Header.SetMethod(http.MethodGet)

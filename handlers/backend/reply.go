@@ -65,7 +65,7 @@ func decode(resp *fasthttp.Response) (body []byte, mediaType string, err error) 
 		if body, err = resp.BodyUncompressedWithLimit(maxReply); errors.Is(err, fasthttp.ErrBodyTooLarge) {
 			return nil, "", tooLarge()
 		} else if err != nil {
-			return nil, "", model.Errorf(model.BackendError, "the backend's reply could not be decompressed as %.20q", coding)
+			return nil, "", model.Errorf(model.BackendError, "backend.backend_reply_could_not", "the backend's reply could not be decompressed as %.20q", coding)
 		}
 	}
 	contentType := string(resp.Header.ContentType())

@@ -94,12 +94,12 @@ func (d *draft) path() ([]byte, error) {
 			placement := d.rule.Arguments[a.name]
 			escaped := spell(a.value, placement, escape)
 			if escaped == "" {
-				return nil, model.Invalid(a.name, "is required and must not be empty: it is part of the URL's path")
+				return nil, model.Invalid(a.name, "backend.required_must_not_empty", "is required and must not be empty: it is part of the URL's path")
 			}
 			path, blamed = append(append(path, pathPrefix(a, placement)...), escaped...), a.name
 		}
 		if blamed != "" && climbs(string(path[start:])) {
-			return nil, model.Invalid(blamed, "must not be . or hold .. as a step of a path")
+			return nil, model.Invalid(blamed, "backend.must_not_hold_step", "must not be . or hold .. as a step of a path")
 		}
 	}
 	return path, nil
@@ -151,7 +151,7 @@ func (d *draft) place(a argument) error {
 			placement.In = model.InQuery
 		}
 		if d.taken[model.Placement{In: placement.In, Name: name}] {
-			return model.Invalid(a.name, "is not a known field")
+			return model.Invalid(a.name, "backend.unknown_field", "is not a known field")
 		}
 	}
 	switch placement.In {
@@ -160,7 +160,7 @@ func (d *draft) place(a argument) error {
 	case model.InHeader:
 		value := spell(a.value, placement, strings.TrimSpace)
 		if !httpguts.ValidHeaderFieldValue(value) {
-			return model.Invalid(a.name, "must not hold line breaks or other control characters: it is sent as a header")
+			return model.Invalid(a.name, "backend.must_not_hold_line", "must not hold line breaks or other control characters: it is sent as a header")
 		}
 		if a.value.Type != gjson.Null {
 			d.req.Header.Set(name, value)
@@ -188,14 +188,14 @@ func (d *draft) placeInQuery(name string, a argument, placement model.Placement)
 		fixed = fixed || pair.name == name
 	}
 	if fixed {
-		return model.Invalid(a.name, "is set by the tool's URL, and cannot be given")
+		return model.Invalid(a.name, "backend.set_tool_url_cannot", "is set by the tool's URL, and cannot be given")
 	}
 	if placement.Explode && placement.Style != model.StyleDeep && a.value.IsObject() {
 		// Its members become parameters, which must not stand in for the URL's or another argument's.
 		for _, member := range members(a.value) {
 			if (member.name != name && d.taken[model.Placement{In: model.InQuery, Name: member.name}] && d.lookup(member.name).value.Exists()) ||
 				slices.ContainsFunc(d.address.query, func(pair queryTemplate) bool { return pair.name == member.name }) {
-				return model.Invalid(a.name+"."+member.name, "is already set in the query, and cannot be given here")
+				return model.Invalid(a.name+"."+member.name, "backend.already_set_query_cannot", "is already set in the query, and cannot be given here")
 			}
 		}
 	}
@@ -212,7 +212,7 @@ func (d *draft) appendPairs(dst []byte, f field) ([]byte, error) {
 	})
 	if len(dst) == before && f.value.Type == gjson.JSON && len(members(f.value)) > 0 &&
 		slices.Contains(texts(gjson.GetBytes(d.info.Schema.JSON(), "required")), f.name) {
-		return nil, model.Invalid(f.name, "is required, and must hold a value other than null, [] or {}")
+		return nil, model.Invalid(f.name, "backend.required_must_hold_value", "is required, and must hold a value other than null, [] or {}")
 	}
 	return dst, nil
 }

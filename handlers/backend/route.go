@@ -32,11 +32,11 @@ func checkRoute(rule *model.RouteRule) (*address, error) {
 		return nil, err
 	}
 	if a.discovered && rule.ServiceName == "" {
-		return nil, model.Invalid("url", "has no host, so serviceName must name the service to call")
+		return nil, model.Invalid("url", "backend.route_no_host", "has no host, so serviceName must name the service to call")
 	}
 	rule.Method = cmp.Or(strings.ToUpper(strings.TrimSpace(rule.Method)), http.MethodGet)
 	if !slices.Contains(methods, rule.Method) {
-		return nil, model.Invalid("method", "should be one of %s", strings.Join(methods, ", "))
+		return nil, model.Invalid("method", "backend.should_one", "should be one of %s", strings.Join(methods, ", "))
 	}
 	switch rule.ConvertType = model.ConvertType(strings.ToUpper(string(rule.ConvertType))); rule.ConvertType {
 	case "":
@@ -45,10 +45,10 @@ func checkRoute(rule *model.RouteRule) (*address, error) {
 		}
 	case model.ConvertNone, model.ConvertCustom, model.ConvertForm, model.ConvertURL, model.ConvertMultipart:
 	default:
-		return nil, model.Invalid("convertType", "should be NONE, CUSTOM, JSON_TO_FORM, JSON_TO_URL or JSON_TO_MULTIPART")
+		return nil, model.Invalid("convertType", "backend.should_none_custom_json", "should be NONE, CUSTOM, JSON_TO_FORM, JSON_TO_URL or JSON_TO_MULTIPART")
 	}
 	if rule.Timeout < 0 {
-		return nil, model.Invalid("timeout", "must not be negative")
+		return nil, model.Invalid("timeout", "backend.negative", "must not be negative")
 	}
 	return a, cmp.Or(checkHeaders(rule), checkMediaTypes(rule), checkPlacements(rule, a), checkOAuth(rule.OAuth))
 }
@@ -66,11 +66,11 @@ func checkHeaders(rule *model.RouteRule) error {
 			return err
 		}
 		if seen[canonical] {
-			return model.Invalid("additionHeaders", "has %s twice", canonical)
+			return model.Invalid("additionHeaders", "backend.route_header_twice", "has %s twice", canonical)
 		}
 		seen[canonical] = true
 		if !httpguts.ValidHeaderFieldValue(strings.TrimSpace(rule.AdditionHeaders[name])) {
-			return model.Invalid("additionHeaders", "has a line break or other control character in the value of %s", name)
+			return model.Invalid("additionHeaders", "backend.route_header_value", "has a line break or other control character in the value of %s", name)
 		}
 	}
 	for _, name := range rule.ForwardHeaders {
@@ -83,10 +83,10 @@ func checkHeaders(rule *model.RouteRule) error {
 
 func checkHeaderName(field, name string) error {
 	if !httpguts.ValidHeaderFieldName(name) { // Not quoted: it is often a whole "Name: secret" line.
-		return model.Invalid(field, "has a header name that is empty, or holds a space, colon or other such character")
+		return model.Invalid(field, "backend.route_header_name", "has a header name that is empty, or holds a space, colon or other such character")
 	}
 	if name = http.CanonicalHeaderKey(name); name == "Host" || slices.Contains(framingHeaders, name) {
-		return model.Invalid(field, "cannot set %s, which belongs to the connection", name)
+		return model.Invalid(field, "backend.route_header_reserved", "cannot set %s, which belongs to the connection", name)
 	}
 	return nil
 }
@@ -102,7 +102,7 @@ func checkPlacements(rule *model.RouteRule, a *address) error {
 		switch placement.In {
 		case model.InPath:
 			if !slices.ContainsFunc(a.path, func(t template) bool { return t.uses(argument) || t.uses(name) }) {
-				return model.Invalid(field, "goes in the path, but the URL's path has no {{%s}}", name)
+				return model.Invalid(field, "backend.goes_path_url_path", "goes in the path, but the URL's path has no {{%s}}", name)
 			}
 		case model.InHeader:
 			if err := checkHeaderName(field, name); err != nil {
@@ -110,7 +110,7 @@ func checkPlacements(rule *model.RouteRule, a *address) error {
 			}
 		case model.InCookie:
 			if !httpguts.ValidHeaderFieldName(name) {
-				return model.Invalid(field, "needs a cookie name without spaces or punctuation")
+				return model.Invalid(field, "backend.route_cookie_name", "needs a cookie name without spaces or punctuation")
 			}
 		case model.InQuery:
 		case model.InBody:
@@ -118,11 +118,11 @@ func checkPlacements(rule *model.RouteRule, a *address) error {
 		case model.AsBody:
 			wholeBodies++
 		default:
-			return model.Invalid(field+".in", "should be path, query, header, cookie, body or wholeBody")
+			return model.Invalid(field+".in", "backend.should_path_query_header", "should be path, query, header, cookie, body or wholeBody")
 		}
 	}
 	if wholeBodies > 0 && wholeBodies+bodyMembers > 1 {
-		return model.Invalid("arguments", "has one argument as the whole body, so no other can go in the body")
+		return model.Invalid("arguments", "backend.route_whole_body", "has one argument as the whole body, so no other can go in the body")
 	}
 	return nil
 }

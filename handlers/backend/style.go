@@ -29,17 +29,17 @@ func checkStyle(field string, p model.Placement, convert model.ConvertType) erro
 	isForm := convert == model.ConvertForm || convert == model.ConvertMultipart
 	switch {
 	case p.Style == "" && p.Explode:
-		return model.Invalid(field, "is required with explode")
+		return model.Invalid(field, "backend.required_explode", "is required with explode")
 	case p.Style == "":
 		return nil
 	case p.Style != model.StyleJSON && delimiters[p.Style] == "" && !slices.Contains(stylesOf[p.In], p.Style):
-		return model.Invalid(field, "%s does not apply in the %s", p.Style, p.In)
+		return model.Invalid(field, "backend.route_style_place", "%s does not apply in the %s", p.Style, p.In)
 	case p.In == model.InBody && p.Style == model.StyleFile && convert != model.ConvertMultipart:
-		return model.Invalid(field, "file needs the convertType JSON_TO_MULTIPART, or an argument that is the wholeBody")
+		return model.Invalid(field, "backend.route_style_file", "file needs the convertType JSON_TO_MULTIPART, or an argument that is the wholeBody")
 	case p.In == model.InBody && !isForm:
-		return model.Invalid(field, "applies to the members of a form, and this body is JSON")
+		return model.Invalid(field, "backend.route_style_json", "applies to the members of a form, and this body is JSON")
 	case p.In == model.AsBody && isForm:
-		return model.Invalid(field, "does not apply to a whole form")
+		return model.Invalid(field, "backend.does_not_apply_whole", "does not apply to a whole form")
 	}
 	return nil
 }

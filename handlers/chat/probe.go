@@ -72,7 +72,7 @@ func (in TestModel) Run(ctx context.Context, s *Service, r *op.Request) (Tested,
 		err = r.Write(context.WithoutCancel(ctx), func(tx *db.Tx) (string, error) { return m.Model, tx.RecordUsage(r.Namespace(), usageOf(&m, answer)) })
 	}
 	if failure != nil {
-		return Tested{}, model.Errorf(model.BackendError, "%v", failure)
+		return Tested{}, model.Errorf(model.BackendError, "chat.quoted", "%v", failure)
 	}
 	return tested, err
 }
@@ -96,7 +96,7 @@ func (in ListEndpointModels) Run(ctx context.Context, s *Service, r *op.Request)
 	defer cancel()
 	names, err := endpoint.Models(ctx)
 	if err != nil {
-		return EndpointModels{}, model.Errorf(model.BackendError, "%v", err)
+		return EndpointModels{}, model.Errorf(model.BackendError, "chat.quoted", "%v", err)
 	}
 	return EndpointModels{names}, nil
 }

@@ -59,7 +59,7 @@ func (in Reply) Run(ctx context.Context, s *Service, r *op.Request) (Written, er
 			}
 			return nil, tx.AddMessage(r.Namespace(), session.ID, &model.Message{Role: model.FromUser, Content: in.Content, Sender: sender, Source: "web"})
 		} else if last.Role != model.FromUser {
-			return nil, model.Invalid("content", "must not be empty")
+			return nil, model.Invalid("content", "chat.empty", "must not be empty")
 		}
 		return nil, nil
 	})
@@ -77,7 +77,7 @@ func (Regenerate) Spec() op.Spec {
 func (in Regenerate) Run(ctx context.Context, s *Service, r *op.Request) (Written, error) {
 	return s.begin(ctx, r, in.SessionID, in.Manner, func(tx *db.Tx, session *model.Session, last *model.Turn) (replaces []string, err error) {
 		if last.ID != in.MessageID || last.Role != model.FromAssistant {
-			return nil, model.Errorf(model.Conflict, "only the chat's last reply can be regenerated")
+			return nil, model.Errorf(model.Conflict, "chat.chat_not_last", "only the chat's last reply can be regenerated")
 		}
 		if last.Reply != nil {
 			replaces = slices.Clone(last.Reply.Replaces)
@@ -106,7 +106,7 @@ func (s *Service) begin(ctx context.Context, r *op.Request, sessionID string, ma
 		if err != nil {
 			return "", err
 		} else if manner.Server != "" && session.Mode != model.ModeAgent {
-			return "", model.Invalid("server", "is only for a chat in agent mode")
+			return "", model.Invalid("server", "chat.only_chat_agent_mode", "is only for a chat in agent mode")
 		} else if err := s.closeLatest(tx, &session); err != nil {
 			return "", err
 		}
@@ -145,7 +145,7 @@ func (s *Service) closeLatest(tx *db.Tx, session *model.Session) error {
 		return err
 	}
 	if s.freshen(&latest); latest.Is(model.ReplyWriting) {
-		return model.Errorf(model.Conflict, "a reply is still being written; wait for it, or stop it")
+		return model.Errorf(model.Conflict, "chat.chat_busy", "a reply is still being written; wait for it, or stop it")
 	} else if latest.Is(model.ReplyAsking) {
 		latest.Reply.State = model.ReplyStopped
 	}
@@ -217,7 +217,7 @@ func (in Decide) Run(ctx context.Context, s *Service, r *op.Request) (Written, e
 	var turn model.Turn
 	readAsking := func(tx *db.Tx) (err error) {
 		if session, turn, err = readTurn(tx, r.Namespace(), in.MessageRef); err == nil && (!turn.Is(model.ReplyAsking) || turn.Reply.NextUse().ID != in.CallID) {
-			return model.Errorf(model.Conflict, "this call is no longer waiting for a decision")
+			return model.Errorf(model.Conflict, "chat.chat_decided", "this call is no longer waiting for a decision")
 		}
 		return err
 	}

@@ -81,7 +81,7 @@ func (s *Service) Close() {
 func (s *Service) endpoint(m *model.AIModel) (chatmodel.Endpoint, error) {
 	key, err := s.store.RevealKey(m)
 	if err != nil {
-		err = model.Errorf(model.BackendError, "the stored API key cannot be decrypted; enter it again")
+		err = model.Errorf(model.BackendError, "chat.model_key_unreadable", "the stored API key cannot be decrypted; enter it again")
 	}
 	return chatmodel.Endpoint{HTTP: s.http, BaseURL: m.BaseURL, Key: key}, err
 }
@@ -143,7 +143,7 @@ func (s *Service) watch(ctx context.Context, r *op.Request, ref agent.MessageRef
 // byPerson keeps keys out, and with them a model, whose calls have a key's standing: it must not approve its own.
 func byPerson(r *op.Request) error {
 	if !r.Caller.Roaming {
-		return model.Errorf(model.PermissionDenied, "only a person can do this, in the console or on the command line")
+		return model.Errorf(model.PermissionDenied, "chat.only_person_can_do", "only a person can do this, in the console or on the command line")
 	}
 	return nil
 }

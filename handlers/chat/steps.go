@@ -21,7 +21,7 @@ const (
 	longWait   = time.Minute
 )
 
-var errEmpty = errors.New("the model's answer was empty")
+var errEmpty = model.Problemf("chat.model_empty", "the model's answer was empty")
 
 // work makes the calls that are due and asks a model, in turn, and returns the state that this ends in.
 func (w *writer) work(ctx context.Context) (model.ReplyState, error) {
@@ -42,7 +42,7 @@ func (w *writer) work(ctx context.Context) (model.ReplyState, error) {
 			return model.ReplyAsking, err
 		}
 		if len(models) == 0 {
-			return "", model.Errorf(model.Conflict, noModel)
+			return "", model.Errorf(model.Conflict, "chat.no_model", noModel)
 		}
 		answer, err := w.askInTurn(ctx, &models, p)
 		switch {

@@ -53,7 +53,7 @@ func (s *Service) openTools(ctx context.Context, person *op.Caller, server strin
 		box.offered, box.byFunction[offer.Function.Name] = append(box.offered, offer), tool
 	}
 	if len(box.offered) > chatmodel.MaxTools {
-		return nil, model.Errorf(model.InvalidInput, "the server has %d tools, and a model takes at most %d; choose a smaller one", len(box.offered), chatmodel.MaxTools)
+		return nil, model.Errorf(model.InvalidInput, "chat.chat_too_many_tools", "the server has %d tools, and a model takes at most %d; choose a smaller one", len(box.offered), chatmodel.MaxTools)
 	}
 	return box, nil
 }

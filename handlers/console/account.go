@@ -41,7 +41,7 @@ func (v *visit) passwordRepeated(f *web.Form) bool {
 		return true
 	}
 	f.Values = v.r.PostForm
-	return v.accept(f, model.Invalid("repeat", "does not match the password"))
+	return v.accept(f, model.Invalid("repeat", "console.repeat", "does not match the password"))
 }
 
 func setUp(v *visit) error {

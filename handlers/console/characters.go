@@ -94,11 +94,11 @@ func changePortrait(v *visit, found agent.CharacterResult) error {
 func storePortrait(v *visit) error {
 	file, header, err := v.r.FormFile("image")
 	if err != nil {
-		return model.Invalid("image", "is required")
+		return model.Invalid("image", "console.required", "is required")
 	}
 	defer file.Close()
 	if header.Size == 0 { // To the operation, no bytes mean that the picture is to go.
-		return model.Invalid("image", "must not be empty")
+		return model.Invalid("image", "console.empty", "must not be empty")
 	}
 	image, err := io.ReadAll(file)
 	if err == nil {

@@ -59,7 +59,7 @@ func New(config Config) *Console {
 		c.router.Handle(route.Path, c.serve(route)).Methods(slices.Clone(route.Methods)...) // It writes to its argument.
 	}
 	c.router.NotFoundHandler = c.serve(Route{Scope: Anyone, handle: func(v *visit) error {
-		return model.Errorf(model.NotFound, "there is no page at %s", v.r.URL.Path)
+		return model.Errorf(model.NotFound, "console.no_page", "there is no page at %s", v.r.URL.Path)
 	}})
 	c.router.MethodNotAllowedHandler = c.router.NotFoundHandler
 	return c
@@ -106,7 +106,7 @@ func (v *visit) follow(route Route) error {
 	case user == nil:
 		return v.askToSignIn()
 	case !admits(route.Scope, user):
-		return model.Errorf(model.PermissionDenied, "your role does not allow this; ask an administrator")
+		return model.Errorf(model.PermissionDenied, "console.role", "your role does not allow this; ask an administrator")
 	}
 	if err := v.readForm(route); err != nil {
 		return err

@@ -34,14 +34,14 @@ func setField(input any, name string, value fieldValue) error {
 	}
 	kind := pointedTo(field.Type()).Kind()
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && semantic.Err != nil && readsText(field.Type()) {
-		return model.Invalid(name, "%s", semantic.Err)
+		return model.Invalid(name, "console.quoted", "%s", semantic.Err)
 	} else if kind >= reflect.Int && kind <= reflect.Uint64 {
-		return model.Invalid(name, "should be a whole number")
+		return model.Invalid(name, "console.whole_number", "should be a whole number")
 	} else if kind == reflect.Float64 {
-		return model.Invalid(name, "should be a number")
+		return model.Invalid(name, "console.number", "should be a number")
 	}
 	_, reason, _ := strings.Cut(err.Error(), ": ")
-	return model.Invalid(name, "cannot be read: %s", reason)
+	return model.Invalid(name, "console.unreadable", "cannot be read: %s", reason)
 }
 
 func (value fieldValue) asJSON(target reflect.Type) (jsontext.Value, error) {

@@ -32,9 +32,9 @@ func (v *visit) readForm(route Route) error {
 
 func formError(err error) error {
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return model.Errorf(model.InvalidInput, "the form is larger than the limit of %g MiB", float64(tooLarge.Limit)/(1<<20))
+		return model.Errorf(model.InvalidInput, "console.form_too_large", "the form is larger than the limit of %g MiB", float64(tooLarge.Limit)/(1<<20))
 	} else if err != nil && !errors.Is(err, http.ErrNotMultipart) {
-		return model.Errorf(model.InvalidInput, "the form cannot be read: %v", err)
+		return model.Errorf(model.InvalidInput, "console.form_cannot_read", "the form cannot be read: %v", err)
 	}
 	return nil
 }

@@ -74,7 +74,7 @@ func (v *visit) readUpload() (files []*imports.File, err error) {
 			files = append(files, imports.InMemory(name, content))
 		}
 	}
-	return nil, model.Invalid("files", "are more than the limit of %d", imports.MaxFiles)
+	return nil, model.Invalid("files", "console.import_too_many", "are more than the limit of %d", imports.MaxFiles)
 }
 
 // streamProgress sends comments that static/js/import.js reads, for as long as run takes.

@@ -61,7 +61,7 @@ func importOpenAPI(v *visit) error {
 	}
 	content, err := unpack(posted.Document)
 	if err != nil {
-		return model.Errorf(model.InvalidInput, "the form has lost its document; choose it again")
+		return model.Errorf(model.InvalidInput, "console.form_lost_document_choose", "the form has lost its document; choose it again")
 	}
 	file := imports.InMemory(posted.Name, content)
 	file.URL = posted.Source

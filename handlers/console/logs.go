@@ -128,9 +128,9 @@ func editCallRetention(v *visit) error {
 		// To the operation, a zero is a limit that was left out.
 		switch {
 		case in.Days == 0:
-			err = model.Invalid("days", "should be at least 1")
+			err = model.Invalid("days", "console.should_least_1", "should be at least 1")
 		case in.MiB == 0:
-			err = model.Invalid("mib", "should be at least 1")
+			err = model.Invalid("mib", "console.should_least_1", "should be at least 1")
 		default:
 			_, err = do(v, in)
 		}

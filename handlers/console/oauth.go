@@ -53,7 +53,7 @@ func readScopeFields(f *web.Form, issuer *model.Issuer) error {
 		}
 	}
 	if len(issuer.Scopes) == 0 { // The operation would fill in its default, which this form shows as cleared.
-		return model.Invalid("scopes."+string(model.ToolsCall), "give at least one scope, or no token can do anything")
+		return model.Invalid("scopes."+string(model.ToolsCall), "console.oauth_no_scope", "give at least one scope, or no token can do anything")
 	}
 	return nil
 }

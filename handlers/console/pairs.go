@@ -31,11 +31,11 @@ func (rows pairRows) gather(list string) (map[string]string, error) {
 	for i, row := range rows {
 		name, control := strings.TrimSpace(row.Name), fmt.Sprintf("%s.%d.name", list, i)
 		if _, repeated := values[name]; repeated {
-			return nil, model.Invalid(control, "is already taken")
+			return nil, model.Invalid(control, "console.taken", "is already taken")
 		} else if name != "" {
 			values[name] = row.Value
 		} else if row.Value != "" && row.Value != model.Masked {
-			return nil, model.Invalid(control, "must not be empty")
+			return nil, model.Invalid(control, "console.empty", "must not be empty")
 		}
 	}
 	return values, nil

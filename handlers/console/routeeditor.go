@@ -63,7 +63,7 @@ func (in *routeInput) gather() error {
 		if row.In != "" {
 			places[row.Argument] = placement
 		} else if row.Name != "" {
-			return model.Invalid(fmt.Sprintf("places.%d.in", i), "is needed to send the argument under another name")
+			return model.Invalid(fmt.Sprintf("places.%d.in", i), "console.route_needs_place", "is needed to send the argument under another name")
 		}
 	}
 	in.RouteRule.AdditionHeaders, in.RouteRule.Arguments = headers, places

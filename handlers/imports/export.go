@@ -67,7 +67,7 @@ func (in ExportCharacter) Run(ctx context.Context, _ *Service, r *op.Request) (o
 	if card := tavern.WriteCard(&c, book); in.Format == "json" {
 		out.JSON = card
 	} else if out.PNG, err = tavern.JoinPNG(card, avatar.Image); err != nil {
-		return out, model.Errorf(model.InvalidInput, "%v; export the card as JSON, or change its avatar", err)
+		return out, model.Errorf(model.InvalidInput, "imports.export_card_json_change", "%v; export the card as JSON, or change its avatar", err)
 	}
 	return out, nil
 }

@@ -81,7 +81,7 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 	sources := slices.Clone(in.Sources)
 	for i, upload := range in.Files {
 		if upload.Text != "" && len(upload.Base64) > 0 {
-			return Report{}, model.Invalid(fmt.Sprintf("files.%d.text", i), "cannot be given together with base64")
+			return Report{}, model.Invalid(fmt.Sprintf("files.%d.text", i), "imports.cannot_given_together_base64", "cannot be given together with base64")
 		}
 		sources = append(sources, InMemory(upload.Name, append(upload.Base64, upload.Text...)))
 	}
@@ -93,7 +93,7 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 		sources = append(sources, file)
 	}
 	if len(sources) == 0 {
-		return Report{}, model.Errorf(model.InvalidInput, "choose some files or a folder first")
+		return Report{}, model.Errorf(model.InvalidInput, "imports.import_no_files", "choose some files or a folder first")
 	}
 	job := &Job{Service: s, Caller: r.Caller, Options: in.Options, DryRun: in.DryRun, progress: in.Progress}
 	if err := job.open(ctx, sources); err != nil {
@@ -127,7 +127,7 @@ func blame(name string, err error) error {
 	if known, ok := errors.AsType[located](err); ok {
 		return known.error
 	}
-	failure := model.Errorf(model.InvalidInput, "%s: %v", name, err)
+	failure := model.Errorf(model.InvalidInput, "imports.quoted", "%s: %v", name, err)
 	if coded, ok := errors.AsType[*model.Error](err); ok {
 		failure.Code, failure.Cause = coded.Code, coded.Cause
 	}

@@ -109,7 +109,7 @@ func (j *Job) offer(ctx context.Context, format Format, file *File) error {
 		return file.failure
 	}
 	if !j.Caller.Scopes.Allow(format.Scope) {
-		return model.Errorf(model.PermissionDenied, "importing %s needs the %s scope", format.Name, format.Scope)
+		return model.Errorf(model.PermissionDenied, "imports.importing_needs_scope", "importing %s needs the %s scope", format.Name, format.Scope)
 	}
 	j.Take(file)
 	write, err := format.Read(ctx, j, file)
@@ -126,7 +126,7 @@ func (j *Job) nothingToImport() error {
 	if skipped := j.report.Changes; len(skipped) > 0 {
 		found = skipped[0].Name + ": " + skipped[0].Reason
 	}
-	return model.Errorf(model.InvalidInput, "nothing to import (%s). Catflap reads %s", found, strings.Join(slices.Compact(names), ", "))
+	return model.Errorf(model.InvalidInput, "imports.import_nothing", "nothing to import (%s). Catflap reads %s", found, strings.Join(slices.Compact(names), ", "))
 }
 
 func (j *Job) write(ctx context.Context, tx *db.Tx) (subject string, err error) {

@@ -26,7 +26,7 @@ func (o *OpenAPIOptions) AddHeaders(lines []string) error {
 	for _, line := range lines {
 		name, value, ok := strings.Cut(line, ":")
 		if !ok {
-			return model.Invalid("headers", "should each be written as Name: value")
+			return model.Invalid("headers", "imports.openapi_header", "should each be written as Name: value")
 		}
 		if o.Headers == nil {
 			o.Headers = map[string]string{}
@@ -81,7 +81,7 @@ func readOpenAPI(ctx context.Context, job *Job, file *File) (Write, error) {
 	options.Source = file.URL
 	server := cmp.Or(job.Options.Server, serverFor(document, file))
 	if !uniqueKey.MatchString(server) {
-		return nil, model.Invalid("server", "should be at most 128 letters, digits, _, - and .")
+		return nil, model.Invalid("server", "imports.should_most_128_letters", "should be at most 128 letters, digits, _, - and .")
 	}
 	tools, err := registry.ToolsOf(ctx, document, options.Options, server)
 	if err != nil {
@@ -98,7 +98,7 @@ func readOpenAPI(ctx context.Context, job *Job, file *File) (Write, error) {
 func (s *Service) fetch(ctx context.Context, caller *op.Caller, address string) (*File, error) {
 	parsed, err := url.Parse(strings.TrimSpace(address))
 	if err != nil || parsed.Host == "" {
-		return nil, model.Invalid("url", "should be a full URL, as in https://api.example.com/openapi.json")
+		return nil, model.Invalid("url", "imports.should_full_url_https", "should be a full URL, as in https://api.example.com/openapi.json")
 	}
 	content, err := s.Registry.Fetch(ctx, caller, address)
 	if err != nil {
@@ -142,7 +142,7 @@ func (in InspectOpenAPI) Run(ctx context.Context, s *Service, r *op.Request) (ou
 	case in.Text != "":
 		out.File = InMemory("openapi", []byte(in.Text))
 	case in.URL == "":
-		return out, model.Errorf(model.InvalidInput, "choose a file or give a URL first")
+		return out, model.Errorf(model.InvalidInput, "imports.openapi_no_document", "choose a file or give a URL first")
 	default:
 		if out.File, err = s.fetch(ctx, r.Caller, in.URL); err != nil {
 			return out, err

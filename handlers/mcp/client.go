@@ -13,9 +13,9 @@ import (
 
 var (
 	errNoWayBack = model.Errorf(model.BackendError,
-		"the tool needs to reach the client, which does not accept text/event-stream")
+		"mcp.tool_needs_reach_client", "the tool needs to reach the client, which does not accept text/event-stream")
 	errCannotAsk = model.Errorf(model.BackendError,
-		"the tool needs to ask the client, which takes a session and a revision before %s", wire.Rev20260728)
+		"mcp.tool_needs_ask_client", "the tool needs to ask the client, which takes a session and a revision before %s", wire.Rev20260728)
 )
 
 // Revision implements op.Client.

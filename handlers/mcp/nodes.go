@@ -42,7 +42,7 @@ func (n *nodes) self() int { return int(n.id.Load()) }
 // reach this one at address. Call it once, after the port is bound and before serving.
 func (g *Gateway) Join(ctx context.Context, id int, address string) error {
 	if id < 0 || id > maxNodeID {
-		return model.Invalid("--node-id", "should be between 1 and %d", maxNodeID)
+		return model.Invalid("--node-id", "mcp.should_between_1", "should be between 1 and %d", maxNodeID)
 	}
 	n := g.nodes
 	id, err := n.claim(ctx, id, address)
@@ -81,7 +81,7 @@ func (n *nodes) claim(ctx context.Context, id int, address string) (int, error) 
 				id++
 			}
 		} else if at := holder(id); at >= 0 {
-			return model.Errorf(model.Conflict, "node id %d belongs to the server at %s; choose another --node-id, "+
+			return model.Errorf(model.Conflict, "mcp.node_id_belongs_server", "node id %d belongs to the server at %s; choose another --node-id, "+
 				"or, if that server has crashed, wait %s", id, live[at].Address, lease)
 		}
 		return tx.SaveNode(model.Node{ID: id, Address: address, Heartbeat: model.Now()})

@@ -65,10 +65,10 @@ func (g *Gateway) authenticateToken(w http.ResponseWriter, r *http.Request, serv
 	if err == nil {
 		return &peer{gateway: g, key: key, door: model.DoorHTTP, header: header}
 	}
-	status, refusal := http.StatusForbidden, model.Errorf(model.PermissionDenied, "%v", err)
+	status, refusal := http.StatusForbidden, model.Errorf(model.PermissionDenied, "mcp.quoted", "%v", err)
 	switch _, unavailable := errors.AsType[*oidc.UnavailableError](err); {
 	case unavailable: // A 401 would make the client throw a good token away.
-		status, refusal = http.StatusServiceUnavailable, model.Errorf(model.BackendError, "the token cannot be checked now, because its issuer's keys cannot be read")
+		status, refusal = http.StatusServiceUnavailable, model.Errorf(model.BackendError, "mcp.token_cannot_checked_now", "the token cannot be checked now, because its issuer's keys cannot be read")
 		w.Header().Set("Retry-After", "5")
 	case errors.Is(err, registry.ErrSubject):
 	case errors.Is(err, registry.ErrNoScope):
@@ -107,7 +107,7 @@ func (p *peer) tokenSuffices(w http.ResponseWriter, messages []wire.Message) boo
 		}
 		if scope := server.OAuth.TokenScopeFor(needed); scope != "" {
 			lacking = append(lacking, scope)
-			refusal = p.gateway.Guard.Refuse(p.key.Caller(p.door), name, model.Errorf(model.PermissionDenied, "%s needs a token with the scope %s", name, scope))
+			refusal = p.gateway.Guard.Refuse(p.key.Caller(p.door), name, model.Errorf(model.PermissionDenied, "mcp.needs_token_scope", "%s needs a token with the scope %s", name, scope))
 		}
 	}
 	if refusal != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/catflap/catflap/handlers/wire"
 )
 
-var errStreamEnded = model.Errorf(model.Cancelled, "the client's stream has ended")
+var errStreamEnded = model.Errorf(model.Cancelled, "mcp.client_stream_ended", "the client's stream has ended")
 
 // stream is an HTTP response that becomes an event stream with its first event. Senders write
 // to it themselves: nothing queues, and a slow reader holds up only its own messages.

@@ -81,7 +81,7 @@ func (g *Gateway) authenticate(w http.ResponseWriter, r *http.Request, door mode
 	if secret == "" {
 		reason = "no key was sent; add /KEY to the URL, or send Authorization: Bearer KEY"
 	}
-	refusal := g.Guard.Refuse(stranger, "", model.Errorf(model.PermissionDenied, "%s", reason))
+	refusal := g.Guard.Refuse(stranger, "", model.Errorf(model.PermissionDenied, "mcp.quoted_too", "%s", reason))
 	refusef(w, http.StatusForbidden, "%v", refusal)
 	return nil
 }

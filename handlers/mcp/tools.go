@@ -30,7 +30,7 @@ func callTool(r *request) error {
 	}
 	tool, found := r.key.Server.Tool(params.Name)
 	if !found {
-		refusal := r.gateway.Guard.Refuse(caller, params.Name, model.Errorf(model.UnknownTool, "Unknown tool: %.100s", params.Name))
+		refusal := r.gateway.Guard.Refuse(caller, params.Name, model.Errorf(model.UnknownTool, "mcp.unknown_tool", "Unknown tool: %.100s", params.Name))
 		return wire.Errorf(wire.InvalidParams, "%v", refusal)
 	}
 	// The schema of a hidden tool is not the caller's to learn.

@@ -30,7 +30,7 @@ var parsers = sync.Pool{New: func() any { return new(argumentParser) }}
 
 func (s *Schema) parse(arguments jsontext.Value) (map[string]any, error) {
 	if arguments.Kind() != '{' {
-		return nil, model.Invalid("arguments", "should be a JSON object")
+		return nil, model.Invalid("arguments", "op.not_json_object", "should be a JSON object")
 	}
 	p := parsers.Get().(*argumentParser)
 	p.source, p.maxText = *bytes.NewBuffer(arguments), s.maxText
@@ -43,12 +43,12 @@ func (s *Schema) parse(arguments jsontext.Value) (map[string]any, error) {
 
 	value, err := p.value()
 	if model.CodeOf(err) == model.InternalError {
-		return nil, model.Invalid("arguments", "is not valid JSON: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
+		return nil, model.Invalid("arguments", "op.not_json", "is not valid JSON: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
 	} else if err != nil {
 		return nil, err
 	}
 	if len(bytes.TrimSpace(arguments[p.decoder.InputOffset():])) > 0 {
-		return nil, model.Invalid("arguments", "has text after the JSON object")
+		return nil, model.Invalid("arguments", "op.text_after_json_object", "has text after the JSON object")
 	}
 	instance := value.(map[string]any)
 	if s.nullIsAbsent {
@@ -63,7 +63,7 @@ func (p *argumentParser) value() (any, error) {
 		return nil, err
 	}
 	if p.decoder.StackDepth() > wire.MaxDepth {
-		return nil, model.Invalid("arguments", "nests deeper than the limit of %d", wire.MaxDepth)
+		return nil, model.Invalid("arguments", "op.nests_deeper_than_limit", "nests deeper than the limit of %d", wire.MaxDepth)
 	}
 	switch token.Kind() {
 	case '{':
@@ -73,7 +73,7 @@ func (p *argumentParser) value() (any, error) {
 	case '"':
 		text := token.String()
 		if p.maxText > 0 && len(text) > p.maxText {
-			return nil, p.invalid("is longer than the limit of %d MiB", p.maxText>>20)
+			return nil, p.invalid("op.text_too_long", "is longer than the limit of %d MiB", p.maxText>>20)
 		}
 		return text, nil
 	case '0':
@@ -118,13 +118,13 @@ func (p *argumentParser) number(digits string) (any, error) {
 		exponent, _ = strconv.Atoi(digits[at+1:]) // Out of range gives the extreme, which is refused below.
 	}
 	if len(digits) > maxDigits || exponent > maxDigits || exponent < -maxDigits {
-		return nil, p.invalid("has more than %d digits", maxDigits)
+		return nil, p.invalid("op.too_many_digits", "has more than %d digits", maxDigits)
 	}
 	return stdjson.Number(digits), nil
 }
 
-func (p *argumentParser) invalid(format string, args ...any) error {
-	return model.Invalid(pointerField(p.decoder.StackPointer()), format, args...)
+func (p *argumentParser) invalid(id model.MessageID, format string, args ...any) error {
+	return model.Invalid(pointerField(p.decoder.StackPointer()), id, format, args...)
 }
 
 func pointerField(pointer jsontext.Pointer) string {

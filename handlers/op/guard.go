@@ -89,14 +89,14 @@ func admitAndRun(ctx context.Context, tool Bound, call *Call) (_ Result, err err
 	info, caller := tool.Info(), call.Caller
 	switch {
 	case !caller.Scopes.Allow(info.Scope):
-		return nil, model.Errorf(model.PermissionDenied, "%s needs the %s scope", info.Name, info.Scope)
+		return nil, model.Errorf(model.PermissionDenied, "op.needs_scope", "%s needs the %s scope", info.Name, info.Scope)
 	case !caller.May(info):
-		return nil, model.Errorf(model.PermissionDenied, "this key is not allowed to call %s", info.Name)
+		return nil, model.Errorf(model.PermissionDenied, "op.key_not_allowed_call", "this key is not allowed to call %s", info.Name)
 	case tool.Disabled:
-		return nil, model.Errorf(model.ToolDisabled, "%s is disabled on this server", info.Name)
+		return nil, model.Errorf(model.ToolDisabled, "op.disabled_server", "%s is disabled on this server", info.Name)
 	case caller.Limiter != nil && !caller.Limiter.Allow():
 		wait := math.Ceil((1 - caller.Limiter.Tokens()) / float64(caller.Limiter.Limit()))
-		return nil, model.Errorf(model.RateLimited, "this key is over its rate limit; try again in %.0f s", max(wait, 1))
+		return nil, model.Errorf(model.RateLimited, "op.key_over_rate_limit", "this key is over its rate limit; try again in %.0f s", max(wait, 1))
 	}
 
 	if len(call.Arguments) == 0 || call.Arguments.Kind() == 'n' {
@@ -108,7 +108,7 @@ func admitAndRun(ctx context.Context, tool Bound, call *Call) (_ Result, err err
 		return nil, malformed
 	}
 	if info.Confirm && !tool.SkipConfirm && !caller.Confirmed && call.instance[confirmField] != true {
-		refusal := model.Errorf(model.ConfirmationRequired, "%s changes data; call it again with confirm: true", info.Name)
+		refusal := model.Errorf(model.ConfirmationRequired, "op.changes_data_call_again", "%s changes data; call it again with confirm: true", info.Name)
 		refusal.Tool = info.Name
 		return nil, refusal
 	}
@@ -124,7 +124,7 @@ func (g *Guard) classify(ctx context.Context, err error, tool string) error {
 		return relayed
 	}
 	if model.CodeOf(err) == model.InternalError && ctx.Err() != nil {
-		return model.Errorf(model.Cancelled, "the call was cancelled")
+		return model.Errorf(model.Cancelled, "op.call_cancelled", "the call was cancelled")
 	}
 	failure := Coded(err)
 	if failure.Code == model.InternalError || failure.Code == model.SaveFailed {

@@ -102,12 +102,12 @@ func (o *operation[S, Out, In]) Run(ctx context.Context, call *Call) (Result, er
 func decodeError(err error) error {
 	semantic, ok := errors.AsType[*json.SemanticError](err)
 	if !ok || semantic.Err == nil {
-		return model.Invalid("arguments", "%v", err)
+		return model.Invalid("arguments", "op.quoted", "%v", err)
 	}
 	if semantic.JSONKind == '0' {
-		return model.Invalid(pointerField(semantic.JSONPointer), "should be a whole number of ordinary size, written without a point")
+		return model.Invalid(pointerField(semantic.JSONPointer), "op.should_whole_number_ordinary", "should be a whole number of ordinary size, written without a point")
 	}
-	return model.Invalid(pointerField(semantic.JSONPointer), "%v", semantic.Err)
+	return model.Invalid(pointerField(semantic.JSONPointer), "op.quoted", "%v", semantic.Err)
 }
 
 // Assign sets a field from an optional input, and leaves it when that was not given.

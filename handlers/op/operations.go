@@ -47,7 +47,7 @@ func (o *Operations) Call(ctx context.Context, caller *Caller, name string, argu
 func (o *Operations) call(ctx context.Context, name string, call *Call) (Output, error) {
 	tool := o.byName[name]
 	if tool == nil {
-		return Output{}, o.Guard.Refuse(call.Caller, name, model.Errorf(model.UnknownTool, "there is no operation %q", name))
+		return Output{}, o.Guard.Refuse(call.Caller, name, model.Errorf(model.UnknownTool, "op.there_no_operation", "there is no operation %q", name))
 	}
 	result, err := o.Guard.Call(ctx, Bound{Tool: tool}, call)
 	if err != nil {

@@ -64,7 +64,7 @@ func (r *Request) ensureNamespace(tx *db.Tx) error {
 	return tx.SaveNamespace(r.Namespace(), "")
 }
 
-var errRehearsed = model.Errorf(model.Cancelled, "rehearsal")
+var errRehearsed = model.Errorf(model.Cancelled, "op.rehearsal", "rehearsal")
 
 // Rehearse is Write with the change undone, for previews that cannot differ from the real thing.
 func (r *Request) Rehearse(ctx context.Context, fn func(*db.Tx) (subject string, err error)) error {

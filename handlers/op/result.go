@@ -72,9 +72,9 @@ func Coded(err error) *model.Error {
 		return coded
 	}
 	if relayed, ok := errors.AsType[*wire.Error](err); ok {
-		return model.Errorf(model.BackendError, "%s", relayed.Message)
+		return model.Errorf(model.BackendError, "op.quoted_too", "%s", relayed.Message)
 	}
-	return &model.Error{Code: model.InternalError, Message: "internal error; the server's log has the reason", Cause: err}
+	return model.Errorf(model.InternalError, "op.internal", "internal error; the server's log has the reason").Because(err)
 }
 
 // FailureJSON is the {"ok": false} object for an error.

@@ -63,14 +63,14 @@ func (s *Schema) Check(field string) error {
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		if failure, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
 			at, problem := firstProblem(failure)
-			return model.Invalid(field, "is not a valid JSON Schema: at %s: %s", at, problem)
+			return model.Invalid(field, "op.spec_bad_part", "is not a valid JSON Schema: at %s: %s", at, problem)
 		}
 	}
 	if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
-		return model.Invalid(field, "refers to %s; a $ref or $schema must stay inside the schema", outside.URL)
+		return model.Invalid(field, "op.spec_outside", "refers to %s; a $ref or $schema must stay inside the schema", outside.URL)
 	}
 	if err != nil {
-		return model.Invalid(field, "is not a valid JSON Schema: %s", strings.ReplaceAll(err.Error(), schemaURL, ""))
+		return model.Invalid(field, "op.spec_not_schema", "is not a valid JSON Schema: %s", strings.ReplaceAll(err.Error(), schemaURL, ""))
 	}
 	return nil
 }
@@ -85,7 +85,7 @@ func (s *Schema) validate(instance map[string]any) error {
 	err = compiled.Validate(instance)
 	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
 		field, problem := firstProblem(failure)
-		return model.Invalid(field, "%s", problem)
+		return model.Invalid(field, "op.quoted_too", "%s", problem)
 	}
 	return err
 }

@@ -20,5 +20,5 @@ func (s Seen) Check(kind string, now Seen) error {
 
 // ChangedMeanwhile refuses an edit that would overwrite a newer one.
 func ChangedMeanwhile(kind string) error {
-	return model.Errorf(model.Conflict, "this %s was changed by someone else meanwhile; read it again", kind)
+	return model.Errorf(model.Conflict, "op.record_changed", "this %s was changed by someone else meanwhile; read it again", kind)
 }

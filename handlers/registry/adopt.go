@@ -50,7 +50,7 @@ func (a *Adoption) Server(d ServerDefinition, secrets []string) error {
 		return nil
 	}
 	if utf8.RuneCountInString(d.Name) > 200 {
-		return model.Invalid("name", "should have at most 200 characters")
+		return model.Invalid("name", "registry.should_most_200_characters", "should have at most 200 characters")
 	}
 	server, action, err := findOrCreateServer(a.tx, a.caller.Namespace, &d)
 	if err != nil {
@@ -110,7 +110,7 @@ func (a *Adoption) usableTools(d *ServerDefinition, live []model.Binding) (tools
 		case model.InvalidInput:
 			a.report("tool", name, Skipped, err.Error())
 		case model.NotFound:
-			return nil, model.Errorf(model.NotFound, "tool spec %s is missing; import the export of tool specs first, or together with this one",
+			return nil, model.Errorf(model.NotFound, "registry.import_spec_missing", "tool spec %s is missing; import the export of tool specs first, or together with this one",
 				model.SpecName(tool.ToolGroup, tool.ToolName, 0))
 		default:
 			return nil, err

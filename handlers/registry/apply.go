@@ -29,7 +29,7 @@ func (Apply) Spec() op.Spec {
 
 func (in Apply) Run(ctx context.Context, s *Service, r *op.Request) (Applied, error) {
 	if in.Namespace != nil && model.CanonicalNamespace(*in.Namespace) != r.Namespace() {
-		return Applied{}, model.Invalid("namespace", "is %q, but you are working in %q", *in.Namespace, displayNamespace(r.Namespace()))
+		return Applied{}, model.Invalid("namespace", "registry.you_working", "is %q, but you are working in %q", *in.Namespace, displayNamespace(r.Namespace()))
 	}
 	in.ToolSpecs = slices.Clone(in.ToolSpecs)
 	for i := range in.ToolSpecs {
@@ -92,7 +92,7 @@ func (a *applier) apply(config *Config) (subject string, err error) {
 	for i := range config.Servers {
 		server := &config.Servers[i]
 		if seen[server.UniqueKey] {
-			err = model.Invalid("uniqueKey", "%q is listed twice", server.UniqueKey)
+			err = model.Invalid("uniqueKey", "registry.listed_twice", "%q is listed twice", server.UniqueKey)
 		} else {
 			err = a.applyServer(server)
 		}
@@ -115,7 +115,7 @@ func (a *applier) applySpecs(specs []ConfigSpec) error {
 	for i, entry := range specs {
 		label := model.SpecName(entry.Group, entry.Name, entry.Version)
 		if _, listed := a.versions[label]; listed {
-			return model.Invalid(fmt.Sprintf("toolSpecs.%d.name", i), "%s is listed twice", label)
+			return model.Invalid(fmt.Sprintf("toolSpecs.%d.name", i), "registry.listed_twice_too", "%s is listed twice", label)
 		}
 		save := saveSpec
 		if last[model.SpecName(entry.Group, entry.Name, 0)] != i {
@@ -146,6 +146,6 @@ func saveOlderSpec(tx *db.Tx, caller *op.Caller, d *SpecDefinition) (model.ToolS
 }
 
 func editedOutside(kind, name string) error {
-	return model.Errorf(model.Conflict, "%s %q was edited outside this file since it was last applied; "+
+	return model.Errorf(model.Conflict, "registry.edited_outside_file_since", "%s %q was edited outside this file since it was last applied; "+
 		"see those edits with catflap export, or overwrite them with --force", kind, name)
 }

@@ -47,7 +47,7 @@ func (a *applier) applyKey(server *model.Server, d *KeyDefinition, stored, liste
 	key.Applied = true
 	if d.Secret == model.Masked {
 		if at = activeKey(stored, d.Name); at < 0 {
-			return key, model.Invalid("secret", "is masked, but the server has no active key named %q; give its secret", d.Name)
+			return key, model.Invalid("secret", "registry.masked_server_no_active", "is masked, but the server has no active key named %q; give its secret", d.Name)
 		}
 	} else if err := checkSecret(d.Secret); err != nil {
 		return key, err
@@ -61,7 +61,7 @@ func (a *applier) applyKey(server *model.Server, d *KeyDefinition, stored, liste
 	}
 	switch {
 	case keyWithHash(listed, key.Hash) >= 0:
-		return key, model.Invalid("secret", "is the same as that of an earlier key")
+		return key, model.Invalid("secret", "registry.same_earlier_key", "is the same as that of an earlier key")
 	case key.RevokedAt != 0:
 		a.report("key", name, Skipped, "it was revoked, and a revoked key is never revived; give it a new secret")
 		return key, nil

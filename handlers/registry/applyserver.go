@@ -95,7 +95,7 @@ func (a *applier) checkPublished(server *model.Server, draft []model.Binding) er
 			return err
 		}
 	}
-	return model.Errorf(model.Conflict, "server %q has unpublished changes; publish or discard them, or overwrite them with --force", server.UniqueKey)
+	return model.Errorf(model.Conflict, "registry.server_unpublished_changes_publish", "server %q has unpublished changes; publish or discard them, or overwrite them with --force", server.UniqueKey)
 }
 
 // install makes tools a server's draft and its live release.

@@ -130,20 +130,20 @@ func (c credentials) fill(rule *model.RouteRule, previous *model.Binding) error 
 		// "Bearer ********" would otherwise replace the credential with stars.
 		value, ok := c.Headers[name]
 		if !ok || strings.TrimSpace(rule.AdditionHeaders[name]) != model.Masked {
-			return model.Invalid("additionHeaders."+name, nothingToKeep)
+			return model.Invalid("additionHeaders."+name, "registry.nothing_keep", nothingToKeep)
 		}
 		rule.AdditionHeaders[name] = value
 	}
 	if rule.OAuth != nil && rule.OAuth.ClientSecret == model.Masked {
 		// The token URL receives this secret, so it is a destination too.
 		if c.ClientSecret == "" || previous.RouteRule.OAuth.TokenURL != rule.OAuth.TokenURL {
-			return model.Invalid("oauth.clientSecret", nothingToKeep)
+			return model.Invalid("oauth.clientSecret", "registry.nothing_keep", nothingToKeep)
 		}
 		rule.OAuth = withClientSecret(rule.OAuth, c.ClientSecret)
 	}
 	// Behind a shared proxy or CDN, this header decides who gets the request.
 	if virtualHost(rule.AdditionHeaders) != virtualHost(c.Headers) {
-		return model.Invalid("additionHeaders", "has a new Host, which is a new destination; where a value is masked, enter it again")
+		return model.Invalid("additionHeaders", "registry.route_new_host", "has a new Host, which is a new destination; where a value is masked, enter it again")
 	}
 	return nil
 }

@@ -73,7 +73,7 @@ func (s *Service) saveNacos(tx *db.Tx, namespace string, nacos model.Nacos) (Act
 	switch nacos.Namespace, nacos.Sealed = namespace, nil; {
 	case nacos.Password == "":
 	case nacos.Password == model.Masked && (before.URL != nacos.URL || len(before.Sealed) == 0):
-		return Unchanged, model.Invalid("password", nothingToKeep)
+		return Unchanged, model.Invalid("password", "registry.nothing_keep", nothingToKeep)
 	case nacos.Password == model.Masked || (unreadable == nil && bytes.Equal(kept, []byte(nacos.Password))):
 		nacos.Password, nacos.Sealed = model.Masked, before.Sealed
 	default:
@@ -119,7 +119,7 @@ func (a *applier) applyDiscovery(config *Config) error {
 	for i, service := range config.Services {
 		action, err := saveFixedService(a.tx, a.caller.Namespace, &service)
 		if err == nil && seen[service.ServiceKey] {
-			err = model.Invalid("name", "%s is listed twice", service.ServiceKey)
+			err = model.Invalid("name", "registry.listed_twice_too", "%s is listed twice", service.ServiceKey)
 		}
 		if err != nil {
 			return model.Within(fmt.Sprintf("services.%d", i), err)

@@ -135,7 +135,7 @@ func (in SaveService) Run(ctx context.Context, s *Service, r *op.Request) (model
 		}
 		action, err := saveFixedService(tx, r.Namespace(), &in.FixedService)
 		if err == nil && in.MustBeNew && action != Created {
-			err = model.Invalid("name", "is already taken")
+			err = model.Invalid("name", "registry.taken", "is already taken")
 		}
 		return subjectOf(action, in.String()), err
 	})
@@ -210,7 +210,7 @@ func (in SaveNacos) Run(ctx context.Context, s *Service, r *op.Request) (Done, e
 	})
 }
 
-var errNoNacos = model.Errorf(model.NotFound, "this namespace has no Nacos registry")
+var errNoNacos = model.Errorf(model.NotFound, "registry.namespace_no_nacos_registry", "this namespace has no Nacos registry")
 
 type CheckNacos struct{}
 

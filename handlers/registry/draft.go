@@ -58,22 +58,22 @@ func (s *Service) resolve(tx *db.Tx, namespace string, binding, previous *model.
 	case binding.Upstream != "":
 		return resolveUpstream(tx, namespace, binding)
 	case len(binding.Include) > 0 || len(binding.Exclude) > 0 || binding.Prefix != "":
-		return model.Invalid("upstream", "is required with include, exclude or prefix")
+		return model.Invalid("upstream", "registry.required_include_exclude_prefix", "is required with include, exclude or prefix")
 	case binding.Builtin != "" && (binding.ToolName != "" || binding.RouteRule != nil):
-		return model.Invalid("builtin", "cannot be combined with toolName or routeRule; give each its own entry")
+		return model.Invalid("builtin", "registry.cannot_combined_toolname_routerule", "cannot be combined with toolName or routeRule; give each its own entry")
 	case binding.Builtin != "":
 		if err := (model.Globs{binding.Builtin}).Check("builtin"); err != nil {
 			return err
 		}
 		if len(s.catalog.builtins(binding.Builtin)) == 0 {
-			return model.Invalid("builtin", "%q matches no built-in tool; try web_* or registry_*", binding.Builtin)
+			return model.Invalid("builtin", "registry.glob_unmatched", "%q matches no built-in tool; try web_* or registry_*", binding.Builtin)
 		}
 		*binding = model.Binding{Builtin: binding.Builtin}
 		return nil
 	case binding.ToolName == "":
-		return model.Invalid("toolName", "is required, unless builtin or upstream is given")
+		return model.Invalid("toolName", "registry.required_unless_builtin_upstream", "is required, unless builtin or upstream is given")
 	case binding.RouteRule == nil:
-		return model.Invalid("routeRule", "is required for an HTTP tool")
+		return model.Invalid("routeRule", "registry.required_http_tool", "is required for an HTTP tool")
 	}
 	spec, err := tx.ToolSpec(namespace, cmp.Or(binding.ToolGroup, model.DefaultGroup), binding.ToolName, binding.ToolVersion)
 	if err != nil {
@@ -107,7 +107,7 @@ func (s *Service) checkNames(bindings []model.Binding) error {
 	seen := map[string]bool{}
 	for _, info := range s.catalog.infosOf(bindings) {
 		if seen[info.Name] {
-			return model.Invalid("tools", "two tools are named %s; a server's tool names must differ", info.Name)
+			return model.Invalid("tools", "registry.tool_name_twice", "two tools are named %s; a server's tool names must differ", info.Name)
 		}
 		seen[info.Name] = true
 	}

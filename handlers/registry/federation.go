@@ -142,12 +142,12 @@ func (c *Catalog) checkClashes(bindings []model.Binding) error {
 	if len(clashes) > 1 {
 		more = fmt.Sprintf(", and %d more names clash", len(clashes)-1)
 	}
-	return model.Invalid("tools", "%s%s; give the upstream a prefix, or exclude the name", clashes[0], more)
+	return model.Invalid("tools", "registry.give_upstream_prefix_exclude", "%s%s; give the upstream a prefix, or exclude the name", clashes[0], more)
 }
 
 func resolveUpstream(tx *db.Tx, namespace string, b *model.Binding) error {
 	if b.Builtin != "" || b.ToolName != "" || b.RouteRule != nil {
-		return model.Invalid("upstream", "cannot be combined with builtin, toolName or routeRule; give each its own entry")
+		return model.Invalid("upstream", "registry.cannot_combined_builtin_toolname", "cannot be combined with builtin, toolName or routeRule; give each its own entry")
 	}
 	if err := cmp.Or(b.Include.Check("include"), b.Exclude.Check("exclude")); err != nil {
 		return err

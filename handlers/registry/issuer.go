@@ -32,17 +32,17 @@ var scopeName = regexp.MustCompile(`^[\x21\x23-\x5B\x5D-\x7E]{1,200}$`)
 func checkIssuer(issuer model.Issuer) (*model.Issuer, error) {
 	issuer.URL, issuer.Audience = strings.TrimSpace(issuer.URL), strings.TrimSpace(issuer.Audience)
 	if err := oidc.CheckURL(issuer.URL); err != nil {
-		return nil, model.Invalid("issuer", "%v", err)
+		return nil, model.Invalid("issuer", "registry.quoted", "%v", err)
 	}
 	if len(issuer.Scopes) == 0 {
 		issuer.Scopes = map[model.Scope]string{model.ToolsCall: string(model.ToolsCall)}
 	}
 	for _, scope := range slices.Sorted(maps.Keys(issuer.Scopes)) {
 		if !slices.Contains(model.KeyScopes, scope) {
-			return nil, model.Invalid("scopes."+string(scope), "is not one of Catflap's scopes %v; those go on the left, and the token's on the right", model.KeyScopes)
+			return nil, model.Invalid("scopes."+string(scope), "registry.not_one_catflap_scopes", "is not one of Catflap's scopes %v; those go on the left, and the token's on the right", model.KeyScopes)
 		}
 		if !scopeName.MatchString(issuer.Scopes[scope]) {
-			return nil, model.Invalid("scopes."+string(scope), "should be one token scope, with no spaces or quotes")
+			return nil, model.Invalid("scopes."+string(scope), "registry.oauth_scope", "should be one token scope, with no spaces or quotes")
 		}
 	}
 	if len(issuer.Subjects) == 0 {
@@ -135,10 +135,10 @@ func (CheckOAuth) Spec() op.Spec {
 func (in CheckOAuth) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
 	setting, err := GetOAuth(in).Run(ctx, s, r)
 	if setting.OAuth == nil {
-		return Done{}, cmp.Or[error](err, model.Errorf(model.NotFound, "server %q has no OAuth issuer", in.Server))
+		return Done{}, cmp.Or[error](err, model.Errorf(model.NotFound, "registry.server_no_oauth_issuer", "server %q has no OAuth issuer", in.Server))
 	}
 	if err := s.catalog.newVerifier(setting.OAuth).Probe(ctx); err != nil {
-		return Done{}, model.Errorf(model.BackendError, "%v", err)
+		return Done{}, model.Errorf(model.BackendError, "registry.quoted", "%v", err)
 	}
 	return Done{}, nil
 }
@@ -161,7 +161,7 @@ func (a *applier) applyIssuer(server *model.Server, wanted *model.Issuer) (err e
 		action = Unchanged
 	case stored.ByHand && !a.force:
 		return model.Within("oauth", model.Errorf(model.Conflict,
-			"the OAuth of server %q was changed outside this file; see it with catflap export, or overwrite it with --force", server.UniqueKey))
+			"registry.oauth_server_changed_outside", "the OAuth of server %q was changed outside this file; see it with catflap export, or overwrite it with --force", server.UniqueKey))
 	case wanted == nil:
 		action = Revoked
 	case stored.Issuer == nil:

@@ -26,7 +26,7 @@ type KeyDefinition struct {
 func checkSecret(secret string) error {
 	unfit := func(r rune) bool { return r == '/' || unicode.IsSpace(r) || !unicode.IsPrint(r) }
 	if secret == "" || secret == model.Masked || strings.ContainsFunc(secret, unfit) {
-		return model.Invalid("secret", "must be given, and hold no spaces or slashes: it is part of a URL")
+		return model.Invalid("secret", "registry.must_given_hold_no", "must be given, and hold no spaces or slashes: it is part of a URL")
 	}
 	return nil
 }
@@ -54,7 +54,7 @@ func keyWithHash(keys []model.Key, hash model.Hash) int {
 }
 
 func nameTaken(name string) error {
-	return model.Within("name", model.Errorf(model.Conflict, "the server already has a key named %q", name))
+	return model.Within("name", model.Errorf(model.Conflict, "registry.key_name_taken", "the server already has a key named %q", name))
 }
 
 type ListKeys struct{ ServerRef }
@@ -103,7 +103,7 @@ func (in CreateKey) Run(ctx context.Context, s *Service, r *op.Request) (out Cre
 		return CreatedKey{}, err
 	}
 	if in.ExpiresAt != 0 && in.ExpiresAt <= model.Now() {
-		return CreatedKey{}, model.Invalid("expiresAt", "is in the past")
+		return CreatedKey{}, model.Invalid("expiresAt", "registry.key_expiry_past", "is in the past")
 	}
 	_, err = s.editServer(ctx, r, ServerEdit{Server: in.Server}, func(tx *db.Tx, server *model.Server) (string, error) {
 		keys, err := tx.Keys(server.ID)
@@ -115,7 +115,7 @@ func (in CreateKey) Run(ctx context.Context, s *Service, r *op.Request) (out Cre
 			return "", nameTaken(in.Name)
 		}
 		if keyWithHash(keys, out.Key.Hash) >= 0 {
-			return "", model.Invalid("secret", "is or was another key of this server; a revoked key is never revived")
+			return "", model.Invalid("secret", "registry.another_key_server_revoked", "is or was another key of this server; a revoked key is never revived")
 		}
 		if err := in.define(&out.Key); err != nil {
 			return "", err
@@ -144,7 +144,7 @@ func (s *Service) editKey(ctx context.Context, r *op.Request, ref KeyRef, ifRevi
 		at := activeKey(keys, ref.Key)
 		if at < 0 {
 			// Not quoted: someone may have pasted the secret instead of the name.
-			return "", model.Errorf(model.NotFound, "server %q has no active key of that name or id", ref.Server)
+			return "", model.Errorf(model.NotFound, "registry.server_no_active_key", "server %q has no active key of that name or id", ref.Server)
 		}
 		out.Key = keys[at]
 		if err := fn(&out.Key); err != nil || reflect.DeepEqual(out.Key, keys[at]) {

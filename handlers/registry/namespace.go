@@ -53,7 +53,7 @@ func (in SaveNamespace) Run(ctx context.Context, _ *Service, r *op.Request) (Don
 		stored, err := tx.Namespace(name)
 		switch {
 		case err == nil && in.MustBeNew:
-			return "", model.Invalid("name", "is already taken")
+			return "", model.Invalid("name", "registry.taken", "is already taken")
 		case err != nil && (model.CodeOf(err) != model.NotFound || in.Seen != ""):
 			return "", err
 		}
@@ -77,7 +77,7 @@ func (DeleteNamespace) Spec() op.Spec {
 
 func (in DeleteNamespace) Run(ctx context.Context, _ *Service, r *op.Request) (Done, error) {
 	if model.CanonicalNamespace(in.Name) == "" {
-		return Done{}, model.Invalid("name", "the default namespace cannot be deleted")
+		return Done{}, model.Invalid("name", "registry.default_namespace_cannot_deleted", "the default namespace cannot be deleted")
 	}
 	return Done{}, r.Write(ctx, func(tx *db.Tx) (string, error) {
 		if _, err := tx.Namespace(in.Name); err != nil {

@@ -75,7 +75,7 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 		}
 	}
 	if len(out.Tools) == 0 {
-		return nil, model.Errorf(model.InvalidInput, "no operation became a tool: %s", append(why, "all are left out")[0])
+		return nil, model.Errorf(model.InvalidInput, "registry.openapi_no_tool", "no operation became a tool: %s", append(why, "all are left out")[0])
 	}
 	if len(notes) > 0 {
 		out.Remarks = append(out.Remarks, Change{kindDocument, out.Title, Noted, strings.Join(notes, "; ")})
@@ -89,7 +89,7 @@ func checkShared(options *openapi.Options) error {
 		rule := model.RouteRule{URL: "http://host", AdditionHeaders: map[string]string{name: options.Headers[name]}}
 		if err := backend.CheckRoute(&rule); err != nil {
 			_, problem, _ := strings.Cut(err.Error(), " → ")
-			return model.Invalid("headers", "%s", problem)
+			return model.Invalid("headers", "registry.quoted_too", "%s", problem)
 		}
 	}
 	return nil
@@ -98,7 +98,7 @@ func checkShared(options *openapi.Options) error {
 // Fetch reads a document at a URL for a caller who could as well make a tool that does.
 func (s *Service) Fetch(ctx context.Context, caller *op.Caller, address string) ([]byte, error) {
 	if !caller.Scopes.Allow(model.RegistryWrite) || !caller.Scopes.Allow(model.ToolsCall) {
-		return nil, model.Errorf(model.PermissionDenied, "reading a URL needs the %s and %s scopes", model.RegistryWrite, model.ToolsCall)
+		return nil, model.Errorf(model.PermissionDenied, "registry.reading_url_needs_scopes", "reading a URL needs the %s and %s scopes", model.RegistryWrite, model.ToolsCall)
 	}
 	return s.catalog.backends.Fetch(ctx, address)
 }

@@ -40,7 +40,7 @@ func findRelease(tx *db.Tx, server *model.Server, number int) (model.Release, er
 	}
 	at := slices.IndexFunc(releases, func(r model.Release) bool { return r.Number == number })
 	if at < 0 {
-		return model.Release{}, model.Errorf(model.NotFound, "server %q has no release %d; the last %d are kept", server.UniqueKey, number, keptReleases)
+		return model.Release{}, model.Errorf(model.NotFound, "registry.release_gone", "server %q has no release %d; the last %d are kept", server.UniqueKey, number, keptReleases)
 	}
 	return releases[at], nil
 }

@@ -126,7 +126,7 @@ func isReservedKey(key string) bool { return strings.EqualFold(key, "sse") }
 
 func checkUniqueKey(key string) error {
 	if isReservedKey(key) {
-		return model.Invalid("uniqueKey", "%q is reserved for the SSE transport's URLs", key)
+		return model.Invalid("uniqueKey", "registry.server_key_reserved", "%q is reserved for the SSE transport's URLs", key)
 	}
 	return nil
 }

@@ -98,7 +98,7 @@ func (s *Service) editServer(ctx context.Context, r *op.Request, edit ServerEdit
 			return "", err
 		}
 		if edit.IfRevision != 0 && edit.IfRevision != server.Revision {
-			return "", model.Errorf(model.Conflict, "server %q was changed by someone else meanwhile; read it again", edit.Server)
+			return "", model.Errorf(model.Conflict, "registry.server_changed", "server %q was changed by someone else meanwhile; read it again", edit.Server)
 		}
 		detail, err := fn(tx, &server)
 		if out.Server = server; err != nil || detail == op.Unchanged {

@@ -46,7 +46,7 @@ func (setting SwitchSetting) store(tx *db.Tx, server *model.Server, tools []*op.
 		}
 	}
 	if !matched {
-		return model.Within("tool", model.Errorf(model.NotFound, "server %q has no tool that matches %q", server.UniqueKey, setting.Tool))
+		return model.Within("tool", model.Errorf(model.NotFound, "registry.server_no_tool_matches", "server %q has no tool that matches %q", server.UniqueKey, setting.Tool))
 	}
 	return nil
 }

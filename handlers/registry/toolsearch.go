@@ -101,7 +101,7 @@ type missedCall struct{}
 func (missedCall) Info() *op.Info { return callToolInfo }
 
 func (missedCall) Run(_ context.Context, call *op.Call) (op.Result, error) {
-	return nil, model.Errorf(model.UnknownTool, "there is no tool named %.100q; find one with search_tools", wire.Text(wire.Member(call.Arguments, "name")))
+	return nil, model.Errorf(model.UnknownTool, "registry.there_no_tool_named", "there is no tool named %.100q; find one with search_tools", wire.Text(wire.Member(call.Arguments, "name")))
 }
 
 // toolFinder is search_tools for one caller.
@@ -125,7 +125,7 @@ func (f toolFinder) Run(_ context.Context, call *op.Call) (op.Result, error) {
 		Offset float64 `json:"offset"`
 	}{Limit: defaultFound}
 	if err := json.Unmarshal(call.Arguments, &in); err != nil {
-		return nil, model.Errorf(model.InvalidInput, "the arguments cannot be read: %v", err)
+		return nil, model.Errorf(model.InvalidInput, "registry.arguments_cannot_read", "the arguments cannot be read: %v", err)
 	}
 	f.server.Freshen()
 	set, first, end := f.server.tools, int(in.Offset), int(in.Offset+in.Limit)

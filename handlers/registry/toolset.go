@@ -116,7 +116,7 @@ type unavailable struct {
 func (u unavailable) Info() *op.Info { return u.info }
 
 func (u unavailable) Run(context.Context, *op.Call) (op.Result, error) {
-	return nil, model.Errorf(model.BackendError, "%s cannot be called: %s", u.info.Name, op.Coded(u.reason).Message)
+	return nil, model.Errorf(model.BackendError, "registry.cannot_called", "%s cannot be called: %s", u.info.Name, op.Coded(u.reason).Message)
 }
 
 // compiledTools is nil unless this process serves the server's live release.

@@ -99,7 +99,7 @@ func (d *SpecDefinition) Check() error {
 		Type jsontext.Value `json:"type"`
 	}
 	if err := json.Unmarshal(schema, &root); err != nil || (root.Type != nil && string(root.Type) != `"object"`) {
-		return model.Invalid("inputSchema", `should have "type": "object", because a tool's arguments are an object`)
+		return model.Invalid("inputSchema", "registry.spec_not_object", `should have "type": "object", because a tool's arguments are an object`)
 	}
 	if root.Type == nil { // One schema without it makes some clients reject the whole list.
 		schema = slices.Concat([]byte(`{"type":"object",`), schema[1:])
@@ -179,9 +179,9 @@ func (in SaveToolSpec) checkVersion(tx *db.Tx, namespace string) error {
 	case latest.Version == *in.IfVersion:
 		return nil
 	case *in.IfVersion == 0:
-		return model.Within("name", model.Errorf(model.Conflict, "group %s already has a tool spec %s", in.Group, in.Name))
+		return model.Within("name", model.Errorf(model.Conflict, "registry.spec_taken", "group %s already has a tool spec %s", in.Group, in.Name))
 	default:
-		return model.Errorf(model.Conflict, "tool spec %s was changed by someone else meanwhile; read it again", in.Name)
+		return model.Errorf(model.Conflict, "registry.spec_changed", "tool spec %s was changed by someone else meanwhile; read it again", in.Name)
 	}
 }
 
@@ -205,7 +205,7 @@ func (in DeleteToolSpec) Run(ctx context.Context, _ *Service, r *op.Request) (Do
 			return "", err
 		}
 		if len(users) > 0 {
-			return "", model.Errorf(model.Conflict, "tool spec %s is used by %s; remove it there and publish first", in.Name, strings.Join(users, ", "))
+			return "", model.Errorf(model.Conflict, "registry.tool_spec_used_remove", "tool spec %s is used by %s; remove it there and publish first", in.Name, strings.Join(users, ", "))
 		}
 		return model.SpecName(in.Group, in.Name, 0), tx.DeleteToolSpec(&spec)
 	})

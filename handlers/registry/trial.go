@@ -24,7 +24,7 @@ type Trial struct {
 // the rights that a key can hold, so that they do nothing that a client could not.
 func (c *Catalog) Trial(ctx context.Context, caller *op.Caller, uniqueKey string, draft bool) (*Trial, error) {
 	if !caller.Scopes.Allow(model.RegistryRead) {
-		return nil, model.Errorf(model.PermissionDenied, "trying a server needs the %s scope", model.RegistryRead)
+		return nil, model.Errorf(model.PermissionDenied, "registry.trying_server_needs_scope", "trying a server needs the %s scope", model.RegistryRead)
 	}
 	var stored storedServer
 	var compiled *toolSet

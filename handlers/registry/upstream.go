@@ -125,9 +125,9 @@ func (in SaveUpstream) Run(ctx context.Context, s *Service, r *op.Request) (Upst
 		previous, next, err := s.defineUpstream(tx, r.Caller, &in.UpstreamDefinition)
 		switch {
 		case in.OnlyNew && previous.ID != "":
-			return "", model.Within("name", model.Errorf(model.Conflict, "there is already an upstream named %q", in.Name))
+			return "", model.Within("name", model.Errorf(model.Conflict, "registry.upstream_taken", "there is already an upstream named %q", in.Name))
 		case in.IfUpdatedAt != 0 && in.IfUpdatedAt != previous.UpdatedAt:
-			return "", model.Errorf(model.Conflict, "upstream %q was changed by someone else meanwhile; read it again", in.Name)
+			return "", model.Errorf(model.Conflict, "registry.upstream_changed", "upstream %q was changed by someone else meanwhile; read it again", in.Name)
 		case err != nil || upstreamDigest(&previous) == upstreamDigest(&next):
 			return op.Unchanged, err
 		}
@@ -181,14 +181,14 @@ func (in DeleteUpstream) Run(ctx context.Context, s *Service, r *op.Request) (Do
 			return "", err
 		}
 		if len(u.Command) > 0 && !r.Caller.Scopes.Allow(model.Host) {
-			return "", model.Errorf(model.PermissionDenied, "an upstream with a command can be deleted only by those who could add it again")
+			return "", model.Errorf(model.PermissionDenied, "registry.upstream_command_can_deleted", "an upstream with a command can be deleted only by those who could add it again")
 		}
 		users, err := tx.UpstreamUsers(&u)
 		if err != nil {
 			return "", err
 		}
 		if len(users) > 0 {
-			return "", model.Errorf(model.Conflict, "upstream %q is used by %s; remove it there and publish first", in.Name, strings.Join(users, ", "))
+			return "", model.Errorf(model.Conflict, "registry.upstream_used_remove_there", "upstream %q is used by %s; remove it there and publish first", in.Name, strings.Join(users, ", "))
 		}
 		return in.Name, tx.DeleteUpstream(&u)
 	})

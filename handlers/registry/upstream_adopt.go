@@ -50,7 +50,7 @@ func (a *Adoption) Upstream(d *model.UpstreamDefinition) (stands bool, err error
 // Draft adds upstreams to the draft of a server, which it makes if need be. Publishing would start them.
 func (a *Adoption) Draft(uniqueKey string, upstreams []string) error {
 	if !fitUniqueKey.MatchString(uniqueKey) {
-		return model.Invalid("server", "should hold only letters, digits, dots, dashes and underscores")
+		return model.Invalid("server", "registry.should_hold_only_letters", "should hold only letters, digits, dots, dashes and underscores")
 	}
 	server, action, err := findOrCreateServer(a.tx, a.caller.Namespace, &ServerDefinition{UniqueKey: uniqueKey})
 	if err == nil && action == Created {

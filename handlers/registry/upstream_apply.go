@@ -68,7 +68,7 @@ func (a *applier) applyUpstreams(definitions []model.UpstreamDefinition) error {
 		d := &definitions[i]
 		var err error
 		if slices.ContainsFunc(definitions[:i], func(other model.UpstreamDefinition) bool { return other.Name == d.Name }) {
-			err = model.Invalid("name", "%q is listed twice", d.Name)
+			err = model.Invalid("name", "registry.listed_twice", "%q is listed twice", d.Name)
 		} else {
 			err = a.applyUpstream(d)
 		}

@@ -27,15 +27,15 @@ func checkEndpoint(e *model.Endpoint) error {
 	scheme, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(e.URL)), "://")
 	switch isCommand := len(e.Command) > 0; {
 	case isCommand == (e.URL != ""):
-		return model.Invalid("url", "or else command is required, but not both")
+		return model.Invalid("url", "registry.else_command_required_not", "or else command is required, but not both")
 	case isCommand && (e.Command[0] == "" || strings.Contains(strings.Join(e.Command, ""), "\x00")):
-		return model.Invalid("command", "should be a program followed by its arguments, as in [npx, -y, some-server]")
+		return model.Invalid("command", "registry.should_program_followed_arguments", "should be a program followed by its arguments, as in [npx, -y, some-server]")
 	case isCommand && (len(e.Headers) > 0 || e.Transport != ""):
-		return model.Invalid("command", "takes no headers or transport; those go with a url")
+		return model.Invalid("command", "registry.takes_no_headers_transport", "takes no headers or transport; those go with a url")
 	case !isCommand && (len(e.Env) > 0 || e.Dir != ""):
-		return model.Invalid("url", "takes no env or cwd; those go with a command")
+		return model.Invalid("url", "registry.takes_no_env_cwd", "takes no env or cwd; those go with a command")
 	case !isCommand && ((scheme != "http" && scheme != "https") || strings.ContainsAny(e.URL, "{}")):
-		return model.Invalid("url", "should be a whole address, as in https://example.com/mcp")
+		return model.Invalid("url", "registry.upstream_url", "should be a whole address, as in https://example.com/mcp")
 	}
 	return nil
 }
@@ -74,11 +74,11 @@ func sealCommand(store *db.Store, u, previous *model.Upstream) (err error) {
 	}
 	moved := !slices.Equal(u.Command, before) || u.Dir != previous.Dir
 	if masksInCommand && moved {
-		return model.Invalid("command", keptForOneCommand)
+		return model.Invalid("command", "registry.kept_one_command", keptForOneCommand)
 	}
 	for _, piece := range u.URLSecrets {
 		if !slices.ContainsFunc(u.Command[1:], func(argument string) bool { return strings.Contains(argument, piece) }) {
-			return model.Invalid("urlSecrets", "lists a piece that is in none of the arguments")
+			return model.Invalid("urlSecrets", "registry.upstream_piece", "lists a piece that is in none of the arguments")
 		}
 	}
 
@@ -88,12 +88,12 @@ func sealCommand(store *db.Store, u, previous *model.Upstream) (err error) {
 		value, stored := kept.Env[name]
 		switch given := u.Env[name]; {
 		case name == "" || strings.ContainsAny(name, "=\x00") || strings.Contains(given, "\x00"):
-			return model.Invalid("env", "has a name that is empty or holds =, or a NUL character")
+			return model.Invalid("env", "registry.upstream_variable_name", "has a name that is empty or holds =, or a NUL character")
 		case !holdsMask(given):
 		case !stored || strings.TrimSpace(given) != model.Masked:
-			return model.Invalid("env."+name, nothingToKeep)
+			return model.Invalid("env."+name, "registry.nothing_keep", nothingToKeep)
 		case moved:
-			return model.Invalid("env."+name, keptForOneCommand)
+			return model.Invalid("env."+name, "registry.kept_one_command", keptForOneCommand)
 		default:
 			secrets.Env[name] = value
 		}
@@ -129,7 +129,7 @@ func (s *Service) defineUpstream(tx *db.Tx, caller *op.Caller, d *model.Upstream
 	}
 	if (len(d.Command) > 0 || len(previous.Command) > 0) && !caller.Scopes.Allow(model.Host) && !keepsCommand(d, &previous) {
 		return previous, next, model.Within("command", model.Errorf(model.PermissionDenied,
-			"a command, its env and its cwd can be set only on the command line, or by an administrator in the console"))
+			"registry.command_env_cwd_can", "a command, its env and its cwd can be set only on the command line, or by an administrator in the console"))
 	}
 	if err := seal(s.store, &next, &previous); err != nil {
 		return previous, next, err

@@ -79,7 +79,7 @@ func keepURLSecrets(address string, pieces []string, before string, kept []strin
 	if !holdsMask(address) {
 		return masked, hidden, nil
 	}
-	refusal := model.Invalid("url", nothingToKeep)
+	refusal := model.Invalid("url", "registry.nothing_keep", nothingToKeep)
 	if strings.Count(address, model.Masked) != len(kept) || !slices.Equal(maskPlaces(address), maskPlaces(before)) {
 		return "", nil, refusal
 	}

@@ -58,7 +58,7 @@ func writeText(w http.ResponseWriter, status int, text string) {
 }
 
 var errNoKey = model.Errorf(model.PermissionDenied,
-	"send a valid key that has the registry.read scope, as Authorization: Bearer KEY; make one with catflap key create")
+	"rnacos.send_valid_key_registry", "send a valid key that has the registry.read scope, as Authorization: Bearer KEY; make one with catflap key create")
 
 func (d *Door) fail(w http.ResponseWriter, err error) {
 	failure := op.Coded(err)
@@ -101,7 +101,7 @@ func (d *Door) readers(r *http.Request) (readers, error) {
 		}
 	}
 	if len(found) == 0 {
-		return nil, model.Errorf(model.PermissionDenied, "this key lacks the registry.read scope")
+		return nil, model.Errorf(model.PermissionDenied, "rnacos.key_lacks_registry_read", "this key lacks the registry.read scope")
 	}
 	slices.SortFunc(found, func(a, b *op.Caller) int { return strings.Compare(a.Namespace+" "+a.Server, b.Namespace+" "+b.Server) })
 	return found, nil

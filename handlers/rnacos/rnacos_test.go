@@ -104,7 +104,7 @@ func TestMetrics(t *testing.T) {
 	app := apptest.Start(t)
 	app.Apply(team)
 	refuse := func(namespace, tool string, code model.Code) {
-		_ = app.Ops.Guard.Refuse(&op.Caller{Namespace: namespace, Server: "s"}, tool, model.Errorf(code, "no"))
+		_ = app.Ops.Guard.Refuse(&op.Caller{Namespace: namespace, Server: "s"}, tool, model.Errorf(code, "test.refused", "no"))
 	}
 	refuse("", "private", model.ToolDisabled)
 	refuse("team", "bad\xff", model.ToolDisabled)

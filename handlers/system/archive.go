@@ -24,8 +24,8 @@ const (
 )
 
 var (
-	errInterrupted = errors.New("it was interrupted before it finished")
-	errRunning     = model.Errorf(model.Conflict, "a backup is already running")
+	errInterrupted = model.Problemf("system.backup_interrupted", "it was interrupted before it finished")
+	errRunning     = model.Errorf(model.Conflict, "system.backup_already_running", "a backup is already running")
 )
 
 // Archive saves backups in the backup folder, when asked and on a schedule.
@@ -174,7 +174,7 @@ func (a *Archive) carryOut(ctx context.Context, run model.BackupRun, keep int) (
 		}
 		a.store.DiscardPartialBackups()
 		run.State, run.Error = model.BackupFailed, err.Error()
-		err = model.Errorf(model.SaveFailed, "the backup failed: %v", err)
+		err = model.Errorf(model.SaveFailed, "system.backup_failed", "the backup failed: %v", err)
 	} else if keep > 0 {
 		a.prune(run.File, keep)
 	}

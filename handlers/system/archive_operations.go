@@ -121,7 +121,7 @@ func (in DeleteBackup) Run(ctx context.Context, a *Archive, r *op.Request) (Dele
 	}
 	// This is how a full disk is freed, so it comes before the write.
 	if err := os.Remove(path); err != nil {
-		return in, model.Errorf(model.SaveFailed, "nothing was deleted: %v", err)
+		return in, model.Errorf(model.SaveFailed, "system.nothing_deleted", "nothing was deleted: %v", err)
 	}
 	a.audit(ctx, r, in.Name)
 	return in, nil
@@ -152,7 +152,7 @@ func (DownloadBackup) Spec() op.Spec {
 // Run implements op.Input.
 func (in DownloadBackup) Run(ctx context.Context, a *Archive, r *op.Request) (none struct{}, err error) {
 	if in.Send == nil {
-		return none, model.Errorf(model.InvalidInput, "only the console can download a file; use catflap backup FILE")
+		return none, model.Errorf(model.InvalidInput, "system.only_console_can_download", "only the console can download a file; use catflap backup FILE")
 	}
 	if in.Name == "" {
 		snapshot, err := a.store.Snapshot(ctx)

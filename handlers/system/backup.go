@@ -57,7 +57,7 @@ func (b *Backups) Admit(token, address string) error {
 	}
 	// The right token waits too, or guessing could go on at full speed.
 	if b.guesses[slot].Tokens() < 1 {
-		return model.Errorf(model.RateLimited, "too many wrong backup tokens; try again in %.0f s", GuessInterval.Seconds())
+		return model.Errorf(model.RateLimited, "system.too_many_wrong_backup", "too many wrong backup tokens; try again in %.0f s", GuessInterval.Seconds())
 	}
 	given, wanted := model.HashOf(token), model.HashOf(b.token)
 	if subtle.ConstantTimeCompare(given[:], wanted[:]) == 1 {

@@ -58,7 +58,7 @@ func removeBodies(call *model.Call) bool {
 
 func checkPeriod(period model.Period) error {
 	if period.Until != 0 && period.Until <= period.Since {
-		return model.Invalid("until", "should be later than since")
+		return model.Invalid("until", "system.log_order", "should be later than since")
 	}
 	return nil
 }

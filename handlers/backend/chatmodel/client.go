@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -16,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
 )
 
@@ -29,7 +29,7 @@ const (
 )
 
 var (
-	errSilent = fmt.Errorf("the endpoint sent nothing for %.0f minutes", maxSilence.Minutes())
+	errSilent = model.Problemf("chatmodel.model_silent", "the endpoint sent nothing for %.0f minutes", maxSilence.Minutes())
 	lenient   = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 )
 
@@ -98,7 +98,7 @@ func (e Endpoint) Models(ctx context.Context) ([]string, error) {
 func (e Endpoint) send(ctx context.Context, method, path string, body *requestBody) (*http.Response, error) {
 	address, err := url.Parse(e.BaseURL)
 	if err != nil || address.Host == "" {
-		return nil, errors.New("the model has no base URL; give it one")
+		return nil, model.Problemf("chatmodel.model_no_url", "the model has no base URL; give it one")
 	}
 	// People often paste the whole URL from a provider's example.
 	address.Path, address.RawPath = strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions")+"/"+path, ""
@@ -118,7 +118,7 @@ func (e Endpoint) send(ctx context.Context, method, path string, body *requestBo
 	}
 	response, err := e.HTTP.Do(request)
 	if err != nil {
-		return nil, fmt.Errorf("the endpoint could not be reached: %s", backend.Reason(err))
+		return nil, model.Problemf("chatmodel.model_unreachable", "the endpoint could not be reached: %s", backend.Reason(err))
 	}
 	if response.StatusCode/100 != 2 {
 		defer response.Body.Close()

@@ -27,8 +27,8 @@ const (
 )
 
 var (
-	errBroken  = errors.New("the connection ended before the reply was complete")
-	errForeign = errors.New("the reply is not that of an OpenAI-compatible API; check the base URL, which often ends in /v1")
+	errBroken  = model.Problemf("chatmodel.model_broken", "the connection ended before the reply was complete")
+	errForeign = model.Problemf("chatmodel.model_foreign", "the reply is not that of an OpenAI-compatible API; check the base URL, which often ends in /v1")
 
 	// halfMasked is how providers quote a wrong key: its ends, around stars.
 	halfMasked = regexp.MustCompile(`[\w-]*\*{3,}[\w-]*`)

@@ -67,10 +67,10 @@ func New(issuerURL string, client *http.Client, log *slog.Logger) *Issuer {
 func CheckURL(address string) error {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Hostname() == "" || parsed.User != nil || strings.ContainsAny(address, "?#") || !secure(parsed, true) {
-		return errors.New("should be an https URL with no query, such as https://login.example.com/realms/team")
+		return model.Problemf("oidc.oauth_url", "should be an https URL with no query, such as https://login.example.com/realms/team")
 	}
 	if strings.Contains(parsed.Path, "/.well-known/") {
-		return errors.New("should be the issuer itself, without /.well-known/ and what follows")
+		return model.Problemf("oidc.oauth_well_known", "should be the issuer itself, without /.well-known/ and what follows")
 	}
 	return nil
 }
@@ -155,7 +155,7 @@ func (i *Issuer) keysAddress(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if metadata.Issuer != i.url {
-		return "", fmt.Errorf("the issuer calls itself %.200q; enter exactly that", metadata.Issuer)
+		return "", model.Problemf("oidc.oauth_other_name", "the issuer calls itself %.200q; enter exactly that", metadata.Issuer)
 	}
 	if address, err := url.Parse(metadata.Keys); err != nil || !secure(address, base.Scheme == "http") {
 		return "", errors.New("the issuer's metadata has no https jwks_uri")

@@ -43,7 +43,7 @@ func (u *Upstream) Survey(ctx context.Context) (Listing, error) {
 		offer, spoken, err = u.visit(ctx, need{era: handshakeEra})
 	}
 	if err != nil {
-		return Listing{}, model.Errorf(model.BackendError, "%s", u.describe(err))
+		return Listing{}, model.Errorf(model.BackendError, "upstream.quoted", "%s", u.describe(err))
 	}
 	listing := Listing{Offer: offer, Surveyed: true}
 	if spoken == statelessEra || u.config.Shared {

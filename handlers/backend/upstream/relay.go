@@ -44,7 +44,7 @@ func (u *Upstream) Relay(ctx context.Context, r *Request) (op.Result, error) {
 	case response.Result.Kind() != '{':
 		return nil, u.explain(ctx, errors.New("sent a result that is not an object"))
 	case response.Unfinished && n.era == handshakeEra:
-		return nil, model.Errorf(model.BackendError, "upstream %s needs input from the client, which takes a client of revision %s",
+		return nil, model.Errorf(model.BackendError, "upstream.upstream_needs_input_client", "upstream %s needs input from the client, which takes a client of revision %s",
 			u.config.Name, wire.Rev20260728)
 	}
 	return &result{response, r.Method, n.era == statelessEra}, nil
@@ -113,13 +113,13 @@ func (u *Upstream) explain(ctx context.Context, err error) error {
 	status, refused := errors.AsType[*statusError](err)
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
-		return model.Errorf(model.Cancelled, "the call was cancelled")
+		return model.Errorf(model.Cancelled, "upstream.call_cancelled", "the call was cancelled")
 	case errors.Is(err, errTimeout):
-		return model.Errorf(model.Timeout, "upstream %s timed out (the limit is %s); %s", u.config.Name, u.timeout, outcome)
+		return model.Errorf(model.Timeout, "upstream.upstream_timed_out_limit", "upstream %s timed out (the limit is %s); %s", u.config.Name, u.timeout, outcome)
 	case refused:
-		return model.Errorf(model.BackendError, "%s\n%s", u.describe(err), u.scrubber.Replace(status.body))
+		return model.Errorf(model.BackendError, "upstream.quoted_too", "%s\n%s", u.describe(err), u.scrubber.Replace(status.body))
 	default:
-		return model.Errorf(model.BackendError, "%s; %s", u.describe(err), outcome)
+		return model.Errorf(model.BackendError, "upstream.quoted_too_too", "%s; %s", u.describe(err), outcome)
 	}
 }
 

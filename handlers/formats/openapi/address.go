@@ -54,7 +54,7 @@ func (t *tool) baseURL() (string, error) {
 	if given == "" {
 		address := resolve(t.options.Source, declared)
 		if !isAbsolute(address) || strings.Contains(address, "{") {
-			return "", model.Invalid("baseUrl", "is required, because the document does not give the API's full address")
+			return "", model.Invalid("baseUrl", "openapi.openapi_no_address", "is required, because the document does not give the API's full address")
 		}
 		return address, nil
 	}

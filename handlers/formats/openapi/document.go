@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/yamljson"
 )
 
@@ -194,7 +195,7 @@ func (d *Document) follow(value gjson.Result) (gjson.Result, error) {
 func (d *Document) lookup(reference string) (value gjson.Result, name string, err error) {
 	pointer, inside := strings.CutPrefix(reference, "#")
 	if !inside {
-		return value, "", fmt.Errorf("$ref %.200q leads outside the document, and no other file or host is read; bundle the document into one file", reference)
+		return value, "", model.Problemf("openapi.openapi_outside", "$ref %.200q leads outside the document, and no other file or host is read; bundle the document into one file", reference)
 	}
 	if decoded, err := url.PathUnescape(pointer); err == nil {
 		pointer = decoded
@@ -215,7 +216,7 @@ func (d *Document) lookup(reference string) (value gjson.Result, name string, er
 		}
 	}
 	if !value.Exists() {
-		return value, "", fmt.Errorf("$ref %.200q names nothing in the document", reference)
+		return value, "", model.Problemf("openapi.openapi_dangling", "$ref %.200q names nothing in the document", reference)
 	}
 	return value, name, nil
 }

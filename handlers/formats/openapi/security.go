@@ -100,18 +100,18 @@ func (d *Document) checkCredentials(options *Options) error {
 			for _, s := range d.Schemes {
 				known = append(known, s.Name)
 			}
-			return model.Invalid(field, "is not a security scheme of the document, which has %s", cmp.Or(strings.Join(known, ", "), "none; use headers"))
+			return model.Invalid(field, "openapi.not_security_scheme_document", "is not a security scheme of the document, which has %s", cmp.Or(strings.Join(known, ", "), "none; use headers"))
 		case !c.given():
 		case scheme.Kind == Unsupported:
-			return model.Invalid(field, "is a kind of scheme that Catflap cannot sign in with; use headers")
+			return model.Invalid(field, "openapi.kind_scheme_catflap_cannot", "is a kind of scheme that Catflap cannot sign in with; use headers")
 		case scheme.Kind == Basic && (c.Token != "" || hasClient):
-			return model.Invalid(field, "takes a username and a password")
+			return model.Invalid(field, "openapi.openapi_basic", "takes a username and a password")
 		case scheme.Kind == OAuth && (hasUser || (c.Token != "") == hasClient || (c.ClientID == "") != (c.ClientSecret == "")):
-			return model.Invalid(field, "takes a clientId with a clientSecret, or else a token")
+			return model.Invalid(field, "openapi.openapi_oauth", "takes a clientId with a clientSecret, or else a token")
 		case scheme.Kind == OAuth && hasClient && cmp.Or(c.TokenURL, scheme.TokenURL) == "":
-			return model.Invalid(field+".tokenUrl", "is required, because the document has none for client credentials")
+			return model.Invalid(field+".tokenUrl", "openapi.openapi_no_token_url", "is required, because the document has none for client credentials")
 		case (scheme.Kind == APIKey || scheme.Kind == Bearer) && (hasUser || hasClient):
-			return model.Invalid(field, "takes a token")
+			return model.Invalid(field, "openapi.takes_token", "takes a token")
 		}
 	}
 	return nil

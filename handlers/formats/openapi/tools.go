@@ -90,10 +90,10 @@ func (d *Document) Tools(options Options) (results []Result, notes []string, err
 
 func (d *Document) check(options *Options) error {
 	if !safePrefix.MatchString(options.Prefix) {
-		return model.Invalid("prefix", "should be at most 32 letters, digits, _, - and .")
+		return model.Invalid("prefix", "openapi.should_most_32_letters", "should be at most 32 letters, digits, _, - and .")
 	}
 	if options.BaseURL = strings.TrimSpace(options.BaseURL); options.BaseURL != "" && !isAbsolute(options.BaseURL) {
-		return model.Invalid("baseUrl", "should be a full URL, as in https://api.example.com/v1")
+		return model.Invalid("baseUrl", "openapi.should_full_url_https", "should be a full URL, as in https://api.example.com/v1")
 	}
 	return d.checkCredentials(options)
 }

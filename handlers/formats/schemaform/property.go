@@ -28,9 +28,9 @@ func (p Property) AddTo(schema jsontext.Value) (jsontext.Value, error) {
 	}
 	root, name := gjson.ParseBytes(schema), strings.TrimSpace(p.Name)
 	if _, taken := root.Get("properties").Map()[name]; taken {
-		return nil, model.Invalid("name", "is already taken")
+		return nil, model.Invalid("name", "schemaform.taken", "is already taken")
 	} else if name == "" {
-		return nil, model.Invalid("name", "must not be empty")
+		return nil, model.Invalid("name", "schemaform.empty", "must not be empty")
 	}
 	own := members{}.add("type", quoted(p.Type))
 	if item, isList := strings.CutSuffix(p.Type, "[]"); isList {

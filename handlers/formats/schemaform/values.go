@@ -65,7 +65,7 @@ func (f Field) read(values url.Values) (jsontext.Value, error) {
 	}
 	value, err := Parse(f.Key, text)
 	if f.Kind == Number && (err != nil || value.Kind() != '0') {
-		return nil, model.Invalid(f.Key, "should be a number")
+		return nil, model.Invalid(f.Key, "schemaform.number", "should be a number")
 	}
 	return value, err
 }
@@ -74,7 +74,7 @@ func (f Field) read(values url.Values) (jsontext.Value, error) {
 func Parse(field, text string) (jsontext.Value, error) {
 	value := jsontext.Value(text)
 	if err := value.Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false)); err != nil {
-		return nil, model.Invalid(field, "cannot be read: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
+		return nil, model.Invalid(field, "schemaform.unreadable", "cannot be read: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
 	}
 	return value, nil
 }

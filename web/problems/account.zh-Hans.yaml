@@ -1,0 +1,7 @@
+account.current_password: "当前密码不正确"
+account.last_administrator: "{1} 是最后一位管理员，请先添加另一位"
+account.setup_link: "此初始化链接已使用或已过期，重启 Catflap 可获得新链接"
+account.taken: "已被占用"
+account.throttled: "密码错误次数过多，请在 {1} 秒后重试"
+account.user_name: "最多 64 个字符，可用文字、数字和 . _ - @，不能有空格"
+account.wrong_password: "用户名或密码错误"

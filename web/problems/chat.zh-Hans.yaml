@@ -1,0 +1,7 @@
+chat.chat_busy: "上一条回复仍在生成；请等待或先停止它"
+chat.chat_decided: "该调用已不再等待批准"
+chat.chat_not_last: "只能重新生成最后一条回复"
+chat.chat_too_many_tools: "该 MCP 服务有 {1} 个工具，而模型最多接受 {2} 个；请选择工具较少的服务"
+chat.empty: "不能为空"
+chat.model_empty: "模型的回答为空"
+chat.model_key_unreadable: "无法解密已保存的 API 密钥；请重新输入"

@@ -1,0 +1,5 @@
+chatmodel.model_broken: "回复尚未完成，连接就已断开"
+chatmodel.model_foreign: "返回的内容不符合 OpenAI 接口格式；请检查接口地址，它通常以 /v1 结尾"
+chatmodel.model_no_url: "该模型没有接口地址，请先填写"
+chatmodel.model_silent: "接口 {1} 分钟内没有返回任何内容"
+chatmodel.model_unreachable: "无法连接接口：{1}"

@@ -1,0 +1,6 @@
+db.backup_folder: "无法写入备份目录：{1}"
+db.earlier_key: "此凭据是用之前的主密钥保存的，请重新输入"
+db.model_name_taken: "已有名为“{1}”的模型"
+db.namespace_in_use: "命名空间“{1}”中仍有服务、工具定义、上游服务、服务发现配置或智能体数据，请先删除它们"
+db.pattern: "应符合格式 {1}"
+db.server_key_taken: "已有其他服务使用地址标识“{1}”"

@@ -1,0 +1,7 @@
+op.needs_scope: "{1} 需要 {2} 权限"
+op.not_json: "不是有效的 JSON：{1}"
+op.not_json_object: "应为 JSON 对象"
+op.record_changed: "此{1}已被其他人修改，请先查看最新版本"
+op.spec_bad_part: "不是有效的 JSON Schema：{1} {2}"
+op.spec_not_schema: "不是有效的 JSON Schema：{1}"
+op.spec_outside: "引用了 {1}；$ref 和 $schema 不能指向此 Schema 之外"

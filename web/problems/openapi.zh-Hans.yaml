@@ -1,0 +1,6 @@
+openapi.openapi_basic: "需要用户名和密码"
+openapi.openapi_dangling: "$ref {1} 在文档中不存在"
+openapi.openapi_no_address: "文档中没有 API 的完整地址，请填写"
+openapi.openapi_no_token_url: "文档中没有客户端凭据的令牌地址，请填写"
+openapi.openapi_oauth: "需要客户端 ID 和客户端密钥，或者访问令牌"
+openapi.openapi_outside: "$ref {1} 指向文档之外，而其他文件或主机不会被读取；请将文档合并为一个文件"
