@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/net/netutil"
 
-	"github.com/catflap/catflap/handlers/mcp"
 )
 
 // shutdownGrace lets a call that waits the default time-out finish.
@@ -84,7 +83,7 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	listener = mcp.GatherWrites(server, pacedListener{netutil.LimitListener(listener, maxConnections)})
+	listener = pacedListener{netutil.LimitListener(listener, maxConnections)}
 	go func() { failed <- server.Serve(listener) }()
 	select {
 	case err := <-failed:

@@ -18,7 +18,6 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers"
 	"github.com/catflap/catflap/handlers/formats/yamljson"
-	"github.com/catflap/catflap/handlers/mcp"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/site"
@@ -65,7 +64,6 @@ func StartWith(t testing.TB, options Options) *App {
 	Check(t, err)
 	server.Config.Handler, err = app.Handler(t.Context(), handlers.ServeConfig{Site: at, BackupToken: options.BackupToken})
 	Check(t, err)
-	server.Listener = mcp.GatherWrites(server.Config, server.Listener)
 	server.Start()
 	return &App{App: app, URL: server.URL, Admin: op.Local(model.DoorCLI, ""), t: t}
 }
