@@ -17,9 +17,9 @@ import (
 	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/chat"
 	"github.com/catflap/catflap/handlers/imports"
+	"github.com/catflap/catflap/handlers/metrics"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
-	"github.com/catflap/catflap/handlers/rnacos"
 	"github.com/catflap/catflap/handlers/system"
 )
 
@@ -70,8 +70,8 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	}
 	a.closers = append(a.closers, a.Calls.Close)
 
-	metrics := rnacos.NewMetrics(a.Metrics, a.Store, a.Calls)
-	a.Ops = op.NewOperations(op.NewGuard(a.Log, a.Calls.Record, metrics.Record))
+	counters := metrics.New(a.Metrics, a.Store, a.Calls)
+	a.Ops = op.NewOperations(op.NewGuard(a.Log, a.Calls.Record, counters.Record))
 
 	backends := backend.NewClient(backend.Options{Timeout: config.HTTPTimeout, UserAgent: "catflap/" + config.Version, Log: a.Log})
 	a.onClose(backends.Close)

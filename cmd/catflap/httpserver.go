@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"golang.org/x/net/netutil"
-
 )
 
 // shutdownGrace lets a call that waits the default time-out finish.

@@ -18,10 +18,12 @@ const maxDownloads = 4
 // ServeBackup answers GET /rnacos/backup.
 func (d *Door) ServeBackup(w http.ResponseWriter, r *http.Request) {
 	address, _, _ := net.SplitHostPort(r.RemoteAddr)
-	if err := d.Backups.Admit(r.URL.Query().Get("token"), address); model.CodeOf(err) == model.RateLimited {
+	err := d.Backups.Admit(r.URL.Query().Get("token"), address)
+	if model.CodeOf(err) == model.RateLimited {
 		retryLater(w, err.Error())
 		return
-	} else if err != nil {
+	}
+	if err != nil {
 		writeText(w, http.StatusInternalServerError, err.Error())
 		return
 	}
@@ -42,7 +44,8 @@ func (d *Door) ServeBackup(w http.ResponseWriter, r *http.Request) {
 	defer snapshot.Close()
 	w.Header().Set("Content-Type", "application/octet-stream")
 	w.Header().Set("Content-Length", strconv.FormatInt(snapshot.Size, 10))
-	w.Header().Set("Content-Disposition", `attachment; filename="catflap-`+time.Now().UTC().Format("20060102-150405")+`.db"`)
+	filename := "catflap-" + time.Now().UTC().Format("20060102-150405") + ".db"
+	w.Header().Set("Content-Disposition", `attachment; filename="`+filename+`"`)
 	w.Header().Set("Cache-Control", "no-store")
 	_, _ = io.Copy(w, snapshot.File) // After an error the client sees too short a body.
 }

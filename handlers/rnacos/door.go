@@ -57,8 +57,8 @@ func writeText(w http.ResponseWriter, status int, text string) {
 	_, _ = w.Write([]byte(text))
 }
 
-var errNoKey = model.Errorf(model.PermissionDenied,
-	"rnacos.send_valid_key_registry", "send a valid key that has the registry.read scope, as Authorization: Bearer KEY; make one with catflap key create")
+var errNoKey = model.Errorf(model.PermissionDenied, "rnacos.key_required",
+	"send a valid key that has the registry.read scope, as Authorization: Bearer KEY; make one with catflap key create")
 
 func (d *Door) fail(w http.ResponseWriter, err error) {
 	failure := op.Coded(err)
@@ -77,8 +77,8 @@ func (d *Door) fail(w http.ResponseWriter, err error) {
 	writeJSON(w, status, envelope[*struct{}]{Code: code, Message: &failure.Message})
 }
 
-// readers are the standings from which a request may read the registry. One secret can be a key
-// of several servers.
+// readers are the callers as which a request may read the registry. There can be several, because
+// one secret can be a key of several servers.
 type readers []*op.Caller
 
 // readers returns at least one, or a refusal. A key that is sent is always checked.
@@ -88,7 +88,9 @@ func (d *Door) readers(r *http.Request) (readers, error) {
 		if !d.Site.IsLocal(r) {
 			return nil, errNoKey
 		}
-		return readers{{Actor: "local", Door: model.DoorAPI, Scopes: model.Scopes{model.RegistryRead}, Roaming: true}}, nil
+		return readers{{
+			Actor: "local", Door: model.DoorAPI, Scopes: model.Scopes{model.RegistryRead}, Roaming: true,
+		}}, nil
 	}
 	keys := d.Catalog.KeysWithSecret(strings.TrimSpace(secret))
 	if len(keys) == 0 {
@@ -101,9 +103,12 @@ func (d *Door) readers(r *http.Request) (readers, error) {
 		}
 	}
 	if len(found) == 0 {
-		return nil, model.Errorf(model.PermissionDenied, "rnacos.key_lacks_registry_read", "this key lacks the registry.read scope")
+		return nil, model.Errorf(model.PermissionDenied, "rnacos.key_lacks_scope",
+			"this key lacks the registry.read scope")
 	}
-	slices.SortFunc(found, func(a, b *op.Caller) int { return strings.Compare(a.Namespace+" "+a.Server, b.Namespace+" "+b.Server) })
+	slices.SortFunc(found, func(a, b *op.Caller) int {
+		return strings.Compare(a.Namespace+" "+a.Server, b.Namespace+" "+b.Server)
+	})
 	return found, nil
 }
 

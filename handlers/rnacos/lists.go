@@ -91,13 +91,16 @@ func (d *Door) readListQuery(r *http.Request) (q listQuery, err error) {
 		return q, err
 	}
 	// URL.Query would drop a filter that it cannot read, and so list everything.
-	if q.Values, err = url.ParseQuery(r.URL.RawQuery); err != nil {
-		return q, model.Invalid("query", "rnacos.quoted", "%v", err)
+	q.Values, err = url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return q, model.NewError(model.InvalidInput, "query", model.PhraseOf(err))
 	}
 	q.caller = readers[0]
 	if q.Has("namespaceId") {
-		if q.caller = readers.in(model.CanonicalNamespace(q.Get("namespaceId"))); q.caller == nil {
-			return q, model.Errorf(model.PermissionDenied, "rnacos.key_belongs_another_namespace", "this key belongs to another namespace; leave namespaceId out to list its own")
+		q.caller = readers.in(model.CanonicalNamespace(q.Get("namespaceId")))
+		if q.caller == nil {
+			return q, model.Errorf(model.PermissionDenied, "rnacos.other_namespace",
+				"this key belongs to another namespace; leave namespaceId out to list its own")
 		}
 	}
 	pageNo, err := q.number("pageNo", 1, math.MaxInt32/maxPageSize)
@@ -115,7 +118,7 @@ func (q listQuery) number(name string, usual, most int) (int, error) {
 	}
 	number, err := strconv.Atoi(q.Get(name))
 	if err != nil || number < 1 || number > most {
-		return 0, model.Invalid(name, "rnacos.should_whole_number_1", "should be a whole number from 1 to %d", most)
+		return 0, model.Invalid(name, "rnacos.number_range", "should be a whole number from 1 to %d", most)
 	}
 	return number, nil
 }

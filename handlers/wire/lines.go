@@ -12,7 +12,8 @@ func ReadLine(in *bufio.Reader) (line []byte, tooLarge bool, err error) {
 	for more := true; more && err == nil; {
 		var part []byte
 		part, more, err = in.ReadLine()
-		if tooLarge = tooLarge || len(line)+len(part) > MaxRequest; tooLarge && len(line) > 2*kept {
+		tooLarge = tooLarge || len(line)+len(part) > MaxRequest
+		if tooLarge && len(line) > 2*kept {
 			line = append(line[:kept], line[len(line)-kept:]...)
 		}
 		line = append(line, part...)
@@ -28,7 +29,8 @@ func OneLine(text []byte) []byte {
 			if at < 0 {
 				break
 			}
-			rest[at], rest = ' ', rest[at+1:]
+			rest[at] = ' '
+			rest = rest[at+1:]
 		}
 	}
 	return text
@@ -52,11 +54,12 @@ func ReadEvent(in *bufio.Reader) (event Event, err error) {
 		case err != nil:
 			return Event{}, err
 		case len(line) == 0:
-			event = Event{} // An empty event leaves nothing to the next.
+			event = Event{} // The type of an empty event must not carry over to the next.
 		}
 		field, value, _ := bytes.Cut(line, []byte(":"))
 		value = bytes.TrimPrefix(value, []byte(" "))
-		switch event.TooLarge = event.TooLarge || tooLarge; string(field) {
+		event.TooLarge = event.TooLarge || tooLarge
+		switch string(field) {
 		case "event":
 			event.Type = string(value)
 		case "id":
@@ -64,7 +67,10 @@ func ReadEvent(in *bufio.Reader) (event Event, err error) {
 		case "data":
 			if event.Data == nil {
 				event.Data = value
-			} else if event.TooLarge = event.TooLarge || len(event.Data)+len(value) > MaxRequest; !event.TooLarge {
+				continue
+			}
+			event.TooLarge = event.TooLarge || len(event.Data)+len(value) > MaxRequest
+			if !event.TooLarge {
 				event.Data = append(append(event.Data, '\n'), value...)
 			}
 		}
