@@ -78,10 +78,14 @@ func (f *Form) problem(ctx context.Context, name string) string {
 		return ""
 	}
 	f.placed = true
-	if index, err := strconv.Atoi(strings.TrimPrefix(f.Error.Field, name+".")); err == nil {
-		return T(ctx, "common.item_problem", "Number", index+1, "Problem", Problem(ctx, strings.TrimPrefix(f.Error.Message, f.Error.Field+" → ")))
+	if f.Error.Field == name {
+		return Translate(ctx, f.Error.Reason)
 	}
-	return Problem(ctx, strings.TrimPrefix(f.Error.Message, name+" → "))
+	index, err := strconv.Atoi(strings.TrimPrefix(f.Error.Field, name+"."))
+	if err != nil {
+		return Translate(ctx, f.Error.Translatable())
+	}
+	return T(ctx, "common.item_problem", "Number", index+1, "Problem", Translate(ctx, f.Error.Reason))
 }
 
 // blames reports whether the form's error is about one of these fields, or a part of one.

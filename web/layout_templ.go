@@ -1389,7 +1389,7 @@ func ErrorPage(title Msg, failure *model.Error) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = porch(T(ctx, title), Problem(ctx, failure.Message)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var71), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = porch(T(ctx, title), Translate(ctx, failure.Translatable())).Render(templ.WithChildren(ctx, templ_7745c5c3_Var71), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1441,7 +1441,7 @@ func ErrorPage(title Msg, failure *model.Error) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = notice("cat", T(ctx, title), Problem(ctx, failure.Message)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var74), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = notice("cat", T(ctx, title), Translate(ctx, failure.Translatable())).Render(templ.WithChildren(ctx, templ_7745c5c3_Var74), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

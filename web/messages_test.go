@@ -61,7 +61,6 @@ func TestEveryLanguageHasEveryMessageWithTheSamePlaceholders(t *testing.T) {
 }
 
 func placeholders(text string) []string {
-	text = strings.ReplaceAll(text, "{{.Untranslated}}", "") // A library's detail, which a translation leaves out.
 	return slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`\{\{\.\w+\}\}`).FindAllString(text, -1))))
 }
 
@@ -73,7 +72,7 @@ func TestNoMessageIsUnusedOrMissing(t *testing.T) {
 		area, _, _ := strings.Cut(string(id), ".")
 		areas[area] = true
 		base := strings.TrimSuffix(string(id), ".hint")
-		if area != "problem" && !literals[base] && !slices.ContainsFunc(slices.Collect(maps.Keys(literals)), func(literal string) bool {
+		if !literals[base] && !slices.ContainsFunc(slices.Collect(maps.Keys(literals)), func(literal string) bool {
 			return strings.HasSuffix(literal, ".") && strings.HasPrefix(base, literal)
 		}) {
 			t.Errorf("%s is not used", id)
@@ -99,15 +98,16 @@ func TestEveryIconIsDrawn(t *testing.T) {
 }
 
 func TestProblemsAreTranslatedWithTheirDetails(t *testing.T) {
-	for text, want := range map[string]string{
-		"should have at least 8 characters":                                         "至少需要 8 个字符",
-		`tool spec "file" was not found`:                                            "找不到工具定义“file”",
-		"tags.2 → must not be empty":                                                "tags.2 → 不能为空",
-		"the registry could not be reached: looking up nacos.invalid: no such host": "无法连接注册中心：找不到主机 nacos.invalid",
-		"something new": "something new",
+	empty := model.Invalid("2", "console.empty", "must not be empty")
+	for want, problem := range map[string]any{
+		"找不到工具定义“file”":     model.Missing("tool spec", "file"),
+		"tags.2 → 不能为空":     model.Within("tags", empty),
+		"无法解析：2 → 不能为空":     model.Problemf("console.unreadable", "cannot be read: %s", empty),
+		"something new":     model.Phrasef("later.release", "something new"),
+		"must not be empty": model.Verbatim("must not be empty"),
 	} {
-		if got := Problem(inLanguage("zh-CN,zh;q=0.9"), text); got != want {
-			t.Errorf("Problem(%q) = %q, want %q", text, got, want)
+		if got := Translate(inLanguage("zh-CN,zh;q=0.9"), model.PhraseOf(problem)); got != want {
+			t.Errorf("%q is translated as %q, want %q", problem, got, want)
 		}
 	}
 }

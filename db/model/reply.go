@@ -94,6 +94,16 @@ type ToolUse struct {
 type Failure struct {
 	Model  string `json:"model,omitzero"`
 	Reason string `json:"reason"`
+	// Phrase is Reason in a form that can be translated. Replies stored by 0.1.0 have none.
+	Phrase Phrase `json:"phrase,omitzero"`
+}
+
+// Translatable implements Translatable.
+func (f Failure) Translatable() Phrase {
+	if f.Phrase.ID == "" {
+		return Verbatim(f.Reason)
+	}
+	return f.Phrase
 }
 
 // Source is a piece of the prompt that a reply was written from.

@@ -118,9 +118,8 @@ func (w *writer) change(fn func(*model.Reply)) {
 }
 
 func (w *writer) noteFailure(modelName string, err error) {
-	w.change(func(r *model.Reply) {
-		r.Failures = append(r.Failures, model.Failure{Model: modelName, Reason: err.Error()})
-	})
+	failure := model.Failure{Model: modelName, Reason: err.Error(), Phrase: model.PhraseOf(err)}
+	w.change(func(r *model.Reply) { r.Failures = append(r.Failures, failure) })
 }
 
 func (w *writer) nextChange() <-chan struct{} {

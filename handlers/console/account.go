@@ -10,16 +10,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		page("/", SignedIn, home),
-		form("/setup", Anyone, setUp),
-		form("/sign-in", Anyone, signIn),
-		action("/sign-out", SignedIn, signOut),
-		form("/password", SignedIn, changePassword),
-	)
-}
-
 func home(v *visit) error { return v.redirect(v.page.Sidebar[0].Items[0].Path) }
 
 func (v *visit) askToSignIn() error {

@@ -10,17 +10,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		form("/backups", model.Host, showBackups),
-		action("/backups/run", model.Host, runBackup),
-		// Downloads are posts, so that a link on another site cannot start one.
-		action("/backups/download", model.Host, downloadBackup),
-		action("/backups/{name}/download", model.Host, downloadBackup),
-		form("/backups/{name}/delete", model.Host, deleteBackup),
-	)
-}
-
 func showBackups(v *visit) error {
 	status, err := do(v, system.GetBackups{})
 	if err != nil {

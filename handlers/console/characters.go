@@ -13,17 +13,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(recordPages[agent.CharacterResult]{
-		list: listCharacters, create: createCharacter, get: getCharacter, show: showCharacter, edit: editCharacter, remove: deleteCharacter,
-	}.at(web.Characters.Path)...)
-	register(
-		page("/characters/{id}/avatar", model.WebRead, sendPortrait),
-		form("/characters/{id}/picture", model.WebWrite, onRecord(getCharacter, changePortrait)),
-		action("/characters/{id}/picture/remove", model.WebWrite, removePortrait),
-	)
-}
-
 func characterInPath(v *visit) agent.CharacterRef {
 	return agent.CharacterRef{CharacterID: v.param("id")}
 }

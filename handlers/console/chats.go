@@ -8,18 +8,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		page("/chats", model.WebRead, listChats),
-		form("/chats/new", model.WebWrite, createChat),
-		page("/chats/{chat}", model.WebRead, showChat),
-		form("/chats/{chat}/edit", model.WebWrite, onRecord(getChat, editChat)),
-		action("/chats/{chat}/archive", model.WebWrite, archiveChat(true, "chats.archived_done")),
-		action("/chats/{chat}/unarchive", model.WebWrite, archiveChat(false, "chats.unarchived_done")),
-		form("/chats/{chat}/delete", model.WebWrite, onRecord(getChat, deleteChat)),
-	)
-}
-
 // menuCharacters is how many characters a chat's form offers; any other starts a chat from its own page.
 const menuCharacters = 200
 

@@ -15,7 +15,7 @@ import (
 	"github.com/catflap/catflap/handlers/registry"
 )
 
-// Errors are translated by their English, so rewording one in its operation fails here.
+// An error that loses its phrase on the way to the page is shown in English, and fails here.
 func TestCommonMistakesAreExplainedInChinese(t *testing.T) {
 	app := apptest.Start(t)
 	app.Apply(`{toolSpecs: [{name: get_order, inputSchema: {type: object, properties: {id: {type: integer}}}}],

@@ -8,16 +8,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		page("/servers/{server}/tools", model.RegistryRead, onServer(listDraft)),
-		page("/servers/{server}/tools/add", model.RegistryWrite, onServer(pickSpec)),
-		form("/servers/{server}/tools/remove", model.RegistryWrite, onServer(removeEntry)),
-		form("/servers/{server}/builtin", model.RegistryWrite, onServer(addBuiltin)),
-		form("/servers/{server}/upstream", model.RegistryWrite, onServer(bindUpstream)),
-	)
-}
-
 func listDraft(v *visit, s shownServer) error {
 	entries, paging := pageOf(v, searched(v, s.Draft, func(b model.Binding) string { return registry.EntryName(&b) }))
 	rows := make([]web.DraftRow, len(entries))

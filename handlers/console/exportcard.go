@@ -1,21 +1,9 @@
 package console
 
 import (
-	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/op"
 )
-
-func init() {
-	register(
-		page("/characters/{id}/export", model.WebRead, func(v *visit) error {
-			return sendExported(v, imports.ExportCharacter{CharacterID: v.param("id"), Format: v.query("format")})
-		}),
-		page("/world-books/{id}/export", model.WebRead, func(v *visit) error {
-			return sendExported(v, imports.ExportWorldBook{BookID: v.param("id")})
-		}),
-	)
-}
 
 func sendExported(v *visit, input op.Input[*imports.Service, imports.Exported]) error {
 	exported, err := do(v, input)
@@ -25,4 +13,12 @@ func sendExported(v *visit, input op.Input[*imports.Service, imports.Exported]) 
 	content, mediaType := exported.Content()
 	_, _ = v.attachment(exported.FileName, mediaType).Write(content) // A browser that has gone needs no error page.
 	return nil
+}
+
+func exportCharacter(v *visit) error {
+	return sendExported(v, imports.ExportCharacter{CharacterID: v.param("id"), Format: v.query("format")})
+}
+
+func exportBook(v *visit) error {
+	return sendExported(v, imports.ExportWorldBook{BookID: v.param("id")})
 }

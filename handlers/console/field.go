@@ -34,7 +34,7 @@ func setField(input any, name string, value fieldValue) error {
 	}
 	kind := pointedTo(field.Type()).Kind()
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && semantic.Err != nil && readsText(field.Type()) {
-		return model.Invalid(name, "console.quoted", "%s", semantic.Err)
+		return model.NewError(model.InvalidInput, name, model.PhraseOf(semantic.Err))
 	} else if kind >= reflect.Int && kind <= reflect.Uint64 {
 		return model.Invalid(name, "console.whole_number", "should be a whole number")
 	} else if kind == reflect.Float64 {

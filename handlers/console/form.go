@@ -34,7 +34,7 @@ func formError(err error) error {
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return model.Errorf(model.InvalidInput, "console.form_too_large", "the form is larger than the limit of %g MiB", float64(tooLarge.Limit)/(1<<20))
 	} else if err != nil && !errors.Is(err, http.ErrNotMultipart) {
-		return model.Errorf(model.InvalidInput, "console.form_cannot_read", "the form cannot be read: %v", err)
+		return model.Errorf(model.InvalidInput, "console.form_unreadable", "the form cannot be read: %v", err)
 	}
 	return nil
 }
@@ -109,5 +109,5 @@ func typed(posted, shown []string) fieldValue {
 
 // blameInstead moves a form's error to the control that stands for the field which it blames.
 func blameInstead(f *web.Form, control string) {
-	f.Error = &model.Error{Code: f.Error.Code, Field: control, Message: strings.TrimPrefix(f.Error.Message, f.Error.Field+" → ")}
+	f.Error = model.NewError(f.Error.Code, control, f.Error.Reason)
 }

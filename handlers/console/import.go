@@ -16,12 +16,6 @@ import (
 
 const progressInterval = 200 * time.Millisecond
 
-func init() {
-	route := form("/import", model.WebWrite, importFiles)
-	route.OwnUpload = true
-	register(route)
-}
-
 // importFiles keeps nothing between a preview and the import: the browser sends the files again.
 // So any node can answer, and a preview that is never confirmed costs no memory.
 func importFiles(v *visit) error {

@@ -13,10 +13,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(form("/import/openapi", model.RegistryWrite, chooseOpenAPI), action("/import/openapi/tools", model.RegistryWrite, importOpenAPI))
-}
-
 // openAPIForm is the second step's form. It carries the document, so that the one imported is the
 // one previewed, whatever its URL serves by then, and no node has to remember it.
 type openAPIForm struct {
@@ -61,7 +57,7 @@ func importOpenAPI(v *visit) error {
 	}
 	content, err := unpack(posted.Document)
 	if err != nil {
-		return model.Errorf(model.InvalidInput, "console.form_lost_document_choose", "the form has lost its document; choose it again")
+		return model.Errorf(model.InvalidInput, "console.document_lost", "the form has lost its document; choose it again")
 	}
 	file := imports.InMemory(posted.Name, content)
 	file.URL = posted.Source

@@ -13,16 +13,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		page("/servers/{server}/keys", model.Admin, onServer(listKeys)),
-		form("/servers/{server}/keys/new", model.Admin, onServer(createKey)),
-		form("/servers/{server}/keys/{id}/edit", model.Admin, onKey(editKey)),
-		form("/servers/{server}/keys/{id}/revoke", model.Admin, onKey(revokeKey)),
-		page("/servers/{server}/connect", model.RegistryRead, onServer(showConnection)),
-	)
-}
-
 func listKeys(v *visit, s shownServer) error {
 	list, err := do(v, registry.ListKeys{ServerRef: s.ref()})
 	if err != nil {

@@ -8,12 +8,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(recordPages[model.Document]{
-		list: listDocuments, create: createDocument, get: getDocument, show: showDocument, edit: editDocument, remove: deleteDocument,
-	}.at(web.Knowledge.Path)...)
-}
-
 // shownPassage, in characters, is how much a document's page quotes from where a search led.
 const shownPassage = 600
 

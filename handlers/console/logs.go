@@ -14,17 +14,6 @@ import (
 // maxServerChoices bounds a filter's list. Any other server can still be named in the URL.
 const maxServerChoices = 100
 
-func init() {
-	register(
-		page("/calls", model.RegistryRead, listLoggedCalls),
-		page("/calls/export", model.RegistryRead, exportCalls),
-		form("/calls/retention", model.Host, editCallRetention),
-		page("/calls/{id}", model.RegistryRead, showLoggedCall),
-		page("/audit", model.RegistryRead, listAudit),
-		page("/audit/export", model.RegistryRead, exportAudit),
-	)
-}
-
 // readLogFilter lays the URL's query over an input by its JSON names. A period such as 24h stands for a since.
 func (v *visit) readLogFilter(input any, period *model.Period) (err error) {
 	for _, name := range append([]string{"before", "after"}, web.LogFilterNames...) {
@@ -128,9 +117,9 @@ func editCallRetention(v *visit) error {
 		// To the operation, a zero is a limit that was left out.
 		switch {
 		case in.Days == 0:
-			err = model.Invalid("days", "console.should_least_1", "should be at least 1")
+			err = model.Invalid("days", "console.at_least_one", "should be at least 1")
 		case in.MiB == 0:
-			err = model.Invalid("mib", "console.should_least_1", "should be at least 1")
+			err = model.Invalid("mib", "console.at_least_one", "should be at least 1")
 		default:
 			_, err = do(v, in)
 		}

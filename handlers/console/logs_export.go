@@ -76,7 +76,7 @@ func (e logExport[T]) send(v *visit) error {
 	if format == "jsonl" {
 		write, contentType = e.writeJSONL, "application/jsonl; charset=utf-8"
 	} else if format != "csv" {
-		return model.Invalid("format", "console.should_csv_jsonl", "should be csv or jsonl")
+		return model.Invalid("format", "console.export_format", "should be csv or jsonl")
 	}
 	// The first batch comes before the headers, so that a refused filter still gets its page.
 	rows, around, err := e.fetch(model.Cursor{Limit: exportBatch})

@@ -6,13 +6,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(recordPages[model.Memory]{
-		list: listMemories, create: createMemory, get: getMemory, edit: editMemory, remove: deleteMemory,
-		show: func(v *visit, memory model.Memory) error { return v.render(web.MemoryPage(memory)) },
-	}.at(web.Memories.Path)...)
-}
-
 func memoryInPath(v *visit) agent.MemoryRef { return agent.MemoryRef{MemoryID: v.param("id")} }
 
 func getMemory(v *visit) (model.Memory, error) {
@@ -62,4 +55,8 @@ func editMemory(v *visit, memory model.Memory) error {
 
 func deleteMemory(v *visit, memory model.Memory) error {
 	return deleteRecord(v, agent.DeleteMemory{MemoryRef: memoryInPath(v)}, memory.Title, web.T(v.ctx, "memories.loss"), web.Memories.Path)
+}
+
+func showMemory(v *visit, memory model.Memory) error {
+	return v.render(web.MemoryPage(memory))
 }

@@ -3,22 +3,12 @@ package console
 import (
 	"cmp"
 
-	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/backend/chatmodel"
 	"github.com/catflap/catflap/handlers/chat"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/web"
 )
-
-func init() {
-	register(
-		page("/models", model.WebRead, listModels),
-		form("/models/new", model.Admin, createModel),
-		form("/models/{model}/edit", model.Admin, onRecord(getModel, editModel)),
-		form("/models/{model}/delete", model.Admin, onRecord(getModel, deleteModel)),
-	)
-}
 
 func (v *visit) modelRef() agent.ModelRef { return agent.ModelRef{ModelID: v.param("model")} }
 

@@ -7,15 +7,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		page("/namespaces", model.RegistryRead, listNamespaces),
-		form("/namespaces/new", model.Host, createNamespace),
-		form("/namespaces/{name}/edit", model.Host, onRecord(getNamespace, editNamespace)),
-		form("/namespaces/{name}/delete", model.Host, onRecord(getNamespace, deleteNamespace)),
-	)
-}
-
 // namedNamespaces lists the namespaces, with the default one under the name that people know.
 func namedNamespaces(v *visit) ([]model.Namespace, error) {
 	list, err := do(v, registry.ListNamespaces{})

@@ -1,12 +1,9 @@
 package console
 
 import (
-	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/system"
 	"github.com/catflap/catflap/web"
 )
-
-func init() { register(page("/nodes", model.Host, listNodes)) }
 
 func listNodes(v *visit) error {
 	list, err := do(v, system.ListNodes{})

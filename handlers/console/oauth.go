@@ -9,13 +9,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		form("/servers/{server}/oauth", model.Admin, onServer(editOAuth)),
-		action("/servers/{server}/oauth/remove", model.Admin, onServer(removeOAuth)),
-	)
-}
-
 func editOAuth(v *visit, s shownServer) error {
 	setting, err := do(v, registry.GetOAuth{ServerRef: s.ref()})
 	if err != nil {
@@ -33,13 +26,13 @@ func editOAuth(v *visit, s shownServer) error {
 			return checkIssuer(v, s, f)
 		}
 	}
-	return v.render(web.OAuthPage(s.ServerDetail, f, setting.OAuth != nil, ""))
+	return v.render(web.OAuthPage(s.ServerDetail, f, setting.OAuth != nil, nil))
 }
 
 // checkIssuer leaves an issuer saved even if it fails: it may only be down for now.
 func checkIssuer(v *visit, s shownServer, f *web.Form) error {
 	if _, problem := do(v, registry.CheckOAuth{ServerRef: s.ref()}); problem != nil {
-		return v.render(web.OAuthPage(s.ServerDetail, f, true, problem.Error()))
+		return v.render(web.OAuthPage(s.ServerDetail, f, true, problem))
 	}
 	return v.done(s.path("oauth"), "oauth.saved")
 }

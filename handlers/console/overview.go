@@ -7,10 +7,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(page("/overview", model.RegistryRead, showOverview), page("/usage", model.WebRead, showTokenUse))
-}
-
 func showOverview(v *visit) (err error) {
 	var view web.Overview
 	view.Span, _ = web.CallSpans.Named(v.query("period"))

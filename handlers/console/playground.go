@@ -19,7 +19,6 @@ import (
 )
 
 // Any role may post here: what it may call is for the guard to say.
-func init() { register(form("/playground", model.RegistryRead, playground)) }
 
 // menuServers is how many servers the playground's menu holds; the list of servers leads to the rest.
 const menuServers = 50
@@ -141,10 +140,10 @@ func tryTool(v *visit, p *web.Playground, trial *registry.Trial, tool op.Bound) 
 	}
 	switch control, exact := p.Fields.Blame(f.Error.Field); {
 	case p.Raw:
-		f.Error = &model.Error{Field: "arguments", Message: f.Error.Message}
+		f.Error = model.NewError(f.Error.Code, "arguments", f.Error.Translatable())
 	case exact:
 		blameInstead(f, control)
 	default:
-		f.Error = &model.Error{Field: control, Message: f.Error.Message}
+		f.Error = model.NewError(f.Error.Code, control, f.Error.Translatable())
 	}
 }

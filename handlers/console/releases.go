@@ -8,17 +8,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		page("/servers/{server}/changes", model.RegistryRead, onServer(func(v *visit, s shownServer) error { return showChanges(v, s, s.form(nil)) })),
-		action("/servers/{server}/publish", model.RegistryWrite, onServer(publishDraft)),
-		form("/servers/{server}/discard", model.RegistryWrite, onServer(discardDraft)),
-		page("/servers/{server}/releases", model.RegistryRead, onServer(func(v *visit, s shownServer) error { return v.render(web.ReleasesPage(s.ServerDetail)) })),
-		page("/servers/{server}/releases/{number}", model.RegistryRead, showRelease),
-		form("/servers/{server}/releases/{number}/rollback", model.RegistryWrite, onServer(rollBack)),
-	)
-}
-
 func comparison(v *visit, all []registry.EntryChange) web.Comparison {
 	changes, paging := pageOf(v, all)
 	return web.Comparison{Changes: changes, Paging: paging}
@@ -77,4 +66,12 @@ func rollBack(v *visit, s shownServer) error {
 		return v.done(s.path("releases"), "releases.now_live", "Number", out.Server.LiveRelease)
 	}
 	return v.render(web.RollbackPage(s.ServerDetail, release.Release, comparison(v, registry.Compare(s.Live, release.Tools)), f))
+}
+
+func reviewDraft(v *visit, s shownServer) error {
+	return showChanges(v, s, s.form(nil))
+}
+
+func listReleases(v *visit, s shownServer) error {
+	return v.render(web.ReleasesPage(s.ServerDetail))
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() { register(form("/servers/{server}/route", model.RegistryWrite, onServer(editRoute))) }
-
 // routeInput is the stored entry, with its two maps as rows. The form is laid over the entry, so
 // whatever it has no field for stays as it is.
 type routeInput struct {

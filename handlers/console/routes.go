@@ -1,128 +1,152 @@
 package console
 
-import (
-	"net/http"
-	"slices"
+import "github.com/catflap/catflap/db/model"
 
-	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/web"
-)
+// routes is every path that the console serves, with the scope that it needs. The first match wins,
+// so /things/new goes before /things/{id}.
+var routes = []Route{
+	// Signing in, and the first steps.
+	page("/", SignedIn, home),
+	form("/setup", Anyone, setUp),
+	form("/sign-in", Anyone, signIn),
+	action("/sign-out", SignedIn, signOut),
+	form("/password", SignedIn, changePassword),
+	action("/preferences", Anyone, setPreferences),
+	form("/welcome", model.Admin, welcome),
+	page("/welcome/contact", model.Admin, firstContact),
+	page("/overview", model.RegistryRead, showOverview),
 
-// Two stand-ins for a scope, for routes that need less than any.
-const (
-	Anyone   model.Scope = "anyone"
-	SignedIn model.Scope = "signed-in"
-)
+	// Servers.
+	page("/servers", model.RegistryRead, listServers),
+	form("/servers/new", model.RegistryWrite, createServer),
+	page("/servers/{server}", model.RegistryRead, redirectToTools),
+	form("/servers/{server}/settings", model.RegistryWrite, onServer(editServer)),
+	form("/servers/{server}/delete", model.RegistryWrite, onServer(deleteServer)),
+	page("/servers/{server}/switches", model.RegistryRead, onServer(listSwitches)),
+	action("/servers/{server}/switches/set", model.Admin, setSwitch),
+	page("/servers/{server}/tools", model.RegistryRead, onServer(listDraft)),
+	page("/servers/{server}/tools/add", model.RegistryWrite, onServer(pickSpec)),
+	form("/servers/{server}/tools/remove", model.RegistryWrite, onServer(removeEntry)),
+	form("/servers/{server}/builtin", model.RegistryWrite, onServer(addBuiltin)),
+	form("/servers/{server}/upstream", model.RegistryWrite, onServer(bindUpstream)),
+	form("/servers/{server}/route", model.RegistryWrite, onServer(editRoute)),
+	page("/servers/{server}/changes", model.RegistryRead, onServer(reviewDraft)),
+	action("/servers/{server}/publish", model.RegistryWrite, onServer(publishDraft)),
+	form("/servers/{server}/discard", model.RegistryWrite, onServer(discardDraft)),
+	page("/servers/{server}/releases", model.RegistryRead, onServer(listReleases)),
+	page("/servers/{server}/releases/{number}", model.RegistryRead, showRelease),
+	form("/servers/{server}/releases/{number}/rollback", model.RegistryWrite, onServer(rollBack)),
+	page("/servers/{server}/keys", model.Admin, onServer(listKeys)),
+	form("/servers/{server}/keys/new", model.Admin, onServer(createKey)),
+	form("/servers/{server}/keys/{id}/edit", model.Admin, onKey(editKey)),
+	form("/servers/{server}/keys/{id}/revoke", model.Admin, onKey(revokeKey)),
+	page("/servers/{server}/connect", model.RegistryRead, onServer(showConnection)),
+	form("/servers/{server}/oauth", model.Admin, onServer(editOAuth)),
+	action("/servers/{server}/oauth/remove", model.Admin, onServer(removeOAuth)),
 
-// The limits on a request's body. A form is larger than the text in it, which is percent-encoded.
-const (
-	maxAnonymousForm = 64 << 10
-	maxForm          = 32 << 20
-	maxUpload        = 64 << 20
-)
+	// Where tools come from, and trying them.
+	page("/tool-specs", model.RegistryRead, listSpecs),
+	form("/tool-specs/new", model.RegistryWrite, createSpec),
+	page("/tool-specs/view", model.RegistryRead, onSpec(showSpec)),
+	form("/tool-specs/edit", model.RegistryWrite, onSpec(editSpec)),
+	form("/tool-specs/delete", model.RegistryWrite, onSpec(deleteSpec)),
+	page("/upstreams", model.RegistryRead, listUpstreams),
+	form("/upstreams/new", model.RegistryWrite, createURLUpstream),
+	form("/upstreams/new-command", model.Host, createCommandUpstream),
+	form("/upstreams/paste", model.RegistryWrite, pasteUpstreams),
+	page("/upstreams/{name}/tools", model.RegistryRead, onRecord(getUpstream, showUpstream("tools"))),
+	page("/upstreams/{name}/prompts", model.RegistryRead, onRecord(getUpstream, showUpstream("prompts"))),
+	page("/upstreams/{name}/resources", model.RegistryRead, onRecord(getUpstream, showUpstream("resources"))),
+	form("/upstreams/{name}/edit", model.RegistryWrite, onRecord(getUpstream, editUpstream)),
+	form("/upstreams/{name}/delete", model.RegistryWrite, onRecord(getUpstream, deleteUpstream)),
+	action("/upstreams/{name}/refresh", model.RegistryWrite, refreshUpstream),
+	page("/services", model.RegistryRead, listServices),
+	form("/services/new", model.Admin, createService),
+	form("/services/edit", model.Admin, onRecord(getService, editService)),
+	form("/services/delete", model.Admin, onRecord(getService, deleteService)),
+	form("/services/nacos", model.Admin, editNacos),
+	form("/services/nacos/delete", model.Admin, deleteNacos),
+	form("/playground", model.RegistryRead, playground),
 
-// Route is one row of the console's route table.
-type Route struct {
-	Methods []string
-	// Path is a gorilla/mux template.
-	Path    string
-	Scope   model.Scope
-	MaxBody int64
-	// OwnUpload leaves a multipart body for the handler to read.
-	OwnUpload bool
-	handle    func(*visit) error
-}
+	// Chats.
+	page("/chats", model.WebRead, listChats),
+	form("/chats/new", model.WebWrite, createChat),
+	page("/chats/{chat}", model.WebRead, showChat),
+	form("/chats/{chat}/edit", model.WebWrite, onRecord(getChat, editChat)),
+	action("/chats/{chat}/archive", model.WebWrite, archiveChat(true, "chats.archived_done")),
+	action("/chats/{chat}/unarchive", model.WebWrite, archiveChat(false, "chats.unarchived_done")),
+	form("/chats/{chat}/delete", model.WebWrite, onRecord(getChat, deleteChat)),
+	form("/chats/{chat}/reply", model.WebWrite, sendMessage),
+	form("/chats/{chat}/messages/{message}/regenerate", model.WebWrite, regenerateReply),
+	form("/chats/{chat}/messages/{message}/stop", model.WebWrite, stopReply),
+	form("/chats/{chat}/messages/{message}/decide", model.WebWrite, decideCall),
+	page("/chats/{chat}/messages/{message}", model.WebRead, followReply),
+	form("/chats/{chat}/messages/{message}/edit", model.WebWrite, onRecord(getTurn, editMessage)),
+	form("/chats/{chat}/messages/{message}/delete", model.WebWrite, onRecord(getTurn, deleteMessage)),
+	page("/models", model.WebRead, listModels),
+	form("/models/new", model.Admin, createModel),
+	form("/models/{model}/edit", model.Admin, onRecord(getModel, editModel)),
+	form("/models/{model}/delete", model.Admin, onRecord(getModel, deleteModel)),
+	page("/usage", model.WebRead, showTokenUse),
 
-var routes []Route
+	// The agent's records.
+	page("/characters", model.WebRead, listCharacters),
+	form("/characters/new", model.WebWrite, createCharacter),
+	page("/characters/{id}", model.WebRead, onRecord(getCharacter, showCharacter)),
+	form("/characters/{id}/edit", model.WebWrite, onRecord(getCharacter, editCharacter)),
+	form("/characters/{id}/delete", model.WebWrite, onRecord(getCharacter, deleteCharacter)),
+	page("/characters/{id}/avatar", model.WebRead, sendPortrait),
+	form("/characters/{id}/picture", model.WebWrite, onRecord(getCharacter, changePortrait)),
+	action("/characters/{id}/picture/remove", model.WebWrite, removePortrait),
+	page("/characters/{id}/export", model.WebRead, exportCharacter),
+	page("/world-books", model.WebRead, listBooks),
+	form("/world-books/new", model.WebWrite, createBook),
+	page("/world-books/{id}", model.WebRead, onRecord(getBook, showBook)),
+	form("/world-books/{id}/edit", model.WebWrite, onRecord(getBook, editBook)),
+	form("/world-books/{id}/delete", model.WebWrite, onRecord(getBook, deleteBook)),
+	page("/world-books/{id}/export", model.WebRead, exportBook),
+	page("/world-books/{book}/entries", model.WebRead, redirectToBook),
+	form("/world-books/{book}/entries/new", model.WebWrite, createEntry),
+	page("/world-books/{book}/entries/{id}", model.WebRead, onRecord(getEntry, showEntry)),
+	form("/world-books/{book}/entries/{id}/edit", model.WebWrite, onRecord(getEntry, editEntry)),
+	form("/world-books/{book}/entries/{id}/delete", model.WebWrite, onRecord(getEntry, deleteEntry)),
+	page("/memories", model.WebRead, listMemories),
+	form("/memories/new", model.WebWrite, createMemory),
+	page("/memories/{id}", model.WebRead, onRecord(getMemory, showMemory)),
+	form("/memories/{id}/edit", model.WebWrite, onRecord(getMemory, editMemory)),
+	form("/memories/{id}/delete", model.WebWrite, onRecord(getMemory, deleteMemory)),
+	page("/knowledge", model.WebRead, listDocuments),
+	form("/knowledge/new", model.WebWrite, createDocument),
+	page("/knowledge/{id}", model.WebRead, onRecord(getDocument, showDocument)),
+	form("/knowledge/{id}/edit", model.WebWrite, onRecord(getDocument, editDocument)),
+	form("/knowledge/{id}/delete", model.WebWrite, onRecord(getDocument, deleteDocument)),
 
-// register adds an area's routes; each area's file calls it from init. The first match wins, so
-// /things/new goes before /things/{id}.
-func register(area ...Route) { routes = append(routes, area...) }
+	// Activity.
+	page("/calls", model.RegistryRead, listLoggedCalls),
+	page("/calls/export", model.RegistryRead, exportCalls),
+	form("/calls/retention", model.Host, editCallRetention),
+	page("/calls/{id}", model.RegistryRead, showLoggedCall),
+	page("/audit", model.RegistryRead, listAudit),
+	page("/audit/export", model.RegistryRead, exportAudit),
 
-// Routes lists every route of the console.
-func Routes() []Route { return slices.Clone(routes) }
-
-func newRoute(path string, scope model.Scope, handle func(*visit) error, methods ...string) Route {
-	route := Route{Methods: methods, Path: path, Scope: scope, MaxBody: maxForm, handle: handle}
-	if scope == Anyone {
-		route.MaxBody = maxAnonymousForm
-	}
-	return route
-}
-
-// page is a route that only shows.
-func page(path string, scope model.Scope, handle func(*visit) error) Route {
-	return newRoute(path, scope, handle, http.MethodGet, http.MethodHead)
-}
-
-// form is a route that shows a form and takes it back.
-func form(path string, scope model.Scope, handle func(*visit) error) Route {
-	return newRoute(path, scope, handle, http.MethodGet, http.MethodHead, http.MethodPost)
-}
-
-// action is a route that only takes a post.
-func action(path string, scope model.Scope, handle func(*visit) error) Route {
-	return newRoute(path, scope, handle, http.MethodPost)
-}
-
-func admits(scope model.Scope, user *model.User) bool {
-	return scope == Anyone || scope == SignedIn || user.Role.Scopes().Allow(scope)
-}
-
-// sidebar is in the order shown. A link appears when its path has a route that admits the user,
-// and the first to appear is the home page.
-var sidebar = []web.NavGroup{
-	{Items: []web.NavItem{{Label: "nav.overview", Icon: "grid", Path: "/overview"}}},
-	{Label: "nav.gateway", Items: []web.NavItem{
-		{Label: "nav.servers", Icon: "server", Path: "/servers"},
-		{Label: "nav.tool_specs", Icon: "braces", Path: "/tool-specs"},
-		{Label: "nav.upstreams", Icon: "plug", Path: "/upstreams"},
-		{Label: "nav.services", Icon: "globe", Path: "/services"},
-		{Label: "nav.playground", Icon: "play", Path: "/playground"},
-	}},
-	{Label: "nav.agent", Items: []web.NavItem{
-		{Label: "nav.chats", Icon: "chat", Path: "/chats"},
-		{Label: "nav.characters", Icon: "cat", Path: "/characters"},
-		{Label: "nav.world_books", Icon: "book", Path: "/world-books"},
-		{Label: "nav.memories", Icon: "spark", Path: "/memories"},
-		{Label: "nav.knowledge", Icon: "document", Path: "/knowledge"},
-		{Label: "nav.models", Icon: "chip", Path: "/models"},
-		{Label: "nav.usage", Icon: "chart", Path: "/usage"},
-	}},
-	{Label: "nav.activity", Items: []web.NavItem{
-		{Label: "nav.calls", Icon: "pulse", Path: "/calls"},
-		{Label: "nav.audit", Icon: "shield", Path: "/audit"},
-	}},
-	{Label: "nav.system", Items: []web.NavItem{
-		{Label: "nav.import", Icon: "upload", Path: "/import"},
-		{Label: "nav.backups", Icon: "archive", Path: "/backups"},
-		{Label: "nav.users", Icon: "users", Path: "/users"},
-		{Label: "nav.namespaces", Icon: "layers", Path: "/namespaces"},
-		{Label: "nav.nodes", Icon: "nodes", Path: "/nodes"},
-	}},
-}
-
-func sidebarFor(user *model.User) (groups []web.NavGroup) {
-	for _, group := range sidebar {
-		group.Items = slices.DeleteFunc(slices.Clone(group.Items), func(item web.NavItem) bool {
-			return !slices.ContainsFunc(routes, func(route Route) bool {
-				return route.Path == item.Path && route.Methods[0] == http.MethodGet && admits(route.Scope, user)
-			})
-		})
-		if len(group.Items) > 0 {
-			groups = append(groups, group)
-		}
-	}
-	return groups
-}
-
-// onRecord gives a handler what get reads from the path or query.
-func onRecord[T any](get func(*visit) (T, error), handle func(*visit, T) error) func(*visit) error {
-	return func(v *visit) error {
-		record, err := get(v)
-		if err != nil {
-			return err
-		}
-		return handle(v, record)
-	}
+	// The system.
+	upload("/import", model.WebWrite, importFiles),
+	form("/import/openapi", model.RegistryWrite, chooseOpenAPI),
+	action("/import/openapi/tools", model.RegistryWrite, importOpenAPI),
+	form("/backups", model.Host, showBackups),
+	action("/backups/run", model.Host, runBackup),
+	// Downloads are posts, so that a link on another site cannot start one.
+	action("/backups/download", model.Host, downloadBackup),
+	action("/backups/{name}/download", model.Host, downloadBackup),
+	form("/backups/{name}/delete", model.Host, deleteBackup),
+	page("/users", model.Host, listUsers),
+	form("/users/new", model.Host, createUser),
+	form("/users/{name}/edit", model.Host, onRecord(getUser, editUser)),
+	form("/users/{name}/password", model.Host, onRecord(getUser, resetPassword)),
+	form("/users/{name}/delete", model.Host, onRecord(getUser, deleteUser)),
+	page("/namespaces", model.RegistryRead, listNamespaces),
+	form("/namespaces/new", model.Host, createNamespace),
+	form("/namespaces/{name}/edit", model.Host, onRecord(getNamespace, editNamespace)),
+	form("/namespaces/{name}/delete", model.Host, onRecord(getNamespace, deleteNamespace)),
+	page("/nodes", model.Host, listNodes),
 }

@@ -3,22 +3,9 @@ package console
 import (
 	"strconv"
 
-	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/web"
 )
-
-func init() {
-	register(
-		page("/servers", model.RegistryRead, listServers),
-		form("/servers/new", model.RegistryWrite, createServer),
-		page("/servers/{server}", model.RegistryRead, func(v *visit) error { return v.redirect(web.ServerPath(v.param("server"), "tools")) }),
-		form("/servers/{server}/settings", model.RegistryWrite, onServer(editServer)),
-		form("/servers/{server}/delete", model.RegistryWrite, onServer(deleteServer)),
-		page("/servers/{server}/switches", model.RegistryRead, onServer(listSwitches)),
-		action("/servers/{server}/switches/set", model.Admin, setSwitch),
-	)
-}
 
 // shownServer is the server that a page is about.
 type shownServer struct{ *registry.ServerDetail }
@@ -90,4 +77,8 @@ func setSwitch(v *visit) error {
 		return onServer(listSwitches)(v)
 	}
 	return v.redirect(web.Here(v.ctx))
+}
+
+func redirectToTools(v *visit) error {
+	return v.redirect(web.ServerPath(v.param("server"), "tools"))
 }

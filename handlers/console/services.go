@@ -7,17 +7,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		page("/services", model.RegistryRead, listServices),
-		form("/services/new", model.Admin, createService),
-		form("/services/edit", model.Admin, onRecord(getService, editService)),
-		form("/services/delete", model.Admin, onRecord(getService, deleteService)),
-		form("/services/nacos", model.Admin, editNacos),
-		form("/services/nacos/delete", model.Admin, deleteNacos),
-	)
-}
-
 func listServices(v *visit) error {
 	setting, err := do(v, registry.GetNacos{})
 	if err != nil {
@@ -71,7 +60,7 @@ func editNacos(v *visit) error {
 	}
 	f := web.FormOf(setting.Nacos)
 	if _, ok := submit(v, f, registry.SaveNacos{Seen: v.seen(f, op.SeenAs(setting.Nacos))}); !ok {
-		return v.render(web.NacosPage(f, ""))
+		return v.render(web.NacosPage(f, nil))
 	}
 	_, problem := do(v, registry.CheckNacos{})
 	if problem == nil {
@@ -83,7 +72,7 @@ func editNacos(v *visit) error {
 	}
 	f = web.FormOf(setting.Nacos)
 	v.seen(f, op.SeenAs(setting.Nacos))
-	return v.render(web.NacosPage(f, problem.Error()))
+	return v.render(web.NacosPage(f, problem))
 }
 
 func deleteNacos(v *visit) error {

@@ -29,8 +29,6 @@ const (
 // namespaceField, in a query or form, selects the namespace for that request and those after it.
 const namespaceField = "_ns"
 
-func init() { register(action("/preferences", Anyone, setPreferences)) }
-
 func newCookieStore(config Config) *sessions.CookieStore {
 	store := sessions.NewCookieStore(config.Derive("console cookie signature"), config.Derive("console cookie encryption"))
 	store.Options = &sessions.Options{

@@ -10,16 +10,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		page("/tool-specs", model.RegistryRead, listSpecs),
-		form("/tool-specs/new", model.RegistryWrite, createSpec),
-		page("/tool-specs/view", model.RegistryRead, onSpec(showSpec)),
-		form("/tool-specs/edit", model.RegistryWrite, onSpec(editSpec)),
-		form("/tool-specs/delete", model.RegistryWrite, onSpec(deleteSpec)),
-	)
-}
-
 func specsOnPage(v *visit) (registry.ToolSpecList, error) {
 	window := v.window()
 	return do(v, registry.ListToolSpecs{Group: v.query("group"), NameFilter: v.searchText(), Limit: window.Limit, Offset: window.Offset})

@@ -12,26 +12,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		form("/chats/{chat}/reply", model.WebWrite, func(v *visit) error {
-			return converse(v, chat.Reply{SessionRef: v.chatRef(), Manner: chat.Manner{Detach: true}})
-		}),
-		form("/chats/{chat}/messages/{message}/regenerate", model.WebWrite, func(v *visit) error {
-			return converse(v, chat.Regenerate{MessageRef: v.messageRef(), Manner: chat.Manner{Detach: true}})
-		}),
-		form("/chats/{chat}/messages/{message}/stop", model.WebWrite, func(v *visit) error {
-			return converse(v, chat.Stop{MessageRef: v.messageRef()})
-		}),
-		form("/chats/{chat}/messages/{message}/decide", model.WebWrite, func(v *visit) error {
-			return converse(v, chat.Decide{MessageRef: v.messageRef(), Detach: true})
-		}),
-		page("/chats/{chat}/messages/{message}", model.WebRead, followReply),
-		form("/chats/{chat}/messages/{message}/edit", model.WebWrite, onRecord(getTurn, editMessage)),
-		form("/chats/{chat}/messages/{message}/delete", model.WebWrite, onRecord(getTurn, deleteMessage)),
-	)
-}
-
 func (v *visit) messageRef() agent.MessageRef {
 	return agent.MessageRef{MessageID: v.param("message"), SessionRef: v.chatRef()}
 }
@@ -111,4 +91,20 @@ func deleteMessage(v *visit, turn model.Turn) error {
 		return v.done(web.Path("/chats", v.param("chat")), "chat.message_deleted")
 	}
 	return v.render(web.DeleteMessagePage(f, turn, web.TurnPath(v.param("chat"), turn.ID)))
+}
+
+func sendMessage(v *visit) error {
+	return converse(v, chat.Reply{SessionRef: v.chatRef(), Manner: chat.Manner{Detach: true}})
+}
+
+func regenerateReply(v *visit) error {
+	return converse(v, chat.Regenerate{MessageRef: v.messageRef(), Manner: chat.Manner{Detach: true}})
+}
+
+func stopReply(v *visit) error {
+	return converse(v, chat.Stop{MessageRef: v.messageRef()})
+}
+
+func decideCall(v *visit) error {
+	return converse(v, chat.Decide{MessageRef: v.messageRef(), Detach: true})
 }

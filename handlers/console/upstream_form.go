@@ -97,3 +97,11 @@ func editUpstream(v *visit, detail *registry.UpstreamDetail) error {
 	}
 	return v.render(web.EditUpstreamPage(f, u))
 }
+
+func createURLUpstream(v *visit) error {
+	return createUpstream(v, false)
+}
+
+func createCommandUpstream(v *visit) error {
+	return createUpstream(v, true)
+}

@@ -9,21 +9,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		page("/upstreams", model.RegistryRead, listUpstreams),
-		form("/upstreams/new", model.RegistryWrite, func(v *visit) error { return createUpstream(v, false) }),
-		form("/upstreams/new-command", model.Host, func(v *visit) error { return createUpstream(v, true) }),
-		form("/upstreams/paste", model.RegistryWrite, pasteUpstreams),
-		page("/upstreams/{name}/tools", model.RegistryRead, onRecord(getUpstream, showUpstream("tools"))),
-		page("/upstreams/{name}/prompts", model.RegistryRead, onRecord(getUpstream, showUpstream("prompts"))),
-		page("/upstreams/{name}/resources", model.RegistryRead, onRecord(getUpstream, showUpstream("resources"))),
-		form("/upstreams/{name}/edit", model.RegistryWrite, onRecord(getUpstream, editUpstream)),
-		form("/upstreams/{name}/delete", model.RegistryWrite, onRecord(getUpstream, deleteUpstream)),
-		action("/upstreams/{name}/refresh", model.RegistryWrite, refreshUpstream),
-	)
-}
-
 func upstreamInPath(v *visit) registry.UpstreamRef {
 	return registry.UpstreamRef{Name: v.param("name")}
 }

@@ -7,16 +7,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(
-		page("/users", model.Host, listUsers),
-		form("/users/new", model.Host, createUser),
-		form("/users/{name}/edit", model.Host, onRecord(getUser, editUser)),
-		form("/users/{name}/password", model.Host, onRecord(getUser, resetPassword)),
-		form("/users/{name}/delete", model.Host, onRecord(getUser, deleteUser)),
-	)
-}
-
 func listUsers(v *visit) error {
 	window := v.window()
 	list, err := do(v, account.ListUsers{Search: v.searchText(), Limit: window.Limit, Offset: window.Offset})

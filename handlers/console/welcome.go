@@ -9,10 +9,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(form("/welcome", model.Admin, welcome), page("/welcome/contact", model.Admin, firstContact))
-}
-
 // welcome works on the namespace's oldest server, which in new data is the one that it starts with.
 func welcome(v *visit) error {
 	list, err := do(v, registry.ListServers{Limit: 1})

@@ -9,16 +9,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func init() {
-	register(recordPages[agent.WorldBookResult]{
-		list: listBooks, create: createBook, get: getBook, show: showBook, edit: editBook, remove: deleteBook,
-	}.at(web.WorldBooks.Path)...)
-	register(recordPages[agent.EntryResult]{
-		list:   func(v *visit) error { return v.redirect(web.WorldBooks.At(v.param("book"))) },
-		create: createEntry, get: getEntry, show: showEntry, edit: editEntry, remove: deleteEntry,
-	}.at(web.WorldBooks.Path + "/{book}/entries")...)
-}
-
 // offeredCharacters is how many of the newest a book's form has a box for. Others are bound by their id.
 const offeredCharacters = 100
 
@@ -139,4 +129,8 @@ func editEntry(v *visit, found agent.EntryResult) error {
 func deleteEntry(v *visit, found agent.EntryResult) error {
 	return deleteRecord(v, agent.DeleteEntry{EntryRef: entryInPath(v)},
 		web.EntryName(found.Entry), web.T(v.ctx, "entries.loss", "Name", found.WorldBook.Name), web.WorldBooks.At(found.WorldBook.ID))
+}
+
+func redirectToBook(v *visit) error {
+	return v.redirect(web.WorldBooks.At(v.param("book")))
 }

@@ -40,10 +40,3 @@ users.role_lead: A role holds in every namespace. Changing it signs the user out
 users.search: Search users
 users.you: (you)
 
-problem.current_password: is not the current password
-problem.last_administrator: "{{.Name}} is the last administrator; make another one first"
-problem.repeat: does not match the password
-problem.setup_link: this set-up link was used or has expired; restart Catflap to get a new one
-problem.throttled: "too many wrong passwords; try again in {{.Seconds}} s"
-problem.user_name: should be up to 64 letters, digits and . _ - @, with no spaces
-problem.wrong_password: wrong user name or password

@@ -40,10 +40,3 @@ users.role_lead: 用户角色对所有命名空间生效。修改后，该用户
 users.search: 搜索用户
 users.you: （你）
 
-problem.current_password: 当前密码不正确
-problem.last_administrator: "{{.Name}} 是最后一位管理员，请先添加另一位"
-problem.repeat: 两次输入的密码不一致
-problem.setup_link: 此初始化链接已使用或已过期，重启 Catflap 可获得新链接
-problem.throttled: "密码错误次数过多，请在 {{.Seconds}} 秒后重试"
-problem.user_name: 最多 64 个字符，可用文字、数字和 . _ - @，不能有空格
-problem.wrong_password: 用户名或密码错误

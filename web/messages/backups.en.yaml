@@ -35,7 +35,3 @@ backups.state.verifying: Verifying the copy
 backups.took: "took {{.Time}}"
 backups.unreadable: "The backup folder cannot be read: {{.Reason}}"
 
-problem.backup_disk_full: the disk is full; free some space
-problem.backup_failed: "the backup failed: {{.Reason}}"
-problem.backup_folder: "cannot write to the backup folder: {{.Reason}}"
-problem.backup_interrupted: it was interrupted before it finished

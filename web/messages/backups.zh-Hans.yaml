@@ -35,7 +35,3 @@ backups.state.verifying: 正在校验副本
 backups.took: "耗时 {{.Time}}"
 backups.unreadable: "无法读取备份目录：{{.Reason}}"
 
-problem.backup_disk_full: 磁盘已满，请释放一些空间
-problem.backup_failed: "备份失败：{{.Reason}}"
-problem.backup_folder: "无法写入备份目录：{{.Reason}}"
-problem.backup_interrupted: 备份在完成前被中断

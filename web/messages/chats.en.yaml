@@ -112,7 +112,3 @@ chat.why: Why this reply
 chat.write: Write a message
 chat.writing: Writing
 
-problem.chat_busy: a reply is still being written; wait for it, or stop it
-problem.chat_decided: this call is no longer waiting for a decision
-problem.chat_not_last: only the chat's last reply can be regenerated
-problem.chat_too_many_tools: "the server has {{.Tools}} tools, and a model takes at most {{.Limit}}; choose a smaller one"

@@ -108,7 +108,3 @@ chat.why: 回复依据
 chat.write: 输入消息
 chat.writing: 正在生成
 
-problem.chat_busy: 上一条回复仍在生成；请等待或先停止它
-problem.chat_decided: 该调用已不再等待批准
-problem.chat_not_last: 只能重新生成最后一条回复
-problem.chat_too_many_tools: "该 MCP 服务有 {{.Tools}} 个工具，而模型最多接受 {{.Limit}} 个；请选择工具较少的服务"

@@ -41,31 +41,3 @@ import.server.hint: The URL name of the server that gets the tools, for a file t
 import.uploading: Uploading
 import.writing: Writing
 
-problem.import_assets: "of a card's assets, only the main picture is kept"
-problem.import_bad_json: "{{.File}}: line {{.Line}} is not valid JSON: {{.Reason}}"
-problem.import_binary: "{{.File}}: the file holds NUL bytes, so it is not text or not UTF-8"
-problem.import_bomb: "{{.File}}: the zip unpacks to more than the limit of {{.Limit}} MiB"
-problem.import_configuration: it looks like a configuration file, which is for catflap apply
-problem.import_cut_json: "{{.File}}: the JSON is cut short"
-problem.import_cut_png: "{{.File}}: the PNG is cut short"
-problem.import_cut_zip: "{{.File}}: the zip is damaged or cut short: {{.Reason}}"
-problem.import_edited: "it was edited here, and the file differs too; force the import to overwrite it"
-problem.import_escape: "{{.File}}: the path {{.Path}} leads outside its folder"
-problem.import_global_book: "it applies to every chat until it is bound to a character"
-problem.import_hidden: hidden
-problem.import_id: "its id {{.Old}} became {{.New}}"
-problem.import_models: "only an administrator can import models"
-problem.import_no_files: choose some files or a folder first
-problem.import_no_text: "it has no text"
-problem.import_not_data: "in NekoBot's folder, but not among its data files"
-problem.import_not_utf8: "{{.File}}: the text is not UTF-8; save it as UTF-8 and try again"
-problem.import_nothing: "nothing to import ({{.Found}}). Catflap reads {{.Formats}}"
-problem.import_other_avatar: "the character has another; force the import to replace it"
-problem.import_picture: "a picture with no character card in it"
-problem.import_repeat: "repeats a record of {{.File}}"
-problem.import_spec_missing: "tool spec {{.Name}} is missing; import the export of tool specs first, or together with this one"
-problem.import_too_many: "are more than the limit of {{.Limit}}"
-problem.import_totals: "only the totals for each model are imported"
-problem.import_unbound: "it is not bound to {{.Name}}, since there is no one such character"
-problem.import_unknown: not a kind of file that Catflap imports
-problem.import_usage_day: "totals have no date, and are booked on {{.Day}}"

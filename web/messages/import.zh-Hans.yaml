@@ -41,31 +41,3 @@ import.server.hint: 文件本身未指定服务时，工具将加入此地址标
 import.uploading: 正在上传
 import.writing: 正在写入
 
-problem.import_assets: "角色卡的资源中只保留主图"
-problem.import_bad_json: "{{.File}}：第 {{.Line}} 行不是有效的 JSON：{{.Reason}}"
-problem.import_binary: "{{.File}}：含有 NUL 字节，不是 UTF-8 文本"
-problem.import_bomb: "{{.File}}：解压后超过 {{.Limit}} MiB 的上限"
-problem.import_configuration: 这像是配置文件，请使用 catflap apply
-problem.import_cut_json: "{{.File}}：JSON 不完整"
-problem.import_cut_png: "{{.File}}：PNG 不完整"
-problem.import_cut_zip: "{{.File}}：压缩包已损坏或不完整：{{.Reason}}"
-problem.import_edited: "此项在这里修改过，文件也有变化；勾选“覆盖在这里做过的修改”即可覆盖"
-problem.import_escape: "{{.File}}：路径 {{.Path}} 指向了所在文件夹之外"
-problem.import_global_book: "在绑定角色之前，它对所有会话生效"
-problem.import_hidden: 隐藏文件
-problem.import_id: "ID {{.Old}} 已改为 {{.New}}"
-problem.import_models: "只有管理员可以导入模型"
-problem.import_no_files: 请先选择文件或文件夹
-problem.import_no_text: "没有文字内容"
-problem.import_not_data: "位于 NekoBot 目录中，但不是它的数据文件"
-problem.import_not_utf8: "{{.File}}：不是 UTF-8 编码，请另存为 UTF-8 后重试"
-problem.import_nothing: "没有可导入的内容（{{.Found}}）。Catflap 可读取：{{.Formats}}"
-problem.import_other_avatar: "角色已有另一张头像；勾选“覆盖在这里做过的修改”即可替换"
-problem.import_picture: "只是图片，其中没有角色卡"
-problem.import_repeat: "与 {{.File}} 中的记录重复"
-problem.import_spec_missing: "缺少工具定义 {{.Name}}；请先导入工具定义的导出包，或与此文件一起导入"
-problem.import_too_many: "超过了 {{.Limit}} 个的上限"
-problem.import_totals: "只导入各模型的累计用量"
-problem.import_unbound: "未绑定到 {{.Name}}：找不到唯一对应的角色"
-problem.import_unknown: 不是 Catflap 能导入的文件类型
-problem.import_usage_day: "累计用量没有日期，记在 {{.Day}}"

@@ -78,6 +78,3 @@ logs.span.24h: Last 24 hours
 logs.span.30d: Last 30 days
 logs.span.7d: Last 7 days
 
-problem.log_settings_changed: these settings were changed by someone else meanwhile; read them again
-problem.log_order: should be later than since
-problem.log_time: "should be a time such as {{.Time}}, or a date such as {{.Date}}"

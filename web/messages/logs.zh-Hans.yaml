@@ -78,6 +78,3 @@ logs.span.24h: 最近 24 小时
 logs.span.30d: 最近 30 天
 logs.span.7d: 最近 7 天
 
-problem.log_settings_changed: 这些设置已被其他人修改，请重新打开页面
-problem.log_order: 应晚于开始时间
-problem.log_time: "应为 {{.Time}} 这样的时间，或 {{.Date}} 这样的日期"

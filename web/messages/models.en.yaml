@@ -47,18 +47,3 @@ models.temperature: Temperature
 models.test: Test the connection
 models.works: "It works. The model answered in {{.Time}}."
 
-problem.model_answered: "the endpoint answered {{.Reason}}"
-problem.model_broken: the connection ended before the reply was complete
-problem.model_empty: the model's answer was empty
-problem.model_error: "the endpoint reported an error: {{.Reason}}"
-problem.model_foreign: the reply is not that of an OpenAI-compatible API; check the base URL, which often ends in /v1
-problem.model_key_absent: is masked, but no key is stored; enter it
-problem.model_key_moved: was stored for another host; enter it again, or clear it
-problem.model_key_unreadable: the stored API key cannot be decrypted; enter it again
-problem.model_name_taken: "another model is already called \"{{.Name}}\""
-problem.model_needed: model → must not be empty
-problem.model_no_url: the model has no base URL; give it one
-problem.model_silent: "the endpoint sent nothing for {{.Minutes}} minutes"
-problem.model_unreachable: "the endpoint could not be reached: {{.Reason}}"
-problem.model_url: "should be an http or https address, such as https://api.openai.com/v1"
-problem.model_url_secret: holds a credential, which every reader would see; put it in api_key

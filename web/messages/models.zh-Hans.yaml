@@ -45,18 +45,3 @@ models.temperature: 温度
 models.test: 测试连接
 models.works: "连接正常，模型用时 {{.Time}}。"
 
-problem.model_answered: "接口返回 {{.Reason}}"
-problem.model_broken: 回复尚未完成，连接就已断开
-problem.model_empty: 模型的回答为空
-problem.model_error: "接口报告了错误：{{.Reason}}"
-problem.model_foreign: 返回的内容不符合 OpenAI 接口格式；请检查接口地址，它通常以 /v1 结尾
-problem.model_key_absent: 没有已保存的密钥，请输入
-problem.model_key_moved: 该密钥是为另一个主机保存的；请重新输入或清空
-problem.model_key_unreadable: 无法解密已保存的 API 密钥；请重新输入
-problem.model_name_taken: "已有名为“{{.Name}}”的模型"
-problem.model_needed: 请先填写模型名称
-problem.model_no_url: 该模型没有接口地址，请先填写
-problem.model_silent: "接口 {{.Minutes}} 分钟内没有返回任何内容"
-problem.model_unreachable: "无法连接接口：{{.Reason}}"
-problem.model_url: "应为 http 或 https 地址，例如 https://api.openai.com/v1"
-problem.model_url_secret: 地址中含有凭据，所有人都能看到；请改填到 API 密钥中

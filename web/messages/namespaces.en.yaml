@@ -7,5 +7,3 @@ namespaces.name.hint: Such as a team or an environment. It cannot be changed lat
 namespaces.new: New namespace
 namespaces.search: Search namespaces
 
-problem.namespace_in_use: "namespace \"{{.Name}}\" still holds servers, tool specs, upstreams, services, a Nacos registry or agent data; delete those first"
-problem.namespace_name: should be at most 128 letters, digits, dots, dashes and underscores

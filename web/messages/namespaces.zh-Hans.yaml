@@ -7,5 +7,3 @@ namespaces.name.hint: 例如团队或环境的英文名称，创建后不能修�
 namespaces.new: 新建命名空间
 namespaces.search: 搜索命名空间
 
-problem.namespace_in_use: "命名空间“{{.Name}}”中仍有服务、工具定义、上游服务、服务发现配置或智能体数据，请先删除它们"
-problem.namespace_name: 最多 128 个字符，只能包含英文字母、数字、点、连字符和下划线

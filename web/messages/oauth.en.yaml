@@ -18,8 +18,3 @@ oauth.title.hint: For hosted clients that cannot hold a key. Give them the URL a
 
 servers.tab.oauth: OAuth
 
-problem.oauth_no_scope: give at least one scope, or no token can do anything
-problem.oauth_other_name: "the issuer calls itself {{.Name}}; enter exactly that"
-problem.oauth_scope: should be one token scope, with no spaces or quotes
-problem.oauth_url: should be an https URL with no query, such as https://login.example.com/realms/team
-problem.oauth_well_known: should be the issuer itself, without /.well-known/ and what follows

@@ -18,8 +18,3 @@ oauth.title.hint: 适用于无法保存密钥的托管客户端。把上方的 M
 
 servers.tab.oauth: OAuth
 
-problem.oauth_no_scope: 请至少填写一项权限，否则令牌无法执行任何操作
-problem.oauth_other_name: "签发方声明的名称是 {{.Name}}，请原样填写"
-problem.oauth_scope: 应为单个令牌 scope，不能包含空格或引号
-problem.oauth_url: 应为不带查询参数的 https 地址，例如 https://login.example.com/realms/team
-problem.oauth_well_known: 请填写签发方本身的地址，不要包含 /.well-known/ 及其后的部分

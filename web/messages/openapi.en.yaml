@@ -40,24 +40,3 @@ openapi.url: Or a URL
 openapi.url.hint: Catflap fetches it once. No other file or host that it refers to is read.
 openapi.username: User name
 
-problem.openapi_base_url: "should be a full URL, as in {{.Example}}"
-problem.openapi_basic: takes a username and a password
-problem.openapi_by_hand: the server's tool of this name was made or edited by hand; overwrite replaces it
-problem.openapi_dangling: "$ref {{.Reference}} names nothing in the document"
-problem.openapi_edited: it was edited by hand since it was imported; overwrite replaces it
-problem.openapi_empty: "{{.File}}: it describes no operations; is the file complete?"
-problem.openapi_gone: the document has no tool of this name any more; it is kept
-problem.openapi_header: "should each be written as Name: value"
-problem.openapi_needs_key: clients need a key to it
-problem.openapi_no_address: is required, because the document does not give the API's full address
-problem.openapi_no_document: choose a file or give a URL first
-problem.openapi_no_token_url: is required, because the document has none for client credentials
-problem.openapi_no_tool: "no operation became a tool: {{.Reason}}"
-problem.openapi_not_chosen: not chosen
-problem.openapi_oauth: takes a clientId with a clientSecret, or else a token
-problem.openapi_other_file: "{{.File}}: it is not an OpenAPI document: it has no \"openapi\" or \"swagger\" field"
-problem.openapi_other_title: the server's tool of this name is from a document with another title; overwrite replaces it
-problem.openapi_outside: "$ref {{.Reference}} leads outside the document, and no other file or host is read; bundle the document into one file"
-problem.openapi_unpublished: not published, because its draft has other unpublished changes; publish it to offer these tools
-problem.openapi_unreadable: "{{.File}}: it is not valid JSON or YAML: {{.Reason}}"
-problem.openapi_unsigned: "credentials were not given for {{.Number}} of its operations, which ask for {{.Schemes}}"

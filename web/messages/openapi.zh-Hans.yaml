@@ -40,24 +40,3 @@ openapi.url: 或填写地址
 openapi.url.hint: Catflap 只获取一次，不会读取文档引用的其他文件或主机。
 openapi.username: 用户名
 
-problem.openapi_base_url: "应为完整的地址，例如 {{.Example}}"
-problem.openapi_basic: 需要用户名和密码
-problem.openapi_by_hand: 服务中的同名工具是手动创建或修改的；勾选覆盖可将其替换
-problem.openapi_dangling: "$ref {{.Reference}} 在文档中不存在"
-problem.openapi_edited: 导入后被手动修改过；勾选覆盖可将其替换
-problem.openapi_empty: "{{.File}} 中没有任何接口，请检查文件是否完整"
-problem.openapi_gone: 文档中已没有这个工具；予以保留
-problem.openapi_header: "每行应写成 Name: value"
-problem.openapi_needs_key: 客户端需要密钥才能访问
-problem.openapi_no_address: 文档中没有 API 的完整地址，请填写
-problem.openapi_no_document: 请先选择文件或填写地址
-problem.openapi_no_token_url: 文档中没有客户端凭据的令牌地址，请填写
-problem.openapi_no_tool: "没有任何接口成为工具：{{.Reason}}"
-problem.openapi_not_chosen: 未选择
-problem.openapi_oauth: 需要客户端 ID 和客户端密钥，或者访问令牌
-problem.openapi_other_file: "{{.File}} 不是 OpenAPI 文档：其中没有 openapi 或 swagger 字段"
-problem.openapi_other_title: 服务中的同名工具来自另一个标题的文档；勾选覆盖可将其替换
-problem.openapi_outside: "$ref {{.Reference}} 指向文档之外，而其他文件或主机不会被读取；请将文档合并为一个文件"
-problem.openapi_unpublished: 草稿中还有其他未发布的修改，因此没有发布；发布后这些工具才可用
-problem.openapi_unreadable: "{{.File}} 不是有效的 JSON 或 YAML：{{.Reason}}"
-problem.openapi_unsigned: "有 {{.Number}} 个接口需要 {{.Schemes}} 凭据，但没有提供"

@@ -197,7 +197,3 @@ knowledge.size: Length
 knowledge.source: Source
 knowledge.source.hint: Where it came from, such as a URL.
 
-problem.character_ids: "each should match pattern '{{.Untranslated}}'"
-problem.record_changed: "this {{.Kind}} was changed by someone else meanwhile; read it again"
-problem.portrait_kind: should be a PNG, JPEG, GIF or WebP picture
-problem.entry_pattern: "{{.Key}} is not a regular expression that Catflap can read ({{.Reason}}); lookarounds and backreferences are not supported, and one with a comma needs an array"

@@ -179,7 +179,3 @@ knowledge.size: 字数
 knowledge.source: 来源
 knowledge.source.hint: 文档的出处，例如网址。
 
-problem.character_ids: 请填写角色的 ID（见其详情页），而不是名称
-problem.record_changed: "此{{.Kind}}已被其他人修改，请先查看最新版本"
-problem.portrait_kind: 应为 PNG、JPEG、GIF 或 WebP 图片
-problem.entry_pattern: "无法解析正则表达式 {{.Key}}（{{.Reason}}）；不支持环视和反向引用"

@@ -161,13 +161,3 @@ connect.url.hint: For a client that cannot send a header. A proxy may log the ke
 connect.vscode: VS Code
 connect.vscode.hint: "Run “MCP: Open User Configuration”, and add this to mcp.json."
 
-problem.release_gone: "server \"{{.Name}}\" has no release {{.Number}}; the last {{.Kept}} are kept"
-problem.server_changed: "server \"{{.Name}}\" was changed by someone else meanwhile; read it again"
-problem.server_key_taken: "another server already has the key \"{{.Name}}\""
-problem.server_key_reserved: "\"{{.Name}}\" is reserved for the SSE transport's URLs"
-problem.key_name_taken: "the server already has a key named \"{{.Name}}\""
-problem.key_expiry_past: is in the past
-problem.glob_invalid: "\"{{.Glob}}\" is not a valid pattern; use * and ? as in web_list_*"
-problem.glob_unmatched: "\"{{.Glob}}\" matches no built-in tool; try web_* or registry_*"
-problem.tool_name_twice: "two tools are named {{.Name}}; a server's tool names must differ"
-problem.url_unknown_argument: "the URL of {{.Tool}} has {{.Template}}, which is not among its arguments"

@@ -153,13 +153,3 @@ connect.url.hint: 适用于无法发送请求头的客户端。代理可能会�
 connect.vscode: VS Code
 connect.vscode.hint: "运行“MCP: Open User Configuration”命令，添加到 mcp.json。"
 
-problem.release_gone: "服务“{{.Name}}”没有版本 {{.Number}}；只保留最近 {{.Kept}} 个版本"
-problem.server_changed: "服务“{{.Name}}”已被其他人修改，请先查看最新版本"
-problem.server_key_taken: "已有其他服务使用地址标识“{{.Name}}”"
-problem.server_key_reserved: "“{{.Name}}”是 SSE 地址的保留字"
-problem.key_name_taken: "此服务已有名为“{{.Name}}”的密钥"
-problem.key_expiry_past: 不能早于当前时间
-problem.glob_invalid: "“{{.Glob}}”不是有效的通配符；请使用 * 和 ?，例如 web_list_*"
-problem.glob_unmatched: "“{{.Glob}}”没有匹配任何内置工具；试试 web_* 或 registry_*"
-problem.tool_name_twice: "有两个工具都叫 {{.Name}}；同一服务中的工具不能重名"
-problem.url_unknown_argument: "{{.Tool}} 的地址中有 {{.Template}}，但它没有这个参数"

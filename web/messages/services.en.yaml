@@ -42,15 +42,3 @@ services.stale: Last good list
 services.unreachable: Unreachable
 services.weight: "weight {{.Weight}}"
 
-problem.nacos_denied: "the registry answered {{.Status}}; it needs a user name and password that may read this namespace"
-problem.nacos_foreign: the reply is not that of a Nacos open API; check that the URL is not its console's
-problem.nacos_late: "the registry did not answer within {{.Limit}}"
-problem.nacos_no_password: is required with a user name
-problem.nacos_no_user: is required with a password
-problem.nacos_sign_in: the registry refused the user name or password
-problem.nacos_unreachable: "the registry could not be reached: {{.Reason}}"
-problem.nacos_url: should be one address, such as http://nacos.internal:8848
-problem.nacos_url_user: must not hold a user name or password; they have fields of their own
-problem.service_address: should be host:port, such as 10.0.0.7:8080 or 10.0.0.7:8080 weight=3
-problem.service_nowhere: it has no fixed addresses, and this namespace has no Nacos registry
-problem.service_weight: "should have a weight above 0 and at most {{.Limit}}"

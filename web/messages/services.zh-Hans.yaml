@@ -42,15 +42,3 @@ services.stale: 沿用上次的列表
 services.unreachable: 无法连接
 services.weight: "权重 {{.Weight}}"
 
-problem.nacos_denied: "注册中心返回 {{.Status}}；需要有权读取此命名空间的用户名和密码"
-problem.nacos_foreign: 响应不是来自 Nacos 开放 API；请确认填写的不是控制台地址
-problem.nacos_late: "注册中心在 {{.Limit}} 内没有响应"
-problem.nacos_no_password: 填写用户名后必须填写密码
-problem.nacos_no_user: 填写密码后必须填写用户名
-problem.nacos_sign_in: 注册中心拒绝了用户名或密码
-problem.nacos_unreachable: "无法连接注册中心：{{.Reason}}"
-problem.nacos_url: 应为单个地址，例如 http://nacos.internal:8848
-problem.nacos_url_user: 不能包含用户名或密码，请填在下方对应的字段中
-problem.service_address: 应为 host:port，例如 10.0.0.7:8080 或 10.0.0.7:8080 weight=3
-problem.service_nowhere: 它没有固定地址，此命名空间也未连接 Nacos 注册中心
-problem.service_weight: "权重应大于 0，且不超过 {{.Limit}}"

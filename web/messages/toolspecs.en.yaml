@@ -94,33 +94,3 @@ route.version: Spec version
 route.wire_name: Under the name
 route.with_the_rest: With the rest
 
-problem.route_argument_in_host: "can take an {{.Template}} only in its path or query, not in its host or port"
-problem.route_cookie_name: needs a cookie name without spaces or punctuation
-problem.route_header_name: has a header name that is empty, or holds a space, colon or other such character
-problem.route_header_reserved: "cannot set {{.Name}}, which belongs to the connection"
-problem.route_header_twice: "has {{.Name}} twice"
-problem.route_header_value: "has a line break or other control character in the value of {{.Name}}"
-problem.route_host: should have a valid host, as in https://api.example.com/path
-problem.route_media_type: should be a media type, such as text/plain
-problem.route_multipart_type: cannot be set for a multipart form, whose type names its boundary
-problem.route_new_host: has a new Host, which is a new destination; where a value is masked, enter it again
-problem.route_open_braces: "has a {{.Open}} that is not followed by an argument's name and {{.Close}}"
-problem.route_port: should have a port from 1 to 65535
-problem.route_scheme: should start with http:// or https://, or with / for a discovered service
-problem.route_single_brace: "has a single { in its path; write an argument as {{.Template}}"
-problem.route_style_file: file needs the convertType JSON_TO_MULTIPART, or an argument that is the wholeBody
-problem.route_style_json: applies to the members of a form, and this body is JSON
-problem.route_style_place: "{{.Style}} does not apply in the {{.Place}}"
-problem.route_token_url: should be a full URL with no password in it, as in https://auth.example.com/token
-problem.route_whole_body: has one argument as the whole body, so no other can go in the body
-problem.spec_bad_part: "is not a valid JSON Schema: at {{.Place}}: {{.Reason}}"
-problem.spec_changed: "tool spec {{.Name}} was changed by someone else meanwhile; read it again"
-problem.spec_outside: "refers to {{.Reference}}; a $ref or $schema must stay inside the schema"
-problem.spec_taken: "group {{.Group}} already has a tool spec {{.Name}}"
-problem.spec_not_schema: "is not a valid JSON Schema: {{.Reason}}"
-problem.spec_not_object: "should have \"type\": \"object\", because a tool's arguments are an object"
-problem.route_mask: is masked, but no value is stored for this place and destination; enter it again
-problem.route_no_host: has no host, so serviceName must name the service to call
-problem.route_needs_place: is needed to send the argument under another name
-problem.route_path: "goes in the path, but the URL's path has no {{.Template}}"
-problem.route_duration: should be a duration with its unit, such as 30s or 2m

@@ -92,33 +92,3 @@ route.version: 工具定义版本
 route.wire_name: 发送时的名称
 route.with_the_rest: 随其余参数
 
-problem.route_argument_in_host: "{{.Template}} 只能出现在路径或查询字符串中，不能用于主机名或端口"
-problem.route_cookie_name: Cookie 名称不能包含空格或标点
-problem.route_header_name: 请求头名称不能为空，也不能包含空格、冒号或中文等字符
-problem.route_header_reserved: "{{.Name}} 由连接本身决定，不能设置"
-problem.route_header_twice: "{{.Name}} 重复出现"
-problem.route_header_value: "{{.Name}} 的值中有换行或其他控制字符"
-problem.route_host: 主机名无效，应类似 https://api.example.com/path
-problem.route_media_type: 应为媒体类型，例如 text/plain
-problem.route_multipart_type: multipart 表单不能设置此项
-problem.route_new_host: Host 变了，即目标地址已改变；请重新输入被遮盖的值
-problem.route_open_braces: "{{.Open}} 之后缺少参数名或 {{.Close}}"
-problem.route_port: 端口应在 1 到 65535 之间
-problem.route_scheme: 应以 http:// 或 https:// 开头；使用服务发现时以 / 开头
-problem.route_single_brace: "路径中有单个 {；参数请写成 {{.Template}}"
-problem.route_style_file: file 需要以 multipart 表单发送，或将该参数作为整个请求体
-problem.route_style_json: 只适用于表单字段，而此请求体是 JSON
-problem.route_style_place: "{{.Style}} 不能用于 {{.Place}}"
-problem.route_token_url: 应为不含密码的完整地址，例如 https://auth.example.com/token
-problem.route_whole_body: 已有参数作为整个请求体，其他参数不能再放入请求体
-problem.spec_bad_part: "不是有效的 JSON Schema：{{.Place}} {{.Reason}}"
-problem.spec_changed: "工具定义 {{.Name}} 已被其他人修改，请先查看最新版本"
-problem.spec_outside: "引用了 {{.Reference}}；$ref 和 $schema 不能指向此 Schema 之外"
-problem.spec_taken: "分组 {{.Group}} 中已有工具定义 {{.Name}}"
-problem.spec_not_schema: "不是有效的 JSON Schema：{{.Reason}}"
-problem.spec_not_object: "应包含 \"type\": \"object\"，因为工具的参数是一个对象"
-problem.route_mask: 此位置和目标地址没有已保存的值，请重新输入
-problem.route_no_host: 没有主机名；请写完整地址，或在“服务发现”中填写服务名
-problem.route_needs_place: 要改名发送，请先选择位置
-problem.route_path: "位于路径中，但地址的路径里没有 {{.Template}}"
-problem.route_duration: 应为带单位的时长，例如 30s 或 2m

@@ -69,37 +69,3 @@ upstreams.url_secrets: Secret parts of the URL
 upstreams.url_secrets.hint: One on each line, such as a token in the path. Passwords and parameters named like secrets are masked anyway.
 upstreams.use: Add it to a server
 
-problem.upstream_args: its args should be a list of texts
-problem.upstream_both: it has both a command and a url
-problem.upstream_changed: "upstream \"{{.Name}}\" was changed by someone else meanwhile; read it again"
-problem.upstream_clash: "the {{.What}} of upstream {{.Loser}} has the same name as in upstream {{.Holder}}"
-problem.upstream_clash_own: "the tool {{.Name}} of upstream {{.Loser}} has the same name as in one of the server's own tools"
-problem.upstream_clash_tool: "the tool {{.Name}} of upstream {{.Loser}} has the same name as in upstream {{.Holder}}"
-problem.upstream_command_denied: only an administrator can import or replace a command
-problem.upstream_connects: "connects to {{.URL}}"
-problem.upstream_default: "only the client knows {{.Variable}}, so its default is used"
-problem.upstream_disabled: it is disabled in the file
-problem.upstream_drafted: the upstreams are in its draft; publish that to start them
-problem.upstream_edited: it was made or edited in Catflap; force the import to overwrite it
-problem.upstream_field: this field is not supported
-problem.upstream_live: "the change would hold at once in {{.Servers}}; force the import to make it"
-problem.upstream_mask: is masked, and a stored value is kept only while the command, its arguments and its cwd stay the same; enter it again
-problem.upstream_needs_prefix: "{{.Reason}}; give the upstream a prefix, or exclude the name"
-problem.upstream_no_program: "fork/exec {{.Program}}: no such file or directory"
-problem.upstream_no_start: "upstream {{.Name}} could not be started: {{.Reason}}"
-problem.upstream_neither: it has no command or url
-problem.upstream_none: "{{.File}}: it has no server; each needs a name and a command or url, under \"mcpServers\" or \"servers\""
-problem.upstream_not_on_path: "exec: \"{{.Program}}\": executable file not found in {{.Path}}"
-problem.upstream_piece: lists a piece that is in none of the arguments
-problem.upstream_repeated: an earlier server of this import has the same name
-problem.upstream_runs: "will run {{.Command}}"
-problem.upstream_shell: its command needs a shell; give the program as command, and each argument in args
-problem.upstream_taken: "there is already an upstream named \"{{.Name}}\""
-problem.upstream_type: "its type {{.Type}} is not stdio, http or sse"
-problem.upstream_url: should be a whole address, as in https://example.com/mcp
-problem.upstream_value: "only the client knows {{.Variable}}; edit the upstream to enter the value"
-problem.upstream_variable: "only the client knows {{.Variable}}; write the value in its place and import again"
-problem.upstream_exited: "upstream {{.Name}} exited ({{.Status}})"
-problem.upstream_handshake: "upstream {{.Name}} refused the handshake: {{.Reason}}"
-problem.upstream_unreachable: "upstream {{.Name}} could not be reached: {{.Reason}}"
-problem.upstream_variable_name: has a name that is empty or holds =, or a NUL character

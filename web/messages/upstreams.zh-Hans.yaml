@@ -69,37 +69,3 @@ upstreams.url_secrets: 地址中的机密部分
 upstreams.url_secrets.hint: 每行一个，例如路径中的令牌。密码和名称像机密的参数总会被遮盖。
 upstreams.use: 把它添加到某个服务
 
-problem.upstream_args: args 应当是字符串列表
-problem.upstream_both: 同时写了 command 和 url
-problem.upstream_changed: "上游服务“{{.Name}}”刚被其他人修改过，请重新打开"
-problem.upstream_clash: "上游服务 {{.Loser}} 的 {{.What}} 与上游服务 {{.Holder}} 中的重名"
-problem.upstream_clash_own: "上游服务 {{.Loser}} 的工具 {{.Name}} 与服务自己的工具重名"
-problem.upstream_clash_tool: "上游服务 {{.Loser}} 的工具 {{.Name}} 与上游服务 {{.Holder}} 中的重名"
-problem.upstream_command_denied: 只有管理员可以导入或替换命令
-problem.upstream_connects: "连接到 {{.URL}}"
-problem.upstream_default: "只有客户端知道 {{.Variable}} 的值，已改用默认值"
-problem.upstream_disabled: 在文件中已被停用
-problem.upstream_drafted: 上游服务已加入草稿，发布后才会启动
-problem.upstream_edited: 它是在 Catflap 中创建或修改的；勾选“覆盖在这里做过的修改”即可覆盖
-problem.upstream_field: 不支持此字段
-problem.upstream_live: "此修改会立即在 {{.Servers}} 中生效；勾选“覆盖在这里做过的修改”即可导入"
-problem.upstream_mask: 程序、参数或工作目录变了，已保存的值不再沿用，请重新输入
-problem.upstream_needs_prefix: "{{.Reason}}；请为上游服务加上前缀，或排除该名称"
-problem.upstream_no_program: "找不到 {{.Program}}"
-problem.upstream_no_start: "上游服务 {{.Name}} 无法启动：{{.Reason}}"
-problem.upstream_neither: 缺少 command 或 url
-problem.upstream_none: "{{.File}}：没有找到服务；每个服务都要写在 mcpServers 或 servers 下，并有名称以及 command 或 url"
-problem.upstream_not_on_path: "在 {{.Path}} 中找不到程序 {{.Program}}"
-problem.upstream_piece: 有片段没有出现在任何参数中
-problem.upstream_repeated: 与本次导入中靠前的服务重名
-problem.upstream_runs: "将运行 {{.Command}}"
-problem.upstream_shell: 此命令需要 shell；请在 command 中只写程序，把参数逐个写入 args
-problem.upstream_taken: "已有名为“{{.Name}}”的上游服务"
-problem.upstream_type: "类型 {{.Type}} 不是 stdio、http 或 sse"
-problem.upstream_url: 应当是完整的地址，例如 https://example.com/mcp
-problem.upstream_value: "只有客户端知道 {{.Variable}} 的值，请编辑上游服务并填入"
-problem.upstream_variable: "只有客户端知道 {{.Variable}} 的值，请替换成实际的值后重新导入"
-problem.upstream_exited: "上游服务 {{.Name}} 已退出（{{.Status}}）"
-problem.upstream_handshake: "上游服务 {{.Name}} 拒绝了握手：{{.Reason}}"
-problem.upstream_unreachable: "无法连接上游服务 {{.Name}}：{{.Reason}}"
-problem.upstream_variable_name: 变量名不能为空，也不能包含 = 或 NUL 字符
