@@ -6,7 +6,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-var aiModels = newTable("ai_models", "model", "namespace", func(m *model.AIModel) []cell {
+var aiModels = newTable("ai_models", model.Kind("model"), "namespace", func(m *model.AIModel) []cell {
 	return []cell{
 		stored("name", &m.Name), stored("provider", &m.Provider), stored("model", &m.Model), stored("purpose", &m.Purpose),
 		stored("enabled", &m.Enabled), stored("base_url", &m.BaseURL), stored("api_key", (*[]byte)(&m.APIKey)),

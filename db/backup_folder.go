@@ -97,9 +97,11 @@ func (s *Store) CopyBackup(ctx context.Context, name string) error {
 	if _, err = s.copyInto(ctx, file); err == nil {
 		err = forgetBackupRun(ctx, file.Name())
 	}
-	if advice := explain(err); advice != "" {
-		return errors.New(advice)
-	} else if err != nil {
+	advice := explain(err)
+	if advice != nil {
+		return advice
+	}
+	if err != nil {
 		return err
 	}
 	return file.Sync()

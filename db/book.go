@@ -6,14 +6,14 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-var worldBooks = newTable("world_books", "world book", "namespace", func(b *model.WorldBook) []cell {
+var worldBooks = newTable("world_books", model.Kind("world book"), "namespace", func(b *model.WorldBook) []cell {
 	return []cell{
 		stored("name", &b.Name), stored("description", &b.Description), stored("enabled", &b.Enabled),
 		computed("entry_count", &b.EntryCount),
 	}
 })
 
-var entries = newTable("book_entries", "entry", "book_seq", func(e *model.Entry) []cell {
+var entries = newTable("book_entries", model.Kind("entry"), "book_seq", func(e *model.Entry) []cell {
 	return []cell{
 		stored("name", &e.Name), stored("enabled", &e.Enabled), stored("always_on", &e.AlwaysOn),
 		stored("priority", &e.Priority), stored("entry_type", &e.Type),

@@ -59,5 +59,5 @@ func (l *CallLog) Call(ctx context.Context, namespace string, id int64) (call mo
 			selectCall+`, coalesce(arguments, ''), coalesce(result, '')`+fromCall+` AND namespace = ?`, id, namespace)
 		return err
 	})
-	return call, orMissing(err, "call", strconv.FormatInt(id, 10))
+	return call, orMissing(err, model.Kind("call"), strconv.FormatInt(id, 10))
 }

@@ -11,8 +11,8 @@ func characterSummaryCells(c *model.CharacterSummary) []cell {
 }
 
 var (
-	characterSummaries = newTable("characters", "character", "namespace", characterSummaryCells)
-	characters         = newTable("characters", "character", "namespace", func(c *model.Character) []cell {
+	characterSummaries = newTable("characters", model.Kind("character"), "namespace", characterSummaryCells)
+	characters         = newTable("characters", model.Kind("character"), "namespace", func(c *model.Character) []cell {
 		return append(characterSummaryCells(&c.CharacterSummary),
 			stored("system_prompt", &c.SystemPrompt), stored("first_message", &c.FirstMessage),
 			stored("rules", asJSON(&c.Rules)), stored("nickname", &c.Nickname),
@@ -74,7 +74,7 @@ func (tx *Tx) Avatar(namespace, characterID string) (model.Avatar, error) {
 	avatar, err := one(tx, func(a *model.Avatar) []any { return []any{&a.MediaType, &a.Image} },
 		`SELECT media_type, image FROM avatars JOIN characters ON seq = character_seq WHERE namespace = ? AND id = ?`,
 		namespace, characterID)
-	return avatar, orMissing(err, "the avatar of character", characterID)
+	return avatar, orMissing(err, model.Kind("the avatar of character"), characterID)
 }
 
 // SetAvatar replaces the picture of a saved character. An empty image removes it.

@@ -24,6 +24,7 @@ func (c jsonColumn[T]) Value() (driver.Value, error) {
 func (c jsonColumn[T]) Scan(source any) error {
 	text, ok := source.(string)
 	if !ok {
+		// Never shown in the console: a fault of ours, which goes to the log.
 		return fmt.Errorf("a JSON column holds %T", source)
 	}
 	return json.Unmarshal([]byte(text), c.value)
@@ -34,6 +35,7 @@ type hashColumn struct{ hash *model.Hash }
 
 func (c hashColumn) Scan(source any) error {
 	if raw, ok := source.([]byte); !ok || copy(c.hash[:], raw) != len(c.hash) {
+		// Never shown in the console: a fault of ours, which goes to the log.
 		return errors.New("a hash column holds no hash")
 	}
 	return nil
@@ -71,6 +73,7 @@ func (c optional) Value() (driver.Value, error) {
 func (c optional) Scan(source any) error {
 	text, ok := source.(string)
 	if !ok && source != nil {
+		// Never shown in the console: a fault of ours, which goes to the log.
 		return fmt.Errorf("a text column holds %T", source)
 	}
 	*c.text = text

@@ -58,7 +58,7 @@ func (tx *Tx) FixedServices(namespace string) ([]model.FixedService, error) {
 func (tx *Tx) FixedService(key model.ServiceKey) (model.FixedService, error) {
 	found, err := one(tx, fixedServiceFields, selectFixedServices+` WHERE namespace = ? AND group_name = ? AND name = ?`,
 		key.Namespace, key.Group, key.Name)
-	return found, orMissing(err, "service", key.String())
+	return found, orMissing(err, model.Kind("service"), key.String())
 }
 
 // SaveFixedService creates a fixed service or replaces its addresses.

@@ -17,8 +17,8 @@ func documentSummaryCells(d *model.DocumentSummary) []cell {
 }
 
 var (
-	documentSummaries = newTable("documents", "document", "namespace", documentSummaryCells)
-	documents         = newTable("documents", "document", "namespace", func(d *model.Document) []cell {
+	documentSummaries = newTable("documents", model.Kind("document"), "namespace", documentSummaryCells)
+	documents         = newTable("documents", model.Kind("document"), "namespace", func(d *model.Document) []cell {
 		return append(documentSummaryCells(&d.DocumentSummary), stored("content", &d.Content))
 	})
 )

@@ -1,20 +1,15 @@
 package db
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/pressly/goose/v3"
-
-	"github.com/catflap/catflap/db/model"
 )
 
 // Location is where an installation keeps its data.
@@ -86,9 +81,11 @@ var (
 // engine creates the data folder, and reaches nothing yet.
 func (at Location) engine() (engine, error) {
 	if at.URL != "" && !strings.HasPrefix(at.URL, "postgres://") && !strings.HasPrefix(at.URL, "postgresql://") {
+		// Never shown in the console: only the command line gets here.
 		return nil, errors.New("--database should look like postgres://user:password@host/name; leave it out for SQLite")
 	}
 	if err := os.MkdirAll(at.Dir, 0o700); err != nil {
+		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf("cannot create the data folder (choose another with --data): %w", err)
 	}
 	if at.URL != "" {
@@ -100,6 +97,7 @@ func (at Location) engine() (engine, error) {
 // Exists keeps a mistyped folder from being created, and then backed up as if all were well.
 func (at Location) Exists() error {
 	if _, err := os.Stat(filepath.Join(at.Dir, FileName)); err != nil && at.URL == "" {
+		// Never shown in the console: only the command line gets here.
 		return fmt.Errorf("there is no database to work on (name its folder with --data): %w", err)
 	}
 	return nil
@@ -112,54 +110,9 @@ func upgrade(ctx context.Context, provider *goose.Provider) error {
 		return err
 	}
 	if current > latest {
+		// Never shown in the console: only the command line gets here.
 		return fmt.Errorf("a newer Catflap wrote it (format %d; this one reads up to %d); upgrade Catflap", current, latest)
 	}
 	_, err = provider.Up(ctx)
 	return err
-}
-
-// explain gives the cause and cure of a failure of the database itself, or "" for any other error.
-func explain(err error) string {
-	return cmp.Or(explainSQLite(err), explainPostgres(err), explainFile(err))
-}
-
-func explainFile(err error) string {
-	failure, ok := errors.AsType[*fs.PathError](err)
-	switch {
-	case !ok:
-		return ""
-	case errors.Is(failure, syscall.ENOSPC), errors.Is(failure, syscall.EDQUOT):
-		return adviceFull
-	case errors.Is(failure, syscall.EROFS), errors.Is(failure, fs.ErrPermission):
-		return adviceReadOnly
-	default:
-		return ""
-	}
-}
-
-// isReferenced reports whether a statement broke a foreign key.
-func isReferenced(err error) bool {
-	return isSQLiteReference(err) || sqlState(err) == foreignKeyViolation
-}
-
-const (
-	adviceBusy     = "the database is busy; try again"
-	adviceFull     = "the disk is full; free some space"
-	adviceReadOnly = "the database cannot be written; check the permissions of the data folder"
-)
-
-// saveFailed gives a failed write its code. The write function's own coded errors pass.
-func saveFailed(err error) error {
-	if model.CodeOf(err) != model.InternalError {
-		return err
-	}
-	advice := explain(err)
-	if advice == "" {
-		advice = "the server's log has the reason"
-	}
-	return notSaved(advice, err)
-}
-
-func notSaved(advice string, cause error) error {
-	return &model.Error{Code: model.SaveFailed, Message: "nothing was saved: " + advice, Cause: cause}
 }

@@ -1,7 +1,6 @@
 package db
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -17,28 +16,31 @@ func (s *Store) Check(ctx context.Context) error {
 	if coded, ok := errors.AsType[*model.Error](err); ok && coded.Code != model.SaveFailed {
 		return coded
 	}
-	advice := cmp.Or(explain(err), "the database cannot be used; the server's log has the reason")
-	if ctx.Err() != nil {
-		advice = "the database did not answer in time"
+	advice := explain(err)
+	if advice == nil {
+		advice = model.Problemf("db.unusable", "the database cannot be used; the server's log has the reason")
 	}
-	return &model.Error{Code: model.InternalError, Message: advice, Cause: err}
+	if ctx.Err() != nil {
+		advice = model.Problemf("db.no_answer", "the database did not answer in time")
+	}
+	return unusable(advice, err)
 }
 
 // noteDamage names damage that a statement met, and remembers it, because a check reads too little to find it again.
 func (s *Store) noteDamage(err error) error {
-	if err == nil || explainSQLite(err) != errDamaged.Error() {
+	if err == nil || !errors.Is(explainSQLite(err), errDamaged) {
 		return err
 	}
 	s.damaged.Store(true)
 	if model.CodeOf(err) == model.SaveFailed {
 		return err
 	}
-	return &model.Error{Code: model.InternalError, Message: errDamaged.Error(), Cause: err}
+	return unusable(errDamaged, err)
 }
 
 func (s *Store) check(ctx context.Context) error {
 	if s.damaged.Load() {
-		return &model.Error{Code: model.InternalError, Message: errDamaged.Error()}
+		return unusable(errDamaged, nil)
 	}
 	if err := s.engine.reachable(ctx); err != nil {
 		return err

@@ -7,7 +7,7 @@ import (
 	"github.com/catflap/catflap/db/search"
 )
 
-var memories = newTable("memories", "memory", "namespace", func(m *model.Memory) []cell {
+var memories = newTable("memories", model.Kind("memory"), "namespace", func(m *model.Memory) []cell {
 	return []cell{
 		stored("title", &m.Title), stored("content", &m.Content), stored("target_id", &m.TargetID),
 		stored("character_name", &m.CharacterName), stored("type", &m.Type), stored("priority", &m.Priority),

@@ -35,7 +35,7 @@ func (tx *Tx) Messages(s *model.Session, filter model.MessageFilter) ([]model.Me
 // Message finds one message of a chat.
 func (tx *Tx) Message(s *model.Session, id string) (model.Message, error) {
 	m, err := one(tx, messageFields, `SELECT `+messageColumns+` FROM messages WHERE id = ? AND session_seq = ?`, id, s.Seq)
-	return m, orMissing(err, "message", id)
+	return m, orMissing(err, model.Kind("message"), id)
 }
 
 // AddMessage appends a message to a chat. It fills in an empty ID and a zero Timestamp; an ID

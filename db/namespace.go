@@ -12,7 +12,7 @@ func (tx *Tx) Namespaces() ([]model.Namespace, error) {
 // Namespace finds one namespace.
 func (tx *Tx) Namespace(name string) (model.Namespace, error) {
 	found, err := one(tx, namespaceFields, `SELECT name, description, created_at FROM namespaces WHERE name = ?`, name)
-	return found, orMissing(err, "namespace", name)
+	return found, orMissing(err, model.Kind("namespace"), name)
 }
 
 // SaveNamespace creates a namespace or replaces its description.

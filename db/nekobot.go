@@ -3,9 +3,10 @@ package db
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 // ReadNekoBotSessions visits the rows of NekoBot's sessions.db, given its bytes and those of its
@@ -25,7 +26,9 @@ func ReadNekoBotSessions(ctx context.Context, database, log []byte, visit func(i
 		return err
 	}
 	defer pool.Close()
-	damaged := func(err error) error { return fmt.Errorf("the database is damaged or cut short: %w", err) }
+	damaged := func(err error) error {
+		return model.Problemf("db.nekobot_damaged", "the database is damaged or cut short: %w", err)
+	}
 
 	// A view or a generated column would run the file's own SQL.
 	var plain bool
@@ -34,7 +37,7 @@ func ReadNekoBotSessions(ctx context.Context, database, log []byte, visit func(i
 	if err != nil {
 		return damaged(err)
 	} else if !plain {
-		return errors.New("the database has no table of NekoBot's sessions")
+		return model.Problemf("db.nekobot_no_sessions", "the database has no table of NekoBot's sessions")
 	}
 	rows, err := pool.QueryContext(ctx, `SELECT session_id, data_json FROM sessions`)
 	if err != nil {

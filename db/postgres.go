@@ -46,6 +46,7 @@ func newPostgres(at Location) (*postgres, error) {
 	config, err := pgx.ParseConfig(at.URL)
 	if err != nil {
 		// The parser's own message quotes the URL, and cannot always find the password in it to hide.
+		// Never shown in the console: only the command line gets here.
 		return nil, errors.New("--database cannot be read as a PostgreSQL URL; check its options, and percent-encode any @, :, / or # in the password")
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
@@ -58,6 +59,7 @@ func (p *postgres) open(ctx context.Context, tables tableSet) (*pool, error) {
 	database := stdlib.OpenDB(*p.config)
 	if err := p.migrate(ctx, database, tables); err != nil {
 		_ = database.Close()
+		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf("cannot open the PostgreSQL database: %w", err)
 	}
 	// A conn keeps its connection for good, and gives it back only when it is broken.
@@ -72,6 +74,7 @@ func (p *postgres) migrate(ctx context.Context, database *sql.DB, tables tableSe
 	}
 	defer hangUp(turn)
 	if encoding := turn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
+		// Never shown in the console: only the command line gets here.
 		return fmt.Errorf("its encoding is %s; create it with ENCODING 'UTF8'", encoding)
 	}
 	if _, err := turn.Exec(ctx, `SELECT pg_advisory_lock($1)`, lockMigrate); err != nil {
@@ -114,10 +117,12 @@ func hangUp(session *pgx.Conn) {
 func (p *postgres) lock(ctx context.Context, try, refusal string) (*pgx.Conn, error) {
 	session, err := pgx.ConnectConfig(ctx, p.config)
 	if err != nil {
+		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf("cannot reach PostgreSQL (check --database): %w", err)
 	}
 	var locked bool
 	if err = session.QueryRow(ctx, "SELECT "+try+"($1)", lockInUse).Scan(&locked); err == nil && !locked {
+		// Never shown in the console: only the command line gets here.
 		err = errors.New(refusal)
 	}
 	if err != nil {

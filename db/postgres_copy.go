@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 // A batch of copied rows is written at either size.
@@ -86,6 +88,7 @@ func (p *postgres) replace(ctx context.Context, staged string) error {
 		return target.run(ctx, func(to *Tx) error { return copyTables(from, from, to) })
 	})
 	if err != nil {
+		// Never shown in the console: only the command line gets here.
 		return fmt.Errorf("cannot load the backup into PostgreSQL: %w", err)
 	}
 	return nil
@@ -117,7 +120,7 @@ func copyTables(schema, from, to *Tx) error {
 			err = to.conn.pool.numberOn(to, table, numbered[0])
 		}
 		if err != nil {
-			return fmt.Errorf("table %s: %w", table, err)
+			return model.Problemf("db.in_table", "table %s: %w", table, err)
 		}
 	}
 	return nil

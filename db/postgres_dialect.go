@@ -56,7 +56,7 @@ func (d postgresDialect) bind(args []any) ([]any, error) {
 				break
 			}
 			if !d.tables.expendable {
-				return nil, model.Invalid("text", "db.holds_nul_character_bytes", "holds a NUL character or bytes that are not UTF-8, which PostgreSQL cannot store")
+				return nil, model.Invalid("text", "db.postgres_bad_text", "holds a NUL character or bytes that are not UTF-8, which PostgreSQL cannot store")
 			}
 			value = strings.ReplaceAll(strings.ToValidUTF8(plain, "\ufffd"), "\x00", "\ufffd")
 		}
@@ -147,20 +147,20 @@ func isDisconnected(err error) bool {
 		errors.Is(err, driver.ErrBadConn) || errors.Is(err, sql.ErrConnDone) || errors.Is(err, pgconn.ErrConnClosed)
 }
 
-func explainPostgres(err error) string {
+func explainPostgres(err error) error {
 	if isDisconnected(err) {
-		return "PostgreSQL cannot be reached; try again when it is back"
+		return model.Problemf("db.postgres_unreachable", "PostgreSQL cannot be reached; try again when it is back")
 	}
 	switch sqlState(err) {
 	case "53100":
-		return "PostgreSQL's disk is full; free some space"
+		return model.Problemf("db.postgres_disk_full", "PostgreSQL's disk is full; free some space")
 	case "25006":
-		return "PostgreSQL is read-only; point --database at the primary"
+		return model.Problemf("db.postgres_read_only", "PostgreSQL is read-only; point --database at the primary")
 	case "55P03":
-		return adviceBusy
+		return errBusy
 	case "54000":
-		return "a name or id is too long for PostgreSQL to index; keep it under 2,000 bytes"
+		return model.Problemf("db.postgres_too_long", "a name or id is too long for PostgreSQL to index; keep it under 2,000 bytes")
 	default:
-		return ""
+		return nil
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"runtime"
 	"sync"
-
-	"github.com/catflap/catflap/db/model"
 )
 
 // readers is the pool of connections that reads take turns on. The last one used is the next, so
@@ -33,8 +31,9 @@ func (r *readers) run(ctx context.Context, fn func(*Tx) error) error {
 	defer r.giveBack(c)
 	if err := c.pool.beginRead(c); err != nil {
 		c.close()
-		if advice := explain(err); advice != "" {
-			return &model.Error{Code: model.InternalError, Message: advice, Cause: err}
+		advice := explain(err)
+		if advice != nil {
+			return unusable(advice, err)
 		}
 		return err
 	}

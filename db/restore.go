@@ -68,6 +68,7 @@ func Restore(ctx context.Context, at Location, backup string, unlock Unlock) (*R
 
 	var live string
 	if report.KeptIn, live, err = target.keepAside(ctx); err != nil {
+		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf("cannot keep the current database, so nothing was replaced: %w", err)
 	}
 	var revoked []revocation

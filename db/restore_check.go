@@ -9,6 +9,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 // From SQLite's file format: the header's size and first bytes, and where the application id is.
@@ -31,17 +33,17 @@ func checkIsBackup(path string) error {
 	if err != nil {
 		return err
 	}
-	var actual string
+	var actual model.Phrase
 	switch {
 	case len(header) == 0:
-		actual = "it is empty"
+		actual = model.Phrasef("db.file_empty", "it is empty")
 	case bytes.HasPrefix(header, []byte("backup ")):
 		// What curl -o saves when the download is refused.
-		actual = fmt.Sprintf("it holds the server's refusal, %q", header)
+		actual = model.Phrasef("db.file_refusal", "it holds the server's refusal, %q", string(header))
 	case bytes.HasPrefix(header, []byte("PK\x03\x04")), bytes.HasPrefix(header, []byte("\x1f\x8b")):
-		actual = "it is a compressed archive; unpack it first"
+		actual = model.Phrasef("db.file_compressed", "it is a compressed archive; unpack it first")
 	case len(header) < headerSize || !bytes.HasPrefix(header, []byte(sqliteMagic)):
-		actual = "it is not a SQLite database"
+		actual = model.Phrasef("db.file_not_sqlite", "it is not a SQLite database")
 	case binary.BigEndian.Uint32(header[applicationIDOffset:]) == applicationID:
 		return nil
 	default:
@@ -54,10 +56,10 @@ func checkIsBackup(path string) error {
 	return notBackup(path, actual)
 }
 
-const otherDatabase = "it is some other SQLite database"
+var otherDatabase = model.Phrasef("db.file_other_database", "it is some other SQLite database")
 
-func notBackup(path, actual string) error {
-	return fmt.Errorf("%s is not a Catflap backup: %s", path, actual)
+func notBackup(path string, actual model.Phrase) error {
+	return model.Problemf("db.not_backup", "%s is not a Catflap backup: %s", path, actual)
 }
 
 // stage copies a backup, checks the copy and brings it up to date.
@@ -78,6 +80,7 @@ func stage(ctx context.Context, backup, path string) (*soleUser, error) {
 		if cause := errors.Unwrap(err); cause != nil {
 			err = cause
 		}
+		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf("cannot restore %s: %w", backup, err)
 	}
 	return &soleUser{conn{pool: pool}}, nil
@@ -94,19 +97,21 @@ func checkIntegrity(ctx context.Context, backup, path string) error {
 	var verdict string
 	err = pool.QueryRowContext(ctx, `SELECT application_id, page_size, integrity_check
 		FROM pragma_application_id, pragma_page_size, pragma_integrity_check`).Scan(&application, &pageSize, &verdict)
-	// SQLite reads the missing end of a last page as zeros, which can pass for data.
-	if file, statErr := os.Stat(path); err == nil && statErr == nil && file.Size()%pageSize != 0 {
-		verdict = "its last page is incomplete"
-	}
+	file, statErr := os.Stat(path)
+	damage := model.Verbatim(verdict)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
-		verdict = err.Error()
+		damage = model.PhraseOf(err)
 	case application != applicationID:
 		return notBackup(backup, otherDatabase)
+	case statErr == nil && file.Size()%pageSize != 0:
+		// SQLite reads the missing end of a last page as zeros, which can pass for data.
+		damage = model.Phrasef("db.last_page_incomplete", "its last page is incomplete")
 	case verdict == "ok":
 		return nil
 	}
-	return fmt.Errorf("%s is damaged or cut short, so nothing was replaced: %s", backup, verdict)
+	return model.Problemf("db.backup_damaged",
+		"%s is damaged or cut short, so nothing was replaced: %s", backup, damage)
 }

@@ -27,7 +27,7 @@ func (tx *Tx) EveryServer() ([]model.Server, error) {
 func (tx *Tx) Server(namespace, uniqueKey string) (model.Server, error) {
 	server, err := one(tx, serverFields, `SELECT `+serverColumns+` FROM servers WHERE unique_key = ? AND namespace = ?`,
 		uniqueKey, namespace)
-	return server, orMissing(err, "server", uniqueKey)
+	return server, orMissing(err, model.Kind("server"), uniqueKey)
 }
 
 // SaveServer creates or updates a server and raises its revision, which tells every process to

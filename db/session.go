@@ -16,8 +16,8 @@ func sessionSummaryCells(s *model.SessionSummary) []cell {
 }
 
 var (
-	sessionSummaries = newTable("sessions", "session", "namespace", sessionSummaryCells)
-	sessions         = newTable("sessions", "session", "namespace", func(s *model.Session) []cell {
+	sessionSummaries = newTable("sessions", model.Kind("session"), "namespace", sessionSummaryCells)
+	sessions         = newTable("sessions", model.Kind("session"), "namespace", func(s *model.Session) []cell {
 		return append(sessionSummaryCells(&s.SessionSummary), stored("system_prompt", &s.SystemPrompt), stored("scenario", &s.Scenario))
 	})
 )

@@ -53,8 +53,9 @@ func (s *Store) Snapshot(ctx context.Context) (*Snapshot, error) {
 	if snapshot.Size, err = s.copyInto(ctx, file); err != nil {
 		_ = snapshot.Close()
 		err = s.noteDamage(err)
-		if advice := explain(err); advice != "" {
-			return nil, &model.Error{Code: model.SaveFailed, Message: "no snapshot was made: " + advice, Cause: err}
+		advice := explain(err)
+		if advice != nil {
+			return nil, model.Errorf(model.SaveFailed, "db.no_snapshot", "no snapshot was made: %v", advice).Because(err)
 		}
 		return nil, err
 	}
@@ -102,6 +103,7 @@ func (s *Store) Backup(ctx context.Context, path string) (int64, error) {
 	}
 	defer snapshot.Close()
 	if err := writeDurably(path, snapshot.File); err != nil {
+		// Never shown in the console: only the command line gets here.
 		return 0, fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return snapshot.Size, nil
@@ -111,6 +113,7 @@ func (s *Store) checkReplaceable(path string) error {
 	existing, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := os.Stat(filepath.Dir(path)); err != nil {
+			// Never shown in the console: only the command line gets here.
 			return fmt.Errorf("there is no folder %s; create it first", filepath.Dir(path))
 		}
 		return nil
@@ -118,14 +121,17 @@ func (s *Store) checkReplaceable(path string) error {
 		return err
 	}
 	if !existing.Mode().IsRegular() {
+		// Never shown in the console: only the command line gets here.
 		return fmt.Errorf("%s is not a file; name the file to write", path)
 	}
 	// A database in use has the same content as a backup, but a folder lock beside it.
 	_, noLock := os.Stat(folderLock(filepath.Dir(path)).Path())
 	if live, err := os.Stat(filepath.Join(s.dir, FileName)); noLock == nil || err == nil && os.SameFile(live, existing) {
+		// Never shown in the console: only the command line gets here.
 		return fmt.Errorf("%s is part of a data folder; choose another name", path)
 	}
 	if existing.Size() > 0 && checkIsBackup(path) != nil {
+		// Never shown in the console: only the command line gets here.
 		return fmt.Errorf("%s exists and is not a Catflap backup; choose another name or remove it", path)
 	}
 	return nil

@@ -16,6 +16,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/migrations"
 )
 
@@ -41,6 +42,7 @@ func openMigrated(ctx context.Context, path string, tables tableSet) (*pool, err
 	// Goose has no lock for SQLite, and processes may start together.
 	lock := newLock(path + ".migrate.lock")
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
 	}
 	defer lock.Close()
@@ -52,6 +54,7 @@ func openMigrated(ctx context.Context, path string, tables tableSet) (*pool, err
 	} else if !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	} else if tables == mainTables && wasEmptied(path) {
+		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf("cannot open %s: it is empty, though the folder has been in use; "+
 			"bring back a backup with catflap restore, or remove the file to start again", path)
 	}
@@ -67,12 +70,11 @@ func openMigrated(ctx context.Context, path string, tables tableSet) (*pool, err
 	}
 	if err := migrateSQLite(ctx, opened, tables); err != nil {
 		_ = opened.Close()
-		if advice := explain(err); advice == errDamaged.Error() {
-			err = errDamaged
-		} else if advice != "" {
-			err = errors.New(advice)
+		advice := explain(err)
+		if advice != nil {
+			err = advice
 		}
-		return nil, fmt.Errorf("cannot open %s: %w", path, err)
+		return nil, model.Problemf("db.cannot_open", "cannot open %s: %w", path, err)
 	}
 	return opened, nil
 }
@@ -107,28 +109,26 @@ func migrateSQLite(ctx context.Context, database *pool, tables tableSet) error {
 	return upgrade(ctx, provider)
 }
 
-func explainSQLite(err error) string {
+func explainSQLite(err error) error {
 	failure, ok := errors.AsType[*sqlite.Error](err)
 	if !ok {
-		return ""
+		return nil
 	}
 	switch failure.Code() & 0xff {
 	case sqlite3.SQLITE_FULL:
-		return adviceFull
+		return errDiskFull
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
-		return adviceReadOnly
+		return errReadOnly
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return errDamaged.Error()
+		return errDamaged
 	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED:
-		return adviceBusy
+		return errBusy
 	case sqlite3.SQLITE_IOERR:
-		return "the disk reported an error; check that it is mounted and has space"
+		return model.Problemf("db.disk_error", "the disk reported an error; check that it is mounted and has space")
 	default:
-		return ""
+		return nil
 	}
 }
-
-var errDamaged = errors.New("the database is damaged; bring back a backup with catflap restore")
 
 func isSQLiteReference(err error) bool {
 	failure, ok := errors.AsType[*sqlite.Error](err)

@@ -44,8 +44,10 @@ func (e *sqliteEngine) holdAlone(context.Context) (func(), error) {
 func (e *sqliteEngine) lock(try func(*flock.Flock) (bool, error), refusal string) (func(), error) {
 	lock := folderLock(e.dir)
 	if locked, err := try(lock); err != nil {
+		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf("cannot write to the data folder (check its permissions, or use --data): %w", err)
 	} else if !locked {
+		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf(refusal, e.dir)
 	}
 	return func() { _ = lock.Close() }, nil
@@ -54,7 +56,8 @@ func (e *sqliteEngine) lock(try func(*flock.Flock) (bool, error), refusal string
 func (e *sqliteEngine) reachable(ctx context.Context) error {
 	// Open connections would go on using a file that is no longer there.
 	if now, err := os.Stat(e.path()); err != nil || !os.SameFile(now, e.file) {
-		return &model.Error{Code: model.InternalError, Message: "the database file was removed or replaced; restart Catflap", Cause: err}
+		return model.Errorf(model.InternalError, "db.file_replaced",
+			"the database file was removed or replaced; restart Catflap").Because(err)
 	}
 	// A new connection has no cached pages to answer from.
 	fresh, err := openExisting(e.path())

@@ -24,9 +24,10 @@ func computed(column string, field any) cell { return cell{column, field, true} 
 // table reads and writes one kind of model.Record. Its rows belong to an owner: a namespace's
 // name, or the seq of a parent row.
 type table[T any] struct {
-	name, kind, owner string
-	record            func(*T) *model.Record
-	cells             func(*T) []cell
+	name, owner string
+	kind        model.Phrase
+	record      func(*T) *model.Record
+	cells       func(*T) []cell
 
 	columns, selectOne, insert, update string
 }
@@ -34,7 +35,7 @@ type table[T any] struct {
 func newTable[T any, P interface {
 	*T
 	Base() *model.Record
-}](name, kind, owner string, cells func(*T) []cell) *table[T] {
+}](name string, kind model.Phrase, owner string, cells func(*T) []cell) *table[T] {
 	t := &table[T]{name: name, kind: kind, owner: owner, cells: cells, record: func(row *T) *model.Record { return P(row).Base() }}
 	read, written := []string{"seq", "id", "revision", "created_at", "updated_at"}, []string{"revision", "created_at", "updated_at"}
 	for _, c := range cells(new(T)) {

@@ -54,7 +54,7 @@ func (tx *Tx) ToolSpec(namespace, group, name string, version int) (model.ToolSp
 	spec, err := one(tx, specFields, `SELECT `+specColumns+` `+specJoin+`
 		WHERE s.namespace = ? AND s.group_name = ? AND s.name = ? AND s.deleted = 0
 		AND v.version = coalesce(nullif(?, 0), s.version)`, namespace, group, name, version)
-	return spec, orMissing(err, "tool spec", model.SpecName(group, name, version))
+	return spec, orMissing(err, model.Kind("tool spec"), model.SpecName(group, name, version))
 }
 
 // ToolSpecVersions lists every version of a spec, the newest first.

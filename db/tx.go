@@ -123,9 +123,9 @@ func pageRows[T any](tx *Tx, into fields[T], columns, from, order string, window
 }
 
 // orMissing turns "no rows" into not_found.
-func orMissing(err error, kind, name string) error {
+func orMissing(err error, kind model.Phrase, name string) error {
 	if errors.Is(err, sql.ErrNoRows) {
-		return model.Missing(kind, name)
+		return model.Missing(kind.Text, name)
 	}
 	return err
 }

@@ -25,7 +25,7 @@ func (tx *Tx) Upstreams(namespace, nameFilter string, window model.Window) ([]mo
 // Upstream finds an upstream of a namespace.
 func (tx *Tx) Upstream(namespace, name string) (model.Upstream, error) {
 	found, err := one(tx, upstreamFields, `SELECT `+upstreamColumns+` FROM upstreams WHERE namespace = ? AND name = ?`, namespace, name)
-	return found, orMissing(err, "upstream", name)
+	return found, orMissing(err, model.Kind("upstream"), name)
 }
 
 // UpstreamRevisions lists the upstreams of all namespaces, with only their ids, names and revisions.

@@ -16,7 +16,7 @@ func (tx *Tx) Users(search string, window model.Window) ([]model.User, int, erro
 // User finds a user by name.
 func (tx *Tx) User(name string) (model.User, error) {
 	user, err := one(tx, userFields, "SELECT "+userColumns+" FROM users WHERE name = ?", name)
-	return user, orMissing(err, "user", name)
+	return user, orMissing(err, model.Kind("user"), name)
 }
 
 // CountAdministrators counts the users who have that role.

@@ -44,7 +44,7 @@ func (v *Vault) Open(sealed []byte) ([]byte, error) {
 	}
 	plain, err := newCipher(v.key.derive("seal")).Open(nil, nil, body, nil)
 	if err != nil {
-		return nil, model.Errorf(model.Conflict, "db.stored_credential_damaged_enter", "this stored credential is damaged; enter it again")
+		return nil, model.Errorf(model.Conflict, "db.credential_damaged", "this stored credential is damaged; enter it again")
 	}
 	return plain, nil
 }
@@ -73,7 +73,7 @@ func (s *Store) openVault(ctx context.Context) (*Vault, error) {
 			}
 			key, err := firstKey(s.dir, given)
 			if err != nil {
-				return model.Errorf(model.SaveFailed, "db.cannot_set_up_secret", "cannot set up the secret key: %v", err)
+				return model.Errorf(model.SaveFailed, "db.key_setup", "cannot set up the secret key: %v", err)
 			}
 			v = &Vault{id: key.id(), seed: newSecretKey()}
 			return tx.exec(`INSERT INTO vault (key_id, seed) VALUES (?, ?)`, v.id, v.seed)

@@ -9,7 +9,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -60,7 +59,7 @@ func newCipher(key []byte) cipher.AEAD {
 func parseKey(text, source string) (secretKey, error) {
 	key, err := hex.DecodeString(strings.Trim(text, "\ufeff \t\r\n"))
 	if err != nil || len(key) != keySize {
-		return nil, fmt.Errorf("%s should hold 64 hex digits", source)
+		return nil, model.Problemf("db.key_form", "%s should hold 64 hex digits", source)
 	}
 	return key, nil
 }
@@ -103,19 +102,20 @@ func findKey(dir string, given secretKey, id []byte) (secretKey, error) {
 		return given, nil
 	}
 	key, err := readKeyFile(dir)
-	var cause string
+	var cause model.Phrase
 	switch {
 	case key.is(id):
 		return key, nil
 	case given != nil:
-		cause = KeyVariable + " is not this database's key"
+		cause = model.Phrasef("db.key_wrong", "%s is not this database's key", KeyVariable)
 	case err == nil:
-		cause = KeyFileName + " is not this database's key"
+		cause = model.Phrasef("db.key_wrong", "%s is not this database's key", KeyFileName)
 	case errors.Is(err, fs.ErrNotExist):
-		cause = KeyFileName + " is missing and " + KeyVariable + " is unset"
+		cause = model.Phrasef("db.key_missing", "%s is missing and %s is unset", KeyFileName, KeyVariable)
 	default:
-		cause = KeyFileName + " cannot be read as a key"
+		cause = model.Phrasef("db.key_unreadable", "%s cannot be read as a key", KeyFileName)
 	}
-	return nil, &model.Error{Code: model.Conflict, Cause: err, Message: "credentials cannot be read or saved: " + cause +
-		`; put the key back or run "catflap secret-key recover" (or "reset" to start afresh), then restart Catflap`}
+	return nil, model.Errorf(model.Conflict, "db.key_lost", "credentials cannot be read or saved: %s; "+
+		`put the key back or run "catflap secret-key recover" (or "reset" to start afresh), then restart Catflap`,
+		cause).Because(err)
 }

@@ -161,6 +161,7 @@ func ResetKey(ctx context.Context, at Location) (unreadable []StoredCredential, 
 			return err
 		}
 		if _, lost := findKey(dir, given, v.id); lost == nil {
+			// Never shown in the console: only the command line gets here.
 			return errors.New("the secret key is not lost, so there is nothing to reset")
 		}
 		key, err := replacementKey(dir, given)

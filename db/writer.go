@@ -72,13 +72,13 @@ func (w *writer) enqueue(job *write) error {
 	w.closing.RLock()
 	defer w.closing.RUnlock()
 	if w.closed {
-		return notSaved("Catflap is shutting down", nil)
+		return notSaved(model.Problemf("db.shutting_down", "Catflap is shutting down"), nil)
 	}
 	select {
 	case w.queue <- job:
 		return nil
 	default:
-		return notSaved(adviceBusy, nil)
+		return notSaved(errBusy, nil)
 	}
 }
 
@@ -128,8 +128,9 @@ func (w *writer) commit(first *write) ([]*write, error) {
 	}
 	if err := w.conn.control("COMMIT"); err != nil {
 		if w.conn.rollback(); isDisconnected(err) {
-			err = &model.Error{Code: model.SaveFailed, Cause: err,
-				Message: "the connection to PostgreSQL broke while saving, so the change may or may not be there; look before repeating it"}
+			err = model.Errorf(model.SaveFailed, "db.commit_uncertain",
+				"the connection to PostgreSQL broke while saving, so the change may or may not be there; "+
+					"look before repeating it").Because(err)
 		}
 		return batch, err
 	}
@@ -140,7 +141,7 @@ func (w *writer) begin() error {
 	ctx, cancel := context.WithTimeout(context.Background(), busyTimeout)
 	defer cancel()
 	if _, err := w.turnstile.TryLockContext(ctx, time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return notSaved(adviceBusy, err)
+		return notSaved(errBusy, err)
 	} else if err != nil {
 		return err
 	}
@@ -168,6 +169,7 @@ func (w *writer) apply(job *write) error {
 func recovering(fn func(*Tx) error, tx *Tx) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
+			// Never shown in the console: the stack goes to the log.
 			err = fmt.Errorf("panic in a write: %v\n%s", cause, debug.Stack())
 		}
 	}()

@@ -155,5 +155,5 @@ func (f *configFile) asWritten(err error) error {
 	at.server, _ = strconv.Atoi(match[1])
 	at.tool, _ = strconv.Atoi(match[2])
 	written := strings.NewReplacer(match[0], f.origins[at].String())
-	return &model.Error{Code: coded.Code, Field: written.Replace(coded.Field), Message: written.Replace(coded.Message)}
+	return model.NewError(coded.Code, written.Replace(coded.Field), coded.Reason.Rewrite(written.Replace))
 }

@@ -36,9 +36,18 @@ type BackupRun struct {
 	// UpdatedAt is the last sign of life, or the end.
 	UpdatedAt Time `json:"updatedAt"`
 	// Bytes have been copied, of about ExpectedBytes.
-	Bytes         int64  `json:"bytes"`
-	ExpectedBytes int64  `json:"expectedBytes"`
-	Error         string `json:"error,omitzero"`
+	Bytes         int64 `json:"bytes"`
+	ExpectedBytes int64 `json:"expectedBytes"`
+	// Error is the English of Reason, which is why the backup failed.
+	Error  string `json:"error,omitzero"`
+	Reason Phrase `json:"-"`
+}
+
+// Fail ends the run with an error.
+func (r *BackupRun) Fail(err error) {
+	r.State = BackupFailed
+	r.Reason = PhraseOf(err)
+	r.Error = r.Reason.Text
 }
 
 // Running reports whether the backup has yet to end.

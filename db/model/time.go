@@ -1,7 +1,6 @@
 package model
 
 import (
-	"errors"
 	"time"
 )
 
@@ -36,7 +35,8 @@ func (t *Time) UnmarshalText(text []byte) error {
 	}
 	parsed, err := time.Parse(layout, string(text))
 	if err != nil {
-		return errors.New("should be a time such as 2030-01-31T12:00:00Z, or a date such as 2030-01-31")
+		return Problemf("model.time",
+			"should be a time such as 2030-01-31T12:00:00Z, or a date such as 2030-01-31")
 	}
 	*t = TimeOf(parsed)
 	return nil

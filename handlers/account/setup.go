@@ -55,7 +55,7 @@ func (CreateSetupLink) Run(ctx context.Context, _ *Service, r *op.Request) (Setu
 		if count, err := tx.CountAdministrators(); err != nil {
 			return "", err
 		} else if count > 0 {
-			return "", model.Errorf(model.Conflict, "account.administrator_exists_use_catflap", "an administrator exists; use catflap user reset-password to get back in")
+			return "", model.Errorf(model.Conflict, "account.administrator_exists", "an administrator exists; use catflap user reset-password to get back in")
 		}
 		return "set-up link", tx.AddSetupLink(model.HashOf(token), link.ExpiresAt)
 	})

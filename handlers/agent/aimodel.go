@@ -121,7 +121,7 @@ func (in SaveModel) Run(ctx context.Context, s *Service, r *op.Request) (ModelSa
 			}
 		}
 		formerName := saved.Name
-		if err := cmp.Or(in.begin("model", &saved.Record), in.AssignTo(&saved, s.store.Vault())); err != nil {
+		if err := cmp.Or(in.begin(model.Kind("model"), &saved.Record), in.AssignTo(&saved, s.store.Vault())); err != nil {
 			return "", err
 		}
 		if saved.Name != formerName {

@@ -125,7 +125,7 @@ func (UpdateWorldBook) Spec() op.Spec {
 func (in UpdateWorldBook) Run(ctx context.Context, _ *Service, r *op.Request) (BookSaved, error) {
 	saved, err := change(ctx, r, (*db.Tx).WorldBook, in.BookID, func(tx *db.Tx, book *model.WorldBook) error {
 		op.Assign(&book.Name, in.Name)
-		if err := cmp.Or(filledIfGiven("name", in.Name), in.begin("world book", &book.Record)); err != nil {
+		if err := cmp.Or(filledIfGiven("name", in.Name), in.begin(model.Kind("world book"), &book.Record)); err != nil {
 			return err
 		}
 		return in.save(tx, book)

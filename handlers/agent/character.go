@@ -130,7 +130,7 @@ func (in UpdateCharacter) Run(ctx context.Context, _ *Service, r *op.Request) (C
 	saved, err := change(ctx, r, (*db.Tx).Character, in.CharacterID, func(tx *db.Tx, card *model.Character) error {
 		op.Assign(&card.Name, in.Name)
 		in.assignTo(card)
-		if err := cmp.Or(filledIfGiven("name", in.Name), in.begin("character", &card.Record)); err != nil {
+		if err := cmp.Or(filledIfGiven("name", in.Name), in.begin(model.Kind("character"), &card.Record)); err != nil {
 			return err
 		}
 		return tx.SaveCharacter(card)

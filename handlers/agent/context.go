@@ -133,7 +133,7 @@ func (in BuildContext) readTurn(tx *db.Tx, namespace string) (_ *turn, err error
 			return nil, err
 		}
 	} else if in.Before != "" {
-		return nil, model.Invalid("before", "agent.needs_session_id", "needs session_id")
+		return nil, model.Invalid("before", "agent.needs_session", "needs session_id")
 	}
 	if t.card, err = cardOrNone(tx, namespace, cmp.Or(in.CharacterID, t.session.CharacterID)); err != nil {
 		return nil, err

@@ -117,11 +117,11 @@ func (UpdateEntry) Spec() op.Spec {
 
 func (in UpdateEntry) Run(ctx context.Context, _ *Service, r *op.Request) (EntryRef, error) {
 	return in.change(ctx, r, func(tx *db.Tx, book *model.WorldBook, entry *model.Entry) error {
-		if err := in.begin("entry", &entry.Record); err != nil {
+		if err := in.begin(model.Kind("entry"), &entry.Record); err != nil {
 			return err
 		}
 		if in.EntryType != nil && *in.EntryType != entry.Type && !slices.Contains(EntryTypes, *in.EntryType) {
-			return model.Invalid("entry_type", "agent.should_one", "should be one of %s", strings.Join(EntryTypes, ", "))
+			return model.Invalid("entry_type", "agent.one_of", "should be one of %s", strings.Join(EntryTypes, ", "))
 		}
 		op.Assign(&entry.Content, in.Content)
 		op.Assign(&entry.Priority, in.Priority)

@@ -96,9 +96,9 @@ type Edit struct {
 }
 
 // begin refuses an edit of a stale state, and otherwise marks the record as changed now.
-func (e Edit) begin(kind string, record *model.Record) error {
+func (e Edit) begin(kind model.Phrase, record *model.Record) error {
 	if e.IfRevision != 0 && e.IfRevision != record.Revision {
-		return op.ChangedMeanwhile(kind)
+		return op.ChangedMeanwhile(kind.Text)
 	}
 	record.UpdatedAt = model.Now()
 	return nil

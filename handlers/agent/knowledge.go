@@ -129,7 +129,7 @@ func (in UpdateKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (D
 	in.assignTo(&expected)
 	analyzed := search.Analyze(expected.Title, expected.Content)
 	saved, err := change(ctx, r, (*db.Tx).Document, in.DocID, func(tx *db.Tx, document *model.Document) error {
-		if err := in.begin("document", &document.Record); err != nil {
+		if err := in.begin(model.Kind("document"), &document.Record); err != nil {
 			return err
 		}
 		if in.assignTo(document); document.Title != expected.Title || document.Content != expected.Content {

@@ -113,7 +113,7 @@ func (UpdateMemory) Spec() op.Spec {
 
 func (in UpdateMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryRef, error) {
 	_, err := change(ctx, r, (*db.Tx).Memory, in.MemoryID, func(tx *db.Tx, memory *model.Memory) error {
-		if err := cmp.Or(filledIfGiven("title", in.Title), in.begin("memory", &memory.Record)); err != nil {
+		if err := cmp.Or(filledIfGiven("title", in.Title), in.begin(model.Kind("memory"), &memory.Record)); err != nil {
 			return err
 		}
 		before := *memory

@@ -147,7 +147,7 @@ func (in UpdateSession) Run(ctx context.Context, _ *Service, r *op.Request) (Ses
 		op.Assign(&session.CharacterID, in.CharacterID)
 		op.Assign(&session.SystemPrompt, in.SystemPrompt)
 		op.Assign(&session.Scenario, in.Scenario)
-		if err := cmp.Or(filledIfGiven("name", in.Name), in.begin("session", &session.Record)); err != nil {
+		if err := cmp.Or(filledIfGiven("name", in.Name), in.begin(model.Kind("session"), &session.Record)); err != nil {
 			return err
 		}
 		return tx.SaveSession(session)

@@ -55,7 +55,7 @@ func (in GetTokenUsage) Run(ctx context.Context, s *Service, r *op.Request) (Tok
 
 func checkDay(field, day string) error {
 	if _, err := time.Parse(time.DateOnly, day); err != nil && day != "" {
-		return model.Invalid(field, "agent.should_date_2030_01", "should be a date such as 2030-01-31")
+		return model.Invalid(field, "agent.date", "should be a date such as 2030-01-31")
 	}
 	return nil
 }

@@ -25,7 +25,7 @@ const (
 
 var (
 	errInterrupted = model.Problemf("system.backup_interrupted", "it was interrupted before it finished")
-	errRunning     = model.Errorf(model.Conflict, "system.backup_already_running", "a backup is already running")
+	errRunning     = model.Errorf(model.Conflict, "system.backup_running", "a backup is already running")
 )
 
 // Archive saves backups in the backup folder, when asked and on a schedule.
@@ -128,7 +128,7 @@ func (s *BackupStatus) next(now model.Time) model.Time {
 func latestRun(tx *db.Tx) (model.BackupRun, error) {
 	run, err := tx.BackupRun()
 	if run.Running() && time.Since(run.UpdatedAt.Std()).Abs() > claimLife {
-		run.State, run.Error = model.BackupFailed, errInterrupted.Error()
+		run.Fail(errInterrupted)
 	}
 	return run, err
 }
@@ -173,7 +173,7 @@ func (a *Archive) carryOut(ctx context.Context, run model.BackupRun, keep int) (
 			err = errInterrupted
 		}
 		a.store.DiscardPartialBackups()
-		run.State, run.Error = model.BackupFailed, err.Error()
+		run.Fail(err)
 		err = model.Errorf(model.SaveFailed, "system.backup_failed", "the backup failed: %v", err)
 	} else if keep > 0 {
 		a.prune(run.File, keep)

@@ -152,7 +152,7 @@ func (DownloadBackup) Spec() op.Spec {
 // Run implements op.Input.
 func (in DownloadBackup) Run(ctx context.Context, a *Archive, r *op.Request) (none struct{}, err error) {
 	if in.Send == nil {
-		return none, model.Errorf(model.InvalidInput, "system.only_console_can_download", "only the console can download a file; use catflap backup FILE")
+		return none, model.Errorf(model.InvalidInput, "system.download_in_console", "only the console can download a file; use catflap backup FILE")
 	}
 	if in.Name == "" {
 		snapshot, err := a.store.Snapshot(ctx)

@@ -17,8 +17,10 @@ import (
 
 // The two refusals are r-nacos's, word for word, because scripts look for them.
 var (
+	// Never shown in the console: backup scripts match this text.
 	ErrBackupClosed = errors.New("backup api is not open")
-	ErrWrongToken   = errors.New("backup token is not matched")
+	// Never shown in the console, for the same reason.
+	ErrWrongToken = errors.New("backup token is not matched")
 )
 
 // An address may try this many wrong tokens at once, and then one in each GuessInterval.
@@ -57,7 +59,7 @@ func (b *Backups) Admit(token, address string) error {
 	}
 	// The right token waits too, or guessing could go on at full speed.
 	if b.guesses[slot].Tokens() < 1 {
-		return model.Errorf(model.RateLimited, "system.too_many_wrong_backup", "too many wrong backup tokens; try again in %.0f s", GuessInterval.Seconds())
+		return model.Errorf(model.RateLimited, "system.backup_throttled", "too many wrong backup tokens; try again in %.0f s", GuessInterval.Seconds())
 	}
 	given, wanted := model.HashOf(token), model.HashOf(b.token)
 	if subtle.ConstantTimeCompare(given[:], wanted[:]) == 1 {

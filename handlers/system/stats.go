@@ -115,7 +115,7 @@ func wholeSteps(asked model.Period, now model.Time) (model.Period, time.Duration
 	step := day
 	switch {
 	case since < until.Add(-longestPeriod) || since < 0:
-		return asked, 0, model.Invalid("since", "system.should_most_366_days", "should be at most 366 days before until")
+		return asked, 0, model.Invalid("since", "system.period_too_long", "should be at most 366 days before until")
 	case since >= until.Add(-longestByMinute) && since >= now.Add(-db.MinuteTotalsKept):
 		step = time.Minute
 	case since >= until.Add(-longestByHour):

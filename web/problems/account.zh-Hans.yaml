@@ -1,3 +1,4 @@
+account.administrator_exists: "已有管理员；如无法登录，请使用 catflap user reset-password"
 account.current_password: "当前密码不正确"
 account.last_administrator: "{1} 是最后一位管理员，请先添加另一位"
 account.setup_link: "此初始化链接已使用或已过期，重启 Catflap 可获得新链接"

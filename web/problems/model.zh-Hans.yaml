@@ -3,3 +3,4 @@ model.glob_invalid: "“{1}”不是有效的通配符；请使用 * 和 ?，例
 model.namespace_name: "最多 128 个字符，只能包含英文字母、数字、点、连字符和下划线"
 model.not_found: "找不到{1}“{2}”"
 model.route_duration: "应为带单位的时长，例如 30s 或 2m"
+model.time: "应为时间（如 2030-01-31T12:00:00Z）或日期（如 2030-01-31）"
