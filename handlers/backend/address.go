@@ -2,7 +2,6 @@ package backend
 
 import (
 	"cmp"
-	"fmt"
 	"net"
 	"net/url"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 const instancePlaceholder = "{IP_PORT}"
@@ -58,9 +58,9 @@ type queryTemplate struct {
 }
 
 // parseAddress never quotes the URL in an error: it may hold a secret.
-func parseAddress(rule *model.RouteRule) (*address, error) {
-	a := &address{origin: origin{scheme: cmp.Or(strings.ToLower(rule.Protocol), "http")}}
-	rest, _, _ := strings.Cut(strings.TrimSpace(rule.URL), "#")
+func parseAddress(rawURL, protocol string) (*address, error) {
+	a := &address{origin: origin{scheme: cmp.Or(strings.ToLower(protocol), "http")}}
+	rest, _, _ := strings.Cut(strings.TrimSpace(rawURL), "#")
 	if strings.ContainsFunc(rest, unicode.IsControl) {
 		return nil, model.Invalid("url", "backend.control_characters", "must not hold line breaks or other control characters")
 	}
@@ -141,7 +141,7 @@ func parseTemplate(text string) (template, error) {
 	for text != "" {
 		literal, rest, opened := strings.Cut(text, "{{")
 		if literal != "" {
-			t = append(t, piece{literal: escapeLiteral(literal)})
+			t = append(t, piece{literal: secret.EscapeURL(literal)})
 		}
 		if !opened {
 			break
@@ -153,19 +153,6 @@ func parseTemplate(text string) (template, error) {
 		t, text = append(t, piece{argument: name}), rest
 	}
 	return t, nil
-}
-
-// escapeLiteral escapes only what a request line cannot carry, so that signed URLs stay as typed.
-func escapeLiteral(text string) string {
-	var escaped strings.Builder
-	for _, b := range []byte(text) {
-		if b <= ' ' || b > '~' || strings.IndexByte("\"<>\\^`{|}", b) >= 0 {
-			fmt.Fprintf(&escaped, "%%%02X", b)
-		} else {
-			escaped.WriteByte(b)
-		}
-	}
-	return escaped.String()
 }
 
 func (t template) uses(argument string) bool {

@@ -25,7 +25,7 @@ func (e *redirectedError) Unwrap() error { return e.error }
 
 // ServiceOfRoute names the service that a rule calls, unless its URL has a host.
 func ServiceOfRoute(namespace string, rule *model.RouteRule) (model.ServiceKey, bool) {
-	a, err := parseAddress(rule)
+	a, err := parseAddress(rule.URL, rule.Protocol)
 	return serviceKey(namespace, rule), err == nil && a.discovered
 }
 

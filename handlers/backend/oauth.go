@@ -26,7 +26,7 @@ func checkOAuth(oauth *model.OAuth) error {
 	if oauth == nil {
 		return nil
 	}
-	a, err := parseAddress(&model.RouteRule{URL: oauth.TokenURL})
+	a, err := parseAddress(oauth.TokenURL, "")
 	switch {
 	case err != nil || a.discovered || a.user != nil || strings.Contains(oauth.TokenURL, "{{"):
 		return model.Invalid("oauth.tokenUrl", "backend.route_token_url", "should be a full URL with no password in it, as in https://auth.example.com/token")

@@ -10,6 +10,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 const maxRedirects = 5
@@ -65,7 +66,7 @@ func (t *httpTool) redirect(from origin, req *fasthttp.Request, resp *fasthttp.R
 		return from, model.Errorf(model.BackendError, "backend.backend_answered_leading_redirects", "the backend answered %s, leading to %s; redirects must stay on the same host and port",
 			statusLine(status), t.scrub(to.String()))
 	}
-	req.Header.SetRequestURI(escapeLiteral(next.RequestURI()))
+	req.Header.SetRequestURI(secret.EscapeURL(next.RequestURI()))
 	if req.Header.IsGet() || req.Header.IsHead() || status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect {
 		return to, nil
 	}

@@ -27,7 +27,7 @@ func CheckRoute(rule *model.RouteRule) error {
 
 func checkRoute(rule *model.RouteRule) (*address, error) {
 	rule.URL = strings.TrimSpace(rule.URL)
-	a, err := parseAddress(rule)
+	a, err := parseAddress(rule.URL, rule.Protocol)
 	if err != nil {
 		return nil, err
 	}
@@ -57,21 +57,46 @@ func expectsBody(method string) bool {
 	return method != http.MethodGet && method != http.MethodHead && method != http.MethodDelete && method != http.MethodOptions
 }
 
-func checkHeaders(rule *model.RouteRule) error {
+// CheckAddress refuses a whole URL, or headers for it, that could not make a request.
+func CheckAddress(rawURL string, headers map[string]string) error {
+	if _, err := parseAddress(rawURL, ""); err != nil {
+		return err
+	}
+	return checkFixedHeaders("headers", headers)
+}
+
+// Origin is Destination for a whole URL.
+func Origin(rawURL string) string {
+	a, err := parseAddress(rawURL, "")
+	if err != nil {
+		return ""
+	}
+	return a.origin.scheme + "://" + a.origin.address
+}
+
+func checkFixedHeaders(field string, headers map[string]string) error {
 	seen := map[string]bool{}
-	for _, name := range slices.Sorted(maps.Keys(rule.AdditionHeaders)) {
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		canonical := http.CanonicalHeaderKey(name)
 		// The route's author may choose a virtual host; a caller may not.
-		if err := checkHeaderName("additionHeaders", name); err != nil && canonical != "Host" {
+		if err := checkHeaderName(field, name); err != nil && canonical != "Host" {
 			return err
 		}
 		if seen[canonical] {
-			return model.Invalid("additionHeaders", "backend.route_header_twice", "has %s twice", canonical)
+			return model.Invalid(field, "backend.route_header_twice", "has %s twice", canonical)
 		}
 		seen[canonical] = true
-		if !httpguts.ValidHeaderFieldValue(strings.TrimSpace(rule.AdditionHeaders[name])) {
-			return model.Invalid("additionHeaders", "backend.route_header_value", "has a line break or other control character in the value of %s", name)
+		if !httpguts.ValidHeaderFieldValue(strings.TrimSpace(headers[name])) {
+			return model.Invalid(field, "backend.route_header_value",
+				"has a line break or other control character in the value of %s", name)
 		}
+	}
+	return nil
+}
+
+func checkHeaders(rule *model.RouteRule) error {
+	if err := checkFixedHeaders("additionHeaders", rule.AdditionHeaders); err != nil {
+		return err
 	}
 	for _, name := range rule.ForwardHeaders {
 		if err := checkHeaderName("forwardHeaders", name); err != nil {
@@ -130,7 +155,7 @@ func checkPlacements(rule *model.RouteRule, a *address) error {
 // Destination is who receives a rule's secrets. A stored secret is kept only while it is unchanged.
 // It is empty for a rule whose URL is not valid.
 func Destination(rule *model.RouteRule) string {
-	a, err := parseAddress(rule)
+	a, err := parseAddress(rule.URL, rule.Protocol)
 	switch {
 	case err != nil:
 		return ""

@@ -13,6 +13,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 var traceHeaders = []string{"Traceparent", "Tracestate"}
@@ -42,7 +43,7 @@ type httpTool struct {
 	// grant is nil unless the route signs in with OAuth.
 	grant *grant
 	// echoes are the credentials as a successful reply might quote them.
-	echoes Spellings
+	echoes secret.Scrubber
 }
 
 // HTTPTool makes a tool of an HTTP API. The rule holds its secrets in clear.
@@ -57,7 +58,7 @@ func (c *Client) HTTPTool(info *op.Info, namespace string, rule model.RouteRule)
 	}
 	t.compileHeaders()
 	t.compilePlacements()
-	t.echoes = Scrubber(atLeast(minEchoed, t.credentials()))
+	t.echoes = secret.NewScrubber(secret.AtLeast(secret.MinEchoed, t.credentials()))
 	if rule.OAuth != nil {
 		t.grant = c.grant(rule.OAuth)
 	}

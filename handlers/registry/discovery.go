@@ -1,8 +1,6 @@
 package registry
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -11,6 +9,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // discover tells the backends where services are looked up, and which ones the servers call.
@@ -52,9 +51,7 @@ func (c *Catalog) discoverOnce(ctx context.Context) error {
 func revealNacos(store *db.Store, nacos model.Nacos) backend.NacosAccess {
 	access := backend.NacosAccess{Nacos: nacos}
 	if len(nacos.Sealed) > 0 {
-		var password []byte
-		password, access.Unreadable = store.Vault().Open(nacos.Sealed)
-		access.Password = string(password)
+		access.Password, access.Unreadable = secret.RevealValue(store.Vault(), nacos.Sealed)
 	}
 	return access
 }
@@ -68,18 +65,17 @@ func (s *Service) saveNacos(tx *db.Tx, namespace string, nacos model.Nacos) (Act
 	if err != nil {
 		return Unchanged, err
 	}
-	before := cmp.Or(stored, new(model.Nacos))
-	kept, unreadable := s.store.Vault().Open(before.Sealed)
-	switch nacos.Namespace, nacos.Sealed = namespace, nil; {
-	case nacos.Password == "":
-	case nacos.Password == model.Masked && (before.URL != nacos.URL || len(before.Sealed) == 0):
-		return Unchanged, model.Invalid("password", "registry.nothing_keep", nothingToKeep)
-	case nacos.Password == model.Masked || (unreadable == nil && bytes.Equal(kept, []byte(nacos.Password))):
-		nacos.Password, nacos.Sealed = model.Masked, before.Sealed
-	default:
-		if nacos.Sealed, err = s.store.Vault().Seal([]byte(nacos.Password)); err != nil {
-			return Unchanged, err
-		}
+	var sealedBefore []byte
+	if stored != nil && stored.URL == nacos.URL {
+		sealedBefore = stored.Sealed
+	}
+	nacos.Namespace = namespace
+	nacos.Sealed, err = secret.SealValue(s.store.Vault(), "password", nacos.Password, sealedBefore)
+	if err != nil {
+		return Unchanged, err
+	}
+	if nacos.Password != "" {
+		nacos.Password = model.Masked
 	}
 	switch {
 	case stored == nil:

@@ -9,6 +9,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // toolSet is the tools of one release, in the order of its bindings.
@@ -54,7 +55,7 @@ func (c *Catalog) toolsOf(namespace string, binding *model.Binding, f *federatio
 		return c.builtins(binding.Builtin)
 	}
 	info := specInfo(binding.Spec)
-	rule, err := revealRoute(c.store, binding)
+	rule, err := secret.RevealRoute(c.store.Vault(), binding)
 	var tool op.Tool
 	if err == nil {
 		tool, err = c.backends.HTTPTool(info, namespace, rule)

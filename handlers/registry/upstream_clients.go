@@ -10,6 +10,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // upstreams holds this process's client for each stored upstream, by id.
@@ -70,7 +71,7 @@ func (c *Catalog) client(u *model.Upstream) *upstream.Upstream {
 }
 
 func (c *Catalog) upstreamConfig(u *model.Upstream) upstream.Config {
-	endpoint, err := revealEndpoint(c.store, u)
+	endpoint, err := secret.RevealEndpoint(c.store.Vault(), u)
 	if err != nil {
 		err = fmt.Errorf("cannot be used: %s", op.Coded(err).Message)
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/secret"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -65,7 +65,7 @@ func (e Endpoint) explain(ctx context.Context, err error) error {
 		failure = &Error{Message: err.Error()}
 	}
 	// The key goes first, so that the cut cannot leave half of it.
-	scrubbed := backend.Scrubber([]string{e.Key}).Replace(strings.ToValidUTF8(failure.Message, "\uFFFD"))
+	scrubbed := secret.NewScrubber([]string{e.Key}).Replace(strings.ToValidUTF8(failure.Message, "\uFFFD"))
 	failure.Message = model.Preview(halfMasked.ReplaceAllString(scrubbed, model.Masked), maxReason)
 	return failure
 }

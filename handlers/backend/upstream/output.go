@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 
 // output keeps the latest lines that an upstream wrote for people, without its secrets.
 type output struct {
-	scrubber backend.Spellings
+	scrubber secret.Scrubber
 
 	mu    sync.Mutex
 	lines []string

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/secret"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -32,7 +32,7 @@ type Upstream struct {
 	pool     *Pool
 	config   Config
 	timeout  time.Duration
-	scrubber backend.Spellings
+	scrubber secret.Scrubber
 	output   output
 
 	// The pool's mutex guards the rest.
@@ -52,7 +52,7 @@ type Upstream struct {
 func (p *Pool) Upstream(config Config) *Upstream {
 	u := &Upstream{
 		pool: p, config: config, timeout: cmp.Or(time.Duration(config.Timeout), defaultTimeout),
-		scrubber: backend.Scrubber(secretsOf(&config.Endpoint)), links: map[lane]*link{},
+		scrubber: secret.NewScrubber(secretsOf(&config.Endpoint)), links: map[lane]*link{},
 	}
 	u.output.scrubber = u.scrubber
 	return u
@@ -71,7 +71,7 @@ func secretsOf(endpoint *model.Endpoint) []string {
 		_, token, _ := strings.Cut(value, " ")
 		secrets = append(secrets, value, token)
 	}
-	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < shortest })
+	secrets = secret.AtLeast(shortest, secrets)
 	if address, err := url.Parse(endpoint.URL); err == nil && address.User != nil {
 		password, _ := address.User.Password()
 		secrets = append(secrets, cmp.Or(password, address.User.Username()), base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))

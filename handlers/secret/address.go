@@ -1,0 +1,125 @@
+package secret
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+)
+
+// Address is a URL with the secrets that are sent to it. A route has one, and so has a remote upstream.
+// It is either in clear, or masked with its secrets in Sealed.
+type Address struct {
+	// Destination says who receives the secrets, such as the URL's origin. Only Seal reads it.
+	Destination string
+	URL         string
+	// URLSecrets are pieces of the URL to hide, besides those that are recognised.
+	URLSecrets []string
+	Headers    map[string]string
+	OAuth      *model.OAuth
+	Sealed     []byte
+}
+
+// Reveal returns a stored address with its secrets in clear.
+func (a Address) Reveal(vault *db.Vault) (Address, error) {
+	secrets, err := openCredentials(vault, a.Sealed)
+	a.URL = unmask(a.URL, secrets.URL)
+	a.URLSecrets = secrets.URL
+	a.Headers = secrets.Headers
+	a.OAuth = withClientSecret(a.OAuth, secrets.ClientSecret)
+	return a, err
+}
+
+// Seal returns the address as it is stored and shown. A mask in it keeps the secret that previous
+// (zero if there is none) has in that place, unless the destination has changed: otherwise whoever may
+// edit an address could send its secrets to a host of their own. headersField names the headers in errors.
+func (a Address) Seal(vault *db.Vault, previous Address, headersField string) (Address, error) {
+	if previous.Destination != a.Destination {
+		previous = Address{}
+	}
+	a.Headers = maps.Clone(a.Headers)
+	var stored credentials
+	var err error
+	if a.hasMasks() {
+		stored, err = openCredentials(vault, previous.Sealed)
+		if err != nil {
+			return Address{}, err
+		}
+		if err := a.fillMasks(stored, previous.OAuth, headersField); err != nil {
+			return Address{}, err
+		}
+	}
+
+	secrets := credentials{Headers: maps.Clone(a.Headers)}
+	for name := range a.Headers {
+		a.Headers[name] = model.Masked
+	}
+	a.URL, secrets.URL, err = remaskURL(a.URL, a.URLSecrets, previous.URL, stored.URL)
+	if err != nil {
+		return Address{}, err
+	}
+	a.URLSecrets = nil
+	if a.OAuth != nil {
+		secrets.ClientSecret = a.OAuth.ClientSecret
+		a.OAuth = withClientSecret(a.OAuth, model.Masked)
+	}
+	a.Sealed, err = secrets.seal(vault, previous.Sealed)
+	return a, err
+}
+
+func (a Address) hasMasks() bool {
+	return HasMask(a.URL) || anyValueHasMask(a.Headers) || a.masksClientSecret()
+}
+
+func (a Address) masksClientSecret() bool {
+	return a.OAuth != nil && a.OAuth.ClientSecret == model.Masked
+}
+
+// fillMasks replaces the masks in the headers and OAuth with the stored secrets that they stand for.
+func (a *Address) fillMasks(stored credentials, storedOAuth *model.OAuth, headersField string) error {
+	for _, name := range slices.Sorted(maps.Keys(a.Headers)) {
+		if !HasMask(a.Headers[name]) {
+			continue
+		}
+		// Only a whole mask counts: "Bearer ********" would otherwise replace the credential with stars.
+		value, ok := stored.Headers[name]
+		if !ok || strings.TrimSpace(a.Headers[name]) != model.Masked {
+			return nothingStored(headersField + "." + name)
+		}
+		a.Headers[name] = value
+	}
+	if a.masksClientSecret() {
+		// The token URL receives this secret, so it is a destination too.
+		if stored.ClientSecret == "" || storedOAuth.TokenURL != a.OAuth.TokenURL {
+			return nothingStored("oauth.clientSecret")
+		}
+		a.OAuth = withClientSecret(a.OAuth, stored.ClientSecret)
+	}
+	// Behind a shared proxy or CDN, this header decides who gets the request.
+	if hostHeader(a.Headers) != hostHeader(stored.Headers) {
+		return model.Invalid(headersField, "secret.new_host",
+			"has a new Host, which is a new destination; where a value is masked, enter it again")
+	}
+	return nil
+}
+
+// withClientSecret copies oauth, which other records may share.
+func withClientSecret(oauth *model.OAuth, secret string) *model.OAuth {
+	if oauth == nil {
+		return nil
+	}
+	copied := *oauth
+	copied.ClientSecret = secret
+	return &copied
+}
+
+func hostHeader(headers map[string]string) string {
+	for name, value := range headers {
+		if strings.EqualFold(name, "Host") {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,5 @@
+secret.command_changed: "程序、参数或工作目录变了，已保存的值不再沿用，请重新输入"
+secret.new_host: "Host 变了，即目标地址已改变；请重新输入被遮盖的值"
+secret.nothing_stored: "此位置和目标地址没有已保存的值，请重新输入"
+secret.piece_not_found: "有片段没有出现在任何参数中"
+secret.variable_name: "变量名不能为空，也不能包含 = 或 NUL 字符"
