@@ -89,7 +89,7 @@ func SetUpPage(f *Form) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = porch(T(ctx, "account.setup"), hintOf(ctx, "account.setup")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = publicLayout(T(ctx, "account.setup"), hintOf(ctx, "account.setup")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -256,7 +256,7 @@ func SignInPage(f *Form, needsSetup bool) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = porch(T(ctx, "account.sign_in_title"), hintOf(ctx, "account.sign_in_title")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = publicLayout(T(ctx, "account.sign_in_title"), hintOf(ctx, "account.sign_in_title")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -240,7 +240,8 @@ func attemptView(a *registry.Attempt) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			for _, item := range gjson.GetBytes(a.Result, "content").Array() {
-				if mime := item.Get("mimeType").Str; item.Get("type").Str == "text" {
+				mime := item.Get("mimeType").Str
+				if item.Get("type").Str == "text" {
 					templ_7745c5c3_Err = resultText(item.Get("text").Str).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -253,7 +254,7 @@ func attemptView(a *registry.Attempt) templ.Component {
 					var templ_7745c5c3_Var11 string
 					templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression("data:" + mime + ";base64," + item.Get("data").Str).ResolveURL(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/attempt.templ`, Line: 69, Col: 67}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/attempt.templ`, Line: 70, Col: 67}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 					if templ_7745c5c3_Err != nil {
@@ -266,7 +267,7 @@ func attemptView(a *registry.Attempt) templ.Component {
 					var templ_7745c5c3_Var12 string
 					templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(mime).Resolve(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/attempt.templ`, Line: 69, Col: 80}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/attempt.templ`, Line: 70, Col: 80}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 					if templ_7745c5c3_Err != nil {
@@ -287,7 +288,8 @@ func attemptView(a *registry.Attempt) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if structured := gjson.GetBytes(a.Result, "structuredContent"); structured.Exists() {
+			structured := gjson.GetBytes(a.Result, "structuredContent")
+			if structured.Exists() {
 				templ_7745c5c3_Err = resultText(structured.Raw).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -38,7 +38,8 @@ func (c *chart) top() float64 {
 	for i := range c.times {
 		var stacked float64
 		for _, series := range c.series {
-			if value := series.values[i]; value > 0 {
+			value := series.values[i]
+			if value > 0 {
 				if c.lines {
 					stacked = 0
 				}
@@ -49,7 +50,8 @@ func (c *chart) top() float64 {
 	}
 	for magnitude := 1.0; ; magnitude *= 10 {
 		for _, round := range []float64{1, 1.5, 2, 2.5, 3, 4, 5, 7.5} {
-			if step := round * magnitude; step == math.Trunc(step) && step*chartGridLines >= highest {
+			step := round * magnitude
+			if step == math.Trunc(step) && step*chartGridLines >= highest {
 				return step * chartGridLines
 			}
 		}
@@ -64,7 +66,9 @@ func (c *chart) middle(i int) float64 { return (float64(i) + 0.5) / float64(len(
 // shape is the SVG path of a series, on a 1000 by 1000 grid.
 func (c *chart) shape(index int) string {
 	var path strings.Builder
-	scale, width, values := 1000/c.top(), 720/float64(len(c.times)), c.series[index].values
+	scale := 1000 / c.top()
+	width := 720 / float64(len(c.times))
+	values := c.series[index].values
 	for i, value := range values {
 		x := 1000 * c.middle(i)
 		switch {
@@ -80,7 +84,15 @@ func (c *chart) shape(index int) string {
 				below += lower.values[i]
 			}
 			// One failure among thousands of calls must still be seen.
-			fmt.Fprintf(&path, "M%.1f %.1fh%.1fv-%.1fh-%.1fz", x-width/2, 1000-below*scale, width, max(value*scale, 8), width)
+			fmt.Fprintf(
+				&path,
+				"M%.1f %.1fh%.1fv-%.1fh-%.1fz",
+				x-width/2,
+				1000-below*scale,
+				width,
+				max(value*scale, 8),
+				width,
+			)
 		}
 	}
 	return path.String()

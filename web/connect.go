@@ -33,12 +33,18 @@ func (c Connection) secret() string { return cmp.Or(c.Secret, "YOUR_KEY") }
 func (c Connection) clientName() string { return strings.ReplaceAll(c.Server, ".", "-") }
 
 func (c Connection) file(list string, entry clientEntry) string {
-	encoded, _ := json.Marshal(map[string]map[string]clientEntry{list: {c.clientName(): entry}}) // Strings alone cannot fail.
+	encoded, _ := json.Marshal(
+		map[string]map[string]clientEntry{list: {c.clientName(): entry}},
+	) // Strings alone cannot fail.
 	return IndentJSON(encoded)
 }
 
 func (c Connection) httpEntry(ctx context.Context, kind string) clientEntry {
-	return clientEntry{Type: kind, URL: mcpURL(ctx, c.Server), Headers: map[string]string{"Authorization": "Bearer " + c.secret()}}
+	return clientEntry{
+		Type:    kind,
+		URL:     mcpURL(ctx, c.Server),
+		Headers: map[string]string{"Authorization": "Bearer " + c.secret()},
+	}
 }
 
 func shellQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
@@ -50,7 +56,8 @@ func (c Connection) claudeCommand(ctx context.Context) string {
 
 func (c Connection) curlCommand(ctx context.Context) string {
 	request := `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
-	if name, _ := json.Marshal(c.Sample); c.Sample != "" {
+	name, _ := json.Marshal(c.Sample)
+	if c.Sample != "" {
 		request = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":` + string(name) + `}}`
 	}
 	return strings.Join([]string{

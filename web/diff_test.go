@@ -13,7 +13,8 @@ func TestADiffPairsChangedLinesAndSkipsDistantOnes(t *testing.T) {
 		t.Fatalf("got %v", hunks)
 	}
 	want := []diffRow{{"a\n", "A\n", true}, {"b\n", "", true}, {"y\n", "Y\n", true}, {"", "Z\n", true}}
-	if got := slices.Concat(hunks[0][:2], hunks[1][diffContext:]); !slices.Equal(got, want) {
+	got := slices.Concat(hunks[0][:2], hunks[1][diffContext:])
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

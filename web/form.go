@@ -90,7 +90,8 @@ func (f *Form) problem(ctx context.Context, name string) string {
 
 // blames reports whether the form's error is about one of these fields, or a part of one.
 func (f *Form) blames(names ...string) bool {
-	return f.Error != nil && slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(f.Error.Field+".", name+".") })
+	return f.Error != nil &&
+		slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(f.Error.Field+".", name+".") })
 }
 
 // needsOpen reports whether a fold holds a field that is filled in or refused.
@@ -113,7 +114,9 @@ var (
 	Autofocus = Attr("autofocus", true)
 	// Mono is for code and identifiers.
 	Mono Option = func(f *field) {
-		f.class, f.attrs["spellcheck"], f.attrs["autocapitalize"] = f.class+" mono", "false", "none"
+		f.class = f.class + " mono"
+		f.attrs["spellcheck"] = "false"
+		f.attrs["autocapitalize"] = "none"
 	}
 	// Tall gives a text area room for a document.
 	Tall Option = func(f *field) { f.class += " tall" }
@@ -125,7 +128,12 @@ func Attr[V string | bool](name string, value V) Option {
 }
 
 // Labelled gives a field a label and hint that come from data, not from a catalogue.
-func Labelled(label, hint string) Option { return func(f *field) { f.label, f.hint = label, hint } }
+func Labelled(label, hint string) Option {
+	return func(f *field) {
+		f.label = label
+		f.hint = hint
+	}
+}
 
 // ID is for a name that two forms on one page share.
 func ID(id string) Option { return func(f *field) { f.id = id } }

@@ -19,7 +19,8 @@ func TestControlsCanHoldWhatIsStored(t *testing.T) {
 		`name="route.on" value="true" checked`:                 f.Checkbox("route.on", "common.name"),
 		`type="password" id="field-kind" name="kind" value=""`: f.Password("kind", "common.name", "new-password"),
 	} {
-		if html, err := templ.ToGoHTML(inLanguage("en"), control); err != nil || !strings.Contains(string(html), want) {
+		html, err := templ.ToGoHTML(inLanguage("en"), control)
+		if err != nil || !strings.Contains(string(html), want) {
 			t.Errorf("%s lacks %s (%v)", html, want, err)
 		}
 	}

@@ -52,4 +52,11 @@ var icons = map[IconName]string{
 
 const circle = "M12 3.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17z"
 
-var toneIcons = map[Tone]IconName{Neutral: "info", Accent: "spark", Info: "info", Good: "check", Warn: "alert", Bad: "alert"}
+var toneIcons = map[Tone]IconName{
+	Neutral: "info",
+	Accent:  "spark",
+	Info:    "info",
+	Good:    "check",
+	Warn:    "alert",
+	Bad:     "alert",
+}

@@ -22,6 +22,9 @@ func importRows(report *imports.Report) []imports.Change {
 			change.Action == imports.Skipped, change.Action == imports.Changed, change.Reason != "", change.Action == imports.Created, true,
 		}, true)
 	}
-	rows := slices.SortedStableFunc(slices.Values(report.Changes), func(a, b imports.Change) int { return cmp.Compare(rank(a), rank(b)) })
+	rows := slices.SortedStableFunc(
+		slices.Values(report.Changes),
+		func(a, b imports.Change) int { return cmp.Compare(rank(a), rank(b)) },
+	)
 	return rows[:min(len(rows), maxImportRows)]
 }

@@ -18,7 +18,8 @@ func tagChoices(ctx context.Context, tags []openapi.Tag) (choices []Choice) {
 
 // baseURLOptions shows the document's address, and asks for one when that is not complete.
 func baseURLOptions(address string) []Option {
-	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
+	parsed, err := url.Parse(address)
+	if err == nil && parsed.Host != "" {
 		return []Option{Mono, Attr("placeholder", address)}
 	}
 	return []Option{Mono, Required, Attr("placeholder", "https://api.example.com"+address)}
@@ -27,7 +28,10 @@ func baseURLOptions(address string) []Option {
 // withoutUnchosen keeps what was left out on purpose from burying what was left out for a fault.
 func withoutUnchosen(report *imports.Report) (*imports.Report, int) {
 	rest := *report
-	rest.Changes = slices.DeleteFunc(slices.Clone(report.Changes), func(c imports.Change) bool { return c.Reason == openapi.NotChosen })
+	rest.Changes = slices.DeleteFunc(
+		slices.Clone(report.Changes),
+		func(c imports.Change) bool { return c.Reason == openapi.NotChosen },
+	)
 	unchosen := len(report.Changes) - len(rest.Changes)
 	rest.Skipped -= unchosen
 	return &rest, unchosen

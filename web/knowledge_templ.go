@@ -402,7 +402,7 @@ func DocumentPage(doc model.DocumentSummary, part string, paging Paging, passage
 								}()
 							}
 							ctx = templ.InitializeContext(ctx)
-							if outward.MatchString(doc.Source) {
+							if externalURL.MatchString(doc.Source) {
 								templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<a href=\"")
 								if templ_7745c5c3_Err != nil {
 									return templ_7745c5c3_Err

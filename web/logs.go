@@ -9,7 +9,18 @@ import (
 )
 
 // LogFilterNames are the parameters of a URL that narrow a log.
-var LogFilterNames = []string{"server", "tool", "outcome", "operation", "subject", "actor", "door", "period", "since", "until"}
+var LogFilterNames = []string{
+	"server",
+	"tool",
+	"outcome",
+	"operation",
+	"subject",
+	"actor",
+	"door",
+	"period",
+	"since",
+	"until",
+}
 
 var (
 	callOutcomes = []model.Code{
@@ -17,7 +28,15 @@ var (
 		model.InvalidInput, model.UnknownTool, model.PermissionDenied, model.ToolDisabled, model.ConfirmationRequired,
 		model.RateLimited, model.NotFound, model.Conflict, model.SaveFailed, model.InternalError,
 	}
-	logDoors = []model.Door{model.DoorHTTP, model.DoorSSE, model.DoorStdio, model.DoorConsole, model.DoorCLI, model.DoorAPI, model.DoorSystem}
+	logDoors = []model.Door{
+		model.DoorHTTP,
+		model.DoorSSE,
+		model.DoorStdio,
+		model.DoorConsole,
+		model.DoorCLI,
+		model.DoorAPI,
+		model.DoorSystem,
+	}
 )
 
 // LogView is what the call log and the audit trail both show around their rows.
@@ -57,7 +76,7 @@ func spanChoices(ctx context.Context) (choices []Choice) {
 	return withBlank(ctx, "logs.any_time", choices)
 }
 
-// callTone tells a call that broke from one that was refused.
+// callTone colours a call that failed differently from one that was refused.
 func callTone(outcome model.Code) Tone {
 	switch outcome {
 	case model.OutcomeOK:

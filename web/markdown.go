@@ -17,7 +17,7 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// The limits of what is parsed. No prose comes near any but the first, which is in bytes.
+// The limits of what is parsed. The first is in bytes; ordinary prose comes nowhere near the others.
 const (
 	maxMarkdown    = 128 << 10
 	maxNestingRun  = 400
@@ -26,14 +26,16 @@ const (
 	maxMarkPairs   = 32 << 20
 )
 
-// affordable rules out the texts that take goldmark quadratic time or memory: deep nesting, a wide
+// cheapToParse rules out the texts that take goldmark quadratic time or memory: deep nesting, a wide
 // table whose rows it must pad, many links that each scan or repeat a long line, and a block with
 // thousands of marks that it must try to pair.
-func affordable(source string) bool {
+func cheapToParse(source string) bool {
 	var lines, longest, columns, nesting, marks int
 	var pairs int64
 	for line := range strings.Lines(source) {
-		lines, longest, columns = lines+1, max(longest, len(line)), max(columns, strings.Count(line, "|"))
+		lines = lines + 1
+		longest = max(longest, len(line))
+		columns = max(columns, strings.Count(line, "|"))
 		nesting = max(nesting, len(line)-len(strings.TrimLeft(line, " \t>-+*0123456789.)")))
 		if strings.Trim(line, " \t\r\n") == "" {
 			marks = 0
@@ -50,14 +52,18 @@ func affordable(source string) bool {
 
 // Markdown renders text that anyone may have written. HTML in it stays text, only web and mail
 // addresses become links, and an image is a link too, so that reading it fetches nothing.
-// A single line end breaks the line. Text that is not affordable is shown as it is.
+// A single line end breaks the line. Text that is not cheapToParse is shown as it is.
 func Markdown(source string) templ.Component {
-	if !affordable(source) {
+	if !cheapToParse(source) {
 		return templ.Raw(`<div class="markdown prewrap">` + templ.EscapeString(source) + `</div>`)
 	}
-	return templ.Join(templ.Raw(`<div class="markdown">`), templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
-		return markdown.Convert([]byte(source), w)
-	}), templ.Raw(`</div>`))
+	return templ.Join(
+		templ.Raw(`<div class="markdown">`),
+		templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
+			return markdown.Convert([]byte(source), w)
+		}),
+		templ.Raw(`</div>`),
+	)
 }
 
 // MarkdownParts cuts a long text into pages that Markdown will render, between blocks where it can.
@@ -67,13 +73,15 @@ func MarkdownParts(text string) (parts []string) {
 	var fenced bool
 	for line := range strings.Lines(text) {
 		if end > start && end-start+len(line) > maxMarkdown {
-			parts, start = append(parts, text[start:end]), end
+			parts = append(parts, text[start:end])
+			start = end
 		}
 		end += len(line)
 		line = strings.TrimSpace(line)
 		fenced = fenced != (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"))
 		if line == "" && !fenced && end-start > maxMarkdown/3 && end < len(text) {
-			parts, start = append(parts, text[start:end]), end
+			parts = append(parts, text[start:end])
+			start = end
 		}
 	}
 	return append(parts, text[start:])
@@ -83,27 +91,31 @@ func MarkdownParts(text string) (parts []string) {
 func markdownWords(piece string) string {
 	source := []byte(piece)
 	var words []byte
-	_ = ast.Walk(markdown.Parser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering {
-			return ast.WalkContinue, nil
-		}
-		if node.Type() == ast.TypeBlock {
-			words = append(words, ' ')
-		}
-		switch n := node.(type) {
-		case *ast.Text:
-			if words = append(words, n.Value(source)...); n.SoftLineBreak() || n.HardLineBreak() {
+	_ = ast.Walk(
+		markdown.Parser().Parse(text.NewReader(source)),
+		func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+			if !entering {
+				return ast.WalkContinue, nil
+			}
+			if node.Type() == ast.TypeBlock {
 				words = append(words, ' ')
 			}
-		case *ast.String:
-			words = append(words, n.Value...)
-		case *ast.AutoLink:
-			words = append(words, n.Label(source)...)
-		case *ast.CodeBlock, *ast.FencedCodeBlock:
-			words = append(words, n.Lines().Value(source)...)
-		}
-		return ast.WalkContinue, nil
-	})
+			switch n := node.(type) {
+			case *ast.Text:
+				words = append(words, n.Value(source)...)
+				if n.SoftLineBreak() || n.HardLineBreak() {
+					words = append(words, ' ')
+				}
+			case *ast.String:
+				words = append(words, n.Value...)
+			case *ast.AutoLink:
+				words = append(words, n.Label(source)...)
+			case *ast.CodeBlock, *ast.FencedCodeBlock:
+				words = append(words, n.Lines().Value(source)...)
+			}
+			return ast.WalkContinue, nil
+		},
+	)
 	return strings.Join(strings.Fields(string(words)), " ")
 }
 
@@ -112,9 +124,11 @@ var markdown = goldmark.New(
 	goldmark.WithParser(parser.NewParser(
 		parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
 		parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
-		parser.WithInlineParsers(util.Prioritized(unspacedEmphasis{parser.NewEmphasisParser()}, 499)), // Just ahead of goldmark's own.
+		parser.WithInlineParsers(
+			util.Prioritized(unspacedEmphasis{parser.NewEmphasisParser()}, 499),
+		), // Just ahead of goldmark's own.
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-		parser.WithASTTransformers(util.Prioritized(confiner{}, 0)),
+		parser.WithASTTransformers(util.Prioritized(sanitizer{}, 0)),
 	)),
 	goldmark.WithExtensions(
 		extension.Linkify, extension.Strikethrough, extension.TaskList,
@@ -128,13 +142,13 @@ func without[Parser comparable](parsers []util.PrioritizedValue, unwanted Parser
 	return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return p.Value == any(unwanted) })
 }
 
-// outward leaves out relative addresses as well, which would lead into the console.
-var outward = regexp.MustCompile(`^(?i:https?://|mailto:)`)
+// externalURL does not match a relative address either, which would lead into the console.
+var externalURL = regexp.MustCompile(`^(?i:https?://|mailto:)`)
 
-// confiner fits a parsed document to the page that it is shown in.
-type confiner struct{}
+// sanitizer fits a parsed document to the page that it is shown in.
+type sanitizer struct{}
 
-func (confiner) Transform(document *ast.Document, reader text.Reader, _ parser.Context) {
+func (sanitizer) Transform(document *ast.Document, reader text.Reader, _ parser.Context) {
 	confine(document, reader.Source(), false)
 }
 
@@ -147,7 +161,7 @@ func confine(parent ast.Node, source []byte, inLink bool) {
 		case *ast.Image:
 			relink(n, n.Destination, source, inLink)
 		case *ast.AutoLink:
-			if inLink || (n.AutoLinkType == ast.AutoLinkURL && !outward.Match(n.URL(source))) {
+			if inLink || (n.AutoLinkType == ast.AutoLinkURL && !externalURL.Match(n.URL(source))) {
 				parent.ReplaceChild(parent, n, ast.NewString(n.Label(source)))
 			} else {
 				n.SetAttributeString("rel", linkRel)
@@ -165,7 +179,7 @@ const linkRel = "nofollow noreferrer"
 
 // relink replaces a link or an image with a plain link, or with its text alone if it may not be one.
 func relink(node ast.Node, destination, source []byte, inLink bool) {
-	allowed := !inLink && outward.Match(destination)
+	allowed := !inLink && externalURL.Match(destination)
 	confine(node, source, inLink || allowed)
 	if allowed && !node.HasChildren() {
 		node.AppendChild(node, ast.NewString(destination))

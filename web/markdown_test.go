@@ -38,7 +38,8 @@ func TestMarkdown(t *testing.T) {
 
 func TestMarkdownWords(t *testing.T) {
 	got := markdownWords("# Fog\nA **ship**\nin <b> [port](https://a.example)\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n```go\nx_y := 1\n```")
-	if want := "Fog A ship in <b> port a b 1 2 x_y := 1"; got != want {
+	want := "Fog A ship in <b> port a b 1 2 x_y := 1"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -49,11 +50,12 @@ func TestMarkdownThatWouldStallTheParserIsShownAsItIs(t *testing.T) {
 		many(">", 5000), many("1. ", 5000) + "a", many("[a](", 10_000), many("*a_\n", 20_000),
 		many("|a", 5000) + "\n" + many("|-", 5000) + many("\na", 5000), "[a]: http://" + many("a", 50_000) + "\n\n" + many("[a]\n", 5000),
 	} {
-		if affordable(source) {
+		if cheapToParse(source) {
 			t.Errorf("%.20q would be parsed", source)
 		}
 	}
-	if prose := many("## Title\n\n"+many("Words and [a link](https://a.example). ", 20)+"\n\n| a | b |\n|---|---|\n\n", 150); !affordable(prose) {
+	prose := many("## Title\n\n"+many("Words and [a link](https://a.example). ", 20)+"\n\n| a | b |\n|---|---|\n\n", 150)
+	if !cheapToParse(prose) {
 		t.Error("ordinary prose would not be parsed")
 	}
 }

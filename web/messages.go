@@ -71,7 +71,9 @@ func T(ctx context.Context, id Msg, pairs ...any) string {
 		data[pairs[i]] = pairs[i+1]
 	}
 	localizer := i18n.NewLocalizer(messages().bundle, PageOf(ctx).Language.Tag.String())
-	text, err := localizer.Localize(&i18n.LocalizeConfig{MessageID: string(id), TemplateData: data, PluralCount: data["Count"]})
+	text, err := localizer.Localize(
+		&i18n.LocalizeConfig{MessageID: string(id), TemplateData: data, PluralCount: data["Count"]},
+	)
 	if err != nil && text == "" {
 		return string(id)
 	}

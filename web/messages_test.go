@@ -22,7 +22,8 @@ func inLanguage(tag string) context.Context {
 // found lists the first group of each match in the console's hand-written source.
 func found(t *testing.T, pattern string) map[string]bool {
 	t.Helper()
-	matches, finder := map[string]bool{}, regexp.MustCompile(pattern)
+	matches := map[string]bool{}
+	finder := regexp.MustCompile(pattern)
 	for _, glob := range []string{"*.templ", "*.go", "../handlers/console/*.go"} {
 		names, _ := filepath.Glob(glob)
 		for _, name := range names {
@@ -66,7 +67,8 @@ func placeholders(text string) []string {
 
 // A message is used when the source spells its id, or a prefix of it that ends in a dot.
 func TestNoMessageIsUnusedOrMissing(t *testing.T) {
-	literals, english := found(t, `"([a-z_]+\.[a-z0-9_.]*)"`), messages().ids[language.English]
+	literals := found(t, `"([a-z_]+\.[a-z0-9_.]*)"`)
+	english := messages().ids[language.English]
 	areas := map[string]bool{}
 	for id := range english {
 		area, _, _ := strings.Cut(string(id), ".")
@@ -78,7 +80,8 @@ func TestNoMessageIsUnusedOrMissing(t *testing.T) {
 			t.Errorf("%s is not used", id)
 		}
 	}
-	translated, fileName := found(t, `\bT\((?:v\.)?ctx, "([^"]+)"[,)]`), regexp.MustCompile(`\.(json|jsonl|yaml|csv|png|svg|md|txt|db|zip|)$`)
+	translated := found(t, `\bT\((?:v\.)?ctx, "([^"]+)"[,)]`)
+	fileName := regexp.MustCompile(`\.(json|jsonl|yaml|csv|png|svg|md|txt|db|zip|)$`)
 	maps.Copy(literals, translated)
 	for literal := range literals {
 		area, _, _ := strings.Cut(literal, ".")
@@ -106,7 +109,8 @@ func TestProblemsAreTranslatedWithTheirDetails(t *testing.T) {
 		"something new":     model.Phrasef("later.release", "something new"),
 		"must not be empty": model.Verbatim("must not be empty"),
 	} {
-		if got := Translate(inLanguage("zh-CN,zh;q=0.9"), model.PhraseOf(problem)); got != want {
+		got := Translate(inLanguage("zh-CN,zh;q=0.9"), model.PhraseOf(problem))
+		if got != want {
 			t.Errorf("%q is translated as %q, want %q", problem, got, want)
 		}
 	}

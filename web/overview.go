@@ -28,7 +28,9 @@ func (o *Overview) hasClients() bool {
 
 // callsPath leads to the calls behind a figure.
 func (o *Overview) callsPath(ctx context.Context, pairs ...string) string {
-	return WithQuery("/calls", append([]string{"period", o.Span.Name, "server", PageOf(ctx).Query.Get("server")}, pairs...)...)
+	return WithQuery(
+		"/calls",
+		append([]string{"period", o.Span.Name, "server", PageOf(ctx).Query.Get("server")}, pairs...)...)
 }
 
 func (o *Overview) series(label string, tone Tone, value func(system.Figures) float64) chartSeries {
@@ -52,7 +54,8 @@ func (o *Overview) callsChart(ctx context.Context) *chart {
 	return o.chart("overview.calls", T(ctx, "overview.calls_summary", "Calls", Number(ctx, total.Calls), "Errors", Number(ctx, total.Errors)),
 		o.series(T(ctx, "overview.succeeded"), Info, func(f system.Figures) float64 { return float64(f.Calls - f.Errors) }),
 		o.series(T(ctx, "overview.errors"), Bad, func(f system.Figures) float64 { return float64(f.Errors) }),
-	).ofCounts(ctx)
+	).
+		ofCounts(ctx)
 }
 
 func (c *chart) ofCounts(ctx context.Context) *chart {
@@ -69,23 +72,31 @@ func (o *Overview) latencyChart(ctx context.Context) *chart {
 		return float64(micros)
 	}
 	total := o.Stats.Total
-	c := o.chart("overview.latency", T(ctx, "overview.latency_summary", "Median", microsText(total.P50Micros), "Slow", microsText(total.P95Micros)),
+	c := o.chart(
+		"overview.latency",
+		T(ctx, "overview.latency_summary", "Median", microsText(total.P50Micros), "Slow", microsText(total.P95Micros)),
 		o.series(T(ctx, "overview.median"), Info, func(f system.Figures) float64 { return measured(f, f.P50Micros) }),
 		o.series("p95", Accent, func(f system.Figures) float64 { return measured(f, f.P95Micros) }),
 	)
-	c.lines, c.short, c.exact = true, microsText[float64], microsText[float64]
+	c.lines = true
+	c.short = microsText[float64]
+	c.exact = microsText[float64]
 	return c
 }
 
 func (o *Overview) ranks(ctx context.Context, failing bool) (rows []rank) {
-	tools, outcome := o.Stats.Busiest, ""
+	tools := o.Stats.Busiest
+	outcome := ""
 	if failing {
-		tools, outcome = o.Stats.Failing, string(model.AnyFailure)
+		tools = o.Stats.Failing
+		outcome = string(model.AnyFailure)
 	}
 	for _, tool := range tools[:min(len(tools), rankedRows)] {
-		count, note := tool.Calls, "p95 · "+microsText(tool.P95Micros)
+		count := tool.Calls
+		note := "p95 · " + microsText(tool.P95Micros)
 		if failing {
-			count, note = tool.Errors, percentText(tool.Errors, tool.Calls)
+			count = tool.Errors
+			note = percentText(tool.Errors, tool.Calls)
 		}
 		path := o.callsPath(ctx, "server", tool.Server, "tool", tool.Tool, "outcome", outcome)
 		// The log holds the names that these two stand for.
@@ -95,7 +106,17 @@ func (o *Overview) ranks(ctx context.Context, failing bool) (rows []rank) {
 		case model.OtherLabel:
 			path = o.callsPath(ctx, "outcome", outcome)
 		}
-		rows = append(rows, rank{name: tool.Tool, detail: tool.Server, figure: Number(ctx, count), note: note, path: path, value: float64(count)})
+		rows = append(
+			rows,
+			rank{
+				name:   tool.Tool,
+				detail: tool.Server,
+				figure: Number(ctx, count),
+				note:   note,
+				path:   path,
+				value:  float64(count),
+			},
+		)
 	}
 	return rows
 }

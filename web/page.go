@@ -86,10 +86,12 @@ func Href(ctx context.Context, path string) templ.SafeURL { return templ.URL(Pag
 
 // Here is the current path and query, changed by pairs of name and value. An empty value removes the name.
 func Here(ctx context.Context, pairs ...string) string {
-	page, query := PageOf(ctx), url.Values{}
+	page := PageOf(ctx)
+	query := url.Values{}
 	maps.Copy(query, page.Query)
 	for i := 0; i+1 < len(pairs); i += 2 {
-		if query.Del(pairs[i]); pairs[i+1] != "" {
+		query.Del(pairs[i])
+		if pairs[i+1] != "" {
 			query.Set(pairs[i], pairs[i+1])
 		}
 	}

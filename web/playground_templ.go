@@ -973,7 +973,7 @@ func argumentFields(f *Form, fields schemaform.Fields) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = f.Fieldset(field.Name, "playground.arguments", Labelled(field.Key, field.Description), whollyBlamed(f, field)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var42), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = f.Fieldset(field.Name, "playground.arguments", Labelled(field.Key, field.Description), blamedAsWhole(f, field)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var42), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -1019,8 +1019,8 @@ func argumentFields(f *Form, fields schemaform.Fields) templ.Component {
 	})
 }
 
-// whollyBlamed leaves an error about a member of a group to that member's own field.
-func whollyBlamed(f *Form, group schemaform.Field) Option {
+// blamedAsWhole leaves an error about a member of a group to that member's own field.
+func blamedAsWhole(f *Form, group schemaform.Field) Option {
 	return func(control *field) {
 		if f.Error != nil && f.Error.Field != group.Name {
 			control.problem = ""

@@ -21,10 +21,42 @@ type RecordKind struct {
 
 // The kinds of agent data that share their pages' frames.
 var (
-	Characters = RecordKind{"/characters", "cat", "nav.characters", "characters.lead", "characters.new", "characters.search", "characters.empty"}
-	WorldBooks = RecordKind{"/world-books", "book", "nav.world_books", "books.lead", "books.new", "books.search", "books.empty"}
-	Memories   = RecordKind{"/memories", "spark", "nav.memories", "memories.lead", "memories.new", "memories.search", "memories.empty"}
-	Knowledge  = RecordKind{"/knowledge", "document", "nav.knowledge", "knowledge.lead", "knowledge.new", "knowledge.search", "knowledge.empty"}
+	Characters = RecordKind{
+		"/characters",
+		"cat",
+		"nav.characters",
+		"characters.lead",
+		"characters.new",
+		"characters.search",
+		"characters.empty",
+	}
+	WorldBooks = RecordKind{
+		"/world-books",
+		"book",
+		"nav.world_books",
+		"books.lead",
+		"books.new",
+		"books.search",
+		"books.empty",
+	}
+	Memories = RecordKind{
+		"/memories",
+		"spark",
+		"nav.memories",
+		"memories.lead",
+		"memories.new",
+		"memories.search",
+		"memories.empty",
+	}
+	Knowledge = RecordKind{
+		"/knowledge",
+		"document",
+		"nav.knowledge",
+		"knowledge.lead",
+		"knowledge.new",
+		"knowledge.search",
+		"knowledge.empty",
+	}
 )
 
 // At is the path of a record, or of one of its pages.
@@ -75,7 +107,9 @@ func withMatches(query, text string) templ.Component {
 	at := 0
 	if query != "" {
 		for _, span := range agent.MatchedSpans(query, text) {
-			html.WriteString(templ.EscapeString(text[at:span[0]]) + "<mark>" + templ.EscapeString(text[span[0]:span[1]]) + "</mark>")
+			html.WriteString(
+				templ.EscapeString(text[at:span[0]]) + "<mark>" + templ.EscapeString(text[span[0]:span[1]]) + "</mark>",
+			)
 			at = span[1]
 		}
 	}
@@ -87,7 +121,15 @@ func listedText(text string) string { return model.Preview(text, 300) }
 
 // EntryName is what an entry goes by, as it need not have a name.
 func EntryName(e model.Entry) string {
-	return model.Preview(cmp.Or(strings.TrimSpace(e.Name), strings.TrimSpace(strings.Join(e.Keywords, ", ")), strings.TrimSpace(e.Content), e.ID), 60)
+	return model.Preview(
+		cmp.Or(
+			strings.TrimSpace(e.Name),
+			strings.TrimSpace(strings.Join(e.Keywords, ", ")),
+			strings.TrimSpace(e.Content),
+			e.ID,
+		),
+		60,
+	)
 }
 
 // CharacterLoss says what deleting a character does to the rest.
@@ -95,7 +137,15 @@ func CharacterLoss(ctx context.Context, ties model.CharacterTies) string {
 	sentences := []string{T(ctx, "characters.loss")}
 	for i, count := range []int{ties.Sessions, ties.Books - ties.SoleBooks, ties.SoleBooks} {
 		if count > 0 {
-			sentences = append(sentences, T(ctx, []Msg{"characters.loss_chats", "characters.loss_books", "characters.loss_sole_books"}[i], "Count", count))
+			sentences = append(
+				sentences,
+				T(
+					ctx,
+					[]Msg{"characters.loss_chats", "characters.loss_books", "characters.loss_sole_books"}[i],
+					"Count",
+					count,
+				),
+			)
 		}
 	}
 	return strings.Join(sentences, " ")

@@ -22,7 +22,8 @@ func TestMarkdownPartsAreWholeAndKeepCodeTogether(t *testing.T) {
 func TestWhatASearchMatchesIsMarked(t *testing.T) {
 	var got strings.Builder
 	_ = withMatches("the ship 大雾", "<The> Ships 在大雾中").Render(t.Context(), &got)
-	if want := "&lt;The&gt; <mark>Ships</mark> 在<mark>大雾</mark>中"; got.String() != want {
+	want := "&lt;The&gt; <mark>Ships</mark> 在<mark>大雾</mark>中"
+	if got.String() != want {
 		t.Errorf("got %s, want %s", got.String(), want)
 	}
 }

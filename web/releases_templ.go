@@ -647,7 +647,8 @@ func RollbackPage(detail *registry.ServerDetail, release model.Release, comparis
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		title, back := T(ctx, "releases.rollback_title", "Number", release.Number), backToServer(detail.Server.UniqueKey, "releases")
+		title := T(ctx, "releases.rollback_title", "Number", release.Number)
+		back := backToServer(detail.Server.UniqueKey, "releases")
 		templ_7745c5c3_Var28 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

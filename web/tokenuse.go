@@ -49,13 +49,17 @@ func (u TokenUse) total() model.Usage {
 
 // ByModel sums the days of each model, and puts the most used first.
 func (u TokenUse) ByModel() []model.DailyUsage {
-	return slices.SortedFunc(maps.Values(u.sumBy(func(day model.DailyUsage) string { return day.Model })), func(a, b model.DailyUsage) int {
-		return cmp.Or(cmp.Compare(b.TotalTokens, a.TotalTokens), cmp.Compare(a.Model, b.Model))
-	})
+	return slices.SortedFunc(
+		maps.Values(u.sumBy(func(day model.DailyUsage) string { return day.Model })),
+		func(a, b model.DailyUsage) int {
+			return cmp.Or(cmp.Compare(b.TotalTokens, a.TotalTokens), cmp.Compare(a.Model, b.Model))
+		},
+	)
 }
 
 func (u TokenUse) series(label string, tone Tone, value func(model.Usage) float64) chartSeries {
-	series, byDay := chartSeries{label: label, tone: tone}, u.sumBy(func(day model.DailyUsage) string { return day.Day })
+	series := chartSeries{label: label, tone: tone}
+	byDay := u.sumBy(func(day model.DailyUsage) string { return day.Day })
 	for _, at := range u.times {
 		series.values = append(series.values, value(byDay[at.Day()].Usage))
 	}
@@ -78,9 +82,11 @@ const costParts = 1e4
 func (u TokenUse) costChart(ctx context.Context) *chart {
 	return &chart{
 		title: "usage.cost_by_day", summary: T(ctx, "usage.in_all", "Total", spendText(ctx, u.total().Cost)), times: u.times, step: oneDay,
-		series: []chartSeries{u.series(T(ctx, "usage.cost"), Good, func(used model.Usage) float64 { return used.Cost * costParts })},
-		short:  func(parts float64) string { return countText(ctx, parts/costParts) },
-		exact:  func(parts float64) string { return spendText(ctx, parts/costParts) },
+		series: []chartSeries{
+			u.series(T(ctx, "usage.cost"), Good, func(used model.Usage) float64 { return used.Cost * costParts }),
+		},
+		short: func(parts float64) string { return countText(ctx, parts/costParts) },
+		exact: func(parts float64) string { return spendText(ctx, parts/costParts) },
 	}
 }
 
@@ -100,9 +106,12 @@ func (u TokenUse) ranks(ctx context.Context, byCost bool) (rows []rank) {
 	total := u.total()
 	for _, used := range u.ByModel() {
 		row := rank{name: used.Model, path: u.modelPath(used.Model), value: float64(used.TotalTokens)}
-		row.figure, row.note = countText(ctx, row.value), percentText(used.TotalTokens, total.TotalTokens)
+		row.figure = countText(ctx, row.value)
+		row.note = percentText(used.TotalTokens, total.TotalTokens)
 		if byCost {
-			row.value, row.figure, row.note = used.Cost, spendText(ctx, used.Cost), percentText(used.Cost, total.Cost)
+			row.value = used.Cost
+			row.figure = spendText(ctx, used.Cost)
+			row.note = percentText(used.Cost, total.Cost)
 		}
 		if row.value > 0 {
 			rows = append(rows, row)

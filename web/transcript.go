@@ -72,7 +72,8 @@ func underWay(turn model.Turn) bool { return turn.Is(model.ReplyWriting, model.R
 
 // useStatus words a call's state. A call that was still to come, or running, when its reply ended says so.
 func useStatus(ctx context.Context, turn model.Turn, use model.ToolUse) (Tone, string) {
-	tone, state := Neutral, string(use.State)
+	tone := Neutral
+	state := string(use.State)
 	switch {
 	case use.State == model.UseDone:
 		tone = Good
@@ -80,7 +81,8 @@ func useStatus(ctx context.Context, turn model.Turn, use model.ToolUse) (Tone, s
 		tone = Bad
 	case use.State == model.UseDeclined:
 	case !underWay(turn) && use.State == model.UseRunning:
-		tone, state = Warn, "unknown"
+		tone = Warn
+		state = "unknown"
 	case !underWay(turn):
 		state = "not_made"
 	case use.State == model.UseAsking:
@@ -94,9 +96,13 @@ func replyFigures(ctx context.Context, reply *model.Reply) string {
 	if len(reply.Steps) == 0 {
 		return ""
 	}
-	usage, parts := reply.Usage(), []string{reply.LastStep().Model}
+	usage := reply.Usage()
+	parts := []string{reply.LastStep().Model}
 	if usage.TotalTokens > 0 {
-		parts = append(parts, T(ctx, "chat.tokens", "Input", Number(ctx, usage.InputTokens), "Output", Number(ctx, usage.OutputTokens)))
+		parts = append(
+			parts,
+			T(ctx, "chat.tokens", "Input", Number(ctx, usage.InputTokens), "Output", Number(ctx, usage.OutputTokens)),
+		)
 	}
 	if usage.UnknownRequests > 0 {
 		parts = append(parts, T(ctx, "chat.tokens_unknown"))

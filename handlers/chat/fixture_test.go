@@ -49,7 +49,7 @@ func (f *fixture) say(content string) model.Turn {
 // startSaying returns once the reply holds some text, as seen from a node.
 func (f *fixture) startSaying(content string, seenFrom *apptest.App) model.Turn {
 	f.t.Helper()
-	turn := apptest.Do(f.App, chat.Reply{SessionRef: f.chat, Content: content, Manner: chat.Manner{Detach: true}}).Turn
+	turn := apptest.Do(f.App, chat.Reply{SessionRef: f.chat, Content: content, ReplyOptions: chat.ReplyOptions{Detach: true}}).Turn
 	for turn.Content == "" && turn.Is(model.ReplyWriting) {
 		turn = apptest.Do(seenFrom, chat.GetTurn{MessageRef: f.ref(turn), After: turn.Reply.Version}).Turn
 	}
@@ -74,7 +74,8 @@ func (f *fixture) wantStored(want string) {
 	for _, m := range apptest.Do(f.App, agent.GetMessages{SessionRef: f.chat}).Messages {
 		texts = append(texts, m.Content+string(m.Meta))
 	}
-	if got := strings.Join(texts, " | "); got != want {
+	got := strings.Join(texts, " | ")
+	if got != want {
 		f.t.Errorf("the chat holds %q, want %q", got, want)
 	}
 }
@@ -86,18 +87,22 @@ func (f *fixture) wantSent(want string) {
 	for _, m := range f.Last().Messages {
 		texts = append(texts, fmt.Sprintf("%s: %.40s", m.Role, m.Content))
 	}
-	if got := strings.Join(texts, " | "); got != want {
+	got := strings.Join(texts, " | ")
+	if got != want {
 		f.t.Errorf("the model was sent %q, want %q", got, want)
 	}
 }
 
 func (f *fixture) wantUsage(name string, requests, unknown, input, output int64) {
 	f.t.Helper()
-	got, cost := *apptest.Do(f.App, agent.GetTokenUsage{ModelName: name}).Usage, float64(input+2*output)/1000
-	if off := got.Cost - cost; off*off < 1e-18 {
+	got := *apptest.Do(f.App, agent.GetTokenUsage{ModelName: name}).Usage
+	cost := float64(input+2*output) / 1000
+	off := got.Cost - cost
+	if off*off < 1e-18 {
 		got.Cost = cost
 	}
-	if want := (model.Usage{InputTokens: input, OutputTokens: output, TotalTokens: input + output, Requests: requests, UnknownRequests: unknown, Cost: cost}); got != want {
+	want := model.Usage{InputTokens: input, OutputTokens: output, TotalTokens: input + output, Requests: requests, UnknownRequests: unknown, Cost: cost}
+	if got != want {
 		f.t.Errorf("%s used %+v, want %+v", name, got, want)
 	}
 }

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/catflap/catflap/db"
@@ -17,7 +16,7 @@ const (
 	probeTokens  = 16
 )
 
-var errProbeLate = errors.New("the endpoint did not answer within a minute")
+var errProbeLate = model.Problemf("chat.probe_timeout", "the endpoint did not answer within a minute")
 
 // Settings are a model's, saved or not. They are laid over those of model_id, if that is given.
 type Settings struct {
@@ -26,9 +25,19 @@ type Settings struct {
 	APIKey  *string `json:"api_key,omitzero" jsonschema:"maxLength=8000" doc:"The saved key is sent only to the host that it was saved for."`
 }
 
-func (in Settings) open(ctx context.Context, s *Service, r *op.Request, name *string) (m model.AIModel, _ chatmodel.Endpoint, err error) {
-	if m = agent.NewModel(); in.ModelID != "" {
-		m, err = db.Get(ctx, s.store, func(tx *db.Tx) (model.AIModel, error) { return tx.AIModel(r.Namespace(), in.ModelID) })
+func (in Settings) open(
+	ctx context.Context,
+	s *Service,
+	r *op.Request,
+	name *string,
+) (m model.AIModel, _ chatmodel.Endpoint, err error) {
+	m = agent.NewModel()
+	if in.ModelID != "" {
+		m, err = db.Get(
+			ctx,
+			s.store,
+			func(tx *db.Tx) (model.AIModel, error) { return tx.AIModel(r.Namespace(), in.ModelID) },
+		)
 	}
 	if err == nil {
 		err = agent.SaveModel{Model: name, BaseURL: in.BaseURL, APIKey: in.APIKey}.AssignTo(&m, s.store.Vault())
@@ -69,10 +78,13 @@ func (in TestModel) Run(ctx context.Context, s *Service, r *op.Request) (Tested,
 	}, func(*chatmodel.Answer) {})
 	tested := Tested{time.Since(start).Milliseconds()}
 	if answer.Accepted {
-		err = r.Write(context.WithoutCancel(ctx), func(tx *db.Tx) (string, error) { return m.Model, tx.RecordUsage(r.Namespace(), usageOf(&m, answer)) })
+		err = r.Write(
+			context.WithoutCancel(ctx),
+			func(tx *db.Tx) (string, error) { return m.Model, tx.RecordUsage(r.Namespace(), usageOf(&m, answer)) },
+		)
 	}
 	if failure != nil {
-		return Tested{}, model.Errorf(model.BackendError, "chat.quoted", "%v", failure)
+		return Tested{}, model.NewError(model.BackendError, "", model.PhraseOf(failure))
 	}
 	return tested, err
 }
@@ -84,7 +96,12 @@ type EndpointModels struct {
 }
 
 func (ListEndpointModels) Spec() op.Spec {
-	return op.Spec{Name: "chat_list_endpoint_models", Scope: model.Admin, Effect: op.Reads, Description: "List the models that an OpenAI-compatible endpoint offers."}
+	return op.Spec{
+		Name:        "chat_list_endpoint_models",
+		Scope:       model.Admin,
+		Effect:      op.Reads,
+		Description: "List the models that an OpenAI-compatible endpoint offers.",
+	}
 }
 
 func (in ListEndpointModels) Run(ctx context.Context, s *Service, r *op.Request) (EndpointModels, error) {
@@ -96,7 +113,7 @@ func (in ListEndpointModels) Run(ctx context.Context, s *Service, r *op.Request)
 	defer cancel()
 	names, err := endpoint.Models(ctx)
 	if err != nil {
-		return EndpointModels{}, model.Errorf(model.BackendError, "chat.quoted", "%v", err)
+		return EndpointModels{}, model.NewError(model.BackendError, "", model.PhraseOf(err))
 	}
 	return EndpointModels{names}, nil
 }

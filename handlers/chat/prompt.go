@@ -41,12 +41,16 @@ func readPrompt(tx *db.Tx, namespace string, ref agent.MessageRef, replaces []st
 		}
 	}
 	p := &prompt{budget: historyBudget}
-	if p.context, err = (agent.BuildContext{SessionID: session.ID, Before: before}).Build(tx, namespace); err != nil {
+	p.context, err = (agent.BuildContext{SessionID: session.ID, Before: before}).Build(tx, namespace)
+	if err != nil {
 		return nil, err
 	}
 	p.history, err = tx.Turns(&session, model.MessageFilter{Window: model.Window{Limit: maxHistory}, Before: before})
 	// An imported tool message has no call that it could answer.
-	p.history = slices.DeleteFunc(p.history, func(turn model.Turn) bool { return turn.Role == model.FromTool || isEmpty(&turn) })
+	p.history = slices.DeleteFunc(
+		p.history,
+		func(turn model.Turn) bool { return turn.Role == model.FromTool || isEmpty(&turn) },
+	)
 	return p, err
 }
 
@@ -76,7 +80,8 @@ func (p *prompt) messages(reply *model.Turn, modelName string, withTools bool) (
 		if len(kept) > 0 && p.sentBytes+size > p.budget {
 			break
 		}
-		kept, p.sentBytes = append(kept, messages), p.sentBytes+size
+		kept = append(kept, messages)
+		p.sentBytes = p.sentBytes + size
 	}
 	p.sentTurns = len(kept)
 	list = joined(list, chatmodel.Message{Role: model.FromSystem, Content: p.context.Prompt})
@@ -124,7 +129,10 @@ func messagesOf(turn *model.Turn, modelName string, withTools bool) (list []chat
 		if withTools {
 			for _, use := range step.Calls {
 				said.Calls = append(said.Calls, chatmodel.NewCall(use.ModelID, use.Tool, use.Arguments))
-				results = append(results, chatmodel.Message{Role: model.FromTool, CallID: use.ModelID, Content: outcomeOf(&use)})
+				results = append(
+					results,
+					chatmodel.Message{Role: model.FromTool, CallID: use.ModelID, Content: outcomeOf(&use)},
+				)
 			}
 		}
 		list = append(append(list, said), results...)

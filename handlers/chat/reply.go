@@ -2,10 +2,8 @@ package chat
 
 import (
 	"context"
-	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
@@ -13,7 +11,7 @@ import (
 	"github.com/catflap/catflap/handlers/op"
 )
 
-const noModel = "no chat model is enabled; add one under Models"
+var errNoModel = model.Errorf(model.Conflict, "chat.no_model", "no chat model is enabled; add one under Models")
 
 // Written is a reply as it stands.
 type Written struct {
@@ -22,8 +20,8 @@ type Written struct {
 	Problem string `json:"problem,omitzero"`
 }
 
-// Manner says how a reply is to be written.
-type Manner struct {
+// ReplyOptions says how a reply is to be written.
+type ReplyOptions struct {
 	Server string `json:"server,omitzero" jsonschema:"maxLength=200" doc:"For a chat in agent mode: the key of the server whose tools the model may call."`
 	// Detach returns at once, while the reply goes on.
 	Detach bool `json:"-"`
@@ -32,71 +30,107 @@ type Manner struct {
 type Reply struct {
 	agent.SessionRef
 	Content string `json:"content,omitzero" doc:"Your message. Leave it out to have the chat's last one answered."`
-	Manner
+	ReplyOptions
 }
 
 func (Reply) Spec() op.Spec {
-	return forPeople(op.Adds, "chat_reply", "Have the active chat model reply in a chat. Returns when it is done, or asks to approve a call.")
+	return personOnlySpec(
+		op.Adds,
+		"chat_reply",
+		"Have the active chat model reply in a chat. Returns when it is done, or asks to approve a call.",
+	)
 }
 
 func (in Reply) Run(ctx context.Context, s *Service, r *op.Request) (Written, error) {
-	return s.begin(ctx, r, in.SessionID, in.Manner, func(tx *db.Tx, session *model.Session, last *model.Turn) (replaces []string, err error) {
-		if isEmpty(last) {
-			if err := tx.DeleteMessage(session, &last.Message); err != nil {
-				return nil, err
+	return s.begin(
+		ctx,
+		r,
+		in.SessionID,
+		in.ReplyOptions,
+		func(tx *db.Tx, session *model.Session, last *model.Turn) (replaces []string, err error) {
+			if isEmpty(last) {
+				if err := tx.DeleteMessage(session, &last.Message); err != nil {
+					return nil, err
+				}
+				replaces = last.Reply.Replaces
+				if isBlank(in.Content) && len(replaces) > 0 {
+					return replaces, nil
+				}
+				*last, err = lastTurn(tx, session)
+				if err != nil {
+					return nil, err
+				}
 			}
-			if replaces = last.Reply.Replaces; isBlank(in.Content) && len(replaces) > 0 {
-				return replaces, nil
+			if !isBlank(in.Content) {
+				sender := session.UserName
+				if sender == "" {
+					sender = strings.TrimPrefix(r.Caller.Actor, "user:")
+				}
+				return nil, tx.AddMessage(
+					r.Namespace(),
+					session.ID,
+					&model.Message{Role: model.FromUser, Content: in.Content, Sender: sender, Source: "web"},
+				)
+			} else if last.Role != model.FromUser {
+				return nil, model.Invalid("content", "chat.empty", "must not be empty")
 			}
-			if *last, err = lastTurn(tx, session); err != nil {
-				return nil, err
-			}
-		}
-		if !isBlank(in.Content) {
-			sender := session.UserName
-			if sender == "" {
-				sender = strings.TrimPrefix(r.Caller.Actor, "user:")
-			}
-			return nil, tx.AddMessage(r.Namespace(), session.ID, &model.Message{Role: model.FromUser, Content: in.Content, Sender: sender, Source: "web"})
-		} else if last.Role != model.FromUser {
-			return nil, model.Invalid("content", "chat.empty", "must not be empty")
-		}
-		return nil, nil
-	})
+			return nil, nil
+		},
+	)
 }
 
 type Regenerate struct {
 	agent.MessageRef
-	Manner
+	ReplyOptions
 }
 
 func (Regenerate) Spec() op.Spec {
-	return forPeople(op.Updates, "chat_regenerate", "Have a chat's last reply written anew. The old one stays until the new one is done.")
+	return personOnlySpec(
+		op.Updates,
+		"chat_regenerate",
+		"Have a chat's last reply written anew. The old one stays until the new one is done.",
+	)
 }
 
 func (in Regenerate) Run(ctx context.Context, s *Service, r *op.Request) (Written, error) {
-	return s.begin(ctx, r, in.SessionID, in.Manner, func(tx *db.Tx, session *model.Session, last *model.Turn) (replaces []string, err error) {
-		if last.ID != in.MessageID || last.Role != model.FromAssistant {
-			return nil, model.Errorf(model.Conflict, "chat.chat_not_last", "only the chat's last reply can be regenerated")
-		}
-		if last.Reply != nil {
-			replaces = slices.Clone(last.Reply.Replaces)
-		}
-		if isEmpty(last) {
-			return replaces, tx.DeleteMessage(session, &last.Message)
-		}
-		return append(replaces, last.ID), nil
-	})
+	return s.begin(
+		ctx,
+		r,
+		in.SessionID,
+		in.ReplyOptions,
+		func(tx *db.Tx, session *model.Session, last *model.Turn) (replaces []string, err error) {
+			if last.ID != in.MessageID || last.Role != model.FromAssistant {
+				return nil, model.Errorf(
+					model.Conflict,
+					"chat.not_last",
+					"only the chat's last reply can be regenerated",
+				)
+			}
+			if last.Reply != nil {
+				replaces = slices.Clone(last.Reply.Replaces)
+			}
+			if isEmpty(last) {
+				return replaces, tx.DeleteMessage(session, &last.Message)
+			}
+			return append(replaces, last.ID), nil
+		},
+	)
 }
 
 // preparation readies a chat for a reply, given its last turn, and returns the ids of the turns to be replaced.
 type preparation func(tx *db.Tx, session *model.Session, last *model.Turn) (replaces []string, err error)
 
-func (s *Service) begin(ctx context.Context, r *op.Request, sessionID string, manner Manner, prepare preparation) (Written, error) {
-	if err := byPerson(r); err != nil {
+func (s *Service) begin(
+	ctx context.Context,
+	r *op.Request,
+	sessionID string,
+	options ReplyOptions,
+	prepare preparation,
+) (Written, error) {
+	if err := requirePerson(r); err != nil {
 		return Written{}, err
 	}
-	tools, err := s.openTools(ctx, r.Caller, manner.Server)
+	tools, err := s.openTools(ctx, r.Caller, options.Server)
 	if err != nil {
 		return Written{}, model.Within("server", err)
 	}
@@ -105,8 +139,8 @@ func (s *Service) begin(ctx context.Context, r *op.Request, sessionID string, ma
 		session, err := tx.Session(r.Namespace(), sessionID)
 		if err != nil {
 			return "", err
-		} else if manner.Server != "" && session.Mode != model.ModeAgent {
-			return "", model.Invalid("server", "chat.only_chat_agent_mode", "is only for a chat in agent mode")
+		} else if options.Server != "" && session.Mode != model.ModeAgent {
+			return "", model.Invalid("server", "chat.needs_agent_mode", "is only for a chat in agent mode")
 		} else if err := s.closeLatest(tx, &session); err != nil {
 			return "", err
 		}
@@ -118,12 +152,24 @@ func (s *Service) begin(ctx context.Context, r *op.Request, sessionID string, ma
 		if err != nil {
 			return "", err
 		}
-		if models, err := tx.ActiveModels(r.Namespace(), model.PurposeChat); err != nil || len(models) == 0 {
+		models, err := tx.ActiveModels(r.Namespace(), model.PurposeChat)
+		if err != nil || len(models) == 0 {
 			return sessionID, err
 		}
 		turn = model.Turn{
-			Message: model.Message{Role: model.FromAssistant, Sender: session.SenderName, Source: "web", Meta: cutShort},
-			Reply:   &model.Reply{State: model.ReplyWriting, Version: 1, AliveAt: model.Now(), Server: manner.Server, Replaces: replaces},
+			Message: model.Message{
+				Role:   model.FromAssistant,
+				Sender: session.SenderName,
+				Source: "web",
+				Meta:   cutShort,
+			},
+			Reply: &model.Reply{
+				State:    model.ReplyWriting,
+				Version:  1,
+				AliveAt:  model.Now(),
+				Server:   options.Server,
+				Replaces: replaces,
+			},
 		}
 		if err := tx.AddMessage(r.Namespace(), sessionID, &turn.Message); err != nil {
 			return "", err
@@ -133,19 +179,20 @@ func (s *Service) begin(ctx context.Context, r *op.Request, sessionID string, ma
 	if err != nil {
 		return Written{}, err
 	} else if turn.Reply == nil {
-		return Written{Problem: noModel}, nil
+		return Written{Problem: errNoModel.Message}, nil
 	}
-	return s.launch(ctx, r, sessionID, turn, tools, manner.Detach)
+	return s.launch(ctx, r, sessionID, turn, tools, options.Detach)
 }
 
-// closeLatest makes way for a new reply. Moving on from one that asks for approval is a no.
+// closeLatest makes way for a new reply. One that is still waiting for approval is stopped.
 func (s *Service) closeLatest(tx *db.Tx, session *model.Session) error {
 	latest, err := tx.LatestReply(session)
 	if err != nil || !latest.Is(model.ReplyWriting, model.ReplyAsking) {
 		return err
 	}
-	if s.freshen(&latest); latest.Is(model.ReplyWriting) {
-		return model.Errorf(model.Conflict, "chat.chat_busy", "a reply is still being written; wait for it, or stop it")
+	s.refresh(&latest)
+	if latest.Is(model.ReplyWriting) {
+		return model.Errorf(model.Conflict, "chat.busy", "a reply is still being written; wait for it, or stop it")
 	} else if latest.Is(model.ReplyAsking) {
 		latest.Reply.State = model.ReplyStopped
 	}
@@ -167,80 +214,3 @@ func isEmpty(turn *model.Turn) bool {
 }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
-
-type Stop struct{ agent.MessageRef }
-
-func (Stop) Spec() op.Spec {
-	return forPeople(op.Updates, "chat_stop", "Stop a reply. What has arrived stays, marked as cut short.")
-}
-
-func (in Stop) Run(ctx context.Context, s *Service, r *op.Request) (Written, error) {
-	if err := byPerson(r); err != nil {
-		return Written{}, err
-	}
-	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
-		session, turn, err := readTurn(tx, r.Namespace(), in.MessageRef)
-		if err != nil || !turn.Is(model.ReplyWriting, model.ReplyAsking) {
-			return op.Unchanged, err
-		}
-		if turn.Reply.Stopping = true; turn.Is(model.ReplyAsking) {
-			turn.Reply.State = model.ReplyStopped
-		}
-		return in.MessageID + " in " + in.SessionID, tx.SaveReply(&session, &turn)
-	})
-	if err != nil {
-		return Written{}, err
-	}
-	if w := s.writerOf(in.MessageID); w != nil && w.namespace == r.Namespace() {
-		w.cancel(errStopped)
-	}
-	turn, err := s.watch(ctx, r, in.MessageRef, math.MaxInt64, time.After(abandonedAfter))
-	return Written{Turn: turn}, err
-}
-
-type Decide struct {
-	agent.MessageRef
-	CallID  string `json:"call_id" jsonschema:"required,minLength=1,maxLength=128" doc:"The id of the call that is asking."`
-	Approve bool   `json:"approve" jsonschema:"required"`
-	Detach  bool   `json:"-"`
-}
-
-func (Decide) Spec() op.Spec {
-	return forPeople(op.Updates, "chat_decide", "Approve or decline the call that a reply waits on. The reply goes on with your rights.")
-}
-
-func (in Decide) Run(ctx context.Context, s *Service, r *op.Request) (Written, error) {
-	if err := byPerson(r); err != nil {
-		return Written{}, err
-	}
-	var session model.Session
-	var turn model.Turn
-	readAsking := func(tx *db.Tx) (err error) {
-		if session, turn, err = readTurn(tx, r.Namespace(), in.MessageRef); err == nil && (!turn.Is(model.ReplyAsking) || turn.Reply.NextUse().ID != in.CallID) {
-			return model.Errorf(model.Conflict, "chat.chat_decided", "this call is no longer waiting for a decision")
-		}
-		return err
-	}
-	if err := r.Read(ctx, readAsking); err != nil {
-		return Written{}, err
-	}
-	tools, err := s.openTools(ctx, r.Caller, turn.Reply.Server)
-	if err != nil {
-		return Written{}, err
-	}
-	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
-		if err := readAsking(tx); err != nil { // Of two people who decide at once, one wins.
-			return "", err
-		}
-		use := turn.Reply.NextUse()
-		if use.State, use.DecidedBy = model.UseDeclined, r.Caller.Actor; in.Approve {
-			use.State = model.UseApproved
-		}
-		turn.Reply.State, turn.Reply.AliveAt, turn.Reply.Version = model.ReplyWriting, model.Now(), turn.Reply.Version+1
-		return use.Tool + " " + string(use.State) + " in " + in.SessionID, tx.SaveReply(&session, &turn)
-	})
-	if err != nil {
-		return Written{}, err
-	}
-	return s.launch(ctx, r, in.SessionID, turn, tools, in.Detach)
-}

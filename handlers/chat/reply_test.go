@@ -37,13 +37,15 @@ func TestAReplyIsWrittenFromTheBuiltContext(t *testing.T) {
 	f.say("Sure?")
 	f.wantStored("Purr. | Where is the tuna? | Up there. | Sure? | Yes.")
 	f.wantUsage("tabby", 2, 1, 30, 4)
-	if hits := apptest.Do(f.App, agent.SearchMessages{Search: agent.Search{Query: "yes"}}); hits.Count != 1 {
+	hits := apptest.Do(f.App, agent.SearchMessages{Search: agent.Search{Query: "yes"}})
+	if hits.Count != 1 {
 		t.Errorf("the reply is not found: %+v", hits)
 	}
 }
 
 func TestTheNextModelAnswersOnlyBeforeTheFirstToken(t *testing.T) {
-	f, first := start(t, agent.CreateSession{}), modeltest.Start(t)
+	f := start(t, agent.CreateSession{})
+	first := modeltest.Start(t)
 	f.addModel("locked", first, "sk-wrong-key", 1)
 	f.addModel("flaky", first, modeltest.Key, 2)
 	for _, failure := range []modeltest.Answer{
@@ -54,7 +56,8 @@ func TestTheNextModelAnswersOnlyBeforeTheFirstToken(t *testing.T) {
 		f.Expect(modeltest.Says(1, 1, "Here."))
 		turn := f.say("Anyone?")
 		f.want(turn, model.ReplyDone, "Here.")
-		if told := fmt.Sprint(turn.Reply.Failures); len(turn.Reply.Failures) != 2 || !strings.Contains(told, "Incorrect API key") || strings.Contains(told, "sk-wrong") {
+		told := fmt.Sprint(turn.Reply.Failures)
+		if len(turn.Reply.Failures) != 2 || !strings.Contains(told, "Incorrect API key") || strings.Contains(told, "sk-wrong") {
 			t.Errorf("the failures are %s", told)
 		}
 	}
@@ -77,7 +80,8 @@ func TestThePersonsMessageOutlivesEveryFailure(t *testing.T) {
 
 	id := apptest.Do(f.App, agent.ListModels{}).Models[0].ID
 	apptest.Do(f.App, agent.SaveModel{ModelID: id, Enabled: new(false)})
-	if written := apptest.Do(f.App, chat.Reply{SessionRef: f.chat, Content: "Three"}); !strings.Contains(written.Problem, "no chat model") {
+	written := apptest.Do(f.App, chat.Reply{SessionRef: f.chat, Content: "Three"})
+	if !strings.Contains(written.Problem, "no chat model") {
 		t.Errorf("with no model: %+v", written)
 	}
 	f.wantStored("One | Two | At last. | Three")
@@ -89,7 +93,8 @@ func TestHistoryShrinksUntilItFits(t *testing.T) {
 		apptest.Do(f.App, agent.SendMessage{SessionRef: f.chat, Role: role, Content: strings.Repeat(fmt.Sprint(i), 30_000)})
 	}
 	f.Expect(modeltest.Says(1, 1, "Ok"), modeltest.Refuses(400, "This model's maximum context length is 8192 tokens."), modeltest.Says(1, 1, "Ok"))
-	if sent := f.say("Go").Reply.History; sent != 4 {
+	sent := f.say("Go").Reply.History
+	if sent != 4 {
 		t.Errorf("%d messages were sent", sent)
 	}
 	f.want(f.say("On"), model.ReplyDone, "Ok")
@@ -132,7 +137,8 @@ func TestAnyNodeFollowsAndStopsAReply(t *testing.T) {
 }
 
 func TestDeletingTheChatEndsItsReply(t *testing.T) {
-	f, gone := start(t, agent.CreateSession{}), make(chan struct{})
+	f := start(t, agent.CreateSession{})
+	gone := make(chan struct{})
 	f.Expect(func(s stream) { saysHalf(s); close(gone) })
 	f.startSaying("Hi", f.App)
 	apptest.Do(f.App, agent.DeleteSession{SessionRef: f.chat})
@@ -160,7 +166,8 @@ func TestAShutdownOrACrashLeavesWhatArrived(t *testing.T) {
 }
 
 func TestAModelIsTriedWithoutSendingItsKeyElsewhere(t *testing.T) {
-	f, other := start(t, agent.CreateSession{}), modeltest.Start(t)
+	f := start(t, agent.CreateSession{})
+	other := modeltest.Start(t)
 	saved := chat.Settings{ModelID: apptest.Do(f.App, agent.ListModels{}).Models[0].ID, APIKey: new(model.Masked)}
 	f.Expect(modeltest.Says(9, 2, "OK"))
 	apptest.Do(f.App, chat.TestModel{Settings: saved})

@@ -4,7 +4,6 @@ package chat
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"net/http"
 	"sync"
@@ -28,8 +27,8 @@ const (
 
 // Why a writer was cancelled.
 var (
-	errStopped  = errors.New("the reply was stopped")
-	errShutDown = errors.New("the server is shutting down")
+	errStopped  = model.Problemf("chat.stopped", "the reply was stopped")
+	errShutDown = model.Problemf("chat.shutting_down", "the server is shutting down")
 )
 
 // Service is what the operations run on.
@@ -81,7 +80,11 @@ func (s *Service) Close() {
 func (s *Service) endpoint(m *model.AIModel) (chatmodel.Endpoint, error) {
 	key, err := s.store.RevealKey(m)
 	if err != nil {
-		err = model.Errorf(model.BackendError, "chat.model_key_unreadable", "the stored API key cannot be decrypted; enter it again")
+		err = model.Errorf(
+			model.BackendError,
+			"chat.model_key_unreadable",
+			"the stored API key cannot be decrypted; enter it again",
+		)
 	}
 	return chatmodel.Endpoint{HTTP: s.http, BaseURL: m.BaseURL, Key: key}, err
 }
@@ -92,13 +95,15 @@ func (s *Service) writerOf(messageID string) *writer {
 	return w
 }
 
-// freshen brings a stored turn up to date: with what this node has written since, or with its writer's death.
-func (s *Service) freshen(turn *model.Turn) {
+// refresh adds to a stored turn what this node has written since, or marks it interrupted if its writer is gone.
+func (s *Service) refresh(turn *model.Turn) {
 	if !turn.Is(model.ReplyWriting) {
 		return
 	}
-	if w := s.writerOf(turn.ID); w != nil {
-		if latest := w.snapshot(); latest.Seq == turn.Seq && latest.Reply.Version > turn.Reply.Version {
+	w := s.writerOf(turn.ID)
+	if w != nil {
+		latest := w.snapshot()
+		if latest.Seq == turn.Seq && latest.Reply.Version > turn.Reply.Version {
 			*turn = latest
 		}
 	} else if turn.Reply.AliveAt.Add(abandonedAfter) < model.Now() {
@@ -115,24 +120,32 @@ func readTurn(tx *db.Tx, namespace string, ref agent.MessageRef) (model.Session,
 	return session, turn, err
 }
 
-// watch returns a turn once it is past a version or no longer being written, or when patience fires.
-func (s *Service) watch(ctx context.Context, r *op.Request, ref agent.MessageRef, version int64, patience <-chan time.Time) (turn model.Turn, err error) {
+// watch returns a turn once it is past a version or no longer being written, or when timeout fires.
+func (s *Service) watch(
+	ctx context.Context,
+	r *op.Request,
+	ref agent.MessageRef,
+	version int64,
+	timeout <-chan time.Time,
+) (turn model.Turn, err error) {
 	for {
 		var changed <-chan struct{}
-		if w := s.writerOf(ref.MessageID); w != nil {
+		w := s.writerOf(ref.MessageID)
+		if w != nil {
 			changed = w.nextChange()
 		}
 		err = r.Read(ctx, func(tx *db.Tx) (err error) {
 			_, turn, err = readTurn(tx, r.Namespace(), ref)
 			return err
 		})
-		if s.freshen(&turn); err != nil || !turn.Is(model.ReplyWriting) || turn.Reply.Version > version {
+		s.refresh(&turn)
+		if err != nil || !turn.Is(model.ReplyWriting) || turn.Reply.Version > version {
 			return turn, err
 		}
 		select {
 		case <-changed:
 		case <-time.After(storeEvery / 2):
-		case <-patience:
+		case <-timeout:
 			return turn, nil
 		case <-ctx.Done():
 			return turn, ctx.Err()
@@ -140,14 +153,23 @@ func (s *Service) watch(ctx context.Context, r *op.Request, ref agent.MessageRef
 	}
 }
 
-// byPerson keeps keys out, and with them a model, whose calls have a key's standing: it must not approve its own.
-func byPerson(r *op.Request) error {
+// requirePerson refuses keys. A model's tool calls count as a key's, so a model cannot approve its own call.
+func requirePerson(r *op.Request) error {
 	if !r.Caller.Roaming {
-		return model.Errorf(model.PermissionDenied, "chat.only_person_can_do", "only a person can do this, in the console or on the command line")
+		return model.Errorf(
+			model.PermissionDenied,
+			"chat.needs_person",
+			"only a person can do this, in the console or on the command line",
+		)
 	}
 	return nil
 }
 
-func forPeople(effect op.Effect, name, description string) op.Spec {
-	return op.Spec{Name: name, Description: description + " No key can call this.", Scope: model.WebWrite, Effect: effect}
+func personOnlySpec(effect op.Effect, name, description string) op.Spec {
+	return op.Spec{
+		Name:        name,
+		Description: description + " No key can call this.",
+		Scope:       model.WebWrite,
+		Effect:      effect,
+	}
 }

@@ -28,7 +28,8 @@ func (w *writer) work(ctx context.Context) (model.ReplyState, error) {
 	var p *prompt
 	var models []model.AIModel
 	err := w.store.Read(ctx, func(tx *db.Tx) (err error) {
-		if models, err = tx.ActiveModels(w.namespace, model.PurposeChat); err == nil {
+		models, err = tx.ActiveModels(w.namespace, model.PurposeChat)
+		if err == nil {
 			p, err = readPrompt(tx, w.namespace, w.ref, w.turn.Reply.Replaces)
 		}
 		return err
@@ -38,13 +39,14 @@ func (w *writer) work(ctx context.Context) (model.ReplyState, error) {
 	}
 	w.change(func(r *model.Reply) { r.Sources = p.sources() })
 	for {
-		if asking, err := w.useTools(ctx); asking || err != nil {
+		asking, err := w.useTools(ctx)
+		if asking || err != nil {
 			return model.ReplyAsking, err
 		}
 		if len(models) == 0 {
-			return "", model.Errorf(model.Conflict, "chat.no_model", noModel)
+			return "", errNoModel
 		}
-		answer, err := w.askInTurn(ctx, &models, p)
+		answer, err := w.askWithFallback(ctx, &models, p)
 		switch {
 		case err != nil:
 			return model.ReplyFailed, nil //nolint:nilerr // It is among the reply's failures.
@@ -57,7 +59,8 @@ func (w *writer) work(ctx context.Context) (model.ReplyState, error) {
 		}
 		w.change(func(r *model.Reply) {
 			step := r.LastStep()
-			step.Text, w.turn.Content = w.turn.Content, ""
+			step.Text = w.turn.Content
+			w.turn.Content = ""
 			for _, call := range answer.Calls {
 				id := model.NewID()
 				step.Calls = append(step.Calls, model.ToolUse{
@@ -72,33 +75,41 @@ func (w *writer) work(ctx context.Context) (model.ReplyState, error) {
 	}
 }
 
-// askInTurn asks each model until one begins to answer. Those that fail are dropped from the list.
-func (w *writer) askInTurn(ctx context.Context, models *[]model.AIModel, p *prompt) (*chatmodel.Answer, error) {
+// askWithFallback asks each model until one begins to answer. Those that fail are dropped from the list.
+func (w *writer) askWithFallback(ctx context.Context, models *[]model.AIModel, p *prompt) (*chatmodel.Answer, error) {
 	for {
-		m, patience := &(*models)[0], briefWait
+		m := &(*models)[0]
+		maxWait := briefWait
 		if len(*models) == 1 {
-			patience = longWait
+			maxWait = longWait
 		}
-		answer, err := w.askPatiently(ctx, m, p, patience)
+		answer, err := w.askWithRetries(ctx, m, p, maxWait)
 		if err == nil || ctx.Err() != nil {
 			return answer, err
 		}
-		if w.noteFailure(m.Name, err); answer.Started() || len(*models) == 1 {
+		w.noteFailure(m.Name, err)
+		if answer.Started() || len(*models) == 1 {
 			return answer, err
 		}
-		*models, p.budget = (*models)[1:], historyBudget
+		*models = (*models)[1:]
+		p.budget = historyBudget
 	}
 }
 
-// askPatiently asks one model, again after a rate limit, and with less history if that did not fit.
-func (w *writer) askPatiently(ctx context.Context, m *model.AIModel, p *prompt, patience time.Duration) (*chatmodel.Answer, error) {
+// askWithRetries asks one model, again after a rate limit, and with less history if that did not fit.
+func (w *writer) askWithRetries(
+	ctx context.Context,
+	m *model.AIModel,
+	p *prompt,
+	maxWait time.Duration,
+) (*chatmodel.Answer, error) {
 	for retries := 0; ; {
 		answer, err := w.ask(ctx, m, p)
 		refusal, ok := errors.AsType[*chatmodel.Error](err)
 		switch {
 		case !ok || answer.Started() || ctx.Err() != nil:
 			return answer, err
-		case refusal.RetryAfter != nil && *refusal.RetryAfter <= patience && retries < maxRetries:
+		case refusal.RetryAfter != nil && *refusal.RetryAfter <= maxWait && retries < maxRetries:
 			retries++
 			w.change(func(r *model.Reply) { r.RetryAt = model.Now().Add(*refusal.RetryAfter) })
 			select {
@@ -118,22 +129,34 @@ func (w *writer) ask(ctx context.Context, m *model.AIModel, p *prompt) (*chatmod
 	if err != nil {
 		return new(chatmodel.Answer), err
 	}
-	request := chatmodel.Request{Model: m.Model, Tools: w.tools.offered, Temperature: m.Temperature, MaxTokens: m.MaxTokens}
+	request := chatmodel.Request{
+		Model:       m.Model,
+		Tools:       w.tools.offered,
+		Temperature: m.Temperature,
+		MaxTokens:   m.MaxTokens,
+	}
 	request.Messages = p.messages(&w.turn, m.Name, len(request.Tools) > 0)
-	w.change(func(r *model.Reply) { r.History, r.Steps = p.sentTurns, append(r.Steps, model.Step{Model: m.Name}) })
+	w.change(func(r *model.Reply) {
+		r.History = p.sentTurns
+		r.Steps = append(r.Steps, model.Step{Model: m.Name})
+	})
 	answer, err := endpoint.Complete(ctx, request, func(answer *chatmodel.Answer) {
 		w.change(func(r *model.Reply) {
 			step := r.LastStep()
-			w.turn.Content, step.Reasoning, step.EchoReasoning = answer.Text.String(), answer.Reasoning.String(), answer.EchoReasoning
+			w.turn.Content = answer.Text.String()
+			step.Reasoning = answer.Reasoning.String()
+			step.EchoReasoning = answer.EchoReasoning
 		})
 	})
-	if err == nil && isBlank(answer.Text.String()) && len(answer.Calls) == 0 && answer.Finish != "length" && answer.Finish != "content_filter" {
+	if err == nil && isBlank(answer.Text.String()) && len(answer.Calls) == 0 && answer.Finish != "length" &&
+		answer.Finish != "content_filter" {
 		err = errEmpty
 	}
 	w.change(func(r *model.Reply) {
 		if answer.Accepted {
 			used := usageOf(m, answer)
-			r.LastStep().Usage, w.unbooked = used.Usage, append(w.unbooked, used)
+			r.LastStep().Usage = used.Usage
+			w.unsavedUsage = append(w.unsavedUsage, used)
 		}
 		if err != nil && !answer.Started() {
 			r.Steps = r.Steps[:len(r.Steps)-1]
@@ -145,8 +168,15 @@ func (w *writer) ask(ctx context.Context, m *model.AIModel, p *prompt) (*chatmod
 // usageOf is one request, with the tokens that the endpoint reported, or with unknown ones.
 func usageOf(m *model.AIModel, answer *chatmodel.Answer) model.DailyUsage {
 	used := model.Usage{Requests: 1, UnknownRequests: 1}
-	if u := answer.Usage; u != nil {
-		used = model.Usage{Requests: 1, InputTokens: u.Input, OutputTokens: u.Output, TotalTokens: u.Input + u.Output, Cost: m.Cost(u.Input, u.Output)}
+	u := answer.Usage
+	if u != nil {
+		used = model.Usage{
+			Requests:     1,
+			InputTokens:  u.Input,
+			OutputTokens: u.Output,
+			TotalTokens:  u.Input + u.Output,
+			Cost:         m.Cost(u.Input, u.Output),
+		}
 	}
 	return model.DailyUsage{Model: m.Model, Day: model.Now().Day(), Usage: used}
 }

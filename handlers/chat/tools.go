@@ -36,8 +36,12 @@ func (s *Service) openTools(ctx context.Context, person *op.Caller, server strin
 		return box, nil
 	}
 	caller := *person
-	caller.Scopes = slices.DeleteFunc(slices.Clone(model.Editor.Scopes()), func(scope model.Scope) bool { return !person.Scopes.Allow(scope) })
-	if box.server, err = s.catalog.Trial(ctx, &caller, server, false); err != nil {
+	caller.Scopes = slices.DeleteFunc(
+		slices.Clone(model.Editor.Scopes()),
+		func(scope model.Scope) bool { return !person.Scopes.Allow(scope) },
+	)
+	box.server, err = s.catalog.Trial(ctx, &caller, server, false)
+	if err != nil {
 		return nil, err
 	}
 	for _, info := range box.server.Infos() {
@@ -47,13 +51,24 @@ func (s *Service) openTools(ctx context.Context, person *op.Caller, server strin
 		}
 		schema := info.Schema.JSON()
 		if info.Confirm { // The person's approval takes its place.
-			schema = wire.WithMember(schema, "properties", wire.WithMember(wire.Member(schema, "properties"), "confirm", nil))
+			schema = wire.WithMember(
+				schema,
+				"properties",
+				wire.WithMember(wire.Member(schema, "properties"), "confirm", nil),
+			)
 		}
 		offer := chatmodel.NewTool(info.Name, info.Description, schema)
-		box.offered, box.byFunction[offer.Function.Name] = append(box.offered, offer), tool
+		box.offered = append(box.offered, offer)
+		box.byFunction[offer.Function.Name] = tool
 	}
 	if len(box.offered) > chatmodel.MaxTools {
-		return nil, model.Errorf(model.InvalidInput, "chat.chat_too_many_tools", "the server has %d tools, and a model takes at most %d; choose a smaller one", len(box.offered), chatmodel.MaxTools)
+		return nil, model.Errorf(
+			model.InvalidInput,
+			"chat.too_many_tools",
+			"the server has %d tools, and a model takes at most %d; choose a smaller one",
+			len(box.offered),
+			chatmodel.MaxTools,
+		)
 	}
 	return box, nil
 }
@@ -70,10 +85,14 @@ func (b *toolbox) nameOf(function string) string {
 func (w *writer) useTools(ctx context.Context) (asking bool, err error) {
 	for use := w.turn.Reply.NextUse(); use != nil; use = w.turn.Reply.NextUse() {
 		mark := func(state model.UseState, result string) {
-			w.change(func(*model.Reply) { use.State, use.Result = state, result })
+			w.change(func(*model.Reply) {
+				use.State = state
+				use.Result = result
+			})
 		}
 		tool, found := w.tools.byFunction[chatmodel.FunctionName(use.Tool)]
-		switch arguments := jsontext.Value(use.Arguments); {
+		arguments := jsontext.Value(use.Arguments)
+		switch {
 		case !found:
 			mark(model.UseFailed, fmt.Sprintf("There is no tool %q.", use.Tool))
 		case !arguments.IsValid() || arguments.Kind() != '{':
@@ -82,13 +101,18 @@ func (w *writer) useTools(ctx context.Context) (asking bool, err error) {
 			mark(model.UseAsking, "")
 			return true, nil
 		default:
-			// Stored first, so that no call leaves no trace, and none is made after a stop on another node.
+			// Stored first, so that every call is on record and none is made after a stop on another node.
 			mark(model.UseRunning, "")
-			if err := cmp.Or(w.commit(model.ReplyWriting), ctx.Err()); err != nil {
+			err := w.commit(model.ReplyWriting)
+			if err == nil {
+				err = ctx.Err()
+			}
+			if err != nil {
 				mark(model.UseQueued, "")
 				return false, err
 			}
-			switch attempt := w.tools.server.Call(ctx, tool, arguments); attempt.Outcome {
+			attempt := w.tools.server.Call(ctx, tool, arguments)
+			switch attempt.Outcome {
 			case model.OutcomeOK:
 				mark(model.UseDone, resultText(attempt.Result))
 			case model.Cancelled: // Nobody knows whether it ran.
@@ -113,7 +137,11 @@ func resultText(result jsontext.Value) string {
 		} `json:"content"`
 	}
 	var parts []string
-	_ = json.Unmarshal(result, &parsed, jsontext.AllowInvalidUTF8(true)) // A result of another shape is passed on whole.
+	_ = json.Unmarshal(
+		result,
+		&parsed,
+		jsontext.AllowInvalidUTF8(true),
+	) // A result of another shape is passed on whole.
 	for _, item := range parsed.Content {
 		if item.Type == "text" {
 			parts = append(parts, item.Text)
@@ -125,7 +153,8 @@ func resultText(result jsontext.Value) string {
 	if len(parts) == 0 {
 		text = strings.ToValidUTF8(string(result), "\uFFFD")
 	}
-	if head := model.Head(text, maxResult); len(head) < len(text) {
+	head := model.Head(text, maxResult)
+	if len(head) < len(text) {
 		return head + fmt.Sprintf("\n(Cut at %d characters. Ask for less.)", maxResult)
 	}
 	return text

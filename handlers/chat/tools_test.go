@@ -23,7 +23,7 @@ var (
 
 func (f *fixture) order(server, content string) model.Turn {
 	f.t.Helper()
-	return apptest.Do(f.App, chat.Reply{SessionRef: f.chat, Content: content, Manner: chat.Manner{Server: server}}).Turn
+	return apptest.Do(f.App, chat.Reply{SessionRef: f.chat, Content: content, ReplyOptions: chat.ReplyOptions{Server: server}}).Turn
 }
 
 func (f *fixture) decision(turn model.Turn, approve bool) chat.Decide {
@@ -34,7 +34,8 @@ func (f *fixture) decision(turn model.Turn, approve bool) chat.Decide {
 
 func (f *fixture) wantMemories(want int) {
 	f.t.Helper()
-	if got := apptest.Do(f.App, agent.ListMemories{}).Total; got != want {
+	got := apptest.Do(f.App, agent.ListMemories{}).Total
+	if got != want {
 		f.t.Errorf("there are %d memories, want %d", got, want)
 	}
 }
@@ -58,7 +59,8 @@ func TestAWriteWaitsForAPersonOnAnyNode(t *testing.T) {
 	if len(sent) != 5 || sent[1].Content != "Looking." || sent[1].Reasoning != "hm" || sent[2].CallID != "call_0" || !strings.Contains(sent[4].Content, `"ok":true`) {
 		t.Errorf("the model was sent %+v", sent)
 	}
-	if trail := fmt.Sprint(apptest.Do(f.App, system.ListAudit{})); !strings.Contains(trail, "web_add_memory approved") {
+	trail := fmt.Sprint(apptest.Do(f.App, system.ListAudit{}))
+	if !strings.Contains(trail, "web_add_memory approved") {
 		t.Errorf("the audit trail is %s", trail)
 	}
 	// The call log is written in batches, and each look at it is logged too.
@@ -131,7 +133,8 @@ func TestAModelGetsAnEditorsEnabledToolsAndAKeyCannotReply(t *testing.T) {
 	for _, tool := range f.Last().Tools {
 		names = append(names, tool.Function.Name)
 	}
-	if got := strings.Join(names, " "); got != "chat_get_transcript chat_get_message web_add_memory web_update_memory" || strings.Contains(f.Last().Body, `"confirm"`) {
+	got := strings.Join(names, " ")
+	if got != "chat_get_transcript chat_get_message web_add_memory web_update_memory" || strings.Contains(f.Last().Body, `"confirm"`) {
 		t.Errorf("the model was offered %s", got)
 	}
 	text, _ := f.CallTool("all", "admin-key", "chat_decide",
@@ -152,10 +155,11 @@ services: [{name: orders, addresses: ["` + strings.TrimPrefix(f.App.URL, "http:/
 toolSpecs: [{name: health, annotations: {readOnlyHint: true}}]
 servers: [{uniqueKey: s, tools: [{toolName: health, routeRule: {url: /rnacos/health, method: GET, serviceName: orders}}]}]`)
 	f.Expect(modeltest.Calls(1, 1, "health", "{}"), modeltest.Says(1, 1, "Well."))
-	written, err := op.Do(t.Context(), command.Ops, f.Admin, chat.Reply{SessionRef: f.chat, Content: "How is it?", Manner: chat.Manner{Server: "s"}})
+	written, err := op.Do(t.Context(), command.Ops, f.Admin, chat.Reply{SessionRef: f.chat, Content: "How is it?", ReplyOptions: chat.ReplyOptions{Server: "s"}})
 	apptest.Check(t, err)
 	f.want(written.Turn, model.ReplyDone, "Well.")
-	if got := written.Turn.Reply.Steps[0].Calls[0].Result; got != "success" {
+	got := written.Turn.Reply.Steps[0].Calls[0].Result
+	if got != "success" {
 		t.Errorf("the tool answered %q", got)
 	}
 }

@@ -42,17 +42,21 @@ func (GetTranscript) Spec() op.Spec {
 
 func (in GetTranscript) Run(ctx context.Context, s *Service, r *op.Request) (out Transcript, err error) {
 	err = r.Read(ctx, func(tx *db.Tx) error {
-		if out.Session, err = tx.Session(r.Namespace(), in.SessionID); err != nil {
+		out.Session, err = tx.Session(r.Namespace(), in.SessionID)
+		if err != nil {
 			return err
 		}
-		if out.Page, err = in.page(tx, &out.Session); err != nil {
+		out.Page, err = in.page(tx, &out.Session)
+		if err != nil {
 			return err
 		}
 		window := model.Window{Limit: turnsOnAPage + 1, Offset: (out.Page - 1) * turnsOnAPage}
-		if out.Turns, err = tx.Turns(&out.Session, model.MessageFilter{Window: window, WithSystem: true}); err != nil {
+		out.Turns, err = tx.Turns(&out.Session, model.MessageFilter{Window: window, WithSystem: true})
+		if err != nil {
 			return err
 		}
-		if out.Latest, err = tx.LatestReply(&out.Session); err != nil {
+		out.Latest, err = tx.LatestReply(&out.Session)
+		if err != nil {
 			return err
 		}
 		models, err := tx.ActiveModels(r.Namespace(), model.PurposeChat)
@@ -61,15 +65,16 @@ func (in GetTranscript) Run(ctx context.Context, s *Service, r *op.Request) (out
 		}
 		return err
 	})
-	if out.HasOlder = len(out.Turns) > turnsOnAPage; out.HasOlder {
+	out.HasOlder = len(out.Turns) > turnsOnAPage
+	if out.HasOlder {
 		out.Turns = out.Turns[1:]
 	}
-	s.freshen(&out.Latest)
+	s.refresh(&out.Latest)
 	for i := range out.Turns {
 		if out.Turns[i].ID == out.Latest.ID {
 			out.Turns[i] = out.Latest
 		} else {
-			s.freshen(&out.Turns[i])
+			s.refresh(&out.Turns[i])
 		}
 	}
 	return out, err
@@ -93,7 +98,12 @@ type GetTurn struct {
 }
 
 func (GetTurn) Spec() op.Spec {
-	return op.Spec{Name: "chat_get_message", Scope: model.WebRead, Effect: op.Reads, Description: "Get one message, or follow a reply as it is written."}
+	return op.Spec{
+		Name:        "chat_get_message",
+		Scope:       model.WebRead,
+		Effect:      op.Reads,
+		Description: "Get one message, or follow a reply as it is written.",
+	}
 }
 
 func (in GetTurn) Run(ctx context.Context, s *Service, r *op.Request) (Written, error) {

@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +21,7 @@ import (
 // cutShort is a reply's meta until it is done, so that it is marked whatever ends it.
 var cutShort = jsontext.Value(`{"cut_short":true}`)
 
-// writer carries one reply on, until it ends or must ask a person.
+// writer writes one reply in the background, until it ends or must ask a person.
 type writer struct {
 	*Service
 	namespace string
@@ -30,22 +29,30 @@ type writer struct {
 	tools     *toolbox
 	cancel    context.CancelCauseFunc
 
-	// changing guards what follows. Only the goroutine in work changes turn, and so may read it freely.
-	changing sync.Mutex
-	turn     model.Turn
-	changed  chan struct{}
-	// unbooked is usage that the next store commits, together with the text that it paid for.
-	unbooked []model.DailyUsage
+	// mu guards what follows. Only the goroutine in work changes turn, and so may read it freely.
+	mu      sync.Mutex
+	turn    model.Turn
+	changed chan struct{}
+	// unsavedUsage is usage that the next store commits, together with the text that it paid for.
+	unsavedUsage []model.DailyUsage
 
-	storing sync.Mutex
+	commitMu sync.Mutex
 }
 
 // launch starts a writer on a turn that is stored as being written.
-func (s *Service) launch(ctx context.Context, r *op.Request, sessionID string, turn model.Turn, tools *toolbox, detach bool) (Written, error) {
+func (s *Service) launch(
+	ctx context.Context,
+	r *op.Request,
+	sessionID string,
+	turn model.Turn,
+	tools *toolbox,
+	detach bool,
+) (Written, error) {
 	ref := agent.MessageRef{MessageID: turn.ID, SessionRef: agent.SessionRef{SessionID: sessionID}}
 	w := &writer{Service: s, namespace: r.Namespace(), ref: ref, tools: tools, turn: turn, changed: make(chan struct{})}
 	life, cancel := context.WithCancelCause(s.life)
-	w.cancel, turn = cancel, w.snapshot()
+	w.cancel = cancel
+	turn = w.snapshot()
 	s.mu.Lock()
 	if s.life.Err() == nil {
 		s.writers.Store(turn.ID, w)
@@ -62,15 +69,17 @@ func (s *Service) launch(ctx context.Context, r *op.Request, sessionID string, t
 func (w *writer) run(ctx context.Context) {
 	var heartbeat sync.WaitGroup
 	heartbeat.Go(func() { w.storeRegularly(ctx) })
-	state, err := w.workSafely(ctx)
-	switch cause := context.Cause(ctx); {
+	state, err := w.workRecovering(ctx)
+	cause := context.Cause(ctx)
+	switch {
 	case state == model.ReplyDone:
 	case errors.Is(cause, errShutDown):
 		state = model.ReplyInterrupted
 	case cause != nil:
 		state = model.ReplyStopped
 	case err != nil:
-		if state = model.ReplyFailed; model.CodeOf(err) == model.InternalError {
+		state = model.ReplyFailed
+		if model.CodeOf(err) == model.InternalError {
 			w.log.Error("a reply failed", "cause", err)
 		}
 		w.noteFailure("", op.Coded(err))
@@ -81,13 +90,15 @@ func (w *writer) run(ctx context.Context) {
 		w.log.Error("a reply could not be stored", "cause", err)
 	}
 	w.writers.CompareAndDelete(w.ref.MessageID, w)
-	w.change(func(*model.Reply) {})
+	w.change(func(*model.Reply) {}) // Wakes those who watch.
 }
 
-// workSafely does what the guard does for a call: a fault in one reply must not end the gateway.
-func (w *writer) workSafely(ctx context.Context) (_ model.ReplyState, err error) {
+// workRecovering turns a panic into an error, so that a fault in one reply does not end the gateway.
+func (w *writer) workRecovering(ctx context.Context) (_ model.ReplyState, err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		cause := recover()
+		if cause != nil {
+			// Never shown: it is logged, and the reply says that an internal error ended it.
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
@@ -107,10 +118,10 @@ func (w *writer) storeRegularly(ctx context.Context) {
 	}
 }
 
-// change runs fn, which may alter anything that changing guards, and wakes those who watch.
+// change runs fn, which may alter anything that mu guards, and wakes those who watch.
 func (w *writer) change(fn func(*model.Reply)) {
-	w.changing.Lock()
-	defer w.changing.Unlock()
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	fn(w.turn.Reply)
 	w.turn.Reply.Version++
 	close(w.changed)
@@ -123,26 +134,29 @@ func (w *writer) noteFailure(modelName string, err error) {
 }
 
 func (w *writer) nextChange() <-chan struct{} {
-	w.changing.Lock()
-	defer w.changing.Unlock()
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	return w.changed
 }
 
 func (w *writer) snapshot() model.Turn {
-	w.changing.Lock()
-	defer w.changing.Unlock()
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	return model.Turn{Message: w.turn.Message, Reply: w.turn.Reply.Clone()}
 }
 
 // commit stores the reply in a state, and its usage in the same transaction. It cancels the writer
 // if the reply has been stopped or deleted meanwhile.
 func (w *writer) commit(state model.ReplyState) error {
-	w.storing.Lock()
-	defer w.storing.Unlock()
-	w.changing.Lock()
-	content, reply, usage := w.turn.Content, w.turn.Reply.Clone(), slices.Clone(w.unbooked)
-	w.changing.Unlock()
-	reply.State, reply.AliveAt = state, model.Now()
+	w.commitMu.Lock()
+	defer w.commitMu.Unlock()
+	w.mu.Lock()
+	content := w.turn.Content
+	reply := w.turn.Reply.Clone()
+	usage := slices.Clone(w.unsavedUsage)
+	w.mu.Unlock()
+	reply.State = state
+	reply.AliveAt = model.Now()
 
 	err := w.store.Write(context.Background(), func(tx *db.Tx) error {
 		for _, used := range usage {
@@ -153,10 +167,13 @@ func (w *writer) commit(state model.ReplyState) error {
 		session, stored, err := readTurn(tx, w.namespace, w.ref)
 		if err != nil && model.CodeOf(err) != model.NotFound {
 			return err
-		} else if reply.Stopping = !stored.Is(model.ReplyWriting); reply.Stopping {
+		}
+		if !stored.Is(model.ReplyWriting) {
+			reply.Stopping = true
 			return nil
 		}
-		if reply.Stopping = stored.Reply.Stopping; reply.Stopping && state == model.ReplyAsking {
+		reply.Stopping = stored.Reply.Stopping
+		if reply.Stopping && state == model.ReplyAsking {
 			reply.State = model.ReplyStopped
 		}
 		stored.Reply = reply
@@ -168,9 +185,9 @@ func (w *writer) commit(state model.ReplyState) error {
 	if reply.Stopping {
 		w.cancel(errStopped)
 	}
-	w.changing.Lock()
-	defer w.changing.Unlock()
-	w.unbooked = w.unbooked[len(usage):]
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.unsavedUsage = w.unsavedUsage[len(usage):]
 	return nil
 }
 
@@ -186,11 +203,15 @@ func storeTurn(tx *db.Tx, session *model.Session, turn *model.Turn, content stri
 				return err
 			}
 		}
-		turn.Meta, turn.Reply.Replaces = nil, nil
+		turn.Meta = nil
+		turn.Reply.Replaces = nil
 	}
 	if !done && content == turn.Content {
 		return tx.SaveReply(session, turn)
 	}
 	turn.Content = content
-	return cmp.Or(tx.UpdateMessage(session, &turn.Message), tx.SaveReply(session, turn))
+	if err := tx.UpdateMessage(session, &turn.Message); err != nil {
+		return err
+	}
+	return tx.SaveReply(session, turn)
 }

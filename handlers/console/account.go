@@ -19,13 +19,13 @@ func (v *visit) askToSignIn() error {
 	return v.redirect("/sign-in?next=" + url.QueryEscape(web.Here(v.ctx)))
 }
 
-// client is the peer's address. Forwarding headers are not believed: a guesser can write them.
+// client is the peer's address. Forwarding headers are ignored, since someone guessing passwords can forge them.
 func (v *visit) client() string {
 	host, _, _ := net.SplitHostPort(v.r.RemoteAddr)
 	return host
 }
 
-// passwordRepeated catches a slip of the finger, which in a hidden field would lock its owner out.
+// passwordRepeated catches a typing mistake in a new password, which would lock its owner out.
 func (v *visit) passwordRepeated(f *web.Form) bool {
 	if v.r.PostForm.Get("password") == v.r.PostForm.Get("repeat") {
 		return true
@@ -41,7 +41,8 @@ func setUp(v *visit) error {
 	v.asVisitor()
 	f := web.FormOf(account.SetUp{Name: "admin"})
 	if v.passwordRepeated(f) {
-		if out, ok := submit(v, f, account.SetUp{Token: v.query("token")}); ok {
+		out, ok := submit(v, f, account.SetUp{Token: v.query("token")})
+		if ok {
 			v.remember(tokenKey, out.Token)
 			return v.done("/welcome", "account.welcome", "Name", out.User.Name)
 		}
@@ -56,7 +57,8 @@ func signIn(v *visit) error {
 	}
 	v.asVisitor()
 	f := web.FormOf(nil)
-	if out, ok := submit(v, f, account.SignIn{Client: v.client()}); ok {
+	out, ok := submit(v, f, account.SignIn{Client: v.client()})
+	if ok {
 		v.remember(tokenKey, out.Token)
 		return v.redirect(next)
 	}
@@ -80,7 +82,8 @@ func changePassword(v *visit) error {
 	v.asVisitor()
 	f := web.FormOf(nil)
 	if v.passwordRepeated(f) {
-		if out, ok := submit(v, f, account.ChangePassword{Name: v.page.User.Name, Client: v.client()}); ok {
+		out, ok := submit(v, f, account.ChangePassword{Name: v.page.User.Name, Client: v.client()})
+		if ok {
 			v.remember(tokenKey, out.Token)
 			return v.done("/", "account.password_changed")
 		}

@@ -32,7 +32,8 @@ func recordBusyDays(app *apptest.App) {
 		call := shopCall(tools[tool], model.OutcomeOK, time.Duration(hour*float64(time.Hour)))
 		call.Micros = int64(8000 + random.ExpFloat64()*15000*float64(tool+1))
 		if random.IntN(60) <= 2*tool {
-			call.Outcome, call.Message = model.BackendError, "the API answered HTTP 503 Service Unavailable"
+			call.Outcome = model.BackendError
+			call.Message = "the API answered HTTP 503 Service Unavailable"
 		}
 		app.Calls.Record(call)
 	}
@@ -74,7 +75,8 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 	b.Inspect("overview-week", "/overview?_ns=public&period=7d")
 	b.Inspect("overview", "/overview")
 	b.Do(chromedp.SendKeys(chromedp.CSS(".chart-plot > svg"), kb.ArrowLeft))
-	if tip := b.Text(".chart-tip"); !strings.Contains(tip, "Succeeded") {
+	tip := b.Text(".chart-tip")
+	if !strings.Contains(tip, "Succeeded") {
 		t.Errorf("the chart's tip reads %q", tip)
 	}
 	b.Screenshot("overview-tip")
@@ -86,7 +88,9 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 	b.Do(chromedp.SendKeys(chromedp.CSS("#field-tool"), consoletest.Markup+kb.Enter))
 	b.Sees("Nothing matches", "Pause")
 	marked := shopCall(consoletest.Markup, model.BackendError, 0)
-	marked.Actor, marked.Message, marked.Result = consoletest.Markup, consoletest.Markup, consoletest.Markup
+	marked.Actor = consoletest.Markup
+	marked.Message = consoletest.Markup
+	marked.Result = consoletest.Markup
 	marked.Arguments = `{"query":"猫粮 <b>","limit":12345678901234567890}`
 	id := logCall(app, marked)
 	b.Sees(consoletest.Markup, "Export")
@@ -102,7 +106,8 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 	b.Submit("days", "14")
 	b.Sees("Saved the retention")
 	replayed := shopCall("web_search_knowledge", model.OutcomeOK, 0)
-	replayed.Server, replayed.Arguments = "nekobot", `{"query":"猫粮"}`
+	replayed.Server = "nekobot"
+	replayed.Arguments = `{"query":"猫粮"}`
 	b.Open(fmt.Sprint("/calls/", logCall(app, replayed)))
 	b.Follow(".page-header .primary")
 	if !consoletest.Run(b, chromedp.Evaluate[bool](`[...document.querySelectorAll("main .input")].some(field => field.value === "猫粮")`)) {
@@ -112,14 +117,16 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 	b.Sees("Busiest tools")
 
 	b.Open("/calls?until=2020-01-01T00:00:00Z")
-	if shown := consoletest.Run(b, chromedp.Evaluate[string](`document.querySelector("#field-until").value`)); shown != "2020-01-01T08:00" {
+	shown := consoletest.Run(b, chromedp.Evaluate[string](`document.querySelector("#field-until").value`))
+	if shown != "2020-01-01T08:00" {
 		t.Errorf("midnight UTC is shown in Shanghai as %s", shown)
 	}
 	b.Screenshot("calls-no-match")
 	b.Fill("outcome", "backend_error")
 	consoletest.Run(b, chromedp.Evaluate[bool](`(picker => (picker.value = "2099-01-01T08:00", picker.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector("#field-until"))`))
 	b.Sees("HTTP 503")
-	if path := b.Path(); !strings.Contains(path, "until=2099-01-01T00%3A00%3A00Z") {
+	path := b.Path()
+	if !strings.Contains(path, "until=2099-01-01T00%3A00%3A00Z") {
 		t.Errorf("the picker led to %s", path)
 	}
 
@@ -146,7 +153,8 @@ func TestBackupsInABrowser(t *testing.T) {
 	b.Click("[name=enabled][type=checkbox]")
 	b.Submit()
 	b.Sees("Saved the schedule", "The schedule is off")
-	if got := apptest.Do(app, system.GetBackups{}).Schedule; got != (model.BackupSchedule{EveryHours: 24, Keep: 3}) {
+	got := apptest.Do(app, system.GetBackups{}).Schedule
+	if got != (model.BackupSchedule{EveryHours: 24, Keep: 3}) {
 		t.Errorf("%+v", got)
 	}
 

@@ -16,8 +16,11 @@ func showBackups(v *visit) error {
 		return err
 	}
 	was := status.Schedule
-	f := web.FormOf(system.SetBackupSchedule{Enabled: &was.Enabled, EveryHours: &was.EveryHours, Keep: &was.Keep, Was: &was})
-	if _, ok := submit(v, f, system.SetBackupSchedule{}); ok {
+	f := web.FormOf(
+		system.SetBackupSchedule{Enabled: &was.Enabled, EveryHours: &was.EveryHours, Keep: &was.Keep, Was: &was},
+	)
+	_, ok := submit(v, f, system.SetBackupSchedule{})
+	if ok {
 		return v.done("/backups", "backups.schedule_saved")
 	}
 	files, paging := pageOf(v, status.Files)
@@ -25,7 +28,7 @@ func showBackups(v *visit) error {
 }
 
 func runBackup(v *visit) error {
-	// If one is already running, its progress is what was asked for.
+	// A backup that is already running is no error: the page shows its progress.
 	if _, err := do(v, system.RunBackup{Background: true}); err != nil && model.CodeOf(err) != model.Conflict {
 		return err
 	}
@@ -33,10 +36,16 @@ func runBackup(v *visit) error {
 }
 
 func downloadBackup(v *visit) error {
-	_, err := do(v, system.DownloadBackup{Name: v.param("name"), Send: func(name string, size int64, content io.Reader) {
-		v.w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
-		_, _ = io.Copy(v.attachment(name, "application/octet-stream"), content) // The browser sees too short a body.
-	}})
+	_, err := do(
+		v,
+		system.DownloadBackup{Name: v.param("name"), Send: func(name string, size int64, content io.Reader) {
+			v.w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
+			_, _ = io.Copy(
+				v.attachment(name, "application/octet-stream"),
+				content,
+			) // The browser sees too short a body.
+		}},
+	)
 	return err
 }
 
@@ -49,7 +58,8 @@ func deleteBackup(v *visit) error {
 		return model.Missing("backup", name)
 	}
 	f := web.FormOf(nil)
-	if deleted, ok := submit(v, f, system.DeleteBackup{Name: name}); ok {
+	deleted, ok := submit(v, f, system.DeleteBackup{Name: name})
+	if ok {
 		return v.done("/backups", "common.deleted", "Name", deleted.Name)
 	}
 	return v.render(web.DeleteBackupPage(f, name, len(status.Files)-1))

@@ -47,7 +47,8 @@ func TestFirstRunInABrowser(t *testing.T) {
 	b.Click("#language-menu summary")
 	b.Follow("#language-menu [value=zh-Hans]")
 	b.Sees("新建用户")
-	if scheme := consoletest.Run(b, chromedp.Evaluate[string]("getComputedStyle(document.body).colorScheme")); scheme != "dark" {
+	scheme := consoletest.Run(b, chromedp.Evaluate[string]("getComputedStyle(document.body).colorScheme"))
+	if scheme != "dark" {
 		t.Errorf("the colour scheme is %q", scheme)
 	}
 }
@@ -64,7 +65,8 @@ func TestUsersAndNamespacesInABrowser(t *testing.T) {
 	b.Sees("hould be up to 64 letters")
 	b.Screenshot("user-refused")
 	b.Submit("name", "builder", "password", consoletest.Password)
-	if role := apptest.Do(app, account.GetUser{Name: "builder"}).Role; role != model.Editor {
+	role := apptest.Do(app, account.GetUser{Name: "builder"}).Role
+	if role != model.Editor {
 		t.Errorf("the refused form lost its role, and made a %s", role)
 	}
 	b.Screenshot("user-created")
@@ -87,7 +89,8 @@ func TestUsersAndNamespacesInABrowser(t *testing.T) {
 	apptest.Do(app, registry.SaveNamespace{Name: "staging", Description: awkward})
 	b.Open("/namespaces/staging/edit")
 	b.Submit()
-	if got := apptest.Do(app, registry.ListNamespaces{}).Namespaces[1].Description; got != awkward {
+	got := apptest.Do(app, registry.ListNamespaces{}).Namespaces[1].Description
+	if got != awkward {
 		t.Errorf("saving an untouched form changed the text to %q", got)
 	}
 	b.Click("#namespace-menu summary")

@@ -39,7 +39,8 @@ func showCharacter(v *visit, found agent.CharacterResult) error {
 
 func createCharacter(v *visit) error {
 	f := web.FormOf(nil)
-	if saved, ok := saveRecord(v, f, agent.CreateCharacter{}); ok {
+	saved, ok := saveRecord(v, f, agent.CreateCharacter{})
+	if ok {
 		return v.done(web.Characters.At(saved.CharacterID), "common.created", "Name", saved.Name)
 	}
 	return v.render(web.CharacterFormPage(web.Characters.Creating(v.ctx), f))
@@ -48,7 +49,8 @@ func createCharacter(v *visit) error {
 func editCharacter(v *visit, found agent.CharacterResult) error {
 	card := found.Character
 	f := recordForm(card, "rules", "tags")
-	if _, ok := saveRecord(v, f, agent.UpdateCharacter{CharacterRef: characterInPath(v)}); ok {
+	_, ok := saveRecord(v, f, agent.UpdateCharacter{CharacterRef: characterInPath(v)})
+	if ok {
 		return v.done(web.Characters.At(card.ID), "common.saved", "Name", f.Get("name"))
 	}
 	return v.render(web.CharacterFormPage(web.Characters.Editing(card.ID, card.Name), f))
@@ -73,7 +75,8 @@ func sendPortrait(v *visit) error {
 }
 
 func changePortrait(v *visit, found agent.CharacterResult) error {
-	card, f := found.Character, web.FormOf(nil)
+	card := found.Character
+	f := web.FormOf(nil)
 	if v.r.Method == http.MethodPost && v.accept(f, storePortrait(v)) {
 		return v.done(web.Characters.At(card.ID), "common.saved", "Name", card.Name)
 	}

@@ -15,12 +15,22 @@ func (v *visit) chatRef() agent.SessionRef { return agent.SessionRef{SessionID: 
 
 func listChats(v *visit) error {
 	p := web.Chats{Archived: v.query("archived") != ""}
-	list, err := do(v, agent.ListSessions{CharacterID: v.query("character"), Tag: v.query("tag"), Archived: &p.Archived, Paging: v.recordsWanted()})
+	list, err := do(
+		v,
+		agent.ListSessions{
+			CharacterID: v.query("character"),
+			Tag:         v.query("tag"),
+			Archived:    &p.Archived,
+			Paging:      v.recordsWanted(),
+		},
+	)
 	if err != nil {
 		return err
 	}
-	p.Sessions, p.Paging = list.Sessions, v.paging(list.Total)
-	if text := v.searchText(); text != "" && p.Paging.Offset == 0 {
+	p.Sessions = list.Sessions
+	p.Paging = v.paging(list.Total)
+	text := v.searchText()
+	if text != "" && p.Paging.Offset == 0 {
 		found, err := do(v, agent.SearchMessages{Search: agent.Search{Query: text, TopK: pageSize}})
 		if err != nil {
 			return err
@@ -51,7 +61,8 @@ func createChat(v *visit) error {
 		return err
 	}
 	f := web.FormOf(input)
-	if saved, ok := submit(v, f, input); ok {
+	saved, ok := submit(v, f, input)
+	if ok {
 		return v.redirect(web.Path("/chats", saved.SessionID))
 	}
 	return v.render(web.NewChatPage(f, characters))
@@ -68,7 +79,8 @@ func editChat(v *visit, found agent.SessionResult) error {
 		return err
 	}
 	f := recordForm(session, "tags")
-	if _, ok := saveRecord(v, f, agent.UpdateSession{SessionRef: v.chatRef()}); ok {
+	_, ok := saveRecord(v, f, agent.UpdateSession{SessionRef: v.chatRef()})
+	if ok {
 		return v.done(web.Path("/chats", session.ID), "common.saved", "Name", f.Get("name"))
 	}
 	return v.render(web.EditChatPage(f, session, characters))
@@ -86,7 +98,8 @@ func archiveChat(archived bool, done web.Msg) func(*visit) error {
 
 func deleteChat(v *visit, found agent.SessionResult) error {
 	f := web.FormOf(nil)
-	if _, ok := submit(v, f, agent.DeleteSession{SessionRef: v.chatRef()}); ok {
+	_, ok := submit(v, f, agent.DeleteSession{SessionRef: v.chatRef()})
+	if ok {
 		return v.done("/chats", "common.deleted", "Name", found.Session.Name)
 	}
 	return v.render(web.DeleteChatPage(f, found.Session.Session))

@@ -22,7 +22,9 @@ func sendInChat(b *consoletest.Browser, text string) {
 }
 
 func TestAConversationAndAnAgentTurnInTheBrowser(t *testing.T) {
-	endpoint, app, release := modeltest.Start(t), apptest.Start(t), make(chan struct{})
+	endpoint := modeltest.Start(t)
+	app := apptest.Start(t)
+	release := make(chan struct{})
 	addChatModel(app, endpoint, "tabby-large", modeltest.Key, 10)
 	card := apptest.Do(app, agent.CreateCharacter{Name: "Mimi", CardFields: agent.CardFields{
 		Description: new("A lighthouse keeper's cat."), FirstMessage: new("*stretches* You are late. 你迟到了。"),
@@ -59,7 +61,8 @@ func TestAConversationAndAnAgentTurnInTheBrowser(t *testing.T) {
 	b.Screenshot("chat-stopped")
 	b.Click("#regenerate")
 	b.Sees("The end.", "1,300 tokens in")
-	if text := b.Text("#chat"); strings.Contains(text, "Once upon") {
+	text := b.Text("#chat")
+	if strings.Contains(text, "Once upon") {
 		t.Errorf("the old reply is still there:\n%s", text)
 	}
 
@@ -75,12 +78,14 @@ func TestAConversationAndAnAgentTurnInTheBrowser(t *testing.T) {
 	before := apptest.Do(app, agent.ListMemories{}).Total
 	b.Click("[name=approve][value=true]")
 	b.Sees("Noted: no tuna.", "1,800 tokens in, 55 out")
-	if after := apptest.Do(app, agent.ListMemories{}).Total; before != 1 || after != 2 {
+	after := apptest.Do(app, agent.ListMemories{}).Total
+	if before != 1 || after != 2 {
 		t.Errorf("there were %d memories before the approval, and %d after", before, after)
 	}
 
 	used := apptest.Do(app, agent.GetTokenUsage{}).Total
-	if got := fmt.Sprintf("%d %d %d %d %.6f", used.InputTokens, used.OutputTokens, used.Requests, used.UnknownRequests, used.Cost); got != "4300 97 6 1 0.009376" {
+	got := fmt.Sprintf("%d %d %d %d %.6f", used.InputTokens, used.OutputTokens, used.Requests, used.UnknownRequests, used.Cost)
+	if got != "4300 97 6 1 0.009376" {
 		t.Errorf("the usage is %s", got)
 	}
 	b.Inspect("chats", "/chats")
@@ -91,7 +96,8 @@ func TestAConversationAndAnAgentTurnInTheBrowser(t *testing.T) {
 
 func TestChatsAndModelsAreMadeChangedAndDeletedInTheBrowser(t *testing.T) {
 	const markup = consoletest.Markup
-	endpoint, app := modeltest.Start(t), apptest.Start(t)
+	endpoint := modeltest.Start(t)
+	app := apptest.Start(t)
 	b := consoletest.NewBrowser(t, app)
 	b.SignIn(consoletest.AddUser(app, "ada", model.Administrator))
 	b.Inspect("models-empty", "/models")
@@ -131,7 +137,8 @@ func TestChatsAndModelsAreMadeChangedAndDeletedInTheBrowser(t *testing.T) {
 		return apptest.Do(app, agent.GetSession{SessionRef: session}), apptest.Do(app, agent.ListModels{}).Models
 	}
 	chatBefore, modelsBefore := stored()
-	modelPath, messagePath := "/models/"+modelsBefore[0].ID, chatPath+"/messages/"+message.MessageID
+	modelPath := "/models/" + modelsBefore[0].ID
+	messagePath := chatPath + "/messages/" + message.MessageID
 	for name, path := range map[string]string{"chat-edit": chatPath, "message-edit": messagePath, "model-edit": modelPath} {
 		b.Inspect(name, path+"/edit")
 		b.Submit()
@@ -139,7 +146,8 @@ func TestChatsAndModelsAreMadeChangedAndDeletedInTheBrowser(t *testing.T) {
 			t.Errorf("%s was refused:\n%s", path, b.Text("main"))
 		}
 	}
-	if chatAfter, modelsAfter := stored(); !reflect.DeepEqual(chatAfter, chatBefore) || !reflect.DeepEqual(modelsAfter, modelsBefore) {
+	chatAfter, modelsAfter := stored()
+	if !reflect.DeepEqual(chatAfter, chatBefore) || !reflect.DeepEqual(modelsAfter, modelsBefore) {
 		t.Errorf("saved untouched:\n%+v\n%+v\nbecame\n%+v\n%+v", chatBefore, modelsBefore, chatAfter, modelsAfter)
 	}
 
@@ -154,7 +162,8 @@ func TestChatsAndModelsAreMadeChangedAndDeletedInTheBrowser(t *testing.T) {
 		b.Screenshot("delete-" + edit[2])
 		b.Submit()
 	}
-	if left := apptest.Do(app, agent.GetHoldings{}); left != (model.Holdings{Models: 1}) {
+	left := apptest.Do(app, agent.GetHoldings{})
+	if left != (model.Holdings{Models: 1}) {
 		t.Errorf("left: %+v", left)
 	}
 }

@@ -30,8 +30,11 @@ func awaitReply(app *apptest.App, session agent.SessionRef) model.Turn {
 }
 
 func TestChatWorksWithoutScriptAndLosesNoMessage(t *testing.T) {
-	endpoint, app, release := modeltest.Start(t), apptest.Start(t), make(chan struct{})
-	admin, session := consoletest.As(t, app, model.Administrator), apptest.Do(app, agent.CreateSession{}).SessionRef
+	endpoint := modeltest.Start(t)
+	app := apptest.Start(t)
+	release := make(chan struct{})
+	admin := consoletest.As(t, app, model.Administrator)
+	session := apptest.Do(app, agent.CreateSession{}).SessionRef
 	path := "/chats/" + session.SessionID
 	admin.Post(path+"/reply", "content", "Anyone there?").LeadsTo(path)
 	admin.Get(path).Want(http.StatusOK, "Anyone there?", "No chat model is enabled", `href="/models/new"`).Lacks("Ask for a reply")
@@ -55,7 +58,8 @@ func TestChatWorksWithoutScriptAndLosesNoMessage(t *testing.T) {
 
 func TestATranscriptIsPagedAndASearchLeadsIntoIt(t *testing.T) {
 	app := apptest.Start(t)
-	editor, session := consoletest.As(t, app, model.Editor), apptest.Do(app, agent.CreateSession{Name: "Diary"}).SessionRef
+	editor := consoletest.As(t, app, model.Editor)
+	session := apptest.Do(app, agent.CreateSession{Name: "Diary"}).SessionRef
 	first := apptest.Do(app, agent.SendMessage{SessionRef: session, Content: "The tuna is hidden"})
 	for i := range 50 {
 		apptest.Do(app, agent.SendMessage{SessionRef: session, Content: fmt.Sprintf("day %02d", i)})
@@ -74,7 +78,8 @@ func TestATranscriptIsPagedAndASearchLeadsIntoIt(t *testing.T) {
 }
 
 func TestATypedKeyIsNeverSentBack(t *testing.T) {
-	endpoint, app := modeltest.Start(t), apptest.Start(t)
+	endpoint := modeltest.Start(t)
+	app := apptest.Start(t)
 	admin := consoletest.As(t, app, model.Administrator)
 	admin.Post("/models/new", "base_url", endpoint.URL, "api_key", modeltest.Key, "model", "", "probe", "list").
 		Want(http.StatusOK, "tabby-large", "Enter it again").Lacks(modeltest.Key)

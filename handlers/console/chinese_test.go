@@ -76,9 +76,12 @@ func TestCommonMistakesAreExplainedInChinese(t *testing.T) {
 		{"中仍有", "/namespaces/team/delete"},
 		{"不能小于", "/backups", "keep", "0"},
 	} {
-		want, path, fields := mistake[0], mistake[1], mistake[2:]
+		want := mistake[0]
+		path := mistake[1]
+		fields := mistake[2:]
 		var got string
-		if found := shown.FindStringSubmatch(admin.Post(path, fields...).Body); found != nil {
+		found := shown.FindStringSubmatch(admin.Post(path, fields...).Body)
+		if found != nil {
 			got = html.UnescapeString(found[1])
 		}
 		if !strings.Contains(got, want) {

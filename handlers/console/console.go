@@ -1,4 +1,4 @@
-// Package console is the browser's door. A handler decodes a form, runs an operation and renders
+// Package console serves the browser console. A handler decodes a form, runs an operation and renders
 // a component of package web; it holds no rule of its own. docs/console-pages.md shows how to add a page.
 package console
 
@@ -52,11 +52,14 @@ func New(config Config) *Console {
 		cookies: newCookieStore(config), origins: http.NewCrossOriginProtection(),
 	}
 	// Behind a proxy that rewrites Host, a form's Origin would otherwise look foreign.
-	if public, err := url.Parse(config.Site.URL()); err == nil {
+	public, err := url.Parse(config.Site.URL())
+	if err == nil {
 		_ = c.origins.AddTrustedOrigin(public.Scheme + "://" + public.Host) // Site has checked the URL.
 	}
 	for _, route := range routes {
-		c.router.Handle(route.Path, c.serve(route)).Methods(slices.Clone(route.Methods)...) // It writes to its argument.
+		c.router.Handle(route.Path, c.serve(route)).
+			Methods(slices.Clone(route.Methods)...)
+		// It writes to its argument.
 	}
 	c.router.NotFoundHandler = c.serve(Route{Scope: Anyone, handle: func(v *visit) error {
 		return model.Errorf(model.NotFound, "console.no_page", "there is no page at %s", v.r.URL.Path)
@@ -96,17 +99,22 @@ func (c *Console) serve(route Route) http.Handler {
 	})
 }
 
-// follow admits the visitor to a route, and runs it.
+// follow checks that the user may use a route, reads the form, and runs the handler.
 func (v *visit) follow(route Route) error {
 	if err := v.identify(); err != nil {
 		return err
 	}
-	switch user := v.page.User; {
+	user := v.page.User
+	switch {
 	case route.Scope == Anyone:
 	case user == nil:
 		return v.askToSignIn()
-	case !admits(route.Scope, user):
-		return model.Errorf(model.PermissionDenied, "console.role", "your role does not allow this; ask an administrator")
+	case !allows(route.Scope, user):
+		return model.Errorf(
+			model.PermissionDenied,
+			"console.role",
+			"your role does not allow this; ask an administrator",
+		)
 	}
 	if err := v.readForm(route); err != nil {
 		return err

@@ -17,7 +17,8 @@ import (
 
 func TestEveryRouteRefusesStrangersAndLesserRoles(t *testing.T) {
 	app := apptest.Start(t)
-	stranger, variable := consoletest.NewClient(t, app), regexp.MustCompile(`\{[^}]*\}`)
+	stranger := consoletest.NewClient(t, app)
+	variable := regexp.MustCompile(`\{[^}]*\}`)
 	clients := map[model.Role]*consoletest.Client{}
 	for _, role := range model.Roles {
 		clients[role] = consoletest.As(t, app, role)
@@ -44,7 +45,8 @@ func TestEveryRouteRefusesStrangersAndLesserRoles(t *testing.T) {
 					client.Send(method, path, "").Want(http.StatusForbidden, onlyWithBody(method, "your role does not allow this"))
 				} else if method == http.MethodGet {
 					// HEAD, so that a page which streams can end.
-					if status := client.Send(http.MethodHead, path, "").Status; status == http.StatusForbidden || status >= 500 {
+					status := client.Send(http.MethodHead, path, "").Status
+					if status == http.StatusForbidden || status >= 500 {
 						t.Errorf("%s gives %s a %d", path, role, status)
 					}
 				}
@@ -62,7 +64,8 @@ func onlyWithBody(method, text string) string {
 
 func TestACopiedCookieDiesWithItsSignIn(t *testing.T) {
 	app := apptest.Start(t)
-	owner, copied := consoletest.As(t, app, model.Viewer), consoletest.NewClient(t, app)
+	owner := consoletest.As(t, app, model.Viewer)
+	copied := consoletest.NewClient(t, app)
 	copied.Cookie = owner.Cookie
 	copied.Get("/servers").Want(http.StatusOK).Lacks(`href="/users"`)
 

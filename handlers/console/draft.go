@@ -27,7 +27,7 @@ func listDraft(v *visit, s shownServer) error {
 }
 
 // specVersions lists the versions of an HTTP tool's spec, the latest first. After a rollback, an
-// entry may hold the last trace of a deleted one.
+// entry may hold the only copy of a spec that has been deleted.
 func specVersions(v *visit, entry *model.Binding) ([]model.ToolSpec, error) {
 	detail, err := do(v, registry.GetToolSpec{SpecRef: registry.SpecRef{Group: entry.ToolGroup, Name: entry.ToolName}})
 	if model.CodeOf(err) == model.NotFound && entry.Spec != nil {
@@ -66,8 +66,10 @@ func addBuiltin(v *visit, s shownServer) error {
 func bindUpstream(v *visit, s shownServer) error {
 	in := registry.SetServerTool{ServerEdit: s.edit(), Binding: model.Binding{Upstream: v.query("name")}}
 	var choices []string
-	if entry := s.Entry(registry.EntryName(&in.Binding)); entry != nil {
-		in.Binding, choices = *entry, []string{entry.Upstream}
+	entry := s.Entry(registry.EntryName(&in.Binding))
+	if entry != nil {
+		in.Binding = *entry
+		choices = []string{entry.Upstream}
 	} else {
 		list, err := do(v, registry.ListUpstreams{Limit: 1000})
 		if err != nil {
@@ -96,11 +98,13 @@ func bindUpstream(v *visit, s shownServer) error {
 }
 
 func removeEntry(v *visit, s shownServer) error {
-	name, f := v.query("entry"), s.form(nil)
+	name := v.query("entry")
+	f := s.form(nil)
 	if s.Entry(name) == nil {
 		return model.Missing("draft entry", name)
 	}
-	if _, ok := submit(v, f, registry.RemoveServerTool{ServerEdit: s.edit(), Tool: name}); ok {
+	_, ok := submit(v, f, registry.RemoveServerTool{ServerEdit: s.edit(), Tool: name})
+	if ok {
 		return v.done(s.path("tools"), "draft.removed", "Name", name)
 	}
 	return v.render(web.RemoveEntryPage(s.key(), name, f))

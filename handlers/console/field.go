@@ -53,7 +53,8 @@ func (value fieldValue) asJSON(target reflect.Type) (jsontext.Value, error) {
 	if target.Kind() == reflect.String {
 		return json.Marshal(last)
 	}
-	if last = strings.TrimSpace(last); last != "" && readsText(target) {
+	last = strings.TrimSpace(last)
+	if last != "" && readsText(target) {
 		return json.Marshal(last)
 	}
 	if last == "" {
@@ -61,10 +62,11 @@ func (value fieldValue) asJSON(target reflect.Type) (jsontext.Value, error) {
 	}
 	literal := jsontext.Value(last)
 	// A browser's number control also sends .5 and 07, which JSON does not allow.
-	if number, err := strconv.ParseFloat(last, 64); err == nil && !literal.IsValid() {
+	number, err := strconv.ParseFloat(last, 64)
+	if err == nil && !literal.IsValid() {
 		return json.Marshal(number)
 	}
-	err := literal.Compact(jsontext.AllowDuplicateNames(false))
+	err = literal.Compact(jsontext.AllowDuplicateNames(false))
 	return literal, err
 }
 
@@ -74,7 +76,8 @@ func (value fieldValue) items() (items []string) {
 		return value.texts
 	}
 	for line := range strings.Lines(strings.Join(value.texts, "\n")) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			items = append(items, line)
 		}
 	}
@@ -93,7 +96,8 @@ func findField(at reflect.Value, path []string) reflect.Value {
 		}
 		return findField(at.Elem(), path)
 	case reflect.Slice:
-		if row, err := strconv.Atoi(path[0]); err == nil && row >= 0 && row < maxRows {
+		row, err := strconv.Atoi(path[0])
+		if err == nil && row >= 0 && row < maxRows {
 			for at.Len() <= row {
 				at.Set(reflect.Append(at, reflect.Zero(at.Type().Elem())))
 			}
@@ -101,7 +105,8 @@ func findField(at reflect.Value, path []string) reflect.Value {
 		}
 	case reflect.Struct:
 		for _, field := range reflect.VisibleFields(at.Type()) {
-			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name == path[0] && name != "-" && name != "" {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if name == path[0] && name != "-" && name != "" {
 				found, _ := at.FieldByIndexErr(field.Index) // Behind a nil embedded pointer there is no field.
 				return findField(found, path[1:])
 			}

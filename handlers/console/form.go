@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"net/http"
@@ -32,8 +31,14 @@ func (v *visit) readForm(route Route) error {
 
 func formError(err error) error {
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return model.Errorf(model.InvalidInput, "console.form_too_large", "the form is larger than the limit of %g MiB", float64(tooLarge.Limit)/(1<<20))
-	} else if err != nil && !errors.Is(err, http.ErrNotMultipart) {
+		return model.Errorf(
+			model.InvalidInput,
+			"console.form_too_large",
+			"the form is larger than the limit of %g MiB",
+			float64(tooLarge.Limit)/(1<<20),
+		)
+	}
+	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return model.Errorf(model.InvalidInput, "console.form_unreadable", "the form cannot be read: %v", err)
 	}
 	return nil
@@ -56,7 +61,8 @@ func submit[S, Out any, In op.Input[S, Out]](v *visit, f *web.Form, input In) (o
 	return output, v.accept(f, err)
 }
 
-// seen puts the present state on a form that is Guarded("seen"), and returns the one that a posted form started from.
+// seen guards against a stale edit. It puts the record's current digest in the form's Guarded("seen")
+// field, and returns the digest that the posted form was opened with.
 func (v *visit) seen(f *web.Form, now op.Seen) op.Seen {
 	f.Values.Set("seen", string(now))
 	return op.Seen(v.r.PostForm.Get("seen"))
@@ -71,7 +77,11 @@ func (v *visit) decode(f *web.Form, input any) bool {
 	for _, name := range slices.Sorted(maps.Keys(v.r.PostForm)) {
 		value := typed(v.r.PostForm[name], f.Values[name])
 		f.Values[name] = value.texts
-		failure = cmp.Or(failure, setField(input, name, value))
+		// Go on after a refusal, so that the form comes back with all that was typed.
+		err := setField(input, name, value)
+		if failure == nil {
+			failure = err
+		}
 	}
 	return v.accept(f, failure)
 }

@@ -65,7 +65,8 @@ func TestNumbersAreReadAsABrowserSendsThem(t *testing.T) {
 	}
 	for _, text := range []string{"NaN", "Inf", "1,5"} {
 		f := web.FormOf(nil)
-		if _, ok := decoded(f, url.Values{"price": {text}}); ok || f.Error.Message != "price → should be a number" {
+		_, ok := decoded(f, url.Values{"price": {text}})
+		if ok || f.Error.Message != "price → should be a number" {
 			t.Errorf("%s gave %v", text, f.Error)
 		}
 	}
@@ -74,11 +75,13 @@ func TestNumbersAreReadAsABrowserSendsThem(t *testing.T) {
 func TestAnUntouchedFormChangesNothing(t *testing.T) {
 	for _, text := range []string{"a\nb", "a\r\nb\rc\n", "\n lead", "nul\x00", "逗号，comma, "} {
 		stored := sample{Text: text, Rules: []string{text, " padded "}, Count: new(0), Schema: jsontext.Value(`{"z":1e3,"a":{}}`)}
-		f, posted := web.FormOf(stored), url.Values{}
+		f := web.FormOf(stored)
+		posted := url.Values{}
 		for _, name := range []string{"text", "rules", "count", "schema"} {
 			posted.Set(name, strings.ReplaceAll(browserText.Replace(f.Get(name)), "\n", "\r\n"))
 		}
-		if got, ok := decoded(f, posted); !ok || !reflect.DeepEqual(got, stored) {
+		got, ok := decoded(f, posted)
+		if !ok || !reflect.DeepEqual(got, stored) {
 			t.Errorf("got  %#v\nwant %#v", got, stored)
 		}
 	}

@@ -28,7 +28,8 @@ func TestFromSetUpToAFirstCallInABrowser(t *testing.T) {
 	b.Fill("name", consoletest.Markup)
 	b.Click("#first-client button")
 	b.Sees("claude mcp add", "Waiting for your client")
-	if text, failed := app.CallTool("nekobot", b.Text("#secret code"), tool, ""); failed {
+	text, failed := app.CallTool("nekobot", b.Text("#secret code"), tool, "")
+	if failed {
 		t.Errorf("the new key's call gave %s", text)
 	}
 	b.Sees("It works: "+consoletest.Markup+" called "+tool, "Succeeded")
@@ -38,7 +39,8 @@ func TestFromSetUpToAFirstCallInABrowser(t *testing.T) {
 }
 
 func TestMakingAndPublishingAnHTTPToolInABrowser(t *testing.T) {
-	app, api := apptest.Start(t), echoAPI(t)
+	app := apptest.Start(t)
+	api := echoAPI(t)
 	b := consoletest.NewBrowser(t, app)
 	b.SignIn(consoletest.AddUser(app, "admin", model.Administrator))
 	b.Inspect("server-new", "/servers/new")
@@ -83,14 +85,16 @@ func TestMakingAndPublishingAnHTTPToolInABrowser(t *testing.T) {
 	b.Inspect("key-new", "/servers/shop/keys/new")
 	b.Submit("name", "ci")
 	b.Screenshot("key-created")
-	if text, failed := app.CallTool("shop", b.Text("#secret code"), "add_note", `{"id":7,"text":"Fragile"}`); failed ||
+	text, failed := app.CallTool("shop", b.Text("#secret code"), "add_note", `{"id":7,"text":"Fragile"}`)
+	if failed ||
 		text != `{"request":"POST /orders/7/notes","authorized":true,"body":"{\"text\":\"Fragile\"}"}` {
 		t.Errorf("the published tool answered %s", text)
 	}
 }
 
 func TestPassingOnAnUpstreamInABrowser(t *testing.T) {
-	app, other := apptest.Start(t), apptest.Start(t)
+	app := apptest.Start(t)
+	other := apptest.Start(t)
 	applyShop(other, echoAPI(t))
 	b := consoletest.NewBrowser(t, app)
 	b.SignIn(consoletest.AddUser(app, "admin", model.Administrator))
@@ -107,7 +111,8 @@ func TestPassingOnAnUpstreamInABrowser(t *testing.T) {
 	before := apptest.Do(app, nekobot).Server.Revision
 	b.Follow(`a[href$="/upstream?name=shop"]`)
 	b.Submit()
-	if after := apptest.Do(app, nekobot); after.Server.Revision != before || len(after.Draft[1].Exclude) != 2 {
+	after := apptest.Do(app, nekobot)
+	if after.Server.Revision != before || len(after.Draft[1].Exclude) != 2 {
 		t.Errorf("an untouched form made revision %d of %d, and %+v", after.Server.Revision, before, after.Draft[1])
 	}
 	b.Open("/playground?server=nekobot&tool=shop_add_note&draft=1")
@@ -132,7 +137,8 @@ func TestEditingAndDeletingInABrowser(t *testing.T) {
 		b.Inspect(name, path)
 		b.Follow("main .form .primary")
 		b.Do(chromedp.WaitVisible(chromedp.CSS(`.alert[data-tone="good"]`)))
-		if after := storedShop(app); after != before {
+		after := storedShop(app)
+		if after != before {
 			t.Fatalf("saving %s untouched changed\n%s\ninto\n%s", path, before, after)
 		}
 	}
@@ -165,7 +171,8 @@ func TestEditingAndDeletingInABrowser(t *testing.T) {
 	b.Open("/servers/shop/switches?q=add")
 	b.Click("#enabled-add_note")
 	b.Do(chromedp.WaitVisible(chromedp.CSS(`#enabled-add_note[aria-checked="false"]`)))
-	if text, _ := app.CallTool("shop", "shop-key", "add_note", `{"id":1}`); !strings.Contains(text, "tool_disabled") {
+	text, _ := app.CallTool("shop", "shop-key", "add_note", `{"id":1}`)
+	if !strings.Contains(text, "tool_disabled") {
 		t.Errorf("a disabled tool answered %s", text)
 	}
 	b.Open(forms["key-edit"])

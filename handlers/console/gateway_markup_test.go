@@ -20,7 +20,8 @@ const typedInto = `[...document.querySelectorAll("main form[method=post] :is(inp
 // Each form has a field that refuses markup, so it comes back with all that was typed, passwords aside.
 // The fields that store markup are followed to the pages that show it in TestEditingAndDeletingInABrowser.
 func TestMarkupInEveryGatewayFieldStaysText(t *testing.T) {
-	app, api := apptest.Start(t), echoAPI(t)
+	app := apptest.Start(t)
+	api := echoAPI(t)
 	applyShop(app, api)
 	apptest.Do(app, registry.SaveUpstream{UpstreamDefinition: model.UpstreamDefinition{
 		Name: "self", Endpoint: model.Endpoint{URL: app.URL + "/rnacos/mcp/shop/shop-key"},

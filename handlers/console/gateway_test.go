@@ -96,13 +96,15 @@ func TestAnEditOverANewerChangeIsStopped(t *testing.T) {
 	}
 	admin.Post("/tool-specs/edit?name=add_note", "ifVersion", "2", "description", "mine").Want(http.StatusConflict, "changed by someone else", "\nmine<")
 	admin.Post("/tool-specs/new", "name", "add_note").Want(http.StatusConflict, "already has a tool spec")
-	if after := storedShop(app); after != before {
+	after := storedShop(app)
+	if after != before {
 		t.Errorf("refused edits changed\n%s\ninto\n%s", before, after)
 	}
 }
 
 func TestARouteKeepsWhatWasNotPostedAndNeverShowsItsSecrets(t *testing.T) {
-	app, api := apptest.Start(t), echoAPI(t)
+	app := apptest.Start(t)
+	api := echoAPI(t)
 	applyShop(app, api)
 	editor := consoletest.As(t, app, model.Editor)
 	const route = "/servers/shop/route?name=add_note"
@@ -111,7 +113,8 @@ func TestARouteKeepsWhatWasNotPostedAndNeverShowsItsSecrets(t *testing.T) {
 	editor.Post(route, append(headers, "headers.1.name", "X-Tenant")...).Want(http.StatusUnprocessableEntity, `id="field-headers.1.name-note">is already taken`)
 	editor.Post(route, "places.0.argument", "tags", "places.0.in", "path").Want(http.StatusUnprocessableEntity, `id="field-places.0.in-note">goes in the path`)
 	editor.Post(route, append(headers, "routeRule.timeout", "9s")...).LeadsTo("/servers/shop/tools")
-	if rule := apptest.Do(app, registry.GetServer{ServerRef: shop}).Draft[0].RouteRule; rule.OAuth == nil || rule.ContentType == "" || len(rule.AdditionHeaders) != 1 {
+	rule := apptest.Do(app, registry.GetServer{ServerRef: shop}).Draft[0].RouteRule
+	if rule.OAuth == nil || rule.ContentType == "" || len(rule.AdditionHeaders) != 1 {
 		t.Errorf("the route became %+v", rule)
 	}
 	for _, path := range []string{route, "/servers/shop/tools", "/servers/shop/changes", "/servers/shop/releases/2"} {
@@ -125,10 +128,12 @@ func TestBlankFieldsLiftAKeysLimits(t *testing.T) {
 	app := apptest.Start(t)
 	applyShop(app, echoAPI(t))
 	key := func() model.Key { return apptest.Do(app, registry.ListKeys{ServerRef: shop}).Keys[0] }
-	admin, path := consoletest.As(t, app, model.Administrator), "/servers/shop/keys/"+key().ID+"/edit"
+	admin := consoletest.As(t, app, model.Administrator)
+	path := "/servers/shop/keys/" + key().ID + "/edit"
 	admin.Post(path, "scopes", "").Want(http.StatusUnprocessableEntity, `id="field-scopes-note"`)
 	admin.Post(path, "scopes", "", "scopes", "web.read", "tools", "", "expiresAt", "", "ratePerMinute", "").LeadsTo("/servers/shop/keys")
-	if got := key(); len(got.Scopes) != 1 || len(got.Tools) != 0 || got.ExpiresAt != 0 || got.RatePerMinute != 0 {
+	got := key()
+	if len(got.Scopes) != 1 || len(got.Tools) != 0 || got.ExpiresAt != 0 || got.RatePerMinute != 0 {
 		t.Errorf("the key became %+v", got)
 	}
 }
@@ -136,7 +141,8 @@ func TestBlankFieldsLiftAKeysLimits(t *testing.T) {
 func TestThePlaygroundGoesThroughTheGuard(t *testing.T) {
 	app := apptest.Start(t)
 	applyShop(app, echoAPI(t))
-	viewer, admin := consoletest.As(t, app, model.Viewer), consoletest.As(t, app, model.Administrator)
+	viewer := consoletest.As(t, app, model.Viewer)
+	admin := consoletest.As(t, app, model.Administrator)
 	const addNote = "/playground?server=shop&tool=add_note"
 	viewer.Post(addNote, "arg.id", "7").Want(http.StatusOK, "permission_denied").Lacks("Request sent")
 	admin.Post(addNote, "arg.id", "7", "arg.to.zip", "1.5").Want(http.StatusOK, `id="field-arg.to.zip-note">should be integer`).Lacks(`field-arg.to-note">should`)
@@ -165,7 +171,8 @@ func TestThePlaygroundReplaysALoggedCall(t *testing.T) {
 	replay := func(arguments string) consoletest.Reply {
 		app.CallTool("shop", "shop-key", "add_note", arguments)
 		for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-			if calls := apptest.Do(app, system.ListCalls{CallFilter: model.CallFilter{Tool: "add_note"}}).Calls; len(calls) > 0 && calls[0].ID > last {
+			calls := apptest.Do(app, system.ListCalls{CallFilter: model.CallFilter{Tool: "add_note"}}).Calls
+			if len(calls) > 0 && calls[0].ID > last {
 				last = calls[0].ID
 				break
 			}

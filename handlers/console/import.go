@@ -19,7 +19,8 @@ const progressInterval = 200 * time.Millisecond
 // importFiles keeps nothing between a preview and the import: the browser sends the files again.
 // So any node can answer, and a preview that is never confirmed costs no memory.
 func importFiles(v *visit) error {
-	f, input := web.FormOf(nil), imports.Import{}
+	f := web.FormOf(nil)
+	input := imports.Import{}
 	if v.r.Method != http.MethodPost {
 		return v.render(web.ImportPage(f, nil))
 	}
@@ -31,7 +32,8 @@ func importFiles(v *visit) error {
 		}
 	}
 	var err error
-	if input.Sources, err = v.readUpload(); v.accept(f, err) && v.decode(f, &input) {
+	input.Sources, err = v.readUpload()
+	if v.accept(f, err) && v.decode(f, &input) {
 		if v.fromScript() {
 			v.streamProgress(&input, run)
 			return web.ImportResult(f, report).Render(v.ctx, v.w)
@@ -61,7 +63,9 @@ func (v *visit) readUpload() (files []*imports.File, err error) {
 		if err != nil {
 			return nil, formError(err)
 		}
-		_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // FormName is empty, too, if this fails.
+		_, disposition, _ := mime.ParseMediaType(
+			part.Header.Get("Content-Disposition"),
+		) // FormName is empty, too, if this fails.
 		if name, isFile := disposition["filename"]; !isFile {
 			v.r.PostForm.Add(part.FormName(), string(content))
 		} else if name != "" {
@@ -87,7 +91,8 @@ func (v *visit) streamProgress(input *imports.Import, run func()) {
 		case <-finished:
 			return
 		case <-ticks:
-			if p := latest.Load(); p != nil {
+			p := latest.Load()
+			if p != nil {
 				fmt.Fprintf(v.w, "<!--%s %d %d-->", p.Stage, p.Done, p.Total)
 				_ = http.NewResponseController(v.w).Flush() // A browser that has gone cancels the run.
 			}

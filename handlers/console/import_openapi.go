@@ -27,11 +27,13 @@ type openAPIForm struct {
 }
 
 func chooseOpenAPI(v *visit) error {
-	f, input := web.FormOf(nil), imports.InspectOpenAPI{}
+	f := web.FormOf(nil)
+	input := imports.InspectOpenAPI{}
 	if !v.decode(f, &input) {
 		return v.render(web.ChooseOpenAPIPage(f))
 	}
-	if file, header, err := v.r.FormFile("file"); err == nil {
+	file, header, err := v.r.FormFile("file")
+	if err == nil {
 		defer file.Close()
 		content, err := io.ReadAll(file)
 		if err != nil {
@@ -44,20 +46,26 @@ func chooseOpenAPI(v *visit) error {
 		return v.render(web.ChooseOpenAPIPage(f))
 	}
 	next := openAPIForm{Name: outline.File.Name, Source: outline.File.URL, Document: pack(outline.Content)}
-	if next.Server = v.query("server"); next.Server == "" {
+	next.Server = v.query("server")
+	if next.Server == "" {
 		next.Server = outline.Server
 	}
 	return v.render(web.OpenAPIOptionsPage(web.FormOf(next), &outline, nil))
 }
 
 func importOpenAPI(v *visit) error {
-	f, posted := web.FormOf(nil), openAPIForm{}
+	f := web.FormOf(nil)
+	posted := openAPIForm{}
 	if !v.decode(f, &posted) {
 		return f.Error
 	}
 	content, err := unpack(posted.Document)
 	if err != nil {
-		return model.Errorf(model.InvalidInput, "console.document_lost", "the form has lost its document; choose it again")
+		return model.Errorf(
+			model.InvalidInput,
+			"console.document_lost",
+			"the form has lost its document; choose it again",
+		)
 	}
 	file := imports.InMemory(posted.Name, content)
 	file.URL = posted.Source
@@ -67,7 +75,11 @@ func importOpenAPI(v *visit) error {
 	}
 	var report *imports.Report
 	if v.accept(f, posted.complete(outline.Schemes)) {
-		if result, err := do(v, imports.Import{Sources: []*imports.File{file}, DryRun: posted.DryRun, Options: posted.Options}); v.accept(f, err) {
+		result, err := do(
+			v,
+			imports.Import{Sources: []*imports.File{file}, DryRun: posted.DryRun, Options: posted.Options},
+		)
+		if v.accept(f, err) {
 			report = &result
 		}
 	}

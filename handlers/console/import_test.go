@@ -20,7 +20,8 @@ import (
 const importedCard = `{"name":"领航员","first_mes":"Ahoy","odd":1,"character_book":{"entries":[{"keys":["fog"],"content":"Horn"}]}}`
 
 func TestImportInABrowser(t *testing.T) {
-	app, dir := apptest.Start(t), t.TempDir()
+	app := apptest.Start(t)
+	dir := t.TempDir()
 	b := consoletest.NewBrowser(t, app)
 	choose := func(pairs ...string) {
 		var paths []string
@@ -65,7 +66,8 @@ func TestDownloadingCardsAndLorebooks(t *testing.T) {
 	changes := apptest.Do(app, imports.Import{Files: []imports.Upload{{Name: "a.json", Text: importedCard}}}).Changes
 	viewer := consoletest.As(t, app, model.Viewer)
 	reply := viewer.Get("/characters/"+changes[0].ID+"/export").Want(http.StatusOK, `"odd": 1`)
-	if got := reply.Header.Get("Content-Disposition"); got != "attachment; filename*=utf-8''%E9%A2%86%E8%88%AA%E5%91%98.json" {
+	got := reply.Header.Get("Content-Disposition")
+	if got != "attachment; filename*=utf-8''%E9%A2%86%E8%88%AA%E5%91%98.json" {
 		t.Errorf("the download is %s", got)
 	}
 	viewer.Get("/characters/"+changes[0].ID+"/export?format=png").Want(http.StatusOK, "\x89PNG", "tEXtchara")

@@ -18,7 +18,10 @@ func listKeys(v *visit, s shownServer) error {
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(list.Keys, func(a, b model.Key) int { return cmp.Compare(min(a.RevokedAt, 1), min(b.RevokedAt, 1)) })
+	slices.SortStableFunc(
+		list.Keys,
+		func(a, b model.Key) int { return cmp.Compare(min(a.RevokedAt, 1), min(b.RevokedAt, 1)) },
+	)
 	keys, paging := pageOf(v, list.Keys)
 	return v.render(web.KeysPage(s.ServerDetail, keys, paging))
 }
@@ -30,7 +33,8 @@ func createKey(v *visit, s shownServer) error {
 		return err
 	}
 	f := web.FormOf(registry.KeyDefinition{Scopes: usualScopes(s)})
-	if out, ok := submit(v, f, registry.CreateKey{ServerRef: s.ref()}); ok {
+	out, ok := submit(v, f, registry.CreateKey{ServerRef: s.ref()})
+	if ok {
 		connection.Secret = out.Secret
 		return v.render(web.KeyCreatedPage(out.Key.Name, connection))
 	}
@@ -68,10 +72,15 @@ func editKey(v *visit, s shownServer, key model.Key) error {
 	f.Values.Set("expiresAt", strings.TrimSuffix(f.Get("expiresAt"), "T00:00:00Z"))
 	in := registry.UpdateKey{KeyRef: registry.KeyRef{Server: s.key(), Key: key.ID}}
 	if v.decode(f, &in) {
-		// To the operation, what is absent stays; on a form, what is blank is cleared.
-		in.Scopes, in.Tools = append(model.Scopes{}, in.Scopes...), append(model.Globs{}, in.Tools...)
-		in.NeverExpires, in.RatePerMinute = in.ExpiresAt == nil, cmp.Or(in.RatePerMinute, new(0))
-		if slices.Equal(slices.Sorted(slices.Values(in.Scopes)), slices.Compact(slices.Sorted(slices.Values(key.Scopes)))) {
+		// The operation keeps a field that is absent, so a field left blank is sent as an explicit empty value.
+		in.Scopes = append(model.Scopes{}, in.Scopes...)
+		in.Tools = append(model.Globs{}, in.Tools...)
+		in.NeverExpires = in.ExpiresAt == nil
+		in.RatePerMinute = cmp.Or(in.RatePerMinute, new(0))
+		if slices.Equal(
+			slices.Sorted(slices.Values(in.Scopes)),
+			slices.Compact(slices.Sorted(slices.Values(key.Scopes))),
+		) {
 			in.Scopes = nil // Check boxes have an order of their own.
 		}
 		if _, err := do(v, in); v.accept(f, err) {
@@ -83,7 +92,8 @@ func editKey(v *visit, s shownServer, key model.Key) error {
 
 func revokeKey(v *visit, s shownServer, key model.Key) error {
 	f := web.FormOf(nil)
-	if _, ok := submit(v, f, registry.RevokeKey{KeyRef: registry.KeyRef{Server: s.key(), Key: key.ID}}); ok {
+	_, ok := submit(v, f, registry.RevokeKey{KeyRef: registry.KeyRef{Server: s.key(), Key: key.ID}})
+	if ok {
 		return v.done(s.path("keys"), "keys.was_revoked", "Name", key.Name)
 	}
 	return v.render(web.RevokeKeyPage(s.key(), key, f))
@@ -110,8 +120,12 @@ func connectionTo(v *visit, uniqueKey string) (web.Connection, *registry.Trial, 
 		return c, nil, err
 	}
 	for _, info := range trial.Infos() {
-		if tool, _ := trial.Tool(info.Name); info.ReadOnly() && !tool.Disabled && (info.Scope == model.WebRead || info.Scope == model.ToolsCall) &&
-			!slices.ContainsFunc(schemaform.Of(info.Schema.JSON()), func(f schemaform.Field) bool { return f.Required }) {
+		tool, _ := trial.Tool(info.Name)
+		if info.ReadOnly() && !tool.Disabled && (info.Scope == model.WebRead || info.Scope == model.ToolsCall) &&
+			!slices.ContainsFunc(
+				schemaform.Of(info.Schema.JSON()),
+				func(f schemaform.Field) bool { return f.Required },
+			) {
 			c.Sample = info.Name
 			break
 		}

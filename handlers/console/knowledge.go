@@ -38,7 +38,8 @@ func listDocuments(v *visit) error {
 func showDocument(v *visit, document model.Document) error {
 	offset, _ := strconv.Atoi(v.query("at")) // Nonsense is the start.
 	start := len(model.Head(document.Content, offset))
-	parts, at := web.MarkdownParts(document.Content), 0
+	parts := web.MarkdownParts(document.Content)
+	at := 0
 	var passage string
 	if v.query("page") != "" {
 		at = min(v.window().Offset/pageSize, len(parts)-1)
@@ -56,7 +57,8 @@ func showDocument(v *visit, document model.Document) error {
 
 func createDocument(v *visit) error {
 	f := web.FormOf(nil)
-	if saved, ok := saveRecord(v, f, agent.AddKnowledge{}); ok {
+	saved, ok := saveRecord(v, f, agent.AddKnowledge{})
+	if ok {
 		return v.done(web.Knowledge.At(saved.DocID), "common.created", "Name", saved.Title)
 	}
 	return v.render(web.DocumentFormPage(web.Knowledge.Creating(v.ctx), f))
@@ -64,12 +66,19 @@ func createDocument(v *visit) error {
 
 func editDocument(v *visit, document model.Document) error {
 	f := recordForm(document, "tags")
-	if _, ok := saveRecord(v, f, agent.UpdateKnowledge{DocumentRef: documentInPath(v)}); ok {
+	_, ok := saveRecord(v, f, agent.UpdateKnowledge{DocumentRef: documentInPath(v)})
+	if ok {
 		return v.done(web.Knowledge.At(document.ID), "common.saved", "Name", f.Get("title"))
 	}
 	return v.render(web.DocumentFormPage(web.Knowledge.Editing(document.ID, document.Title), f))
 }
 
 func deleteDocument(v *visit, document model.Document) error {
-	return deleteRecord(v, agent.DeleteKnowledge{DocumentRef: documentInPath(v)}, document.Title, web.T(v.ctx, "knowledge.loss"), web.Knowledge.Path)
+	return deleteRecord(
+		v,
+		agent.DeleteKnowledge{DocumentRef: documentInPath(v)},
+		document.Title,
+		web.T(v.ctx, "knowledge.loss"),
+		web.Knowledge.Path,
+	)
 }

@@ -17,7 +17,11 @@ const (
 
 // window is the page of a list that the URL asks for.
 func (v *visit) window() model.Window {
-	number, _ := strconv.ParseInt(v.query("page"), 10, 24) // Nonsense is the first page, and too much the last possible.
+	number, _ := strconv.ParseInt(
+		v.query("page"),
+		10,
+		24,
+	) // Nonsense is the first page, and too much the last possible.
 	return model.Window{Limit: pageSize, Offset: (max(int(number), 1) - 1) * pageSize}
 }
 
@@ -41,5 +45,8 @@ func searched[T any](v *visit, all []T, text func(T) string) []T {
 	if wanted == "" {
 		return all
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !strings.Contains(strings.ToLower(text(item)), wanted) })
+	return slices.DeleteFunc(
+		slices.Clone(all),
+		func(item T) bool { return !strings.Contains(strings.ToLower(text(item)), wanted) },
+	)
 }

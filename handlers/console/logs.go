@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"net/http"
 	"strconv"
 
@@ -17,11 +16,16 @@ const maxServerChoices = 100
 // readLogFilter lays the URL's query over an input by its JSON names. A period such as 24h stands for a since.
 func (v *visit) readLogFilter(input any, period *model.Period) (err error) {
 	for _, name := range append([]string{"before", "after"}, web.LogFilterNames...) {
-		if text := v.query(name); text != "" {
-			err = cmp.Or(err, setField(input, name, fieldValue{texts: []string{text}}))
+		text := v.query(name)
+		if text != "" {
+			fieldErr := setField(input, name, fieldValue{texts: []string{text}})
+			if err == nil {
+				err = fieldErr
+			}
 		}
 	}
-	if span, ok := web.CallSpans.Named(v.query("period")); ok {
+	span, ok := web.CallSpans.Named(v.query("period"))
+	if ok {
 		period.Since = max(period.Since, model.Now().Add(-span.Length))
 	}
 	return err
@@ -39,21 +43,25 @@ func (v *visit) serverChoices() ([]web.Choice, error) {
 // logView is what both logs show around their rows. It is nil when the request has been answered.
 func (v *visit) logView(newest int64, around model.Neighbours, refusal error) (view *web.LogView, err error) {
 	view = &web.LogView{Neighbours: around, Newest: newest, Seen: newest}
-	if seen, err := strconv.ParseInt(v.query("seen"), 10, 64); err == nil && v.fromScript() {
-		// A log that is followed stays in its namespace, without taking other tabs there.
+	seen, parseErr := strconv.ParseInt(v.query("seen"), 10, 64)
+	if parseErr == nil && v.fromScript() {
+		// A live log polls in its own namespace, which must not become the one that other tabs are in.
 		v.sessionChanged = false
-		if view.Seen = seen; seen == newest && refusal == nil {
+		view.Seen = seen
+		if seen == newest && refusal == nil {
 			v.w.WriteHeader(http.StatusNoContent)
 			return nil, nil
 		}
 	}
 	v.page.Query.Del("seen")
-	if view.Filter = (&web.Form{Values: v.page.Query}); model.CodeOf(refusal) == model.InvalidInput {
+	view.Filter = &web.Form{Values: v.page.Query}
+	if model.CodeOf(refusal) == model.InvalidInput {
 		v.accept(view.Filter, refusal)
 	} else if refusal != nil {
 		return nil, refusal
 	}
-	if view.Servers, err = v.serverChoices(); err != nil {
+	view.Servers, err = v.serverChoices()
+	if err != nil {
 		return nil, err
 	}
 	return view, nil
@@ -112,9 +120,10 @@ func editCallRetention(v *visit) error {
 	if err != nil {
 		return err
 	}
-	f, in := web.FormOf(system.SetCallRetention{Retention: retention, Was: &retention}), system.SetCallRetention{}
+	f := web.FormOf(system.SetCallRetention{Retention: retention, Was: &retention})
+	in := system.SetCallRetention{}
 	if v.decode(f, &in) {
-		// To the operation, a zero is a limit that was left out.
+		// The operation would take a zero for a limit that was left out, so it is refused here.
 		switch {
 		case in.Days == 0:
 			err = model.Invalid("days", "console.at_least_one", "should be at least 1")

@@ -72,9 +72,12 @@ func withTextCells(cells []string, texts ...string) []string {
 }
 
 func (e logExport[T]) send(v *visit) error {
-	format, write, contentType := v.query("format"), e.writeCSV, "text/csv; charset=utf-8"
+	format := v.query("format")
+	write := e.writeCSV
+	contentType := "text/csv; charset=utf-8"
 	if format == "jsonl" {
-		write, contentType = e.writeJSONL, "application/jsonl; charset=utf-8"
+		write = e.writeJSONL
+		contentType = "application/jsonl; charset=utf-8"
 	} else if format != "csv" {
 		return model.Invalid("format", "console.export_format", "should be csv or jsonl")
 	}

@@ -51,7 +51,8 @@ func TestTheCallLogIsFilteredAndPagedByItsURL(t *testing.T) {
 
 	viewer.Send(http.MethodGet, fmt.Sprintf("/calls?server=shop&live=1&seen=%d", old+60), "", "HX-Request", "true").Want(http.StatusNoContent)
 	fresh := viewer.Send(http.MethodGet, fmt.Sprintf("/calls?server=shop&live=1&seen=%d", old+58), "", "HX-Request", "true").Want(http.StatusOK)
-	if count := strings.Count(fresh.Body, `class="fresh"`); count != 2 {
+	count := strings.Count(fresh.Body, `class="fresh"`)
+	if count != 2 {
 		t.Errorf("%d rows are marked as new, want 2", count)
 	}
 }
@@ -61,10 +62,12 @@ func TestEachRoleSeesOnlyItsPartOfTheActivity(t *testing.T) {
 	apptest.Do(app, registry.SaveNamespace{Name: "team"})
 	elsewhere := shopCall("private_tool", model.OutcomeOK, 0)
 	elsewhere.Namespace = "team"
-	hidden, id := logCall(app, elsewhere), logCall(app, shopCall("a&b", model.OutcomeOK, 0))
+	hidden := logCall(app, elsewhere)
+	id := logCall(app, shopCall("a&b", model.OutcomeOK, 0))
 	replay := fmt.Sprintf("/playground?replay=%d&amp;server=shop&amp;tool=a%%26b", id)
 
-	viewer, editor := consoletest.As(t, app, model.Viewer), consoletest.As(t, app, model.Editor)
+	viewer := consoletest.As(t, app, model.Viewer)
+	editor := consoletest.As(t, app, model.Editor)
 	for _, path := range []string{"/overview", "/calls", fmt.Sprint("/calls/", id), "/audit", "/audit?actor=cli", "/audit?subject=editor", "/calls/export?format=csv"} {
 		viewer.Get(path).Want(http.StatusOK).Lacks("replay=", "/calls/retention", `href="/backups"`, "private_tool", "account_")
 	}
@@ -80,7 +83,8 @@ func TestEachRoleSeesOnlyItsPartOfTheActivity(t *testing.T) {
 	admin.Post("/calls/retention", "days", "0", "mib", "9").Want(http.StatusUnprocessableEntity, "at least 1")
 	admin.Post("/calls/retention", "days", "3", "mib", "9").LeadsTo("/calls")
 	admin.Post("/calls/retention", "days", "4", "mib", "9", "was", `{"days":30,"mib":512}`).Want(http.StatusConflict, "someone else")
-	if got := apptest.Do(app, system.GetCallRetention{}); got != (model.Retention{Days: 3, MiB: 9}) {
+	got := apptest.Do(app, system.GetCallRetention{})
+	if got != (model.Retention{Days: 3, MiB: 9}) {
 		t.Errorf("%+v", got)
 	}
 	admin.Get("/audit?actor=user:administrator&operation=registry_set_call_retention").Want(http.StatusOK, "Fields: days, mib").Lacks("registry_save_namespace")
@@ -88,12 +92,14 @@ func TestEachRoleSeesOnlyItsPartOfTheActivity(t *testing.T) {
 
 func TestExportsHoldEveryMatchAndNoFormula(t *testing.T) {
 	app := apptest.Start(t)
-	viewer, admin := consoletest.As(t, app, model.Viewer), consoletest.As(t, app, model.Administrator)
+	viewer := consoletest.As(t, app, model.Viewer)
+	admin := consoletest.As(t, app, model.Administrator)
 	for range 2500 {
 		app.Calls.Record(shopCall("search", model.OutcomeOK, 0))
 	}
 	awkward := shopCall("=1+1", model.UnknownTool, 0)
-	awkward.Message, awkward.Arguments = `没有这个工具, "查询"`, "a body"
+	awkward.Message = `没有这个工具, "查询"`
+	awkward.Arguments = "a body"
 	id := logCall(app, awkward)
 
 	reply := viewer.Get("/calls/export?format=csv&server=shop&before=5").Want(http.StatusOK, "\r\n").Lacks("a body")
@@ -104,14 +110,17 @@ func TestExportsHoldEveryMatchAndNoFormula(t *testing.T) {
 	if !marked || len(rows) != 2502 || !slices.Equal(rows[1], want) || rows[2501][0] != fmt.Sprint(id-2500) {
 		t.Errorf("byte order mark: %v; %d rows, starting %q", marked, len(rows), rows[1])
 	}
-	if name := reply.Header.Get("Content-Disposition"); !strings.HasPrefix(name, "attachment") || !strings.HasSuffix(name, ".csv") {
+	name := reply.Header.Get("Content-Disposition")
+	if !strings.HasPrefix(name, "attachment") || !strings.HasSuffix(name, ".csv") {
 		t.Error(name)
 	}
 
 	lines := slices.Collect(strings.Lines(viewer.Get("/calls/export?format=jsonl&server=shop").Body))
 	var first model.Call
 	apptest.Check(t, json.Unmarshal([]byte(lines[0]), &first))
-	if awkward.ID, awkward.Arguments = id, ""; len(lines) != 2501 || first != awkward {
+	awkward.ID = id
+	awkward.Arguments = ""
+	if len(lines) != 2501 || first != awkward {
 		t.Errorf("%d lines, starting %+v", len(lines), first)
 	}
 
@@ -133,7 +142,8 @@ func TestDownloadedBackupsAreWholeAndAudited(t *testing.T) {
 		}
 	}
 	admin.Post("/backups/..%2Fsecret.key/download").Want(http.StatusNotFound)
-	if trail := apptest.Do(app, system.ListAudit{AuditFilter: model.AuditFilter{Operation: "registry_download_backup"}}); len(trail.Entries) != 2 {
+	trail := apptest.Do(app, system.ListAudit{AuditFilter: model.AuditFilter{Operation: "registry_download_backup"}})
+	if len(trail.Entries) != 2 {
 		t.Errorf("%+v", trail)
 	}
 	admin.Post("/backups", "enabled", "true", "everyHours", "6", "keep", "0").Want(http.StatusUnprocessableEntity, `aria-invalid="true"`, `value="6"`)

@@ -14,7 +14,12 @@ func getMemory(v *visit) (model.Memory, error) {
 }
 
 func listMemories(v *visit) error {
-	filter := agent.MemoryFilter{TargetID: v.query("target"), CharacterName: v.query("character"), MemType: v.query("type"), IncludeExpired: true}
+	filter := agent.MemoryFilter{
+		TargetID:       v.query("target"),
+		CharacterName:  v.query("character"),
+		MemType:        v.query("type"),
+		IncludeExpired: true,
+	}
 	if v.searchText() == "" {
 		list, err := do(v, agent.ListMemories{MemoryFilter: filter, Paging: v.recordsWanted()})
 		if err != nil {
@@ -22,7 +27,10 @@ func listMemories(v *visit) error {
 		}
 		return v.render(web.MemoriesPage(list.Memories, v.paging(list.Total), false))
 	}
-	found, err := do(v, agent.SearchMemories{Search: agent.Search{Query: v.query("q"), TopK: bestMatches}, MemoryFilter: filter})
+	found, err := do(
+		v,
+		agent.SearchMemories{Search: agent.Search{Query: v.query("q"), TopK: bestMatches}, MemoryFilter: filter},
+	)
 	if err != nil {
 		return err
 	}
@@ -36,9 +44,12 @@ func listMemories(v *visit) error {
 
 func createMemory(v *visit) error {
 	f := web.FormOf(agent.AddMemory{
-		TargetID: v.query("target"), CharacterName: v.query("character"), MemType: model.LongTerm, ExpireDays: new(7), Priority: "normal",
+		TargetID: v.query(
+			"target",
+		), CharacterName: v.query("character"), MemType: model.LongTerm, ExpireDays: new(7), Priority: "normal",
 	})
-	if _, ok := saveRecord(v, f, agent.AddMemory{}); ok {
+	_, ok := saveRecord(v, f, agent.AddMemory{})
+	if ok {
 		return v.done(web.Memories.Path, "common.created", "Name", f.Get("title"))
 	}
 	return v.render(web.MemoryFormPage(web.Memories.Creating(v.ctx), f))
@@ -47,14 +58,21 @@ func createMemory(v *visit) error {
 func editMemory(v *visit, memory model.Memory) error {
 	f := recordForm(memory)
 	f.Values.Set("mem_type", string(memory.Type))
-	if _, ok := saveRecord(v, f, agent.UpdateMemory{MemoryRef: memoryInPath(v)}); ok {
+	_, ok := saveRecord(v, f, agent.UpdateMemory{MemoryRef: memoryInPath(v)})
+	if ok {
 		return v.done(web.Memories.At(memory.ID), "common.saved", "Name", f.Get("title"))
 	}
 	return v.render(web.MemoryFormPage(web.Memories.Editing(memory.ID, memory.Title), f))
 }
 
 func deleteMemory(v *visit, memory model.Memory) error {
-	return deleteRecord(v, agent.DeleteMemory{MemoryRef: memoryInPath(v)}, memory.Title, web.T(v.ctx, "memories.loss"), web.Memories.Path)
+	return deleteRecord(
+		v,
+		agent.DeleteMemory{MemoryRef: memoryInPath(v)},
+		memory.Title,
+		web.T(v.ctx, "memories.loss"),
+		web.Memories.Path,
+	)
 }
 
 func showMemory(v *visit, memory model.Memory) error {

@@ -31,7 +31,8 @@ func createModel(v *visit) error {
 	m.MaxTokens = 0 // A reasoning model can spend any small limit before its first word.
 	for _, preset := range chatmodel.Presets {
 		if preset.Provider == v.query("preset") {
-			m.Provider, m.BaseURL = preset.Provider, preset.BaseURL
+			m.Provider = preset.Provider
+			m.BaseURL = preset.BaseURL
 		}
 	}
 	if v.r.PostForm.Get("name") == "" {
@@ -51,13 +52,15 @@ func editModel(v *visit, found agent.ModelResult) error {
 // saveModel takes the form's three buttons: list the endpoint's models, test the connection, and save.
 func saveModel(v *visit, p web.ModelForm, done web.Msg) error {
 	var err error
-	switch settings := (chat.Settings{ModelID: p.Saved.ID}); v.r.PostForm.Get("probe") {
+	settings := chat.Settings{ModelID: p.Saved.ID}
+	switch v.r.PostForm.Get("probe") {
 	case "list":
 		p.Listed, err = probeModel(v, p.Form, chat.ListEndpointModels{Settings: settings})
 	case "test":
 		p.Tested, err = probeModel(v, p.Form, chat.TestModel{Settings: settings})
 	default:
-		if _, ok := saveRecord(v, p.Form, agent.SaveModel{ModelID: p.Saved.ID}); ok {
+		_, ok := saveRecord(v, p.Form, agent.SaveModel{ModelID: p.Saved.ID})
+		if ok {
 			return v.done("/models", done, "Name", cmp.Or(p.Get("name"), p.Get("model")))
 		}
 	}
@@ -78,7 +81,8 @@ func probeModel[Out any, In op.Input[*chat.Service, Out]](v *visit, f *web.Form,
 
 func deleteModel(v *visit, found agent.ModelResult) error {
 	f := web.FormOf(nil)
-	if _, ok := submit(v, f, agent.DeleteModel{ModelRef: v.modelRef()}); ok {
+	_, ok := submit(v, f, agent.DeleteModel{ModelRef: v.modelRef()})
+	if ok {
 		return v.done("/models", "common.deleted", "Name", found.Model.Name)
 	}
 	return v.render(web.DeleteModelPage(f, found.Model))

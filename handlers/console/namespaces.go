@@ -40,7 +40,8 @@ func getNamespace(v *visit) (model.Namespace, error) {
 
 func createNamespace(v *visit) error {
 	f := web.FormOf(nil)
-	if _, ok := submit(v, f, registry.SaveNamespace{MustBeNew: true}); ok {
+	_, ok := submit(v, f, registry.SaveNamespace{MustBeNew: true})
+	if ok {
 		return v.done("/namespaces", "common.created", "Name", f.Get("name"))
 	}
 	return v.render(web.NewNamespacePage(f))
@@ -48,7 +49,12 @@ func createNamespace(v *visit) error {
 
 func editNamespace(v *visit, namespace model.Namespace) error {
 	f := web.FormOf(namespace)
-	if _, ok := submit(v, f, registry.SaveNamespace{Name: namespace.Name, Seen: v.seen(f, op.SeenAs(namespace.Description))}); ok {
+	_, ok := submit(
+		v,
+		f,
+		registry.SaveNamespace{Name: namespace.Name, Seen: v.seen(f, op.SeenAs(namespace.Description))},
+	)
+	if ok {
 		return v.done("/namespaces", "common.saved", "Name", namespace.Name)
 	}
 	return v.render(web.EditNamespacePage(f, namespace))
@@ -56,7 +62,8 @@ func editNamespace(v *visit, namespace model.Namespace) error {
 
 func deleteNamespace(v *visit, namespace model.Namespace) error {
 	f := web.FormOf(nil)
-	if _, ok := submit(v, f, registry.DeleteNamespace{Name: namespace.Name}); ok {
+	_, ok := submit(v, f, registry.DeleteNamespace{Name: namespace.Name})
+	if ok {
 		return v.done("/namespaces", "common.deleted", "Name", namespace.Name)
 	}
 	return v.render(web.DeleteNamespacePage(f, namespace))

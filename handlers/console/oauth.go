@@ -21,7 +21,8 @@ func editOAuth(v *visit, s shownServer) error {
 	f := web.FormOf(shown)
 	input := registry.SetOAuth{ServerRef: s.ref(), Seen: v.seen(f, op.SeenAs(setting.OAuth))}
 	if v.decode(f, &input) && v.accept(f, readScopeFields(f, &input.Issuer)) {
-		if saved, err := do(v, input); v.accept(f, err) {
+		saved, err := do(v, input)
+		if v.accept(f, err) {
 			v.seen(f, op.SeenAs(saved.OAuth))
 			return checkIssuer(v, s, f)
 		}
@@ -31,7 +32,8 @@ func editOAuth(v *visit, s shownServer) error {
 
 // checkIssuer leaves an issuer saved even if it fails: it may only be down for now.
 func checkIssuer(v *visit, s shownServer, f *web.Form) error {
-	if _, problem := do(v, registry.CheckOAuth{ServerRef: s.ref()}); problem != nil {
+	_, problem := do(v, registry.CheckOAuth{ServerRef: s.ref()})
+	if problem != nil {
 		return v.render(web.OAuthPage(s.ServerDetail, f, true, problem))
 	}
 	return v.done(s.path("oauth"), "oauth.saved")
@@ -41,12 +43,17 @@ func checkIssuer(v *visit, s shownServer, f *web.Form) error {
 func readScopeFields(f *web.Form, issuer *model.Issuer) error {
 	issuer.Scopes = map[model.Scope]string{}
 	for _, scope := range model.KeyScopes {
-		if name := strings.TrimSpace(f.Get("scopes." + string(scope))); name != "" {
+		name := strings.TrimSpace(f.Get("scopes." + string(scope)))
+		if name != "" {
 			issuer.Scopes[scope] = name
 		}
 	}
 	if len(issuer.Scopes) == 0 { // The operation would fill in its default, which this form shows as cleared.
-		return model.Invalid("scopes."+string(model.ToolsCall), "console.oauth_no_scope", "give at least one scope, or no token can do anything")
+		return model.Invalid(
+			"scopes."+string(model.ToolsCall),
+			"console.oauth_no_scope",
+			"give at least one scope, or no token can do anything",
+		)
 	}
 	return nil
 }

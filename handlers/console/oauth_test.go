@@ -10,7 +10,8 @@ import (
 )
 
 func TestOAuthInABrowser(t *testing.T) {
-	app, issuer := apptest.Start(t), apptest.StartIssuer(t)
+	app := apptest.Start(t)
+	issuer := apptest.StartIssuer(t)
 	token := issuer.Token(apptest.Claims{"aud": app.URL + "/rnacos/mcp/nekobot", "scope": "notes"})
 	wantStatus := func(want int) {
 		t.Helper()

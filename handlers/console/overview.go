@@ -17,14 +17,16 @@ func showOverview(v *visit) (err error) {
 	if err != nil {
 		return err
 	}
-	if view.Servers, err = v.serverChoices(); err != nil {
+	view.Servers, err = v.serverChoices()
+	if err != nil {
 		return err
 	}
 	days, same := web.UsageSpans.Named(view.Span.Name)
 	if !same {
 		days = web.UsageSpans[0]
 	}
-	if view.Usage, err = v.tokenUse(days, ""); err != nil {
+	view.Usage, err = v.tokenUse(days, "")
+	if err != nil {
 		return err
 	}
 	if web.May(v.ctx, model.Host) {
@@ -39,7 +41,10 @@ func showOverview(v *visit) (err error) {
 
 func (v *visit) tokenUse(span web.Span, modelName string) (web.TokenUse, error) {
 	use := web.NewTokenUse(span, model.Now())
-	usage, err := do(v, agent.GetTokenUsage{ModelName: modelName, FirstDay: use.FirstDay(), LastDay: use.LastDay(), ByDay: true})
+	usage, err := do(
+		v,
+		agent.GetTokenUsage{ModelName: modelName, FirstDay: use.FirstDay(), LastDay: use.LastDay(), ByDay: true},
+	)
 	use.Days = usage.Days
 	return use, err
 }

@@ -26,10 +26,11 @@ func rowsOfMap(values map[string]string) (rows pairRows) {
 	return append(rows, pairRow{})
 }
 
-func (rows pairRows) gather(list string) (map[string]string, error) {
+func (rows pairRows) fromRows(list string) (map[string]string, error) {
 	values := map[string]string{}
 	for i, row := range rows {
-		name, control := strings.TrimSpace(row.Name), fmt.Sprintf("%s.%d.name", list, i)
+		name := strings.TrimSpace(row.Name)
+		control := fmt.Sprintf("%s.%d.name", list, i)
 		if _, repeated := values[name]; repeated {
 			return nil, model.Invalid(control, "console.taken", "is already taken")
 		} else if name != "" {
@@ -43,7 +44,8 @@ func (rows pairRows) gather(list string) (map[string]string, error) {
 
 // blame puts the form's error beside the row of that name, if there is one.
 func (rows pairRows) blame(f *web.Form, list, name string) {
-	if at := slices.IndexFunc(rows, func(row pairRow) bool { return strings.TrimSpace(row.Name) == name }); at >= 0 {
+	at := slices.IndexFunc(rows, func(row pairRow) bool { return strings.TrimSpace(row.Name) == name })
+	if at >= 0 {
 		blameInstead(f, fmt.Sprintf("%s.%d.value", list, at))
 	}
 }

@@ -18,8 +18,6 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-// Any role may post here: what it may call is for the guard to say.
-
 // menuServers is how many servers the playground's menu holds; the list of servers leads to the rest.
 const menuServers = 50
 
@@ -35,7 +33,12 @@ func playground(v *visit) error {
 		return v.render(web.NoServersPage("nav.playground"))
 	}
 	p := &web.Playground{Servers: list.Servers, Draft: v.query("draft") != "", Form: web.FormOf(nil)}
-	trial, err := v.Catalog.Trial(v.ctx, v.caller, cmp.Or(v.query("server"), replayed.Server, list.Servers[0].UniqueKey), p.Draft)
+	trial, err := v.Catalog.Trial(
+		v.ctx,
+		v.caller,
+		cmp.Or(v.query("server"), replayed.Server, list.Servers[0].UniqueKey),
+		p.Draft,
+	)
 	if err != nil {
 		return err
 	}
@@ -47,9 +50,13 @@ func playground(v *visit) error {
 	} else if !found {
 		return v.render(web.PlaygroundPage(p))
 	}
-	p.Tool, p.Disabled = tool.Info(), tool.Disabled
+	p.Tool = tool.Info()
+	p.Disabled = tool.Disabled
 	// Pressing the button is a person's confirmation.
-	p.Fields = slices.DeleteFunc(schemaform.Of(p.Tool.Schema.JSON()), func(f schemaform.Field) bool { return p.Tool.Confirm && f.Key == "confirm" })
+	p.Fields = slices.DeleteFunc(
+		schemaform.Of(p.Tool.Schema.JSON()),
+		func(f schemaform.Field) bool { return p.Tool.Confirm && f.Key == "confirm" },
+	)
 	if v.r.Method == http.MethodPost {
 		tryTool(v, p, trial, tool)
 	} else if replayed.ID != 0 {
@@ -108,37 +115,45 @@ func showArguments(p *web.Playground, arguments jsontext.Value, raw bool) {
 		held = schemaform.Without(arguments, "confirm")
 	}
 	values, fits := p.Fields.Values(held)
-	if p.Form.Values, p.Raw = values, raw || !fits; p.Raw {
+	p.Form.Values = values
+	p.Raw = raw || !fits
+	if p.Raw {
 		p.Form.Values.Set("arguments", web.IndentJSON(arguments))
 	}
 }
 
 // tryTool runs the posted arguments, or turns them from a form into JSON or back.
 func tryTool(v *visit, p *web.Playground, trial *registry.Trial, tool op.Bound) {
-	posted, f := v.r.PostForm, p.Form
+	posted := v.r.PostForm
+	f := p.Form
 	maps.Copy(f.Values, posted)
 	var arguments jsontext.Value
 	var err error
-	if p.Raw = posted.Get("raw") == "true"; p.Raw {
+	p.Raw = posted.Get("raw") == "true"
+	if p.Raw {
 		arguments, err = schemaform.Parse("arguments", cmp.Or(strings.TrimSpace(posted.Get("arguments")), "{}"))
 	} else {
 		arguments, err = p.Fields.Arguments(posted)
 	}
-	switch wasRaw := p.Raw; {
+	wasRaw := p.Raw
+	switch {
 	case !v.accept(f, err):
 	case posted.Has("convert"):
-		if showArguments(p, arguments, !wasRaw); wasRaw && p.Raw {
+		showArguments(p, arguments, !wasRaw)
+		if wasRaw && p.Raw {
 			p.Notice = "playground.only_json"
 		}
 	default:
-		if p.Attempt = trial.Call(v.ctx, tool, arguments); p.Attempt.Failure != nil && p.Attempt.Failure.Field != "" {
+		p.Attempt = trial.Call(v.ctx, tool, arguments)
+		if p.Attempt.Failure != nil && p.Attempt.Failure.Field != "" {
 			f.Error = p.Attempt.Failure
 		}
 	}
 	if f.Error == nil {
 		return
 	}
-	switch control, exact := p.Fields.Blame(f.Error.Field); {
+	control, exact := p.Fields.Blame(f.Error.Field)
+	switch {
 	case p.Raw:
 		f.Error = model.NewError(f.Error.Code, "arguments", f.Error.Translatable())
 	case exact:

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -36,9 +35,14 @@ func saveRecord[S, Out any, In op.Input[S, Out]](v *visit, f *web.Form, input In
 	for name, posted := range v.r.PostForm {
 		if list, separate := strings.CutSuffix(name, web.ItemSuffix); separate {
 			f.Separate(list)
-			if items := postedItems(posted, f.Values[list]); !slices.Equal(items, f.Values[list]) {
-				changed, f.Values[list] = true, items
-				failure = cmp.Or(failure, setField(&input, list, fieldValue{items, true}))
+			items := postedItems(posted, f.Values[list])
+			if !slices.Equal(items, f.Values[list]) {
+				changed = true
+				f.Values[list] = items
+				err := setField(&input, list, fieldValue{items, true})
+				if failure == nil {
+					failure = err
+				}
 			}
 		} else if name != namespaceField && !sameAsShown(posted, f.Values[name]) {
 			changed = true

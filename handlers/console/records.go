@@ -20,8 +20,16 @@ func (v *visit) recordsWanted() agent.Paging {
 // deleteRecord asks, and then deletes. It goes back to the record's page, or on to the list.
 func deleteRecord[S, Out any, In op.Input[S, Out]](v *visit, input In, name, consequence, list string) error {
 	f := web.FormOf(nil)
-	if _, ok := submit[S, Out](v, f, input); ok {
+	_, ok := submit[S, Out](v, f, input)
+	if ok {
 		return v.done(list, "common.deleted", "Name", name)
 	}
-	return v.render(web.ConfirmDelete(f, name, consequence, web.Link{Label: "common.back", Path: strings.TrimSuffix(v.page.Path, "/delete")}))
+	return v.render(
+		web.ConfirmDelete(
+			f,
+			name,
+			consequence,
+			web.Link{Label: "common.back", Path: strings.TrimSuffix(v.page.Path, "/delete")},
+		),
+	)
 }

@@ -50,14 +50,18 @@ func TestCreatingEditingAndDeletingAgentDataInABrowser(t *testing.T) {
 		typeMarkup(b, " two")
 		b.Open(path)
 		b.Sees(consoletest.Markup + " two")
-		if text := b.Text("main"); strings.Contains(text, consoletest.Markup+" one") {
+		text := b.Text("main")
+		if strings.Contains(text, consoletest.Markup+" one") {
 			t.Errorf("%s kept a field from before the edit:\n%s", path, text)
 		}
 		return path
 	}
 	const cell = ".record-cell a"
-	card, book := walk("/characters", ".character-tile h2 a"), walk("/world-books", cell)
-	entry, memory, document := walk(book, cell), walk("/memories", cell), walk("/knowledge", cell)
+	card := walk("/characters", ".character-tile h2 a")
+	book := walk("/world-books", cell)
+	entry := walk(book, cell)
+	memory := walk("/memories", cell)
+	document := walk("/knowledge", cell)
 
 	picture := filepath.Join(t.TempDir(), "cat.png")
 	apptest.Check(t, os.WriteFile(picture, samplePicture(t), 0o600))

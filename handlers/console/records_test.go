@@ -31,7 +31,8 @@ var oddRecordPaths = []string{"/characters/odd", "/world-books/odd", "/world-boo
 
 func saveOddRecords(t *testing.T, app *apptest.App) {
 	const text = "\n one,\r\ntwo\r"
-	record, lines := model.Record{ID: "odd", Extra: []byte(`{"unknown":1.0}`)}, []string{"a, b", " c ", "", "丁，戊"}
+	record := model.Record{ID: "odd", Extra: []byte(`{"unknown":1.0}`)}
+	lines := []string{"a, b", " c ", "", "丁，戊"}
 	blocks := []string{"first\r\nsecond", "", "\nthird"}
 	r := oddRecords{
 		card: model.Character{
@@ -63,7 +64,8 @@ func storedOddRecords(app *apptest.App) oddRecords {
 
 func wantOddRecords(t *testing.T, app *apptest.App, want oddRecords) {
 	t.Helper()
-	if got := storedOddRecords(app); !reflect.DeepEqual(got, want) {
+	got := storedOddRecords(app)
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("stored are\n%#v\nwant\n%#v", got, want)
 	}
 }
@@ -73,13 +75,15 @@ func formAsSent(t *testing.T, page consoletest.Reply) url.Values {
 	_, main, _ := strings.Cut(page.Want(http.StatusOK).Body, "<main")
 	root, err := html.Parse(strings.NewReader("<main" + main))
 	apptest.Check(t, err)
-	values, selectName := url.Values{}, ""
+	values := url.Values{}
+	selectName := ""
 	for node := range root.Descendants() {
 		attributes := url.Values{}
 		for _, attribute := range node.Attr {
 			attributes.Set(attribute.Key, attribute.Val)
 		}
-		name, value := attributes.Get("name"), attributes.Get("value")
+		name := attributes.Get("name")
+		value := attributes.Get("value")
 		switch {
 		case node.Type != html.ElementNode:
 		case node.Data == "select":
@@ -98,7 +102,8 @@ func formAsSent(t *testing.T, page consoletest.Reply) url.Values {
 func TestAgentDataKeepsEveryFieldThatWasNotEdited(t *testing.T) {
 	app := apptest.Start(t)
 	saveOddRecords(t, app)
-	editor, want := consoletest.As(t, app, model.Editor), storedOddRecords(app)
+	editor := consoletest.As(t, app, model.Editor)
+	want := storedOddRecords(app)
 	save := func(path string, edit func(url.Values)) {
 		t.Helper()
 		values := formAsSent(t, editor.Get(path+"/edit"))
@@ -111,23 +116,31 @@ func TestAgentDataKeepsEveryFieldThatWasNotEdited(t *testing.T) {
 	}
 	wantOddRecords(t, app, want)
 
-	save(oddRecordPaths[0], func(v url.Values) { v["alternate_greetings[]"][2], v["alternate_greetings[]"][3] = "", "new,\r\nlong" })
+	save(oddRecordPaths[0], func(v url.Values) {
+		v["alternate_greetings[]"][2] = ""
+		v["alternate_greetings[]"][3] = "new,\r\nlong"
+	})
 	save(oddRecordPaths[1], func(v url.Values) { v.Add("enabled", "true") })
 	save(oddRecordPaths[2], func(v url.Values) { v.Set("whole_words", "false") })
 	save(oddRecordPaths[3], func(v url.Values) { v.Set("title", "Renamed") })
 	save(oddRecordPaths[4], func(v url.Values) { v.Set("tags", "") })
 	got := storedOddRecords(app)
 	want.card.AlternateGreetings = []string{"first\r\nsecond", "", "new,\nlong"}
-	want.book.Enabled, want.entry.WholeWords, want.memory.Title, want.document.Tags = true, false, "Renamed", []string{}
+	want.book.Enabled = true
+	want.entry.WholeWords = false
+	want.memory.Title = "Renamed"
+	want.document.Tags = []string{}
 	edited := []*model.Record{&got.card.Record, &got.book.Record, &got.entry.Record, &got.memory.Record, &got.document.Record}
 	for i, record := range []*model.Record{&want.card.Record, &want.book.Record, &want.entry.Record, &want.memory.Record, &want.document.Record} {
-		record.Revision, record.UpdatedAt = 2, edited[i].UpdatedAt
+		record.Revision = 2
+		record.UpdatedAt = edited[i].UpdatedAt
 	}
 	wantOddRecords(t, app, want)
 
 	save(oddRecordPaths[1], func(v url.Values) { v.Set("character_ids", "") })
 	save(oddRecordPaths[2], func(v url.Values) { v.Set("keywords", "x, y\r\n/a{1,2}/") })
-	if got = storedOddRecords(app); len(got.book.CharacterIDs) > 0 || !reflect.DeepEqual(got.entry.Keywords, []string{"x, y", "/a{1,2}/"}) {
+	got = storedOddRecords(app)
+	if len(got.book.CharacterIDs) > 0 || !reflect.DeepEqual(got.entry.Keywords, []string{"x, y", "/a{1,2}/"}) {
 		t.Errorf("the book is bound to %q, and the keywords are %q", got.book.CharacterIDs, got.entry.Keywords)
 	}
 }
@@ -135,7 +148,8 @@ func TestAgentDataKeepsEveryFieldThatWasNotEdited(t *testing.T) {
 func TestStaleEditsAndViewersCannotChangeAgentData(t *testing.T) {
 	app := apptest.Start(t)
 	saveOddRecords(t, app)
-	editor, viewer := consoletest.As(t, app, model.Editor), consoletest.As(t, app, model.Viewer)
+	editor := consoletest.As(t, app, model.Editor)
+	viewer := consoletest.As(t, app, model.Viewer)
 	editor.Get("/world-books/odd/delete").Want(http.StatusOK, "Its 1 entry goes with it")
 	for _, path := range oddRecordPaths {
 		mine := formAsSent(t, editor.Get(path+"/edit"))
@@ -192,7 +206,8 @@ func TestAgentDataIsPagedFilteredAndSearched(t *testing.T) {
 func TestAPictureIsOnlyReplacedByAPicture(t *testing.T) {
 	app := apptest.Start(t)
 	saveOddRecords(t, app)
-	editor, picture := consoletest.As(t, app, model.Editor), string(samplePicture(t))
+	editor := consoletest.As(t, app, model.Editor)
+	picture := string(samplePicture(t))
 	upload := func(content string) consoletest.Reply {
 		body := "--cut\r\nContent-Disposition: form-data; name=image; filename=cat.png\r\n\r\n" + content + "\r\n--cut--"
 		return editor.Send(http.MethodPost, "/characters/odd/picture", body, "Content-Type", "multipart/form-data; boundary=cut")

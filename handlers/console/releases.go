@@ -20,16 +20,19 @@ func showChanges(v *visit, s shownServer, f *web.Form) error {
 // publishDraft publishes only the draft that was reviewed. A refusal shows the newer one, to review in turn.
 func publishDraft(v *visit, s shownServer) error {
 	f := web.FormOf(nil)
-	if out, ok := submit(v, f, registry.PublishServer{ServerEdit: s.edit()}); ok {
+	out, ok := submit(v, f, registry.PublishServer{ServerEdit: s.edit()})
+	if ok {
 		return v.done(s.path("releases"), "releases.now_live", "Number", out.Server.LiveRelease)
 	}
-	f.Values["ifRevision"], v.page.Path = s.form(nil).Values["ifRevision"], s.path("changes")
+	f.Values["ifRevision"] = s.form(nil).Values["ifRevision"]
+	v.page.Path = s.path("changes")
 	return showChanges(v, s, f)
 }
 
 func discardDraft(v *visit, s shownServer) error {
 	f := s.form(nil)
-	if _, ok := submit(v, f, registry.DiscardDraft{ServerEdit: s.edit()}); ok {
+	_, ok := submit(v, f, registry.DiscardDraft{ServerEdit: s.edit()})
+	if ok {
 		return v.done(s.path("tools"), "releases.discarded")
 	}
 	return v.render(web.DiscardPage(s.ServerDetail, len(s.Changes), f))
@@ -41,7 +44,10 @@ func releaseInPath(v *visit, before int) (registry.ReleaseDetail, error) {
 	if err != nil || number <= before {
 		return registry.ReleaseDetail{}, model.Missing("release", v.param("number"))
 	}
-	return do(v, registry.GetRelease{ServerRef: registry.ServerRef{Server: v.param("server")}, Release: number - before})
+	return do(
+		v,
+		registry.GetRelease{ServerRef: registry.ServerRef{Server: v.param("server")}, Release: number - before},
+	)
 }
 
 func showRelease(v *visit) error {
@@ -53,7 +59,13 @@ func showRelease(v *visit) error {
 	if err != nil && model.CodeOf(err) != model.NotFound {
 		return err
 	}
-	return v.render(web.ReleasePage(v.param("server"), release.Release, comparison(v, registry.Compare(previous.Tools, release.Tools))))
+	return v.render(
+		web.ReleasePage(
+			v.param("server"),
+			release.Release,
+			comparison(v, registry.Compare(previous.Tools, release.Tools)),
+		),
+	)
 }
 
 func rollBack(v *visit, s shownServer) error {
@@ -62,10 +74,13 @@ func rollBack(v *visit, s shownServer) error {
 		return err
 	}
 	f := s.form(nil)
-	if out, ok := submit(v, f, registry.RollbackServer{ServerEdit: s.edit(), Release: release.Release.Number}); ok {
+	out, ok := submit(v, f, registry.RollbackServer{ServerEdit: s.edit(), Release: release.Release.Number})
+	if ok {
 		return v.done(s.path("releases"), "releases.now_live", "Number", out.Server.LiveRelease)
 	}
-	return v.render(web.RollbackPage(s.ServerDetail, release.Release, comparison(v, registry.Compare(s.Live, release.Tools)), f))
+	return v.render(
+		web.RollbackPage(s.ServerDetail, release.Release, comparison(v, registry.Compare(s.Live, release.Tools)), f),
+	)
 }
 
 func reviewDraft(v *visit, s shownServer) error {

@@ -65,7 +65,7 @@ func action(path string, scope model.Scope, handle func(*visit) error) Route {
 	return newRoute(path, scope, handle, http.MethodPost)
 }
 
-func admits(scope model.Scope, user *model.User) bool {
+func allows(scope model.Scope, user *model.User) bool {
 	return scope == Anyone || scope == SignedIn || user.Role.Scopes().Allow(scope)
 }
 

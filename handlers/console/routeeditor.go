@@ -26,8 +26,8 @@ type placeRow struct {
 	model.Placement
 }
 
-// spread makes a row of each header and a spare one, and a row of each argument of these specs or of the rule.
-func (in routeInput) spread(specs ...*model.ToolSpec) routeInput {
+// toRows makes a row of each header and a spare one, and a row of each argument of these specs or of the rule.
+func (in routeInput) toRows(specs ...*model.ToolSpec) routeInput {
 	rule := in.RouteRule
 	in.Headers = rowsOfMap(rule.AdditionHeaders)
 	var arguments []string
@@ -48,24 +48,30 @@ func (in *routeInput) placeOf(argument string) int {
 	return slices.IndexFunc(in.Places, func(row placeRow) bool { return row.Argument == argument })
 }
 
-// gather turns the posted rows back into the rule's maps.
-func (in *routeInput) gather() error {
-	headers, err := in.Headers.gather("headers")
+// fromRows turns the posted rows back into the rule's maps.
+func (in *routeInput) fromRows() error {
+	headers, err := in.Headers.fromRows("headers")
 	if err != nil {
 		return err
 	}
 	places := map[string]model.Placement{}
 	for i, row := range in.Places {
 		placement := in.RouteRule.Arguments[row.Argument]
-		placement.In, placement.Name, placement.Style, placement.Explode = row.In, row.Name, row.Style, row.Explode && row.Style != ""
+		placement.In = row.In
+		placement.Name = row.Name
+		placement.Style = row.Style
+		placement.Explode = row.Explode && row.Style != ""
 		if row.In != "" {
 			places[row.Argument] = placement
 		} else if row.Name != "" {
 			return model.Invalid(fmt.Sprintf("places.%d.in", i), "console.route_needs_place", "is needed to send the argument under another name")
 		}
 	}
-	in.RouteRule.AdditionHeaders, in.RouteRule.Arguments = headers, places
-	if oauth := in.RouteRule.OAuth; oauth != nil && oauth.TokenURL == "" && oauth.ClientID == "" && strings.TrimPrefix(oauth.ClientSecret, model.Masked) == "" {
+	in.RouteRule.AdditionHeaders = headers
+	in.RouteRule.Arguments = places
+	oauth := in.RouteRule.OAuth
+	if oauth != nil && oauth.TokenURL == "" && oauth.ClientID == "" &&
+		strings.TrimPrefix(oauth.ClientSecret, model.Masked) == "" {
 		in.RouteRule.OAuth = nil
 	}
 	return nil
@@ -78,8 +84,8 @@ func (in *routeInput) blameRow(f *web.Form) {
 	} else if name, ok := strings.CutPrefix(f.Error.Field, "routeRule.arguments."); ok {
 		if argument, ok := strings.CutSuffix(name, ".style"); ok && in.placeOf(argument) >= 0 {
 			blameInstead(f, fmt.Sprintf("places.%d.style", in.placeOf(argument)))
-		} else if at := in.placeOf(name); at >= 0 {
-			blameInstead(f, fmt.Sprintf("places.%d.in", at))
+		} else if in.placeOf(name) >= 0 {
+			blameInstead(f, fmt.Sprintf("places.%d.in", in.placeOf(name)))
 		}
 	}
 }
@@ -88,7 +94,8 @@ func editRoute(v *visit, s shownServer) error {
 	in := routeInput{SetServerTool: registry.SetServerTool{ServerEdit: s.edit(), Binding: model.Binding{
 		ToolGroup: v.query("group"), ToolName: v.query("name"), RouteRule: &model.RouteRule{Method: http.MethodGet},
 	}}}
-	if entry := s.Entry(in.ToolName); entry != nil && entry.RouteRule != nil {
+	entry := s.Entry(in.ToolName)
+	if entry != nil && entry.RouteRule != nil {
 		in.Binding = *entry
 	}
 	versions, err := specVersions(v, &in.Binding)
@@ -96,10 +103,11 @@ func editRoute(v *visit, s shownServer) error {
 		return err
 	}
 	if in.Binding.Spec == nil || v.query("latest") != "" {
-		in.Binding.Spec, in.ToolVersion = &versions[0], versions[0].Version
+		in.Binding.Spec = &versions[0]
+		in.ToolVersion = versions[0].Version
 	}
-	f := s.form(in.spread(in.Binding.Spec, &versions[0]))
-	if v.decode(f, &in) && v.accept(f, in.gather()) {
+	f := s.form(in.toRows(in.Binding.Spec, &versions[0]))
+	if v.decode(f, &in) && v.accept(f, in.fromRows()) {
 		if _, err := do(v, in.SetServerTool); !v.accept(f, err) {
 			in.blameRow(f)
 		} else if v.r.PostForm.Get("then") == "try" {

@@ -66,6 +66,7 @@ var routes = []Route{
 	form("/services/delete", model.Admin, onRecord(getService, deleteService)),
 	form("/services/nacos", model.Admin, editNacos),
 	form("/services/nacos/delete", model.Admin, deleteNacos),
+	// Any role may post here: the guard decides which tools it may call.
 	form("/playground", model.RegistryRead, playground),
 
 	// Chats.

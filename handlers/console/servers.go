@@ -41,7 +41,8 @@ func listServers(v *visit) error {
 
 func createServer(v *visit) error {
 	f := web.FormOf(nil)
-	if out, ok := submit(v, f, registry.CreateServer{}); ok {
+	out, ok := submit(v, f, registry.CreateServer{})
+	if ok {
 		return v.done(web.ServerPath(out.Server.UniqueKey, "tools"), "common.created", "Name", out.Server.Name)
 	}
 	return v.render(web.NewServerPage(f))
@@ -49,7 +50,8 @@ func createServer(v *visit) error {
 
 func editServer(v *visit, s shownServer) error {
 	f := s.form(s.Server)
-	if out, ok := submit(v, f, registry.UpdateServer{ServerEdit: s.edit()}); ok {
+	out, ok := submit(v, f, registry.UpdateServer{ServerEdit: s.edit()})
+	if ok {
 		return v.done(web.ServerPath(out.Server.UniqueKey, "settings"), "common.saved", "Name", out.Server.Name)
 	}
 	return v.render(web.ServerSettingsPage(s.ServerDetail, f))
@@ -57,7 +59,8 @@ func editServer(v *visit, s shownServer) error {
 
 func deleteServer(v *visit, s shownServer) error {
 	f := web.FormOf(nil)
-	if _, ok := submit(v, f, registry.DeleteServer{ServerRef: s.ref()}); ok {
+	_, ok := submit(v, f, registry.DeleteServer{ServerRef: s.ref()})
+	if ok {
 		return v.done("/servers", "common.deleted", "Name", s.Server.Name)
 	}
 	return v.render(web.DeleteServerPage(s.ServerDetail, f))
@@ -70,10 +73,12 @@ func listSwitches(v *visit, s shownServer) error {
 
 func setSwitch(v *visit) error {
 	f := web.FormOf(nil)
-	if _, ok := submit(v, f, registry.SetSwitch{ServerRef: registry.ServerRef{Server: v.param("server")}}); !ok {
+	_, ok := submit(v, f, registry.SetSwitch{ServerRef: registry.ServerRef{Server: v.param("server")}})
+	if !ok {
 		return f.Error
 	}
-	if v.page.Path = web.ServerPath(v.param("server"), "switches"); v.fromScript() {
+	v.page.Path = web.ServerPath(v.param("server"), "switches")
+	if v.fromScript() {
 		return onServer(listSwitches)(v)
 	}
 	return v.redirect(web.Here(v.ctx))

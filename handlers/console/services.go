@@ -27,7 +27,8 @@ func serviceInQuery(v *visit) model.ServiceKey {
 
 func createService(v *visit) error {
 	f := web.FormOf(serviceInQuery(v))
-	if service, ok := submit(v, f, registry.SaveService{MustBeNew: true}); ok {
+	service, ok := submit(v, f, registry.SaveService{MustBeNew: true})
+	if ok {
 		return v.done("/services", "common.created", "Name", service.Name)
 	}
 	return v.render(web.NewServicePage(f))
@@ -39,7 +40,8 @@ func getService(v *visit) (model.FixedService, error) {
 
 func editService(v *visit, service model.FixedService) error {
 	f := web.FormOf(service)
-	if _, ok := submit(v, f, registry.SaveService{FixedService: service, Seen: v.seen(f, op.SeenAs(service.Addresses))}); ok {
+	_, ok := submit(v, f, registry.SaveService{FixedService: service, Seen: v.seen(f, op.SeenAs(service.Addresses))})
+	if ok {
 		return v.done("/services", "common.saved", "Name", service.Name)
 	}
 	return v.render(web.EditServicePage(f, service.ServiceKey))
@@ -47,7 +49,8 @@ func editService(v *visit, service model.FixedService) error {
 
 func deleteService(v *visit, service model.FixedService) error {
 	f := web.FormOf(nil)
-	if _, ok := submit(v, f, registry.DeleteService{ServiceKey: service.ServiceKey}); ok {
+	_, ok := submit(v, f, registry.DeleteService{ServiceKey: service.ServiceKey})
+	if ok {
 		return v.done("/services", "common.deleted", "Name", service.Name)
 	}
 	return v.render(web.DeleteServicePage(f, service.ServiceKey))
@@ -59,7 +62,8 @@ func editNacos(v *visit) error {
 		return err
 	}
 	f := web.FormOf(setting.Nacos)
-	if _, ok := submit(v, f, registry.SaveNacos{Seen: v.seen(f, op.SeenAs(setting.Nacos))}); !ok {
+	_, ok := submit(v, f, registry.SaveNacos{Seen: v.seen(f, op.SeenAs(setting.Nacos))})
+	if !ok {
 		return v.render(web.NacosPage(f, nil))
 	}
 	_, problem := do(v, registry.CheckNacos{})
@@ -67,7 +71,8 @@ func editNacos(v *visit) error {
 		return v.done("/services", "services.nacos_connected")
 	}
 	// It is saved all the same: the registry may only be down for now.
-	if setting, err = do(v, registry.GetNacos{}); err != nil {
+	setting, err = do(v, registry.GetNacos{})
+	if err != nil {
 		return err
 	}
 	f = web.FormOf(setting.Nacos)
@@ -77,7 +82,8 @@ func editNacos(v *visit) error {
 
 func deleteNacos(v *visit) error {
 	f := web.FormOf(nil)
-	if _, ok := submit(v, f, registry.DeleteNacos{}); ok {
+	_, ok := submit(v, f, registry.DeleteNacos{})
+	if ok {
 		return v.done("/services", "services.nacos_deleted")
 	}
 	return v.render(web.DeleteNacosPage(f))

@@ -9,7 +9,8 @@ import (
 )
 
 func TestServicesInABrowser(t *testing.T) {
-	app, nacos := apptest.Start(t), apptest.StartNacos(t, false)
+	app := apptest.Start(t)
+	nacos := apptest.StartNacos(t, false)
 	b := consoletest.NewBrowser(t, app)
 	b.SignIn(consoletest.AddUser(app, "admin", model.Administrator))
 	b.Inspect("services-empty", "/services")

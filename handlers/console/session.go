@@ -15,7 +15,7 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-// What the cookie holds. It outlasts a sign-in, whose end the database decides, for the sake of the preferences.
+// What the cookie holds. It lasts a year, to keep the preferences; the database decides when a sign-in ends.
 const (
 	tokenKey     = "token"
 	namespaceKey = "namespace"
@@ -30,9 +30,15 @@ const (
 const namespaceField = "_ns"
 
 func newCookieStore(config Config) *sessions.CookieStore {
-	store := sessions.NewCookieStore(config.Derive("console cookie signature"), config.Derive("console cookie encryption"))
+	store := sessions.NewCookieStore(
+		config.Derive("console cookie signature"),
+		config.Derive("console cookie encryption"),
+	)
 	store.Options = &sessions.Options{
-		Path: cmp.Or(config.Site.BasePath(), "/"), Secure: config.Site.Secure(), HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Path: cmp.Or(
+			config.Site.BasePath(),
+			"/",
+		), Secure: config.Site.Secure(), HttpOnly: true, SameSite: http.SameSiteLaxMode,
 	}
 	store.MaxAge(cookieSeconds)
 	return store
@@ -45,7 +51,8 @@ func (v *visit) recall(key string) string {
 
 func (v *visit) remember(key, value string) {
 	if v.recall(key) != value {
-		v.session.Values[key], v.sessionChanged = value, true
+		v.session.Values[key] = value
+		v.sessionChanged = true
 	}
 }
 
@@ -64,7 +71,9 @@ func (v *visit) identify() error {
 	if err != nil || user == nil {
 		return err
 	}
-	v.page.User, v.page.Sidebar, v.caller = user, sidebarFor(user), account.CallerOf(user, "")
+	v.page.User = user
+	v.page.Sidebar = sidebarFor(user)
+	v.caller = account.CallerOf(user, "")
 	listed, err := do(v, registry.ListNamespaces{})
 	for _, namespace := range listed.Namespaces {
 		v.page.Namespaces = append(v.page.Namespaces, namespace.Name)
@@ -76,7 +85,8 @@ func (v *visit) identify() error {
 func (v *visit) enterNamespace(name string) bool {
 	exists := slices.Contains(v.page.Namespaces, name)
 	if exists {
-		v.page.Namespace, v.caller.Namespace = name, name
+		v.page.Namespace = name
+		v.caller.Namespace = name
 		v.remember(namespaceKey, name)
 	}
 	return exists
@@ -91,10 +101,12 @@ func (v *visit) chooseNamespace() error {
 }
 
 func setPreferences(v *visit) error {
-	if language := v.r.PostForm.Get(languageKey); language != "" {
+	language := v.r.PostForm.Get(languageKey)
+	if language != "" {
 		v.remember(languageKey, web.MatchLanguage(language).Tag.String())
 	}
-	switch theme := v.r.PostForm.Get(themeKey); theme {
+	theme := v.r.PostForm.Get(themeKey)
+	switch theme {
 	case "light", "dark":
 		v.remember(themeKey, theme)
 	case "system":
@@ -105,7 +117,8 @@ func setPreferences(v *visit) error {
 
 // localPath returns a path that a request supplied, or the home page if a browser could take it for another site.
 func localPath(path string) string {
-	if _, err := url.Parse(path); err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.Contains(path, `\`) {
+	if _, err := url.Parse(path); err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") ||
+		strings.Contains(path, `\`) {
 		return "/"
 	}
 	return path

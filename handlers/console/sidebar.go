@@ -8,7 +8,7 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-// sidebar is in the order shown. A link appears when its path has a route that admits the user,
+// sidebar is in the order shown. A link appears when its path has a route that allows the user,
 // and the first to appear is the home page.
 var sidebar = []web.NavGroup{
 	{Items: []web.NavItem{{Label: "nav.overview", Icon: "grid", Path: "/overview"}}},
@@ -45,7 +45,7 @@ func sidebarFor(user *model.User) (groups []web.NavGroup) {
 	for _, group := range sidebar {
 		group.Items = slices.DeleteFunc(slices.Clone(group.Items), func(item web.NavItem) bool {
 			return !slices.ContainsFunc(routes, func(route Route) bool {
-				return route.Path == item.Path && route.Methods[0] == http.MethodGet && admits(route.Scope, user)
+				return route.Path == item.Path && route.Methods[0] == http.MethodGet && allows(route.Scope, user)
 			})
 		})
 		if len(group.Items) > 0 {

@@ -14,7 +14,8 @@ import (
 var seenField = regexp.MustCompile(`name="seen" value="(\w+)"`)
 
 func TestAStaleEditOfAThingWithoutARevisionIsStopped(t *testing.T) {
-	app, api := apptest.Start(t), echoAPI(t)
+	app := apptest.Start(t)
+	api := echoAPI(t)
 	applyShop(app, api)
 	admin := consoletest.As(t, app, model.Administrator)
 	consoletest.AddUser(app, "mei", model.Viewer)
@@ -36,13 +37,16 @@ func TestAStaleEditOfAThingWithoutARevisionIsStopped(t *testing.T) {
 		before := open()
 		saved := save(before, form.theirs)
 		after := open()
-		if shownAgain := seenField.FindStringSubmatch(saved.Body); after == before || shownAgain != nil && shownAgain[1] != after {
+		shownAgain := seenField.FindStringSubmatch(saved.Body)
+		if after == before || shownAgain != nil && shownAgain[1] != after {
 			t.Errorf("%s: the first edit was not saved, or its form is already stale: %d", form.path, saved.Status)
 		}
-		if save(before, form.mine).Want(http.StatusConflict, "changed by someone else", form.mine); open() != after {
+		save(before, form.mine).Want(http.StatusConflict, "changed by someone else", form.mine)
+		if open() != after {
 			t.Errorf("%s: a stale edit was saved", form.path)
 		}
-		if save(after, form.mine); open() == after {
+		save(after, form.mine)
+		if open() == after {
 			t.Errorf("%s: a fresh edit was not saved", form.path)
 		}
 	}

@@ -12,7 +12,15 @@ import (
 
 func specsOnPage(v *visit) (registry.ToolSpecList, error) {
 	window := v.window()
-	return do(v, registry.ListToolSpecs{Group: v.query("group"), NameFilter: v.searchText(), Limit: window.Limit, Offset: window.Offset})
+	return do(
+		v,
+		registry.ListToolSpecs{
+			Group:      v.query("group"),
+			NameFilter: v.searchText(),
+			Limit:      window.Limit,
+			Offset:     window.Offset,
+		},
+	)
 }
 
 func listSpecs(v *visit) error {
@@ -26,12 +34,18 @@ func listSpecs(v *visit) error {
 // onSpec gives a handler the spec that the query names, and the index of the version that it asks for.
 func onSpec(handle func(v *visit, detail registry.ToolSpecDetail, at int) error) func(*visit) error {
 	return func(v *visit) error {
-		detail, err := do(v, registry.GetToolSpec{SpecRef: registry.SpecRef{Group: v.query("group"), Name: v.query("name")}})
+		detail, err := do(
+			v,
+			registry.GetToolSpec{SpecRef: registry.SpecRef{Group: v.query("group"), Name: v.query("name")}},
+		)
 		if err != nil {
 			return err
 		}
 		version := v.query("version")
-		at := slices.IndexFunc(detail.Versions, func(spec model.ToolSpec) bool { return version == "" || version == strconv.Itoa(spec.Version) })
+		at := slices.IndexFunc(
+			detail.Versions,
+			func(spec model.ToolSpec) bool { return version == "" || version == strconv.Itoa(spec.Version) },
+		)
 		if at < 0 {
 			return model.Missing("version", version)
 		}
@@ -45,13 +59,21 @@ func showSpec(v *visit, detail registry.ToolSpecDetail, at int) error {
 }
 
 func createSpec(v *visit) error {
-	heading := web.Heading{Title: web.T(v.ctx, "specs.new"), Lead: web.T(v.ctx, "specs.new_lead"), Back: web.Link{Label: "nav.tool_specs", Path: "/tool-specs"}}
+	heading := web.Heading{
+		Title: web.T(v.ctx, "specs.new"),
+		Lead:  web.T(v.ctx, "specs.new_lead"),
+		Back:  web.Link{Label: "nav.tool_specs", Path: "/tool-specs"},
+	}
 	return specForm(v, heading, model.ToolSpec{InputSchema: []byte(`{"type":"object","properties":{}}`)}, 0)
 }
 
 func editSpec(v *visit, detail registry.ToolSpecDetail, at int) error {
 	spec := detail.Versions[at]
-	heading := web.Heading{Title: spec.Name, Lead: web.T(v.ctx, "specs.edit_lead"), Back: web.Link{Label: "specs.versions", Path: web.SpecPath("view", spec.Group, spec.Name)}}
+	heading := web.Heading{
+		Title: spec.Name,
+		Lead:  web.T(v.ctx, "specs.edit_lead"),
+		Back:  web.Link{Label: "specs.versions", Path: web.SpecPath("view", spec.Group, spec.Name)},
+	}
 	return specForm(v, heading, spec, detail.Versions[0].Version)
 }
 
@@ -81,17 +103,26 @@ func (in *specInput) takeParameter(v *visit, f *web.Form) bool {
 
 // specForm saves the version after latest. With ?server=KEY it goes on to that server's route editor.
 func specForm(v *visit, heading web.Heading, spec model.ToolSpec, latest int) error {
-	f := web.FormOf(registry.SaveToolSpec{IfVersion: &latest, SpecDefinition: registry.SpecDefinition{Description: spec.Description, Annotations: spec.Annotations}})
+	f := web.FormOf(
+		registry.SaveToolSpec{
+			IfVersion:      &latest,
+			SpecDefinition: registry.SpecDefinition{Description: spec.Description, Annotations: spec.Annotations},
+		},
+	)
 	f.Values.Set("inputSchema", web.IndentJSON(spec.InputSchema)) // FormOf would respell its escapes.
 	server := v.query("server")
 	if server != "" {
-		heading.Back, heading.Within = web.Link{Label: "servers.tab.tools", Path: web.ServerPath(server, "tools")}, server
+		heading.Back = web.Link{Label: "servers.tab.tools", Path: web.ServerPath(server, "tools")}
+		heading.Within = server
 	}
 	var in specInput
-	in.Group, in.Name, in.IfVersion = spec.Group, spec.Name, new(latest)
+	in.Group = spec.Group
+	in.Name = spec.Name
+	in.IfVersion = new(latest)
 	if v.decode(f, &in) && in.takeParameter(v, f) {
 		out, err := do(v, in.SaveToolSpec)
-		if saved := out.ToolSpec; v.accept(f, err) {
+		saved := out.ToolSpec
+		if v.accept(f, err) {
 			next := web.SpecPath("view", saved.Group, saved.Name)
 			if server != "" {
 				next = web.RoutePath(server, saved.Group, saved.Name) + "&latest=1"
@@ -103,8 +134,10 @@ func specForm(v *visit, heading web.Heading, spec model.ToolSpec, latest int) er
 }
 
 func deleteSpec(v *visit, detail registry.ToolSpecDetail, at int) error {
-	spec, f := detail.Versions[at], web.FormOf(nil)
-	if _, ok := submit(v, f, registry.DeleteToolSpec{SpecRef: registry.SpecRef{Group: spec.Group, Name: spec.Name}}); ok {
+	spec := detail.Versions[at]
+	f := web.FormOf(nil)
+	_, ok := submit(v, f, registry.DeleteToolSpec{SpecRef: registry.SpecRef{Group: spec.Group, Name: spec.Name}})
+	if ok {
 		return v.done("/tool-specs", "common.deleted", "Name", spec.Name)
 	}
 	return v.render(web.DeleteSpecPage(detail, f))

@@ -16,10 +16,11 @@ func (v *visit) messageRef() agent.MessageRef {
 	return agent.MessageRef{MessageID: v.param("message"), SessionRef: v.chatRef()}
 }
 
-// converse runs one of the transcript's forms. A refusal shows the chat again, with what was typed.
-func converse[In op.Input[*chat.Service, chat.Written]](v *visit, input In) error {
+// submitChatForm runs one of the transcript's forms. A refusal shows the chat again, with what was typed.
+func submitChatForm[In op.Input[*chat.Service, chat.Written]](v *visit, input In) error {
 	f := web.FormOf(nil)
-	if _, ok := submit[*chat.Service, chat.Written](v, f, input); ok || v.r.Method != http.MethodPost {
+	_, ok := submit[*chat.Service, chat.Written](v, f, input)
+	if ok || v.r.Method != http.MethodPost {
 		return v.redirect(web.Path("/chats", v.param("chat")))
 	}
 	return renderChat(v, f)
@@ -28,12 +29,16 @@ func converse[In op.Input[*chat.Service, chat.Written]](v *visit, input In) erro
 func showChat(v *visit) error { return renderChat(v, web.FormOf(nil)) }
 
 func renderChat(v *visit, f *web.Form) error {
-	transcript, err := do(v, chat.GetTranscript{SessionRef: v.chatRef(), Page: v.window().Offset/pageSize + 1, At: v.query("at")})
+	transcript, err := do(
+		v,
+		chat.GetTranscript{SessionRef: v.chatRef(), Page: v.window().Offset/pageSize + 1, At: v.query("at")},
+	)
 	if err != nil {
 		return err
 	}
 	p := web.Chat{Transcript: transcript, Form: f}
-	if id := p.Session.CharacterID; id != "" {
+	id := p.Session.CharacterID
+	if id != "" {
 		found, err := do(v, agent.GetCharacter{CharacterRef: agent.CharacterRef{CharacterID: id}})
 		if err != nil {
 			return err
@@ -78,8 +83,10 @@ func getTurn(v *visit) (model.Turn, error) {
 }
 
 func editMessage(v *visit, turn model.Turn) error {
-	f, back := web.FormOf(turn.Message), web.TurnPath(v.param("chat"), turn.ID)
-	if _, ok := submit(v, f, agent.UpdateMessage{MessageRef: v.messageRef(), Seen: v.seen(f, op.SeenAs(turn.Content))}); ok {
+	f := web.FormOf(turn.Message)
+	back := web.TurnPath(v.param("chat"), turn.ID)
+	_, ok := submit(v, f, agent.UpdateMessage{MessageRef: v.messageRef(), Seen: v.seen(f, op.SeenAs(turn.Content))})
+	if ok {
 		return v.redirect(back)
 	}
 	return v.render(web.EditMessagePage(f, back))
@@ -87,24 +94,25 @@ func editMessage(v *visit, turn model.Turn) error {
 
 func deleteMessage(v *visit, turn model.Turn) error {
 	f := web.FormOf(nil)
-	if _, ok := submit(v, f, agent.DeleteMessage{MessageRef: v.messageRef()}); ok {
+	_, ok := submit(v, f, agent.DeleteMessage{MessageRef: v.messageRef()})
+	if ok {
 		return v.done(web.Path("/chats", v.param("chat")), "chat.message_deleted")
 	}
 	return v.render(web.DeleteMessagePage(f, turn, web.TurnPath(v.param("chat"), turn.ID)))
 }
 
 func sendMessage(v *visit) error {
-	return converse(v, chat.Reply{SessionRef: v.chatRef(), Manner: chat.Manner{Detach: true}})
+	return submitChatForm(v, chat.Reply{SessionRef: v.chatRef(), ReplyOptions: chat.ReplyOptions{Detach: true}})
 }
 
 func regenerateReply(v *visit) error {
-	return converse(v, chat.Regenerate{MessageRef: v.messageRef(), Manner: chat.Manner{Detach: true}})
+	return submitChatForm(v, chat.Regenerate{MessageRef: v.messageRef(), ReplyOptions: chat.ReplyOptions{Detach: true}})
 }
 
 func stopReply(v *visit) error {
-	return converse(v, chat.Stop{MessageRef: v.messageRef()})
+	return submitChatForm(v, chat.Stop{MessageRef: v.messageRef()})
 }
 
 func decideCall(v *visit) error {
-	return converse(v, chat.Decide{MessageRef: v.messageRef(), Detach: true})
+	return submitChatForm(v, chat.Decide{MessageRef: v.messageRef(), Detach: true})
 }

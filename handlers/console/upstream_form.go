@@ -22,7 +22,8 @@ type upstreamInput struct {
 func upstreamForm(save registry.SaveUpstream) *web.Form {
 	in := upstreamInput{SaveUpstream: save, HeaderRows: rowsOfMap(save.Headers), EnvRows: rowsOfMap(save.Env)}
 	if len(save.Command) > 0 {
-		in.Program, in.Arguments = save.Command[0], argumentsText(save.Command[1:])
+		in.Program = save.Command[0]
+		in.Arguments = argumentsText(save.Command[1:])
 	}
 	return web.FormOf(in)
 }
@@ -37,21 +38,22 @@ func argumentsOf(text string) (arguments []string) {
 
 // argumentsText falls back on JSON for what lines cannot hold, such as an empty argument.
 func argumentsText(arguments []string) string {
-	if lines := strings.Join(arguments, "\n"); slices.Equal(argumentsOf(lines), arguments) {
+	lines := strings.Join(arguments, "\n")
+	if slices.Equal(argumentsOf(lines), arguments) {
 		return lines
 	}
 	encoded, _ := json.Marshal(arguments) // They were read from JSON.
 	return web.IndentJSON(encoded)
 }
 
-// gather leaves a command as it is when the form has no field for it, as an editor's has not.
-func (in *upstreamInput) gather(v *visit) (err error) {
+// fromRows reads the posted rows and command. An editor's form has no command field, and keeps the stored one.
+func (in *upstreamInput) fromRows(v *visit) (err error) {
 	if v.r.PostForm.Has("program") {
 		in.Command = append([]string{strings.TrimSpace(in.Program)}, argumentsOf(in.Arguments)...)
-		in.Env, err = in.EnvRows.gather("envRows")
+		in.Env, err = in.EnvRows.fromRows("envRows")
 	} else if v.r.PostForm.Has("url") {
 		in.URL = strings.TrimSpace(in.URL)
-		in.Headers, err = in.HeaderRows.gather("headerRows")
+		in.Headers, err = in.HeaderRows.fromRows("headerRows")
 	}
 	return err
 }
@@ -59,7 +61,7 @@ func (in *upstreamInput) gather(v *visit) (err error) {
 // saveUpstream lays a posted form over save. A name that is already there stays.
 func saveUpstream(v *visit, f *web.Form, save registry.SaveUpstream) (name string, saved bool) {
 	in := upstreamInput{SaveUpstream: save}
-	if !v.decode(f, &in) || !v.accept(f, in.gather(v)) {
+	if !v.decode(f, &in) || !v.accept(f, in.fromRows(v)) {
 		return "", false
 	}
 	if save.Name != "" {
@@ -68,7 +70,8 @@ func saveUpstream(v *visit, f *web.Form, save registry.SaveUpstream) (name strin
 	if _, err := do(v, in.SaveUpstream); v.accept(f, err) {
 		return in.Name, true
 	}
-	switch field, row, _ := strings.Cut(f.Error.Field, "."); field {
+	field, row, _ := strings.Cut(f.Error.Field, ".")
+	switch field {
 	case "command":
 		blameInstead(f, "program")
 	case "headers":
@@ -82,7 +85,8 @@ func saveUpstream(v *visit, f *web.Form, save registry.SaveUpstream) (name strin
 func createUpstream(v *visit, command bool) error {
 	save := registry.SaveUpstream{OnlyNew: true}
 	f := upstreamForm(save)
-	if name, saved := saveUpstream(v, f, save); saved {
+	name, saved := saveUpstream(v, f, save)
+	if saved {
 		return v.done(web.UpstreamPath(name, "tools"), "common.created", "Name", name)
 	}
 	return v.render(web.NewUpstreamPage(f, command))
@@ -92,7 +96,8 @@ func editUpstream(v *visit, detail *registry.UpstreamDetail) error {
 	u := &detail.Upstream.Upstream
 	save := registry.SaveUpstream{UpstreamDefinition: u.UpstreamDefinition, IfUpdatedAt: u.UpdatedAt}
 	f := upstreamForm(save)
-	if name, saved := saveUpstream(v, f, save); saved {
+	name, saved := saveUpstream(v, f, save)
+	if saved {
 		return v.done(web.UpstreamPath(name, "tools"), "common.saved", "Name", name)
 	}
 	return v.render(web.EditUpstreamPage(f, u))

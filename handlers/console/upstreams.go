@@ -31,7 +31,10 @@ func showUpstream(list string) func(*visit, *registry.UpstreamDetail) error {
 	return func(v *visit, detail *registry.UpstreamDetail) error {
 		offer := &detail.Offer
 		all := map[string][]model.Listed{"tools": offer.Tools, "prompts": offer.Prompts, "resources": slices.Concat(offer.Resources, offer.Templates)}[list]
-		shown, paging := pageOf(v, searched(v, all, func(entry model.Listed) string { return entry.Key + " " + web.DescriptionOf(entry) }))
+		shown, paging := pageOf(
+			v,
+			searched(v, all, func(entry model.Listed) string { return entry.Key + " " + web.DescriptionOf(entry) }),
+		)
 		return v.render(web.UpstreamPage(detail, list, shown, paging))
 	}
 }
@@ -41,7 +44,8 @@ func refreshUpstream(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if u := &detail.Upstream; u.Problem == "" {
+	u := &detail.Upstream
+	if u.Problem == "" {
 		return v.done(web.UpstreamPath(u.Name, "tools"), "upstreams.refreshed", "Name", u.Name)
 	}
 	return v.redirect(web.UpstreamPath(detail.Upstream.Name, "tools"))
@@ -49,7 +53,8 @@ func refreshUpstream(v *visit) error {
 
 func deleteUpstream(v *visit, detail *registry.UpstreamDetail) error {
 	f := web.FormOf(nil)
-	if _, ok := submit(v, f, registry.DeleteUpstream{UpstreamRef: upstreamInPath(v)}); ok {
+	_, ok := submit(v, f, registry.DeleteUpstream{UpstreamRef: upstreamInPath(v)})
+	if ok {
 		return v.done("/upstreams", "common.deleted", "Name", detail.Upstream.Name)
 	}
 	return v.render(web.DeleteUpstreamPage(f, &detail.Upstream))
@@ -66,7 +71,9 @@ func pasteUpstreams(v *visit) error {
 		return v.render(web.PasteUpstreamsPage(f, nil))
 	}
 	report, err := do(v, imports.Import{
-		Sources: []*imports.File{imports.InMemory(imports.MCPServersFile, []byte(in.Text))}, DryRun: in.DryRun, Options: imports.Options{Force: in.Force},
+		Sources: []*imports.File{
+			imports.InMemory(imports.MCPServersFile, []byte(in.Text)),
+		}, DryRun: in.DryRun, Options: imports.Options{Force: in.Force},
 	})
 	if !v.accept(f, err) {
 		blameInstead(f, "text")

@@ -34,14 +34,16 @@ func storedUpstream(app *apptest.App, name string) model.Upstream {
 
 func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 	const markup = consoletest.Markup
-	app, address := apptest.Start(t), mockUpstream(t)
+	app := apptest.Start(t)
+	address := mockUpstream(t)
 	b := consoletest.NewBrowser(t, app)
 	saveUntouched := func(name string) {
 		before := storedUpstream(app, name)
 		b.Inspect("upstream-edit-"+name, "/upstreams/"+name+"/edit")
 		b.Submit()
 		b.Sees("Saved " + name)
-		if after := storedUpstream(app, name); !reflect.DeepEqual(after.UpstreamDefinition, before.UpstreamDefinition) || after.UpdatedAt != before.UpdatedAt {
+		after := storedUpstream(app, name)
+		if !reflect.DeepEqual(after.UpstreamDefinition, before.UpstreamDefinition) || after.UpdatedAt != before.UpdatedAt {
 			t.Errorf("an untouched form made %+v of %+v", after, before)
 		}
 	}
@@ -124,8 +126,10 @@ func TestAPieceOfACommandsArgumentsCanBeKeptSecret(t *testing.T) {
 }
 
 func TestOnlyAnAdministratorSetsACommandOrReadsItsOutput(t *testing.T) {
-	app, command := apptest.Start(t), upstreamtest.Command()
-	admin, editor := consoletest.As(t, app, model.Administrator), consoletest.As(t, app, model.Editor)
+	app := apptest.Start(t)
+	command := upstreamtest.Command()
+	admin := consoletest.As(t, app, model.Administrator)
+	editor := consoletest.As(t, app, model.Editor)
 	fields := []string{"name", "files", "program", command[0], "arguments", command[1], "envRows.0.name", "TOKEN", "envRows.0.value", "a-long-secret"}
 	editor.Post("/upstreams/new", fields...).Want(http.StatusForbidden, "by an administrator")
 	admin.Post("/upstreams/new-command", fields...).LeadsTo("/upstreams/files/tools")
@@ -139,7 +143,8 @@ func TestOnlyAnAdministratorSetsACommandOrReadsItsOutput(t *testing.T) {
 	editor.Post("/upstreams/files/edit", "env", `{"TOKEN":"other"}`).Want(http.StatusForbidden)
 	editor.Post("/upstreams/files/delete").Want(http.StatusForbidden)
 	editor.Post("/upstreams/files/edit", "name", "other", "description", "Documents", "ifUpdatedAt", opened).LeadsTo("/upstreams/files/tools")
-	if u := storedUpstream(app, "files"); u.Description != "Documents" || !slices.Equal(u.Command, command) || u.Env["TOKEN"] != model.Masked {
+	u := storedUpstream(app, "files")
+	if u.Description != "Documents" || !slices.Equal(u.Command, command) || u.Env["TOKEN"] != model.Masked {
 		t.Errorf("the editor's edit left %+v", u)
 	}
 	admin.Post("/upstreams/files/edit", "description", "Mine", "ifUpdatedAt", opened).Want(http.StatusConflict, "changed by someone else", `value="Mine"`)
@@ -148,7 +153,8 @@ func TestOnlyAnAdministratorSetsACommandOrReadsItsOutput(t *testing.T) {
 		Want(http.StatusUnprocessableEntity, `id="field-envRows.0.value-note"`)
 	admin.Post("/upstreams/files/edit", "program", "no-such-program", "arguments", `["", " padded"]`).Want(http.StatusSeeOther)
 	admin.Get("/upstreams/files/edit").Want(http.StatusOK, html.EscapeString(`" padded"`))
-	if got := storedUpstream(app, "files").Command; !slices.Equal(got, []string{"no-such-program", "", " padded"}) {
+	got := storedUpstream(app, "files").Command
+	if !slices.Equal(got, []string{"no-such-program", "", " padded"}) {
 		t.Errorf("the command is %q", got)
 	}
 }

@@ -18,7 +18,8 @@ func listUsers(v *visit) error {
 
 func createUser(v *visit) error {
 	f := web.FormOf(account.CreateUser{Role: model.Viewer})
-	if user, ok := submit(v, f, account.CreateUser{}); ok {
+	user, ok := submit(v, f, account.CreateUser{})
+	if ok {
 		return v.done("/users", "common.created", "Name", user.Name)
 	}
 	return v.render(web.NewUserPage(f))
@@ -28,7 +29,8 @@ func getUser(v *visit) (model.User, error) { return do(v, account.GetUser{Name: 
 
 func editUser(v *visit, user model.User) error {
 	f := web.FormOf(user)
-	if _, ok := submit(v, f, account.SetRole{Name: user.Name, Seen: v.seen(f, op.SeenAs(user.Role))}); ok {
+	_, ok := submit(v, f, account.SetRole{Name: user.Name, Seen: v.seen(f, op.SeenAs(user.Role))})
+	if ok {
 		return v.done("/users", "common.saved", "Name", user.Name)
 	}
 	return v.render(web.EditUserPage(f, user))
@@ -37,7 +39,8 @@ func editUser(v *visit, user model.User) error {
 func resetPassword(v *visit, user model.User) error {
 	f := web.FormOf(nil)
 	if v.passwordRepeated(f) {
-		if _, ok := submit(v, f, account.ResetPassword{Name: user.Name}); ok {
+		_, ok := submit(v, f, account.ResetPassword{Name: user.Name})
+		if ok {
 			return v.done("/users", "users.password_was_reset", "Name", user.Name)
 		}
 	}
@@ -46,7 +49,8 @@ func resetPassword(v *visit, user model.User) error {
 
 func deleteUser(v *visit, user model.User) error {
 	f := web.FormOf(nil)
-	if _, ok := submit(v, f, account.DeleteUser{Name: user.Name}); ok {
+	_, ok := submit(v, f, account.DeleteUser{Name: user.Name})
+	if ok {
 		return v.done("/users", "common.deleted", "Name", user.Name)
 	}
 	return v.render(web.DeleteUserPage(f, user))

@@ -53,7 +53,7 @@ func do[S, Out any](v *visit, input op.Input[S, Out]) (Out, error) {
 	return op.Do(v.ctx, v.Operations, v.caller, input)
 }
 
-// asVisitor lets a handler run the operations that prove for themselves who is calling.
+// asVisitor lets a handler run the operations that check a password or token themselves.
 func (v *visit) asVisitor() {
 	visitor := account.Visitor()
 	visitor.Actor = cmp.Or(v.caller.Actor, visitor.Actor)
@@ -118,7 +118,8 @@ func (v *visit) fail(err error) {
 		v.Log.ErrorContext(v.ctx, "console page failed", "path", v.page.Path, "cause", err)
 	}
 	title := web.Msg("error.refused")
-	switch v.status = statusOf(failure.Code); v.status {
+	v.status = statusOf(failure.Code)
+	switch v.status {
 	case http.StatusNotFound:
 		title = "error.not_found"
 	case http.StatusForbidden:

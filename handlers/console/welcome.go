@@ -9,7 +9,7 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-// welcome works on the namespace's oldest server, which in new data is the one that it starts with.
+// welcome works on the namespace's oldest server, which in a new installation is the default one.
 func welcome(v *visit) error {
 	list, err := do(v, registry.ListServers{Limit: 1})
 	if err != nil {
@@ -24,17 +24,25 @@ func welcome(v *visit) error {
 	key := registry.KeyDefinition{Name: "my-client", Scopes: model.Scopes{model.ToolsCall, model.WebWrite}}
 	w := web.Welcome{Connection: connection, KeyForm: web.FormOf(key)}
 	if v.r.PostForm.Get("step") == "call" {
-		if tool, ok := trial.Tool(w.Sample); ok {
+		tool, ok := trial.Tool(w.Sample)
+		if ok {
 			w.Attempt = trial.Call(v.ctx, tool, nil)
 		}
-	} else if out, ok := submit(v, w.KeyForm, registry.CreateKey{ServerRef: registry.ServerRef{Server: w.Server}, KeyDefinition: key}); ok {
+		return v.render(web.WelcomePage(w))
+	}
+	create := registry.CreateKey{ServerRef: registry.ServerRef{Server: w.Server}, KeyDefinition: key}
+	out, ok := submit(v, w.KeyForm, create)
+	if ok {
 		w.Secret = out.Secret
 	}
 	return v.render(web.WelcomePage(w))
 }
 
 func firstContact(v *visit) error {
-	filter := model.CallFilter{LogFilter: model.LogFilter{Server: v.query("server"), Actor: "key:" + v.query("key")}, Outcome: model.OutcomeOK}
+	filter := model.CallFilter{
+		LogFilter: model.LogFilter{Server: v.query("server"), Actor: "key:" + v.query("key")},
+		Outcome:   model.OutcomeOK,
+	}
 	found, err := do(v, system.ListCalls{CallFilter: filter, Cursor: model.Cursor{Limit: 1}})
 	if err != nil {
 		return err

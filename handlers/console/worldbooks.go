@@ -16,7 +16,15 @@ func bookInPath(v *visit) agent.BookRef { return agent.BookRef{BookID: v.param("
 
 func getBook(v *visit) (agent.WorldBookResult, error) {
 	wanted := v.recordsWanted()
-	return do(v, agent.GetWorldBook{BookRef: bookInPath(v), Contains: wanted.Contains, Limit: wanted.Limit, Offset: wanted.Offset})
+	return do(
+		v,
+		agent.GetWorldBook{
+			BookRef:  bookInPath(v),
+			Contains: wanted.Contains,
+			Limit:    wanted.Limit,
+			Offset:   wanted.Offset,
+		},
+	)
 }
 
 func listBooks(v *visit) error {
@@ -30,18 +38,28 @@ func listBooks(v *visit) error {
 func showBook(v *visit, found agent.WorldBookResult) (err error) {
 	ids := found.WorldBook.CharacterIDs
 	var matches agent.EntryMatches
-	if text := v.query("text"); strings.TrimSpace(text) != "" {
-		if matches, err = do(v, agent.MatchEntries{BookRef: bookInPath(v), Text: text}); err != nil {
+	text := v.query("text")
+	if strings.TrimSpace(text) != "" {
+		matches, err = do(v, agent.MatchEntries{BookRef: bookInPath(v), Text: text})
+		if err != nil {
 			return err
 		}
 	}
-	return v.render(web.BookPage(found.WorldBook, v.paging(found.Total), namedCharacters(v, ids[:min(len(ids), pageSize)]), matches))
+	return v.render(
+		web.BookPage(
+			found.WorldBook,
+			v.paging(found.Total),
+			namedCharacters(v, ids[:min(len(ids), pageSize)]),
+			matches,
+		),
+	)
 }
 
 // namedCharacters labels each id with its character's name, or with itself if it names none.
 func namedCharacters(v *visit, ids []string) (named []web.Choice) {
 	for _, id := range ids {
-		if found, err := do(v, agent.GetCharacter{CharacterRef: agent.CharacterRef{CharacterID: id}}); err == nil {
+		found, err := do(v, agent.GetCharacter{CharacterRef: agent.CharacterRef{CharacterID: id}})
+		if err == nil {
 			named = append(named, web.Choice{Value: id, Label: found.Character.Name})
 		} else if id != "" {
 			named = append(named, web.Choice{Value: id, Label: id})
@@ -68,7 +86,8 @@ func showBookForm(v *visit, heading web.Heading, f *web.Form) error {
 
 func createBook(v *visit) error {
 	f := web.FormOf(model.WorldBook{Enabled: true, CharacterIDs: v.page.Query["character"]})
-	if saved, ok := saveRecord(v, f, agent.CreateWorldBook{}); ok {
+	saved, ok := saveRecord(v, f, agent.CreateWorldBook{})
+	if ok {
 		return v.done(web.WorldBooks.At(saved.BookID), "common.created", "Name", saved.Name)
 	}
 	return showBookForm(v, web.WorldBooks.Creating(v.ctx), f)
@@ -77,7 +96,8 @@ func createBook(v *visit) error {
 func editBook(v *visit, found agent.WorldBookResult) error {
 	book := found.WorldBook.WorldBook
 	f := recordForm(book)
-	if _, ok := saveRecord(v, f, agent.UpdateWorldBook{BookRef: bookInPath(v)}); ok {
+	_, ok := saveRecord(v, f, agent.UpdateWorldBook{BookRef: bookInPath(v)})
+	if ok {
 		return v.done(web.WorldBooks.At(book.ID), "common.saved", "Name", f.Get("name"))
 	}
 	return showBookForm(v, web.WorldBooks.Editing(book.ID, book.Name), f)
@@ -85,10 +105,17 @@ func editBook(v *visit, found agent.WorldBookResult) error {
 
 func deleteBook(v *visit, found agent.WorldBookResult) error {
 	loss := web.T(v.ctx, "books.loss_empty")
-	if count := found.WorldBook.EntryCount; count > 0 {
+	count := found.WorldBook.EntryCount
+	if count > 0 {
 		loss = web.T(v.ctx, "books.loss", "Count", count)
 	}
-	return deleteRecord(v, agent.DeleteWorldBook{BookRef: bookInPath(v)}, found.WorldBook.Name, loss, web.WorldBooks.Path)
+	return deleteRecord(
+		v,
+		agent.DeleteWorldBook{BookRef: bookInPath(v)},
+		found.WorldBook.Name,
+		loss,
+		web.WorldBooks.Path,
+	)
 }
 
 func entryInPath(v *visit) agent.EntryRef {
@@ -109,26 +136,45 @@ func createEntry(v *visit) error {
 	if err != nil {
 		return err
 	}
-	f, book := web.FormOf(model.NewEntry()), web.WorldBooks.At(ref.BookID)
-	if _, ok := saveRecord(v, f, agent.AddEntry{BookRef: ref}); ok {
+	f := web.FormOf(model.NewEntry())
+	book := web.WorldBooks.At(ref.BookID)
+	_, ok := saveRecord(v, f, agent.AddEntry{BookRef: ref})
+	if ok {
 		return v.done(book, "entries.added")
 	}
-	heading := web.Heading{Title: web.T(v.ctx, "entries.new"), Lead: found.WorldBook.Name, Back: web.Link{Label: "entries.book", Path: book}}
+	heading := web.Heading{
+		Title: web.T(v.ctx, "entries.new"),
+		Lead:  found.WorldBook.Name,
+		Back:  web.Link{Label: "entries.book", Path: book},
+	}
 	return v.render(web.EntryFormPage(heading, f))
 }
 
 func editEntry(v *visit, found agent.EntryResult) error {
-	f, book := recordForm(found.Entry, "keywords", "secondary_keys"), web.WorldBooks.At(found.WorldBook.ID)
-	if _, ok := saveRecord(v, f, agent.UpdateEntry{EntryRef: entryInPath(v)}); ok {
+	f := recordForm(found.Entry, "keywords", "secondary_keys")
+	book := web.WorldBooks.At(found.WorldBook.ID)
+	_, ok := saveRecord(v, f, agent.UpdateEntry{EntryRef: entryInPath(v)})
+	if ok {
 		return v.done(book, "entries.saved")
 	}
-	heading := web.Heading{Title: web.EntryName(found.Entry), Lead: found.WorldBook.Name, Back: web.Link{Label: "entries.book", Path: book}}
+	heading := web.Heading{
+		Title: web.EntryName(found.Entry),
+		Lead:  found.WorldBook.Name,
+		Back:  web.Link{Label: "entries.book", Path: book},
+	}
 	return v.render(web.EntryFormPage(heading, f))
 }
 
 func deleteEntry(v *visit, found agent.EntryResult) error {
-	return deleteRecord(v, agent.DeleteEntry{EntryRef: entryInPath(v)},
-		web.EntryName(found.Entry), web.T(v.ctx, "entries.loss", "Name", found.WorldBook.Name), web.WorldBooks.At(found.WorldBook.ID))
+	return deleteRecord(
+		v,
+		agent.DeleteEntry{EntryRef: entryInPath(v)},
+		web.EntryName(
+			found.Entry,
+		),
+		web.T(v.ctx, "entries.loss", "Name", found.WorldBook.Name),
+		web.WorldBooks.At(found.WorldBook.ID),
+	)
 }
 
 func redirectToBook(v *visit) error {

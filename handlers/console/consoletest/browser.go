@@ -45,7 +45,8 @@ func NewBrowser(t *testing.T, app *apptest.App) *Browser {
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // Chromium's sandbox refuses to run as root.
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(allocator)
-	messages, drained := chromedp.Console(ctx), make(chan struct{})
+	messages := chromedp.Console(ctx)
+	drained := make(chan struct{})
 	go func() {
 		defer close(drained)
 		for message, err := range messages {
@@ -172,7 +173,10 @@ func (b *Browser) await(expression string) error {
 		}
 		select {
 		case <-ctx.Done():
-			return cmp.Or(err, ctx.Err())
+			if err != nil {
+				return err
+			}
+			return ctx.Err()
 		case <-time.After(pollInterval):
 		}
 	}
@@ -208,7 +212,8 @@ func (b *Browser) Screenshot(name string) {
 
 func (b *Browser) save(name, scheme string) {
 	b.t.Helper()
-	if folder := os.Getenv(ScreenshotsVariable); folder != "" {
+	folder := os.Getenv(ScreenshotsVariable)
+	if folder != "" {
 		b.Do(colorScheme(scheme))
 		if err := os.MkdirAll(folder, 0o750); err != nil {
 			b.t.Fatal(err)
@@ -222,9 +227,13 @@ func (b *Browser) save(name, scheme string) {
 // colorScheme also stills transitions, which a screenshot would catch half-way.
 func colorScheme(scheme string) chromedp.Action[chromedp.Void] {
 	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
-			{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"},
-		}})
+		_, err := chromedp.Call(
+			ctx,
+			emulation.SetEmulatedMedia,
+			emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
+				{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"},
+			}},
+		)
 		return err
 	})
 }

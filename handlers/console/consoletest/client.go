@@ -67,7 +67,8 @@ func (c *Client) Send(method, path, body string, headers ...string) Reply {
 	}
 	reply := c.app.Fetch(method, path, body,
 		append([]string{"Content-Type", "application/x-www-form-urlencoded", "Cookie", c.Cookie}, headers...)...)
-	if cookie, _, set := strings.Cut(reply.Header.Get("Set-Cookie"), ";"); set {
+	cookie, _, set := strings.Cut(reply.Header.Get("Set-Cookie"), ";")
+	if set {
 		c.Cookie = cookie
 	}
 	return Reply{reply, c.t, method + " " + path}
@@ -109,7 +110,8 @@ func (r Reply) Lacks(texts ...string) Reply {
 // LeadsTo checks that the reply is a redirect to a path.
 func (r Reply) LeadsTo(path string) Reply {
 	r.t.Helper()
-	if got := r.Want(http.StatusSeeOther).Header.Get("Location"); got != path {
+	got := r.Want(http.StatusSeeOther).Header.Get("Location")
+	if got != path {
 		r.t.Errorf("%s leads to %q, want %q", r.request, got, path)
 	}
 	return r
