@@ -35,7 +35,7 @@ func checkText(file []byte) error {
 		return loose.ErrNotUTF8
 	}
 	if bytes.IndexByte(file, 0) >= 0 {
-		return errors.New("the file holds NUL bytes, so it is not text or not UTF-8")
+		return model.Problemf("article.binary", "the file holds NUL bytes, so it is not text or not UTF-8")
 	}
 	return nil
 }
@@ -46,9 +46,10 @@ func Text(file []byte) (d model.Document, err error) {
 		return d, err
 	}
 	if len(file) > MaxSize {
-		return d, fmt.Errorf("the document is larger than the limit of %d MiB", MaxSize>>20)
+		return d, model.Problemf("article.too_large", "the document is larger than the limit of %d MiB", MaxSize>>20)
 	}
-	d.Content, d.Tags = strings.TrimRight(strings.TrimLeft(lineEnds.Replace(string(file)), "\n"), " \t\n"), []string{}
+	d.Content = strings.TrimRight(strings.TrimLeft(lineEnds.Replace(string(file)), "\n"), " \t\n")
+	d.Tags = []string{}
 	return d, nil
 }
 
@@ -59,11 +60,14 @@ var frontMatter = regexp.MustCompile(`(?s)^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)`)
 func Markdown(file []byte) (model.Document, error) {
 	d, err := Text(file)
 	body := d.Content
-	if parts := frontMatter.FindStringSubmatch(body); parts != nil {
+	parts := frontMatter.FindStringSubmatch(body)
+	if parts != nil {
 		// What is not YAML is a line between two rules.
 		if parsed, err := yamljson.Parse([]byte(parts[1])); err == nil && parsed.JSON.Kind() == '{' {
 			fields := loose.Parse(parsed.JSON)
-			d.Title, d.Tags, body = fields.Text("title"), fields.List("tags"), body[len(parts[0]):]
+			d.Title = fields.Text("title")
+			d.Tags = fields.List("tags")
+			body = body[len(parts[0]):]
 		}
 	}
 	d.Title = tidyTitle(cmp.Or(d.Title, firstHeading(body)))

@@ -14,12 +14,14 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db/model"
 )
 
-// ErrNotUTF8 refuses text that could only be guessed at.
-var ErrNotUTF8 = errors.New("the text is not UTF-8; save it as UTF-8 and try again")
+// ErrNotUTF8 refuses text in another encoding, rather than guess which.
+var ErrNotUTF8 = model.Problemf("loose.not_utf8", "the text is not UTF-8; save it as UTF-8 and try again")
 
-// Clean checks JSON, and gives one spelling to all that mean the same. The rest of the package expects its result.
+// Clean validates JSON and normalises its spacing and escapes. The rest of the package expects its result.
 func Clean(text []byte) (jsontext.Value, error) {
 	if !utf8.Valid(text) {
 		return nil, ErrNotUTF8
@@ -37,12 +39,13 @@ func Describe(text []byte, err error) error {
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
-		return errors.New("the file is empty")
+		return model.Problemf("loose.empty", "the file is empty")
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return errors.New("the JSON is cut short")
+		return model.Problemf("loose.cut_short", "the JSON is cut short")
 	case ok:
 		before := text[:min(int(syntax.ByteOffset), len(text))]
-		return fmt.Errorf("line %d is not valid JSON: %w", 1+bytes.Count(before, []byte("\n")), syntax.Err)
+		return model.Problemf("loose.bad_json",
+			"line %d is not valid JSON: %w", 1+bytes.Count(before, []byte("\n")), syntax.Err)
 	default:
 		return err
 	}
@@ -95,7 +98,7 @@ func parse(value jsontext.Value, remarks *Remarks) *Object {
 	return o
 }
 
-// Child reads an object whose remarks count as o's.
+// Child parses a nested object, whose notes and errors are recorded on o.
 func (o *Object) Child(value jsontext.Value) *Object { return parse(value, o.Remarks) }
 
 // Object is the Child at a path.
@@ -109,7 +112,8 @@ func (o *Object) Has(path string) bool { return o.at(path) != nil }
 
 func (o *Object) at(path string) jsontext.Value {
 	value, found := o.values[path]
-	if first, rest, nested := strings.Cut(path, "."); !found && nested {
+	first, rest, nested := strings.Cut(path, ".")
+	if !found && nested {
 		return o.Child(o.values[first]).at(rest)
 	}
 	return value
@@ -117,7 +121,8 @@ func (o *Object) at(path string) jsontext.Value {
 
 func (o *Object) find(paths []string) (string, jsontext.Value) {
 	for _, path := range paths {
-		if value := o.at(path); value != nil && value.Kind() != 'n' {
+		value := o.at(path)
+		if value != nil && value.Kind() != 'n' {
 			return path, value
 		}
 	}
@@ -130,7 +135,7 @@ func (o *Object) Raw(paths ...string) jsontext.Value {
 	return value
 }
 
-// Put sets a member whose name is no path. A new one goes last.
+// Put sets a member by its literal name, dots included. A new member goes last.
 func (o *Object) Put(name string, value jsontext.Value) {
 	if _, known := o.values[name]; !known {
 		o.names = append(o.names, name)
@@ -140,7 +145,8 @@ func (o *Object) Put(name string, value jsontext.Value) {
 
 // Set encodes a value, which must be one that can be encoded, and puts it at a path.
 func (o *Object) Set(path string, value any) {
-	if first, rest, nested := strings.Cut(path, "."); nested {
+	first, rest, nested := strings.Cut(path, ".")
+	if nested {
 		child := o.Child(o.values[first])
 		child.Set(rest, value)
 		o.Put(first, child.JSON())

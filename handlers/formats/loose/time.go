@@ -17,22 +17,24 @@ var (
 	zoneName   = regexp.MustCompile(` ?\(.*\)$`)
 	tidy       = strings.NewReplacer(",", " ", "年", "-", "月", "-", "日", " ")
 
-	// Every one is tried, since those with the day and the month as numbers may disagree.
+	// Every layout is tried, so that a date which reads both day-first and month-first is noticed.
 	dayLayouts = []string{
 		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "January 2 2006", "Jan 2 2006", "2 January 2006", "2 Jan 2006",
-		"2-Jan-2006", "Mon 2 Jan 2006", "Mon Jan 2 2006", "Monday January 2 2006", "2.1.2006", "1/2/2006", "2/1/2006", "1-2-2006", "2-1-2006",
+		"2-Jan-2006", "Mon 2 Jan 2006", "Mon Jan 2 2006", "Monday January 2 2006", "2.1.2006", "1/2/2006", "2/1/2006",
+			"1-2-2006", "2-1-2006",
 	}
 	clockLayouts = []string{"15:4:5", "15:4", "3:4:5PM", "3:4PM"}
 	zoneLayouts  = []string{"", "Z07:00", "Z0700", "Z07"}
 
-	errNoTime = errors.New("not a time with one meaning")
+	errNoTime = model.Problemf("loose.bad_time", "not a time with one meaning")
 )
 
 // ParseTime reads Unix seconds or milliseconds, ISO 8601, and the ways that chat programs and
 // people write dates. Without a zone a time is local. 01/02/2024 is refused as ambiguous.
 func ParseTime(text string) (model.Time, error) {
 	const firstSecond, firstMillisecond, lastMillisecond = 1e8, 1e11, 2.5e14
-	switch number, err := strconv.ParseFloat(text, 64); {
+	number, err := strconv.ParseFloat(text, 64)
+	switch {
 	case err != nil:
 	case number == 0:
 		return 0, nil
@@ -54,7 +56,8 @@ func ParseTime(text string) (model.Time, error) {
 	}
 	for _, zone := range zoneLayouts {
 		for _, layout := range clockLayouts {
-			if at, err := time.ParseInLocation(time.DateOnly+" "+layout+zone, day+" "+clockText, time.Local); err == nil {
+			if at, err := time.ParseInLocation(time.DateOnly+" "+layout+zone, day+" "+clockText,
+				time.Local); err == nil {
 				return model.TimeOf(at), nil
 			}
 		}
@@ -64,7 +67,8 @@ func ParseTime(text string) (model.Time, error) {
 
 func splitTime(text string) (day, timeOfDay string) {
 	text = strings.Join(strings.Fields(tidy.Replace(strings.ToUpper(zoneName.ReplaceAllString(text, "")))), " ")
-	if parts := spelledOut.FindStringSubmatch(text); parts != nil {
+	parts := spelledOut.FindStringSubmatch(text)
+	if parts != nil {
 		return parts[1], strings.Join(parts[2:5], ":") + "." + strings.Repeat("0", 3-len(parts[5])) + parts[5]
 	}
 	parts := clock.FindStringSubmatch(text)
@@ -76,13 +80,15 @@ func splitTime(text string) (day, timeOfDay string) {
 
 func parseDay(text string) (day string, err error) {
 	for _, layout := range dayLayouts {
-		if at, err := time.Parse(layout, text); err != nil {
+		at, err := time.Parse(layout, text)
+		if err != nil {
 			continue
-		} else if found := at.Format(time.DateOnly); day == "" {
-			day = found
-		} else if day != found {
+		}
+		found := at.Format(time.DateOnly)
+		if day != "" && day != found {
 			return "", errNoTime
 		}
+		day = found
 	}
 	if day == "" {
 		return "", errNoTime

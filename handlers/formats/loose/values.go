@@ -19,18 +19,27 @@ const (
 	maxNotes = 5
 )
 
+// What a note says that a value should have been.
+var (
+	wantText = model.Phrasef("loose.want_text", "text")
+	wantBool = model.Phrasef("loose.want_bool", "true or false")
+	wantNumber = model.Phrasef("loose.want_number", "a number")
+	wantDate = model.Phrasef("loose.want_date", "a date with one meaning, such as 2030-01-31 12:00")
+)
+
 // Remarks gathers what was wrong with the values that were asked for.
 type Remarks struct {
 	// Err is a value past a limit, which must refuse the file.
 	Err     error
-	notes   []string
+	notes   []model.Phrase
 	omitted int
 }
 
 // Note records something that the report should say.
-func (r *Remarks) Note(format string, args ...any) {
-	switch note := fmt.Sprintf(format, args...); {
-	case slices.Contains(r.notes, note):
+func (r *Remarks) Note(id model.MessageID, format string, args ...any) {
+	note := model.Phrasef(id, format, args...)
+	switch {
+	case slices.ContainsFunc(r.notes, func(other model.Phrase) bool { return other.Text == note.Text }):
 	case len(r.notes) == maxNotes:
 		r.omitted++
 	default:
@@ -39,15 +48,16 @@ func (r *Remarks) Note(format string, args ...any) {
 }
 
 // Notes is every note on one line.
-func (r *Remarks) Notes() string {
+func (r *Remarks) Notes() model.Phrase {
 	if r.omitted > 0 {
-		return fmt.Sprintf("%s; and %d more", strings.Join(r.notes, "; "), r.omitted)
+		return model.Phrasef("loose.more_notes", "%s; and %d more", model.JoinPhrases(r.notes...), r.omitted)
 	}
-	return strings.Join(r.notes, "; ")
+	return model.JoinPhrases(r.notes...)
 }
 
-func (r *Remarks) unreadable(path string, value jsontext.Value, wanted string) {
-	r.Note("%s is %s, which is not %s, so it is not used", path, model.Preview(string(value), 40), wanted)
+func (r *Remarks) unreadable(path string, value jsontext.Value, wanted model.Phrase) {
+	r.Note("loose.wrong_type",
+		"%s is %s, which is not %s, so it is not used", path, model.Preview(string(value), 40), wanted)
 }
 
 // Scalar is a string, or a number or boolean as it is written.
@@ -69,10 +79,10 @@ func (o *Object) Text(paths ...string) string {
 		value := o.Raw(path)
 		text, ok := Scalar(value)
 		if !ok && value != nil {
-			o.unreadable(path, value, "text")
+			o.unreadable(path, value, wantText)
 		}
 		if len(text) > maxText {
-			o.Err = fmt.Errorf("%s is longer than the limit of %d MiB", path, maxText>>20)
+			o.Err = model.Problemf("loose.too_long", "%s is longer than the limit of %d MiB", path, maxText>>20)
 		}
 		if text != "" {
 			return text
@@ -86,14 +96,15 @@ func (o *Object) Texts(paths ...string) []string {
 	list := []string{}
 	path, value := o.find(paths)
 	if value.Kind() != '[' {
-		if text := o.Text(paths...); text != "" {
+		text := o.Text(paths...)
+		if text != "" {
 			list = append(list, text)
 		}
 		return list
 	}
 	for _, item := range Items(value) {
 		if text, ok := Scalar(item); !ok && item.Kind() != 'n' {
-			o.unreadable(path, item, "text")
+			o.unreadable(path, item, wantText)
 		} else if strings.TrimSpace(text) != "" {
 			list = append(list, text)
 		}
@@ -108,18 +119,22 @@ func (o *Object) List(paths ...string) []string {
 	}
 	list := []string{}
 	for item := range strings.FieldsFuncSeq(o.Text(paths...), func(r rune) bool { return r == ',' || r == '，' }) {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			list = append(list, item)
 		}
 	}
 	return list
 }
 
+type parser[T any] = func(string) (T, error)
+
 // convert reads a scalar whether or not it is in quotes. A blank is as good as absent.
-func convert[T any](o *Object, paths []string, fallback T, wanted string, parse func(string) (T, error)) T {
+func convert[T any](o *Object, paths []string, fallback T, wanted model.Phrase, parse parser[T]) T {
 	path, value := o.find(paths)
 	text, ok := Scalar(value)
-	if text = strings.TrimSpace(text); value == nil || ok && text == "" {
+	text = strings.TrimSpace(text)
+	if value == nil || ok && text == "" {
 		return fallback
 	}
 	converted, err := parse(text)
@@ -132,12 +147,12 @@ func convert[T any](o *Object, paths []string, fallback T, wanted string, parse 
 
 // Bool also reads 0 and 1.
 func (o *Object) Bool(fallback bool, paths ...string) bool {
-	return convert(o, paths, fallback, "true or false", strconv.ParseBool)
+	return convert(o, paths, fallback, wantBool, strconv.ParseBool)
 }
 
 // Float is a finite number.
 func (o *Object) Float(fallback float64, paths ...string) float64 {
-	return convert(o, paths, fallback, "a number", func(text string) (float64, error) {
+	return convert(o, paths, fallback, wantNumber, func(text string) (float64, error) {
 		number, err := strconv.ParseFloat(text, 64)
 		if err == nil && (math.IsNaN(number) || math.Abs(number) > 1<<53) {
 			err = strconv.ErrRange
@@ -153,7 +168,7 @@ func (o *Object) Int(fallback int, paths ...string) int {
 
 // Time is zero when there is none. See ParseTime.
 func (o *Object) Time(paths ...string) model.Time {
-	return convert(o, paths, 0, "a date with one meaning, such as 2030-01-31 12:00", ParseTime)
+	return convert(o, paths, 0, wantDate, ParseTime)
 }
 
 // Digest fingerprints some texts.

@@ -12,6 +12,8 @@ import (
 	"github.com/tidwall/jsonc"
 
 	"github.com/catflap/catflap/handlers/formats/loose"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 // MaxServers is the most that one file may hold.
@@ -39,13 +41,16 @@ func Read(text []byte) (servers []Server, err error) {
 	}
 	for _, list := range found {
 		for name, entry := range loose.Items(list) {
-			if servers = append(servers, readServer(name, entry)); len(servers) > MaxServers {
-				return nil, fmt.Errorf("it has more than the limit of %d servers", MaxServers)
+			servers = append(servers, readServer(name, entry))
+			if len(servers) > MaxServers {
+				return nil, model.Problemf("mcpservers.too_many",
+					"it has more than the limit of %d servers", MaxServers)
 			}
 		}
 	}
 	if len(servers) == 0 {
-		return nil, errors.New(`it has no server; each needs a name and a command or url, under "mcpServers" or "servers"`)
+		return nil, model.Problemf("mcpservers.none",
+			`it has no server; each needs a name and a command or url, under "mcpServers" or "servers"`)
 	}
 	return servers, nil
 }
@@ -65,7 +70,8 @@ func parse(text []byte) (*loose.Object, error) {
 
 // lists finds Claude's and Cursor's list, VS Code's in mcp.json or settings.json, and those of Claude Code's projects.
 func lists(top *loose.Object) (found []jsontext.Value) {
-	if list := top.Raw("mcpServers"); list.Kind() == '{' {
+	list := top.Raw("mcpServers")
+	if list.Kind() == '{' {
 		found = append(found, list)
 	}
 	// Other kinds of file have "servers" too.
@@ -75,7 +81,8 @@ func lists(top *loose.Object) (found []jsontext.Value) {
 		}
 	}
 	for _, project := range loose.Items(top.Raw("projects")) {
-		if list := loose.Parse(project).Raw("mcpServers"); list.Kind() == '{' {
+		list := loose.Parse(project).Raw("mcpServers")
+		if list.Kind() == '{' {
 			found = append(found, list)
 		}
 	}
@@ -84,7 +91,8 @@ func lists(top *loose.Object) (found []jsontext.Value) {
 
 func holdsServer(list jsontext.Value) bool {
 	for _, entry := range loose.Items(list) {
-		if o := loose.Parse(entry); list.Kind() == '{' && (o.Has("command") || o.Raw(urlFields...) != nil) {
+		o := loose.Parse(entry)
+		if list.Kind() == '{' && (o.Has("command") || o.Raw(urlFields...) != nil) {
 			return true
 		}
 	}

@@ -19,8 +19,8 @@ func describe(t *testing.T, text string) string {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if s.Refusal != "" {
-			parts = append(parts, "refused: "+s.Refusal)
+		if s.Refusal.Text != "" {
+			parts = append(parts, "refused: "+s.Refusal.Text)
 			continue
 		}
 		parts = append(parts, string(definition))

@@ -21,13 +21,16 @@ const maxName = 64
 type Server struct {
 	model.UpstreamDefinition
 	// Refusal, when set, is why the entry cannot be used at all.
-	Refusal string
+	Refusal model.Phrase
 	// Omitted are the fields that the definition lacks. No reason quotes a value, which may be a secret.
 	Omitted []Omission
 }
 
 // Omission is a field that is not carried over as it is written.
-type Omission struct{ Field, Reason string }
+type Omission struct {
+	Field string
+	Reason model.Phrase
+}
 
 var (
 	urlFields  = []string{"url", "serverUrl", "httpUrl", "baseUrl"}
@@ -45,59 +48,78 @@ type entry struct {
 
 func readServer(name string, value jsontext.Value) Server {
 	e := &entry{fields: loose.Parse(value)}
-	if e.Name, e.Description = fitName(name), e.text("description"); e.Name != name {
+	e.Name = fitName(name)
+	e.Description = e.text("description")
+	if e.Name != name {
 		e.Description = cmp.Or(e.Description, name)
 	}
 	if e.fields.Bool(false, "disabled") || !e.fields.Bool(true, "enabled", "isActive") {
-		e.refuse("it is disabled in the file")
+		e.refuse("mcpservers.disabled", "it is disabled in the file")
 	}
 	e.fields.Delete("disabled", "enabled", "isActive")
 
 	kind := strings.ToLower(e.text(typeFields...))
-	switch remote := e.fields.Text(urlFields...) != "" && kind != "stdio"; {
-	case !slices.Contains([]string{"", "stdio", "local", "sse", "http", "streamable-http", "streamable_http", "streamablehttp"}, kind):
-		e.refuse(fmt.Sprintf("its type %.40q is not stdio, http or sse", kind))
+	remote := e.fields.Text(urlFields...) != "" && kind != "stdio"
+	switch {
+	case !slices.Contains([]string{
+		"", "stdio", "local", "sse", "http", "streamable-http", "streamable_http", "streamablehttp",
+	}, kind):
+		e.refuse("mcpservers.unknown_type", "its type %s is not stdio, http or sse", fmt.Sprintf("%.40q", kind))
 	case remote && kind == "" && e.fields.Text("command") != "":
-		e.refuse("it has both a command and a url")
+		e.refuse("mcpservers.command_and_url", "it has both a command and a url")
 	case remote:
-		// "http" is left to be found out, because VS Code falls back from it to SSE.
-		if e.URL, e.Headers = strings.TrimSpace(e.needed("url", e.text(urlFields...))), e.values("headers"); kind == "sse" {
+		// For "http" the transport is detected on connecting, because VS Code falls back from it to SSE.
+		e.URL = strings.TrimSpace(e.required("url", e.text(urlFields...)))
+		e.Headers = e.values("headers")
+		if kind == "sse" {
 			e.Transport = model.OldSSE
 		}
 	default:
-		e.Command, e.Env, e.Dir = e.command(), e.values("env"), e.needed("cwd", e.text("cwd"))
+		e.Command = e.command()
+		e.Env = e.values("env")
+		e.Dir = e.required("cwd", e.text("cwd"))
 	}
-	if e.fields.Err != nil {
-		e.refuse(e.fields.Err.Error())
+	if e.fields.Err != nil && e.Refusal.Text == "" {
+		e.Refusal = model.PhraseOf(e.fields.Err)
 	}
 	for _, field := range e.fields.Names() {
 		if !slices.Contains([]string{"", `""`, "[]", "{}"}, string(e.fields.Raw(field))) {
-			e.omit(field, "this field is not supported")
+			e.omit(field, model.Phrasef("mcpservers.unsupported_field", "this field is not supported"))
 		}
 	}
 	return e.Server
 }
 
-// fitName keeps apart the names that it would otherwise cut or strip to the same.
+// fitName makes a valid upstream name. A long or non-ASCII name gets a digest, so that two stay distinct.
 func fitName(name string) string {
 	fit := strings.TrimLeft(notInName.ReplaceAllString(name, "-"), ".-")
 	if fit != name {
 		fit = strings.TrimRight(fit, "-")
 	}
-	if fit != "" && len(fit) <= maxName && !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if fit != "" && len(fit) <= maxName &&
+		!strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return fit
 	}
 	digest := sha256.Sum256([]byte(name))
 	return fmt.Sprintf("%.*s-%x", maxName-7, cmp.Or(fit, "server"), digest[:3])
 }
 
-func (e *entry) refuse(reason string)      { e.Refusal = cmp.Or(e.Refusal, reason) }
-func (e *entry) omit(field, reason string) { e.Omitted = append(e.Omitted, Omission{field, reason}) }
+// refuse keeps the first reason that it is given.
+func (e *entry) refuse(id model.MessageID, format string, args ...any) {
+	if e.Refusal.Text == "" {
+		e.Refusal = model.Phrasef(id, format, args...)
+	}
+}
+
+func (e *entry) omit(field string, reason model.Phrase) {
+	e.Omitted = append(e.Omitted, Omission{field, reason})
+}
 
 // text takes the first of the fields that holds some.
 func (e *entry) text(fields ...string) string {
 	for _, field := range fields {
-		if text := e.fields.Text(field); text != "" {
+		text := e.fields.Text(field)
+		if text != "" {
 			e.fields.Delete(field)
 			return text
 		}
@@ -106,25 +128,29 @@ func (e *entry) text(fields ...string) string {
 }
 
 func (e *entry) command() []string {
-	program, arguments := strings.TrimSpace(e.needed("command", e.text("command"))), e.fields.Raw("args")
+	program := strings.TrimSpace(e.required("command", e.text("command")))
+	arguments := e.fields.Raw("args")
 	e.fields.Delete("args")
 	if program == "" {
-		e.refuse("it has no command or url")
+		e.refuse("mcpservers.no_command_or_url", "it has no command or url")
 	}
 	command := []string{program}
 	if arguments != nil && arguments.Kind() != '[' {
-		e.refuse("its args should be a list of texts")
+		e.refuse("mcpservers.bad_args", "its args should be a list of texts")
 	}
 	for _, item := range loose.Items(arguments) {
 		argument, ok := loose.Scalar(item)
-		if command = append(command, e.needed("args", argument)); !ok {
-			e.refuse("its args should be a list of texts")
+		command = append(command, e.required("args", argument))
+		if !ok {
+			e.refuse("mcpservers.bad_args", "its args should be a list of texts")
 		}
 	}
 	// Some files give a whole command line. A path may hold spaces of its own.
-	if words := strings.Fields(program); len(words) > 1 && !strings.ContainsAny(words[0], `/\`) {
+	words := strings.Fields(program)
+	if len(words) > 1 && !strings.ContainsAny(words[0], `/\`) {
 		if strings.ContainsAny(program, `"'\$|&;<>`) {
-			e.refuse("its command needs a shell; give the program as command, and each argument in args")
+			e.refuse("mcpservers.needs_shell",
+				"its command needs a shell; give the program as command, and each argument in args")
 		}
 		return append(words, command[1:]...)
 	}
@@ -141,22 +167,25 @@ func (e *entry) values(field string) map[string]string {
 	values := map[string]string{}
 	for name, value := range loose.Items(object) {
 		text, ok := loose.Scalar(value)
-		if text, unknown := e.expand(field+"."+name, text); unknown != "" {
-			e.omit(field+"."+name, "only the client knows "+unknown+"; edit the upstream to enter the value")
+		text, unknown := e.expand(field+"."+name, text)
+		if unknown != "" {
+			e.omit(field+"."+name, model.Phrasef("mcpservers.value_left_out",
+				"only the client knows %s; edit the upstream to enter the value", unknown))
 		} else if ok {
 			values[name] = text
 		} else if value.Kind() != 'n' {
-			e.omit(field+"."+name, "its value is not text")
+			e.omit(field+"."+name, model.Phrasef("mcpservers.not_text", "its value is not text"))
 		}
 	}
 	return values
 }
 
-// needed is a text without which the server would be another one.
-func (e *entry) needed(field, text string) string {
+// required expands a field that cannot be left out, and refuses the server if a variable in it is unknown.
+func (e *entry) required(field, text string) string {
 	text, unknown := e.expand(field, text)
 	if unknown != "" {
-		e.refuse("only the client knows " + unknown + "; write the value in its place and import again")
+		e.refuse("mcpservers.variable_needed",
+			"only the client knows %s; write the value in its place and import again", unknown)
 	}
 	return text
 }
@@ -166,10 +195,12 @@ func (e *entry) needed(field, text string) string {
 func (e *entry) expand(field, text string) (expanded, unknown string) {
 	expanded = variable.ReplaceAllStringFunc(text, func(reference string) string {
 		name, fallback, has := strings.Cut(strings.TrimSuffix(reference, "}"), ":-")
+		shown := model.Preview(name, 80) + "}"
 		if !has || strings.Contains(fallback, "${") {
-			unknown = cmp.Or(unknown, model.Preview(name, 80)+"}")
+			unknown = cmp.Or(unknown, shown)
 		} else {
-			e.omit(field, "only the client knows "+model.Preview(name, 80)+"}, so its default is used")
+			e.omit(field, model.Phrasef("mcpservers.default_used",
+				"only the client knows %s, so its default is used", shown))
 		}
 		return fallback
 	})

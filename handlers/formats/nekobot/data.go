@@ -43,18 +43,21 @@ type Item[T any] struct {
 	File  string
 	// Digest changes when what was read does.
 	Digest string
-	Notes  string
+	Notes  model.Phrase
 }
 
 // Omission is something that was read and is not imported.
-type Omission struct{ File, Kind, Name, Reason string }
+type Omission struct {
+	File, Kind, Name string
+	Reason model.Phrase
+}
 
 type identity struct {
 	content Content
 	id      string
 }
 
-// record is a JSON object on its way to being an Item.
+// record is a JSON object that is being read into an Item.
 type record struct {
 	*loose.Object
 	// given is the id as it was written.
@@ -63,7 +66,8 @@ type record struct {
 }
 
 var kinds = map[Content]string{
-	Characters: "character", Books: "world book", Sessions: "chat", Memories: "memory", Knowledge: "document", Models: "model", Usage: "usage",
+	Characters: "character", Books: "world book", Sessions: "chat", Memories: "memory", Knowledge: "document",
+		Models: "model", Usage: "usage",
 }
 
 // Read adds a JSON file. Files must come in the order of Places, and Finish after them.
@@ -74,19 +78,20 @@ func (d *Data) Read(place *Place, file string, text []byte) error {
 	}
 	switch {
 	case errors.Is(err, ErrLocked):
-		d.Omitted = append(d.Omitted, Omission{file, "file", file, err.Error()})
+		d.Omitted = append(d.Omitted, Omission{file, "file", file, model.PhraseOf(err)})
 		return nil
 	case err != nil:
 		return err
 	case value.Kind() != '{' && value.Kind() != '[':
-		return errors.New("the JSON should be a list or a map")
+		return model.Problemf("nekobot.not_list_or_map", "the JSON should be a list or a map")
 	case place.Content == Usage:
 		d.readUsage(file, loose.Parse(value))
 		return nil
 	case place.single && value.Kind() == '{':
 		return d.add(place, file, strings.TrimSuffix(path.Base(file), path.Ext(file)), value)
 	}
-	outer, models := loose.Parse(nil), len(d.Models)
+	outer := loose.Parse(nil)
+	models := len(d.Models)
 	if place.wrapper != "" && loose.Parse(value).Has(place.wrapper) {
 		outer = loose.Parse(value)
 		value = outer.Raw(place.wrapper)
@@ -101,16 +106,18 @@ func (d *Data) Read(place *Place, file string, text []byte) error {
 }
 
 func (d *Data) add(place *Place, file, key string, value jsontext.Value) (err error) {
-	r := d.admit(place, file, key, value)
+	r := d.identify(place, file, key, value)
 	if r == nil {
 		return nil
 	}
 	switch place.Content {
 	case Characters:
 		d.Characters, err = appendItem(d.Characters, r, readCharacter)
-		if last := len(d.Characters) - 1; err == nil && d.Characters[last].Value.Book != nil {
+		last := len(d.Characters) - 1
+		if err == nil && d.Characters[last].Value.Book != nil {
 			embedded := d.Characters[last]
-			d.Books = append(d.Books, Item[tavern.Book]{*embedded.Value.Book, file, embedded.Digest, embedded.Value.Book.Notes})
+			d.Books = append(d.Books,
+				Item[tavern.Book]{*embedded.Value.Book, file, embedded.Digest, embedded.Value.Book.Notes})
 		}
 	case Books:
 		d.Books, err = appendItem(d.Books, r, readBook)
@@ -128,35 +135,40 @@ func (d *Data) add(place *Place, file, key string, value jsontext.Value) (err er
 	return err
 }
 
-// admit gives a record its id, or returns nil after saying why it is left out.
-func (d *Data) admit(place *Place, file, key string, value jsontext.Value) *record {
-	r, content := &record{Object: loose.Parse(value), file: file, place: place}, place.Content
+// identify gives a record its id. For one that is left out, it adds the reason to Omitted and returns nil.
+func (d *Data) identify(place *Place, file, key string, value jsontext.Value) *record {
+	r := &record{Object: loose.Parse(value), file: file, place: place}
+	content := place.Content
 	if content == SessionDatabase {
 		content = Sessions
 	}
 	name := cmp.Or(r.Text("name", "title", "key"), key)
 	given := cmp.Or(r.Text("id"), key)
-	omit := func(reason string) *record {
-		d.Omitted = append(d.Omitted, Omission{file, kinds[content], cmp.Or(name, given, model.Preview(string(value), 40)), reason})
+	omit := func(reason model.Phrase) *record {
+		d.Omitted = append(d.Omitted,
+			Omission{file, kinds[content], cmp.Or(name, given, model.Preview(string(value), 40)), reason})
 		return nil
 	}
 	if d.seen == nil {
 		d.seen = map[identity]*record{}
 	}
-	if r.id, r.given = loose.ID(given), given; given == "" {
+	r.id = loose.ID(given)
+	r.given = given
+	if given == "" {
 		r.id = loose.Digest(value)
 	} else if r.id != given {
-		r.Note("its id %s became %s", model.Preview(given, 60), r.id)
+		r.Note("nekobot.id_changed", "its id %s became %s", model.Preview(given, 60), r.id)
 	}
-	first, named := d.seen[identity{content, r.id}], identity{content, "name:" + name}
+	first := d.seen[identity{content, r.id}]
+	named := identity{content, "name:" + name}
 	if first == nil && place.fallback {
 		first = d.seen[named]
 	}
 	switch {
 	case value.Kind() != '{':
-		return omit("not a JSON object")
+		return omit(model.Phrasef("nekobot.not_object", "not a JSON object"))
 	case (content == Memories || content == Knowledge) && r.Raw("content", "value", "summary", "title", "key") == nil:
-		return omit("it has no title and no content")
+		return omit(model.Phrasef("nekobot.blank", "it has no title and no content"))
 	case first != nil && first.place.Content == SessionDatabase && place.Content == Sessions:
 		r.Delete("messages")
 		first.Fill(r.Object)
@@ -164,14 +176,15 @@ func (d *Data) admit(place *Place, file, key string, value jsontext.Value) *reco
 	case first != nil && first.file == file && string(first.JSON()) != string(value):
 		// Ids made from the clock can collide, and both records are wanted.
 		r.id = loose.ID(r.id + "-" + loose.Digest(value)[:8])
-		r.Note("its id is used twice, and became %s", r.id)
+		r.Note("nekobot.id_twice", "its id is used twice, and became %s", r.id)
 		if d.seen[identity{content, r.id}] != nil {
-			return omit("repeats a record of " + first.file)
+			return omit(model.Phrasef("nekobot.repeated", "repeats a record of %s", first.file))
 		}
 	case first != nil:
-		return omit("repeats a record of " + first.file)
+		return omit(model.Phrasef("nekobot.repeated", "repeats a record of %s", first.file))
 	case place.Content == Sessions && len(d.fromDatabase) > 0:
-		return omit("not in sessions.db, which replaced this file; to bring it back, import this file alone")
+		return omit(model.Phrasef("nekobot.not_in_database",
+			"not in sessions.db, which replaced this file; to bring it back, import this file alone"))
 	}
 	if content == Characters {
 		d.seen[named] = r
@@ -184,7 +197,7 @@ func appendItem[T any](items []Item[T], r *record, read func(*record) T) ([]Item
 	digest := loose.Digest(r.JSON())
 	value := read(r)
 	if r.Err != nil {
-		return items, fmt.Errorf("record %s: %w", r.id, r.Err)
+		return items, model.Problemf("nekobot.in_record", "record %s: %w", r.id, r.Err)
 	}
 	return append(items, Item[T]{value, r.file, digest, r.Notes()}), nil
 }
@@ -193,7 +206,7 @@ func appendItem[T any](items []Item[T], r *record, read func(*record) T) ([]Item
 func (d *Data) AddSession(place *Place, file, id string, text []byte) error {
 	value, err := loose.Clean(text)
 	if err != nil {
-		return fmt.Errorf("session %s: %w", id, err)
+		return model.Problemf("nekobot.in_session", "session %s: %w", id, err)
 	}
 	return d.add(place, file, id, value)
 }
@@ -207,15 +220,17 @@ func (d *Data) Finish() (err error) {
 	}
 	for i := range d.Memories {
 		// A target is often a session, whose id may have been rewritten.
-		if target := &d.Memories[i].Value.TargetID; *target != "" && d.seen[identity{Sessions, loose.ID(*target)}] != nil {
+		target := &d.Memories[i].Value.TargetID
+		if *target != "" && d.seen[identity{Sessions, loose.ID(*target)}] != nil {
 			*target = loose.ID(*target)
 		}
 	}
-	d.seen, d.fromDatabase = nil, nil
+	d.seen = nil
+	d.fromDatabase = nil
 	return nil
 }
 
-// base is what every record has. Its Extra is what is left once the members that have a place of their own are taken out.
+// base reads the id and times. Extra keeps the source JSON, without the members that are stored elsewhere.
 func (r *record) base(without ...string) model.Record {
 	created := r.Time("created_at", "createdAt")
 	kept := model.Record{ID: r.id, CreatedAt: created, UpdatedAt: cmp.Or(r.Time("updated_at", "updatedAt"), created)}

@@ -11,6 +11,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/handlers/formats/loose"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 // Content is what a data file holds.
@@ -66,7 +68,8 @@ func Locate(name string) (place int, folder string) {
 		if cut < 0 {
 			continue
 		}
-		if matched, _ := path.Match(Places[place].Pattern, strings.Join(parts[cut:], "/")); matched {
+		matched, _ := path.Match(Places[place].Pattern, strings.Join(parts[cut:], "/"))
+		if matched {
 			if cut > 1 && parts[cut-1] == "web" {
 				cut--
 			}
@@ -80,8 +83,9 @@ func Locate(name string) (place int, folder string) {
 const KeyFile = "secrets/secure_store.key"
 
 // ErrLocked is an encrypted file that none of the keys opens.
-var ErrLocked = errors.New("it is encrypted, and its key was not found: add " + KeyFile +
-	" beside it, or set NBOT_SECURE_STORE_KEY for catflap import")
+var ErrLocked = model.Problemf("nekobot.locked",
+	"it is encrypted, and its key was not found: add %s beside it, or set NBOT_SECURE_STORE_KEY for catflap import",
+	KeyFile)
 
 // decrypt opens the application's envelope. Any other value comes back as it is.
 func decrypt(value jsontext.Value, keys []string) (jsontext.Value, error) {
@@ -92,7 +96,8 @@ func decrypt(value jsontext.Value, keys []string) (jsontext.Value, error) {
 	}
 	for _, text := range keys {
 		if key, err := fernet.DecodeKey(strings.TrimSpace(text)); err == nil {
-			if plain := fernet.VerifyAndDecrypt([]byte(token), 0, []*fernet.Key{key}); plain != nil {
+			plain := fernet.VerifyAndDecrypt([]byte(token), 0, []*fernet.Key{key})
+			if plain != nil {
 				return loose.Clean(plain)
 			}
 		}

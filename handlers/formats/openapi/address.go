@@ -25,8 +25,10 @@ func (t *tool) declaredAddress(source string) string {
 			return cmp.Or(variables[name[1:len(name)-1]].Get("default").String(), name)
 		})
 	}
-	host, path := t.root["host"].String(), "/"+strings.TrimPrefix(t.root["basePath"].String(), "/")
-	switch schemes := texts(t.inherited("schemes")); {
+	host := t.root["host"].String()
+	path := "/"+strings.TrimPrefix(t.root["basePath"].String(), "/")
+	schemes := texts(t.inherited("schemes"))
+	switch {
 	case host == "":
 		return path
 	case slices.Contains(schemes, "https"):
@@ -50,19 +52,23 @@ func resolve(base, address string) string {
 }
 
 func (t *tool) baseURL() (string, error) {
-	declared, given := t.declaredAddress(t.options.Source), t.options.BaseURL
+	declared := t.declaredAddress(t.options.Source)
+	given := t.options.BaseURL
 	if given == "" {
 		address := resolve(t.options.Source, declared)
 		if !isAbsolute(address) || strings.Contains(address, "{") {
-			return "", model.Invalid("baseUrl", "openapi.openapi_no_address", "is required, because the document does not give the API's full address")
+			return "", model.Invalid("baseUrl", "openapi.no_address",
+				"is required, because the document does not give the API's full address")
 		}
 		return address, nil
 	}
-	// A bare host stands for the host alone where the document gives the path apart from it.
+	// A given URL without a path replaces only the host, if the document states its base path separately.
 	if t.swagger {
 		declared = "/" + strings.TrimPrefix(t.root["basePath"].String(), "/")
 	}
-	if parsed, _ := url.Parse(given); parsed.Path == "" && parsed.RawQuery == "" && strings.HasPrefix(declared, "/") && !strings.HasPrefix(declared, "//") {
+	parsed, _ := url.Parse(given)
+	if parsed.Path == "" && parsed.RawQuery == "" && strings.HasPrefix(declared, "/") &&
+		!strings.HasPrefix(declared, "//") {
 		return given + declared, nil
 	}
 	return given, nil
@@ -71,13 +77,15 @@ func (t *tool) baseURL() (string, error) {
 // address joins the base, the path with its arguments, and the queries that any of them has.
 func (t *tool) address(base string) string {
 	path := placeholder.ReplaceAllStringFunc(t.path, func(name string) string {
-		at := slices.IndexFunc(t.arguments, func(a argument) bool { return a.In == model.InPath && "{"+a.Name+"}" == name })
+		at := slices.IndexFunc(t.arguments,
+			func(a argument) bool { return a.In == model.InPath && "{"+a.Name+"}" == name })
 		return "{{" + t.arguments[at].name + "}}"
 	})
 	path, _, _ = strings.Cut(path, "#")
 	path, pathQuery, _ := strings.Cut(path, "?")
 	base, baseQuery, _ := strings.Cut(base, "?")
-	query := slices.DeleteFunc(append([]string{baseQuery, pathQuery}, t.query...), func(pair string) bool { return pair == "" })
+	query := slices.DeleteFunc(append([]string{baseQuery, pathQuery}, t.query...),
+		func(pair string) bool { return pair == "" })
 	address := strings.TrimRight(base, "/") + "/" + strings.TrimPrefix(path, "/")
 	if len(query) > 0 {
 		address += "?" + strings.Join(query, "&")

@@ -26,6 +26,7 @@ type body struct {
 	required               bool
 }
 
+// essence is a media type without its parameters, in lower case.
 func essence(mediaType string) string {
 	mediaType, _, _ = strings.Cut(mediaType, ";")
 	return strings.ToLower(strings.TrimSpace(mediaType))
@@ -34,12 +35,15 @@ func essence(mediaType string) string {
 func isText(mediaType string) bool {
 	mediaType = essence(mediaType)
 	return strings.HasPrefix(mediaType, "text/") ||
-		slices.ContainsFunc([]string{"xml", "yaml", "json", "graphql", "sql"}, func(kind string) bool { return strings.HasSuffix(mediaType, kind) })
+		slices.ContainsFunc([]string{"xml", "yaml", "json", "graphql", "sql"},
+			func(kind string) bool { return strings.HasSuffix(mediaType, kind) })
 }
 
-// isBinary knows only what is never text. Many a type, such as application/sdp, is neither this nor isText.
+// isBinary is true only for types that are never text. Some, such as application/sdp, are neither binary nor text.
 func isBinary(mediaType string) bool {
-	return !isText(mediaType) && slices.ContainsFunc([]string{"image/", "audio/", "video/", "application/octet-stream", "application/pdf", "application/zip"},
+	return !isText(mediaType) && slices.ContainsFunc([]string{
+		"image/", "audio/", "video/", "application/octet-stream", "application/pdf", "application/zip",
+	},
 		func(start string) bool { return strings.HasPrefix(essence(mediaType), start) })
 }
 
@@ -48,7 +52,8 @@ func preferred(offered []string) string {
 	rank := func(mediaType string) int {
 		mediaType = essence(mediaType)
 		return slices.Index([]bool{
-			mediaType == jsonType, model.IsJSON(mediaType) && !strings.Contains(mediaType, "*"), model.IsJSON(mediaType) || mediaType == "*/*",
+			mediaType == jsonType, model.IsJSON(mediaType) && !strings.Contains(mediaType, "*"),
+				model.IsJSON(mediaType) || mediaType == "*/*",
 			mediaType == formType, mediaType == multipartType, true,
 		}, true)
 	}
@@ -57,12 +62,15 @@ func preferred(offered []string) string {
 
 func (t *tool) addBody(parameters []parameter) error {
 	consumes := texts(t.inherited("consumes"))
-	if at := slices.IndexFunc(parameters, func(p parameter) bool { return p.in == "body" }); at >= 0 {
+	at := slices.IndexFunc(parameters, func(p parameter) bool { return p.in == "body" })
+	if at >= 0 {
 		fields := parameters[at].fields
 		if len(consumes) == 0 {
 			consumes = []string{jsonType}
 		}
-		return t.placeBody(body{preferred(consumes), fields["description"].String(), fields["schema"], nil, fields["required"].Bool()})
+		return t.placeBody(body{
+			preferred(consumes), fields["description"].String(), fields["schema"], nil, fields["required"].Bool(),
+		})
 	}
 	if slices.ContainsFunc(parameters, func(p parameter) bool { return p.in == "formData" }) {
 		return t.addFormData(parameters, consumes)
@@ -80,7 +88,10 @@ func (t *tool) addBody(parameters []parameter) error {
 	}
 	mediaType := preferred(offered)
 	content := objectOf(objectOf(request.Get("content"))[mediaType])
-	return t.placeBody(body{mediaType, request.Get("description").String(), content["schema"], objectOf(content["encoding"]), request.Get("required").Bool()})
+	return t.placeBody(body{
+		mediaType, request.Get("description").String(), content["schema"], objectOf(content["encoding"]),
+		request.Get("required").Bool(),
+	})
 }
 
 func (t *tool) placeBody(b body) error {
@@ -89,7 +100,8 @@ func (t *tool) placeBody(b body) error {
 		return err
 	}
 	a := argument{Placement: model.Placement{In: model.AsBody, Name: "body"}, schema: whole, required: b.required}
-	core, mediaType := whole.core(), essence(b.mediaType)
+	core := whole.core()
+	mediaType := essence(b.mediaType)
 	t.Rule.ConvertType = model.ConvertNone
 	switch {
 	case mediaType == formType:
@@ -97,7 +109,8 @@ func (t *tool) placeBody(b body) error {
 	case mediaType == multipartType:
 		t.Rule.ConvertType = model.ConvertMultipart
 	case strings.HasPrefix(mediaType, "multipart/"):
-		return errors.New("its body is " + mediaType + ", and of the multipart types only multipart/form-data can be sent")
+		return model.Problemf("openapi.other_multipart",
+			"its body is %s, and of the multipart types only multipart/form-data can be sent", mediaType)
 	case !model.IsJSON(mediaType) && (mediaType != "*/*" || core.file):
 		t.placeRaw(a, b.mediaType)
 		return nil
@@ -110,7 +123,8 @@ func (t *tool) placeBody(b body) error {
 		return err
 	}
 	if t.Rule.ConvertType != model.ConvertNone && len(core.types) > 0 && !slices.Contains(core.types, "object") {
-		return errors.New("its body is a form, but its schema is not an object with named fields")
+		return model.Problemf("openapi.form_not_object",
+			"its body is a form, but its schema is not an object with named fields")
 	}
 	t.arguments = append(t.arguments, a)
 	return nil
@@ -123,25 +137,30 @@ func (t *tool) placeRaw(a argument, mediaType string) {
 	} else if isText(mediaType) {
 		t.Rule.ContentType = "text/plain"
 	}
-	switch core := a.schema.core(); {
+	core := a.schema.core()
+	switch {
 	case !isText(mediaType) && (core.file || !core.is("string")):
-		a.Style, a.schema = model.StyleFile, textSchema(a.schema.description, fileHint)
+		a.Style = model.StyleFile
+		a.schema = textSchema(a.schema.description, fileHint)
 	case core.file || !core.is("string"):
 		a.schema = textSchema(a.schema.description, "The body, as "+t.Rule.ContentType)
-		t.note("its body is %s, which is taken as text and not checked", mediaType)
+		t.note("openapi.body_as_text", "its body is %s, which is taken as text and not checked", mediaType)
 	}
 	t.arguments = append(t.arguments, a)
 }
 
 func textSchema(description, hint string) *schema {
-	return &schema{ready: true, shape: shape{types: []string{"string"}, description: strings.TrimSpace(description + "\n" + hint)}}
+	return &schema{
+		ready: true, shape: shape{types: []string{"string"}, description: strings.TrimSpace(description + "\n" + hint)},
+	}
 }
 
 // spread makes an argument of each property of a plain object, which models fill more reliably than a nested one.
 func (t *tool) spread(core *schema, encodings object) (bool, error) {
 	isForm := t.Rule.ConvertType != model.ConvertNone
 	// A form's fields need their own styles, so it is spread even at the cost of rules that span fields.
-	spansFields := slices.ContainsFunc(core.groups, func(g group) bool { return g.keyword != "additionalProperties" }) ||
+	spansFields := slices.ContainsFunc(core.groups,
+		func(g group) bool { return g.keyword != "additionalProperties" }) ||
 		slices.ContainsFunc(core.limits, func(l limit) bool { return l.keyword != "format" })
 	if len(core.properties) == 0 || (len(core.types) > 0 && !core.is("object")) || (spansFields && !isForm) {
 		return false, nil
@@ -157,12 +176,17 @@ func (t *tool) spread(core *schema, encodings object) (bool, error) {
 		required[name] = true
 	}
 	for _, property := range properties {
-		a := argument{Placement: model.Placement{In: model.InBody, Name: property.name}, required: required[property.name]}
+		a := argument{
+			Placement: model.Placement{In: model.InBody, Name: property.name}, required: required[property.name],
+		}
 		a.schema, _ = t.described(property.schema, "") // Loaded above.
 		delete(required, property.name)
-		switch encoding := objectOf(encodings[property.name]); {
+		encoding := objectOf(encodings[property.name])
+		switch {
 		case !isForm && a.schema.core().file:
-			t.note("its field %q is a file inside a JSON body, so it is sent as text; the API may expect multipart/form-data", a.Name)
+			t.note("openapi.file_in_json",
+				"its field %q is a file inside a JSON body, so it is sent as text; the API may expect "+
+				"multipart/form-data", a.Name)
 		case isForm:
 			t.encodeField(&a, encoding)
 		}
@@ -170,10 +194,13 @@ func (t *tool) spread(core *schema, encodings object) (bool, error) {
 	}
 	for _, name := range requiredNames {
 		if required[name] { // Required, yet not described.
-			t.arguments = append(t.arguments, argument{Placement: model.Placement{In: model.InBody, Name: name}, schema: &schema{ready: true}, required: true})
+			t.arguments = append(t.arguments, argument{
+				Placement: model.Placement{In: model.InBody, Name: name}, schema: &schema{ready: true}, required: true,
+			})
 		}
 	}
-	if others := core.group("additionalProperties"); others != nil {
+	others := core.group("additionalProperties")
+	if others != nil {
 		t.others = others[0].schema
 	} else if spansFields {
 		t.others = &schema{ready: true}

@@ -28,7 +28,8 @@ const (
 )
 
 // ErrNotOpenAPI is returned for YAML or JSON of another kind.
-var ErrNotOpenAPI = errors.New(`it is not an OpenAPI document: it has no "openapi" or "swagger" field`)
+var ErrNotOpenAPI = model.Problemf("openapi.not_openapi",
+	`it is not an OpenAPI document: it has no "openapi" or "swagger" field`)
 
 var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
 
@@ -100,13 +101,15 @@ func Looks(text []byte) bool { return versionField.Match(text) }
 // Parse reads a document in JSON or YAML.
 func Parse(file []byte) (*Document, error) {
 	if len(file) > MaxSize {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MaxSize>>20)
+		return nil, model.Problemf("openapi.too_large", "it is larger than the limit of %d MiB", MaxSize>>20)
 	}
 	parsed, err := yamljson.Parse(file)
 	if err != nil {
-		return nil, fmt.Errorf("it is not valid JSON or YAML: %w", err)
+		return nil, model.Problemf("openapi.unreadable", "it is not valid JSON or YAML: %w", err)
 	}
-	d := &Document{root: objectOf(gjson.ParseBytes(parsed.JSON)), schemas: map[string]*schema{}, pairs: map[[2]*schema]*schema{}}
+	d := &Document{
+		root: objectOf(gjson.ParseBytes(parsed.JSON)), schemas: map[string]*schema{}, pairs: map[[2]*schema]*schema{},
+	}
 	d.objects = map[string]object{"": d.root}
 	version := cmp.Or(d.root["openapi"].String(), d.root["swagger"].String())
 	switch {
@@ -115,7 +118,8 @@ func Parse(file []byte) (*Document, error) {
 	case version[0] == '2':
 		d.swagger = true
 	case version[0] != '3':
-		return nil, fmt.Errorf("it is version %.20s of OpenAPI; versions 2 and 3 can be read", version)
+		return nil, model.Problemf("openapi.unknown_version",
+			"it is version %s of OpenAPI; versions 2 and 3 can be read", fmt.Sprintf("%.20s", version))
 	}
 	d.hasNullable = d.swagger || version == "3" || strings.HasPrefix(version, "3.0")
 	d.Title = strings.TrimSpace(d.root["info"].Get("title").String())
@@ -126,10 +130,11 @@ func Parse(file []byte) (*Document, error) {
 		}
 	}
 	for name := range members(d.root["webhooks"]) {
-		d.unread = append(d.unread, Result{Operation: "webhook " + name, Skipped: "a webhook is a call that the API makes, not one that it takes"})
+		d.unread = append(d.unread, Result{Operation: "webhook " + name, Skipped: model.Phrasef("openapi.webhook",
+			"a webhook is a call that the API makes, not one that it takes")})
 	}
 	if len(d.operations)+len(d.unread) == 0 {
-		return nil, errors.New("it describes no operations; is the file complete?")
+		return nil, model.Problemf("openapi.no_operations", "it describes no operations; is the file complete?")
 	}
 	return d, nil
 }
@@ -137,13 +142,14 @@ func Parse(file []byte) (*Document, error) {
 func (d *Document) readPath(path string, item gjson.Result) {
 	item, err := d.follow(item)
 	if err != nil {
-		d.unread = append(d.unread, Result{Operation: path, Skipped: err.Error()})
+		d.unread = append(d.unread, Result{Operation: path, Skipped: model.PhraseOf(err)})
 		return
 	}
 	shared := objectOf(item)
 	add := func(method string, value gjson.Result) {
 		fields := objectOf(value)
-		d.operations = append(d.operations, &operation{strings.ToUpper(method), path, shared, fields, texts(fields["tags"])})
+		d.operations = append(d.operations,
+			&operation{strings.ToUpper(method), path, shared, fields, texts(fields["tags"])})
 	}
 	for method, value := range members(item) {
 		if slices.Contains(methods, strings.ToLower(method)) {
@@ -168,7 +174,8 @@ func (d *Document) Tags() []Tag {
 	for _, o := range d.operations {
 		for _, name := range o.tags {
 			if _, seen := at[name]; !seen {
-				at[name], tags = len(tags), append(tags, Tag{Name: name})
+				at[name] = len(tags)
+				tags = append(tags, Tag{Name: name})
 			}
 			tags[at[name]].Operations++
 		}
@@ -188,14 +195,16 @@ func (d *Document) follow(value gjson.Result) (gjson.Result, error) {
 			return value, err
 		}
 	}
-	return value, errors.New("its $ref leads round in a circle")
+	return value, model.Problemf("openapi.circular_ref", "its $ref leads round in a circle")
 }
 
 // lookup finds what a $ref names, and the last step of its pointer.
 func (d *Document) lookup(reference string) (value gjson.Result, name string, err error) {
 	pointer, inside := strings.CutPrefix(reference, "#")
 	if !inside {
-		return value, "", model.Problemf("openapi.openapi_outside", "$ref %.200q leads outside the document, and no other file or host is read; bundle the document into one file", reference)
+		return value, "", model.Problemf("openapi.outside_ref",
+			"$ref %s leads outside the document, and no other file or host is read; bundle the document into one file",
+			fmt.Sprintf("%.200q", reference))
 	}
 	if decoded, err := url.PathUnescape(pointer); err == nil {
 		pointer = decoded
@@ -204,19 +213,23 @@ func (d *Document) lookup(reference string) (value gjson.Result, name string, er
 	for name = range jsontext.Pointer(pointer).Tokens() {
 		parent, indexed := d.objects[at]
 		if !indexed {
-			if parent = objectOf(value); value.IsArray() {
+			parent = objectOf(value)
+			if value.IsArray() {
 				for i, item := range value.Array() {
 					parent[strconv.Itoa(i)] = item
 				}
 			}
 			d.objects[at] = parent
 		}
-		if value, at = parent[name], string(jsontext.Pointer(at).AppendToken(name)); !value.Exists() {
+		value = parent[name]
+		at = string(jsontext.Pointer(at).AppendToken(name))
+		if !value.Exists() {
 			break
 		}
 	}
 	if !value.Exists() {
-		return value, "", model.Problemf("openapi.openapi_dangling", "$ref %.200q names nothing in the document", reference)
+		return value, "", model.Problemf("openapi.dangling_ref",
+			"$ref %s names nothing in the document", fmt.Sprintf("%.200q", reference))
 	}
 	return value, name, nil
 }

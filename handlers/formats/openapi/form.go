@@ -12,7 +12,8 @@ func (t *tool) addFormData(parameters []parameter, consumes []string) error {
 	offers := func(wanted string) bool {
 		return slices.ContainsFunc(consumes, func(mediaType string) bool { return essence(mediaType) == wanted })
 	}
-	if t.Rule.ConvertType = model.ConvertForm; offers(multipartType) && !offers(formType) {
+	t.Rule.ConvertType = model.ConvertForm
+	if offers(multipartType) && !offers(formType) {
 		t.Rule.ConvertType = model.ConvertMultipart
 	}
 	for _, p := range parameters {
@@ -33,7 +34,8 @@ func (t *tool) addFormData(parameters []parameter, consumes []string) error {
 
 // encodeField says how a form's field is sent. Its style, if it has one, wins over its content type.
 func (t *tool) encodeField(a *argument, encoding object) {
-	contentType, isMultipart := strings.TrimSpace(encoding["contentType"].String()), t.Rule.ConvertType == model.ConvertMultipart
+	contentType := strings.TrimSpace(encoding["contentType"].String())
+	isMultipart := t.Rule.ConvertType == model.ConvertMultipart
 	switch {
 	case isMultipart && t.takeAsFile(a, contentType):
 		a.ContentType = contentType
@@ -41,9 +43,12 @@ func (t *tool) encodeField(a *argument, encoding object) {
 		t.setStyle(a, encoding)
 	case isMultipart:
 		a.ContentType = contentType
-		if item, _ := t.itemOf(a.schema.core()); item.is("object") && contentType != "" && !strings.Contains(contentType, "json") && !strings.Contains(contentType, "*") {
+		item, _ := t.itemOf(a.schema.core())
+		if item.is("object") && contentType != "" && !strings.Contains(contentType, "json") &&
+			!strings.Contains(contentType, "*") {
 			a.schema = t.withItem(a.schema, "As "+contentType)
-			t.note("its field %q is %s, which is taken as text and not checked", a.Name, contentType)
+			t.note("openapi.field_as_text",
+				"its field %q is %s, which is taken as text and not checked", a.Name, contentType)
 		}
 	case model.IsJSON(contentType):
 		a.Style = model.StyleJSON
@@ -52,7 +57,8 @@ func (t *tool) encodeField(a *argument, encoding object) {
 
 // itemOf is the schema of each part that a field becomes.
 func (t *tool) itemOf(core *schema) (item *schema, isList bool) {
-	if items := core.group("items"); items != nil && t.load(items[0].schema, 0) == nil {
+	items := core.group("items")
+	if items != nil && t.load(items[0].schema, 0) == nil {
 		return items[0].core(), true
 	}
 	return core, false
@@ -68,7 +74,8 @@ func (t *tool) withItem(field *schema, hint string) *schema {
 
 func textList(description, hint string, limits []limit) *schema {
 	return &schema{ready: true, shape: shape{
-		types: []string{"array"}, description: description, limits: limits, groups: []group{{"items", []child{{schema: textSchema("", hint)}}}},
+		types: []string{"array"}, description: description, limits: limits,
+			groups: []group{{"items", []child{{schema: textSchema("", hint)}}}},
 	}}
 }
 
@@ -76,7 +83,8 @@ func textList(description, hint string, limits []limit) *schema {
 func (t *tool) takeAsFile(a *argument, contentType string) bool {
 	core := a.schema.core()
 	choices := slices.Concat(core.group("oneOf"), core.group("anyOf"))
-	if choices = slices.DeleteFunc(choices, func(c child) bool { return c.schema == null }); len(choices) == 0 || core.file {
+	choices = slices.DeleteFunc(choices, func(c child) bool { return c.schema == null })
+	if len(choices) == 0 || core.file {
 		choices = []child{{schema: core}}
 	}
 	hint := fileHint
@@ -97,6 +105,8 @@ func (t *tool) takeAsFile(a *argument, contentType string) bool {
 			files = textList(a.schema.description, hint, choice.core().limits)
 		}
 	}
-	a.schema, a.Style, a.Explode = files, model.StyleFile, false
+	a.schema = files
+	a.Style = model.StyleFile
+	a.Explode = false
 	return true
 }

@@ -25,14 +25,16 @@ func (s *schema) simplifyAlternatives() (only []*schema) {
 		case len(others) == 1:
 			only = append(only, others[0].schema)
 		case len(others) < len(branches):
-			s.groups = append(slices.DeleteFunc(s.groups, func(g group) bool { return g.keyword == keyword }), group{keyword, others})
+			s.groups = append(slices.DeleteFunc(s.groups, func(g group) bool { return g.keyword == keyword }),
+				group{keyword, others})
 			s.nullable = s.nullable || len(s.types) == 0 || slices.Contains(s.types, "null")
 			continue
 		default:
 			continue
 		}
 		s.dropGroup(keyword)
-		s.nullable = s.nullable || (len(others) < len(branches) && (len(s.types) == 0 || slices.Contains(s.types, "null")))
+		s.nullable = s.nullable ||
+			(len(others) < len(branches) && (len(s.types) == 0 || slices.Contains(s.types, "null")))
 	}
 	return only
 }
@@ -49,7 +51,8 @@ func constantsOf(branches []child) []choice {
 	for _, branch := range branches {
 		fields := objectOf(branch.source)
 		value := fields["const"]
-		if values := fields["enum"].Array(); len(values) == 1 {
+		values := fields["enum"].Array()
+		if len(values) == 1 {
 			value = values[0]
 		}
 		if !value.Exists() || value.Type == gjson.JSON || fields["$ref"].Exists() {
@@ -64,7 +67,7 @@ func constantsOf(branches []child) []choice {
 	return constants
 }
 
-// combine makes s say all that its parts say.
+// combine merges the rules of parts into s.
 func (d *Document) combine(s *schema, parts []*schema, depth int) error {
 	var rules []*schema
 	nullable := len(parts) > 0
@@ -72,11 +75,16 @@ func (d *Document) combine(s *schema, parts []*schema, depth int) error {
 		if err := d.load(part, depth); err != nil {
 			return err
 		}
-		s.description, s.fallback = cmp.Or(s.description, part.description), cmp.Or(s.fallback, part.fallback)
+		s.description = cmp.Or(s.description, part.description)
+		s.defaultValue = cmp.Or(s.defaultValue, part.defaultValue)
 		s.readOnly = s.readOnly || part.readOnly
-		if core := part.core(); core.unconstrained() {
+		core := part.core()
+		if core.unconstrained() {
 			s.nullable = s.nullable || part.nullable // As in allOf: [$ref, {nullable: true}].
-		} else if nullable = nullable && part.nullable; !slices.Contains(rules, core) {
+			continue
+		}
+		nullable = nullable && part.nullable
+		if !slices.Contains(rules, core) {
 			rules = append(rules, core)
 		}
 	}
@@ -92,15 +100,19 @@ func (d *Document) combine(s *schema, parts []*schema, depth int) error {
 }
 
 func (d *Document) merge(s *schema, other *shape) {
-	s.never, s.file, s.overlaps = s.never || other.never, s.file || other.file, s.overlaps || other.overlaps
+	s.never = s.never || other.never
+	s.file = s.file || other.file
+	s.overlaps = s.overlaps || other.overlaps
 	s.types = commonTypes(s.types, other.types)
 	s.enum = commonChoices(s.enum, other.enum)
 	s.required = union(s.required, other.required)
 	for _, l := range other.limits {
-		switch at := slices.IndexFunc(s.limits, func(own limit) bool { return own.keyword == l.keyword }); {
+		at := slices.IndexFunc(s.limits, func(own limit) bool { return own.keyword == l.keyword })
+		switch {
 		case at < 0:
 			s.limits = append(s.limits, l)
-		case l.value.Type == gjson.Number && strings.Contains(strings.ToLower(l.keyword), "min") == (l.value.Num > s.limits[at].value.Num):
+		case l.value.Type == gjson.Number &&
+			strings.Contains(strings.ToLower(l.keyword), "min") == (l.value.Num > s.limits[at].value.Num):
 			s.limits[at] = l
 		}
 	}
@@ -164,7 +176,7 @@ func (d *Document) both(a, b *schema) *schema {
 	return d.pairs[pair]
 }
 
-// commonTypes keeps the first list where the two contradict each other, as a subtype that overrides a property means.
+// commonTypes intersects two lists. If nothing is common, own wins: a subtype has overridden the property.
 func commonTypes(own, other []string) []string {
 	if len(own) == 0 {
 		return slices.Clone(other)

@@ -18,7 +18,8 @@ var (
 )
 
 func safeName(text string) string {
-	if safe := unsafeInName.ReplaceAllString(text, "_"); safe != text {
+	safe := unsafeInName.ReplaceAllString(text, "_")
+	if safe != text {
 		text = strings.Trim(safe, "_")
 	}
 	return shorten(text)
@@ -39,9 +40,11 @@ func withDigest(name, of string) string {
 
 // toolNames names every operation, chosen or not, so that a name does not change with the choice.
 func (d *Document) toolNames(prefix string) []string {
-	names, uses := make([]string, len(d.operations)), map[string]int{}
+	names := make([]string, len(d.operations))
+	uses := map[string]int{}
 	for i, o := range d.operations {
-		if names[i] = safeName(o.fields["operationId"].String()); letters(names[i]) == "" {
+		names[i] = safeName(o.fields["operationId"].String())
+		if letters(names[i]) == "" {
 			names[i] = safeName(strings.ToLower(o.method) + "/" + o.path)
 		}
 		names[i] = shorten(prefix + names[i])
@@ -68,8 +71,10 @@ type pattern struct {
 func compilePatterns(list []string) []*pattern {
 	var patterns []*pattern
 	for _, text := range list {
-		if text = strings.TrimSpace(text); text != "" {
-			expression := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(strings.ToValidUTF8(text, "?")))
+		text = strings.TrimSpace(text)
+		if text != "" {
+			expression := strings.NewReplacer(`\*`, ".*", `\?`,
+				".").Replace(regexp.QuoteMeta(strings.ToValidUTF8(text, "?")))
 			patterns = append(patterns, &pattern{text: text, glob: regexp.MustCompile("(?is)^" + expression + "$")})
 		}
 	}
@@ -80,7 +85,7 @@ func anyMatches(patterns []*pattern, o *operation, name string) (matches bool) {
 	for _, p := range patterns {
 		subjects := []string{name, o.fields["operationId"].String(), o.path, o.label()}
 		if !strings.Contains(p.text, "/") {
-			subjects = subjects[:2] // Or get* would choose every GET.
+			subjects = subjects[:2] // Otherwise get* would match the label of every GET operation.
 		}
 		for _, tag := range o.tags {
 			// A glob meant for names must not choose a tag by chance.
@@ -91,7 +96,8 @@ func anyMatches(patterns []*pattern, o *operation, name string) (matches bool) {
 			}
 		}
 		if slices.ContainsFunc(subjects, p.glob.MatchString) {
-			p.matched, matches = true, true
+			p.matched = true
+			matches = true
 		}
 	}
 	return matches

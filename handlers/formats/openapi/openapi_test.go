@@ -89,7 +89,7 @@ func TestABrokenReferenceSkipsItsOperation(t *testing.T) {
 		"file:///etc/hostname": "leads outside", "https://b.example/s.json#/A": "leads outside", "common.yaml": "leads outside",
 		"@Missing": "names nothing", "@Loop": "defined as itself",
 	} {
-		if result := withProperty(t, `{items: {$ref: "`+reference+`"}}`, `Loop: {$ref: "@Loop"}`); !strings.Contains(result.Skipped, want) {
+		if result := withProperty(t, `{items: {$ref: "`+reference+`"}}`, `Loop: {$ref: "@Loop"}`); !strings.Contains(result.Skipped.Text, want) {
 			t.Errorf("%s: got %+v", reference, result)
 		}
 	}
@@ -109,7 +109,7 @@ func TestASchemaStaysWithinItsBudget(t *testing.T) {
 
 func chosen(results []Result) (names []string) {
 	for _, result := range results {
-		if result.Skipped == "" {
+		if result.Skipped.Text == "" {
 			names = append(names, result.Name)
 		}
 	}

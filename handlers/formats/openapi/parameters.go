@@ -28,12 +28,15 @@ type parameter struct {
 }
 
 // ownHeaders are set by the request itself, whatever a document says.
-var ownHeaders = []string{"Accept", "Accept-Encoding", "Connection", "Content-Length", "Content-Type", "Expect", "Host", "Transfer-Encoding"}
+var ownHeaders = []string{
+	"Accept", "Accept-Encoding", "Connection", "Content-Length", "Content-Type", "Expect", "Host", "Transfer-Encoding",
+}
 
 // inherited finds a field in the operation, its path, or else the document.
 func (t *tool) inherited(name string) gjson.Result {
 	for _, level := range []object{t.fields, t.item} {
-		if value := level[name]; value.Get("0").Exists() || (value.IsArray() && name == "security") {
+		value := level[name]
+		if value.Get("0").Exists() || (value.IsArray() && name == "security") {
 			return value
 		}
 	}
@@ -48,7 +51,8 @@ func place(in, name string) model.Placement {
 	return model.Placement{In: model.Place(in), Name: name}
 }
 
-// parameters lists those of the path and the operation, which overrides them, and any that only the path's template has.
+// parameters lists those of the path and the operation, which overrides them, and any that only the path's
+// template has.
 func (t *tool) parameters() ([]parameter, error) {
 	var list []parameter
 	at := map[model.Placement]int{}
@@ -60,18 +64,20 @@ func (t *tool) parameters() ([]parameter, error) {
 		fields := objectOf(source)
 		p := parameter{fields["in"].String(), fields["name"].String(), source, fields}
 		if p.in == "" || (p.name == "" && p.in != "body") {
-			return nil, fmt.Errorf(`a parameter lacks its "name" or "in"`)
+			return nil, model.Problemf("openapi.incomplete_parameter", `a parameter lacks its "name" or "in"`)
 		}
 		if i, overrides := at[place(p.in, p.name)]; overrides {
 			list[i] = p
 		} else {
-			at[place(p.in, p.name)], list = len(list), append(list, p)
+			at[place(p.in, p.name)] = len(list)
+			list = append(list, p)
 		}
 	}
 	for _, match := range placeholder.FindAllStringSubmatch(t.path, -1) {
 		if _, declared := at[place("path", match[1])]; !declared {
 			source := gjson.Parse(`{"type":"string"}`)
-			at[place("path", match[1])], list = len(list), append(list, parameter{"path", match[1], source, objectOf(source)})
+			at[place("path", match[1])] = len(list)
+			list = append(list, parameter{"path", match[1], source, objectOf(source)})
 		}
 	}
 	return list, nil
@@ -84,12 +90,15 @@ func (t *tool) addParameters(parameters []parameter) error {
 		case p.in == "body" || p.in == "formData" || t.supplied[where]:
 		case where.In == model.InHeader && slices.Contains(ownHeaders, where.Name):
 		case where == place("header", "Authorization"):
-			t.note("its Authorization parameter is not an argument; give that header with the import")
+			t.note("openapi.authorization_parameter",
+				"its Authorization parameter is not an argument; give that header with the import")
 		case where.In == model.InPath && !strings.Contains(t.path, "{"+p.name+"}"):
-			t.note("its path parameter %s is left out, because the path has no place for it", p.name)
+			t.note("openapi.unused_path_parameter",
+				"its path parameter %s is left out, because the path has no place for it", p.name)
 		case where.In == model.InQuery && t.fixesQuery(p.name):
 		case !slices.Contains([]model.Place{model.InPath, model.InQuery, model.InHeader, model.InCookie}, where.In):
-			return fmt.Errorf("its parameter %s is in %q, which is not a place that Catflap can fill", p.name, p.in)
+			return model.Problemf("openapi.unknown_place",
+				"its parameter %s is in %q, which is not a place that Catflap can fill", p.name, p.in)
 		default:
 			a, err := t.argumentOf(p, where.In)
 			if err != nil {
@@ -108,18 +117,22 @@ func (t *tool) fixesQuery(name string) bool {
 }
 
 func (t *tool) argumentOf(p parameter, in model.Place) (argument, error) {
-	a := argument{Placement: model.Placement{In: in, Name: p.name}, required: p.fields["required"].Bool() || in == model.InPath}
+	a := argument{
+		Placement: model.Placement{In: in, Name: p.name}, required: p.fields["required"].Bool() || in == model.InPath,
+	}
 	source := p.source // In Swagger 2 a parameter is its own schema.
 	if p.fields["schema"].Exists() {
 		source = p.fields["schema"]
 	}
 	for mediaType, content := range members(p.fields["content"]) {
-		if source = content.Get("schema"); model.IsJSON(mediaType) {
+		source = content.Get("schema")
+		if model.IsJSON(mediaType) {
 			a.Style = model.StyleJSON
 		}
 	}
 	var err error
-	if a.schema, err = t.described(&schema{name: p.name, source: source}, p.fields["description"].String()); err != nil {
+	if a.schema, err = t.described(&schema{name: p.name, source: source},
+		p.fields["description"].String()); err != nil {
 		return a, err
 	}
 	if a.Style == "" {
@@ -134,11 +147,14 @@ func (t *tool) described(s *schema, description string) (*schema, error) {
 		return nil, err
 	}
 	return &schema{ready: true, shape: shape{
-		base: s.core(), description: cmp.Or(brief(description, maxSchemaText), s.description), fallback: s.fallback, nullable: s.nullable,
+		base: s.core(), description: cmp.Or(brief(description, maxSchemaText), s.description),
+			defaultValue: s.defaultValue, nullable: s.nullable,
 	}}, nil
 }
 
-var collectionFormats = map[string]model.Style{"ssv": model.StyleSpaces, "tsv": model.StyleTabs, "pipes": model.StylePipes}
+var collectionFormats = map[string]model.Style{
+	"ssv": model.StyleSpaces, "tsv": model.StyleTabs, "pipes": model.StylePipes,
+}
 
 // setStyle reads style and explode, or Swagger's collectionFormat. It sets none where a route sends the same without.
 func (t *tool) setStyle(a *argument, fields object) {
@@ -148,8 +164,10 @@ func (t *tool) setStyle(a *argument, fields object) {
 	}
 	style := cmp.Or(model.Style(fields["style"].String()), usual)
 	explode := fields["explode"].Bool() || (style == model.StyleForm && !fields["explode"].Exists())
-	if format := fields["collectionFormat"].String(); t.swagger {
-		style, explode = cmp.Or(collectionFormats[format], usual), format == "multi"
+	format := fields["collectionFormat"].String()
+	if t.swagger {
+		style = cmp.Or(collectionFormats[format], usual)
+		explode = format == "multi"
 	}
 	types := a.schema.core().types
 	mayBeObject := len(types) == 0 || slices.Contains(types, "object")
@@ -162,7 +180,8 @@ func (t *tool) setStyle(a *argument, fields object) {
 	case style == "cookie" || (style == model.StyleSimple && usual == model.StyleForm):
 		style = usual
 	}
-	a.Style, a.Explode = style, explode && style != model.StyleDeep
+	a.Style = style
+	a.Explode = explode && style != model.StyleDeep
 }
 
 // nameArguments gives each argument a name that is safe and its own, and returns the schema of them all.
@@ -171,8 +190,10 @@ func (t *tool) nameArguments() *schema {
 	taken := namer{}
 	for _, inBody := range []bool{true, false} {
 		for i := range t.arguments {
-			if a := &t.arguments[i]; (a.In == model.InBody) == inBody {
-				if a.name = a.Name; !safeArgument.MatchString(a.name) {
+			a := &t.arguments[i]
+			if (a.In == model.InBody) == inBody {
+				a.name = a.Name
+				if !safeArgument.MatchString(a.name) {
 					a.name = safeName(a.name)
 				}
 				if a.name == "" { // The description is then the model's only clue.
@@ -191,7 +212,8 @@ func (t *tool) nameArguments() *schema {
 		if a.required && (t.Rule.ConvertType != model.ConvertNone || (a.In != model.InBody && a.In != model.AsBody)) {
 			a.schema = t.neverEmpty(&a)
 		}
-		if root.properties = append(root.properties, child{a.name, a.schema}); a.required {
+		root.properties = append(root.properties, child{a.name, a.schema})
+		if a.required {
 			root.required = append(root.required, a.name)
 		}
 		placement := a.Placement
@@ -199,7 +221,8 @@ func (t *tool) nameArguments() *schema {
 			placement.Name = ""
 		}
 		// A route that places nothing sends the arguments on as they came, which costs least.
-		if placement != (model.Placement{In: model.InBody}) && (placement != model.Placement{In: model.InQuery} || t.Rule.ConvertType != model.ConvertURL) {
+		if placement != (model.Placement{In: model.InBody}) &&
+			(placement != model.Placement{In: model.InQuery} || t.Rule.ConvertType != model.ConvertURL) {
 			t.Rule.Arguments[a.name] = placement
 		}
 	}
@@ -209,7 +232,9 @@ func (t *tool) nameArguments() *schema {
 // neverEmpty is for a required argument outside JSON, where null, [] and {} would be sent as nothing at all.
 func (t *tool) neverEmpty(a *argument) *schema {
 	plain := &schema{ready: true, shape: a.schema.core().shape}
-	plain.description, plain.fallback, plain.nullable = a.schema.description, a.schema.fallback, false
+	plain.description = a.schema.description
+	plain.defaultValue = a.schema.defaultValue
+	plain.nullable = false
 	plain.types = slices.DeleteFunc(slices.Clone(plain.types), func(name string) bool { return name == "null" })
 	plain.enum = slices.DeleteFunc(slices.Clone(plain.enum), func(c choice) bool { return c.value == "null" })
 	var keyword string
@@ -217,7 +242,8 @@ func (t *tool) neverEmpty(a *argument) *schema {
 	case a.Style == model.StyleJSON || a.In == model.AsBody:
 	case plain.is("array"):
 		keyword = "minItems"
-	case plain.is("object") && len(plain.required) == 0 && (a.In != model.InBody || (t.Rule.ConvertType == model.ConvertForm && a.Style != "")):
+	case plain.is("object") && len(plain.required) == 0 &&
+		(a.In != model.InBody || (t.Rule.ConvertType == model.ConvertForm && a.Style != "")):
 		keyword = "minProperties"
 	}
 	if keyword != "" && !slices.ContainsFunc(plain.limits, func(l limit) bool { return l.keyword == keyword }) {

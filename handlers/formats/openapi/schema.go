@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 const maxSchemaText = 600
@@ -30,7 +32,7 @@ type shape struct {
 	// base is set when the schema only refers to another; then only the next four fields apply.
 	base        *schema
 	description string
-	fallback    string // the default, as JSON
+	defaultValue string // as JSON
 	nullable    bool
 	readOnly    bool
 
@@ -65,18 +67,21 @@ type group struct {
 	children []child
 }
 
-// holds gives the JSON form of each group: a list of schemas, named ones, or a single one.
-var holds = map[string]byte{
+// groupForms gives the JSON form of each group: a list of schemas, named ones, or a single one.
+var groupForms = map[string]byte{
 	"allOf": '[', "anyOf": '[', "oneOf": '[', "prefixItems": '[', "patternProperties": '{', "dependentSchemas": '{',
-	"items": '1', "additionalProperties": '1', "propertyNames": '1', "contains": '1', "not": '1', "if": '1', "then": '1', "else": '1',
+	"items": '1', "additionalProperties": '1', "propertyNames": '1', "contains": '1', "not": '1', "if": '1',
+		"then": '1', "else": '1',
 }
 
 var (
 	counts = []string{"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"}
 	// typeNames includes what generators write in place of JSON Schema's own names.
 	typeNames = map[string]string{
-		"string": "string", "file": "string", "integer": "integer", "int": "integer", "long": "integer", "number": "number",
-		"float": "number", "double": "number", "boolean": "boolean", "bool": "boolean", "array": "array", "object": "object", "null": "null",
+		"string": "string", "file": "string", "integer": "integer", "int": "integer", "long": "integer",
+			"number": "number",
+		"float": "number", "double": "number", "boolean": "boolean", "bool": "boolean", "array": "array",
+			"object": "object", "null": "null",
 	}
 )
 
@@ -98,14 +103,16 @@ func (s *shape) dropGroup(keyword string) {
 
 // is reports whether the type, apart from null, is just this one.
 func (s *shape) is(name string) bool {
-	return slices.Contains(s.types, name) && !slices.ContainsFunc(s.types, func(t string) bool { return t != name && t != "null" })
+	return slices.Contains(s.types, name) &&
+		!slices.ContainsFunc(s.types, func(t string) bool { return t != name && t != "null" })
 }
 
 func (s *shape) unconstrained() bool {
-	return s.base == nil && !s.never && len(s.types)+len(s.enum)+len(s.limits)+len(s.properties)+len(s.required)+len(s.groups) == 0
+	return s.base == nil && !s.never &&
+		len(s.types)+len(s.enum)+len(s.limits)+len(s.properties)+len(s.required)+len(s.groups) == 0
 }
 
-var errCircular = errors.New("a schema is defined as itself, or through too many others")
+var errCircular = model.Problemf("openapi.circular_schema", "a schema is defined as itself, or through too many others")
 
 // load reads a schema, and those that it is made of, but not those of its properties and items.
 func (d *Document) load(s *schema, depth int) error {
@@ -117,12 +124,14 @@ func (d *Document) load(s *schema, depth int) error {
 	}
 	s.reading = true
 	s.err = d.read(s, depth+1)
-	s.reading, s.ready = false, true
+	s.reading = false
+	s.ready = true
 	return s.err
 }
 
 func (d *Document) named(reference string) (*schema, error) {
-	if known := d.schemas[reference]; known != nil {
+	known := d.schemas[reference]
+	if known != nil {
 		return known, nil
 	}
 	source, name, err := d.lookup(reference)
@@ -136,16 +145,18 @@ func (d *Document) named(reference string) (*schema, error) {
 func (d *Document) read(s *schema, depth int) error {
 	s.never = s.source.Type == gjson.False
 	fields := objectOf(s.source)
-	s.readNotes(fields)
+	s.readAnnotations(fields)
 	if s.nullable && !d.hasNullable {
-		s.nullable, d.strayNullable = false, true
+		s.nullable = false
+		d.strayNullable = true
 	}
 	s.readTypes(fields)
 	s.readLimits(fields)
 	s.readChildren()
 
 	parts := s.parts
-	if reference := fields["$ref"]; reference.Type == gjson.String {
+	reference := fields["$ref"]
+	if reference.Type == gjson.String {
 		target, err := d.named(reference.Str)
 		if err != nil {
 			return err
@@ -166,22 +177,25 @@ func (d *Document) read(s *schema, depth int) error {
 	return nil
 }
 
-func (s *schema) readNotes(fields object) {
+func (s *schema) readAnnotations(fields object) {
 	s.description = brief(fields["description"].String(), maxSchemaText)
-	if title := fields["title"].String(); s.description == "" && letters(title) != letters(s.name) {
+	title := fields["title"].String()
+	if s.description == "" && letters(title) != letters(s.name) {
 		s.description = brief(title, maxSchemaText)
 	}
-	if fallback := fields["default"]; fallback.Type != gjson.Null {
-		s.fallback = fallback.Raw
+	fallback := fields["default"]
+	if fallback.Type != gjson.Null {
+		s.defaultValue = fallback.Raw
 	}
 	s.nullable = fields["nullable"].Bool() || fields["x-nullable"].Bool()
 	s.readOnly = fields["readOnly"].Bool()
 	s.overlaps = fields["discriminator"].Exists()
-	s.file = fields["type"].Str == "file" || fields["format"].Str == "binary" || fields["contentEncoding"].Str == "binary" ||
+	s.file = fields["type"].Str == "file" || fields["format"].Str == "binary" ||
+		fields["contentEncoding"].Str == "binary" ||
 		(isBinary(fields["contentMediaType"].Str) && !fields["contentEncoding"].Exists())
 }
 
-// letters lets a title that only respells a name, as Item Id does item_id, be recognised.
+// letters keeps only letters and digits, in lower case, so that the title Item Id equals the name item_id.
 func letters(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
@@ -195,7 +209,8 @@ func letters(text string) string {
 func brief(text string, length int) string {
 	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 	for at := range text {
-		if length--; length < 0 {
+		length--
+		if length < 0 {
 			return text[:at] + "…"
 		}
 	}
@@ -204,23 +219,27 @@ func brief(text string, length int) string {
 
 func (s *schema) readTypes(fields object) {
 	for _, name := range texts(fields["type"]) {
-		if name = typeNames[strings.ToLower(cmp.Or(name, "null"))]; name != "" && !slices.Contains(s.types, name) {
+		name = typeNames[strings.ToLower(cmp.Or(name, "null"))]
+		if name != "" && !slices.Contains(s.types, name) {
 			s.types = append(s.types, name)
 		}
 	}
 	values := fields["enum"].Array()
-	if only := fields["const"]; only.Exists() {
+	only := fields["const"]
+	if only.Exists() {
 		values = []gjson.Result{only}
 	}
 	seen := map[string]bool{}
 	for _, value := range values {
 		// Springfox repeats the items' enum on the array, where no value could match it.
-		if spelled := s.asOwnType(value); !seen[spelled] && (!s.is("array") || value.IsArray()) {
-			s.enum, seen[spelled] = append(s.enum, choice{value: spelled}), true
+		spelled := s.asOwnType(value)
+		if !seen[spelled] && (!s.is("array") || value.IsArray()) {
+			s.enum = append(s.enum, choice{value: spelled})
+			seen[spelled] = true
 		}
 	}
-	if s.fallback != "" {
-		s.fallback = s.asOwnType(fields["default"])
+	if s.defaultValue != "" {
+		s.defaultValue = s.asOwnType(fields["default"])
 	}
 }
 
@@ -258,14 +277,17 @@ func number(value gjson.Result) gjson.Result {
 func (s *schema) readLimits(fields object) {
 	keep := func(keyword string, value gjson.Result) { s.limits = append(s.limits, limit{keyword, value}) }
 	// Formats such as int32 tell a model nothing that the type does not.
-	if format := fields["format"]; format.Str != "" && !s.is("integer") && !s.is("number") && !s.file {
+	format := fields["format"]
+	if format.Str != "" && !s.is("integer") && !s.is("number") && !s.file {
 		keep("format", format)
 	}
-	if pattern := fields["pattern"]; pattern.Str != "" {
+	pattern := fields["pattern"]
+	if pattern.Str != "" {
 		keep("pattern", pattern)
 	}
 	for _, keywords := range [][2]string{{"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"}} {
-		bound, exclusive := number(fields[keywords[0]]), number(fields[keywords[1]])
+		bound := number(fields[keywords[0]])
+		exclusive := number(fields[keywords[1]])
 		if exclusive.Type == gjson.True { // Before 3.1 it is a flag on the other keyword.
 			bound, exclusive = gjson.Result{}, bound
 		}
@@ -275,21 +297,26 @@ func (s *schema) readLimits(fields object) {
 			}
 		}
 	}
-	if step := number(fields["multipleOf"]); step.Num > 0 {
+	step := number(fields["multipleOf"])
+	if step.Num > 0 {
 		keep("multipleOf", step)
 	}
 	for _, keyword := range counts {
-		if count := number(fields[keyword]); wholeNumber.MatchString(count.Raw) && (count.Num > 0 || strings.HasPrefix(keyword, "max")) {
+		count := number(fields[keyword])
+		if wholeNumber.MatchString(count.Raw) && (count.Num > 0 || strings.HasPrefix(keyword, "max")) {
 			keep(keyword, count)
 		}
 	}
-	if unique := fields["uniqueItems"]; unique.Type == gjson.True {
+	unique := fields["uniqueItems"]
+	if unique.Type == gjson.True {
 		keep("uniqueItems", unique)
 	}
-	if dependent := fields["dependentRequired"]; holdsNameLists(dependent) {
+	dependent := fields["dependentRequired"]
+	if holdsNameLists(dependent) {
 		keep("dependentRequired", dependent)
 	}
-	if required := fields["required"]; required.IsArray() {
+	required := fields["required"]
+	if required.IsArray() {
 		s.required = union(nil, texts(required))
 	}
 }
@@ -297,7 +324,8 @@ func (s *schema) readLimits(fields object) {
 func holdsNameLists(value gjson.Result) bool {
 	for _, list := range members(value) {
 		names := list.Array()
-		if !list.IsArray() || len(union(nil, texts(list))) < len(names) || slices.ContainsFunc(names, func(name gjson.Result) bool { return name.Type != gjson.String }) {
+		if !list.IsArray() || len(union(nil, texts(list))) < len(names) ||
+			slices.ContainsFunc(names, func(name gjson.Result) bool { return name.Type != gjson.String }) {
 			return false
 		}
 	}
@@ -306,9 +334,10 @@ func holdsNameLists(value gjson.Result) bool {
 
 func (s *schema) readChildren() {
 	for keyword, value := range members(s.source) {
-		form := holds[keyword]
+		form := groupForms[keyword]
 		if keyword == "items" && value.IsArray() {
-			keyword, form = "prefixItems", '['
+			keyword = "prefixItems"
+			form = '['
 		}
 		var children []child
 		switch {

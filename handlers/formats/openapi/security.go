@@ -70,11 +70,15 @@ func (d *Document) readSchemes() {
 		}
 		switch strings.ToLower(fields["type"].String()) {
 		case "apikey":
-			if in := strings.ToLower(cmp.Or(fields["in"].String(), "header")); in == "header" || in == "query" || in == "cookie" {
-				scheme.Kind, scheme.In, scheme.Parameter = APIKey, in, cmp.Or(fields["name"].String(), name)
+			in := strings.ToLower(cmp.Or(fields["in"].String(), "header"))
+			if in == "header" || in == "query" || in == "cookie" {
+				scheme.Kind = APIKey
+				scheme.In = in
+				scheme.Parameter = cmp.Or(fields["name"].String(), name)
 			}
 		case "oauth2", "openidconnect":
-			scheme.Kind, scheme.TokenURL = OAuth, fields["flows"].Get("clientCredentials.tokenUrl").String()
+			scheme.Kind = OAuth
+			scheme.TokenURL = fields["flows"].Get("clientCredentials.tokenUrl").String()
 			if fields["flow"].String() == "application" {
 				scheme.TokenURL = fields["tokenUrl"].String()
 			}
@@ -84,7 +88,8 @@ func (d *Document) readSchemes() {
 }
 
 func (d *Document) scheme(name string) *Scheme {
-	if at := slices.IndexFunc(d.Schemes, func(s Scheme) bool { return s.Name == name }); at >= 0 {
+	at := slices.IndexFunc(d.Schemes, func(s Scheme) bool { return s.Name == name })
+	if at >= 0 {
 		return &d.Schemes[at]
 	}
 	return nil
@@ -92,24 +97,27 @@ func (d *Document) scheme(name string) *Scheme {
 
 func (d *Document) checkCredentials(options *Options) error {
 	for _, name := range slices.Sorted(maps.Keys(options.Credentials)) {
-		c, scheme, field := options.Credentials[name], d.scheme(name), "credentials."+name
-		hasUser, hasClient := c.Username != "" || c.Password != "", c.ClientID != "" || c.ClientSecret != ""
+		c := options.Credentials[name]
+		scheme := d.scheme(name)
+		field := "credentials."+name
+		hasUser := c.Username != "" || c.Password != ""
+		hasClient := c.ClientID != "" || c.ClientSecret != ""
 		switch {
 		case scheme == nil:
-			var known []string
-			for _, s := range d.Schemes {
-				known = append(known, s.Name)
-			}
-			return model.Invalid(field, "openapi.not_security_scheme_document", "is not a security scheme of the document, which has %s", cmp.Or(strings.Join(known, ", "), "none; use headers"))
+			return model.Invalid(field, "openapi.unknown_scheme",
+				"is not a security scheme of the document, which has %s", d.schemeNames())
 		case !c.given():
 		case scheme.Kind == Unsupported:
-			return model.Invalid(field, "openapi.kind_scheme_catflap_cannot", "is a kind of scheme that Catflap cannot sign in with; use headers")
+			return model.Invalid(field, "openapi.unsupported_scheme",
+				"is a kind of scheme that Catflap cannot sign in with; use headers")
 		case scheme.Kind == Basic && (c.Token != "" || hasClient):
-			return model.Invalid(field, "openapi.openapi_basic", "takes a username and a password")
-		case scheme.Kind == OAuth && (hasUser || (c.Token != "") == hasClient || (c.ClientID == "") != (c.ClientSecret == "")):
-			return model.Invalid(field, "openapi.openapi_oauth", "takes a clientId with a clientSecret, or else a token")
+			return model.Invalid(field, "openapi.takes_password", "takes a username and a password")
+		case scheme.Kind == OAuth &&
+			(hasUser || (c.Token != "") == hasClient || (c.ClientID == "") != (c.ClientSecret == "")):
+			return model.Invalid(field, "openapi.takes_client", "takes a clientId with a clientSecret, or else a token")
 		case scheme.Kind == OAuth && hasClient && cmp.Or(c.TokenURL, scheme.TokenURL) == "":
-			return model.Invalid(field+".tokenUrl", "openapi.openapi_no_token_url", "is required, because the document has none for client credentials")
+			return model.Invalid(field+".tokenUrl", "openapi.no_token_url",
+				"is required, because the document has none for client credentials")
 		case (scheme.Kind == APIKey || scheme.Kind == Bearer) && (hasUser || hasClient):
 			return model.Invalid(field, "openapi.takes_token", "takes a token")
 		}
@@ -117,9 +125,42 @@ func (d *Document) checkCredentials(options *Options) error {
 	return nil
 }
 
+func (d *Document) schemeNames() model.Phrase {
+	if len(d.Schemes) == 0 {
+		return model.Phrasef("openapi.no_schemes", "none; use headers")
+	}
+	var names []string
+	for _, scheme := range d.Schemes {
+		names = append(names, scheme.Name)
+	}
+	return model.Verbatim(strings.Join(names, ", "))
+}
+
+// allOf words schemes that are needed together.
+func allOf(names []string) (all model.Phrase) {
+	for i, name := range names {
+		if i == 0 {
+			all = model.Verbatim(name)
+		} else {
+			all = model.Phrasef("openapi.all_of", "%s and %s", all, name)
+		}
+	}
+	return all
+}
+
+// oneOf words a choice among alternatives, of which there must be at least one.
+func oneOf(alternatives []model.Phrase) model.Phrase {
+	choice := alternatives[0]
+	for _, alternative := range alternatives[1:] {
+		choice = model.Phrasef("openapi.one_of", "%s or %s", choice, alternative)
+	}
+	return choice
+}
+
 // authenticate signs in by the first of the operation's alternatives for which all credentials were given.
 func (t *tool) authenticate(base string) {
-	t.supplied, t.Rule.AdditionHeaders = map[model.Placement]bool{}, map[string]string{}
+	t.supplied = map[model.Placement]bool{}
+	t.Rule.AdditionHeaders = map[string]string{}
 	requirements := t.inherited("security")
 	if !requirements.Exists() { // Many documents declare a scheme, and never say that it applies.
 		for _, scheme := range t.Schemes {
@@ -129,25 +170,26 @@ func (t *tool) authenticate(base string) {
 	for name, value := range t.options.Headers {
 		t.setHeader(name, value)
 	}
-	var wanted []string
+	var wanted []model.Phrase
 	optional := false
 	for _, alternative := range requirements.Array() {
 		var names []string
 		complete := true
 		for name := range members(alternative) {
-			names, complete = append(names, name), complete && t.canSignIn(name)
+			names = append(names, name)
+			complete = complete && t.canSignIn(name)
 		}
-		if optional = optional || len(names) == 0; complete && len(names) > 0 {
-			alternative.ForEach(func(name, scopes gjson.Result) bool {
-				t.signIn(t.scheme(name.Str), texts(scopes), base)
-				return true
-			})
+		optional = optional || len(names) == 0
+		if complete && len(names) > 0 {
+			for name, scopes := range members(alternative) {
+				t.signIn(t.scheme(name), texts(scopes), base)
+			}
 			return
 		}
-		wanted = append(wanted, strings.Join(names, " and "))
+		wanted = append(wanted, allOf(names))
 	}
 	if !optional {
-		t.lacks = wanted
+		t.missingSchemes = wanted
 	}
 }
 
@@ -159,18 +201,22 @@ func (s *Scheme) place() model.Placement {
 }
 
 func (t *tool) canSignIn(name string) bool {
-	credential, scheme := t.options.Credentials[name], t.scheme(name)
+	credential := t.options.Credentials[name]
+	scheme := t.scheme(name)
 	return scheme != nil && (credential.given() || t.supplied[scheme.place()])
 }
 
 func (t *tool) setHeader(name, value string) {
 	where := place("header", name)
-	t.Rule.AdditionHeaders[where.Name], t.supplied[where] = value, true
+	t.Rule.AdditionHeaders[where.Name] = value
+	t.supplied[where] = true
 }
 
 func (t *tool) signIn(scheme *Scheme, scopes []string, base string) {
-	c, where := t.options.Credentials[scheme.Name], scheme.place()
-	if c.Token = strings.TrimSpace(c.Token); !c.given() || t.supplied[where] {
+	c := t.options.Credentials[scheme.Name]
+	where := scheme.place()
+	c.Token = strings.TrimSpace(c.Token)
+	if !c.given() || t.supplied[where] {
 		return
 	}
 	t.supplied[where] = true
@@ -181,12 +227,16 @@ func (t *tool) signIn(scheme *Scheme, scopes []string, base string) {
 		if len(c.Scopes) > 0 {
 			scopes = c.Scopes
 		}
-		t.Rule.OAuth = &model.OAuth{TokenURL: resolve(base, cmp.Or(c.TokenURL, scheme.TokenURL)), ClientID: c.ClientID, ClientSecret: c.ClientSecret, Scopes: scopes}
+		t.Rule.OAuth = &model.OAuth{
+			TokenURL: resolve(base, cmp.Or(c.TokenURL, scheme.TokenURL)), ClientID: c.ClientID,
+			ClientSecret: c.ClientSecret, Scopes: scopes,
+		}
 	case scheme.Kind != APIKey:
 		t.setHeader(where.Name, "Bearer "+strings.TrimPrefix(c.Token, "Bearer "))
 	case where.In == model.InQuery:
 		secret := url.QueryEscape(c.Token)
-		t.query, t.Rule.URLSecrets = append(t.query, url.QueryEscape(where.Name)+"="+secret), append(t.Rule.URLSecrets, secret)
+		t.query = append(t.query, url.QueryEscape(where.Name)+"="+secret)
+		t.Rule.URLSecrets = append(t.Rule.URLSecrets, secret)
 	case where.In == model.InCookie:
 		t.setHeader("Cookie", strings.TrimPrefix(t.Rule.AdditionHeaders["Cookie"]+"; "+where.Name+"="+c.Token, "; "))
 	default:

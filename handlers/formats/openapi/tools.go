@@ -14,7 +14,7 @@ import (
 const maxToolText = 2000
 
 // NotChosen is the reason given for an operation that Include or Exclude leaves out.
-const NotChosen = "not chosen"
+var NotChosen = model.Phrasef("openapi.not_chosen", "not chosen")
 
 // Options say which operations become tools, and how those reach the API.
 type Options struct {
@@ -41,24 +41,26 @@ type Result struct {
 	// Rule holds its secrets in clear.
 	Rule model.RouteRule
 	// Skipped says why the operation is not a tool.
-	Skipped string
+	Skipped model.Phrase
 	// Notes tell where the tool differs from the operation.
-	Notes []string
+	Notes []model.Phrase
 }
 
 // Tools converts every operation, in the document's order. The notes concern the document as a whole.
-func (d *Document) Tools(options Options) (results []Result, notes []string, err error) {
+func (d *Document) Tools(options Options) (results []Result, notes []model.Phrase, err error) {
 	if err := d.check(&options); err != nil {
 		return nil, nil, err
 	}
-	include, exclude := compilePatterns(options.Include), compilePatterns(options.Exclude)
-	var lacking []string
-	unsigned := 0
+	include := compilePatterns(options.Include)
+	exclude := compilePatterns(options.Exclude)
+	var missing []model.Phrase
+	unauthenticated := 0
 	for i, name := range d.toolNames(options.Prefix) {
 		o := d.operations[i]
 		t := &tool{Document: d, operation: o, options: &options, Result: Result{Operation: o.label(), Name: name}}
 		included := anyMatches(include, o, name) || len(include) == 0
-		switch excluded := anyMatches(exclude, o, name); {
+		excluded := anyMatches(exclude, o, name)
+		switch {
 		case !included || excluded:
 			t.Skipped = NotChosen
 		default:
@@ -67,38 +69,53 @@ func (d *Document) Tools(options Options) (results []Result, notes []string, err
 				return nil, nil, err
 			}
 			if err := t.build(base); err != nil {
-				t.Result = Result{Operation: t.Operation, Name: name, Skipped: err.Error()}
-			} else if len(t.lacks) > 0 {
-				lacking, unsigned = union(lacking, t.lacks), unsigned+1
+				t.Result = Result{Operation: t.Operation, Name: name, Skipped: model.PhraseOf(err)}
+			} else if len(t.missingSchemes) > 0 {
+				missing = appendNew(missing, t.missingSchemes)
+				unauthenticated++
 			}
 		}
 		results = append(results, t.Result)
 	}
 	for _, p := range slices.Concat(include, exclude) {
 		if !p.matched {
-			notes = append(notes, fmt.Sprintf("%q matches no operation", p.text))
+			notes = append(notes, model.Phrasef("openapi.unmatched_pattern", "%q matches no operation", p.text))
 		}
 	}
 	if d.strayNullable {
-		notes = append(notes, `"nullable" is ignored, because OpenAPI has not had it since 3.1; to allow null, add "null" to a field's type`)
+		notes = append(notes, model.Phrasef("openapi.stray_nullable",
+			`"nullable" is ignored, because OpenAPI has not had it since 3.1; to allow null, add "null" to a field's type`))
 	}
-	if unsigned > 0 {
-		notes = append(notes, fmt.Sprintf("credentials were not given for %d of its operations, which ask for %s", unsigned, strings.Join(lacking, " or ")))
+	if unauthenticated > 0 {
+		notes = append(notes, model.Phrasef("openapi.missing_credentials",
+			"credentials were not given for %d of its operations, which ask for %s", unauthenticated, oneOf(missing)))
 	}
 	return append(results, d.unread...), notes, nil
 }
 
+// appendNew adds the phrases that list does not have yet.
+func appendNew(list, more []model.Phrase) []model.Phrase {
+	for _, phrase := range more {
+		if !slices.ContainsFunc(list, func(other model.Phrase) bool { return other.Text == phrase.Text }) {
+			list = append(list, phrase)
+		}
+	}
+	return list
+}
+
 func (d *Document) check(options *Options) error {
 	if !safePrefix.MatchString(options.Prefix) {
-		return model.Invalid("prefix", "openapi.should_most_32_letters", "should be at most 32 letters, digits, _, - and .")
+		return model.Invalid("prefix", "openapi.bad_prefix", "should be at most 32 letters, digits, _, - and .")
 	}
-	if options.BaseURL = strings.TrimSpace(options.BaseURL); options.BaseURL != "" && !isAbsolute(options.BaseURL) {
-		return model.Invalid("baseUrl", "openapi.should_full_url_https", "should be a full URL, as in https://api.example.com/v1")
+	options.BaseURL = strings.TrimSpace(options.BaseURL)
+	if options.BaseURL != "" && !isAbsolute(options.BaseURL) {
+		return model.Invalid("baseUrl", "openapi.bad_base_url",
+			"should be a full URL, as in https://api.example.com/v1")
 	}
 	return d.checkCredentials(options)
 }
 
-// tool is an operation on its way to being a Result.
+// tool is an operation that is being converted into a Result.
 type tool struct {
 	*Document
 	*operation
@@ -110,16 +127,19 @@ type tool struct {
 	// supplied holds the places that credentials and headers fill, so that no argument is asked for them.
 	supplied map[model.Placement]bool
 	query    []string
-	// lacks names the schemes for which credentials are missing.
-	lacks []string
+	// missingSchemes names the schemes for which credentials are missing.
+	missingSchemes []model.Phrase
 }
 
-func (t *tool) note(format string, args ...any) {
-	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
+func (t *tool) note(id model.MessageID, format string, args ...any) {
+	t.Notes = append(t.Notes, model.Phrasef(id, format, args...))
 }
 
 func (t *tool) build(base string) error {
-	t.Rule = model.RouteRule{Method: t.method, ConvertType: model.ConvertURL, Accept: t.accept(), URLSecrets: slices.Clone(t.options.URLSecrets)}
+	t.Rule = model.RouteRule{
+		Method: t.method, ConvertType: model.ConvertURL, Accept: t.accept(),
+		URLSecrets: slices.Clone(t.options.URLSecrets),
+	}
 	t.authenticate(base)
 	parameters, err := t.parameters()
 	if err != nil {
@@ -132,11 +152,13 @@ func (t *tool) build(base string) error {
 		return err
 	}
 	var cut bool
-	if t.InputSchema, cut, err = t.writeSchema(t.nameArguments()); err != nil {
+	t.InputSchema, cut, err = t.writeSchema(t.nameArguments())
+	if err != nil {
 		return err
 	}
 	if cut {
-		t.note("its schema is over %d KiB, so the deepest parts are given by their type alone", schemaBudget>>10)
+		t.note("openapi.schema_cut",
+			"its schema is over %d KiB, so the deepest parts are given by their type alone", schemaBudget>>10)
 	}
 	t.Rule.URL = t.address(base)
 	t.describe()
@@ -149,7 +171,8 @@ func (t *tool) describe() {
 	if !strings.Contains(letters(t.Description), letters(summary)) {
 		t.Description = summary + "\n" + t.Description
 	}
-	if t.Description = cmp.Or(brief(t.Description, maxToolText), t.label()); t.fields["deprecated"].Bool() {
+	t.Description = cmp.Or(brief(t.Description, maxToolText), t.label())
+	if t.fields["deprecated"].Bool() {
 		t.Description = "Deprecated. " + t.Description
 	}
 	// A POST may add or destroy, and clients take a missing hint to mean that it destroys.
@@ -158,7 +181,8 @@ func (t *tool) describe() {
 	case "GET", "HEAD", "OPTIONS", "QUERY":
 		t.Annotations.ReadOnly = new(true)
 	case "PUT", "DELETE":
-		t.Annotations.Destructive, t.Annotations.Idempotent = new(true), new(true)
+		t.Annotations.Destructive = new(true)
+		t.Annotations.Idempotent = new(true)
 	case "PATCH":
 		t.Annotations.Destructive = new(true)
 	}

@@ -35,8 +35,10 @@ type writer struct {
 }
 
 func (d *Document) writeSchema(root *schema) (encoded jsontext.Value, cut bool, err error) {
-	w := &writer{Document: d, uses: map[*schema]int{root: 1}, names: map[*schema]string{}, taken: namer{}, out: d.scratch[:0]}
-	if err := w.survey(root); err != nil {
+	w := &writer{
+		Document: d, uses: map[*schema]int{root: 1}, names: map[*schema]string{}, taken: namer{}, out: d.scratch[:0],
+	}
+	if err := w.countUses(root); err != nil {
 		return nil, false, err
 	}
 	w.shape(&root.shape, 0)
@@ -56,8 +58,8 @@ func (d *Document) writeSchema(root *schema) (encoded jsontext.Value, cut bool, 
 	return encoded.Clone(), w.cut, err
 }
 
-// survey goes outwards from the arguments, so that what is left out is what lies deepest.
-func (w *writer) survey(root *schema) error {
+// countUses walks the schemas breadth first, so that those cut to fit the budget are the deepest.
+func (w *writer) countUses(root *schema) error {
 	spent := 0
 	for queue := []*schema{root}; len(queue) > 0; queue = queue[1:] {
 		for c := range queue[0].children {
@@ -77,7 +79,8 @@ func (w *writer) survey(root *schema) error {
 					w.cut = true
 					continue
 				}
-				spent, queue = spent+size, append(queue, core)
+				spent = spent+size
+				queue = append(queue, core)
 			}
 			w.uses[core]++
 		}
@@ -97,7 +100,7 @@ func (s *shape) children(yield func(child) bool) {
 
 // size estimates the bytes of a shape, without those inside its children.
 func (s *shape) size() int {
-	size := 2 + 15*len(s.types) + len(s.description) + len(s.fallback) + 12*len(s.required)
+	size := 2 + 15*len(s.types) + len(s.description) + len(s.defaultValue) + 12*len(s.required)
 	for _, c := range s.enum {
 		size += len(c.value) + 1 + len(c.label)
 	}
@@ -116,25 +119,35 @@ func (s *shape) isLeaf() bool { return len(s.properties)+len(s.groups) == 0 }
 func (w *writer) use(s *schema, depth int) {
 	core := s.core()
 	inPlace := core.shape
-	switch uses := w.uses[core]; {
+	uses := w.uses[core]
+	switch {
 	case uses == 0:
 		inPlace = shape{types: core.types}
-	case core.isLeaf() && (uses == 1 || core.size()-len(core.description) <= smallSchema && (len(core.description) <= smallSchema || s.description != core.description)):
+	case core.isLeaf() && (uses == 1 || cheapToRepeat(s)):
 	case uses > 1 || depth > maxNesting:
 		w.reference(s)
 		return
 	}
-	inPlace.description, inPlace.fallback = s.description, s.fallback
+	inPlace.description = s.description
+	inPlace.defaultValue = s.defaultValue
 	if s.nullable {
 		inPlace.allowNull()
 	}
 	w.shape(&inPlace, depth)
 }
 
+// cheapToRepeat reports whether writing a schema in place again costs no more than a reference to it.
+func cheapToRepeat(s *schema) bool {
+	core := s.core()
+	repeatsLongDescription := len(core.description) > smallSchema && s.description == core.description
+	return core.size()-len(core.description) <= smallSchema && !repeatsLongDescription
+}
+
 func (w *writer) reference(s *schema) {
 	core := s.core()
 	if w.names[core] == "" {
-		w.names[core], w.defined = w.taken.unique(safeName(core.name), "schema"), append(w.defined, core)
+		w.names[core] = w.taken.unique(safeName(core.name), "schema")
+		w.defined = append(w.defined, core)
 	}
 	target := quote("#/$defs/" + w.names[core])
 	w.out = append(w.out, '{')
@@ -146,8 +159,8 @@ func (w *writer) reference(s *schema) {
 	if s.description != core.description {
 		w.member("description", quote(s.description))
 	}
-	if s.fallback != core.fallback {
-		w.member("default", s.fallback)
+	if s.defaultValue != core.defaultValue {
+		w.member("default", s.defaultValue)
 	}
 	w.out = append(w.out, '}')
 }
@@ -163,7 +176,8 @@ func (w *writer) shape(s *shape, depth int) {
 	} else {
 		w.texts("type", s.types)
 	}
-	if description := s.describe(); description != "" {
+	description := s.describe()
+	if description != "" {
 		w.member("description", quote(description))
 	}
 	if len(s.enum) > 0 {
@@ -173,8 +187,8 @@ func (w *writer) shape(s *shape, depth int) {
 		}
 		w.out = append(w.out, ']')
 	}
-	if s.fallback != "" {
-		w.member("default", s.fallback)
+	if s.defaultValue != "" {
+		w.member("default", s.defaultValue)
 	}
 	for _, l := range s.limits {
 		w.member(l.keyword, l.value.Raw)
@@ -205,7 +219,8 @@ func (s *shape) writable() (properties []child, required []string) {
 	}
 	readOnly := map[string]bool{}
 	for _, property := range s.properties {
-		if readOnly[property.name] = property.readOnly; !property.readOnly {
+		readOnly[property.name] = property.readOnly
+		if !property.readOnly {
 			properties = append(properties, property)
 		}
 	}
@@ -229,7 +244,7 @@ func (w *writer) groups(s *shape, depth int) {
 		default:
 			keyword = "anyOf"
 		}
-		w.group(keyword, holds[keyword], g.children, depth)
+		w.group(keyword, groupForms[keyword], g.children, depth)
 	}
 }
 
@@ -268,7 +283,8 @@ func (w *writer) member(name, value string) {
 }
 
 func (w *writer) item(value string) {
-	if last := w.out[len(w.out)-1]; last != '{' && last != '[' {
+	last := w.out[len(w.out)-1]
+	if last != '{' && last != '[' {
 		w.out = append(w.out, ',')
 	}
 	w.out = append(w.out, value...)

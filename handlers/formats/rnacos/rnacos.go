@@ -77,8 +77,11 @@ func ReadToolSpec(file []byte) (spec ToolSpec, err error) {
 	if err := decode(file, &spec); err != nil {
 		return spec, err
 	}
-	if err := cmp.Or(need("name", spec.Name != ""), need("inputSchema", spec.InputSchema.Kind() == '{')); err != nil {
-		return spec, err
+	if spec.Name == "" {
+		return spec, missing("name")
+	}
+	if spec.InputSchema.Kind() != '{' {
+		return spec, missing("inputSchema")
 	}
 	spec.InputSchema = standardSchema(spec.InputSchema)
 	return spec, nil
@@ -89,17 +92,28 @@ func ReadServer(file []byte) (server Server, err error) {
 	if err := decode(file, &server); err != nil {
 		return server, err
 	}
-	err = cmp.Or(need("uniqueKey", server.UniqueKey != ""), need("authKeys", server.AuthKeys != nil), need("tools", server.Tools != nil))
-	for i, tool := range server.Tools {
-		field := fmt.Sprintf("tools.%d.", i)
-		err = cmp.Or(err, need(field+"toolName", tool.ToolName != ""), need(field+"routeRule.convertType", tool.RouteRule.ConvertType != ""))
+	switch {
+	case server.UniqueKey == "":
+		return server, missing("uniqueKey")
+	case server.AuthKeys == nil:
+		return server, missing("authKeys")
+	case server.Tools == nil:
+		return server, missing("tools")
 	}
-	return server, err
+	for i, tool := range server.Tools {
+		if tool.ToolName == "" {
+			return server, missing(fmt.Sprintf("tools.%d.toolName", i))
+		}
+		if tool.RouteRule.ConvertType == "" {
+			return server, missing(fmt.Sprintf("tools.%d.routeRule.convertType", i))
+		}
+	}
+	return server, nil
 }
 
 func decode(file []byte, into any) error {
 	if len(file) > MaxFile {
-		return fmt.Errorf("the file is larger than the limit of %d MiB", MaxFile>>20)
+		return model.Problemf("rnacosfile.too_large", "the file is larger than the limit of %d MiB", MaxFile>>20)
 	}
 	document, err := yamljson.Parse(file)
 	if err != nil {
@@ -108,9 +122,6 @@ func decode(file []byte, into any) error {
 	return document.Decode(into)
 }
 
-func need(field string, present bool) error {
-	if present {
-		return nil
-	}
-	return fmt.Errorf("%s is missing; the file may be cut short", field)
+func missing(field string) error {
+	return model.Problemf("rnacosfile.missing_field", "%s is missing; the file may be cut short", field)
 }

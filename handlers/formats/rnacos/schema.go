@@ -38,7 +38,8 @@ func standardSchema(source jsontext.Value) jsontext.Value {
 	for name, property := range s.Properties {
 		s.Properties[name] = standardSchema(property)
 	}
-	s.Items, s.Required = standardSchema(s.Items), slices.Compact(slices.Sorted(slices.Values(s.Required)))
+	s.Items = standardSchema(s.Items)
+	s.Required = slices.Compact(slices.Sorted(slices.Values(s.Required)))
 	standard, err := json.Marshal(s, json.Deterministic(true))
 	if err != nil {
 		return source
@@ -57,7 +58,8 @@ func ToolName(name string) string {
 		return name
 	}
 	digest := sha256.Sum256([]byte(name))
-	suffix, kept := fmt.Sprintf("_%x", digest[:4]), strings.Trim(unfitInName.ReplaceAllString(name, "_"), "_")
+	suffix := fmt.Sprintf("_%x", digest[:4])
+	kept := strings.Trim(unfitInName.ReplaceAllString(name, "_"), "_")
 	if kept == "" {
 		kept = "tool"
 	}

@@ -69,7 +69,8 @@ type parts []gjson.Result
 // get is a keyword from the first part that has it.
 func (p parts) get(keyword string) gjson.Result {
 	for _, part := range p {
-		if value := part.Get(keyword); value.Exists() {
+		value := part.Get(keyword)
+		if value.Exists() {
 			return value
 		}
 	}
@@ -90,7 +91,8 @@ func (r *reader) parts(schema gjson.Result) parts {
 		}
 		found = append(found, found[i].Get("allOf").Array()...)
 		choices := slices.Concat(found[i].Get("anyOf").Array(), found[i].Get("oneOf").Array())
-		if choices = slices.DeleteFunc(choices, func(c gjson.Result) bool { return c.Get("type").Str == "null" }); len(choices) == 1 {
+		choices = slices.DeleteFunc(choices, func(c gjson.Result) bool { return c.Get("type").Str == "null" })
+		if len(choices) == 1 {
 			found = append(found, choices[0])
 		}
 	}
@@ -111,19 +113,22 @@ func (p parts) typeName() string {
 }
 
 func (r *reader) fields(object parts, prefix string, depth int) (fields Fields) {
-	required, seen := map[string]bool{}, map[string]bool{}
+	required := map[string]bool{}
+	seen := map[string]bool{}
 	for _, part := range object {
 		for _, name := range part.Get("required").Array() {
 			required[name.Str] = true
 		}
 	}
 	for _, part := range object {
-		if properties := part.Get("properties"); properties.IsObject() {
+		properties := part.Get("properties")
+		if properties.IsObject() {
 			for key, schema := range properties.ForEach {
 				if !seen[key.Str] {
 					seen[key.Str] = true
 					name := prefix + "." + strings.ReplaceAll(url.QueryEscape(key.Str), ".", "%2E")
-					fields = append(fields, r.field(Field{Key: key.Str, Name: name, Required: required[key.Str]}, r.parts(schema), depth))
+					fields = append(fields,
+						r.field(Field{Key: key.Str, Name: name, Required: required[key.Str]}, r.parts(schema), depth))
 				}
 			}
 		}
@@ -135,7 +140,8 @@ var longNames = []string{"body", "content", "description", "message", "prompt", 
 
 func (r *reader) field(f Field, schema parts, depth int) Field {
 	r.count++
-	f.Type, f.Default = schema.typeName(), schema.get("default").Raw
+	f.Type = schema.typeName()
+	f.Default = schema.get("default").Raw
 	f.Description = cmp.Or(schema.get("description").Str, schema.get("title").Str)
 	for _, choice := range schema.get("enum").Array() {
 		f.Choices = append(f.Choices, literal(choice.Raw))
@@ -144,20 +150,25 @@ func (r *reader) field(f Field, schema parts, depth int) Field {
 	case len(f.Choices) > 0:
 		f.Kind = Choice
 	case f.Type == "boolean":
-		f.Kind, f.Choices = Choice, []string{"true", "false"}
+		f.Kind = Choice
+		f.Choices = []string{"true", "false"}
 	case f.Type == "string":
 		f.Kind = Text
-		f.Long = slices.ContainsFunc(longNames, func(name string) bool { return strings.HasSuffix(strings.ToLower(f.Key), name) })
+		f.Long = slices.ContainsFunc(longNames,
+			func(name string) bool { return strings.HasSuffix(strings.ToLower(f.Key), name) })
 	case f.Type == "integer" || f.Type == "number":
 		f.Kind = Number
 	case f.Type == "array":
-		if item := r.parts(schema.get("items")).typeName(); item != "" && !strings.Contains(item, "|") {
-			if f.Type = item + "[]"; item == "string" {
+		item := r.parts(schema.get("items")).typeName()
+		if item != "" && !strings.Contains(item, "|") {
+			f.Type = item + "[]"
+			if item == "string" {
 				f.Kind = Lines
 			}
 		}
 	case f.Type == "object" && depth < maxDepth && r.count < maxFields:
-		if f.Fields = r.fields(schema, f.Name, depth+1); len(f.Fields) > 0 {
+		f.Fields = r.fields(schema, f.Name, depth+1)
+		if len(f.Fields) > 0 {
 			f.Kind = Group
 		}
 	}
@@ -173,7 +184,8 @@ func literal(raw string) string {
 
 // Plain is a JSON value as people read it: a string without its quotes.
 func Plain(value string) string {
-	if parsed := gjson.Parse(value); parsed.Str != "" {
+	parsed := gjson.Parse(value)
+	if parsed.Str != "" {
 		return parsed.Str
 	}
 	return value
@@ -186,7 +198,8 @@ func (fields Fields) Blame(path string) (name string, exact bool) {
 			return f.Name, true
 		}
 		if rest, within := strings.CutPrefix(path, f.Key+"."); within {
-			if name, exact = f.Fields.Blame(rest); name == "" {
+			name, exact = f.Fields.Blame(rest)
+			if name == "" {
 				name = f.Name
 			}
 		}

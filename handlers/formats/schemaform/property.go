@@ -26,7 +26,8 @@ func (p Property) AddTo(schema jsontext.Value) (jsontext.Value, error) {
 	if len(schema) == 0 {
 		schema = jsontext.Value(`{"type":"object"}`)
 	}
-	root, name := gjson.ParseBytes(schema), strings.TrimSpace(p.Name)
+	root := gjson.ParseBytes(schema)
+	name := strings.TrimSpace(p.Name)
 	if _, taken := root.Get("properties").Map()[name]; taken {
 		return nil, model.Invalid("name", "schemaform.taken", "is already taken")
 	} else if name == "" {
@@ -59,7 +60,8 @@ func withMember(object gjson.Result, key string, value []byte) jsontext.Value {
 	if object.IsObject() {
 		for name, old := range object.ForEach {
 			if name.Str == key {
-				result, value = result.add(key, value), nil
+				result = result.add(key, value)
+				value = nil
 			} else {
 				result = result.add(name.Str, []byte(old.Raw))
 			}

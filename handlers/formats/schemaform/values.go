@@ -61,7 +61,8 @@ func (f Field) read(values url.Values) (jsontext.Value, error) {
 	case strings.TrimSpace(text) == "":
 		return nil, nil
 	case f.Kind == Lines:
-		return json.Marshal(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }), jsontext.AllowInvalidUTF8(true))
+		return json.Marshal(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }),
+			jsontext.AllowInvalidUTF8(true))
 	}
 	value, err := Parse(f.Key, text)
 	if f.Kind == Number && (err != nil || value.Kind() != '0') {
@@ -74,7 +75,8 @@ func (f Field) read(values url.Values) (jsontext.Value, error) {
 func Parse(field, text string) (jsontext.Value, error) {
 	value := jsontext.Value(text)
 	if err := value.Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false)); err != nil {
-		return nil, model.Invalid(field, "schemaform.unreadable", "cannot be read: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
+		return nil, model.Invalid(field, "schemaform.unreadable",
+			"cannot be read: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
 	}
 	return value, nil
 }

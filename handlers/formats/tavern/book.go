@@ -27,7 +27,7 @@ const (
 type Book struct {
 	model.WorldBook
 	Entries []model.Entry
-	Notes   string
+	Notes model.Phrase
 }
 
 // BookID is the id of the book that came inside a character's card.
@@ -35,7 +35,8 @@ func BookID(characterID string) string { return loose.ID(characterID + "-book") 
 
 // IsBook reports whether the top-level members of a JSON object are a lorebook's.
 func IsBook(member func(name string) jsontext.Value) bool {
-	if spec, _ := loose.Scalar(member("spec")); spec == "lorebook_v3" {
+	spec, _ := loose.Scalar(member("spec"))
+	if spec == "lorebook_v3" {
 		return true
 	}
 	for _, value := range loose.Items(member("entries")) {
@@ -51,25 +52,31 @@ func ReadBook(text []byte, name string) (*Book, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, extra := loose.Parse(value), loose.Parse(nil)
-	if outer := root; hasData(outer) && !outer.Has("entries") {
+	root := loose.Parse(value)
+	extra := loose.Parse(nil)
+	if hasData(root) && !root.Has("entries") {
+		outer := root
 		root = outer.Object("data")
 		outer.Put("data", jsontext.Value("{}"))
 		extra.Put(wrapper, outer.JSON())
 	}
 	entries := root.Raw("entries")
 	if entries.Kind() != '{' && entries.Kind() != '[' {
-		return nil, errors.New("the lorebook's entries should be a list or a map")
+		return nil, model.Problemf("tavern.bad_entries", "the lorebook's entries should be a list or a map")
 	}
-	book := &Book{WorldBook: model.WorldBook{Name: cmp.Or(root.Text("name"), name), Description: root.Text("description"), Enabled: true}}
+	book := &Book{WorldBook: model.WorldBook{
+		Name: cmp.Or(root.Text("name"), name), Description: root.Text("description"), Enabled: true,
+	}}
 	ids := loose.IDs{}
 	for key, value := range loose.Items(entries) {
 		if value.Kind() != '{' {
-			return nil, errors.New("entry " + cmp.Or(key, strconv.Itoa(len(book.Entries))) + " of the lorebook is not an object")
+			return nil, model.Problemf("tavern.entry_not_object",
+				"entry %s of the lorebook is not an object", cmp.Or(key, strconv.Itoa(len(book.Entries))))
 		}
 		fields := root.Child(value)
 		entry := dialectOf(fields).read(fields)
-		entry.ID, entry.Extra = ids.Next(cmp.Or(fields.Text("uid", "id"), key)), fields.Under(source)
+		entry.ID = ids.Next(cmp.Or(fields.Text("uid", "id"), key))
+		entry.Extra = fields.Under(source)
 		if entries.Kind() == '{' {
 			entry.Extra = withMember(entry.Extra, mapKey, key)
 		}
@@ -80,7 +87,8 @@ func ReadBook(text []byte, name string) (*Book, error) {
 	if root.Text("name") == "" {
 		extra.Set(givenName, name)
 	}
-	book.Extra, book.Notes = extra.JSON(), root.Notes()
+	book.Extra = extra.JSON()
+	book.Notes = root.Notes()
 	return book, root.Err
 }
 
@@ -89,7 +97,7 @@ func WriteBook(book *Book) jsontext.Value {
 	extra := loose.Parse(book.Extra)
 	d := &worldDialect
 	if !extra.Has(embedded) {
-		d = cmp.Or(home(extra), d)
+		d = cmp.Or(sourceDialect(extra), d)
 	}
 	if extra.Has(wrapper) {
 		return withMember(extra.Raw(wrapper), "data", book.write(d))
@@ -97,8 +105,8 @@ func WriteBook(book *Book) jsontext.Value {
 	return book.write(d)
 }
 
-// home is the dialect of the place that a book was read from, or nil.
-func home(extra *loose.Object) *dialect {
+// sourceDialect is the dialect that a book was imported in, or nil for one made here.
+func sourceDialect(extra *loose.Object) *dialect {
 	switch {
 	case !extra.Has(source):
 		return nil
@@ -111,8 +119,10 @@ func home(extra *loose.Object) *dialect {
 
 func (book *Book) write(d *dialect) jsontext.Value {
 	extra := loose.Parse(book.Extra)
-	root, native, asMap := extra.Object(source), home(extra) == d, d == &worldDialect
-	if native { // It keeps its shape, however odd.
+	root := extra.Object(source)
+	native := sourceDialect(extra) == d
+	asMap := d == &worldDialect
+	if native { // The entries stay a list or a map, as they were read.
 		asMap = root.Raw("entries").Kind() == '{'
 	} else if !root.Has("extensions") {
 		root.Put("extensions", jsontext.Value("{}"))
@@ -124,12 +134,16 @@ func (book *Book) write(d *dialect) jsontext.Value {
 		root.Set("description", book.Description)
 	}
 
-	list, byKey, next := []jsontext.Value{}, loose.Parse(nil), book.firstFreeNumber()
+	list := []jsontext.Value{}
+	byKey := loose.Parse(nil)
+	next := book.firstFreeNumber()
 	for i := range book.Entries {
 		kept := loose.Parse(book.Entries[i].Extra)
-		fields, key := kept.Object(source), kept.Text(mapKey)
+		fields := kept.Object(source)
+		key := kept.Text(mapKey)
 		if !kept.Has(source) || !native {
-			fields, key = d.adopt(fields, next), strconv.Itoa(next)
+			fields = d.convert(fields, next)
+			key = strconv.Itoa(next)
 			next++
 		}
 		dialectOf(fields).overlay(fields, book.Entries[i])

@@ -33,7 +33,7 @@ type Card struct {
 	Book *Book
 	// Icon is the URI of a V3 card's main picture.
 	Icon  string
-	Notes string
+	Notes model.Phrase
 }
 
 // cardField ties a field of a character, text or list, to its names in a card. The first is the standard one.
@@ -93,9 +93,10 @@ func ReadCard(text []byte) (*Card, error) {
 	fields := merged(root)
 	card := &Card{Character: readCharacter(fields), Creator: fields.Text("creator"), Icon: mainIcon(fields)}
 	if strings.TrimSpace(card.Name) == "" {
-		return nil, errors.New("the card has no name")
+		return nil, model.Problemf("tavern.no_name", "the card has no name")
 	}
-	if book := fields.Object(bookName); book.Raw("entries") != nil {
+	book := fields.Object(bookName)
+	if book.Raw("entries") != nil {
 		if card.Book, err = ReadBook(book.JSON(), card.Name); err != nil {
 			return nil, err
 		}
@@ -103,7 +104,8 @@ func ReadCard(text []byte) (*Card, error) {
 		// The book is kept with its own record. This holds its place.
 		root.Set(bookPath(root), jsontext.Value(`{"entries":[]}`))
 	}
-	card.Extra, card.Notes = root.Under(source), root.Notes()
+	card.Extra = root.Under(source)
+	card.Notes = root.Notes()
 	return card, root.Err
 }
 
@@ -135,7 +137,8 @@ func readCharacter(fields *loose.Object) (c model.Character) {
 
 func mainIcon(fields *loose.Object) (uri string) {
 	for _, value := range loose.Items(fields.Raw("assets")) {
-		if asset := loose.Parse(value); asset.Text("type") == "icon" && (uri == "" || asset.Text("name") == "main") {
+		asset := loose.Parse(value)
+		if asset.Text("type") == "icon" && (uri == "" || asset.Text("name") == "main") {
 			uri = asset.Text("uri")
 		}
 	}
@@ -187,7 +190,8 @@ func changes(before *loose.Object, c *model.Character) (changed []cardField) {
 	old := readCharacter(before)
 	was := cardFields(&old)
 	for i, field := range cardFields(c) {
-		if field.text != nil && *field.text != *was[i].text || field.list != nil && !slices.Equal(*field.list, *was[i].list) {
+		if field.text != nil && *field.text != *was[i].text ||
+			field.list != nil && !slices.Equal(*field.list, *was[i].list) {
 			changed = append(changed, field)
 		}
 	}
@@ -224,7 +228,8 @@ func overlayCopies(root, before *loose.Object, c *model.Character) {
 }
 
 func writeEmbedded(root *loose.Object, book *Book) {
-	switch path := bookPath(root); {
+	path := bookPath(root)
+	switch {
 	case book != nil:
 		root.Set(path, book.write(&cardDialect))
 	case root.Raw(path+".entries") == nil:

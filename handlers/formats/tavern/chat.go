@@ -18,7 +18,7 @@ import (
 type Chat struct {
 	model.Session
 	Messages []model.Message
-	Notes    string
+	Notes model.Phrase
 }
 
 // IsChat reports whether the members of a file's first line are those of a chat's header or of a message.
@@ -29,27 +29,39 @@ func IsChat(member func(name string) jsontext.Value) bool {
 
 // ReadChat reads SillyTavern's JSONL: a header, which a group's chat lacks, then a message on each line.
 func ReadChat(text []byte, name string) (*Chat, error) {
-	chat, header, number := &Chat{}, loose.Parse(nil), 0
+	chat := &Chat{}
+	header := loose.Parse(nil)
+	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; len(bytes.TrimSpace(line)) == 0 {
+		number++
+		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		value, err := loose.Clean(line)
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, cmp.Or(errors.Unwrap(err), err))
+			cause := errors.Unwrap(err)
+			if cause != nil {
+				err = cause // Clean saw one line, so its own line number is always 1.
+			}
+			return nil, model.Problemf("tavern.at_line", "line %d: %w", number, err)
 		}
-		switch fields := header.Child(value); {
+		fields := header.Child(value)
+		switch {
 		case fields.Has("mes"):
 			chat.add(fields)
 		case len(chat.Messages) == 0 && value.Kind() == '{':
 			header = fields
 		default:
-			return nil, fmt.Errorf("line %d is not a message: it has no mes", number)
+			return nil, model.Problemf("tavern.not_message", "line %d is not a message: it has no mes", number)
 		}
 	}
-	chat.Name, chat.Tags, chat.CreatedAt = name, []string{}, header.Time("create_date")
-	chat.UserName, chat.SenderName = cmp.Or(known(header.Text("user_name")), chat.UserName), cmp.Or(known(header.Text("character_name")), chat.SenderName)
-	chat.Scenario, chat.Extra = header.Text("chat_metadata.scenario"), header.Under(source)
+	chat.Name = name
+	chat.Tags = []string{}
+	chat.CreatedAt = header.Time("create_date")
+	chat.UserName = cmp.Or(known(header.Text("user_name")), chat.UserName)
+	chat.SenderName = cmp.Or(known(header.Text("character_name")), chat.SenderName)
+	chat.Scenario = header.Text("chat_metadata.scenario")
+	chat.Extra = header.Under(source)
 	chat.FillTimes()
 	chat.Notes = header.Notes()
 	return chat, header.Err
@@ -73,7 +85,8 @@ func (c *Chat) add(fields *loose.Object) {
 		// It was hidden from the model. The role keeps it so, and Meta keeps who wrote it.
 		m.Role = model.FromSystem
 	case fields.Bool(false, "is_user"):
-		m.Role, c.UserName = model.FromUser, cmp.Or(c.UserName, m.Sender)
+		m.Role = model.FromUser
+		c.UserName = cmp.Or(c.UserName, m.Sender)
 	default:
 		c.SenderName = cmp.Or(c.SenderName, m.Sender)
 	}

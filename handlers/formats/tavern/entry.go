@@ -11,16 +11,19 @@ import (
 	"github.com/catflap/catflap/handlers/formats/loose"
 )
 
-// A priority is flip less an order, since there the higher wins and here the lower. It makes the two defaults meet.
+// In SillyTavern the higher order wins, and here the lower priority. So priority = orderPlusPriority - order,
+// which maps one default to the other.
 const (
 	defaultOrder = 100
-	flip         = 150
+	orderPlusPriority         = 150
 )
 
 // These are in the order of their numbers in SillyTavern.
 var (
 	logics    = []model.KeyLogic{model.MatchAny, model.MatchNotAll, model.MatchNone, model.MatchAll}
-	positions = []string{model.BeforeCharacter, "after_char", "note_top", "note_bottom", "depth", "examples_top", "examples_bottom"}
+	positions = []string{
+		model.BeforeCharacter, "after_char", "note_top", "note_bottom", "depth", "examples_top", "examples_bottom",
+	}
 )
 
 // dialect is how one kind of file names the fields of an entry.
@@ -32,14 +35,16 @@ type dialect struct {
 
 var (
 	worldDialect = dialect{
-		id: "uid", keys: "key", secondary: "keysecondary", order: "order", logic: "selectiveLogic", position: "position",
+		id: "uid", keys: "key", secondary: "keysecondary", order: "order", logic: "selectiveLogic",
+			position: "position",
 		wholeWords: "matchWholeWords", probability: "probability", useProbability: "useProbability",
 		names: []string{"comment"}, caseSensitive: []string{"caseSensitive"},
 		blank: `{"uid":0,"key":[],"keysecondary":[],"comment":"","content":"","constant":false,"selective":false,` +
 			`"order":100,"position":1,"disable":false}`,
 	}
 	cardDialect = dialect{
-		id: "id", keys: "keys", secondary: "secondary_keys", order: "insertion_order", logic: "extensions.selectiveLogic",
+		id: "id", keys: "keys", secondary: "secondary_keys", order: "insertion_order",
+			logic: "extensions.selectiveLogic",
 		position: "extensions.position", wholeWords: "extensions.match_whole_words",
 		probability: "extensions.probability", useProbability: "extensions.useProbability",
 		names: []string{"comment", "name"}, caseSensitive: []string{"extensions.case_sensitive", "case_sensitive"},
@@ -66,14 +71,20 @@ func pick[T any](list []T, at int, fallback T) T {
 var decorators = regexp.MustCompile(`^(?:@@.*(?:\n|$))+`)
 
 func (d *dialect) read(fields *loose.Object) model.Entry {
-	e, content := model.NewEntry(), fields.Text("content")
+	e := model.NewEntry()
+	content := fields.Text("content")
 	lines := decorators.FindString(content)
-	e.Name, e.Content, e.Keywords = fields.Text(d.names...), content[len(lines):], fields.List(d.keys)
-	e.Priority = flip - fields.Int(defaultOrder, d.order, "priority")
+	e.Name = fields.Text(d.names...)
+	e.Content = content[len(lines):]
+	e.Keywords = fields.List(d.keys)
+	e.Priority = orderPlusPriority - fields.Int(defaultOrder, d.order, "priority")
 	e.AlwaysOn = fields.Bool(false, "constant") || slices.Contains(strings.Fields(lines), "@@activate")
-	e.Enabled = fields.Bool(true, "enabled") && !fields.Bool(false, "disable") && !slices.Contains(strings.Fields(lines), "@@dont_activate")
-	e.CaseSensitive, e.WholeWords = fields.Bool(false, d.caseSensitive...), fields.Bool(false, d.wholeWords)
-	e.SecondaryKeys, e.SecondaryLogic = []string{}, pick(logics, fields.Int(0, d.logic), model.MatchAny)
+	e.Enabled = fields.Bool(true, "enabled") && !fields.Bool(false, "disable") &&
+		!slices.Contains(strings.Fields(lines), "@@dont_activate")
+	e.CaseSensitive = fields.Bool(false, d.caseSensitive...)
+	e.WholeWords = fields.Bool(false, d.wholeWords)
+	e.SecondaryKeys = []string{}
+	e.SecondaryLogic = pick(logics, fields.Int(0, d.logic), model.MatchAny)
 	if fields.Bool(d == &worldDialect, "selective") {
 		e.SecondaryKeys = fields.List(d.secondary)
 	}
@@ -81,7 +92,8 @@ func (d *dialect) read(fields *loose.Object) model.Entry {
 		e.Probability = min(max(fields.Int(100, d.probability), 0), 100)
 	}
 	place, _ := loose.Scalar(fields.Raw(d.position, "position"))
-	if e.Position = place; !slices.Contains(positions, place) {
+	e.Position = place
+	if !slices.Contains(positions, place) {
 		e.Position = pick(positions, fields.Int(1, d.position, "position"), positions[1])
 	}
 	return e
@@ -89,13 +101,14 @@ func (d *dialect) read(fields *loose.Object) model.Entry {
 
 var slashed = regexp.MustCompile(`^/(.+)/[gimsuy]*$`)
 
-// adopt starts an entry from one in another dialect, or from nothing. Fields that neither dialect names come along.
-func (d *dialect) adopt(foreign *loose.Object, number int) *loose.Object {
+// convert starts an entry from one in another dialect, or from nothing. Fields that neither dialect names come along.
+func (d *dialect) convert(foreign *loose.Object, number int) *loose.Object {
 	fields := loose.Parse(jsontext.Value(d.blank))
 	fields.Set(d.id, number)
 	fields.Set("content", foreign.Text("content"))
 	from := dialectOf(foreign)
-	if extensions := foreign.Raw("extensions"); extensions != nil {
+	extensions := foreign.Raw("extensions")
+	if extensions != nil {
 		fields.Put("extensions", extensions)
 	}
 	foreign.Delete(slices.Concat(loose.Parse(jsontext.Value(from.blank)).Names(), from.names, from.caseSensitive,
@@ -111,7 +124,8 @@ func expressible(e model.Entry) model.Entry {
 		if e.CaseSensitive {
 			flags = ""
 		}
-		e.Keywords, e.SecondaryKeys = slices.Clone(e.Keywords), slices.Clone(e.SecondaryKeys)
+		e.Keywords = slices.Clone(e.Keywords)
+		e.SecondaryKeys = slices.Clone(e.SecondaryKeys)
 		for _, keys := range [][]string{e.Keywords, e.SecondaryKeys} {
 			for i, key := range keys {
 				if !slashed.MatchString(key) {
@@ -129,9 +143,10 @@ func expressible(e model.Entry) model.Entry {
 	return e
 }
 
-// overlay writes the fields in which e differs from what they read as.
+// overlay writes only the fields in which e differs from the entry that fields hold.
 func (d *dialect) overlay(fields *loose.Object, e model.Entry) {
-	e, was := expressible(e), d.read(fields)
+	e = expressible(e)
+	was := d.read(fields)
 	set := func(changed bool, value any, paths ...string) {
 		for i, path := range paths {
 			if changed && (i == 0 || fields.Has(path)) {
@@ -141,9 +156,11 @@ func (d *dialect) overlay(fields *loose.Object, e model.Entry) {
 	}
 	lines := decorators.FindString(fields.Text("content"))
 	kept := slices.DeleteFunc(strings.SplitAfter(lines, "\n"), func(line string) bool {
-		return strings.TrimSpace(line) == "@@activate" && !e.AlwaysOn || strings.TrimSpace(line) == "@@dont_activate" && e.Enabled
+		return strings.TrimSpace(line) == "@@activate" && !e.AlwaysOn ||
+			strings.TrimSpace(line) == "@@dont_activate" && e.Enabled
 	})
-	if prefix := strings.Join(kept, ""); e.Content != was.Content || prefix != lines {
+	prefix := strings.Join(kept, "")
+	if e.Content != was.Content || prefix != lines {
 		fields.Set("content", strings.TrimPrefix(strings.TrimSuffix(prefix, "\n")+"\n", "\n")+e.Content)
 	}
 	set(e.Name != was.Name, e.Name, d.names...)
@@ -151,7 +168,7 @@ func (d *dialect) overlay(fields *loose.Object, e model.Entry) {
 	set(!slices.Equal(e.SecondaryKeys, was.SecondaryKeys), e.SecondaryKeys, d.secondary)
 	set(!slices.Equal(e.SecondaryKeys, was.SecondaryKeys), len(e.SecondaryKeys) > 0, "selective")
 	set(e.SecondaryLogic != was.SecondaryLogic, max(slices.Index(logics, e.SecondaryLogic), 0), d.logic)
-	set(e.Priority != was.Priority, flip-e.Priority, d.order)
+	set(e.Priority != was.Priority, orderPlusPriority-e.Priority, d.order)
 	set(e.AlwaysOn != was.AlwaysOn, e.AlwaysOn, "constant")
 	set(e.Enabled != was.Enabled && (d == &cardDialect || fields.Has("enabled")), e.Enabled, "enabled")
 	set(e.Enabled != was.Enabled && (d == &worldDialect || fields.Has("disable")), !e.Enabled, "disable")

@@ -16,6 +16,8 @@ import (
 	"strings"
 
 	_ "golang.org/x/image/webp"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 const (
@@ -28,12 +30,12 @@ const (
 )
 
 // ErrNoCard is a PNG that is only a picture.
-var ErrNoCard = errors.New("the PNG holds no character card")
+var ErrNoCard = model.Problemf("tavern.no_card", "the PNG holds no character card")
 
 // IsPNG looks at the start of a file.
 func IsPNG(head []byte) bool { return bytes.HasPrefix(head, []byte(pngSignature)) }
 
-// SplitPNG parts a card's JSON from its picture.
+// SplitPNG separates a card's JSON from its picture.
 func SplitPNG(file []byte) (card, picture []byte, err error) {
 	texts, picture, err := takeCardChunks(file)
 	if err != nil {
@@ -41,27 +43,30 @@ func SplitPNG(file []byte) (card, picture []byte, err error) {
 	}
 	encoded, found := texts["ccv3"]
 	if !found {
-		if encoded, found = texts["chara"]; !found {
-			return nil, nil, ErrNoCard
-		}
+		encoded, found = texts["chara"]
+	}
+	if !found {
+		return nil, nil, ErrNoCard
 	}
 	if card, err = base64.RawStdEncoding.AppendDecode(nil, bytes.TrimRight(encoded, "= \r\n")); err != nil {
-		return nil, nil, fmt.Errorf("the card in the PNG is not Base64: %w", err)
+		return nil, nil, model.Problemf("tavern.not_base64", "the card in the PNG is not Base64: %w", err)
 	}
 	return bytes.TrimPrefix(card, []byte("\uFEFF")), picture, nil
 }
 
 func takeCardChunks(file []byte) (texts map[string][]byte, picture []byte, err error) {
 	if !IsPNG(file) {
-		return nil, nil, errors.New("the file is not a PNG")
+		return nil, nil, model.Problemf("tavern.not_png", "the file is not a PNG")
 	}
-	texts, picture = map[string][]byte{}, append(make([]byte, 0, len(file)), pngSignature...)
+	texts = map[string][]byte{}
+	picture = append(make([]byte, 0, len(file)), pngSignature...)
 	for rest := file[len(pngSignature):]; ; {
 		if len(rest) < chunkFrame || uint64(binary.BigEndian.Uint32(rest)) > uint64(len(rest)-chunkFrame) {
-			return nil, nil, errors.New("the PNG is cut short")
+			return nil, nil, model.Problemf("tavern.png_cut_short", "the PNG is cut short")
 		}
 		end := chunkFrame + int(binary.BigEndian.Uint32(rest))
-		chunk, kind := rest[:end], string(rest[4:8])
+		chunk := rest[:end]
+		kind := string(rest[4:8])
 		rest = rest[end:]
 		if kind == "IEND" {
 			return texts, append(picture, endChunk...), nil
@@ -72,7 +77,8 @@ func takeCardChunks(file []byte) (texts map[string][]byte, picture []byte, err e
 			continue
 		}
 		if crc32.ChecksumIEEE(chunk[4:end-4]) != binary.BigEndian.Uint32(chunk[end-4:]) {
-			return nil, nil, errors.New("the card in the PNG is damaged: its checksum is wrong")
+			return nil, nil, model.Problemf("tavern.bad_checksum",
+				"the card in the PNG is damaged: its checksum is wrong")
 		}
 		texts[strings.ToLower(string(keyword))] = text
 	}
@@ -108,13 +114,13 @@ func asPNG(picture []byte) ([]byte, error) {
 	if len(picture) > 0 {
 		size, _, err := image.DecodeConfig(bytes.NewReader(picture))
 		if err == nil && size.Width*size.Height > maxPixels {
-			err = fmt.Errorf("it has more than %d million pixels", maxPixels>>20)
+			err = model.Problemf("tavern.too_many_pixels", "it has more than %d million pixels", maxPixels>>20)
 		}
 		if err == nil {
 			pixels, _, err = image.Decode(bytes.NewReader(picture))
 		}
 		if err != nil {
-			return nil, fmt.Errorf("the avatar cannot be made a PNG: %w", err)
+			return nil, model.Problemf("tavern.bad_avatar", "the avatar cannot be made a PNG: %w", err)
 		}
 	}
 	var file bytes.Buffer

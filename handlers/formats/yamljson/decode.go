@@ -11,11 +11,14 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 // scalarAsText lets `X-Version: 2` and `secret: 123456` fill text fields, as their authors mean.
 var scalarAsText = json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, text *string) error {
-	if kind := decoder.PeekKind(); kind != '0' && kind != 't' && kind != 'f' {
+	kind := decoder.PeekKind()
+	if kind != '0' && kind != 't' && kind != 'f' {
 		return errors.ErrUnsupported
 	}
 	raw, err := decoder.ReadValue()
@@ -25,22 +28,24 @@ var scalarAsText = json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, text *
 
 // Decode fills a struct. An unknown field or a wrong type is an error that gives the line.
 func (d *Document) Decode(into any, special ...*json.Unmarshalers) error {
-	err := json.Unmarshal(d.JSON, into, json.RejectUnknownMembers(true), json.WithUnmarshalers(json.JoinUnmarshalers(append(special, scalarAsText)...)))
+	unmarshalers := json.JoinUnmarshalers(append(special, scalarAsText)...)
+	err := json.Unmarshal(d.JSON, into, json.RejectUnknownMembers(true), json.WithUnmarshalers(unmarshalers))
 	semantic, ok := errors.AsType[*json.SemanticError](err)
 	if !ok {
 		return err
 	}
-	problem := "has the wrong type: it should be " + describe(semantic.GoType)
+	problem := model.Phrasef("yamljson.wrong_type", "has the wrong type: it should be %s", describe(semantic.GoType))
 	if errors.Is(err, json.ErrUnknownName) {
-		problem = "is not a known field; here there can be " + strings.Join(fieldNames(semantic.GoType), ", ")
+		problem = model.Phrasef("yamljson.unknown_field",
+			"is not a known field; here there can be %s", strings.Join(fieldNames(semantic.GoType), ", "))
 	} else if semantic.JSONKind == '"' && semantic.Err != nil {
-		problem = semantic.Err.Error()
+		problem = model.PhraseOf(semantic.Err)
 	}
 	field := strings.Join(slices.Collect(semantic.JSONPointer.Tokens()), ".")
 	if field == "" {
-		return fmt.Errorf("the file should hold %s", describe(semantic.GoType))
+		return model.Problemf("yamljson.wrong_root", "the file should hold %s", describe(semantic.GoType))
 	}
-	return fmt.Errorf("line %d: %s → %s", d.Line(field), field, problem)
+	return model.Problemf("yamljson.at_field", "line %d: %s → %s", d.Line(field), field, problem)
 }
 
 // fieldNames lists the names that a struct takes, with those of the structs embedded in it.
@@ -55,19 +60,19 @@ func fieldNames(t reflect.Type) (names []string) {
 }
 
 // describe names a Go type as the author of a file thinks of it.
-func describe(t reflect.Type) string {
+func describe(t reflect.Type) model.Phrase {
 	switch {
 	case t == nil:
-		return "something else"
+		return model.Phrasef("yamljson.want_other", "something else")
 	case t.Kind() == reflect.String || reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
-		return "text, with its unit if it has one"
+		return model.Phrasef("yamljson.want_text", "text, with its unit if it has one")
 	case t.Kind() == reflect.Slice:
-		return "a list"
+		return model.Phrasef("yamljson.want_list", "a list")
 	case t.Kind() == reflect.Struct || t.Kind() == reflect.Map:
-		return "a mapping of names to values"
+		return model.Phrasef("yamljson.want_mapping", "a mapping of names to values")
 	case t.Kind() == reflect.Bool:
-		return "true or false"
+		return model.Phrasef("yamljson.want_bool", "true or false")
 	default:
-		return "a number"
+		return model.Phrasef("yamljson.want_number", "a number")
 	}
 }

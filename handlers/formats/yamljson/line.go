@@ -16,7 +16,8 @@ func (d *Document) Line(field string) int {
 	line := node.Line
 	for node != nil && field != "" {
 		var name *yaml.Node
-		if name, node, field = child(resolve(node), field); name != nil {
+		name, node, field = child(resolve(node), field)
+		if name != nil {
 			line = name.Line
 		}
 	}

@@ -16,6 +16,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/catflap/catflap/handlers/formats/loose"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 const (
@@ -40,7 +42,8 @@ func Parse(file []byte) (*Document, error) {
 	if !utf8.Valid(source) {
 		return nil, loose.ErrNotUTF8
 	}
-	if value := jsontext.Value(source); value.IsValid() {
+	value := jsontext.Value(source)
+	if value.IsValid() {
 		return &Document{JSON: value, source: source}, nil
 	}
 	root, err := parseYAML(source)
@@ -61,14 +64,15 @@ func parseYAML(source []byte) (*yaml.Node, error) {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF) && root == nil:
-			return nil, errors.New("the file is empty")
+			return nil, model.Problemf("yamljson.empty", "the file is empty")
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
 			return nil, explain(err)
 		case document.Content[0].ShortTag() == "!!null":
 		case root != nil:
-			return nil, fmt.Errorf("line %d: a second document begins; a file holds only one", document.Line)
+			return nil, model.Problemf("yamljson.second_document",
+				"line %d: a second document begins; a file holds only one", document.Line)
 		default:
 			root = document.Content[0]
 		}
@@ -78,18 +82,20 @@ func parseYAML(source []byte) (*yaml.Node, error) {
 type converter struct {
 	out   []byte
 	limit int
-	// merged counts the members that merge keys have pulled in, which may never reach out.
+	// merged counts the members that merge keys have pulled in, which take work even when they add nothing to out.
 	merged int
 }
 
 func (c *converter) value(node *yaml.Node, depth int) error {
 	if depth > maxDepth {
-		return fmt.Errorf("line %d: nested deeper than the limit of %d", node.Line, maxDepth)
+		return model.Problemf("yamljson.too_deep", "line %d: nested deeper than the limit of %d", node.Line, maxDepth)
 	}
 	if len(c.out)+c.merged > c.limit {
-		return fmt.Errorf("line %d: aliases make the file more than %d times larger", node.Line, maxGrowth)
+		return model.Problemf("yamljson.alias_growth",
+			"line %d: aliases make the file more than %d times larger", node.Line, maxGrowth)
 	}
-	switch node = resolve(node); node.Kind {
+	node = resolve(node)
+	switch node.Kind {
 	case yaml.MappingNode:
 		members, err := c.members(node, depth)
 		if err != nil {
@@ -132,23 +138,27 @@ func (c *converter) list(opening, closing byte, length int, item func(int) error
 // members returns a mapping's names and values in turn, with those of its merge keys.
 func (c *converter) members(mapping *yaml.Node, depth int) ([]*yaml.Node, error) {
 	if mapping.Kind != yaml.MappingNode || depth > maxDepth || c.merged > c.limit {
-		return nil, fmt.Errorf("line %d: << must merge a mapping, and not endlessly", mapping.Line)
+		return nil, model.Problemf("yamljson.bad_merge",
+			"line %d: << must merge a mapping, and not endlessly", mapping.Line)
 	}
 	var members, merges []*yaml.Node
 	seen := map[string]bool{}
 	for i := 0; i < len(mapping.Content); i += 2 {
-		name, value := resolve(mapping.Content[i]), mapping.Content[i+1]
+		name := resolve(mapping.Content[i])
+		value := mapping.Content[i+1]
 		switch {
 		case name.ShortTag() == "!!merge" && resolve(value).Kind == yaml.SequenceNode:
 			merges = append(merges, resolve(value).Content...)
 		case name.ShortTag() == "!!merge":
 			merges = append(merges, value)
 		case name.Kind != yaml.ScalarNode:
-			return nil, fmt.Errorf("line %d: a field's name must be text; put quotes around a value that starts with {", name.Line)
+			return nil, model.Problemf("yamljson.name_not_text",
+				"line %d: a field's name must be text; put quotes around a value that starts with {", name.Line)
 		case seen[name.Value]:
-			return nil, fmt.Errorf("line %d: %s is given twice", name.Line, name.Value)
+			return nil, model.Problemf("yamljson.given_twice", "line %d: %s is given twice", name.Line, name.Value)
 		default:
-			members, seen[name.Value] = append(members, name, value), true
+			members = append(members, name, value)
+			seen[name.Value] = true
 		}
 	}
 	for _, merge := range merges {
@@ -158,8 +168,10 @@ func (c *converter) members(mapping *yaml.Node, depth int) ([]*yaml.Node, error)
 		}
 		c.merged += len(inherited) + 1
 		for i := 0; i < len(inherited); i += 2 {
-			if name := inherited[i].Value; !seen[name] {
-				members, seen[name] = append(members, inherited[i], inherited[i+1]), true
+			name := inherited[i].Value
+			if !seen[name] {
+				members = append(members, inherited[i], inherited[i+1])
+				seen[name] = true
 			}
 		}
 	}
@@ -168,7 +180,8 @@ func (c *converter) members(mapping *yaml.Node, depth int) ([]*yaml.Node, error)
 
 // scalar writes a number only where JSON could spell it the same: 0123 and 1_000 stay text.
 func (c *converter) scalar(node *yaml.Node) {
-	switch tag := node.ShortTag(); {
+	tag := node.ShortTag()
+	switch {
 	case tag == "!!null":
 		c.out = append(c.out, "null"...)
 	case tag == "!!bool" && jsontext.Value(strings.ToLower(node.Value)).IsValid():

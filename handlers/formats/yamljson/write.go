@@ -27,18 +27,22 @@ func toNode(decoder *jsontext.Decoder) (*yaml.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch kind := token.Kind(); kind {
+	kind := token.Kind()
+	switch kind {
 	case '"':
 		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: token.String()}
 		// The library's block style does not survive leading white space, and a bare << would merge.
-		if text := []byte(node.Value); len(bytes.TrimLeft(text, " \t\r\n")) != len(text) || node.Value == "<<" {
+		text := []byte(node.Value)
+		if len(bytes.TrimLeft(text, " \t\r\n")) != len(text) || node.Value == "<<" {
 			node.Style = yaml.DoubleQuotedStyle
 		}
 		return node, nil
 	case '{', '[':
-		node, closing := &yaml.Node{Kind: yaml.MappingNode}, jsontext.Kind('}')
+		node := &yaml.Node{Kind: yaml.MappingNode}
+		closing := jsontext.Kind('}')
 		if kind == '[' {
-			node.Kind, closing = yaml.SequenceNode, ']'
+			node.Kind = yaml.SequenceNode
+			closing = ']'
 		}
 		for decoder.PeekKind() != closing {
 			item, err := toNode(decoder)

@@ -1,0 +1,1 @@
+joined.phrases: "{1}；{2}"
