@@ -15,7 +15,7 @@ import (
 	"github.com/catflap/catflap/handlers/formats/tavern"
 )
 
-func (w *Writer) character(c *model.Character, digest, notes string) *incoming {
+func (w *Writer) character(c *model.Character, digest string, notes model.Phrase) *incoming {
 	return &incoming{
 		kind: "character", name: c.Name, notes: notes, record: &c.Record, stamp: stamp{Digest: digest},
 		find: finder(w, new(model.Character), w.Tx.Character), save: func(bool) error { return w.Tx.SaveCharacter(c) },
@@ -30,7 +30,8 @@ func isPicture(content []byte) bool {
 
 // inlinePicture decodes a data URL, or returns nil.
 func inlinePicture(url string) []byte {
-	if header, encoded, _ := strings.Cut(url, ","); strings.HasPrefix(header, "data:") {
+	header, encoded, _ := strings.Cut(url, ",")
+	if strings.HasPrefix(header, "data:") {
 		if picture, err := base64.StdEncoding.DecodeString(encoded); err == nil {
 			return picture
 		}
@@ -38,7 +39,7 @@ func inlinePicture(url string) []byte {
 	return nil
 }
 
-// putAvatar follows put, which did action to the character.
+// putAvatar stores a character's picture. action is what put has just done to the character.
 func (w *Writer) putAvatar(id string, picture []byte, action Action) error {
 	if picture == nil || action == Skipped {
 		return nil
@@ -55,31 +56,33 @@ func (w *Writer) putAvatar(id string, picture []byte, action Action) error {
 		case bytes.Equal(old.Image, picture):
 			return nil
 		case c.HasAvatar && !w.Options.Force:
-			w.Report("avatar", c.Name, Skipped, "the character has another; force the import to replace it")
+			w.Report("avatar", c.Name, Skipped, model.Phrasef("imports.other_avatar",
+				"the character has another; force the import to replace it"))
 			return nil
 		}
-		w.Report("avatar", c.Name, Changed, "")
+		w.Report("avatar", c.Name, Changed, model.Phrase{})
 	}
 	return w.Tx.SetAvatar(&c, model.Avatar{MediaType: http.DetectContentType(picture), Image: picture})
 }
 
-func (w *Writer) book(b *tavern.Book, digest, notes string) *incoming {
+func (w *Writer) book(b *tavern.Book, digest string, notes model.Phrase) *incoming {
 	var old model.WorldBook
 	storedEntries := func() ([]model.Entry, error) {
 		entries, _, err := w.Tx.Entries(&old, model.Listing{})
 		return entries, err
 	}
 	in := &incoming{
-		kind: "world book", name: b.Name, record: &b.Record, stamp: stamp{Digest: digest, Parts: entriesDigest(b.Entries)},
-		find: finder(w, &old, w.Tx.WorldBook),
+		kind: "world book", name: b.Name, record: &b.Record,
+		stamp: stamp{Digest: digest, Parts: entriesDigest(b.Entries)},
+		find:  finder(w, &old, w.Tx.WorldBook),
 	}
 	remarks := loose.Remarks{}
 	for i := range b.Entries {
 		if err := agent.UnreadableKey(&b.Entries[i]); err != nil {
-			remarks.Note("a key of entry %s never matches: %v", b.Entries[i].ID, err)
+			remarks.Note("imports.unreadable_key", "a key of entry %s never matches: %v", b.Entries[i].ID, err)
 		}
 	}
-	in.notes = joinNotes(notes, remarks.Notes())
+	in.notes = model.JoinPhrases(notes, remarks.Notes())
 	in.storedParts = func() (string, error) {
 		entries, err := storedEntries()
 		return entriesDigest(entries), err
@@ -96,8 +99,10 @@ func (w *Writer) book(b *tavern.Book, digest, notes string) *incoming {
 			err = w.Tx.SaveWorldBook(&b.WorldBook)
 		}
 		for i := 0; i < len(b.Entries) && err == nil; i++ {
-			if entry := &b.Entries[i]; entry.UpdatedAt == 0 {
-				entry.CreatedAt, entry.UpdatedAt = b.CreatedAt, b.UpdatedAt
+			entry := &b.Entries[i]
+			if entry.UpdatedAt == 0 {
+				entry.CreatedAt = b.CreatedAt
+				entry.UpdatedAt = b.UpdatedAt
 			}
 			err = w.Tx.SaveEntry(&b.WorldBook, &b.Entries[i])
 		}
@@ -106,7 +111,7 @@ func (w *Writer) book(b *tavern.Book, digest, notes string) *incoming {
 	return in
 }
 
-// entriesDigest takes an entry that is not yet saved for its first revision.
+// entriesDigest counts an unsaved entry as revision 1, which saving will give it.
 func entriesDigest(entries []model.Entry) string {
 	var list []byte
 	for i := range entries {
@@ -115,14 +120,16 @@ func entriesDigest(entries []model.Entry) string {
 	return loose.Digest(list)
 }
 
-func (w *Writer) chat(c *tavern.Chat, digest, notes string) *incoming {
+func (w *Writer) chat(c *tavern.Chat, digest string, notes model.Phrase) *incoming {
 	var old model.Session
 	in := &incoming{
-		kind: "chat", name: c.Name, notes: notes, record: &c.Record, stamp: stamp{Digest: digest, Parts: messagesDigest(c.Messages)},
-		find: finder(w, &old, w.Tx.Session),
+		kind: "chat", name: c.Name, notes: notes, record: &c.Record,
+		stamp: stamp{Digest: digest, Parts: messagesDigest(c.Messages)},
+		find:  finder(w, &old, w.Tx.Session),
 	}
 	in.storedParts = func() (string, error) {
-		messages, err := w.Tx.Messages(&old, model.MessageFilter{Window: model.Window{Limit: math.MaxInt32}, WithSystem: true})
+		messages, err := w.Tx.Messages(&old,
+			model.MessageFilter{Window: model.Window{Limit: math.MaxInt32}, WithSystem: true})
 		return messagesDigest(messages), err
 	}
 	in.save = func(replacing bool) error {
@@ -146,7 +153,7 @@ func messagesDigest(messages []model.Message) string {
 	return loose.Digest(parts...)
 }
 
-func (w *Writer) document(d *model.Document, digest, notes string) *incoming {
+func (w *Writer) document(d *model.Document, digest string, notes model.Phrase) *incoming {
 	return &incoming{
 		kind: "document", name: d.Title, notes: notes, record: &d.Record, stamp: stamp{Digest: digest},
 		find: finder(w, new(model.Document), w.Tx.Document), save: func(bool) error { return w.Tx.SaveDocument(d) },
@@ -162,9 +169,11 @@ func (w *Writer) characterID(reference string) (string, error) {
 	c, err := w.Tx.Character(w.Namespace(), loose.ID(reference))
 	if model.CodeOf(err) == model.NotFound {
 		var similar []model.CharacterSummary
-		similar, _, err = w.Tx.Characters(w.Namespace(), "", model.Listing{Text: reference, Window: model.Window{Limit: 1000}})
+		similar, _, err = w.Tx.Characters(w.Namespace(), "",
+			model.Listing{Text: reference, Window: model.Window{Limit: 1000}})
 		c.ID = ""
-		if named := slices.DeleteFunc(similar, func(c model.CharacterSummary) bool { return c.Name != reference }); len(named) == 1 {
+		named := slices.DeleteFunc(similar, func(c model.CharacterSummary) bool { return c.Name != reference })
+		if len(named) == 1 {
 			c.ID = named[0].ID
 		}
 	}
@@ -174,7 +183,8 @@ func (w *Writer) characterID(reference string) (string, error) {
 
 // introduce lets later records of this import refer to a character.
 func (w *Writer) introduce(c *model.Character) {
-	if w.characters[c.ID] = c.ID; w.characters[c.Name] == "" {
+	w.characters[c.ID] = c.ID
+	if w.characters[c.Name] == "" {
 		w.characters[c.Name] = c.ID
 	}
 }

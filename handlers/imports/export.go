@@ -40,7 +40,8 @@ type ExportCharacter struct {
 func (ExportCharacter) Spec() op.Spec {
 	return op.Spec{
 		Name: "export_character", Scope: model.WebRead, Effect: op.Reads,
-		Description: "Give a character as a card, with its world book inside. An imported card keeps every field that it came with.",
+		Description: "Give a character as a card, with its world book inside. An imported card keeps every " +
+			"field that it came with.",
 	}
 }
 
@@ -64,10 +65,14 @@ func (in ExportCharacter) Run(ctx context.Context, _ *Service, r *op.Request) (o
 		return out, err
 	}
 	out.FileName = tavern.FileName(c.Name, in.Format)
-	if card := tavern.WriteCard(&c, book); in.Format == "json" {
+	card := tavern.WriteCard(&c, book)
+	if in.Format == "json" {
 		out.JSON = card
-	} else if out.PNG, err = tavern.JoinPNG(card, avatar.Image); err != nil {
-		return out, model.Errorf(model.InvalidInput, "imports.export_card_json_change", "%v; export the card as JSON, or change its avatar", err)
+		return out, nil
+	}
+	if out.PNG, err = tavern.JoinPNG(card, avatar.Image); err != nil {
+		return out, model.Errorf(model.InvalidInput, "imports.png_failed",
+			"%v; export the card as JSON, or change its avatar", err)
 	}
 	return out, nil
 }
@@ -101,12 +106,14 @@ type ExportWorldBook struct {
 func (ExportWorldBook) Spec() op.Spec {
 	return op.Spec{
 		Name: "export_world_book", Scope: model.WebRead, Effect: op.Reads,
-		Description: "Give a world book as a SillyTavern lorebook. An imported lorebook keeps every field that it came with.",
+		Description: "Give a world book as a SillyTavern lorebook. An imported lorebook keeps every field that " +
+			"it came with.",
 	}
 }
 
 func (in ExportWorldBook) Run(ctx context.Context, s *Service, r *op.Request) (Exported, error) {
-	book, err := db.Get(ctx, s.Store, func(tx *db.Tx) (*tavern.Book, error) { return wholeBook(tx, r.Namespace(), in.BookID) })
+	book, err := db.Get(ctx, s.Store,
+		func(tx *db.Tx) (*tavern.Book, error) { return wholeBook(tx, r.Namespace(), in.BookID) })
 	if err != nil {
 		return Exported{}, err
 	}

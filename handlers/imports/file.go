@@ -3,8 +3,8 @@ package imports
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
+	"maps"
 	"path"
 	"regexp"
 	"strings"
@@ -15,6 +15,8 @@ import (
 
 	"github.com/catflap/catflap/handlers/formats/loose"
 	"github.com/catflap/catflap/handlers/wire"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 const headSize = 1024
@@ -29,7 +31,7 @@ type File struct {
 
 	open func() (io.ReadCloser, error)
 	// refusal is why the file is not to be opened at all.
-	refusal string
+	refusal model.Phrase
 
 	job   *Job
 	key   string
@@ -73,8 +75,10 @@ func (f *File) Bytes() ([]byte, error) {
 	if f.content != nil || f.failure != nil {
 		return f.content, f.failure
 	}
-	if f.job.loaded += f.Size; f.job.loaded > MaxUnpacked {
-		f.failure = fmt.Errorf("the files are together larger than the limit of %d MiB; import them in parts", MaxUnpacked>>20)
+	f.job.loaded += f.Size
+	if f.job.loaded > MaxUnpacked {
+		f.failure = model.Problemf("imports.too_large",
+			"the files are together larger than the limit of %d MiB; import them in parts", MaxUnpacked>>20)
 	} else {
 		f.content, f.failure = f.read(f.Size)
 	}
@@ -84,7 +88,8 @@ func (f *File) Bytes() ([]byte, error) {
 // forget frees a file's content, which then no longer counts against the limit.
 func (f *File) forget() {
 	if f.content != nil {
-		f.job.loaded, f.content = f.job.loaded-f.Size, nil
+		f.job.loaded = f.job.loaded - f.Size
+		f.content = nil
 	}
 }
 
@@ -102,7 +107,7 @@ func (f *File) read(size int64) ([]byte, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the file is damaged or cut short: %w", err)
+		return nil, model.Problemf("imports.damaged_file", "the file is damaged or cut short: %w", err)
 	}
 	return content, nil
 }
@@ -138,9 +143,7 @@ func (f *File) Member(name string) jsontext.Value {
 	if f.members == nil {
 		f.members = map[string]jsontext.Value{}
 		if f.opensWith('{') || f.namedAsJSON() {
-			if f.malformed = f.readMembers(); f.malformed != nil {
-				clear(f.members)
-			}
+			f.malformed = f.readMembers()
 		}
 	}
 	return f.members[name]
@@ -152,34 +155,21 @@ func (f *File) readMembers() error {
 		return err
 	}
 	// Python, which writes many of these files, lets half of a surrogate pair through.
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	for name := ""; ; {
-		start := decoder.InputOffset()
-		token, err := decoder.ReadToken()
-		if err != nil {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true),
+		jsontext.AllowInvalidUTF8(true))
+	for {
+		if _, err := decoder.ReadToken(); err != nil {
 			return loose.Describe(text, err)
 		}
-		depth := decoder.StackDepth()
-		if depth > wire.MaxDepth {
-			return fmt.Errorf("the JSON nests deeper than the limit of %d", wire.MaxDepth)
+		if decoder.StackDepth() > wire.MaxDepth {
+			return model.Problemf("imports.too_deep", "the JSON nests deeper than the limit of %d", wire.MaxDepth)
 		}
-		if depth == 0 {
-			return nil
-		}
-		container, count := decoder.StackIndex(1)
-		switch {
-		case container != '{' || count == 0:
-		case count%2 == 1:
-			name = token.String()
-			f.members[name] = nil
-		case f.members[name] == nil:
-			start = decoder.InputOffset() - int64(len(bytes.TrimLeft(text[start:decoder.InputOffset()], ": \t\r\n")))
-			f.members[name] = text[start:decoder.InputOffset()]
-		default:
-			value := f.members[name]
-			f.members[name] = value[:len(value)+int(decoder.InputOffset()-start)]
+		if decoder.StackDepth() == 0 {
+			break
 		}
 	}
+	maps.Insert(f.members, wire.Members(text[:decoder.InputOffset()]))
+	return nil
 }
 
 // damage explains a file that no format recognised, if the reason is that it is broken.
@@ -194,9 +184,11 @@ func (f *File) damage() error {
 var configurationField = regexp.MustCompile(`(?m)^(servers|toolSpecs|upstreams):`)
 
 // whyUnknown explains a file that no format recognised, and that is not broken.
-func (f *File) whyUnknown() string {
-	if f.namedAsYAML() && configurationField.Match(f.content) || f.Member("toolSpecs") != nil || f.Member("servers").Kind() == '[' {
-		return "it looks like a configuration file, which is for catflap apply"
+func (f *File) whyUnknown() model.Phrase {
+	if f.namedAsYAML() && configurationField.Match(f.content) || f.Member("toolSpecs") != nil ||
+		f.Member("servers").Kind() == '[' {
+		return model.Phrasef("imports.configuration_file",
+			"it looks like a configuration file, which is for catflap apply")
 	}
-	return "not a kind of file that Catflap imports"
+	return model.Phrasef("imports.unknown_format", "not a kind of file that Catflap imports")
 }

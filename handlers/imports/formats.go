@@ -6,7 +6,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-// formats are tried in order, each on every file that is still free. Those that take several
+// formats are tried in order, each on every file that no earlier format took. Those that take several
 // files come first, and those that would take any text come last.
 var formats = []Format{
 	nekobotFormat,
@@ -22,7 +22,7 @@ var formats = []Format{
 
 // Format is one kind of file.
 type Format struct {
-	Name string
+	Name model.Phrase
 	// Scope is what a caller needs to import it.
 	Scope model.Scope
 	// Recognise looks at content, cheaply: see File.Head and File.Member.

@@ -34,7 +34,7 @@ type Import struct {
 	URLs   []string `json:"urls,omitempty" jsonschema:"maxItems=20" doc:"More files, to fetch."`
 	DryRun bool     `json:"dryRun,omitzero" doc:"Report what would change, and change nothing."`
 	Options
-	// Sources are more files, for a door that has them on disk or in memory.
+	// Sources are more files, for a caller that has them on disk or in memory.
 	Sources []*File `json:"-"`
 	// Progress, when set, must not block: other writes wait for it.
 	Progress func(Progress) `json:"-"`
@@ -73,7 +73,8 @@ const (
 func (Import) Spec() op.Spec {
 	return op.Spec{
 		Name: "import_files", Scope: model.WebWrite, Effect: op.Updates, MaxText: 16 << 20, Unlogged: true,
-		Description: "Import files, each recognised by its content: all or nothing. Importing twice makes no duplicates.",
+		Description: "Import files, each recognised by its content: all or nothing. Importing twice makes no " +
+			"duplicates.",
 	}
 }
 
@@ -81,7 +82,8 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 	sources := slices.Clone(in.Sources)
 	for i, upload := range in.Files {
 		if upload.Text != "" && len(upload.Base64) > 0 {
-			return Report{}, model.Invalid(fmt.Sprintf("files.%d.text", i), "imports.cannot_given_together_base64", "cannot be given together with base64")
+			return Report{}, model.Invalid(fmt.Sprintf("files.%d.text", i), "imports.text_and_base64",
+				"cannot be given together with base64")
 		}
 		sources = append(sources, InMemory(upload.Name, append(upload.Base64, upload.Text...)))
 	}
@@ -93,7 +95,7 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 		sources = append(sources, file)
 	}
 	if len(sources) == 0 {
-		return Report{}, model.Errorf(model.InvalidInput, "imports.import_no_files", "choose some files or a folder first")
+		return Report{}, model.Errorf(model.InvalidInput, "imports.no_files", "choose some files or a folder first")
 	}
 	job := &Job{Service: s, Caller: r.Caller, Options: in.Options, DryRun: in.DryRun, progress: in.Progress}
 	if err := job.open(ctx, sources); err != nil {
@@ -119,6 +121,10 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 // located is an error that already names its file, from a format that reads several.
 type located struct{ error }
 
+func inFile(name string, problem model.Phrase) model.Phrase {
+	return model.Phrasef("imports.in_file", "%s: %s", name, problem)
+}
+
 // blame names the file that an error is about. A reader's plain error describes bad input.
 func blame(name string, err error) error {
 	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
@@ -127,9 +133,10 @@ func blame(name string, err error) error {
 	if known, ok := errors.AsType[located](err); ok {
 		return known.error
 	}
-	failure := model.Errorf(model.InvalidInput, "imports.quoted", "%s: %v", name, err)
+	failure := model.NewError(model.InvalidInput, "", inFile(name, model.PhraseOf(err)))
 	if coded, ok := errors.AsType[*model.Error](err); ok {
-		failure.Code, failure.Cause = coded.Code, coded.Cause
+		failure.Code = coded.Code
+		failure.Cause = coded.Cause
 	}
 	return failure
 }

@@ -36,7 +36,8 @@ type step struct {
 
 // Find returns the file of that name, in any letter case, or nil if there is none or it is taken.
 func (j *Job) Find(name string) *File {
-	if file := j.byName[strings.ToLower(name)]; file != nil && !file.taken {
+	file := j.byName[strings.ToLower(name)]
+	if file != nil && !file.taken {
 		return file
 	}
 	return nil
@@ -45,7 +46,8 @@ func (j *Job) Find(name string) *File {
 // Under returns the free files in a folder or zip, at any depth. The top folder is ".".
 func (j *Job) Under(folder string) (files []*File) {
 	prefix := strings.ToLower(strings.TrimPrefix(folder+"/", "./"))
-	first, _ := slices.BinarySearchFunc(j.files, prefix, func(f *File, name string) int { return strings.Compare(f.key, name) })
+	first, _ := slices.BinarySearchFunc(j.files, prefix,
+		func(f *File, name string) int { return strings.Compare(f.key, name) })
 	for _, file := range j.files[first:] {
 		if !strings.HasPrefix(file.key, prefix) {
 			break
@@ -57,7 +59,7 @@ func (j *Job) Under(folder string) (files []*File) {
 	return files
 }
 
-// Take keeps a file from other formats. Whoever takes it answers for it in the report.
+// Take keeps a file from other formats. The format that takes it must account for it in the report.
 func (j *Job) Take(file *File) {
 	if !file.taken {
 		file.taken = true
@@ -67,9 +69,9 @@ func (j *Job) Take(file *File) {
 }
 
 // Skip takes a file and reports why it is not imported.
-func (j *Job) Skip(file *File, reason string) {
+func (j *Job) Skip(file *File, reason model.Phrase) {
 	j.Take(file)
-	j.report.add(Change{File: file.Name, Kind: "file", Name: file.Name, Action: Skipped, Reason: reason})
+	j.report.add(Change{File: file.Name, Kind: "file", Name: file.Name, Action: Skipped, Phrase: reason})
 }
 
 func (j *Job) tell(stage Stage, done, total int) {
@@ -109,7 +111,8 @@ func (j *Job) offer(ctx context.Context, format Format, file *File) error {
 		return file.failure
 	}
 	if !j.Caller.Scopes.Allow(format.Scope) {
-		return model.Errorf(model.PermissionDenied, "imports.importing_needs_scope", "importing %s needs the %s scope", format.Name, format.Scope)
+		return model.Errorf(model.PermissionDenied, "imports.needs_scope",
+			"importing %s needs the %s scope", format.Name, format.Scope)
 	}
 	j.Take(file)
 	write, err := format.Read(ctx, j, file)
@@ -118,15 +121,18 @@ func (j *Job) offer(ctx context.Context, format Format, file *File) error {
 }
 
 func (j *Job) nothingToImport() error {
-	var names []string
-	for _, format := range formats {
-		names = append(names, format.Name)
+	names := formats[0].Name
+	for i, format := range formats[1:] {
+		if format.Name.ID != formats[i].Name.ID {
+			names = model.Phrasef("imports.list", "%s, %s", names, format.Name)
+		}
 	}
-	found := "there are no files"
-	if skipped := j.report.Changes; len(skipped) > 0 {
-		found = skipped[0].Name + ": " + skipped[0].Reason
+	found := model.Phrasef("imports.empty", "there are no files")
+	if len(j.report.Changes) > 0 {
+		first := j.report.Changes[0]
+		found = inFile(first.Name, first.Phrase)
 	}
-	return model.Errorf(model.InvalidInput, "imports.import_nothing", "nothing to import (%s). Catflap reads %s", found, strings.Join(slices.Compact(names), ", "))
+	return model.Errorf(model.InvalidInput, "imports.nothing", "nothing to import (%s). Catflap reads %s", found, names)
 }
 
 func (j *Job) write(ctx context.Context, tx *db.Tx) (subject string, err error) {
@@ -136,9 +142,12 @@ func (j *Job) write(ctx context.Context, tx *db.Tx) (subject string, err error) 
 			return "", err
 		}
 		w.file = step.file
-		if err := step.write(w); model.CodeOf(err) == model.InternalError {
+		err := step.write(w)
+		if model.CodeOf(err) == model.InternalError {
+			// Never shown: an internal error goes only to the log.
 			return "", fmt.Errorf("%s: %w", step.file, err)
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", blame(step.file, err)
 		}
 		j.tell(Writing, i+1, len(j.steps))

@@ -18,7 +18,7 @@ var articleReaders = map[string]func([]byte) (model.Document, error){
 }
 
 var knowledgeFormat = Format{
-	Name: "Markdown, text and HTML", Scope: model.WebWrite, Read: readArticle,
+	Name: model.Phrasef("imports.format_articles", "Markdown, text and HTML"), Scope: model.WebWrite, Read: readArticle,
 	Recognise: func(_ *Job, f *File) bool { return articleReaders[f.Ext()] != nil },
 }
 
@@ -32,7 +32,8 @@ func readArticle(_ context.Context, _ *Job, f *File) (Write, error) {
 		return nil, err
 	}
 	f.forget()
-	document.Title, document.Source = cmp.Or(document.Title, f.Stem()), f.Name
+	document.Title = cmp.Or(document.Title, f.Stem())
+	document.Source = f.Name
 	digest := loose.Digest(document.Title, document.Content)
 	// A path says which document it is. A bare README.md could be any, so its title must agree too.
 	family := []string{f.key}
@@ -41,11 +42,11 @@ func readArticle(_ context.Context, _ *Job, f *File) (Write, error) {
 	}
 	return func(w *Writer) error {
 		if document.Content == "" {
-			w.Report("file", f.Name, Skipped, "it has no text")
+			w.Report("file", f.Name, Skipped, model.Phrasef("imports.no_text", "it has no text"))
 			return nil
 		}
-		in := w.document(&document, digest, "")
-		if err := w.place(in, family...); err != nil {
+		in := w.document(&document, digest, model.Phrase{})
+		if err := w.assignID(in, family...); err != nil {
 			return err
 		}
 		return w.store(in)

@@ -12,7 +12,8 @@ import (
 const MCPServersFile = "mcp.json"
 
 var mcpServersFormat = Format{
-	Name: "mcpServers JSON", Scope: model.RegistryWrite, Recognise: isMCPServers, Read: readMCPServers,
+	Name: model.Phrasef("imports.format_mcpservers",
+		"mcpServers JSON"), Scope: model.RegistryWrite, Recognise: isMCPServers, Read: readMCPServers,
 }
 
 func isMCPServers(_ *Job, file *File) bool {
@@ -35,9 +36,11 @@ func readMCPServers(_ context.Context, _ *Job, file *File) (Write, error) {
 	return func(w *Writer) error {
 		var stored []string
 		for _, server := range servers {
-			if stands, err := w.upstream(&server); err != nil {
+			exists, err := w.upstream(&server)
+			if err != nil {
 				return err
-			} else if stands {
+			}
+			if exists {
 				stored = append(stored, server.Name)
 			}
 		}
@@ -51,22 +54,29 @@ func readMCPServers(_ context.Context, _ *Job, file *File) (Write, error) {
 	}, err
 }
 
-func (w *Writer) upstream(server *mcpservers.Server) (stands bool, err error) {
+func sameOmission(a, b mcpservers.Omission) bool {
+	return a.Field == b.Field && a.Reason.Text == b.Reason.Text
+}
+
+// upstream stores a server, and reports whether an upstream now exists for it.
+func (w *Writer) upstream(server *mcpservers.Server) (exists bool, err error) {
 	place := "upstream " + server.Name
-	if server.Refusal == "" && w.placed[place] {
-		server.Refusal = "an earlier server of this import has the same name"
+	if server.Refusal.Text == "" && w.placed[place] {
+		server.Refusal = model.Phrasef("imports.repeated_upstream",
+			"an earlier server of this import has the same name")
 	}
-	if server.Refusal != "" {
+	if server.Refusal.Text != "" {
 		w.Report("upstream", server.Name, Skipped, server.Refusal)
 		return false, nil
 	}
 	w.placed[place] = true
 	adoption := w.Registry.Adopt(w.Tx, w.Caller, "", w.Options.Force)
-	stands, err = adoption.Upstream(&server.UpstreamDefinition)
-	if w.ReportAll(adoption.Changes()); stands {
-		for _, omission := range slices.Compact(server.Omitted) {
+	exists, err = adoption.Upstream(&server.UpstreamDefinition)
+	w.ReportAll(adoption.Changes())
+	if exists {
+		for _, omission := range slices.CompactFunc(server.Omitted, sameOmission) {
 			w.Report("field", server.Name+"/"+omission.Field, Skipped, omission.Reason)
 		}
 	}
-	return stands, err
+	return exists, err
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/catflap/catflap/handlers/formats/nekobot"
 )
 
-var nekobotFormat = Format{Name: "NekoBot data", Scope: model.WebWrite, Recognise: isNekoBotFile, Read: readNekoBot}
+var nekobotFormat = Format{Name: model.Phrasef("imports.format_nekobot",
+	"NekoBot data"), Scope: model.WebWrite, Recognise: isNekoBotFile, Read: readNekoBot}
 
 // isNekoBotFile goes by place, and leaves alone another format's file that happens to have such a name.
 func isNekoBotFile(_ *Job, f *File) bool {
@@ -25,7 +26,8 @@ func isNekoBotFile(_ *Job, f *File) bool {
 	case nekobot.Places[place].Content == nekobot.SessionDatabase:
 		return f.Size == 0 || bytes.HasPrefix(f.Head(), []byte("SQLite format 3"))
 	default:
-		return !slices.ContainsFunc([]string{"openapi", "swagger", "spec", "mcpServers"}, func(name string) bool { return f.Member(name) != nil })
+		return !slices.ContainsFunc([]string{"openapi", "swagger", "spec", "mcpServers"},
+			func(name string) bool { return f.Member(name) != nil })
 	}
 }
 
@@ -51,7 +53,10 @@ func readNekoBot(ctx context.Context, j *Job, first *File) (Write, error) {
 	data := &nekobot.Data{Keys: []string{j.Options.NekoBotKey}}
 	for _, f := range files {
 		j.Take(f.File)
-		if err := cmp.Or(ctx.Err(), f.readInto(ctx, j, data)); err != nil {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := f.readInto(ctx, j, data); err != nil {
 			return nil, located{blame(f.Name, err)}
 		}
 	}
@@ -59,11 +64,13 @@ func readNekoBot(ctx context.Context, j *Job, first *File) (Write, error) {
 		return nil, err
 	}
 	portraits, err := j.takePortraits(data.Characters)
-	placeIn, swept := map[string]int{}, map[string]bool{}
+	placeIn := map[string]int{}
+	swept := map[string]bool{}
 	for _, f := range files {
 		// One file with such a name does not make a folder NekoBot's.
-		first, seen := placeIn[f.folder]
-		if placeIn[f.folder] = f.place; !swept[f.folder] && (seen && first != f.place || isApplicationFolder(f.folder)) {
+		earlier, seen := placeIn[f.folder]
+		placeIn[f.folder] = f.place
+		if !swept[f.folder] && (seen && earlier != f.place || isApplicationFolder(f.folder)) {
 			swept[f.folder] = true
 			j.skipRestOf(f.folder)
 		}
@@ -73,7 +80,8 @@ func readNekoBot(ctx context.Context, j *Job, first *File) (Write, error) {
 
 // preference orders two copies of a file. The application keeps all but its memories in data/web.
 func (f nekobotFile) preference() int {
-	if inWeb := path.Base(path.Dir(f.key)) == "web"; inWeb == (nekobot.Places[f.place].Content == nekobot.Memories) {
+	inWeb := path.Base(path.Dir(f.key)) == "web"
+	if inWeb == (nekobot.Places[f.place].Content == nekobot.Memories) {
 		return 1
 	}
 	return 0
@@ -91,17 +99,22 @@ func (f nekobotFile) readInto(ctx context.Context, j *Job, data *nekobot.Data) e
 		if err != nil {
 			return err
 		}
-		return db.ReadNekoBotSessions(ctx, database, log, func(id string, session []byte) error { return data.AddSession(place, f.Name, id, session) })
+		return db.ReadNekoBotSessions(ctx, database, log,
+			func(id string, session []byte) error { return data.AddSession(place, f.Name, id, session) })
 	}
 	key, err := j.takeBytes(path.Join(f.Dir(), nekobot.KeyFile))
 	if err != nil {
 		return err
-	} else if key != nil {
+	}
+	if key != nil {
 		data.Keys = append(data.Keys, string(key))
 	}
 	text, err := f.Text()
-	if err = cmp.Or(err, f.malformed); err != nil {
+	if err != nil {
 		return err
+	}
+	if f.malformed != nil {
+		return f.malformed
 	}
 	return data.Read(place, f.Name, text)
 }
@@ -118,16 +131,19 @@ func (j *Job) takeBytes(name string) ([]byte, error) {
 
 // takePortraits finds each character's picture, by its URL, wherever the application's static folder is.
 func (j *Job) takePortraits(characters []nekobot.Item[nekobot.Character]) (map[string][]byte, error) {
-	uploads, portraits := map[string]*File{}, map[string][]byte{}
+	uploads := map[string]*File{}
+	portraits := map[string][]byte{}
 	for _, f := range j.Under(".") {
-		if at := strings.LastIndex(f.key, "/static/"); at >= 0 {
+		at := strings.LastIndex(f.key, "/static/")
+		if at >= 0 {
 			uploads[f.key[at:]] = f
 		}
 	}
 	for i := range characters {
 		c := &characters[i]
 		picture := inlinePicture(c.Value.Portrait)
-		if f := uploads[strings.ToLower(c.Value.Portrait)]; f != nil {
+		f := uploads[strings.ToLower(c.Value.Portrait)]
+		if f != nil {
 			j.Take(f)
 			var err error
 			if picture, err = f.Bytes(); err != nil {
@@ -137,7 +153,8 @@ func (j *Job) takePortraits(characters []nekobot.Item[nekobot.Character]) (map[s
 		if isPicture(picture) {
 			portraits[c.Value.ID] = picture
 		} else if c.Value.Portrait != "" {
-			c.Notes = joinNotes(c.Notes, "its portrait "+model.Preview(c.Value.Portrait, 80)+" is not among the files")
+			c.Notes = model.JoinPhrases(c.Notes, model.Phrasef("imports.no_portrait",
+				"its portrait %s is not among the files", model.Preview(c.Value.Portrait, 80)))
 		}
 	}
 	return portraits, nil
@@ -157,11 +174,13 @@ func (j *Job) skipRestOf(folder string) {
 		return
 	}
 	var groups []string
-	counts, depth := map[string]int{}, strings.Count(folder, "/")+3
+	counts := map[string]int{}
+	depth := strings.Count(folder, "/") + 3
 	for _, f := range j.Under(folder) {
 		parts := strings.Split(f.Name, "/")
 		group := strings.Join(parts[:min(len(parts), depth)], "/")
-		if counts[group]++; counts[group] == 1 {
+		counts[group]++
+		if counts[group] == 1 {
 			groups = append(groups, group)
 		}
 		j.Take(f)
@@ -171,6 +190,9 @@ func (j *Job) skipRestOf(folder string) {
 		if counts[group] > 1 {
 			name = fmt.Sprintf("%s (%d files)", group, counts[group])
 		}
-		j.report.add(Change{File: group, Kind: "file", Name: name, Action: Skipped, Reason: "in NekoBot's folder, but not among its data files"})
+		j.report.add(Change{
+			File: group, Kind: "file", Name: name, Action: Skipped, Phrase: model.Phrasef("imports.not_nekobot_data",
+				"in NekoBot's folder, but not among its data files"),
+		})
 	}
 }

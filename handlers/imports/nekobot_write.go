@@ -2,7 +2,6 @@ package imports
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/catflap/catflap/db/model"
@@ -22,12 +21,13 @@ type nekobotWrite struct {
 
 func (n *nekobotWrite) write(w *Writer) error {
 	n.Writer = w
-	n.total = len(n.Characters) + len(n.Books) + len(n.Chats) + len(n.Memories) + len(n.Documents) + len(n.Models) + len(n.Usage)
+	n.total = len(n.Characters) + len(n.Books) + len(n.Chats) + len(n.Memories) +
+		len(n.Documents) + len(n.Models) + len(n.Usage)
 	writeEach(n, n.Characters, n.writeCharacter)
 	writeEach(n, n.Books, n.writeBook)
 	writeEach(n, n.Chats, n.writeChat)
 	writeEach(n, n.Memories, n.writeMemory)
-	writeEach(n, n.Documents, func(d *nekobot.Item[model.Document]) error { return n.store(n.document(&d.Value, d.Digest, d.Notes)) })
+	writeEach(n, n.Documents, n.writeDocument)
 	writeEach(n, n.Models, n.writeModel)
 	writeEach(n, n.Usage, n.writeUsage)
 	for _, omitted := range n.Omitted {
@@ -39,8 +39,12 @@ func (n *nekobotWrite) write(w *Writer) error {
 
 func writeEach[T any](n *nekobotWrite, items []nekobot.Item[T], write func(*nekobot.Item[T]) error) {
 	for i := 0; i < len(items) && n.err == nil; i++ {
-		n.file, n.done = items[i].File, n.done+1
-		n.err = cmp.Or(write(&items[i]), n.cancelled())
+		n.file = items[i].File
+		n.done = n.done + 1
+		n.err = write(&items[i])
+		if n.err == nil {
+			n.err = n.cancelled()
+		}
 		n.tell(Writing, n.done, n.total)
 	}
 }
@@ -56,7 +60,8 @@ func (n *nekobotWrite) writeCharacter(item *nekobot.Item[nekobot.Character]) err
 }
 
 func (n *nekobotWrite) writeBook(item *nekobot.Item[tavern.Book]) error {
-	book, references := &item.Value, item.Value.CharacterIDs
+	book := &item.Value
+	references := item.Value.CharacterIDs
 	book.CharacterIDs = nil
 	for _, reference := range references {
 		id, err := n.characterID(reference)
@@ -64,25 +69,28 @@ func (n *nekobotWrite) writeBook(item *nekobot.Item[tavern.Book]) error {
 			return err
 		}
 		if id == "" {
-			item.Notes = joinNotes(item.Notes, unbound(reference))
+			item.Notes = model.JoinPhrases(item.Notes, unbound(reference))
 		} else {
 			book.CharacterIDs = append(book.CharacterIDs, id)
 		}
 	}
 	if len(references) > 0 && len(book.CharacterIDs) == 0 && book.Enabled {
-		book.Enabled, item.Notes = false, joinNotes(item.Notes, "it is disabled, or it would apply to every chat")
+		book.Enabled = false
+		item.Notes = model.JoinPhrases(item.Notes, model.Phrasef("imports.book_disabled",
+			"it is disabled, or it would apply to every chat"))
 	}
 	// A character that has arrived since the last import changes the book.
 	return n.store(n.book(book, loose.Digest(append([]string{item.Digest}, book.CharacterIDs...)...), item.Notes))
 }
 
 func (n *nekobotWrite) writeChat(item *nekobot.Item[tavern.Chat]) (err error) {
-	chat, reference := &item.Value, item.Value.CharacterID
+	chat := &item.Value
+	reference := item.Value.CharacterID
 	if chat.CharacterID, err = n.characterID(cmp.Or(reference, chat.SenderName)); err != nil {
 		return err
 	}
 	if reference != "" && chat.CharacterID == "" {
-		item.Notes = joinNotes(item.Notes, unbound(reference))
+		item.Notes = model.JoinPhrases(item.Notes, unbound(reference))
 	}
 	return n.store(n.chat(chat, loose.Digest(item.Digest, chat.CharacterID), item.Notes))
 }
@@ -95,10 +103,16 @@ func (n *nekobotWrite) writeMemory(item *nekobot.Item[model.Memory]) error {
 	})
 }
 
+func (n *nekobotWrite) writeDocument(item *nekobot.Item[model.Document]) error {
+	return n.store(n.document(&item.Value, item.Digest, item.Notes))
+}
+
 func (n *nekobotWrite) writeModel(item *nekobot.Item[nekobot.Model]) error {
-	m, vault := &item.Value.AIModel, n.Store.Vault()
+	m := &item.Value.AIModel
+	vault := n.Store.Vault()
 	if !n.Caller.Scopes.Allow(model.Admin) {
-		n.Report("model", m.Name, Skipped, "only an administrator can import models")
+		n.Report("model", m.Name, Skipped, model.Phrasef("imports.models_denied",
+			"only an administrator can import models"))
 		return nil
 	}
 	// The digest covers the API key, so it is keyed: a backup must not let anyone test guesses.
@@ -107,7 +121,8 @@ func (n *nekobotWrite) writeModel(item *nekobot.Item[nekobot.Model]) error {
 		kind: "model", name: m.Name, notes: item.Notes, record: &m.Record, stamp: stamp{Digest: digest},
 		find: finder(n.Writer, new(model.AIModel), n.Tx.AIModel),
 		save: func(bool) (err error) {
-			if key := item.Value.Key; key != "" {
+			key := item.Value.Key
+			if key != "" {
 				if m.APIKey, err = vault.Seal([]byte(key)); err != nil {
 					return err
 				}
@@ -119,15 +134,17 @@ func (n *nekobotWrite) writeModel(item *nekobot.Item[nekobot.Model]) error {
 
 func (n *nekobotWrite) writeUsage(item *nekobot.Item[model.DailyUsage]) error {
 	usage := item.Value
-	old, err := n.Tx.Usage(n.Namespace(), model.UsageFilter{Model: usage.Model, FirstDay: usage.Day, LastDay: usage.Day})
+	old, err := n.Tx.Usage(n.Namespace(),
+		model.UsageFilter{Model: usage.Model, FirstDay: usage.Day, LastDay: usage.Day})
 	if err != nil || slices.Contains(old, usage) {
-		n.Report("usage", usage.Model, Unchanged, "")
+		n.Report("usage", usage.Model, Unchanged, model.Phrase{})
 		return err
 	}
 	action := Created
 	if len(old) > 0 {
 		action = Changed
 	}
-	n.Report("usage", usage.Model, action, joinNotes(item.Notes, fmt.Sprintf("totals have no date, and are booked on %s", usage.Day)))
+	n.Report("usage", usage.Model, action, model.JoinPhrases(item.Notes, model.Phrasef("imports.usage_day",
+		"totals have no date, and are booked on %s", usage.Day)))
 	return n.Tx.SetUsage(n.Namespace(), usage)
 }

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -13,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 const (
@@ -22,12 +23,15 @@ const (
 	MaxFiles = 200_000
 	// maxZipDepth allows a zip of CHARX cards, which are zips themselves.
 	maxZipDepth = 2
-
-	hiddenReason = "hidden"
-	linkReason   = "a link or special file, which is not followed"
 )
 
-var errTooManyFiles = fmt.Errorf("there are more files than the limit of %d; import them in parts", MaxFiles)
+var (
+	hiddenReason = model.Phrasef("imports.hidden", "hidden")
+	linkReason   = model.Phrasef("imports.link", "a link or special file, which is not followed")
+)
+
+var errTooManyFiles = model.Problemf("imports.too_many_files",
+	"there are more files than the limit of %d; import them in parts", MaxFiles)
 
 // OnDisk lists files, and everything in folders. Each is named from its path's last part on, so
 // that the same folder gives the same names from wherever it is imported.
@@ -43,9 +47,11 @@ func OnDisk(paths ...string) (files []*File, err error) {
 			return nil, blame(given, errors.Unwrap(err))
 		}
 		name := filepath.Base(absolute)
-		if other, clash := seen[strings.ToLower(name)]; other == root {
+		other, clash := seen[strings.ToLower(name)]
+		if other == root {
 			continue
-		} else if clash {
+		}
+		if clash {
 			name = strings.TrimLeft(filepath.ToSlash(absolute[len(filepath.VolumeName(absolute)):]), "/")
 		}
 		seen[strings.ToLower(name)] = root
@@ -61,7 +67,9 @@ func appendTree(files []*File, root, name string) ([]*File, error) {
 		if err != nil {
 			return err
 		}
-		file := &File{Name: name + filepath.ToSlash(at[len(root):]), open: func() (io.ReadCloser, error) { return os.Open(at) }}
+		file := &File{
+			Name: name + filepath.ToSlash(at[len(root):]), open: func() (io.ReadCloser, error) { return os.Open(at) },
+		}
 		switch {
 		case len(files) > MaxFiles:
 			return errTooManyFiles
@@ -78,7 +86,8 @@ func appendTree(files []*File, root, name string) ([]*File, error) {
 			}
 			file.Size = info.Size()
 		}
-		if files = append(files, file); entry.IsDir() {
+		files = append(files, file)
+		if entry.IsDir() {
 			return filepath.SkipDir
 		}
 		return nil
@@ -86,7 +95,7 @@ func appendTree(files []*File, root, name string) ([]*File, error) {
 	return files, err
 }
 
-// hidden knows what systems and tools leave in people's folders.
+// hidden recognises dot-files, and the folder that macOS adds to zips.
 func hidden(name string) bool { return strings.HasPrefix(name, ".") || name == "__MACOSX" }
 
 // open lists the job's files, with each zip replaced by what it holds.
@@ -108,25 +117,27 @@ func (j *Job) open(ctx context.Context, sources []*File) error {
 func (j *Job) add(file *File, folder string, depth int) error {
 	name := path.Clean(strings.ToValidUTF8(strings.ReplaceAll(file.Name, `\`, "/"), "\uFFFD"))
 	if !fs.ValidPath(name) || strings.Contains(name+"/", ":/") {
-		return fmt.Errorf("the path %q leads outside its folder", file.Name)
+		return model.Problemf("imports.path_escapes", "the path %q leads outside its folder", file.Name)
 	}
 	_, inner, _ := strings.Cut(path.Join(folder, name), "/")
 	if slices.ContainsFunc(strings.Split(inner, "/"), hidden) {
 		file.refusal = hiddenReason
 	}
 	file.Name = path.Join(folder, name)
-	file.job, file.key = j, strings.ToLower(file.Name)
-	if file.refusal == "" && file.isZip() {
+	file.job = j
+	file.key = strings.ToLower(file.Name)
+	if file.refusal.Text == "" && file.isZip() {
 		if depth < maxZipDepth {
 			return j.unzip(file, depth)
 		}
-		file.refusal = fmt.Sprintf("inside more zips than the limit of %d", maxZipDepth)
+		file.refusal = model.Phrasef("imports.nested_zips", "inside more zips than the limit of %d", maxZipDepth)
 	}
 	if len(j.files) == MaxFiles {
 		return errTooManyFiles
 	}
-	j.files, j.byName[file.key] = append(j.files, file), file
-	if file.refusal != "" {
+	j.files = append(j.files, file)
+	j.byName[file.key] = file
+	if file.refusal.Text != "" {
 		j.Skip(file, file.refusal)
 	}
 	return file.failure
@@ -148,17 +159,19 @@ func (j *Job) unzip(file *File, depth int) error {
 	}
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return fmt.Errorf("the zip is damaged or cut short: %w", err)
+		return model.Problemf("imports.damaged_zip", "the zip is damaged or cut short: %w", err)
 	}
 	for _, entry := range archive.File {
-		if j.unpacked += int64(min(entry.UncompressedSize64, MaxUnpacked+1)); j.unpacked > MaxUnpacked {
-			return fmt.Errorf("the zip unpacks to more than the limit of %d MiB", MaxUnpacked>>20)
+		j.unpacked += int64(min(entry.UncompressedSize64, MaxUnpacked+1))
+		if j.unpacked > MaxUnpacked {
+			return model.Problemf("imports.zip_too_large",
+				"the zip unpacks to more than the limit of %d MiB", MaxUnpacked>>20)
 		}
 	}
 	for _, entry := range archive.File {
 		const encrypted = 1
 		if entry.Flags&encrypted != 0 {
-			return errors.New("the zip has a password; unpack it and import the folder")
+			return model.Problemf("imports.zip_password", "the zip has a password; unpack it and import the folder")
 		}
 		if entry.Mode().IsDir() || strings.HasSuffix(entry.Name, `\`) {
 			continue

@@ -26,7 +26,7 @@ func (o *OpenAPIOptions) AddHeaders(lines []string) error {
 	for _, line := range lines {
 		name, value, ok := strings.Cut(line, ":")
 		if !ok {
-			return model.Invalid("headers", "imports.openapi_header", "should each be written as Name: value")
+			return model.Invalid("headers", "imports.bad_header", "should each be written as Name: value")
 		}
 		if o.Headers == nil {
 			o.Headers = map[string]string{}
@@ -36,7 +36,8 @@ func (o *OpenAPIOptions) AddHeaders(lines []string) error {
 	return nil
 }
 
-var openAPIFormat = Format{Name: "OpenAPI documents", Scope: model.RegistryWrite, Recognise: isOpenAPI, Read: readOpenAPI}
+var openAPIFormat = Format{Name: model.Phrasef("imports.format_openapi",
+	"OpenAPI documents"), Scope: model.RegistryWrite, Recognise: isOpenAPI, Read: readOpenAPI}
 
 func isOpenAPI(_ *Job, file *File) bool {
 	if file.Member("openapi") != nil || file.Member("swagger") != nil {
@@ -61,7 +62,8 @@ var (
 func serverFor(document *openapi.Document, file *File) string {
 	for _, name := range []string{document.Title, file.Stem()} {
 		name = notInKey.ReplaceAllString(strings.ToLower(name), "-")
-		if name = strings.Trim(name[:min(len(name), 48)], "-"); name != "" && name != "api" && name != "sse" {
+		name = strings.Trim(name[:min(len(name), 48)], "-")
+		if name != "" && name != "api" && name != "sse" {
 			return name
 		}
 	}
@@ -81,7 +83,8 @@ func readOpenAPI(ctx context.Context, job *Job, file *File) (Write, error) {
 	options.Source = file.URL
 	server := cmp.Or(job.Options.Server, serverFor(document, file))
 	if !uniqueKey.MatchString(server) {
-		return nil, model.Invalid("server", "imports.should_most_128_letters", "should be at most 128 letters, digits, _, - and .")
+		return nil, model.Invalid("server", "imports.bad_server_key",
+			"should be at most 128 letters, digits, _, - and .")
 	}
 	tools, err := registry.ToolsOf(ctx, document, options.Options, server)
 	if err != nil {
@@ -98,7 +101,8 @@ func readOpenAPI(ctx context.Context, job *Job, file *File) (Write, error) {
 func (s *Service) fetch(ctx context.Context, caller *op.Caller, address string) (*File, error) {
 	parsed, err := url.Parse(strings.TrimSpace(address))
 	if err != nil || parsed.Host == "" {
-		return nil, model.Invalid("url", "imports.should_full_url_https", "should be a full URL, as in https://api.example.com/openapi.json")
+		return nil, model.Invalid("url", "imports.bad_url",
+			"should be a full URL, as in https://api.example.com/openapi.json")
 	}
 	content, err := s.Registry.Fetch(ctx, caller, address)
 	if err != nil {
@@ -112,7 +116,7 @@ func (s *Service) fetch(ctx context.Context, caller *op.Caller, address string) 
 type InspectOpenAPI struct {
 	URL  string `json:"url,omitzero" doc:"Where the document is."`
 	Text string `json:"text,omitzero" doc:"The document itself, in place of a URL."`
-	// Source is the document, for a door that has it as a file.
+	// Source is the document, for a caller that has it as a file.
 	Source *File `json:"-"`
 }
 
@@ -123,7 +127,7 @@ type OpenAPIOutline struct {
 	Server  string           `json:"server"`
 	Tags    []openapi.Tag    `json:"tags"`
 	Schemes []openapi.Scheme `json:"securitySchemes"`
-	// File and Content are the document, so that a door can import the very one that it showed.
+	// File and Content are the document, so that the console imports exactly what it previewed.
 	File    *File  `json:"-"`
 	Content []byte `json:"-"`
 }
@@ -131,7 +135,8 @@ type OpenAPIOutline struct {
 func (InspectOpenAPI) Spec() op.Spec {
 	return op.Spec{
 		Name: "import_inspect_openapi", Scope: model.RegistryWrite, Effect: op.Reads, MaxText: 16 << 20, Unlogged: true,
-		Description: "Get the title, address, tags and security schemes of an OpenAPI document, to choose the options of import_files.",
+		Description: "Get the title, address, tags and security schemes of an OpenAPI document, to choose the " +
+			"options of import_files.",
 	}
 }
 
@@ -142,7 +147,7 @@ func (in InspectOpenAPI) Run(ctx context.Context, s *Service, r *op.Request) (ou
 	case in.Text != "":
 		out.File = InMemory("openapi", []byte(in.Text))
 	case in.URL == "":
-		return out, model.Errorf(model.InvalidInput, "imports.openapi_no_document", "choose a file or give a URL first")
+		return out, model.Errorf(model.InvalidInput, "imports.no_document", "choose a file or give a URL first")
 	default:
 		if out.File, err = s.fetch(ctx, r.Caller, in.URL); err != nil {
 			return out, err
@@ -155,7 +160,10 @@ func (in InspectOpenAPI) Run(ctx context.Context, s *Service, r *op.Request) (ou
 	if err != nil {
 		return out, blame(out.File.Name, err)
 	}
-	out.Title, out.Address, out.Server = document.Title, document.Address(out.File.URL), serverFor(document, out.File)
-	out.Tags, out.Schemes = document.Tags(), document.Schemes
+	out.Title = document.Title
+	out.Address = document.Address(out.File.URL)
+	out.Server = serverFor(document, out.File)
+	out.Tags = document.Tags()
+	out.Schemes = document.Schemes
 	return out, nil
 }

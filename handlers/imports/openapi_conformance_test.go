@@ -175,7 +175,7 @@ func loadReference(t *testing.T, content []byte, results []openapi.Result) (refe
 	operations = len(gjson.GetBytes(parsed.JSON, "paths.@values.#.[get,put,post,delete,patch,head,options,trace]|@flatten").Array())
 	for _, result := range results {
 		method, path, _ := strings.Cut(result.Operation, " ")
-		if item, ok := tree["paths"].(map[string]any)[path].(map[string]any); ok && result.Skipped != "" {
+		if item, ok := tree["paths"].(map[string]any)[path].(map[string]any); ok && result.Skipped.Text != "" {
 			delete(item, strings.ToLower(method))
 		}
 	}

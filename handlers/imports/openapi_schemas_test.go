@@ -45,7 +45,7 @@ func TestWhateverADocumentSaysItsToolsHaveValidSchemas(t *testing.T) {
 		apptest.Check(t, err)
 		results, _, err := document.Tools(openapi.Options{BaseURL: "https://a.example"})
 		apptest.Check(t, err)
-		if results[0].Skipped != "" {
+		if results[0].Skipped.Text != "" {
 			continue
 		}
 		tools++

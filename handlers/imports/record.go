@@ -3,7 +3,6 @@ package imports
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -30,10 +29,11 @@ func stampOf(r *model.Record) (s stamp) {
 	return s
 }
 
-// incoming is a record of agent data on its way in.
+// incoming is a record of agent data that is being imported.
 type incoming struct {
-	kind, name, notes string
-	record            *model.Record
+	kind, name string
+	notes      model.Phrase
+	record     *model.Record
 	stamp
 	// find reads the stored record of an id; later calls of storedParts and save are about that one.
 	find        func(id string) (*model.Record, error)
@@ -47,18 +47,20 @@ func finder[T any, P interface {
 	Base() *model.Record
 }](w *Writer, old P, get func(namespace, id string) (T, error)) func(string) (*model.Record, error) {
 	return func(id string) (_ *model.Record, err error) {
-		if *old, err = get(w.Namespace(), id); model.CodeOf(err) == model.NotFound {
+		*old, err = get(w.Namespace(), id)
+		if model.CodeOf(err) == model.NotFound {
 			return nil, nil
 		}
 		return old.Base(), err
 	}
 }
 
-// place gives an id to a record whose file has none. Records that look alike share a family, and
-// are told apart by content and then by file name: a stranger's card never replaces its namesake.
-func (w *Writer) place(in *incoming, family ...string) error {
+// assignID gives an id to a record whose file has none. The id comes from family, such as a name and a creator.
+// Records of one family are told apart by content, then by file name, so a different card never replaces its namesake.
+func (w *Writer) assignID(in *incoming, family ...string) error {
 	in.Origin = path.Base(strings.TrimSuffix(strings.ToLower(w.file), "/card.json")) // Every CHARX has a card.json.
-	stem, sameFile := loose.Digest(append(family, in.kind)...), ""
+	stem := loose.Digest(append(family, in.kind)...)
+	sameFile := ""
 	for id, n := stem, 2; ; id, n = fmt.Sprintf("%s-%d", stem, n), n+1 {
 		old, err := in.find(id)
 		if err != nil {
@@ -72,7 +74,8 @@ func (w *Writer) place(in *incoming, family ...string) error {
 			}
 			continue
 		}
-		in.record.ID, w.placed[id] = id, true
+		in.record.ID = id
+		w.placed[id] = true
 		return nil
 	}
 }
@@ -84,7 +87,8 @@ func (w *Writer) put(in *incoming) (Action, error) {
 		return "", err
 	}
 	action := Created
-	if in.Revision = 1; old != nil {
+	in.Revision = 1
+	if old != nil {
 		if action, err = w.compare(in, old); err != nil {
 			return "", err
 		}
@@ -92,21 +96,24 @@ func (w *Writer) put(in *incoming) (Action, error) {
 	}
 	switch action {
 	case Unchanged:
-		in.notes = ""
+		in.notes = model.Phrase{}
 	case Skipped:
-		in.notes = "it was edited here, and the file differs too; force the import to overwrite it"
+		in.notes = model.Phrasef("imports.edited_here",
+			"it was edited here, and the file differs too; force the import to overwrite it")
 	default:
 		extra := loose.Parse(in.record.Extra)
 		extra.Set(stampName, in.stamp)
-		in.record.Namespace, in.record.Extra = w.Namespace(), extra.JSON()
+		in.record.Namespace = w.Namespace()
+		in.record.Extra = extra.JSON()
 		err = in.save(old != nil)
 	}
-	w.report.add(Change{File: w.file, Kind: in.kind, Name: in.name, ID: in.record.ID, Action: action, Reason: in.notes})
+	w.report.add(Change{File: w.file, Kind: in.kind, Name: in.name, ID: in.record.ID, Action: action, Phrase: in.notes})
 	return action, err
 }
 
 func (w *Writer) compare(in *incoming, old *model.Record) (Action, error) {
-	last, parts := stampOf(old), ""
+	last := stampOf(old)
+	parts := ""
 	if last.Digest == in.Digest && !w.Options.Force {
 		return Unchanged, nil
 	}
@@ -116,7 +123,8 @@ func (w *Writer) compare(in *incoming, old *model.Record) (Action, error) {
 			return "", err
 		}
 	}
-	switch edited := last.Revision != old.Revision || last.Parts != parts; {
+	edited := last.Revision != old.Revision || last.Parts != parts
+	switch {
 	case edited && !w.Options.Force:
 		return Skipped, nil
 	case !edited && last.Digest == in.Digest:
@@ -124,10 +132,6 @@ func (w *Writer) compare(in *incoming, old *model.Record) (Action, error) {
 	default:
 		return Changed, nil
 	}
-}
-
-func joinNotes(notes ...string) string {
-	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; ")
 }
 
 // store is put for a caller that need not know what was done.

@@ -2,6 +2,7 @@ package imports
 
 import (
 	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/registry"
 )
 
@@ -36,9 +37,12 @@ type Change struct {
 	Action Action `json:"action"`
 	// Reason says why a thing was skipped, or what had to be altered in one that was not.
 	Reason string `json:"reason,omitzero"`
+	// Phrase is Reason in a form that the console can translate.
+	Phrase model.Phrase `json:"-"`
 }
 
 func (r *Report) add(change Change) {
+	change.Reason = change.Phrase.Text
 	r.Changes = append(r.Changes, change)
 	switch change.Action {
 	case Created:
@@ -61,7 +65,7 @@ type Writer struct {
 	Tx        *db.Tx
 	file      string
 	cancelled func() error
-	// placed holds the ids that place has given out, and characters what references have resolved to.
+	// placed holds the ids that this import has given out, and characters the id that each reference resolved to.
 	placed     map[string]bool
 	characters map[string]string
 }
@@ -70,13 +74,13 @@ type Writer struct {
 func (w *Writer) Namespace() string { return w.Caller.Namespace }
 
 // Report adds a line about a thing in the file.
-func (w *Writer) Report(kind, name string, action Action, reason string) {
-	w.report.add(Change{File: w.file, Kind: kind, Name: name, Action: action, Reason: reason})
+func (w *Writer) Report(kind, name string, action Action, reason model.Phrase) {
+	w.report.add(Change{File: w.file, Kind: kind, Name: name, Action: action, Phrase: reason})
 }
 
 // ReportAll adds the lines of a change to the registry.
 func (w *Writer) ReportAll(changes []registry.Change) {
 	for _, change := range changes {
-		w.Report(change.Kind, change.Name, change.Action, change.Reason)
+		w.Report(change.Kind, change.Name, change.Action, model.Verbatim(change.Reason))
 	}
 }

@@ -2,7 +2,6 @@ package imports
 
 import (
 	"context"
-	"fmt"
 	"path"
 	"strings"
 
@@ -16,11 +15,12 @@ const rnacosName = "r-nacos"
 // Two formats, so that every spec is stored before any server that binds it. Servers bring keys.
 var (
 	rnacosSpecs = Format{
-		Name: "r-nacos exports", Scope: model.RegistryWrite, Read: readRNacosSpec,
+		Name: model.Phrasef("imports.format_rnacos",
+			"r-nacos exports"), Scope: model.RegistryWrite, Read: readRNacosSpec,
 		Recognise: inRNacosExport("rnacos_toolspec_export", rnacos.IsToolSpec),
 	}
 	rnacosServers = Format{
-		Name: "r-nacos exports", Scope: model.Admin, Read: readRNacosServer,
+		Name: model.Phrasef("imports.format_rnacos", "r-nacos exports"), Scope: model.Admin, Read: readRNacosServer,
 		Recognise: inRNacosExport("rnacos_mcserver_export", rnacos.IsServer),
 	}
 )
@@ -51,12 +51,15 @@ func readRNacosSpec(_ context.Context, _ *Job, file *File) (Write, error) {
 	if err != nil {
 		return nil, err
 	}
-	definition := registry.SpecDefinition{Group: spec.Group, Name: rnacos.ToolName(spec.Name), Description: spec.Description, InputSchema: spec.InputSchema}
-	note := ""
-	if definition.Name != spec.Name {
-		note = fmt.Sprintf("renamed from %q, which MCP clients may refuse", spec.Name)
+	definition := registry.SpecDefinition{
+		Group: spec.Group, Name: rnacos.ToolName(spec.Name), Description: spec.Description,
+		InputSchema: spec.InputSchema,
 	}
-	return adopting(func(a *registry.Adoption) error { return a.Spec(&definition, note) }), definition.Check()
+	var note model.Phrase
+	if definition.Name != spec.Name {
+		note = model.Phrasef("imports.renamed_tool", "renamed from %q, which MCP clients may refuse", spec.Name)
+	}
+	return adopting(func(a *registry.Adoption) error { return a.Spec(&definition, note.Text) }), definition.Check()
 }
 
 func readRNacosServer(_ context.Context, _ *Job, file *File) (Write, error) {
@@ -65,10 +68,14 @@ func readRNacosServer(_ context.Context, _ *Job, file *File) (Write, error) {
 		return nil, err
 	}
 	server, err := rnacos.ReadServer(content)
-	definition := registry.ServerDefinition{UniqueKey: server.UniqueKey, Name: server.Name, Description: server.Description}
+	definition := registry.ServerDefinition{
+		UniqueKey: server.UniqueKey, Name: server.Name, Description: server.Description,
+	}
 	for _, tool := range server.Tools {
 		definition.Tools = append(definition.Tools,
-			model.Binding{ToolGroup: tool.ToolGroup, ToolName: rnacos.ToolName(tool.ToolName), RouteRule: tool.RouteRule.Route()})
+			model.Binding{
+				ToolGroup: tool.ToolGroup, ToolName: rnacos.ToolName(tool.ToolName), RouteRule: tool.RouteRule.Route(),
+			})
 	}
 	return adopting(func(a *registry.Adoption) error { return a.Server(definition, server.AuthKeys) }), err
 }

@@ -14,16 +14,17 @@ import (
 
 var (
 	cardFormat = Format{
-		Name: "character cards", Scope: model.WebWrite, Read: readCard,
+		Name: model.Phrasef("imports.format_cards", "character cards"), Scope: model.WebWrite, Read: readCard,
 		Recognise: func(_ *Job, f *File) bool { return tavern.IsCard(f.Member) },
 	}
-	pngCardFormat = Format{Name: "character cards", Scope: model.WebWrite, Recognise: isPNGCard, Read: readPNGCard}
-	bookFormat    = Format{
-		Name: "lorebooks", Scope: model.WebWrite, Read: readBook,
+	pngCardFormat = Format{Name: model.Phrasef("imports.format_cards",
+		"character cards"), Scope: model.WebWrite, Recognise: isPNGCard, Read: readPNGCard}
+	bookFormat = Format{
+		Name: model.Phrasef("imports.format_lorebooks", "lorebooks"), Scope: model.WebWrite, Read: readBook,
 		Recognise: func(_ *Job, f *File) bool { return tavern.IsBook(f.Member) },
 	}
 	chatFormat = Format{
-		Name: "SillyTavern chats", Scope: model.WebWrite, Read: readChat,
+		Name: model.Phrasef("imports.format_chats", "SillyTavern chats"), Scope: model.WebWrite, Read: readChat,
 		Recognise: func(_ *Job, f *File) bool { return tavern.IsChat(f.Member) },
 	}
 )
@@ -36,7 +37,7 @@ func isPNGCard(j *Job, f *File) bool {
 	content, _ := f.Bytes() // The job reports a failure to read.
 	if _, _, err := tavern.SplitPNG(content); errors.Is(err, tavern.ErrNoCard) {
 		f.forget()
-		j.Skip(f, "a picture with no character card in it")
+		j.Skip(f, model.Phrasef("imports.only_picture", "a picture with no character card in it"))
 	}
 	return !f.taken
 }
@@ -66,8 +67,10 @@ func readCard(_ context.Context, j *Job, f *File) (Write, error) {
 	}
 	picture := inlinePicture(card.Icon)
 	//nolint:misspell // The first spelling is the standard's own.
-	if scheme, name, _ := strings.Cut(card.Icon, "://"); scheme == "embeded" || scheme == "embedded" {
-		if icon := j.Find(path.Join(f.Dir(), path.Clean("/"+name))); icon != nil && isPicture(icon.Head()) {
+	scheme, name, _ := strings.Cut(card.Icon, "://")
+	if scheme == "embeded" || scheme == "embedded" {
+		icon := j.Find(path.Join(f.Dir(), path.Clean("/"+name)))
+		if icon != nil && isPicture(icon.Head()) {
 			j.Take(icon)
 			if picture, err = icon.Bytes(); err != nil {
 				return nil, err
@@ -75,13 +78,15 @@ func readCard(_ context.Context, j *Job, f *File) (Write, error) {
 		}
 	}
 	if !isPicture(picture) {
-		if picture = nil; card.Icon != "" && card.Icon != "ccdefault:" {
-			card.Notes = joinNotes(card.Notes, "its picture is not in the file, so it has no avatar")
+		picture = nil
+		if card.Icon != "" && card.Icon != "ccdefault:" {
+			card.Notes = model.JoinPhrases(card.Notes, model.Phrasef("imports.no_picture",
+				"its picture is not in the file, so it has no avatar"))
 		}
 	}
 	if path.Ext(path.Dir(f.key)) == ".charx" {
 		for _, asset := range j.Under(f.Dir()) {
-			j.Skip(asset, "of a card's assets, only the main picture is kept")
+			j.Skip(asset, model.Phrasef("imports.other_asset", "of a card's assets, only the main picture is kept"))
 		}
 	}
 	return writeCard(card, picture), nil
@@ -98,7 +103,7 @@ func writeCard(card *tavern.Card, picture []byte) Write {
 	digest := loose.Digest(string(card.Extra), ofBook)
 	return func(w *Writer) error {
 		in := w.character(&card.Character, digest, card.Notes)
-		if err := w.place(in, card.Name, cmp.Or(card.Creator, card.Description)); err != nil {
+		if err := w.assignID(in, card.Name, cmp.Or(card.Creator, card.Description)); err != nil {
 			return err
 		}
 		action, err := w.put(in)
@@ -106,8 +111,10 @@ func writeCard(card *tavern.Card, picture []byte) Write {
 			return err
 		}
 		w.introduce(&card.Character)
-		if book := card.Book; book != nil {
-			book.ID, book.CharacterIDs = tavern.BookID(card.ID), []string{card.ID}
+		book := card.Book
+		if book != nil {
+			book.ID = tavern.BookID(card.ID)
+			book.CharacterIDs = []string{card.ID}
 			if err := w.store(w.book(book, ofBook, book.Notes)); err != nil {
 				return err
 			}
@@ -136,10 +143,11 @@ func readBook(_ context.Context, _ *Job, f *File) (Write, error) {
 	digest := bookDigest(book)
 	return func(w *Writer) error {
 		in := w.book(book, digest, book.Notes)
-		if err := w.place(in, book.Name); err != nil {
+		if err := w.assignID(in, book.Name); err != nil {
 			return err
 		}
-		in.notes = joinNotes(in.notes, "it applies to every chat until it is bound to a character")
+		in.notes = model.JoinPhrases(in.notes, model.Phrasef("imports.global_book",
+			"it applies to every chat until it is bound to a character"))
 		return w.store(in)
 	}, nil
 }
@@ -164,15 +172,15 @@ func readChat(_ context.Context, _ *Job, f *File) (Write, error) {
 			return err
 		}
 		if chat.CharacterID == "" {
-			in.notes = joinNotes(in.notes, unbound(cmp.Or(chat.SenderName, "?")))
+			in.notes = model.JoinPhrases(in.notes, unbound(cmp.Or(chat.SenderName, "?")))
 		}
-		if err := w.place(in, chat.SenderName, chat.Name); err != nil {
+		if err := w.assignID(in, chat.SenderName, chat.Name); err != nil {
 			return err
 		}
 		return w.store(in)
 	}, nil
 }
 
-func unbound(character string) string {
-	return "it is not bound to " + character + ", since there is no one such character"
+func unbound(character string) model.Phrase {
+	return model.Phrasef("imports.unbound", "it is not bound to %s, since there is no one such character", character)
 }

@@ -3,6 +3,7 @@ package wire
 import (
 	"iter"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -16,20 +17,41 @@ const (
 	MetaSubscription = "io.modelcontextprotocol/subscriptionId"
 )
 
-// Members walks an object in order. Any other value has no members.
+// Items walks the members of an object, or the elements of an array with empty names, in order.
+// Any other value has no items. The values are slices of container, and a repeated name comes twice.
+func Items(container jsontext.Value) iter.Seq2[string, jsontext.Value] {
+	return func(yield func(string, jsontext.Value) bool) { walk(container, yield) }
+}
+
+// Members is Items for an object alone.
 func Members(object jsontext.Value) iter.Seq2[string, jsontext.Value] {
 	return func(yield func(string, jsontext.Value) bool) {
-		if object.Kind() != '{' {
-			return
+		if object.Kind() == '{' {
+			walk(object, yield)
 		}
-		p := parsers.Get().(*parser)
-		defer p.free()
-		p.reset(object)
-		for p.token(); p.more(); {
-			name, value := string(p.name()), p.value()
-			if p.err != nil || !yield(name, value) {
-				return
-			}
+	}
+}
+
+// walkOptions accept files from other programs. A request has been checked for repeated names by Parse.
+var walkOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+func walk(container jsontext.Value, yield func(string, jsontext.Value) bool) {
+	kind := container.Kind()
+	if kind != '{' && kind != '[' {
+		return
+	}
+	p := parsers.Get().(*parser)
+	defer p.free()
+	p.resetWith(container, walkOptions)
+	p.token()
+	for p.decoder.PeekKind() != '}' && p.decoder.PeekKind() != ']' {
+		name := ""
+		if kind == '{' {
+			name = string(p.name())
+		}
+		value := p.value()
+		if p.err != nil || !yield(name, value) {
+			return
 		}
 	}
 }

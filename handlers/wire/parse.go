@@ -68,9 +68,11 @@ func Parse(body []byte) (messages []Message, batch bool, failure *Error) {
 }
 
 // reset lets bad UTF-8 through, so that whoever reads the value can blame it under the request's id.
-func (p *parser) reset(body []byte) {
+func (p *parser) reset(body []byte) { p.resetWith(body, jsontext.AllowInvalidUTF8(true)) }
+
+func (p *parser) resetWith(body []byte, options jsontext.Options) {
 	p.body, p.source, p.err = body, *bytes.NewBuffer(body), nil
-	p.decoder.Reset(&p.source, jsontext.AllowInvalidUTF8(true))
+	p.decoder.Reset(&p.source, options)
 }
 
 func (p *parser) free() {

@@ -4,8 +4,6 @@ package article
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"

@@ -5,9 +5,7 @@ package loose
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 // ErrNotUTF8 refuses text in another encoding, rather than guess which.
@@ -51,32 +50,6 @@ func Describe(text []byte, err error) error {
 	}
 }
 
-// Items yields the members of an object, or the elements of an array with empty names.
-func Items(container jsontext.Value) iter.Seq2[string, jsontext.Value] {
-	return func(yield func(string, jsontext.Value) bool) {
-		kind := container.Kind()
-		if kind != '{' && kind != '[' {
-			return
-		}
-		decoder := jsontext.NewDecoder(bytes.NewBuffer(container), jsontext.AllowDuplicateNames(true))
-		_, _ = decoder.ReadToken() // Its kind is known.
-		for name := ""; decoder.PeekKind() != '}' && decoder.PeekKind() != ']'; {
-			if kind == '{' {
-				token, err := decoder.ReadToken()
-				if err != nil {
-					return
-				}
-				name = token.String()
-			}
-			value, err := decoder.ReadValue()
-			end := int(decoder.InputOffset())
-			if err != nil || !yield(name, container[end-len(value):end:end]) {
-				return
-			}
-		}
-	}
-}
-
 // Object is a JSON object. Its methods take paths, such as extensions.depth; where they take
 // several, the first with a value that is not null counts.
 type Object struct {
@@ -90,10 +63,8 @@ func Parse(value jsontext.Value) *Object { return parse(value, &Remarks{}) }
 
 func parse(value jsontext.Value, remarks *Remarks) *Object {
 	o := &Object{values: map[string]jsontext.Value{}, Remarks: remarks}
-	if value.Kind() == '{' {
-		for name, member := range Items(value) {
-			o.Put(name, member)
-		}
+	for name, member := range wire.Members(value) {
+		o.Put(name, member)
 	}
 	return o
 }
@@ -179,12 +150,8 @@ func (o *Object) Delete(names ...string) {
 // JSON encodes the object.
 func (o *Object) JSON() jsontext.Value {
 	out := []byte{'{'}
-	for i, name := range o.names {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out, _ = jsontext.AppendQuote(out, name) // Bad UTF-8 is replaced, and reported needlessly.
-		out = append(append(out, ':'), o.values[name]...)
+	for _, name := range o.names {
+		out = wire.AppendMember(out, name, o.values[name])
 	}
 	return append(out, '}')
 }

@@ -1,7 +1,6 @@
 package loose
 
 import (
-	"errors"
 	"regexp"
 	"strconv"
 	"strings"
@@ -21,7 +20,7 @@ var (
 	dayLayouts = []string{
 		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "January 2 2006", "Jan 2 2006", "2 January 2006", "2 Jan 2006",
 		"2-Jan-2006", "Mon 2 Jan 2006", "Mon Jan 2 2006", "Monday January 2 2006", "2.1.2006", "1/2/2006", "2/1/2006",
-			"1-2-2006", "2-1-2006",
+		"1-2-2006", "2-1-2006",
 	}
 	clockLayouts = []string{"15:4:5", "15:4", "3:4:5PM", "3:4PM"}
 	zoneLayouts  = []string{"", "Z07:00", "Z0700", "Z07"}
@@ -71,7 +70,7 @@ func splitTime(text string) (day, timeOfDay string) {
 	if parts != nil {
 		return parts[1], strings.Join(parts[2:5], ":") + "." + strings.Repeat("0", 3-len(parts[5])) + parts[5]
 	}
-	parts := clock.FindStringSubmatch(text)
+	parts = clock.FindStringSubmatch(text)
 	if parts == nil {
 		return text, "0:0"
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 const (
@@ -21,10 +22,10 @@ const (
 
 // What a note says that a value should have been.
 var (
-	wantText = model.Phrasef("loose.want_text", "text")
-	wantBool = model.Phrasef("loose.want_bool", "true or false")
+	wantText   = model.Phrasef("loose.want_text", "text")
+	wantBool   = model.Phrasef("loose.want_bool", "true or false")
 	wantNumber = model.Phrasef("loose.want_number", "a number")
-	wantDate = model.Phrasef("loose.want_date", "a date with one meaning, such as 2030-01-31 12:00")
+	wantDate   = model.Phrasef("loose.want_date", "a date with one meaning, such as 2030-01-31 12:00")
 )
 
 // Remarks gathers what was wrong with the values that were asked for.
@@ -102,7 +103,7 @@ func (o *Object) Texts(paths ...string) []string {
 		}
 		return list
 	}
-	for _, item := range Items(value) {
+	for _, item := range wire.Items(value) {
 		if text, ok := Scalar(item); !ok && item.Kind() != 'n' {
 			o.unreadable(path, item, wantText)
 		} else if strings.TrimSpace(text) != "" {

@@ -3,8 +3,6 @@ package mcpservers
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/catflap/catflap/handlers/formats/loose"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 // MaxServers is the most that one file may hold.
@@ -40,7 +39,7 @@ func Read(text []byte) (servers []Server, err error) {
 		found = append(found, top.JSON())
 	}
 	for _, list := range found {
-		for name, entry := range loose.Items(list) {
+		for name, entry := range wire.Items(list) {
 			servers = append(servers, readServer(name, entry))
 			if len(servers) > MaxServers {
 				return nil, model.Problemf("mcpservers.too_many",
@@ -80,7 +79,7 @@ func lists(top *loose.Object) (found []jsontext.Value) {
 			found = append(found, list)
 		}
 	}
-	for _, project := range loose.Items(top.Raw("projects")) {
+	for _, project := range wire.Items(top.Raw("projects")) {
 		list := loose.Parse(project).Raw("mcpServers")
 		if list.Kind() == '{' {
 			found = append(found, list)
@@ -90,7 +89,7 @@ func lists(top *loose.Object) (found []jsontext.Value) {
 }
 
 func holdsServer(list jsontext.Value) bool {
-	for _, entry := range loose.Items(list) {
+	for _, entry := range wire.Items(list) {
 		o := loose.Parse(entry)
 		if list.Kind() == '{' && (o.Has("command") || o.Raw(urlFields...) != nil) {
 			return true

@@ -13,6 +13,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/loose"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 const maxName = 64
@@ -28,7 +29,7 @@ type Server struct {
 
 // Omission is a field that is not carried over as it is written.
 type Omission struct {
-	Field string
+	Field  string
 	Reason model.Phrase
 }
 
@@ -138,7 +139,7 @@ func (e *entry) command() []string {
 	if arguments != nil && arguments.Kind() != '[' {
 		e.refuse("mcpservers.bad_args", "its args should be a list of texts")
 	}
-	for _, item := range loose.Items(arguments) {
+	for _, item := range wire.Items(arguments) {
 		argument, ok := loose.Scalar(item)
 		command = append(command, e.required("args", argument))
 		if !ok {
@@ -165,7 +166,7 @@ func (e *entry) values(field string) map[string]string {
 	}
 	e.fields.Delete(field)
 	values := map[string]string{}
-	for name, value := range loose.Items(object) {
+	for name, value := range wire.Items(object) {
 		text, ok := loose.Scalar(value)
 		text, unknown := e.expand(field+"."+name, text)
 		if unknown != "" {

@@ -3,7 +3,6 @@ package nekobot
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/loose"
 	"github.com/catflap/catflap/handlers/formats/tavern"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 // source is the member of a record's Extra that holds what was read.
@@ -49,7 +49,7 @@ type Item[T any] struct {
 // Omission is something that was read and is not imported.
 type Omission struct {
 	File, Kind, Name string
-	Reason model.Phrase
+	Reason           model.Phrase
 }
 
 type identity struct {
@@ -67,7 +67,7 @@ type record struct {
 
 var kinds = map[Content]string{
 	Characters: "character", Books: "world book", Sessions: "chat", Memories: "memory", Knowledge: "document",
-		Models: "model", Usage: "usage",
+	Models: "model", Usage: "usage",
 }
 
 // Read adds a JSON file. Files must come in the order of Places, and Finish after them.
@@ -96,7 +96,7 @@ func (d *Data) Read(place *Place, file string, text []byte) error {
 		outer = loose.Parse(value)
 		value = outer.Raw(place.wrapper)
 	}
-	for key, item := range loose.Items(value) {
+	for key, item := range wire.Items(value) {
 		if err := d.add(place, file, key, item); err != nil {
 			return err
 		}

@@ -3,7 +3,6 @@
 package nekobot
 
 import (
-	"errors"
 	"path"
 	"strings"
 

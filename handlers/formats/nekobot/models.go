@@ -102,8 +102,8 @@ func (d *Data) readUsage(file string, root *loose.Object) {
 			continue
 		}
 		usage := model.Usage{
-			InputTokens: int64(fields.Int(0, "input_tokens", "input")),
-				OutputTokens: int64(fields.Int(0, "output_tokens", "output")),
+			InputTokens:  int64(fields.Int(0, "input_tokens", "input")),
+			OutputTokens: int64(fields.Int(0, "output_tokens", "output")),
 			// A request adds two messages: the question and the answer.
 			Requests: int64(fields.Int(fields.Int(0, "message_count")/2, "requests")), Cost: fields.Float(0, "cost"),
 		}

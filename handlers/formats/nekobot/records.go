@@ -2,7 +2,6 @@ package nekobot
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/catflap/catflap/handlers/formats/article"
 	"github.com/catflap/catflap/handlers/formats/loose"
 	"github.com/catflap/catflap/handlers/formats/tavern"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 // Character is a character with what belongs to it.
@@ -57,7 +57,7 @@ func readBook(r *record) (b tavern.Book) {
 	b.CharacterIDs = r.List("character_ids")
 	b.Record = r.base("entries")
 	ids := loose.IDs{}
-	for key, value := range loose.Items(r.Raw("entries")) {
+	for key, value := range wire.Items(r.Raw("entries")) {
 		if value.Kind() != '{' {
 			r.Note("nekobot.entry_not_object", "an entry is not a JSON object, and is left out")
 			continue
@@ -121,7 +121,7 @@ func readChat(r *record) (c tavern.Chat) {
 	c.Record = r.base("messages")
 	c.UpdatedAt = r.Time("updated_at")
 	ids := loose.IDs{}
-	for _, value := range loose.Items(r.Raw("messages")) {
+	for _, value := range wire.Items(r.Raw("messages")) {
 		if value.Kind() != '{' {
 			r.Note("nekobot.message_not_object", "a message is not a JSON object, and is left out")
 			continue
@@ -138,8 +138,8 @@ func readChat(r *record) (c tavern.Chat) {
 
 func readMessage(fields *loose.Object, ids loose.IDs) model.Message {
 	m := model.Message{
-		ID: nextID(ids, fields, fields.Text("id"), model.Kind("message")),
-			Role: model.MessageRole(strings.ToLower(fields.Text("role"))),
+		ID:     nextID(ids, fields, fields.Text("id"), model.Kind("message")),
+		Role:   model.MessageRole(strings.ToLower(fields.Text("role"))),
 		Sender: fields.Text("sender"), Source: fields.Text("source"), Timestamp: fields.Time("timestamp"),
 	}
 	if !slices.Contains(roles, m.Role) {
@@ -152,7 +152,7 @@ func readMessage(fields *loose.Object, ids loose.IDs) model.Message {
 	parts := fields.Raw("content")
 	if parts.Kind() == '[' {
 		// Text and pictures in turn. Meta keeps them all.
-		for _, part := range loose.Items(parts) {
+		for _, part := range wire.Items(parts) {
 			m.Content += fields.Child(part).Text("text")
 		}
 	} else {

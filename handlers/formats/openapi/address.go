@@ -26,7 +26,7 @@ func (t *tool) declaredAddress(source string) string {
 		})
 	}
 	host := t.root["host"].String()
-	path := "/"+strings.TrimPrefix(t.root["basePath"].String(), "/")
+	path := "/" + strings.TrimPrefix(t.root["basePath"].String(), "/")
 	schemes := texts(t.inherited("schemes"))
 	switch {
 	case host == "":

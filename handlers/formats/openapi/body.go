@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ func preferred(offered []string) string {
 		mediaType = essence(mediaType)
 		return slices.Index([]bool{
 			mediaType == jsonType, model.IsJSON(mediaType) && !strings.Contains(mediaType, "*"),
-				model.IsJSON(mediaType) || mediaType == "*/*",
+			model.IsJSON(mediaType) || mediaType == "*/*",
 			mediaType == formType, mediaType == multipartType, true,
 		}, true)
 	}
@@ -186,7 +185,7 @@ func (t *tool) spread(core *schema, encodings object) (bool, error) {
 		case !isForm && a.schema.core().file:
 			t.note("openapi.file_in_json",
 				"its field %q is a file inside a JSON body, so it is sent as text; the API may expect "+
-				"multipart/form-data", a.Name)
+					"multipart/form-data", a.Name)
 		case isForm:
 			t.encodeField(&a, encoding)
 		}

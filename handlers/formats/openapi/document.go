@@ -5,7 +5,6 @@ package openapi
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
 	"regexp"

@@ -75,7 +75,7 @@ func (t *tool) withItem(field *schema, hint string) *schema {
 func textList(description, hint string, limits []limit) *schema {
 	return &schema{ready: true, shape: shape{
 		types: []string{"array"}, description: description, limits: limits,
-			groups: []group{{"items", []child{{schema: textSchema("", hint)}}}},
+		groups: []group{{"items", []child{{schema: textSchema("", hint)}}}},
 	}}
 }
 

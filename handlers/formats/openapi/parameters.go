@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -148,7 +147,7 @@ func (t *tool) described(s *schema, description string) (*schema, error) {
 	}
 	return &schema{ready: true, shape: shape{
 		base: s.core(), description: cmp.Or(brief(description, maxSchemaText), s.description),
-			defaultValue: s.defaultValue, nullable: s.nullable,
+		defaultValue: s.defaultValue, nullable: s.nullable,
 	}}, nil
 }
 

@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"cmp"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,11 +29,11 @@ type schema struct {
 // shape is what a schema says, as JSON Schema 2020-12 would, with allOf merged.
 type shape struct {
 	// base is set when the schema only refers to another; then only the next four fields apply.
-	base        *schema
-	description string
+	base         *schema
+	description  string
 	defaultValue string // as JSON
-	nullable    bool
-	readOnly    bool
+	nullable     bool
+	readOnly     bool
 
 	never, file bool
 	// overlaps is set when a discriminator, not the alternatives' own rules, tells them apart.
@@ -71,7 +70,7 @@ type group struct {
 var groupForms = map[string]byte{
 	"allOf": '[', "anyOf": '[', "oneOf": '[', "prefixItems": '[', "patternProperties": '{', "dependentSchemas": '{',
 	"items": '1', "additionalProperties": '1', "propertyNames": '1', "contains": '1', "not": '1', "if": '1',
-		"then": '1', "else": '1',
+	"then": '1', "else": '1',
 }
 
 var (
@@ -79,9 +78,9 @@ var (
 	// typeNames includes what generators write in place of JSON Schema's own names.
 	typeNames = map[string]string{
 		"string": "string", "file": "string", "integer": "integer", "int": "integer", "long": "integer",
-			"number": "number",
-		"float": "number", "double": "number", "boolean": "boolean", "bool": "boolean", "array": "array",
-			"object": "object", "null": "null",
+		"number": "number",
+		"float":  "number", "double": "number", "boolean": "boolean", "bool": "boolean", "array": "array",
+		"object": "object", "null": "null",
 	}
 )
 

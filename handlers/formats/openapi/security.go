@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/catflap/catflap/db/model"
 )
 
@@ -99,7 +97,7 @@ func (d *Document) checkCredentials(options *Options) error {
 	for _, name := range slices.Sorted(maps.Keys(options.Credentials)) {
 		c := options.Credentials[name]
 		scheme := d.scheme(name)
-		field := "credentials."+name
+		field := "credentials." + name
 		hasUser := c.Username != "" || c.Password != ""
 		hasClient := c.ClientID != "" || c.ClientSecret != ""
 		switch {

@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -84,7 +83,8 @@ func (d *Document) Tools(options Options) (results []Result, notes []model.Phras
 	}
 	if d.strayNullable {
 		notes = append(notes, model.Phrasef("openapi.stray_nullable",
-			`"nullable" is ignored, because OpenAPI has not had it since 3.1; to allow null, add "null" to a field's type`))
+			`"nullable" is ignored, because OpenAPI has not had it since 3.1; `+
+				`to allow null, add "null" to a field's type`))
 	}
 	if unauthenticated > 0 {
 		notes = append(notes, model.Phrasef("openapi.missing_credentials",

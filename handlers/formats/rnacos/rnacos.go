@@ -2,7 +2,6 @@
 package rnacos
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 

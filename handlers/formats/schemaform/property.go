@@ -5,9 +5,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 // Types are those that a new Property can have.
@@ -26,63 +26,39 @@ func (p Property) AddTo(schema jsontext.Value) (jsontext.Value, error) {
 	if len(schema) == 0 {
 		schema = jsontext.Value(`{"type":"object"}`)
 	}
-	root := gjson.ParseBytes(schema)
 	name := strings.TrimSpace(p.Name)
-	if _, taken := root.Get("properties").Map()[name]; taken {
+	properties := wire.Member(schema, "properties")
+	if wire.Member(properties, name) != nil {
 		return nil, model.Invalid("name", "schemaform.taken", "is already taken")
-	} else if name == "" {
+	}
+	if name == "" {
 		return nil, model.Invalid("name", "schemaform.empty", "must not be empty")
 	}
-	own := members{}.add("type", quoted(p.Type))
+	own := ofType(p.Type)
 	if item, isList := strings.CutSuffix(p.Type, "[]"); isList {
-		own = members{}.add("type", quoted("array")).add("items", members{}.add("type", quoted(item)).object())
+		own = wire.WithMember(ofType("array"), "items", ofType(item))
 	}
-	if p.Description != "" {
-		own = own.add("description", quoted(p.Description))
-	}
-	schema = withMember(root, "properties", withMember(root.Get("properties"), name, own.object()))
+	own = wire.WithMember(own, "description", wire.Quote(p.Description))
+	schema = wire.WithMember(schema, "properties", wire.WithMember(properties, name, own))
 	if !p.Required {
 		return schema, nil
 	}
 	var required []string
-	for _, other := range root.Get("required").Array() {
-		if other.Str != name {
-			required = append(required, other.Str)
+	for _, other := range wire.Items(wire.Member(schema, "required")) {
+		if wire.Text(other) != name {
+			required = append(required, wire.Text(other))
 		}
 	}
 	list, err := json.Marshal(append(required, name), jsontext.AllowInvalidUTF8(true))
-	return withMember(gjson.ParseBytes(schema), "required", list), err
+	return wire.WithMember(schema, "required", list), err
 }
 
-// withMember replaces a member of an object where it stands, or adds it at the end.
-func withMember(object gjson.Result, key string, value []byte) jsontext.Value {
-	var result members
-	if object.IsObject() {
-		for name, old := range object.ForEach {
-			if name.Str == key {
-				result = result.add(key, value)
-				value = nil
-			} else {
-				result = result.add(name.Str, []byte(old.Raw))
-			}
-		}
-	}
-	if value != nil {
-		result = result.add(key, value)
-	}
-	return result.object()
-}
+func ofType(name string) jsontext.Value { return wire.WithMember(nil, "type", quoted(name)) }
 
 // Without drops a member of an object. Anything else comes back as it is.
 func Without(object jsontext.Value, key string) jsontext.Value {
 	if object.Kind() != '{' || !object.IsValid() {
 		return object
 	}
-	var result members
-	for name, value := range gjson.ParseBytes(object).ForEach {
-		if name.Str != key {
-			result = result.add(name.Str, []byte(value.Raw))
-		}
-	}
-	return result.object()
+	return wire.WithMember(object, key, nil)
 }

@@ -10,19 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/wire"
 )
-
-// members builds a JSON object in the order in which they are added.
-type members []byte
-
-func (m members) add(key string, value []byte) members {
-	if len(m) > 0 {
-		m = append(m, ',')
-	}
-	return append(append(append(m, quoted(key)...), ':'), value...)
-}
-
-func (m members) object() jsontext.Value { return jsontext.Value("{" + string(m) + "}") }
 
 func quoted(text string) []byte {
 	encoded, _ := jsontext.AppendQuote(nil, text) // Bad UTF-8 comes out as U+FFFD.
@@ -34,17 +23,17 @@ var BrowserText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "\uFFFD"
 
 // Arguments reads a posted form. A blank field is left out. An error blames the argument's dotted path.
 func (fields Fields) Arguments(values url.Values) (jsontext.Value, error) {
-	var object members
+	object := []byte("{")
 	for _, f := range fields {
 		value, err := f.read(values)
 		if err != nil {
 			return nil, err
 		}
 		if len(value) > 0 {
-			object = object.add(f.Key, value)
+			object = wire.AppendMember(object, f.Key, value)
 		}
 	}
-	return object.object(), nil
+	return append(object, '}'), nil
 }
 
 func (f Field) read(values url.Values) (jsontext.Value, error) {

@@ -2,13 +2,13 @@ package tavern
 
 import (
 	"cmp"
-	"errors"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/loose"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 // Members of Extra, beside source.
@@ -27,7 +27,7 @@ const (
 type Book struct {
 	model.WorldBook
 	Entries []model.Entry
-	Notes model.Phrase
+	Notes   model.Phrase
 }
 
 // BookID is the id of the book that came inside a character's card.
@@ -39,7 +39,7 @@ func IsBook(member func(name string) jsontext.Value) bool {
 	if spec == "lorebook_v3" {
 		return true
 	}
-	for _, value := range loose.Items(member("entries")) {
+	for _, value := range wire.Items(member("entries")) {
 		entry := loose.Parse(value)
 		return entry.Has("content") && (entry.Has("key") || entry.Has("keys") || entry.Has("uid"))
 	}
@@ -68,7 +68,7 @@ func ReadBook(text []byte, name string) (*Book, error) {
 		Name: cmp.Or(root.Text("name"), name), Description: root.Text("description"), Enabled: true,
 	}}
 	ids := loose.IDs{}
-	for key, value := range loose.Items(entries) {
+	for key, value := range wire.Items(entries) {
 		if value.Kind() != '{' {
 			return nil, model.Problemf("tavern.entry_not_object",
 				"entry %s of the lorebook is not an object", cmp.Or(key, strconv.Itoa(len(book.Entries))))

@@ -6,7 +6,6 @@ package tavern
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/loose"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 const (
@@ -21,8 +21,9 @@ const (
 	source   = "tavern"
 	bookName = "character_book"
 
-	blankCard = `{"name":"","description":"","personality":"","scenario":"","first_mes":"","mes_example":"","creator_notes":"",` +
-		`"system_prompt":"","post_history_instructions":"","alternate_greetings":[],"tags":[],"creator":"","character_version":"","extensions":{}}`
+	blankCard = `{"name":"","description":"","personality":"","scenario":"","first_mes":"","mes_example":"",` +
+		`"creator_notes":"","system_prompt":"","post_history_instructions":"","alternate_greetings":[],` +
+		`"tags":[],"creator":"","character_version":"","extensions":{}}`
 )
 
 // Card is a character card.
@@ -136,7 +137,7 @@ func readCharacter(fields *loose.Object) (c model.Character) {
 }
 
 func mainIcon(fields *loose.Object) (uri string) {
-	for _, value := range loose.Items(fields.Raw("assets")) {
+	for _, value := range wire.Items(fields.Raw("assets")) {
 		asset := loose.Parse(value)
 		if asset.Text("type") == "icon" && (uri == "" || asset.Text("name") == "main") {
 			uri = asset.Text("uri")

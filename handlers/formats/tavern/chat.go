@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -18,7 +17,7 @@ import (
 type Chat struct {
 	model.Session
 	Messages []model.Message
-	Notes model.Phrase
+	Notes    model.Phrase
 }
 
 // IsChat reports whether the members of a file's first line are those of a chat's header or of a message.

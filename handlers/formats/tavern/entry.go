@@ -14,8 +14,8 @@ import (
 // In SillyTavern the higher order wins, and here the lower priority. So priority = orderPlusPriority - order,
 // which maps one default to the other.
 const (
-	defaultOrder = 100
-	orderPlusPriority         = 150
+	defaultOrder      = 100
+	orderPlusPriority = 150
 )
 
 // These are in the order of their numbers in SillyTavern.
@@ -36,7 +36,7 @@ type dialect struct {
 var (
 	worldDialect = dialect{
 		id: "uid", keys: "key", secondary: "keysecondary", order: "order", logic: "selectiveLogic",
-			position: "position",
+		position:   "position",
 		wholeWords: "matchWholeWords", probability: "probability", useProbability: "useProbability",
 		names: []string{"comment"}, caseSensitive: []string{"caseSensitive"},
 		blank: `{"uid":0,"key":[],"keysecondary":[],"comment":"","content":"","constant":false,"selective":false,` +
@@ -44,7 +44,7 @@ var (
 	}
 	cardDialect = dialect{
 		id: "id", keys: "keys", secondary: "secondary_keys", order: "insertion_order",
-			logic: "extensions.selectiveLogic",
+		logic:    "extensions.selectiveLogic",
 		position: "extensions.position", wholeWords: "extensions.match_whole_words",
 		probability: "extensions.probability", useProbability: "extensions.useProbability",
 		names: []string{"comment", "name"}, caseSensitive: []string{"extensions.case_sensitive", "case_sensitive"},

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"

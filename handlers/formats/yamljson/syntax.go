@@ -1,7 +1,6 @@
 package yamljson
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -13,7 +12,7 @@ var (
 		"put quotes around a value that holds any of { } [ ] * or a colon and a space")
 	useSpaces = model.Phrasef("yamljson.use_spaces", "indent with spaces, here and on the lines that follow")
 	alignment = model.Phrasef("yamljson.check_alignment", "check the indentation and quotes from here on")
-	useBoth = model.Phrasef("yamljson.spaces_and_quotes",
+	useBoth   = model.Phrasef("yamljson.spaces_and_quotes",
 		"indent with spaces, and put quotes around a value that begins with @, %% or `")
 )
 
