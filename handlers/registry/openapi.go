@@ -42,11 +42,12 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 	if err := checkShared(&options); err != nil {
 		return nil, err
 	}
-	results, notes, err := document.Tools(options)
+	results, phrases, err := document.Tools(options)
 	if err != nil {
 		return nil, err
 	}
 	out := &DocumentTools{Title: cmp.Or(document.Title, server), described: map[string]bool{}}
+	notes := english(phrases)
 	why := slices.Clone(notes)
 	for _, result := range results {
 		if err := ctx.Err(); err != nil {
@@ -55,14 +56,14 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 		out.described[result.Name] = true
 		tool := DocumentTool{SpecDefinition{
 			Group: server, Name: result.Name, Description: result.Description, InputSchema: result.InputSchema, Annotations: result.Annotations,
-		}, result.Rule, result.Notes}
-		if result.Skipped == "" {
+		}, result.Rule, english(result.Notes)}
+		if result.Skipped.Text == "" {
 			// The converter writes only valid schemas, and compiling them to check would be most of an import's work.
 			if err := backend.CheckRoute(&tool.Rule); err != nil {
-				result.Skipped = op.Coded(err).Message
+				result.Skipped = op.Coded(err).Translatable()
 			}
 		}
-		if result.Skipped == "" {
+		if result.Skipped.Text == "" {
 			out.Tools = append(out.Tools, tool)
 			continue
 		}
@@ -70,8 +71,8 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 		if result.Name != "" {
 			name = result.Name + " (" + name + ")"
 		}
-		if out.Remarks = append(out.Remarks, Change{kindTool, name, Skipped, result.Skipped}); result.Skipped != openapi.NotChosen {
-			why = append(why, name+": "+result.Skipped)
+		if out.Remarks = append(out.Remarks, Change{kindTool, name, Skipped, result.Skipped.Text}); result.Skipped.Text != openapi.NotChosen {
+			why = append(why, name+": "+result.Skipped.Text)
 		}
 	}
 	if len(out.Tools) == 0 {
@@ -81,6 +82,13 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 		out.Remarks = append(out.Remarks, Change{kindDocument, out.Title, Noted, strings.Join(notes, "; ")})
 	}
 	return out, nil
+}
+
+func english(phrases []model.Phrase) (texts []string) {
+	for _, phrase := range phrases {
+		texts = append(texts, phrase.Text)
+	}
+	return texts
 }
 
 // checkShared refuses, once and under its own name, what would otherwise spoil every operation.

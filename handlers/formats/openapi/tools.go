@@ -13,7 +13,9 @@ import (
 const maxToolText = 2000
 
 // NotChosen is the reason given for an operation that Include or Exclude leaves out.
-var NotChosen = model.Phrasef("openapi.not_chosen", "not chosen")
+var NotChosen = notChosen.Text
+
+var notChosen = model.Phrasef("openapi.not_chosen", "not chosen")
 
 // Options say which operations become tools, and how those reach the API.
 type Options struct {
@@ -61,7 +63,7 @@ func (d *Document) Tools(options Options) (results []Result, notes []model.Phras
 		excluded := anyMatches(exclude, o, name)
 		switch {
 		case !included || excluded:
-			t.Skipped = NotChosen
+			t.Skipped = notChosen
 		default:
 			base, err := t.baseURL()
 			if err != nil {
