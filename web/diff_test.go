@@ -22,7 +22,8 @@ func TestADiffPairsChangedLinesAndSkipsDistantOnes(t *testing.T) {
 func TestHighlightingKeepsMarkupAsText(t *testing.T) {
 	for _, text := range []string{`{"<b>": ["\"<b>", -1e5, null]}`, `<b>"not JSON"`} {
 		var html strings.Builder
-		if err := highlighted(text).Render(t.Context(), &html); err != nil || strings.Contains(html.String(), "<b>") || !strings.Contains(html.String(), "&lt;b&gt;") {
+		if err := highlighted(text).Render(t.Context(), &html); err != nil || strings.Contains(html.String(), "<b>") ||
+			!strings.Contains(html.String(), "&lt;b&gt;") {
 			t.Errorf("%s became %s (%v)", text, &html, err)
 		}
 	}

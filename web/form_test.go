@@ -10,7 +10,14 @@ import (
 )
 
 func TestControlsCanHoldWhatIsStored(t *testing.T) {
-	f := FormOf(map[string]any{"lines": "a\nb", "at": model.Time(1500), "kind": "retired", "route": map[string]bool{"on": true}})
+	f := FormOf(
+		map[string]any{
+			"lines": "a\nb",
+			"at":    model.Time(1500),
+			"kind":  "retired",
+			"route": map[string]bool{"on": true},
+		},
+	)
 	for want, control := range map[string]templ.Component{
 		">\na\nb</textarea>":                                   f.Text("lines", "common.name"),
 		`type="text" id="field-at"`:                            f.Date("at", "common.name"),

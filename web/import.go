@@ -19,7 +19,8 @@ var importTones = map[imports.Action]Tone{
 func importRows(report *imports.Report) []imports.Change {
 	rank := func(change imports.Change) int {
 		return slices.Index([]bool{
-			change.Action == imports.Skipped, change.Action == imports.Changed, change.Reason != "", change.Action == imports.Created, true,
+			change.Action == imports.Skipped, change.Action == imports.Changed,
+			change.Reason != "", change.Action == imports.Created, true,
 		}, true)
 	}
 	rows := slices.SortedStableFunc(

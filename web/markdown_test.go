@@ -37,7 +37,9 @@ func TestMarkdown(t *testing.T) {
 }
 
 func TestMarkdownWords(t *testing.T) {
-	got := markdownWords("# Fog\nA **ship**\nin <b> [port](https://a.example)\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n```go\nx_y := 1\n```")
+	got := markdownWords(
+		"# Fog\nA **ship**\nin <b> [port](https://a.example)\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n```go\nx_y := 1\n```",
+	)
 	want := "Fog A ship in <b> port a b 1 2 x_y := 1"
 	if got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -54,7 +56,10 @@ func TestMarkdownThatWouldStallTheParserIsShownAsItIs(t *testing.T) {
 			t.Errorf("%.20q would be parsed", source)
 		}
 	}
-	prose := many("## Title\n\n"+many("Words and [a link](https://a.example). ", 20)+"\n\n| a | b |\n|---|---|\n\n", 150)
+	prose := many(
+		"## Title\n\n"+many("Words and [a link](https://a.example). ", 20)+"\n\n| a | b |\n|---|---|\n\n",
+		150,
+	)
 	if !cheapToParse(prose) {
 		t.Error("ordinary prose would not be parsed")
 	}

@@ -85,7 +85,8 @@ func TestNoMessageIsUnusedOrMissing(t *testing.T) {
 	maps.Copy(literals, translated)
 	for literal := range literals {
 		area, _, _ := strings.Cut(literal, ".")
-		looksLikeID := areas[area] && !fileName.MatchString(literal) && !slices.Contains(model.KeyScopes, model.Scope(literal))
+		looksLikeID := areas[area] && !fileName.MatchString(literal) &&
+			!slices.Contains(model.KeyScopes, model.Scope(literal))
 		if (looksLikeID || translated[literal]) && english[Msg(literal)] == "" {
 			t.Errorf("there is no message %s", literal)
 		}

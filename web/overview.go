@@ -51,8 +51,10 @@ func (o *Overview) chart(title Msg, summary string, series ...chartSeries) *char
 
 func (o *Overview) callsChart(ctx context.Context) *chart {
 	total := o.Stats.Total
-	return o.chart("overview.calls", T(ctx, "overview.calls_summary", "Calls", Number(ctx, total.Calls), "Errors", Number(ctx, total.Errors)),
-		o.series(T(ctx, "overview.succeeded"), Info, func(f system.Figures) float64 { return float64(f.Calls - f.Errors) }),
+	summary := T(ctx, "overview.calls_summary", "Calls", Number(ctx, total.Calls), "Errors", Number(ctx, total.Errors))
+	succeeded := func(f system.Figures) float64 { return float64(f.Calls - f.Errors) }
+	return o.chart("overview.calls", summary,
+		o.series(T(ctx, "overview.succeeded"), Info, succeeded),
 		o.series(T(ctx, "overview.errors"), Bad, func(f system.Figures) float64 { return float64(f.Errors) }),
 	).
 		ofCounts(ctx)

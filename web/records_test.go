@@ -13,7 +13,10 @@ func TestMarkdownPartsAreWholeAndKeepCodeTogether(t *testing.T) {
 		if len(parts) == 0 || strings.Join(parts, "") != text {
 			t.Errorf("the %d parts of %.20q are not the text", len(parts), text)
 		}
-		if slices.ContainsFunc(parts, func(part string) bool { return len(part) > maxMarkdown || strings.Count(part, "```")%2 == 1 }) {
+		if slices.ContainsFunc(
+			parts,
+			func(part string) bool { return len(part) > maxMarkdown || strings.Count(part, "```")%2 == 1 },
+		) {
 			t.Errorf("a part of %.20q is too long, or ends inside code", text)
 		}
 	}

@@ -68,10 +68,13 @@ func (u TokenUse) series(label string, tone Tone, value func(model.Usage) float6
 
 func (u TokenUse) tokensChart(ctx context.Context) *chart {
 	return (&chart{
-		title: "usage.tokens_by_day", summary: T(ctx, "usage.in_all", "Total", Number(ctx, u.total().TotalTokens)), times: u.times, step: oneDay,
+		title: "usage.tokens_by_day", summary: T(ctx, "usage.in_all", "Total", Number(ctx, u.total().TotalTokens)),
+		times: u.times, step: oneDay,
 		series: []chartSeries{
 			u.series(T(ctx, "usage.input"), Info, func(used model.Usage) float64 { return float64(used.InputTokens) }),
-			u.series(T(ctx, "usage.output"), Accent, func(used model.Usage) float64 { return float64(used.OutputTokens) }),
+			u.series(T(ctx, "usage.output"), Accent, func(used model.Usage) float64 {
+				return float64(used.OutputTokens)
+			}),
 		},
 	}).ofCounts(ctx)
 }
@@ -81,7 +84,8 @@ const costParts = 1e4
 
 func (u TokenUse) costChart(ctx context.Context) *chart {
 	return &chart{
-		title: "usage.cost_by_day", summary: T(ctx, "usage.in_all", "Total", spendText(ctx, u.total().Cost)), times: u.times, step: oneDay,
+		title: "usage.cost_by_day", summary: T(ctx, "usage.in_all", "Total", spendText(ctx, u.total().Cost)),
+		times: u.times, step: oneDay,
 		series: []chartSeries{
 			u.series(T(ctx, "usage.cost"), Good, func(used model.Usage) float64 { return used.Cost * costParts }),
 		},

@@ -49,7 +49,10 @@ func (f *fixture) say(content string) model.Turn {
 // startSaying returns once the reply holds some text, as seen from a node.
 func (f *fixture) startSaying(content string, seenFrom *apptest.App) model.Turn {
 	f.t.Helper()
-	turn := apptest.Do(f.App, chat.Reply{SessionRef: f.chat, Content: content, ReplyOptions: chat.ReplyOptions{Detach: true}}).Turn
+	turn := apptest.Do(
+		f.App,
+		chat.Reply{SessionRef: f.chat, Content: content, ReplyOptions: chat.ReplyOptions{Detach: true}},
+	).Turn
 	for turn.Content == "" && turn.Is(model.ReplyWriting) {
 		turn = apptest.Do(seenFrom, chat.GetTurn{MessageRef: f.ref(turn), After: turn.Reply.Version}).Turn
 	}
@@ -101,7 +104,14 @@ func (f *fixture) wantUsage(name string, requests, unknown, input, output int64)
 	if off*off < 1e-18 {
 		got.Cost = cost
 	}
-	want := model.Usage{InputTokens: input, OutputTokens: output, TotalTokens: input + output, Requests: requests, UnknownRequests: unknown, Cost: cost}
+	want := model.Usage{
+		InputTokens:     input,
+		OutputTokens:    output,
+		TotalTokens:     input + output,
+		Requests:        requests,
+		UnknownRequests: unknown,
+		Cost:            cost,
+	}
 	if got != want {
 		f.t.Errorf("%s used %+v, want %+v", name, got, want)
 	}

@@ -74,7 +74,8 @@ func (in TestModel) Run(ctx context.Context, s *Service, r *op.Request) (Tested,
 	defer cancel()
 	start := time.Now()
 	answer, failure := endpoint.Complete(limited, chatmodel.Request{
-		Model: m.Model, Temperature: m.Temperature, MaxTokens: probeTokens, Messages: []chatmodel.Message{{Role: model.FromUser, Content: "Say OK."}},
+		Model: m.Model, Temperature: m.Temperature, MaxTokens: probeTokens,
+		Messages: []chatmodel.Message{{Role: model.FromUser, Content: "Say OK."}},
 	}, func(*chatmodel.Answer) {})
 	tested := Tested{time.Since(start).Milliseconds()}
 	if answer.Accepted {

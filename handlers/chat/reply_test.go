@@ -57,13 +57,17 @@ func TestTheNextModelAnswersOnlyBeforeTheFirstToken(t *testing.T) {
 		turn := f.say("Anyone?")
 		f.want(turn, model.ReplyDone, "Here.")
 		told := fmt.Sprint(turn.Reply.Failures)
-		if len(turn.Reply.Failures) != 2 || !strings.Contains(told, "Incorrect API key") || strings.Contains(told, "sk-wrong") {
+		if len(turn.Reply.Failures) != 2 || !strings.Contains(told, "Incorrect API key") ||
+			strings.Contains(told, "sk-wrong") {
 			t.Errorf("the failures are %s", told)
 		}
 	}
 	first.Expect(func(s stream) { s.Say("Half").Raw(`data: {"error":{"message":"no memory"}}`) })
 	f.want(f.say("And?"), model.ReplyFailed, "Half")
-	first.Expect(modeltest.Refuses(429, "slow down", "Retry-After", "1"), func(s stream) { s.Say("Long").End("length", 2, 3) })
+	first.Expect(
+		modeltest.Refuses(429, "slow down", "Retry-After", "1"),
+		func(s stream) { s.Say("Long").End("length", 2, 3) },
+	)
 	f.want(f.say("Again"), model.ReplyTooLong, "Long")
 	f.wantUsage("locked", 0, 0, 0, 0)
 	f.wantUsage("flaky", 4, 2, 9, 3)
@@ -90,9 +94,16 @@ func TestThePersonsMessageOutlivesEveryFailure(t *testing.T) {
 func TestHistoryShrinksUntilItFits(t *testing.T) {
 	f := start(t, agent.CreateSession{})
 	for i, role := range []model.MessageRole{"user", "assistant", "user", "assistant"} {
-		apptest.Do(f.App, agent.SendMessage{SessionRef: f.chat, Role: role, Content: strings.Repeat(fmt.Sprint(i), 30_000)})
+		apptest.Do(
+			f.App,
+			agent.SendMessage{SessionRef: f.chat, Role: role, Content: strings.Repeat(fmt.Sprint(i), 30_000)},
+		)
 	}
-	f.Expect(modeltest.Says(1, 1, "Ok"), modeltest.Refuses(400, "This model's maximum context length is 8192 tokens."), modeltest.Says(1, 1, "Ok"))
+	f.Expect(
+		modeltest.Says(1, 1, "Ok"),
+		modeltest.Refuses(400, "This model's maximum context length is 8192 tokens."),
+		modeltest.Says(1, 1, "Ok"),
+	)
 	sent := f.say("Go").Reply.History
 	if sent != 4 {
 		t.Errorf("%d messages were sent", sent)
@@ -103,7 +114,12 @@ func TestHistoryShrinksUntilItFits(t *testing.T) {
 
 func TestRegeneratingKeepsTheOldReplyUntilTheNewIsDone(t *testing.T) {
 	f := start(t, agent.CreateSession{})
-	f.Expect(modeltest.Says(1, 1, "First"), modeltest.Refuses(500, "down"), func(s stream) { s.Say("Sec") }, modeltest.Says(1, 1, "Third"))
+	f.Expect(
+		modeltest.Says(1, 1, "First"),
+		modeltest.Refuses(500, "down"),
+		func(s stream) { s.Say("Sec") },
+		modeltest.Says(1, 1, "Third"),
+	)
 	first := f.say("Hi")
 	again := func(turn model.Turn) model.Turn {
 		return apptest.Do(f.App, chat.Regenerate{MessageRef: f.ref(turn)}).Turn

@@ -23,7 +23,10 @@ var (
 
 func (f *fixture) order(server, content string) model.Turn {
 	f.t.Helper()
-	return apptest.Do(f.App, chat.Reply{SessionRef: f.chat, Content: content, ReplyOptions: chat.ReplyOptions{Server: server}}).Turn
+	return apptest.Do(
+		f.App,
+		chat.Reply{SessionRef: f.chat, Content: content, ReplyOptions: chat.ReplyOptions{Server: server}},
+	).Turn
 }
 
 func (f *fixture) decision(turn model.Turn, approve bool) chat.Decide {
@@ -43,7 +46,19 @@ func (f *fixture) wantMemories(want int) {
 func TestAWriteWaitsForAPersonOnAnyNode(t *testing.T) {
 	f := start(t, agentChat)
 	f.Expect(func(s stream) {
-		s.Delta(`{"reasoning_content":"hm"}`).Say("Looking.").Call(0, "call_0", "web_list_memories").End("tool_calls", 10, 5)
+		s.Delta(
+			`{"reasoning_content":"hm"}`,
+		).Say(
+			"Looking.",
+		).Call(
+			0,
+			"call_0",
+			"web_list_memories",
+		).End(
+			"tool_calls",
+			10,
+			5,
+		)
 	}, wantsToNote, modeltest.Says(20, 2, "Noted."))
 	approval := f.decision(f.order("nekobot", "Note it"), true)
 	f.wantMemories(0)
@@ -56,7 +71,8 @@ func TestAWriteWaitsForAPersonOnAnyNode(t *testing.T) {
 	f.wantUsage("tabby", 3, 0, 40, 12)
 	f.wantStored("Note it | Noted.")
 	sent := f.Last().Messages
-	if len(sent) != 5 || sent[1].Content != "Looking." || sent[1].Reasoning != "hm" || sent[2].CallID != "call_0" || !strings.Contains(sent[4].Content, `"ok":true`) {
+	if len(sent) != 5 || sent[1].Content != "Looking." || sent[1].Reasoning != "hm" || sent[2].CallID != "call_0" ||
+		!strings.Contains(sent[4].Content, `"ok":true`) {
 		t.Errorf("the model was sent %+v", sent)
 	}
 	trail := fmt.Sprint(apptest.Do(f.App, system.ListAudit{}))
@@ -97,7 +113,25 @@ func TestAnApprovalCoversOneCall(t *testing.T) {
 	f := start(t, agentChat)
 	const note = `{"title":"a","content":"b"}`
 	f.Expect(func(s stream) {
-		s.Call(0, "same", "web_add_memory").Arguments(0, note).Call(1, "same", "web_add_memory").Arguments(1, note).End("tool_calls", 1, 1)
+		s.Call(
+			0,
+			"same",
+			"web_add_memory",
+		).Arguments(
+			0,
+			note,
+		).Call(
+			1,
+			"same",
+			"web_add_memory",
+		).Arguments(
+			1,
+			note,
+		).End(
+			"tool_calls",
+			1,
+			1,
+		)
 	})
 	first := f.decision(f.order("nekobot", "Twice"), true)
 	f.want(apptest.Do(f.App, first).Turn, model.ReplyAsking, "")
@@ -108,7 +142,11 @@ func TestAnApprovalCoversOneCall(t *testing.T) {
 
 func TestStepsAreBoundedAndMistakesAreToldToTheModel(t *testing.T) {
 	f := start(t, agentChat)
-	f.Expect(modeltest.Calls(1, 1, "made_up", `{}`), modeltest.Calls(1, 1, "web_add_memory", `{"title":`), modeltest.Calls(1, 1, "web_get_session", `{}`))
+	f.Expect(
+		modeltest.Calls(1, 1, "made_up", `{}`),
+		modeltest.Calls(1, 1, "web_add_memory", `{"title":`),
+		modeltest.Calls(1, 1, "web_get_session", `{}`),
+	)
 	for range 7 {
 		f.Expect(modeltest.Calls(1, 1, "web_list_memories", `{}`))
 	}
@@ -125,7 +163,12 @@ func TestAModelGetsAnEditorsEnabledToolsAndAKeyCannotReply(t *testing.T) {
 	f := start(t, agentChat)
 	f.Apply(`{servers: [{uniqueKey: all, keys: [{name: k, secret: admin-key, scopes: [admin]}],
 		tools: [{builtin: "chat_*"}, {builtin: "web_*_ai_model"}, {builtin: "web_*_memory"}]}]}`)
-	_, err := f.Ops.Call(t.Context(), f.Admin, "registry_set_switch", []byte(`{"server":"all","tool":"web_delete_memory","enabled":false}`))
+	_, err := f.Ops.Call(
+		t.Context(),
+		f.Admin,
+		"registry_set_switch",
+		[]byte(`{"server":"all","tool":"web_delete_memory","enabled":false}`),
+	)
 	apptest.Check(t, err)
 	f.Expect(wantsToNote)
 	approval := f.decision(f.order("all", "Hi"), true)
@@ -134,11 +177,21 @@ func TestAModelGetsAnEditorsEnabledToolsAndAKeyCannotReply(t *testing.T) {
 		names = append(names, tool.Function.Name)
 	}
 	got := strings.Join(names, " ")
-	if got != "chat_get_transcript chat_get_message web_add_memory web_update_memory" || strings.Contains(f.Last().Body, `"confirm"`) {
+	if got != "chat_get_transcript chat_get_message web_add_memory web_update_memory" ||
+		strings.Contains(f.Last().Body, `"confirm"`) {
 		t.Errorf("the model was offered %s", got)
 	}
-	text, _ := f.CallTool("all", "admin-key", "chat_decide",
-		fmt.Sprintf(`{"session_id":%q,"message_id":%q,"call_id":%q,"approve":true,"confirm":true}`, approval.SessionID, approval.MessageID, approval.CallID))
+	text, _ := f.CallTool(
+		"all",
+		"admin-key",
+		"chat_decide",
+		fmt.Sprintf(
+			`{"session_id":%q,"message_id":%q,"call_id":%q,"approve":true,"confirm":true}`,
+			approval.SessionID,
+			approval.MessageID,
+			approval.CallID,
+		),
+	)
 	if !strings.Contains(text, "only a person") {
 		t.Errorf("a key's approval gave %s", text)
 	}
@@ -155,7 +208,12 @@ services: [{name: orders, addresses: ["` + strings.TrimPrefix(f.App.URL, "http:/
 toolSpecs: [{name: health, annotations: {readOnlyHint: true}}]
 servers: [{uniqueKey: s, tools: [{toolName: health, routeRule: {url: /rnacos/health, method: GET, serviceName: orders}}]}]`)
 	f.Expect(modeltest.Calls(1, 1, "health", "{}"), modeltest.Says(1, 1, "Well."))
-	written, err := op.Do(t.Context(), command.Ops, f.Admin, chat.Reply{SessionRef: f.chat, Content: "How is it?", ReplyOptions: chat.ReplyOptions{Server: "s"}})
+	written, err := op.Do(
+		t.Context(),
+		command.Ops,
+		f.Admin,
+		chat.Reply{SessionRef: f.chat, Content: "How is it?", ReplyOptions: chat.ReplyOptions{Server: "s"}},
+	)
 	apptest.Check(t, err)
 	f.want(written.Turn, model.ReplyDone, "Well.")
 	got := written.Turn.Reply.Steps[0].Calls[0].Result

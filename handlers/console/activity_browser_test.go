@@ -44,7 +44,11 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 	app.Apply(`servers: [{uniqueKey: shop, name: Shop}]`)
 	b := consoletest.NewBrowser(t, app)
 	b.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		_, err := chromedp.Call(ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Asia/Shanghai"})
+		_, err := chromedp.Call(
+			ctx,
+			emulation.SetTimezoneOverride,
+			emulation.SetTimezoneOverrideParams{TimezoneID: "Asia/Shanghai"},
+		)
 		return err
 	}))
 	b.SignIn(consoletest.AddUser(app, "admin", model.Administrator))
@@ -94,11 +98,17 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 	marked.Arguments = `{"query":"猫粮 <b>","limit":12345678901234567890}`
 	id := logCall(app, marked)
 	b.Sees(consoletest.Markup, "Export")
-	if path := b.Path(); !strings.Contains(path, "live=1") || !strings.Contains(path, "tool=") || strings.Contains(path, "server=") {
+	if path := b.Path(); !strings.Contains(path, "live=1") || !strings.Contains(path, "tool=") ||
+		strings.Contains(path, "server=") {
 		t.Errorf("the filters led to %s", path)
 	}
 	// Selecting text holds a live log still, so leaving the page cuts no request short.
-	consoletest.Run(b, chromedp.PollFunction[bool](`() => (getSelection().selectAllChildren(document.querySelector("h1")), !document.querySelector(".htmx-request"))`))
+	consoletest.Run(
+		b,
+		chromedp.PollFunction[bool](
+			`() => (getSelection().selectAllChildren(document.querySelector("h1")), !document.querySelector(".htmx-request"))`,
+		),
+	)
 	b.Inspect("call", fmt.Sprint("/calls/", id))
 	b.Sees(consoletest.Markup, `"limit": 12345678901234567890`)
 	b.Inspect("call-bare", fmt.Sprint("/calls/", id-1))
@@ -110,7 +120,10 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 	replayed.Arguments = `{"query":"猫粮"}`
 	b.Open(fmt.Sprint("/calls/", logCall(app, replayed)))
 	b.Follow(".page-header .primary")
-	if !consoletest.Run(b, chromedp.Evaluate[bool](`[...document.querySelectorAll("main .input")].some(field => field.value === "猫粮")`)) {
+	if !consoletest.Run(
+		b,
+		chromedp.Evaluate[bool](`[...document.querySelectorAll("main .input")].some(field => field.value === "猫粮")`),
+	) {
 		t.Errorf("%s lacks the call's argument", b.Path())
 	}
 	b.Open("/overview?period=1h")
@@ -123,7 +136,12 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 	}
 	b.Screenshot("calls-no-match")
 	b.Fill("outcome", "backend_error")
-	consoletest.Run(b, chromedp.Evaluate[bool](`(picker => (picker.value = "2099-01-01T08:00", picker.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector("#field-until"))`))
+	consoletest.Run(
+		b,
+		chromedp.Evaluate[bool](
+			`(picker => (picker.value = "2099-01-01T08:00", picker.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector("#field-until"))`,
+		),
+	)
 	b.Sees("HTTP 503")
 	path := b.Path()
 	if !strings.Contains(path, "until=2099-01-01T00%3A00%3A00Z") {
@@ -170,7 +188,15 @@ func TestBackupsInABrowser(t *testing.T) {
 	// Another process's backup is followed to its end.
 	setRun := func(state model.BackupState) {
 		apptest.Check(t, app.Store.Write(t.Context(), func(tx *db.Tx) error {
-			return tx.SetBackupRun(model.BackupRun{State: state, StartedAt: model.Now(), UpdatedAt: model.Now(), Bytes: 300 << 20, ExpectedBytes: 1 << 30})
+			return tx.SetBackupRun(
+				model.BackupRun{
+					State:         state,
+					StartedAt:     model.Now(),
+					UpdatedAt:     model.Now(),
+					Bytes:         300 << 20,
+					ExpectedBytes: 1 << 30,
+				},
+			)
 		}))
 	}
 	setRun(model.BackupCopying)

@@ -37,7 +37,13 @@ func TestAConversationAndAnAgentTurnInTheBrowser(t *testing.T) {
 
 	endpoint.Expect(func(s *modeltest.Stream) {
 		s.Delta(`{"reasoning_content":"They want fish."}`).Say("On the ", "**top shelf**").Hold(release)
-		s.Say(", behind:\n\n- the lamp oil\n- the `logbook`\n\n![a map](http://127.0.0.1:1/map.png) <img src=x>").End("stop", 1200, 34)
+		s.Say(
+			", behind:\n\n- the lamp oil\n- the `logbook`\n\n![a map](http://127.0.0.1:1/map.png) <img src=x>",
+		).End(
+			"stop",
+			1200,
+			34,
+		)
 	}, func(s *modeltest.Stream) { s.Say("Once upon").Hold(nil) }, modeltest.Says(1300, 8, "A cat found ", "the tuna. The end."))
 	sendInChat(b, "Where is the tuna?")
 	b.Sees("Where is the tuna?", "On the top shelf", "Stop")
@@ -47,7 +53,12 @@ func TestAConversationAndAnAgentTurnInTheBrowser(t *testing.T) {
 	b.Screenshot("chat-writing")
 	close(release)
 	b.Sees("the lamp oil", "<img src=x>", "1,200 tokens in, 34 out")
-	if !consoletest.Run(b, chromedp.Evaluate[bool](`!document.querySelector(".markdown img") && document.forms.composer.content.value === "A draft"`)) {
+	if !consoletest.Run(
+		b,
+		chromedp.Evaluate[bool](
+			`!document.querySelector(".markdown img") && document.forms.composer.content.value === "A draft"`,
+		),
+	) {
 		t.Error("the reply shows an image, or the draft is gone")
 	}
 	b.Click(".why summary")
@@ -70,8 +81,16 @@ func TestAConversationAndAnAgentTurnInTheBrowser(t *testing.T) {
 	b.Click(`[name=session_mode][value=agent]`)
 	b.Submit("name", "Housekeeping")
 	b.Inspect("chat-empty", b.Path())
-	endpoint.Expect(modeltest.Calls(500, 20, "web_search_memories", `{"query":"tuna"}`),
-		modeltest.Calls(600, 30, "web_add_memory", `{"title":"Tuna","content":"金枪鱼吃完了","confirm":true}`), modeltest.Says(700, 5, "Noted: no tuna."))
+	endpoint.Expect(
+		modeltest.Calls(500, 20, "web_search_memories", `{"query":"tuna"}`),
+		modeltest.Calls(
+			600,
+			30,
+			"web_add_memory",
+			`{"title":"Tuna","content":"金枪鱼吃完了","confirm":true}`,
+		),
+		modeltest.Says(700, 5, "Noted: no tuna."),
+	)
 	b.Do(chromedp.SendKeys(chromedp.CSS("#composer textarea"), "Note that the tuna is gone\r"))
 	b.Sees("web_search_memories", "Allow web_add_memory on nekobot?", "金枪鱼吃完了")
 	b.Inspect("chat-approval", b.Path())
@@ -84,7 +103,14 @@ func TestAConversationAndAnAgentTurnInTheBrowser(t *testing.T) {
 	}
 
 	used := apptest.Do(app, agent.GetTokenUsage{}).Total
-	got := fmt.Sprintf("%d %d %d %d %.6f", used.InputTokens, used.OutputTokens, used.Requests, used.UnknownRequests, used.Cost)
+	got := fmt.Sprintf(
+		"%d %d %d %d %.6f",
+		used.InputTokens,
+		used.OutputTokens,
+		used.Requests,
+		used.UnknownRequests,
+		used.Cost,
+	)
 	if got != "4300 97 6 1 0.009376" {
 		t.Errorf("the usage is %s", got)
 	}
@@ -104,7 +130,22 @@ func TestChatsAndModelsAreMadeChangedAndDeletedInTheBrowser(t *testing.T) {
 	b.Inspect("chats-empty", "/chats")
 	b.Inspect("chat-new", "/chats/new")
 	b.Click("summary:has(.hint)")
-	b.Submit("name", markup, "sender_name", markup, "user_name", markup, "system_prompt", markup, "scenario", markup, "first_message", markup, "tags", markup+"\na, b")
+	b.Submit(
+		"name",
+		markup,
+		"sender_name",
+		markup,
+		"user_name",
+		markup,
+		"system_prompt",
+		markup,
+		"scenario",
+		markup,
+		"first_message",
+		markup,
+		"tags",
+		markup+"\na, b",
+	)
 	chatPath := b.Path()
 	b.Sees(markup, "No chat model is enabled")
 

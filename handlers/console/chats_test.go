@@ -24,7 +24,13 @@ func addChatModel(app *apptest.App, at *modeltest.Endpoint, name, key string, pr
 func awaitReply(app *apptest.App, session agent.SessionRef) model.Turn {
 	turn := apptest.Do(app, chat.GetTranscript{SessionRef: session}).Latest
 	for turn.Is(model.ReplyWriting) {
-		turn = apptest.Do(app, chat.GetTurn{MessageRef: agent.MessageRef{MessageID: turn.ID, SessionRef: session}, After: turn.Reply.Version}).Turn
+		turn = apptest.Do(
+			app,
+			chat.GetTurn{
+				MessageRef: agent.MessageRef{MessageID: turn.ID, SessionRef: session},
+				After:      turn.Reply.Version,
+			},
+		).Turn
 	}
 	return turn
 }
@@ -37,23 +43,63 @@ func TestChatWorksWithoutScriptAndLosesNoMessage(t *testing.T) {
 	session := apptest.Do(app, agent.CreateSession{}).SessionRef
 	path := "/chats/" + session.SessionID
 	admin.Post(path+"/reply", "content", "Anyone there?").LeadsTo(path)
-	admin.Get(path).Want(http.StatusOK, "Anyone there?", "No chat model is enabled", `href="/models/new"`).Lacks("Ask for a reply")
+	admin.Get(
+		path,
+	).Want(
+		http.StatusOK,
+		"Anyone there?",
+		"No chat model is enabled",
+		`href="/models/new"`,
+	).Lacks(
+		"Ask for a reply",
+	)
 
 	id := addChatModel(app, endpoint, "tabby", "sk-a-wrong-key", 1)
 	admin.Get(path).Want(http.StatusOK, "Ask for a reply")
 	admin.Post(path + "/reply").LeadsTo(path)
 	failed := awaitReply(app, session)
-	admin.Get(path).Want(http.StatusOK, "Anyone there?", "401 Unauthorized: Incorrect API key provided").Lacks("sk-a-wrong-key")
+	admin.Get(
+		path,
+	).Want(
+		http.StatusOK,
+		"Anyone there?",
+		"401 Unauthorized: Incorrect API key provided",
+	).Lacks(
+		"sk-a-wrong-key",
+	)
 
 	apptest.Do(app, agent.SaveModel{ModelID: id, APIKey: new(modeltest.Key)})
 	endpoint.Expect(func(s *modeltest.Stream) { s.Hold(release).Say("**Yes**").End("stop", 1, 1) })
 	admin.Post(path + "/messages/" + failed.ID + "/regenerate").LeadsTo(path)
 	admin.Get(path).Want(http.StatusOK, `<noscript><meta http-equiv="refresh"`)
-	admin.Post(path+"/reply", "content", "Too soon").Want(http.StatusConflict, "still being written", "Too soon</textarea>").Lacks("http-equiv")
+	admin.Post(
+		path+"/reply",
+		"content",
+		"Too soon",
+	).Want(
+		http.StatusConflict,
+		"still being written",
+		"Too soon</textarea>",
+	).Lacks(
+		"http-equiv",
+	)
 	close(release)
 	awaitReply(app, session)
 	admin.Get(path).Want(http.StatusOK, "<strong>Yes</strong>").Lacks("http-equiv", "Incorrect API key")
-	consoletest.As(t, app, model.Viewer).Get(path).Want(http.StatusOK, "<strong>Yes</strong>").Lacks("<textarea", "/regenerate", "/delete")
+	consoletest.As(
+		t,
+		app,
+		model.Viewer,
+	).Get(
+		path,
+	).Want(
+		http.StatusOK,
+		"<strong>Yes</strong>",
+	).Lacks(
+		"<textarea",
+		"/regenerate",
+		"/delete",
+	)
 }
 
 func TestATranscriptIsPagedAndASearchLeadsIntoIt(t *testing.T) {
@@ -67,10 +113,29 @@ func TestATranscriptIsPagedAndASearchLeadsIntoIt(t *testing.T) {
 	path := "/chats/" + session.SessionID
 	editor.Get(path).Want(http.StatusOK, "day 00", "day 49", path+"?page=2").Lacks("tuna")
 	editor.Get("/chats?q=tuna").Want(http.StatusOK, path+"?at="+first.MessageID)
-	editor.Get(path+"?at="+first.MessageID).Want(http.StatusOK, "tuna", "Newer messages").Lacks("day 00", "Older messages")
+	editor.Get(
+		path+"?at="+first.MessageID,
+	).Want(
+		http.StatusOK,
+		"tuna",
+		"Newer messages",
+	).Lacks(
+		"day 00",
+		"Older messages",
+	)
 
 	stale := string(op.SeenAs("an older text"))
-	editor.Post(path+"/messages/"+first.MessageID+"/edit", "seen", stale, "content", "Mine").Want(http.StatusConflict, "someone else", "Mine")
+	editor.Post(
+		path+"/messages/"+first.MessageID+"/edit",
+		"seen",
+		stale,
+		"content",
+		"Mine",
+	).Want(
+		http.StatusConflict,
+		"someone else",
+		"Mine",
+	)
 	editor.Post(path + "/archive").LeadsTo("/chats")
 	editor.Get("/chats").Lacks(path)
 	editor.Get("/chats?archived=1").Want(http.StatusOK, path+"/unarchive")

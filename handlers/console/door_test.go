@@ -36,13 +36,38 @@ func TestEveryRouteRefusesStrangersAndLesserRoles(t *testing.T) {
 			if !strings.HasPrefix(reply.Header.Get("Location"), "/sign-in") {
 				t.Errorf("%s %s does not ask a stranger to sign in", method, path)
 			}
-			clients[model.Administrator].Send(method, path, "", "Host", "rebound.example").Want(http.StatusForbidden, onlyWithBody(method, "--public-url"))
+			clients[model.Administrator].Send(
+				method,
+				path,
+				"",
+				"Host",
+				"rebound.example",
+			).Want(
+				http.StatusForbidden,
+				onlyWithBody(method, "--public-url"),
+			)
 			if method == http.MethodPost {
-				clients[model.Administrator].Send(method, path, "", "Sec-Fetch-Site", "cross-site").Want(http.StatusForbidden, "cross-origin")
+				clients[model.Administrator].Send(
+					method,
+					path,
+					"",
+					"Sec-Fetch-Site",
+					"cross-site",
+				).Want(
+					http.StatusForbidden,
+					"cross-origin",
+				)
 			}
 			for role, client := range clients {
 				if route.Scope != console.SignedIn && !role.Scopes().Allow(route.Scope) {
-					client.Send(method, path, "").Want(http.StatusForbidden, onlyWithBody(method, "your role does not allow this"))
+					client.Send(
+						method,
+						path,
+						"",
+					).Want(
+						http.StatusForbidden,
+						onlyWithBody(method, "your role does not allow this"),
+					)
 				} else if method == http.MethodGet {
 					// HEAD, so that a page which streams can end.
 					status := client.Send(http.MethodHead, path, "").Status
@@ -71,7 +96,17 @@ func TestACopiedCookieDiesWithItsSignIn(t *testing.T) {
 
 	owner.Post("/password", "currentPassword", consoletest.Password, "password", "a new password", "repeat", "a slip").
 		Want(http.StatusUnprocessableEntity, "does not match").Lacks("a new password", consoletest.Password)
-	owner.Post("/password", "currentPassword", consoletest.Password, "password", "a new password", "repeat", "a new password").LeadsTo("/")
+	owner.Post(
+		"/password",
+		"currentPassword",
+		consoletest.Password,
+		"password",
+		"a new password",
+		"repeat",
+		"a new password",
+	).LeadsTo(
+		"/",
+	)
 	copied.Get("/servers?q=a").LeadsTo("/sign-in?next=%2Fservers%3Fq%3Da")
 	owner.Get("/servers").Want(http.StatusOK, "Your password is changed")
 	owner.Get("/servers").Lacks("Your password is changed")
@@ -87,16 +122,47 @@ func TestSignInLeadsOnlyToThisSite(t *testing.T) {
 	for next, want := range map[string]string{
 		"/namespaces": "/namespaces", "//a.example": "/", "/%5Ca.example": "/", "/%09/a.example": "/", "https://a.example": "/",
 	} {
-		consoletest.NewClient(t, app).Post("/sign-in?next="+next, "name", name, "password", consoletest.Password).LeadsTo(want)
+		consoletest.NewClient(
+			t,
+			app,
+		).Post(
+			"/sign-in?next="+next,
+			"name",
+			name,
+			"password",
+			consoletest.Password,
+		).LeadsTo(
+			want,
+		)
 	}
-	consoletest.NewClient(t, app).Post("/sign-in", "name", strings.Repeat("a", 1<<17)).Want(http.StatusUnprocessableEntity, "limit")
+	consoletest.NewClient(
+		t,
+		app,
+	).Post(
+		"/sign-in",
+		"name",
+		strings.Repeat("a", 1<<17),
+	).Want(
+		http.StatusUnprocessableEntity,
+		"limit",
+	)
 }
 
 func TestEveryLinkAndTheCookieKeepThePublicPath(t *testing.T) {
 	app := apptest.StartWith(t, apptest.Options{PublicURL: "https://example.com/gateway"})
 	admin := consoletest.NewClient(t, app)
-	cookie := admin.Post("/gateway/sign-in", "name", consoletest.AddUser(app, "管理员", model.Administrator), "password", consoletest.Password).
-		LeadsTo("/gateway/").Header.Get("Set-Cookie")
+	cookie := admin.Post(
+		"/gateway/sign-in",
+		"name",
+		consoletest.AddUser(app, "管理员", model.Administrator),
+		"password",
+		consoletest.Password,
+	).
+		LeadsTo(
+			"/gateway/",
+		).Header.Get(
+		"Set-Cookie",
+	)
 	for _, want := range []string{"Path=/gateway;", "HttpOnly", "Secure", "SameSite=Lax"} {
 		if !strings.Contains(cookie, want) {
 			t.Errorf("the cookie lacks %s", want)
@@ -104,7 +170,8 @@ func TestEveryLinkAndTheCookieKeepThePublicPath(t *testing.T) {
 	}
 	link := regexp.MustCompile(`(?:href|src|action|hx-get|hx-post)="(/[^"]*)"`)
 	for _, route := range console.Routes() {
-		if !slices.Contains(route.Methods, http.MethodGet) || admin.Send(http.MethodHead, route.Path, "").Header.Get("Content-Type") == "text/event-stream" {
+		if !slices.Contains(route.Methods, http.MethodGet) ||
+			admin.Send(http.MethodHead, route.Path, "").Header.Get("Content-Type") == "text/event-stream" {
 			continue
 		}
 		for _, found := range link.FindAllStringSubmatch(admin.Get("/gateway"+route.Path).Body, -1) {
@@ -124,7 +191,16 @@ func TestAFormStaysInItsNamespaceAndListsArePaged(t *testing.T) {
 		apptest.Do(app, registry.SaveNamespace{Name: fmt.Sprintf("team-%02d", i)})
 	}
 	admin := consoletest.As(t, app, model.Administrator)
-	admin.Get("/namespaces?q=TEAM").Want(http.StatusOK, "Page 1 of 2", "team-24/edit", "page=2&amp;q=TEAM").Lacks("team-25/edit")
+	admin.Get(
+		"/namespaces?q=TEAM",
+	).Want(
+		http.StatusOK,
+		"Page 1 of 2",
+		"team-24/edit",
+		"page=2&amp;q=TEAM",
+	).Lacks(
+		"team-25/edit",
+	)
 	admin.Get("/namespaces?q=TEAM&page=2").Want(http.StatusOK, "team-25/edit").Lacks("team-24/edit")
 	admin.Get("/namespaces?page=99999999999999999999").Want(http.StatusOK, "Nothing on this page")
 

@@ -46,7 +46,9 @@ func TestFormFieldsAreReadByTheirTypes(t *testing.T) {
 	got, ok := decoded(web.FormOf(nil), url.Values{
 		"text": {" a\r\nb "}, "note": {""}, "rules": {"one, two\r\n\r\n three "}, "tags": {""}, "count": {" "},
 		"on": {"false", "true"}, "timeout": {"90s"}, "schema": {"{\r\n \"b\": 12345678901234567890, \"a\": 1.50}"},
-		"headers": {`{"X-Team": "a"}`}, "route.name": {"r"}, "rows.1.name": {"second"}, "-": {"x"}, "Secret": {"x"}, "_ns": {"public"},
+		"headers": {
+			`{"X-Team": "a"}`,
+		}, "route.name": {"r"}, "rows.1.name": {"second"}, "-": {"x"}, "Secret": {"x"}, "_ns": {"public"},
 	})
 	want := sample{
 		Text: " a\nb ", Note: new(""), Rules: []string{"one, two", "three"}, Tags: &[]string{}, On: true,
@@ -74,7 +76,12 @@ func TestNumbersAreReadAsABrowserSendsThem(t *testing.T) {
 
 func TestAnUntouchedFormChangesNothing(t *testing.T) {
 	for _, text := range []string{"a\nb", "a\r\nb\rc\n", "\n lead", "nul\x00", "逗号，comma, "} {
-		stored := sample{Text: text, Rules: []string{text, " padded "}, Count: new(0), Schema: jsontext.Value(`{"z":1e3,"a":{}}`)}
+		stored := sample{
+			Text:   text,
+			Rules:  []string{text, " padded "},
+			Count:  new(0),
+			Schema: jsontext.Value(`{"z":1e3,"a":{}}`),
+		}
 		f := web.FormOf(stored)
 		posted := url.Values{}
 		for _, name := range []string{"text", "rules", "count", "schema"} {
@@ -93,7 +100,8 @@ func TestABadFieldIsBlamedAndAllInputKept(t *testing.T) {
 	} {
 		f := web.FormOf(nil)
 		_, ok := decoded(f, url.Values{name: {"{1"}, "text": {"kept"}})
-		if ok || f.Error.Field != name || !strings.Contains(f.Error.Message, want) || f.Get(name) != "{1" || f.Get("text") != "kept" {
+		if ok || f.Error.Field != name || !strings.Contains(f.Error.Message, want) || f.Get(name) != "{1" ||
+			f.Get("text") != "kept" {
 			t.Errorf("%s: error %+v, values %v", name, f.Error, f.Values)
 		}
 	}

@@ -51,7 +51,16 @@ func TestMakingAndPublishingAnHTTPToolInABrowser(t *testing.T) {
 	}
 
 	b.Follow(".page-header .primary")
-	b.Fill("name", "add_note", "description", "Add a note to an order", "parameter.name", "id", "parameter.type", "integer")
+	b.Fill(
+		"name",
+		"add_note",
+		"description",
+		"Add a note to an order",
+		"parameter.name",
+		"id",
+		"parameter.type",
+		"integer",
+	)
 	b.Click(`[type=checkbox][name="parameter.required"]`)
 	b.Do(chromedp.SendKeys(chromedp.CSS(`[name="parameter.description"]`), "The order"+kb.Enter))
 	b.Do(chromedp.WaitReady(chromedp.CSS(`[name="parameter.name"]:placeholder-shown`)))
@@ -100,7 +109,15 @@ func TestPassingOnAnUpstreamInABrowser(t *testing.T) {
 	b.SignIn(consoletest.AddUser(app, "admin", model.Administrator))
 	b.Inspect("upstream-none", "/servers/nekobot/upstream")
 	b.Sees("No upstream to add")
-	apptest.Do(app, registry.SaveUpstream{UpstreamDefinition: model.UpstreamDefinition{Name: "shop", Endpoint: model.Endpoint{URL: other.URL + "/rnacos/mcp/shop/shop-key"}}})
+	apptest.Do(
+		app,
+		registry.SaveUpstream{
+			UpstreamDefinition: model.UpstreamDefinition{
+				Name:     "shop",
+				Endpoint: model.Endpoint{URL: other.URL + "/rnacos/mcp/shop/shop-key"},
+			},
+		},
+	)
 	b.Inspect("upstream", "/servers/nekobot/upstream")
 	b.Fill("exclude", "a,b\n"+consoletest.Markup, "prefix", "shop_")
 	b.Sees("shop_add_note")
@@ -147,7 +164,16 @@ func TestEditingAndDeletingInABrowser(t *testing.T) {
 	b.Submit("name", markup, "description", markup)
 	b.Sees("Saved " + markup)
 	b.Open(forms["spec-edit"] + "&server=shop")
-	b.Fill("description", markup, "annotations.title", markup, "parameter.name", markup, "parameter.description", markup)
+	b.Fill(
+		"description",
+		markup,
+		"annotations.title",
+		markup,
+		"parameter.name",
+		markup,
+		"parameter.description",
+		markup,
+	)
 	b.Follow("main .form .primary")
 	b.Submit("headers.0.value", markup, "routeRule.oauth.clientId", markup, "routeRule.timeout", markup)
 	b.Sees("hould be a duration")

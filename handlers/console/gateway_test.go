@@ -31,7 +31,14 @@ func echoAPI(t *testing.T) string {
 			fmt.Fprint(w, `{"access_token":"hunter2","token_type":"bearer"}`)
 			return
 		}
-		fmt.Fprintf(w, `{"request":"%s %s","authorized":%t,"body":%q}`, r.Method, r.URL.Path, r.Header.Get("Authorization") == "Bearer hunter2", body)
+		fmt.Fprintf(
+			w,
+			`{"request":"%s %s","authorized":%t,"body":%q}`,
+			r.Method,
+			r.URL.Path,
+			r.Header.Get("Authorization") == "Bearer hunter2",
+			body,
+		)
 	}))
 	t.Cleanup(server.Close)
 	return server.URL
@@ -50,17 +57,31 @@ servers:
 `, "API", api))
 	apptest.Do(app, registry.SaveToolSpec{SpecDefinition: registry.SpecDefinition{
 		Name: "add_note", Description: "Add a note\r\nto an order", Annotations: model.Annotations{ReadOnly: new(false)},
-		InputSchema: []byte(`{"properties":{"id":{"type":"integer","maximum":99999999999999999999,"description":"caf\u00e9 \/"},"tags":{"type":"array","items":{"type":"string"}},` +
-			`"2":{"enum":["a",1.0]},"to":{"type":"object","properties":{"city":{"type":"string"},"zip":{"type":"integer"}}},"password":{"type":"string"}},"required":["id"],"type":"object"}`),
+		InputSchema: []byte(
+			`{"properties":{"id":{"type":"integer","maximum":99999999999999999999,"description":"caf\u00e9 \/"},"tags":{"type":"array","items":{"type":"string"}},` +
+				`"2":{"enum":["a",1.0]},"to":{"type":"object","properties":{"city":{"type":"string"},"zip":{"type":"integer"}}},"password":{"type":"string"}},"required":["id"],"type":"object"}`,
+		),
 	}})
 	var rule model.RouteRule
-	_ = json.Unmarshal([]byte(strings.ReplaceAll(`{"url":"API/hooks/s3cret-path/{{id}}?api_key=s3cret-query","method":"POST","convertType":"CUSTOM",
+	_ = json.Unmarshal(
+		[]byte(
+			strings.ReplaceAll(
+				`{"url":"API/hooks/s3cret-path/{{id}}?api_key=s3cret-query","method":"POST","convertType":"CUSTOM",
 		"urlSecrets":["s3cret-path"],"additionHeaders":{"X-Tenant":"s3cret-a, b","x-token":"s3cret-header"},"forwardHeaders":["X-One","X-Two"],"timeout":"1m30s",
 		"arguments":{"id":{"in":"path"},"tags":{"in":"query","name":"tag","style":"form","explode":true},"not.in.schema":{"in":"cookie"}},
 		"accept":"application/json, text/*","contentType":"application/vnd.shop+json",
-		"oauth":{"tokenUrl":"API/token","clientId":"shop","clientSecret":"s3cret-client","scopes":["a,b","c"]}}`, "API", api)), &rule)
+		"oauth":{"tokenUrl":"API/token","clientId":"shop","clientSecret":"s3cret-client","scopes":["a,b","c"]}}`,
+				"API",
+				api,
+			),
+		),
+		&rule,
+	)
 	edit := registry.ServerEdit{Server: "shop"}
-	apptest.Do(app, registry.SetServerTool{ServerEdit: edit, Binding: model.Binding{ToolName: "add_note", RouteRule: &rule}})
+	apptest.Do(
+		app,
+		registry.SetServerTool{ServerEdit: edit, Binding: model.Binding{ToolName: "add_note", RouteRule: &rule}},
+	)
 	apptest.Do(app, registry.PublishServer{ServerEdit: edit})
 }
 
@@ -68,7 +89,10 @@ servers:
 func storedShop(app *apptest.App) string {
 	detail := apptest.Do(app, registry.GetServer{ServerRef: shop})
 	spec := apptest.Do(app, registry.GetToolSpec{SpecRef: registry.SpecRef{Name: "add_note"}})
-	stored, _ := json.Marshal([]any{detail, detail.Draft[0].Credentials, spec, apptest.Do(app, registry.ListKeys{ServerRef: shop})}, json.Deterministic(true))
+	stored, _ := json.Marshal(
+		[]any{detail, detail.Draft[0].Credentials, spec, apptest.Do(app, registry.ListKeys{ServerRef: shop})},
+		json.Deterministic(true),
+	)
 	return string(stored)
 }
 
@@ -78,11 +102,25 @@ func TestAnEditOverANewerChangeIsStopped(t *testing.T) {
 	admin := consoletest.As(t, app, model.Administrator)
 	stale := strconv.FormatInt(apptest.Do(app, registry.GetServer{ServerRef: shop}).Server.Revision, 10)
 	key := apptest.Do(app, registry.ListKeys{ServerRef: shop}).Keys[0].ID
-	paths := []string{"settings", "route?name=add_note", "keys/" + key + "/edit", "discard", "releases/1/rollback", "tools/remove?entry=add_note"}
+	paths := []string{
+		"settings",
+		"route?name=add_note",
+		"keys/" + key + "/edit",
+		"discard",
+		"releases/1/rollback",
+		"tools/remove?entry=add_note",
+	}
 	for _, path := range append(paths, "changes") {
 		if path == "changes" {
 			admin.Post("/servers/shop/builtin", "builtin", "registry_list_*").LeadsTo("/servers/shop/tools")
-			admin.Get("/servers/shop/changes").Want(http.StatusOK, `name="ifRevision"`).Lacks(`name="ifRevision" value="` + stale + `"`)
+			admin.Get(
+				"/servers/shop/changes",
+			).Want(
+				http.StatusOK,
+				`name="ifRevision"`,
+			).Lacks(
+				`name="ifRevision" value="` + stale + `"`,
+			)
 		} else {
 			admin.Get("/servers/shop/"+path).Want(http.StatusOK, `name="ifRevision" value="`+stale+`"`)
 		}
@@ -92,9 +130,30 @@ func TestAnEditOverANewerChangeIsStopped(t *testing.T) {
 
 	before := storedShop(app)
 	for _, path := range append(paths, "publish") {
-		admin.Post("/servers/shop/"+path, "ifRevision", stale, "description", "mine", "scopes", "admin").Want(http.StatusConflict, "changed by someone else")
+		admin.Post(
+			"/servers/shop/"+path,
+			"ifRevision",
+			stale,
+			"description",
+			"mine",
+			"scopes",
+			"admin",
+		).Want(
+			http.StatusConflict,
+			"changed by someone else",
+		)
 	}
-	admin.Post("/tool-specs/edit?name=add_note", "ifVersion", "2", "description", "mine").Want(http.StatusConflict, "changed by someone else", "\nmine<")
+	admin.Post(
+		"/tool-specs/edit?name=add_note",
+		"ifVersion",
+		"2",
+		"description",
+		"mine",
+	).Want(
+		http.StatusConflict,
+		"changed by someone else",
+		"\nmine<",
+	)
 	admin.Post("/tool-specs/new", "name", "add_note").Want(http.StatusConflict, "already has a tool spec")
 	after := storedShop(app)
 	if after != before {
@@ -109,9 +168,28 @@ func TestARouteKeepsWhatWasNotPostedAndNeverShowsItsSecrets(t *testing.T) {
 	editor := consoletest.As(t, app, model.Editor)
 	const route = "/servers/shop/route?name=add_note"
 	headers := []string{"headers.0.name", "X-Tenant", "headers.0.value", model.Masked}
-	editor.Post(route, append(headers, "routeRule.url", echoAPI(t)+"/{{id}}")...).Want(http.StatusUnprocessableEntity, `id="field-headers.0.value-note">is masked`)
-	editor.Post(route, append(headers, "headers.1.name", "X-Tenant")...).Want(http.StatusUnprocessableEntity, `id="field-headers.1.name-note">is already taken`)
-	editor.Post(route, "places.0.argument", "tags", "places.0.in", "path").Want(http.StatusUnprocessableEntity, `id="field-places.0.in-note">goes in the path`)
+	editor.Post(
+		route,
+		append(headers, "routeRule.url", echoAPI(t)+"/{{id}}")...).Want(
+		http.StatusUnprocessableEntity,
+		`id="field-headers.0.value-note">is masked`,
+	)
+	editor.Post(
+		route,
+		append(headers, "headers.1.name", "X-Tenant")...).Want(
+		http.StatusUnprocessableEntity,
+		`id="field-headers.1.name-note">is already taken`,
+	)
+	editor.Post(
+		route,
+		"places.0.argument",
+		"tags",
+		"places.0.in",
+		"path",
+	).Want(
+		http.StatusUnprocessableEntity,
+		`id="field-places.0.in-note">goes in the path`,
+	)
 	editor.Post(route, append(headers, "routeRule.timeout", "9s")...).LeadsTo("/servers/shop/tools")
 	rule := apptest.Do(app, registry.GetServer{ServerRef: shop}).Draft[0].RouteRule
 	if rule.OAuth == nil || rule.ContentType == "" || len(rule.AdditionHeaders) != 1 {
@@ -121,7 +199,12 @@ func TestARouteKeepsWhatWasNotPostedAndNeverShowsItsSecrets(t *testing.T) {
 		editor.Get(path).Want(http.StatusOK, model.Masked).Lacks("s3cret")
 	}
 	editor.Post("/playground?server=shop&tool=add_note", "arg.id", "7", "arg.tags", "a,b\r\nc").
-		Want(http.StatusOK, "Succeeded", "/hooks/********/7?api_key=********&amp;tag=a%2Cb&amp;tag=c", "X-Token: ********").Lacks("s3cret-query", "s3cret-header", "hunter2")
+		Want(
+			http.StatusOK,
+			"Succeeded",
+			"/hooks/********/7?api_key=********&amp;tag=a%2Cb&amp;tag=c",
+			"X-Token: ********",
+		).Lacks("s3cret-query", "s3cret-header", "hunter2")
 }
 
 func TestBlankFieldsLiftAKeysLimits(t *testing.T) {
@@ -131,7 +214,21 @@ func TestBlankFieldsLiftAKeysLimits(t *testing.T) {
 	admin := consoletest.As(t, app, model.Administrator)
 	path := "/servers/shop/keys/" + key().ID + "/edit"
 	admin.Post(path, "scopes", "").Want(http.StatusUnprocessableEntity, `id="field-scopes-note"`)
-	admin.Post(path, "scopes", "", "scopes", "web.read", "tools", "", "expiresAt", "", "ratePerMinute", "").LeadsTo("/servers/shop/keys")
+	admin.Post(
+		path,
+		"scopes",
+		"",
+		"scopes",
+		"web.read",
+		"tools",
+		"",
+		"expiresAt",
+		"",
+		"ratePerMinute",
+		"",
+	).LeadsTo(
+		"/servers/shop/keys",
+	)
 	got := key()
 	if len(got.Scopes) != 1 || len(got.Tools) != 0 || got.ExpiresAt != 0 || got.RatePerMinute != 0 {
 		t.Errorf("the key became %+v", got)
@@ -145,18 +242,61 @@ func TestThePlaygroundGoesThroughTheGuard(t *testing.T) {
 	admin := consoletest.As(t, app, model.Administrator)
 	const addNote = "/playground?server=shop&tool=add_note"
 	viewer.Post(addNote, "arg.id", "7").Want(http.StatusOK, "permission_denied").Lacks("Request sent")
-	admin.Post(addNote, "arg.id", "7", "arg.to.zip", "1.5").Want(http.StatusOK, `id="field-arg.to.zip-note">should be integer`).Lacks(`field-arg.to-note">should`)
+	admin.Post(
+		addNote,
+		"arg.id",
+		"7",
+		"arg.to.zip",
+		"1.5",
+	).Want(
+		http.StatusOK,
+		`id="field-arg.to.zip-note">should be integer`,
+	).Lacks(
+		`field-arg.to-note">should`,
+	)
 	admin.Post(addNote, "arg.id", "seven").Want(http.StatusUnprocessableEntity, "should be a number", `value="seven"`)
 	admin.Post(addNote, "raw", "true", "arguments", `{"id":`).Want(http.StatusUnprocessableEntity, "cannot be read")
-	admin.Post(addNote, "raw", "true", "arguments", `{"id":7,"to":null}`, "convert", "true").Want(http.StatusOK, "stay as JSON")
-	admin.Post(addNote, "raw", "true", "arguments", `{"id":7}`, "convert", "true").Want(http.StatusOK, `name="arg.id" value="7"`).Lacks("Succeeded")
+	admin.Post(
+		addNote,
+		"raw",
+		"true",
+		"arguments",
+		`{"id":7,"to":null}`,
+		"convert",
+		"true",
+	).Want(
+		http.StatusOK,
+		"stay as JSON",
+	)
+	admin.Post(
+		addNote,
+		"raw",
+		"true",
+		"arguments",
+		`{"id":7}`,
+		"convert",
+		"true",
+	).Want(
+		http.StatusOK,
+		`name="arg.id" value="7"`,
+	).Lacks(
+		"Succeeded",
+	)
 
 	admin.Post("/servers/shop/builtin", "builtin", "registry_*").Want(http.StatusSeeOther)
 	const create = "/playground?server=shop&tool=registry_create_server"
 	admin.Post(create, "arg.uniqueKey", "made").Want(http.StatusNotFound)
 	viewer.Post(create+"&draft=1", "arg.uniqueKey", "made").Want(http.StatusOK, "permission_denied")
 	admin.Post(create+"&draft=1", "arg.uniqueKey", "made").Want(http.StatusOK, "Succeeded").Lacks("arg.confirm")
-	admin.Post("/servers/shop/switches/set?q=a", "tool", "add_note", "enabled", "false").LeadsTo("/servers/shop/switches?q=a")
+	admin.Post(
+		"/servers/shop/switches/set?q=a",
+		"tool",
+		"add_note",
+		"enabled",
+		"false",
+	).LeadsTo(
+		"/servers/shop/switches?q=a",
+	)
 	admin.Post(addNote+"&draft=1", "arg.id", "7").Want(http.StatusOK, "tool_disabled")
 
 	apptest.Do(app, registry.SaveNamespace{Name: "other"})
@@ -179,7 +319,14 @@ func TestThePlaygroundReplaysALoggedCall(t *testing.T) {
 		}
 		return editor.Get(fmt.Sprint("/playground?server=shop&tool=add_note&replay=", last))
 	}
-	replay(`{"to":{"city":"北京"},"id":9007199254740993}`).Want(http.StatusOK, `value="9007199254740993"`, `value="北京"`, `action="/playground?server=shop&amp;tool=add_note"`)
+	replay(
+		`{"to":{"city":"北京"},"id":9007199254740993}`,
+	).Want(
+		http.StatusOK,
+		`value="9007199254740993"`,
+		`value="北京"`,
+		`action="/playground?server=shop&amp;tool=add_note"`,
+	)
 	replay(`{"id":1,"password":"s3cret"}`).Want(http.StatusOK, "type those again").Lacks("s3cret")
 	replay(`{"id":1,"extra":true}`).Want(http.StatusOK, html.EscapeString(`"extra": true`))
 	apptest.Do(app, registry.UpdateServer{ServerEdit: registry.ServerEdit{Server: "shop"}, LogBodies: new(false)})
@@ -192,9 +339,20 @@ func TestToolListsArePagedAndAKeyIsShownOnce(t *testing.T) {
 	var specs, tools []string
 	for i := range 30 {
 		specs = append(specs, fmt.Sprintf(`{group: "..", name: tool%02d}`, i))
-		tools = append(tools, fmt.Sprintf(`{toolGroup: "..", toolName: tool%02d, routeRule: {url: "http://127.0.0.1/"}}`, i))
+		tools = append(
+			tools,
+			fmt.Sprintf(`{toolGroup: "..", toolName: tool%02d, routeRule: {url: "http://127.0.0.1/"}}`, i),
+		)
 	}
-	app.Apply("toolSpecs: [" + strings.Join(specs, ",") + "]\nservers: [{uniqueKey: new, tools: [" + strings.Join(tools, ",") + "]}]")
+	app.Apply(
+		"toolSpecs: [" + strings.Join(
+			specs,
+			",",
+		) + "]\nservers: [{uniqueKey: new, tools: [" + strings.Join(
+			tools,
+			",",
+		) + "]}]",
+	)
 	admin := consoletest.As(t, app, model.Administrator)
 	for _, path := range []string{"/tool-specs?", "/servers/new/tools?", "/servers/new/tools/add?", "/servers/new/switches?", "/servers/new/releases/1?", "/playground?server=new&"} {
 		admin.Get(path).Want(http.StatusOK, "Page 1 of 2", "tool24").Lacks("tool25")
@@ -206,5 +364,17 @@ func TestToolListsArePagedAndAKeyIsShownOnce(t *testing.T) {
 	for _, path := range []string{"keys", "connect", "keys/new"} {
 		admin.Get("/servers/new/" + path).Want(http.StatusOK).Lacks("cf_")
 	}
-	consoletest.As(t, app, model.Viewer).Get("/servers/new/connect").Want(http.StatusOK, "YOUR_KEY").Lacks(app.DataDir, "/keys")
+	consoletest.As(
+		t,
+		app,
+		model.Viewer,
+	).Get(
+		"/servers/new/connect",
+	).Want(
+		http.StatusOK,
+		"YOUR_KEY",
+	).Lacks(
+		app.DataDir,
+		"/keys",
+	)
 }

@@ -29,7 +29,16 @@ func TestImportingAnOpenAPIDocumentInABrowser(t *testing.T) {
 	b.Sees("parcels (4)", "API key (query k)")
 
 	b.Click(`[name=tags][value=parcels]`)
-	b.Fill("openapi.include", "broken", "openapi.exclude", "DELETE /*", "schemes.0.token", "hush-key", "headers", "X-Tenant: acme")
+	b.Fill(
+		"openapi.include",
+		"broken",
+		"openapi.exclude",
+		"DELETE /*",
+		"schemes.0.token",
+		"hush-key",
+		"headers",
+		"X-Tenant: acme",
+	)
 	b.Click(`[name=dryRun]`)
 	b.Sees("This is a preview", "replaceParcel", "leads outside the document", "Operations not chosen: 4")
 	b.Do(chromedp.ScrollIntoView(chromedp.CSS("h1")))
@@ -46,7 +55,8 @@ func TestImportingAnOpenAPIDocumentInABrowser(t *testing.T) {
 	b.Click(".import-verdict .primary")
 	b.Sees("Imported into", "Open the server")
 	live := apptest.Do(app, server).Live
-	if len(live) != 3 || live[0].RouteRule.URL != "https://eu.depot.example/v1/parcels?k="+model.Masked || live[0].RouteRule.AdditionHeaders["X-Tenant"] != model.Masked {
+	if len(live) != 3 || live[0].RouteRule.URL != "https://eu.depot.example/v1/parcels?k="+model.Masked ||
+		live[0].RouteRule.AdditionHeaders["X-Tenant"] != model.Masked {
 		t.Errorf("the server has %d tools, the first with %+v", len(live), live[0].RouteRule)
 	}
 }
@@ -55,6 +65,14 @@ func TestAnOpenAPIDocumentThatCannotBeReadSaysWhy(t *testing.T) {
 	editor := consoletest.As(t, apptest.Start(t), model.Editor)
 	editor.Post("/import/openapi").Want(http.StatusUnprocessableEntity, "a file or give a URL")
 	editor.Post("/import/openapi", "url", "file:///etc/hostname").Want(http.StatusUnprocessableEntity, "a full URL")
-	editor.Send(http.MethodPost, "/import/openapi", "--b\r\nContent-Disposition: form-data; name=file; filename=a.json\r\n\r\n{\"a\":1}\r\n--b--\r\n",
-		"Content-Type", "multipart/form-data; boundary=b").Want(http.StatusUnprocessableEntity, "not an OpenAPI document")
+	editor.Send(
+		http.MethodPost,
+		"/import/openapi",
+		"--b\r\nContent-Disposition: form-data; name=file; filename=a.json\r\n\r\n{\"a\":1}\r\n--b--\r\n",
+		"Content-Type",
+		"multipart/form-data; boundary=b",
+	).Want(
+		http.StatusUnprocessableEntity,
+		"not an OpenAPI document",
+	)
 }

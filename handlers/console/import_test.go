@@ -57,8 +57,27 @@ func TestImportingALargeFolderWithoutScript(t *testing.T) {
 		fmt.Fprint(part, "text")
 	}
 	apptest.Check(t, form.Close())
-	consoletest.As(t, app, model.Editor).Send(http.MethodPost, "/import", body.String(), "Content-Type", form.FormDataContentType(), "Accept-Language", "zh").
-		Want(http.StatusOK, "已导入到 public", "notes/0/index.txt", "1,100", "另有 100 行", "文档")
+	consoletest.As(
+		t,
+		app,
+		model.Editor,
+	).Send(
+		http.MethodPost,
+		"/import",
+		body.String(),
+		"Content-Type",
+		form.FormDataContentType(),
+		"Accept-Language",
+		"zh",
+	).
+		Want(
+			http.StatusOK,
+			"已导入到 public",
+			"notes/0/index.txt",
+			"1,100",
+			"另有 100 行",
+			"文档",
+		)
 }
 
 func TestDownloadingCardsAndLorebooks(t *testing.T) {

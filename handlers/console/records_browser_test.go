@@ -21,7 +21,10 @@ import (
 
 func samplePicture(t *testing.T) []byte {
 	var file bytes.Buffer
-	apptest.Check(t, png.Encode(&file, image.NewPaletted(image.Rect(0, 0, 40, 60), color.Palette{color.RGBA{70, 120, 150, 255}})))
+	apptest.Check(
+		t,
+		png.Encode(&file, image.NewPaletted(image.Rect(0, 0, 40, 60), color.Palette{color.RGBA{70, 120, 150, 255}})),
+	)
 	return file.Bytes()
 }
 
@@ -93,25 +96,57 @@ func TestAgentDataPagesInABrowser(t *testing.T) {
 	for _, row := range [][2]string{{"林小满", "海边旧书店的店主，说话慢，记性好，喜欢用天气打比方。"}, {"Archivist", ""}, {"Pilot Mara", "A harbour pilot who has brought ships through the fog for thirty years, and trusts no chart that she did not correct herself."}} {
 		card = apptest.Do(app, agent.CreateCharacter{Name: row[0], CardFields: agent.CardFields{
 			Description: &row[1], FirstMessage: new("*She lowers the glass.* You are late, {{user}}."), Tags: agent.List{"harbour", "日常"},
-			Rules: agent.List{"Be brief, and never guess a depth"}, AlternateGreetings: []string{"Fog again.\nMind the step."},
+			Rules: agent.List{
+				"Be brief, and never guess a depth",
+			}, AlternateGreetings: []string{"Fog again.\nMind the step."},
 		}}).CharacterID
 	}
 	apptest.Do(app, agent.SetAvatar{CharacterRef: agent.CharacterRef{CharacterID: card}, Image: samplePicture(t)})
 	apptest.Do(app, agent.CreateWorldBook{Name: "常识", BookFields: agent.BookFields{Enabled: new(false)}})
-	book := apptest.Do(app, agent.CreateWorldBook{Name: "The harbour", BookFields: agent.BookFields{Description: new("Places, people and customs"), CharacterIDs: agent.List{card}}}).BookRef
+	book := apptest.Do(
+		app,
+		agent.CreateWorldBook{
+			Name: "The harbour",
+			BookFields: agent.BookFields{
+				Description:  new("Places, people and customs"),
+				CharacterIDs: agent.List{card},
+			},
+		},
+	).BookRef
 	var entry string
 	for _, fields := range []agent.EntryFields{
 		{Name: new("Tides"), AlwaysOn: new(true)}, {Name: new("The horn"), Keywords: agent.List{"fog", "mist", "雾"}},
 		{Name: new("The wreck"), Keywords: agent.List{"fog", "reef"}, SecondaryKeys: agent.List{"night"}},
 	} {
-		entry = apptest.Do(app, agent.AddEntry{BookRef: book, Content: "It sounds twice a minute from the north mole, and can be heard three miles out.", EntryFields: fields}).EntryID
+		entry = apptest.Do(
+			app,
+			agent.AddEntry{
+				BookRef:     book,
+				Content:     "It sounds twice a minute from the north mole, and can be heard three miles out.",
+				EntryFields: fields,
+			},
+		).EntryID
 	}
-	apptest.Do(app, agent.AddMemory{Title: "喜欢的茶", Content: "林喜欢不加糖的乌龙茶。", MemType: model.ShortTerm, TargetID: "group-42"})
-	memory := apptest.Do(app, agent.AddMemory{Title: "Pets", Content: "Lin has a cat called Mimi.", Priority: "high", CharacterName: "Pilot Mara"}).MemoryID
+	apptest.Do(
+		app,
+		agent.AddMemory{Title: "喜欢的茶", Content: "林喜欢不加糖的乌龙茶。", MemType: model.ShortTerm, TargetID: "group-42"},
+	)
+	memory := apptest.Do(
+		app,
+		agent.AddMemory{
+			Title:         "Pets",
+			Content:       "Lin has a cat called Mimi.",
+			Priority:      "high",
+			CharacterName: "Pilot Mara",
+		},
+	).MemoryID
 	apptest.Do(app, agent.AddKnowledge{Title: "雾天航行", Content: "大雾时船只应减速并鸣笛。Ships slow down in fog."})
-	document := apptest.Do(app, agent.AddKnowledge{Title: "Entering in fog", Source: "https://harbour.example/fog", Tags: agent.List{"safety"},
-		Content: "# Before you enter\nA **ship** calls the pilot on channel `12`.\n\n- Slow down\n- Sound the horn\n\n| Berth | Depth |\n|---|--:|\n| North | 9 m |\n\n> Never anchor in the fairway.\n\n![The chart](https://harbour.example/chart.png)",
-	}).DocID
+	document := apptest.Do(
+		app,
+		agent.AddKnowledge{Title: "Entering in fog", Source: "https://harbour.example/fog", Tags: agent.List{"safety"},
+			Content: "# Before you enter\nA **ship** calls the pilot on channel `12`.\n\n- Slow down\n- Sound the horn\n\n| Berth | Depth |\n|---|--:|\n| North | 9 m |\n\n> Never anchor in the fairway.\n\n![The chart](https://harbour.example/chart.png)",
+		},
+	).DocID
 
 	b := consoletest.NewBrowser(t, app)
 	b.SignIn(consoletest.AddUser(app, "editor", model.Editor))

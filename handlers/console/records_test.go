@@ -27,7 +27,13 @@ type oddRecords struct {
 	document model.Document
 }
 
-var oddRecordPaths = []string{"/characters/odd", "/world-books/odd", "/world-books/odd/entries/odd", "/memories/odd", "/knowledge/odd"}
+var oddRecordPaths = []string{
+	"/characters/odd",
+	"/world-books/odd",
+	"/world-books/odd/entries/odd",
+	"/memories/odd",
+	"/knowledge/odd",
+}
 
 func saveOddRecords(t *testing.T, app *apptest.App) {
 	const text = "\n one,\r\ntwo\r"
@@ -36,15 +42,31 @@ func saveOddRecords(t *testing.T, app *apptest.App) {
 	blocks := []string{"first\r\nsecond", "", "\nthird"}
 	r := oddRecords{
 		card: model.Character{
-			CharacterSummary: model.CharacterSummary{Record: record, Name: " Odd\nname", Description: text, Tags: lines},
-			Rules:            blocks, AlternateGreetings: blocks, FirstMessage: text, Nickname: strings.Repeat("n", 600),
+			CharacterSummary: model.CharacterSummary{
+				Record:      record,
+				Name:        " Odd\nname",
+				Description: text,
+				Tags:        lines,
+			},
+			Rules: blocks, AlternateGreetings: blocks, FirstMessage: text, Nickname: strings.Repeat("n", 600),
 		},
 		book: model.WorldBook{Record: record, Name: "Odd", Description: text, CharacterIDs: []string{"odd", "later"}},
 		entry: model.Entry{
 			Record: record, Keywords: append(lines, "/(?<=x)/"), SecondaryKeys: blocks, Type: "weather", Position: "at_depth", Priority: -3, WholeWords: true,
 		},
-		memory:   model.Memory{Record: record, Title: "Odd", Content: text, Type: model.ShortTerm, ExpireDays: 3, ExpiresAt: 1000, Priority: "urgent"},
-		document: model.Document{DocumentSummary: model.DocumentSummary{Record: record, Title: "Odd", Tags: lines}, Content: text},
+		memory: model.Memory{
+			Record:     record,
+			Title:      "Odd",
+			Content:    text,
+			Type:       model.ShortTerm,
+			ExpireDays: 3,
+			ExpiresAt:  1000,
+			Priority:   "urgent",
+		},
+		document: model.Document{
+			DocumentSummary: model.DocumentSummary{Record: record, Title: "Odd", Tags: lines},
+			Content:         text,
+		},
 	}
 	later := model.Character{CharacterSummary: model.CharacterSummary{Record: model.Record{ID: "later"}, Name: "Later"}}
 	apptest.Check(t, app.Store.Write(t.Context(), func(tx *db.Tx) error {
@@ -54,9 +76,15 @@ func saveOddRecords(t *testing.T, app *apptest.App) {
 }
 
 func storedOddRecords(app *apptest.App) oddRecords {
-	entry := apptest.Do(app, agent.GetEntry{EntryRef: agent.EntryRef{EntryID: "odd", BookRef: agent.BookRef{BookID: "odd"}}})
+	entry := apptest.Do(
+		app,
+		agent.GetEntry{EntryRef: agent.EntryRef{EntryID: "odd", BookRef: agent.BookRef{BookID: "odd"}}},
+	)
 	return oddRecords{
-		apptest.Do(app, agent.GetCharacter{CharacterRef: agent.CharacterRef{CharacterID: "odd"}}).Character, entry.WorldBook, entry.Entry,
+		apptest.Do(
+			app,
+			agent.GetCharacter{CharacterRef: agent.CharacterRef{CharacterID: "odd"}},
+		).Character, entry.WorldBook, entry.Entry,
 		apptest.Do(app, agent.GetMemory{MemoryRef: agent.MemoryRef{MemoryID: "odd"}}).Memory,
 		apptest.Do(app, agent.GetKnowledge{DocumentRef: agent.DocumentRef{DocID: "odd"}}).Document,
 	}
@@ -92,7 +120,8 @@ func formAsSent(t *testing.T, page consoletest.Reply) url.Values {
 			values.Set(selectName, value)
 		case node.Data == "textarea" && node.FirstChild != nil:
 			values.Add(name, strings.ReplaceAll(node.FirstChild.Data, "\n", "\r\n"))
-		case node.Data == "textarea", node.Data == "input" && (attributes.Get("type") != "checkbox" || attributes.Has("checked")):
+		case node.Data == "textarea",
+			node.Data == "input" && (attributes.Get("type") != "checkbox" || attributes.Has("checked")):
 			values.Add(name, value)
 		}
 	}
@@ -130,7 +159,13 @@ func TestAgentDataKeepsEveryFieldThatWasNotEdited(t *testing.T) {
 	want.entry.WholeWords = false
 	want.memory.Title = "Renamed"
 	want.document.Tags = []string{}
-	edited := []*model.Record{&got.card.Record, &got.book.Record, &got.entry.Record, &got.memory.Record, &got.document.Record}
+	edited := []*model.Record{
+		&got.card.Record,
+		&got.book.Record,
+		&got.entry.Record,
+		&got.memory.Record,
+		&got.document.Record,
+	}
 	for i, record := range []*model.Record{&want.card.Record, &want.book.Record, &want.entry.Record, &want.memory.Record, &want.document.Record} {
 		record.Revision = 2
 		record.UpdatedAt = edited[i].UpdatedAt
@@ -190,16 +225,57 @@ func TestAgentDataIsPagedFilteredAndSearched(t *testing.T) {
 	}
 
 	card := apptest.Do(app, agent.CreateCharacter{Name: "Mara"}).CharacterID
-	editor.Send(http.MethodPost, "/world-books/new?character="+card, formAsSent(t, editor.Get("/world-books/new?character="+card)).Encode()).
-		Want(http.StatusUnprocessableEntity, `id="field-name-note"`, card+`" checked`)
-	editor.Post("/world-books/new?character="+card, "name", "Hers", "character_ids", "", "character_ids", card).Want(http.StatusSeeOther)
-	editor.Get("/world-books?bound="+card).Want(http.StatusOK, ">Hers<", `<span class="ellipsis">Mara</span>`).Lacks(">n25<")
+	editor.Send(
+		http.MethodPost,
+		"/world-books/new?character="+card,
+		formAsSent(t, editor.Get("/world-books/new?character="+card)).Encode(),
+	).
+		Want(
+			http.StatusUnprocessableEntity,
+			`id="field-name-note"`,
+			card+`" checked`,
+		)
+	editor.Post(
+		"/world-books/new?character="+card,
+		"name",
+		"Hers",
+		"character_ids",
+		"",
+		"character_ids",
+		card,
+	).Want(
+		http.StatusSeeOther,
+	)
+	editor.Get(
+		"/world-books?bound="+card,
+	).Want(
+		http.StatusOK,
+		">Hers<",
+		`<span class="ellipsis">Mara</span>`,
+	).Lacks(
+		">n25<",
+	)
 
-	long := strings.Repeat("Plain words, 普通的话。\n\n", 4000) + "The lighthouses <b> stand.\n\n" + strings.Repeat("More.\n\n", 9000)
+	long := strings.Repeat(
+		"Plain words, 普通的话。\n\n",
+		4000,
+	) + "The lighthouses <b> stand.\n\n" + strings.Repeat(
+		"More.\n\n",
+		9000,
+	)
 	id := apptest.Do(app, agent.AddKnowledge{Title: "Long", Content: long}).DocID
-	_, link, _ := strings.Cut(editor.Get("/knowledge?q=lighthouse").Want(http.StatusOK, "<mark>lighthouses</mark> &lt;b&gt;").Body, id)
+	_, link, _ := strings.Cut(
+		editor.Get("/knowledge?q=lighthouse").Want(http.StatusOK, "<mark>lighthouses</mark> &lt;b&gt;").Body,
+		id,
+	)
 	link, _, _ = strings.Cut(link, `"`)
-	editor.Get("/knowledge/"+id+html.UnescapeString(link)).Want(http.StatusOK, "Page 3 of 5", "<p>The lighthouses &lt;b&gt; stand.</p>")
+	editor.Get(
+		"/knowledge/"+id+html.UnescapeString(link),
+	).Want(
+		http.StatusOK,
+		"Page 3 of 5",
+		"<p>The lighthouses &lt;b&gt; stand.</p>",
+	)
 	editor.Get("/knowledge/"+id+"?page=99").Want(http.StatusOK, "Page 5 of 5")
 }
 
@@ -210,7 +286,13 @@ func TestAPictureIsOnlyReplacedByAPicture(t *testing.T) {
 	picture := string(samplePicture(t))
 	upload := func(content string) consoletest.Reply {
 		body := "--cut\r\nContent-Disposition: form-data; name=image; filename=cat.png\r\n\r\n" + content + "\r\n--cut--"
-		return editor.Send(http.MethodPost, "/characters/odd/picture", body, "Content-Type", "multipart/form-data; boundary=cut")
+		return editor.Send(
+			http.MethodPost,
+			"/characters/odd/picture",
+			body,
+			"Content-Type",
+			"multipart/form-data; boundary=cut",
+		)
 	}
 	upload(picture).LeadsTo("/characters/odd")
 	upload("").Want(http.StatusUnprocessableEntity, "must not be empty")

@@ -64,7 +64,8 @@ func (in *routeInput) fromRows() error {
 		if row.In != "" {
 			places[row.Argument] = placement
 		} else if row.Name != "" {
-			return model.Invalid(fmt.Sprintf("places.%d.in", i), "console.route_needs_place", "is needed to send the argument under another name")
+			control := fmt.Sprintf("places.%d.in", i)
+			return model.Invalid(control, "console.route_needs_place", "is needed to send the argument under another name")
 		}
 	}
 	in.RouteRule.AdditionHeaders = headers
@@ -111,7 +112,8 @@ func editRoute(v *visit, s shownServer) error {
 		if _, err := do(v, in.SetServerTool); !v.accept(f, err) {
 			in.blameRow(f)
 		} else if v.r.PostForm.Get("then") == "try" {
-			return v.done(web.WithQuery("/playground", "server", s.key(), "tool", in.ToolName, "draft", "1"), "draft.saved", "Name", in.ToolName)
+			tryIt := web.WithQuery("/playground", "server", s.key(), "tool", in.ToolName, "draft", "1")
+			return v.done(tryIt, "draft.saved", "Name", in.ToolName)
 		} else {
 			return v.done(s.path("tools"), "draft.saved", "Name", in.ToolName)
 		}

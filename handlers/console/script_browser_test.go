@@ -40,7 +40,9 @@ func TestAProxysErrorPageLeavesTheFormAsItWasTyped(t *testing.T) {
 	refusing.Store(false)
 	b.Click("#run")
 	b.Sees("Succeeded")
-	b.Until(`document.getElementById("offline").hidden && document.querySelector("[name=arguments]").value.includes("tuna")`)
+	b.Until(
+		`document.getElementById("offline").hidden && document.querySelector("[name=arguments]").value.includes("tuna")`,
+	)
 }
 
 func TestASearchWaitsForTheInputMethod(t *testing.T) {

@@ -30,7 +30,11 @@ func listUpstreams(v *visit) error {
 func showUpstream(list string) func(*visit, *registry.UpstreamDetail) error {
 	return func(v *visit, detail *registry.UpstreamDetail) error {
 		offer := &detail.Offer
-		all := map[string][]model.Listed{"tools": offer.Tools, "prompts": offer.Prompts, "resources": slices.Concat(offer.Resources, offer.Templates)}[list]
+		all := map[string][]model.Listed{
+			"tools":     offer.Tools,
+			"prompts":   offer.Prompts,
+			"resources": slices.Concat(offer.Resources, offer.Templates),
+		}[list]
 		shown, paging := pageOf(
 			v,
 			searched(v, all, func(entry model.Listed) string { return entry.Key + " " + web.DescriptionOf(entry) }),

@@ -43,7 +43,8 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 		b.Submit()
 		b.Sees("Saved " + name)
 		after := storedUpstream(app, name)
-		if !reflect.DeepEqual(after.UpstreamDefinition, before.UpstreamDefinition) || after.UpdatedAt != before.UpdatedAt {
+		if !reflect.DeepEqual(after.UpstreamDefinition, before.UpstreamDefinition) ||
+			after.UpdatedAt != before.UpdatedAt {
 			t.Errorf("an untouched form made %+v of %+v", after, before)
 		}
 	}
@@ -51,7 +52,22 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 	b.Inspect("upstreams-empty", "/upstreams")
 	b.Follow(".page-header .primary")
 	b.Click(".disclosure summary")
-	b.Submit("name", markup, "description", markup, "url", markup, "headerRows.0.name", markup, "headerRows.0.value", markup, "urlSecrets", markup, "timeout", markup)
+	b.Submit(
+		"name",
+		markup,
+		"description",
+		markup,
+		"url",
+		markup,
+		"headerRows.0.name",
+		markup,
+		"headerRows.0.value",
+		markup,
+		"urlSecrets",
+		markup,
+		"timeout",
+		markup,
+	)
 	b.Sees("hould be a duration")
 	b.Screenshot("upstream-new")
 	b.Submit("timeout", "30s")
@@ -64,7 +80,20 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 
 	b.Open("/upstreams/new-command")
 	b.Click(".disclosure summary")
-	b.Submit("name", "broken", "program", markup, "arguments", markup+"\ntwo words", "envRows.0.name", "A", "envRows.0.value", markup, "cwd", markup)
+	b.Submit(
+		"name",
+		"broken",
+		"program",
+		markup,
+		"arguments",
+		markup+"\ntwo words",
+		"envRows.0.name",
+		"A",
+		"envRows.0.value",
+		markup,
+		"cwd",
+		markup,
+	)
 	b.Sees("It does not answer", `"two words"`, "have not been fetched")
 	b.Inspect("upstream-failing", b.Path())
 
@@ -72,7 +101,15 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 	b.Inspect("upstreams-paste", "/upstreams/paste")
 	b.Submit("text", markup)
 	b.Sees("is not valid JSON")
-	b.Submit("text", fmt.Sprintf(`{"mcpServers": {"files": {"command": %q, "args": [%q], "env": {"TOKEN": "a-long-secret"}, %q: 1}}}`, command[0], command[1], markup))
+	b.Submit(
+		"text",
+		fmt.Sprintf(
+			`{"mcpServers": {"files": {"command": %q, "args": [%q], "env": {"TOKEN": "a-long-secret"}, %q: 1}}}`,
+			command[0],
+			command[1],
+			markup,
+		),
+	)
 	b.Sees("This is a preview", "will run", markup)
 	b.Screenshot("upstreams-preview")
 	b.Do(chromedp.SendKeys(chromedp.CSS("[name=text]"), " "))
@@ -86,7 +123,9 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 	b.Sees("Fetched the lists of files", "started with the token "+model.Masked)
 	saveUntouched("files")
 
-	app.Apply(`servers: [{uniqueKey: team, keys: [{name: k, secret: the-key}], tools: [{upstream: tracker, include: [add_tool, newcomer]}, {upstream: files, prefix: new}]}]`)
+	app.Apply(
+		`servers: [{uniqueKey: team, keys: [{name: k, secret: the-key}], tools: [{upstream: tracker, include: [add_tool, newcomer]}, {upstream: files, prefix: new}]}]`,
+	)
 	app.CallTool("team", "the-key", "newadd_tool", `{"name":"comer"}`)
 	app.CallTool("team", "the-key", "add_tool", `{"name":"newcomer"}`)
 	for _, name := range []string{"tracker", "files"} {
@@ -120,8 +159,20 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 func TestAPieceOfACommandsArgumentsCanBeKeptSecret(t *testing.T) {
 	admin := consoletest.As(t, apptest.Start(t), model.Administrator)
 	admin.Get("/upstreams/new-command").Want(http.StatusOK, `name="urlSecrets"`)
-	admin.Post("/upstreams/new-command", "name", "files", "program", "no-such-program", "arguments", "--licence=hush-hush", "urlSecrets", "hush-hush").
-		LeadsTo("/upstreams/files/tools")
+	admin.Post(
+		"/upstreams/new-command",
+		"name",
+		"files",
+		"program",
+		"no-such-program",
+		"arguments",
+		"--licence=hush-hush",
+		"urlSecrets",
+		"hush-hush",
+	).
+		LeadsTo(
+			"/upstreams/files/tools",
+		)
 	admin.Get("/upstreams/files/edit").Want(http.StatusOK, "--licence="+model.Masked).Lacks("hush-hush")
 }
 
@@ -130,7 +181,18 @@ func TestOnlyAnAdministratorSetsACommandOrReadsItsOutput(t *testing.T) {
 	command := upstreamtest.Command()
 	admin := consoletest.As(t, app, model.Administrator)
 	editor := consoletest.As(t, app, model.Editor)
-	fields := []string{"name", "files", "program", command[0], "arguments", command[1], "envRows.0.name", "TOKEN", "envRows.0.value", "a-long-secret"}
+	fields := []string{
+		"name",
+		"files",
+		"program",
+		command[0],
+		"arguments",
+		command[1],
+		"envRows.0.name",
+		"TOKEN",
+		"envRows.0.value",
+		"a-long-secret",
+	}
 	editor.Post("/upstreams/new", fields...).Want(http.StatusForbidden, "by an administrator")
 	admin.Post("/upstreams/new-command", fields...).LeadsTo("/upstreams/files/tools")
 	admin.Post("/upstreams/new-command", fields...).Want(http.StatusConflict, "already an upstream")
@@ -142,16 +204,55 @@ func TestOnlyAnAdministratorSetsACommandOrReadsItsOutput(t *testing.T) {
 	editor.Get("/upstreams/files/edit").Want(http.StatusOK, "Only an administrator").Lacks(`name="program"`)
 	editor.Post("/upstreams/files/edit", "env", `{"TOKEN":"other"}`).Want(http.StatusForbidden)
 	editor.Post("/upstreams/files/delete").Want(http.StatusForbidden)
-	editor.Post("/upstreams/files/edit", "name", "other", "description", "Documents", "ifUpdatedAt", opened).LeadsTo("/upstreams/files/tools")
+	editor.Post(
+		"/upstreams/files/edit",
+		"name",
+		"other",
+		"description",
+		"Documents",
+		"ifUpdatedAt",
+		opened,
+	).LeadsTo(
+		"/upstreams/files/tools",
+	)
 	u := storedUpstream(app, "files")
 	if u.Description != "Documents" || !slices.Equal(u.Command, command) || u.Env["TOKEN"] != model.Masked {
 		t.Errorf("the editor's edit left %+v", u)
 	}
-	admin.Post("/upstreams/files/edit", "description", "Mine", "ifUpdatedAt", opened).Want(http.StatusConflict, "changed by someone else", `value="Mine"`)
+	admin.Post(
+		"/upstreams/files/edit",
+		"description",
+		"Mine",
+		"ifUpdatedAt",
+		opened,
+	).Want(
+		http.StatusConflict,
+		"changed by someone else",
+		`value="Mine"`,
+	)
 
-	admin.Post("/upstreams/files/edit", "program", "no-such-program", "envRows.0.name", "TOKEN", "envRows.0.value", model.Masked).
-		Want(http.StatusUnprocessableEntity, `id="field-envRows.0.value-note"`)
-	admin.Post("/upstreams/files/edit", "program", "no-such-program", "arguments", `["", " padded"]`).Want(http.StatusSeeOther)
+	admin.Post(
+		"/upstreams/files/edit",
+		"program",
+		"no-such-program",
+		"envRows.0.name",
+		"TOKEN",
+		"envRows.0.value",
+		model.Masked,
+	).
+		Want(
+			http.StatusUnprocessableEntity,
+			`id="field-envRows.0.value-note"`,
+		)
+	admin.Post(
+		"/upstreams/files/edit",
+		"program",
+		"no-such-program",
+		"arguments",
+		`["", " padded"]`,
+	).Want(
+		http.StatusSeeOther,
+	)
 	admin.Get("/upstreams/files/edit").Want(http.StatusOK, html.EscapeString(`" padded"`))
 	got := storedUpstream(app, "files").Command
 	if !slices.Equal(got, []string{"no-such-program", "", " padded"}) {

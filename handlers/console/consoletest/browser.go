@@ -218,7 +218,8 @@ func (b *Browser) save(name, scheme string) {
 		if err := os.MkdirAll(folder, 0o750); err != nil {
 			b.t.Fatal(err)
 		}
-		if err := os.WriteFile(filepath.Join(folder, name+".png"), Run(b, chromedp.FullScreenshot(100)), 0o600); err != nil {
+		picture := Run(b, chromedp.FullScreenshot(100))
+		if err := os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o600); err != nil {
 			b.t.Fatal(err)
 		}
 	}
