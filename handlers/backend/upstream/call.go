@@ -3,13 +3,13 @@ package upstream
 import (
 	"bytes"
 	"context"
-	"errors"
 	"strconv"
 	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -17,11 +17,11 @@ import (
 const (
 	// maxBacklog is how many notifications wait for a slow client. Further ones are dropped.
 	maxBacklog = 4096
-	// courtesyTimeout is for messages whose outcome nobody awaits.
-	courtesyTimeout = 5 * time.Second
+	// bestEffortTimeout limits a message whose outcome nobody waits for, such as a cancellation.
+	bestEffortTimeout = 5 * time.Second
 )
 
-var errTimeout = errors.New("timed out")
+var errTimeout = model.Problemf("upstream.timed_out", "timed out")
 
 // Request is one request to an upstream. Its fields replace those members of the client's params;
 // the others pass as they are.
@@ -36,8 +36,8 @@ type Request struct {
 	// Client is nil when no MCP client is behind the request.
 	Client op.Client
 
-	// own is the params of a request that Catflap makes for itself.
-	own jsontext.Value
+	// ownParams is the params of a request that Catflap makes for itself.
+	ownParams jsontext.Value
 }
 
 // call is a request that awaits its response.
@@ -46,16 +46,17 @@ type call struct {
 	session op.Session
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
-	// patience is nil for a call that only its context limits.
-	patience *time.Timer
-	timeout  time.Duration
-	// asking counts the questions that the client is answering, which may take a person's time.
-	asking atomic.Int32
+	// timer enforces the time-out. It is nil for a call that only its context limits.
+	timer   *time.Timer
+	timeout time.Duration
+	// awaitingClient counts the server's requests that the client has yet to answer. Those may wait
+	// for a person, so the time-out does not fire meanwhile.
+	awaitingClient atomic.Int32
 	// acknowledged is set for subscriptions/listen.
 	acknowledged func()
 	wake         chan struct{}
 
-	// The link's mutex guards these.
+	// The connection's mutex guards these.
 	id       int64
 	backlog  []*wire.Message
 	response *wire.Message
@@ -66,8 +67,8 @@ func newCall(ctx context.Context, r *Request, timeout time.Duration) *call {
 	c := &call{Request: r, timeout: timeout, wake: make(chan struct{}, 1)}
 	c.ctx, c.cancel = context.WithCancelCause(ctx)
 	if timeout > 0 {
-		c.patience = time.AfterFunc(timeout, func() {
-			if c.asking.Load() == 0 {
+		c.timer = time.AfterFunc(timeout, func() {
+			if c.awaitingClient.Load() == 0 {
 				c.cancel(errTimeout)
 			}
 		})
@@ -75,61 +76,63 @@ func newCall(ctx context.Context, r *Request, timeout time.Duration) *call {
 	return c
 }
 
-// extend starts the time-out afresh, on a sign of life.
+// extend restarts the time-out, as when the server reports progress.
 func (c *call) extend(by time.Duration) {
-	if c.patience != nil && c.ctx.Err() == nil {
-		c.patience.Reset(by)
+	if c.timer != nil && c.ctx.Err() == nil {
+		c.timer.Reset(by)
 	}
 }
 
 func (c *call) end() {
-	if c.cancel(nil); c.patience != nil {
-		c.patience.Stop()
+	c.cancel(nil)
+	if c.timer != nil {
+		c.timer.Stop()
 	}
 }
 
-func (c *call) rouse() {
+func (c *call) signal() {
 	select {
 	case c.wake <- struct{}{}:
 	default:
 	}
 }
 
-// ask makes a request of Catflap's own.
-func (l *link) ask(ctx context.Context, method string, params jsontext.Value) (jsontext.Value, error) {
-	response, err := l.exchange(newCall(ctx, &Request{Method: method, own: params}, l.upstream.timeout))
+// request makes a request that comes from Catflap itself, and not from a client.
+func (conn *connection) request(ctx context.Context, method string, params jsontext.Value) (jsontext.Value, error) {
+	response, err := conn.doOnce(newCall(ctx, &Request{Method: method, ownParams: params}, conn.upstream.timeout))
 	if err != nil {
 		return nil, err
 	}
 	return response.Result, nil
 }
 
-// exchange is do for a call that is made only once.
-func (l *link) exchange(c *call) (*wire.Message, error) {
+// doOnce is do for a call that will not be tried again, and ends the call.
+func (conn *connection) doOnce(c *call) (*wire.Message, error) {
 	defer c.end()
-	return l.do(c)
+	return conn.do(c)
 }
 
 // do sends a call and returns its result. The server's own refusal is a *wire.Error.
-func (l *link) do(c *call) (*wire.Message, error) {
-	l.mu.Lock()
-	l.lastID++
-	id := l.lastID
-	c.id, l.calls[id] = id, c
-	l.mu.Unlock()
+func (conn *connection) do(c *call) (*wire.Message, error) {
+	conn.mu.Lock()
+	conn.lastID++
+	id := conn.lastID
+	c.id = id
+	conn.calls[id] = c
+	conn.mu.Unlock()
 	defer func() {
-		l.mu.Lock()
-		delete(l.calls, id)
-		l.mu.Unlock()
+		conn.mu.Lock()
+		delete(conn.calls, id)
+		conn.mu.Unlock()
 	}()
-	if l.ctx.Err() != nil {
-		return nil, &unsentError{context.Cause(l.ctx), true}
+	if conn.ctx.Err() != nil {
+		return nil, &unsentError{context.Cause(conn.ctx), true}
 	}
 
-	err := l.transport.send(c.ctx, l.encode(c), c)
+	err := conn.transport.send(c.ctx, conn.encode(c), c)
 	var response *wire.Message
 	if err == nil {
-		response, err = l.await(c)
+		response, err = conn.await(c)
 	}
 	switch {
 	case err == nil && response.Error != nil:
@@ -137,7 +140,7 @@ func (l *link) do(c *call) (*wire.Message, error) {
 	case err == nil:
 		return response, nil
 	case c.ctx.Err() != nil:
-		l.abandon(c)
+		conn.abandon(c)
 		return nil, context.Cause(c.ctx)
 	default:
 		return nil, err
@@ -145,23 +148,26 @@ func (l *link) do(c *call) (*wire.Message, error) {
 }
 
 // await relays notifications on the caller's own goroutine, so that a slow client delays no other.
-func (l *link) await(c *call) (*wire.Message, error) {
+func (conn *connection) await(c *call) (*wire.Message, error) {
 	for ended := false; ; {
-		l.mu.Lock()
-		backlog, response, failure := c.backlog, c.response, c.failure
+		conn.mu.Lock()
+		backlog := c.backlog
+		response := c.response
+		failure := c.failure
 		c.backlog = nil
-		l.mu.Unlock()
+		conn.mu.Unlock()
 		for _, m := range backlog {
 			c.relay(m)
 		}
 		if response != nil || failure != nil {
 			return response, failure
-		} else if ended {
-			return nil, context.Cause(l.ctx)
+		}
+		if ended {
+			return nil, context.Cause(conn.ctx)
 		}
 		select {
 		case <-c.wake:
-		case <-l.ctx.Done():
+		case <-conn.ctx.Done():
 			ended = true
 		case <-c.ctx.Done():
 			return nil, context.Cause(c.ctx)
@@ -170,60 +176,62 @@ func (l *link) await(c *call) (*wire.Message, error) {
 }
 
 // abandon tells the server that nobody waits for a call any more.
-func (l *link) abandon(c *call) {
-	_, overHTTP := l.transport.(*streamable)
-	if c.Method == "initialize" || c.Method == "server/discover" || (overHTTP && l.lane.era == statelessEra) {
+func (conn *connection) abandon(c *call) {
+	_, overHTTP := conn.transport.(*streamable)
+	connecting := c.Method == "initialize" || c.Method == "server/discover"
+	if connecting || (overHTTP && conn.key.era == wire.StatelessEra) {
 		return
 	}
-	if l.lane.private() && l.lane.owner.ID == "" {
-		l.retire() // Its late log messages would reach the next call on this seat.
+	if conn.key.private() && conn.key.owner.ID == "" {
+		conn.retire() // Its late log messages would reach the next call on this slot.
 	}
 	params := wire.WithMember(nil, "requestId", strconv.AppendInt(nil, c.id, 10))
 	go func() {
-		ctx, cancel := context.WithTimeout(l.ctx, courtesyTimeout)
+		ctx, cancel := context.WithTimeout(conn.ctx, bestEffortTimeout)
 		defer cancel()
-		_ = l.notify(ctx, "notifications/cancelled", params) // The caller has had its answer.
+		_ = conn.notify(ctx, "notifications/cancelled", params) // The caller has had its answer.
 	}()
 }
 
-func (l *link) notify(ctx context.Context, method string, params jsontext.Value) error {
+func (conn *connection) notify(ctx context.Context, method string, params jsontext.Value) error {
 	message, err := wire.Request(nil, method, params)
 	if err != nil {
 		return err
 	}
-	return l.transport.send(ctx, message, nil)
+	return conn.transport.send(ctx, message, nil)
 }
 
-// encode writes a call under an id of the link's own, which is also its progress token: those
-// of two clients may be equal.
-func (l *link) encode(c *call) []byte {
-	theirs := &wire.Params{Raw: c.own, HasOthers: true}
+// encode writes a call with a new id, which is also its progress token. The client's own id and
+// token cannot be used, because two clients on one connection may have chosen the same.
+func (conn *connection) encode(c *call) []byte {
+	params := &wire.Params{Raw: c.ownParams, HasOthers: true}
 	if c.Client != nil {
-		theirs = c.Client.Params()
+		params = c.Client.Params()
 	}
 	id := strconv.AppendInt(nil, c.id, 10)
-	out := make([]byte, 0, max(len(theirs.Raw), len(c.Arguments))+384)
+	out := make([]byte, 0, max(len(params.Raw), len(c.Arguments))+384)
 	out = append(append(out, `{"jsonrpc":"2.0","id":`...), id...)
 	out = append(append(append(out, `,"method":"`...), c.Method...), `","params":{`...)
 	out = wire.AppendMember(out, "name", wire.Quote(c.Name))
 	out = wire.AppendMember(out, "uri", wire.Quote(c.URI))
 	out = wire.AppendMember(out, "ref", c.Ref)
 	out = wire.AppendMember(out, "arguments", c.Arguments)
-	if theirs.HasOthers {
-		for name, value := range wire.Members(theirs.Raw) {
-			if c.own != nil || (name != "name" && name != "uri" && name != "ref" && name != "arguments" && name != "_meta") {
+	if params.HasOthers {
+		for name, value := range wire.Members(params.Raw) {
+			replaced := name == "name" || name == "uri" || name == "ref" || name == "arguments" || name == "_meta"
+			if c.ownParams != nil || !replaced {
 				out = wire.AppendMember(out, name, value)
 			}
 		}
 	}
-	if theirs.Meta != nil || l.lane.era == statelessEra {
-		out = append(l.appendMeta(wire.AppendMember(out, "_meta", jsontext.Value("{")), c, theirs, id), '}')
+	if params.Meta != nil || conn.key.era == wire.StatelessEra {
+		out = append(conn.appendMeta(wire.AppendMember(out, "_meta", jsontext.Value("{")), c, params, id), '}')
 	}
 	return wire.OneLine(append(out, "}}"...))
 }
 
-func (l *link) appendMeta(out []byte, c *call, theirs *wire.Params, id jsontext.Value) []byte {
-	for name, value := range wire.Members(theirs.Meta) {
+func (conn *connection) appendMeta(out []byte, c *call, params *wire.Params, id jsontext.Value) []byte {
+	for name, value := range wire.Members(params.Meta) {
 		switch name {
 		case wire.MetaRevision, wire.MetaCapabilities, wire.MetaClient, wire.MetaLogLevel:
 		case "progressToken":
@@ -232,19 +240,20 @@ func (l *link) appendMeta(out []byte, c *call, theirs *wire.Params, id jsontext.
 			out = wire.AppendMember(out, name, value)
 		}
 	}
-	if l.lane.era == handshakeEra {
+	if conn.key.era == wire.HandshakeEra {
 		return out
 	}
 	out = wire.AppendMember(out, wire.MetaRevision, jsontext.Value(`"`+wire.Rev20260728+`"`))
-	out = wire.AppendMember(out, wire.MetaClient, l.upstream.pool.identity)
+	out = wire.AppendMember(out, wire.MetaClient, conn.upstream.pool.identity)
 	out = wire.AppendMember(out, wire.MetaLogLevel, wire.Quote(c.session.LogLevel))
-	capabilities := theirs.Capabilities
+	capabilities := params.Capabilities
 	// A task would be of no use: the methods that follow one up are not relayed.
 	const tasks = "io.modelcontextprotocol/tasks"
-	if theirs.Revision == "" {
+	if params.Revision == "" {
 		capabilities = jsontext.Value("{}")
 	} else if bytes.Contains(capabilities, []byte(tasks)) {
-		capabilities = wire.WithMember(capabilities, "extensions", wire.WithMember(wire.Member(capabilities, "extensions"), tasks, nil))
+		extensions := wire.WithMember(wire.Member(capabilities, "extensions"), tasks, nil)
+		capabilities = wire.WithMember(capabilities, "extensions", extensions)
 	}
 	return wire.AppendMember(out, wire.MetaCapabilities, capabilities)
 }

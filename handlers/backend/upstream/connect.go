@@ -22,53 +22,50 @@ const (
 	startTimeout = 2 * time.Minute
 	// probeTimeout is for server/discover, which some older servers never answer.
 	probeTimeout = 10 * time.Second
-	// openWait is how long a stream of notices may take to open before calls go ahead without it.
+	// openWait is how long a stream of notifications may take to open before calls go ahead without it.
 	openWait = 2 * time.Second
 )
 
-// eraRefusal says that the server may speak the other era.
-type eraRefusal struct {
-	error
-	era era
-}
-
-func (l *link) connect() (err error) {
-	u := l.upstream
+func (conn *connection) connect() (err error) {
+	u := conn.upstream
 	wait := startTimeout
 	if !u.isCommand() {
 		wait = u.timeout
 	}
 	u.pool.mu.Lock()
-	if l.lane.era == statelessEra && u.refused != handshakeEra {
+	if conn.key.era == wire.StatelessEra && u.refused != wire.HandshakeEra {
 		wait = min(probeTimeout, u.timeout/2)
 	}
 	u.pool.mu.Unlock()
-	ctx, cancel := context.WithTimeoutCause(l.ctx, wait, fmt.Errorf("did not answer within %s of connecting", wait))
+	tooSlow := model.Problemf("upstream.connect_timed_out", "did not answer within %s of connecting", wait)
+	ctx, cancel := context.WithTimeoutCause(conn.ctx, wait, tooSlow)
 	defer cancel()
 
 	switch {
 	case u.isCommand():
-		err = l.spawn()
+		err = conn.spawn()
 	case u.config.Transport == model.OldSSE:
-		err = l.dialSSE(ctx)
+		err = conn.dialSSE(ctx)
 	default:
-		l.transport = &streamable{link: l}
+		conn.transport = &streamable{connection: conn}
 	}
 	if err != nil {
 		return err
 	}
-	if l.lane.era == statelessEra {
-		if err := l.discover(ctx); err != nil {
-			return &eraRefusal{err, statelessEra}
+	if conn.key.era == wire.StatelessEra {
+		if err := conn.discover(ctx); err != nil {
+			return &eraError{err, wire.StatelessEra}
 		}
 		return nil
 	}
 
-	err = l.initialize(ctx)
+	err = conn.initialize(ctx)
 	status, failed := errors.AsType[*statusError](err)
-	unknown := failed && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, status.code)
+	notUnderstood := []int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}
+	unknown := failed && slices.Contains(notUnderstood, status.code)
 	if _, answered := errors.AsType[*wire.Error](err); answered {
-		unknown, err = true, fmt.Errorf("refused the handshake: %.300s", err.Error())
+		unknown = true
+		err = model.Problemf("upstream.handshake_refused", "refused the handshake: %s", excerpt(err))
 	}
 	if !unknown {
 		return err
@@ -76,48 +73,52 @@ func (l *link) connect() (err error) {
 	if u.config.Transport == "" && !u.isCommand() {
 		probe, cancel := context.WithTimeout(ctx, probeTimeout)
 		defer cancel()
-		if l.dialSSE(probe) == nil {
-			return l.initialize(ctx)
+		if conn.dialSSE(probe) == nil {
+			return conn.initialize(ctx)
 		}
 	}
-	return &eraRefusal{err, handshakeEra}
+	return &eraError{err, wire.HandshakeEra}
 }
 
-func (l *link) initialize(ctx context.Context) error {
+func (conn *connection) initialize(ctx context.Context) error {
 	params := wire.AppendMember([]byte("{"), "protocolVersion", wire.Quote(string(wire.Rev20251125)))
-	params = wire.AppendMember(params, "capabilities", jsontext.Value(cmp.Or(l.lane.capabilities, "{}")))
-	params = wire.AppendMember(params, "clientInfo", l.upstream.pool.identity)
-	result, err := l.exchange(newCall(ctx, &Request{Method: "initialize", own: append(params, '}')}, 0))
+	params = wire.AppendMember(params, "capabilities", jsontext.Value(cmp.Or(conn.key.capabilities, "{}")))
+	params = wire.AppendMember(params, "clientInfo", conn.upstream.pool.identity)
+	result, err := conn.doOnce(newCall(ctx, &Request{Method: "initialize", ownParams: append(params, '}')}, 0))
 	if err != nil {
 		return err
 	}
 	revision := wire.Revision(wire.Text(wire.Member(result.Result, "protocolVersion")))
 	if revision == "" || revision.Stateless() || wire.EncodeHeader(string(revision)) != string(revision) {
-		return fmt.Errorf("answered the handshake with the revision %.40q", revision)
+		return model.Problemf("upstream.handshake_revision",
+			"answered the handshake with the revision %s", fmt.Sprintf("%.40q", revision))
 	}
-	l.revision, l.about = revision, aboutOf(result.Result, wire.Member(result.Result, "serverInfo"))
-	if err := l.notify(ctx, "notifications/initialized", nil); err != nil {
+	conn.revision = revision
+	conn.about = aboutOf(result.Result, wire.Member(result.Result, "serverInfo"))
+	if err := conn.notify(ctx, "notifications/initialized", nil); err != nil {
 		return err
 	}
-	if overHTTP, ok := l.transport.(*streamable); ok && (overHTTP.session != "" || l.announces()) {
-		l.keepOpen(l.ctx, overHTTP.hear)
+	if overHTTP, ok := conn.transport.(*streamable); ok && (overHTTP.session != "" || conn.announces()) {
+		conn.keepOpen(conn.ctx, overHTTP.readNotifications)
 	}
 	return nil
 }
 
-func (l *link) discover(ctx context.Context) error {
-	l.revision = wire.Rev20260728
-	result, err := l.exchange(newCall(ctx, &Request{Method: "server/discover"}, 0))
+func (conn *connection) discover(ctx context.Context) error {
+	conn.revision = wire.Rev20260728
+	result, err := conn.doOnce(newCall(ctx, &Request{Method: "server/discover"}, 0))
 	if err != nil {
-		return fmt.Errorf("failed server/discover: %.300s", err.Error())
+		return model.Problemf("upstream.discover_failed", "failed server/discover: %s", excerpt(err))
 	}
 	var revisions []wire.Revision
-	if json.Unmarshal(wire.Member(result.Result, "supportedVersions"), &revisions) != nil || !slices.Contains(revisions, l.revision) {
-		return fmt.Errorf("does not speak revision %s", l.revision)
+	err = json.Unmarshal(wire.Member(result.Result, "supportedVersions"), &revisions)
+	if err != nil || !slices.Contains(revisions, conn.revision) {
+		return model.Problemf("upstream.revision_unsupported", "does not speak revision %s", conn.revision)
 	}
-	l.about = aboutOf(result.Result, wire.Member(result.Result, "_meta", wire.MetaServer))
-	if l.announces() {
-		l.keepOpen(l.ctx, l.listen(`{"toolsListChanged":true,"promptsListChanged":true,"resourcesListChanged":true}`))
+	conn.about = aboutOf(result.Result, wire.Member(result.Result, "_meta", wire.MetaServer))
+	if conn.announces() {
+		const everyList = `{"toolsListChanged":true,"promptsListChanged":true,"resourcesListChanged":true}`
+		conn.keepOpen(conn.ctx, conn.listen(everyList))
 	}
 	return nil
 }
@@ -129,43 +130,45 @@ func aboutOf(result, serverInfo jsontext.Value) model.Offer {
 	}
 }
 
-func (l *link) offers(capability ...string) bool {
-	kind := wire.Member(l.about.Capabilities, capability...).Kind()
+func (conn *connection) offers(capability ...string) bool {
+	kind := wire.Member(conn.about.Capabilities, capability...).Kind()
 	return kind == '{' || kind == 't'
 }
 
-func (l *link) announces() bool {
-	return l.offers("tools", "listChanged") || l.offers("prompts", "listChanged") || l.offers("resources", "listChanged")
+func (conn *connection) announces() bool {
+	return conn.offers("tools", "listChanged") || conn.offers("prompts", "listChanged") ||
+		conn.offers("resources", "listChanged")
 }
 
-// noticeStream carries notices until it drops. It calls opened once the server has accepted it.
-type noticeStream func(ctx context.Context, opened func()) error
+// notificationStream carries notifications until it drops. It calls opened once the server has accepted it.
+type notificationStream func(ctx context.Context, opened func()) error
 
 // keepOpen holds a stream open until ctx ends, if the server accepts it at all. It returns when
-// the stream is open, so that no notice caused by the next call is missed.
-func (l *link) keepOpen(ctx context.Context, stream noticeStream) {
+// the stream is open, so that no notification caused by the next call is missed.
+func (conn *connection) keepOpen(ctx context.Context, stream notificationStream) {
 	first, settled := context.WithTimeout(ctx, openWait)
 	go func() {
 		defer settled()
 		var openings atomic.Int32
 		opened := func() {
-			if settled(); openings.Add(1) > 1 {
-				l.relistSoon(0) // A notice may have been missed meanwhile.
+			settled()
+			if openings.Add(1) > 1 {
+				conn.relistSoon(0) // A notification may have been missed meanwhile.
 			}
 		}
-		for wait := patientWait / 4; ; wait = min(2*wait, longestWait) {
+		for wait := shortBackoff / 4; ; wait = min(2*wait, maxBackoff) {
 			began := time.Now()
 			err := stream(ctx, opened)
 			if openings.Load() == 0 {
 				return
 			}
-			if errors.Is(err, errForgotten) {
-				l.retire()
-				l.upstream.freshen(0)
+			if errors.Is(err, errSessionLost) {
+				conn.retire()
+				conn.upstream.freshen(0)
 				return
 			}
 			if time.Since(began) > crashWindow {
-				wait = patientWait / 4
+				wait = shortBackoff / 4
 			}
 			if !pause(ctx, wait) {
 				return
@@ -175,12 +178,13 @@ func (l *link) keepOpen(ctx context.Context, stream noticeStream) {
 	<-first.Done()
 }
 
-// listen is subscriptions/listen.
-func (l *link) listen(filter string) noticeStream {
+// listen returns the stream of a subscriptions/listen request.
+func (conn *connection) listen(filter string) notificationStream {
 	return func(ctx context.Context, opened func()) error {
-		c := newCall(ctx, &Request{Method: "subscriptions/listen", own: jsontext.Value(`{"notifications":` + filter + `}`)}, 0)
+		params := jsontext.Value(`{"notifications":` + filter + `}`)
+		c := newCall(ctx, &Request{Method: "subscriptions/listen", ownParams: params}, 0)
 		c.acknowledged = opened
-		_, err := l.exchange(c)
+		_, err := conn.doOnce(c)
 		return err
 	}
 }

@@ -19,20 +19,24 @@ type group struct {
 	id    int
 	child *os.Process
 	// guard is nil on a system without a shell, where the child leads the group.
-	guard    *exec.Cmd
-	lifeline io.Closer
+	guard      *exec.Cmd
+	guardInput io.Closer
 }
 
 func startGroup(command *exec.Cmd) (*group, error) {
 	g := &group{}
 	guard := exec.Command("/bin/sh", "-c", guardScript, "catflap-guard")
-	guard.Env, guard.Dir, guard.SysProcAttr = []string{}, "/", &syscall.SysProcAttr{Setpgid: true}
-	lifeline, err := guard.StdinPipe()
+	guard.Env = []string{}
+	guard.Dir = "/"
+	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	guardInput, err := guard.StdinPipe()
 	if err == nil {
 		err = guard.Start()
 	}
 	if err == nil {
-		g.id, g.guard, g.lifeline = guard.Process.Pid, guard, lifeline
+		g.id = guard.Process.Pid
+		g.guard = guard
+		g.guardInput = guardInput
 	} else if !errors.Is(err, os.ErrNotExist) {
 		return nil, err
 	}
@@ -42,7 +46,8 @@ func startGroup(command *exec.Cmd) (*group, error) {
 		g.releaseGuard()
 		return nil, err
 	}
-	if g.child = command.Process; g.guard == nil {
+	g.child = command.Process
+	if g.guard == nil {
 		g.id = g.child.Pid
 	}
 	return g, nil
@@ -55,9 +60,14 @@ func (g *group) kill() {
 	_ = g.child.Kill()                       // The child may have left the group.
 }
 
-// release follows kill. It also reaps the group's orphans, which are Catflap's where that is process 1.
+// release is called after kill. When Catflap is process 1, as in a container, it inherits the
+// group's orphans and must reap them.
 func (g *group) release() {
-	for g.releaseGuard(); os.Getpid() == 1; {
+	g.releaseGuard()
+	if os.Getpid() != 1 {
+		return
+	}
+	for {
 		if _, err := syscall.Wait4(-g.id, nil, 0, nil); err != nil && !errors.Is(err, syscall.EINTR) {
 			return
 		}
@@ -66,7 +76,7 @@ func (g *group) release() {
 
 func (g *group) releaseGuard() {
 	if g.guard != nil {
-		_ = g.lifeline.Close()
+		_ = g.guardInput.Close()
 		_ = g.guard.Wait() // It always ends by a signal.
 	}
 }

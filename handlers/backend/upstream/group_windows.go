@@ -33,7 +33,9 @@ func startGroup(command *exec.Cmd) (*group, error) {
 	}
 	g.child = command.Process
 	// This fails for a child that has already exited, and kill still reaches one outside the job.
-	_ = g.child.WithHandle(func(process uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(process)) })
+	_ = g.child.WithHandle(func(process uintptr) {
+		_ = windows.AssignProcessToJobObject(job, windows.Handle(process))
+	})
 	return g, nil
 }
 

@@ -4,13 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"strings"
 	"sync"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -18,32 +17,25 @@ import (
 // maxQuoted is as much of a refusal's body as is worth a model's attention.
 const maxQuoted = 2 << 10
 
-var errForgotten = errors.New("no longer knows the session")
-
-// statusError is an HTTP reply that is neither a success nor a JSON-RPC message.
-type statusError struct {
-	code int
-	body string
-}
-
-func (e *statusError) Error() string {
-	return fmt.Sprintf("answered %d %s", e.code, http.StatusText(e.code))
-}
+var errSessionLost = model.Problemf("upstream.session_lost", "no longer knows the session")
 
 var jsonType = []string{"application/json"}
 
 // fetch makes one HTTP request, with the upstream's own headers beside those given.
-func (u *Upstream) fetch(ctx context.Context, method, address string, header http.Header, body []byte) (*http.Response, error) {
+func (u *Upstream) fetch(
+	ctx context.Context, method, address string, header http.Header, body []byte,
+) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
-		return nil, &unsentError{error: errors.New("has a URL that is not valid")}
+		return nil, &unsentError{error: model.Problemf("upstream.url_invalid", "has a URL that is not valid")}
 	}
 	request.Header, header["User-Agent"] = header, []string{"catflap/" + u.pool.options.Version}
 	if body != nil {
 		header["Content-Type"] = jsonType
 	}
 	for name, value := range u.config.Headers {
-		if name = http.CanonicalHeaderKey(name); name == "Host" {
+		name = http.CanonicalHeaderKey(name)
+		if name == "Host" {
 			request.Host = value
 		} else if name == "User-Agent" || header[name] == nil {
 			header[name] = []string{strings.TrimSpace(value)}
@@ -57,9 +49,10 @@ func (u *Upstream) fetch(ctx context.Context, method, address string, header htt
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case backend.Unsent(err):
-		return nil, &unsentError{error: fmt.Errorf("could not be reached: %s", backend.Reason(err))}
+		return nil, &unsentError{error: model.Problemf("upstream.unreachable",
+			"could not be reached: %s", backend.Reason(err))}
 	default:
-		return nil, fmt.Errorf("did not reply: %s", backend.Reason(err))
+		return nil, model.Problemf("upstream.no_reply", "did not reply: %s", backend.Reason(err))
 	}
 }
 
@@ -82,12 +75,14 @@ func readBody(response *http.Response) ([]byte, error) {
 func (u *Upstream) refusalOf(response *http.Response, inSession bool) error {
 	body, _ := readBody(response) // The status alone will do.
 	code := response.StatusCode
-	if inSession && (code == http.StatusNotFound || (code == http.StatusBadRequest && bytes.Contains(bytes.ToLower(body), []byte("session")))) {
-		return &unsentError{errForgotten, true}
+	blamesSession := code == http.StatusBadRequest && bytes.Contains(bytes.ToLower(body), []byte("session"))
+	if inSession && (code == http.StatusNotFound || blamesSession) {
+		return &unsentError{errSessionLost, true}
 	}
-	// A refused credential is Catflap's trouble, and no answer to the caller's request.
+	// A 401 or 403 is about Catflap's credential, so its JSON-RPC error is not relayed to the caller.
 	if code != http.StatusUnauthorized && code != http.StatusForbidden {
-		if messages, _, _ := wire.Parse(body); len(messages) == 1 && messages[0].Error != nil && messages[0].ID.Kind() == '0' {
+		messages, _, _ := wire.Parse(body)
+		if len(messages) == 1 && messages[0].Error != nil && messages[0].ID.Kind() == '0' {
 			return messages[0].Error
 		}
 	}
@@ -110,8 +105,8 @@ func eachEvent(body io.Reader, visit func(wire.Event) bool) {
 	}
 }
 
-func (l *link) receiveEvent(event wire.Event, via *call) {
+func (conn *connection) receiveEvent(event wire.Event, via *call) {
 	if event.Type == "" || event.Type == "message" {
-		l.receive(event.Data, event.TooLarge, via)
+		conn.receive(event.Data, event.TooLarge, via)
 	}
 }

@@ -3,7 +3,6 @@ package upstream
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -21,37 +20,37 @@ const (
 	freshFor = 30 * time.Second
 )
 
-// Listing is an upstream's lists as one link saw them.
+// Listing is an upstream's lists as one connection saw them.
 type Listing struct {
 	model.Offer
 	// Announced holds the lists that the server said had changed.
 	Announced model.Lists
-	// Private is set for a link of one client, whose resources are not the others' to see.
+	// Private is set for a connection of one client, whose resources are not the others' to see.
 	Private bool
 	// Surveyed is set when the Conditional marks of the tools are known.
 	Surveyed bool
 }
 
-// Survey fetches everything that the upstream offers, whatever its back-off says. What it had to
-// start, it stops.
+// Survey fetches everything that the upstream offers, even during a back-off. It stops any
+// connection that it had to start.
 func (u *Upstream) Survey(ctx context.Context) (Listing, error) {
 	u.pool.mu.Lock()
 	u.retryAt = time.Time{}
 	u.pool.mu.Unlock()
-	offer, spoken, err := u.visit(ctx, need{era: handshakeEra})
+	offer, spoken, err := u.fetchOffer(ctx, requirements{era: wire.HandshakeEra})
 	if unsent, ok := errors.AsType[*unsentError](err); ok && unsent.stale {
-		offer, spoken, err = u.visit(ctx, need{era: handshakeEra})
+		offer, spoken, err = u.fetchOffer(ctx, requirements{era: wire.HandshakeEra})
 	}
 	if err != nil {
-		return Listing{}, model.Errorf(model.BackendError, "upstream.quoted", "%s", u.describe(err))
+		return Listing{}, model.NewError(model.BackendError, "", u.describe(err))
 	}
 	listing := Listing{Offer: offer, Surveyed: true}
-	if spoken == statelessEra || u.config.Shared {
+	if spoken == wire.StatelessEra || u.config.Shared {
 		return listing, nil
 	}
 	// Some servers hide the tools that ask the client for something from a client that cannot be asked.
-	fuller, _, err := u.visit(ctx, need{
-		era: handshakeEra, session: op.Session{SessionID: op.SessionID{ID: model.NewID()}},
+	fuller, _, err := u.fetchOffer(ctx, requirements{
+		era: wire.HandshakeEra, session: op.Session{SessionID: op.SessionID{ID: model.NewID()}},
 		capabilities: `{"sampling":{},"elicitation":{"form":{},"url":{}}}`,
 	})
 	listing.Surveyed = err == nil
@@ -60,40 +59,44 @@ func (u *Upstream) Survey(ctx context.Context) (Listing, error) {
 		plain[entry.Key] = true
 	}
 	for _, entry := range fuller.Tools {
-		if entry.Conditional = true; !plain[entry.Key] {
+		entry.Conditional = true
+		if !plain[entry.Key] {
 			listing.Tools = append(listing.Tools, entry)
 		}
 	}
 	return listing, nil
 }
 
-func (u *Upstream) visit(ctx context.Context, n need) (model.Offer, era, error) {
-	l, err := u.acquire(ctx, n)
+// fetchOffer lists the upstream over one connection, and says which era that speaks.
+func (u *Upstream) fetchOffer(ctx context.Context, needs requirements) (model.Offer, wire.Era, error) {
+	conn, err := u.acquire(ctx, needs)
 	if err != nil {
 		return model.Offer{}, 0, err
 	}
-	offer, err := l.list(ctx)
+	offer, err := conn.list(ctx)
 	_, unsent := errors.AsType[*unsentError](err)
 	u.pool.mu.Lock()
-	ending := l.users == 1 && !l.served
+	ending := conn.users == 1 && !conn.served
 	if ending || unsent {
-		l.retireLocked()
+		conn.retireLocked()
 	}
 	u.pool.mu.Unlock()
-	if l.release(); ending {
-		<-l.gone
+	conn.release()
+	if ending {
+		<-conn.closed
 	}
-	return offer, l.lane.era, err
+	return offer, conn.key.era, err
 }
 
 // Freshen fetches the lists in the background if they may be out of date. It starts no command
 // that is not running, unless the stored lists are missing or in doubt.
 func (u *Upstream) Freshen(inDoubt bool) {
 	u.pool.mu.Lock()
-	running, fruitless := len(u.links) > 0, u.fruitless
+	running := len(u.connections) > 0
+	failedRefreshes := u.failedRefreshes
 	u.pool.mu.Unlock()
 	if inDoubt {
-		u.freshen(min(time.Second<<min(fruitless/2, 5), freshFor))
+		u.freshen(min(time.Second<<min(failedRefreshes/2, 5), freshFor))
 	} else if running || !u.isCommand() {
 		u.freshen(freshFor)
 	}
@@ -106,48 +109,48 @@ func (u *Upstream) freshen(maxAge time.Duration) {
 		return
 	}
 	u.listedAt = time.Now()
-	u.fruitless++
-	n := need{era: handshakeEra}
-	if u.links[lane{era: statelessEra}] != nil {
-		n.era = statelessEra
+	u.failedRefreshes++
+	needs := requirements{era: wire.HandshakeEra}
+	if u.connections[connectionKey{era: wire.StatelessEra}] != nil {
+		needs.era = wire.StatelessEra
 	}
 	u.pool.running.Go(func() {
-		if l, err := u.acquire(context.Background(), n); err == nil {
-			l.relistSoon(0)
-			l.release()
+		if conn, err := u.acquire(context.Background(), needs); err == nil {
+			conn.relistSoon(0)
+			conn.release()
 		}
 	})
 }
 
-func (l *link) relistSoon(announced model.Lists) {
-	l.announced.Or(uint32(announced))
+func (conn *connection) relistSoon(announced model.Lists) {
+	conn.announced.Or(uint32(announced))
 	select {
-	case l.stale <- struct{}{}:
+	case conn.stale <- struct{}{}:
 	default:
 	}
 }
 
-func (l *link) relist() {
-	u := l.upstream
+func (conn *connection) relist() {
+	u := conn.upstream
 	if u.config.Listed == nil {
 		return
 	}
-	announced := model.Lists(l.announced.Swap(0))
-	offer, err := l.list(l.ctx)
+	announced := model.Lists(conn.announced.Swap(0))
+	offer, err := conn.list(conn.ctx)
 	if _, unsent := errors.AsType[*unsentError](err); unsent {
-		l.retire()
-		if errors.Is(err, errForgotten) {
-			u.freshen(patientWait)
+		conn.retire()
+		if errors.Is(err, errSessionLost) {
+			u.freshen(shortBackoff)
 		}
 	} else if err == nil {
-		u.config.Listed(Listing{Offer: offer, Announced: announced, Private: l.lane.private()})
-	} else if l.ctx.Err() == nil {
-		u.output.add("catflap: " + u.describe(err))
+		u.config.Listed(Listing{Offer: offer, Announced: announced, Private: conn.key.private()})
+	} else if conn.ctx.Err() == nil {
+		u.output.add("catflap: " + u.describe(err).Text)
 	}
 }
 
-func (l *link) list(ctx context.Context) (model.Offer, error) {
-	offer := l.about
+func (conn *connection) list(ctx context.Context) (model.Offer, error) {
+	offer := conn.about
 	for _, list := range []struct {
 		capability, method, member, key string
 		into                            *[]model.Listed
@@ -158,57 +161,70 @@ func (l *link) list(ctx context.Context) (model.Offer, error) {
 		{"resources", "resources/templates/list", "resourceTemplates", "uriTemplate", &offer.Templates},
 	} {
 		// Small servers often have tools and forget to declare them.
-		declared := l.offers(list.capability)
+		declared := conn.offers(list.capability)
 		if !declared && list.capability != "tools" {
 			continue
 		}
-		entries, err := l.pages(ctx, list.method, list.member, list.key)
-		if refusal, theirs := errors.AsType[*wire.Error](err); theirs && declared && refusal.Code != wire.MethodNotFound {
-			return offer, fmt.Errorf("refused %s: %.300s", list.method, refusal.Message)
-		} else if err != nil && !theirs {
+		entries, err := conn.pages(ctx, list.method, list.member, list.key)
+		refusal, fromServer := errors.AsType[*wire.Error](err)
+		if fromServer && declared && refusal.Code != wire.MethodNotFound {
+			return offer, model.Problemf("upstream.list_refused", "refused %s: %s", list.method, excerpt(refusal))
+		}
+		if err != nil && !fromServer {
 			return offer, err
 		}
 		*list.into = entries
 	}
-	l.upstream.pool.mu.Lock()
-	defer l.upstream.pool.mu.Unlock()
-	if !l.lane.private() {
-		l.upstream.listedAt, l.upstream.fruitless = time.Now(), 0
+	conn.upstream.pool.mu.Lock()
+	defer conn.upstream.pool.mu.Unlock()
+	if !conn.key.private() {
+		conn.upstream.listedAt = time.Now()
+		conn.upstream.failedRefreshes = 0
 	}
 	return offer, nil
 }
 
-func (l *link) pages(ctx context.Context, method, member, key string) (entries []model.Listed, err error) {
-	seen, size := map[string]bool{}, 0
+func (conn *connection) pages(ctx context.Context, method, member, key string) ([]model.Listed, error) {
+	var entries []model.Listed
+	seen := map[string]bool{}
+	size := 0
 	var cursors []string
 	for params := jsontext.Value("{}"); ; {
-		page, err := l.ask(ctx, method, params)
+		page, err := conn.request(ctx, method, params)
 		if err != nil {
 			return nil, err
 		}
 		var items []jsontext.Value
-		if listed := storable(wire.Member(page, member)); listed != nil && json.Unmarshal(listed, &items) != nil {
-			return nil, fmt.Errorf("answered %s with something other than a list", method)
+		listed := storable(wire.Member(page, member))
+		if listed != nil && json.Unmarshal(listed, &items) != nil {
+			return nil, model.Problemf("upstream.list_malformed",
+				"answered %s with something other than a list", method)
 		}
 		for _, item := range items {
-			if name := wire.Text(wire.Member(item, key)); name != "" && !seen[name] {
-				entries, seen[name] = append(entries, model.Listed{Key: name, Listing: item}), true
+			name := wire.Text(wire.Member(item, key))
+			if name != "" && !seen[name] {
+				entries = append(entries, model.Listed{Key: name, Listing: item})
+				seen[name] = true
 			}
 		}
-		if size += len(page); len(entries) > maxEntries || size > wire.MaxRequest || len(cursors) > maxEntries {
-			return nil, fmt.Errorf("answered %s with more than the limit of %d entries or %d MiB", method, maxEntries, wire.MaxRequest>>20)
+		size += len(page)
+		if len(entries) > maxEntries || size > wire.MaxRequest || len(cursors) > maxEntries {
+			return nil, model.Problemf("upstream.list_too_large",
+				"answered %s with more than the limit of %d entries or %d MiB", method, maxEntries, wire.MaxRequest>>20)
 		}
 		cursor := wire.Text(wire.Member(page, "nextCursor"))
 		if cursor == "" || slices.Contains(cursors, cursor) {
 			return entries, nil
 		}
-		params, cursors = wire.WithMember(nil, "cursor", wire.Quote(cursor)), append(cursors, cursor)
+		params = wire.WithMember(nil, "cursor", wire.Quote(cursor))
+		cursors = append(cursors, cursor)
 	}
 }
 
 // storable copies a value in the spelling that it will have after a trip through the database.
 func storable(value jsontext.Value) jsontext.Value {
-	if value = value.Clone(); value.Format(jsontext.AllowInvalidUTF8(true)) != nil {
+	value = value.Clone()
+	if value.Format(jsontext.AllowInvalidUTF8(true)) != nil {
 		return nil
 	}
 	return value

@@ -29,7 +29,8 @@ func (o *output) add(line string) {
 	line = strings.Clone(strings.ToValidUTF8(line[:min(len(line), maxLineLength)], "\uFFFD"))
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.lines = append(o.lines, line); len(o.lines) > keptLines {
+	o.lines = append(o.lines, line)
+	if len(o.lines) > keptLines {
 		o.lines = o.lines[1:]
 	}
 }

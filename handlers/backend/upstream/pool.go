@@ -5,14 +5,13 @@ package upstream
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
 	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -20,81 +19,84 @@ import (
 const (
 	// maxChildren bounds the commands that run at once, over all upstreams.
 	maxChildren = 64
-	// maxPrivateChildren and maxPrivateSessions bound one upstream's links that serve a single client.
+	// maxPrivateChildren and maxPrivateSessions bound one upstream's connections that serve a single client.
 	maxPrivateChildren = 16
 	maxPrivateSessions = 256
 	defaultIdle        = 10 * time.Minute
 )
 
 var (
-	errStopped = errors.New("was stopped")
-	errCrowded = fmt.Errorf("cannot start while %d other commands are busy, which is the limit", maxChildren)
+	errStopped         = model.Problemf("upstream.stopped", "was stopped")
+	errTooManyCommands = model.Problemf("upstream.too_many_commands",
+		"cannot start while %d other commands are busy, which is the limit", maxChildren)
 )
 
 // Options are a Pool's settings.
 type Options struct {
 	HTTP    *http.Client
 	Version string
-	// Idle is how long an unused link stays; 10 minutes when zero.
+	// Idle is how long an unused connection stays; 10 minutes when zero.
 	Idle time.Duration
 }
 
-// Pool holds the links of every upstream.
+// Pool holds the connections of every upstream.
 type Pool struct {
 	options  Options
 	identity jsontext.Value
 	running  sync.WaitGroup
 
-	// mu also guards which links each upstream has, and who uses them.
+	// mu also guards which connections each upstream has, and who uses them.
 	mu sync.Mutex
-	// links holds each link until it has been torn down.
-	links  map[*link]bool
-	closed bool
+	// connections holds each connection until it has been torn down.
+	connections map[*connection]bool
+	closed      bool
 }
 
 // NewPool makes a Pool, which starts nothing until an upstream is used.
 func NewPool(options Options) *Pool {
 	options.Idle = cmp.Or(options.Idle, defaultIdle)
-	identity := wire.WithMember(jsontext.Value(`{"name":"catflap"}`), "version", wire.Quote(cmp.Or(options.Version, "0")))
-	return &Pool{options: options, identity: identity, links: map[*link]bool{}}
+	version := wire.Quote(cmp.Or(options.Version, "0"))
+	identity := wire.WithMember(jsontext.Value(`{"name":"catflap"}`), "version", version)
+	return &Pool{options: options, identity: identity, connections: map[*connection]bool{}}
 }
 
-// EndSession ends the links that served only that session.
+// EndSession ends the connections that served only that session.
 func (p *Pool) EndSession(id op.SessionID) {
-	p.end(func(l *link) bool { return l.lane.owner == id })
+	p.end(func(conn *connection) bool { return conn.key.owner == id })
 }
 
-// Close ends every link, and returns when the children are gone.
+// Close ends every connection, and returns when the children are gone.
 func (p *Pool) Close() {
 	p.mu.Lock()
 	p.closed = true
 	p.mu.Unlock()
-	p.end(func(*link) bool { return true })
+	p.end(func(*connection) bool { return true })
 	p.running.Wait()
 	p.options.HTTP.CloseIdleConnections()
 }
 
-func (p *Pool) end(chosen func(*link) bool) {
+func (p *Pool) end(matches func(*connection) bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for l := range p.links {
-		if chosen(l) {
-			l.retireLocked()
-			l.cancel(errStopped)
+	for conn := range p.connections {
+		if matches(conn) {
+			conn.retireLocked()
+			conn.cancel(errStopped)
 		}
 	}
 }
 
-// makeRoom keeps a group of links within its limit by retiring the one that has been idle the
+// makeRoom keeps a group of connections within its limit by retiring the one that has been idle the
 // longest. It returns that one, or ok false when all are in use.
-func (p *Pool) makeRoom(limit int, member func(*link) bool) (evicted *link, ok bool) {
+func (p *Pool) makeRoom(limit int, member func(*connection) bool) (evicted *connection, ok bool) {
 	count := 0
-	for l := range p.links {
-		if l.upstream.links[l.lane] != l || !member(l) {
+	for conn := range p.connections {
+		if conn.upstream.connections[conn.key] != conn || !member(conn) {
 			continue
 		}
-		if count++; l.users == 0 && (evicted == nil || l.usedAt.Before(evicted.usedAt)) {
-			evicted = l
+		count++
+		if conn.users == 0 && (evicted == nil || conn.usedAt.Before(evicted.usedAt)) {
+			evicted = conn
 		}
 	}
 	if count < limit {

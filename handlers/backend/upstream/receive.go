@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,96 +14,105 @@ import (
 	"github.com/catflap/catflap/handlers/wire"
 )
 
-// maxQuestions bounds the requests that one link's server may have open.
-const maxQuestions = 256
+// maxServerRequests bounds the requests that one connection's server may have open.
+const maxServerRequests = 256
 
 var (
-	errTooLarge = fmt.Errorf("sent a reply larger than the limit of %d MiB", wire.MaxRequest>>20)
+	errTooLarge = model.Problemf("upstream.reply_too_large",
+		"sent a reply larger than the limit of %d MiB", wire.MaxRequest>>20)
 	// outerID finds the id at either end of a message that cannot be parsed.
 	outerID = regexp.MustCompile(`^\s*\{[^{]*?"id":\s*(\d+)|"id":\s*(\d+)[^{}]*\}\s*$`)
 )
 
 // receive takes what the server sent. via is the call on whose own stream it came, or nil.
-func (l *link) receive(body []byte, tooLarge bool, via *call) {
+func (conn *connection) receive(body []byte, tooLarge bool, via *call) {
 	if len(bytes.TrimSpace(body)) == 0 {
 		return
 	}
 	if tooLarge {
-		l.unreadable(body, via, errTooLarge)
+		conn.handleUnreadable(body, via, errTooLarge)
 		return
 	}
 	messages, _, failure := wire.Parse(body)
 	if failure != nil {
-		l.unreadable(body, via, fmt.Errorf("sent a reply that cannot be read (%s)", failure.Message))
+		err := model.Problemf("upstream.reply_unreadable", "sent a reply that cannot be read (%s)", failure)
+		conn.handleUnreadable(body, via, err)
 		return
 	}
 	wire.OneLine(body)
 	for i := range messages {
-		switch m := &messages[i]; {
+		m := &messages[i]
+		switch {
 		case m.Invalid != nil:
-			l.unreadable(body, via, fmt.Errorf("sent a reply that is not JSON-RPC (%s)", m.Invalid.Message))
+			err := model.Problemf("upstream.reply_not_jsonrpc", "sent a reply that is not JSON-RPC (%s)", m.Invalid)
+			conn.handleUnreadable(body, via, err)
 		case m.Method == "" && via != nil && m.ID.Kind() == 'n':
-			l.settle(via, m, nil)
+			conn.finish(via, m, nil)
 		case m.Method == "":
-			l.settle(l.callWith(m.ID), m, nil)
+			conn.finish(conn.callWith(m.ID), m, nil)
 		case m.ID == nil:
-			l.notified(m, via)
+			conn.handleNotification(m, via)
 		default:
-			l.asked(m, via)
+			conn.handleRequest(m, via)
 		}
 	}
 }
 
-// unreadable fails the call that a broken message was meant for. Servers also print banners to stdout.
-func (l *link) unreadable(body []byte, via *call, err error) {
-	if via == nil && bytes.Contains(body, []byte(`"jsonrpc"`)) && !bytes.Contains(body[:min(len(body), 64)], []byte(`"method"`)) {
+// handleUnreadable fails the call that a broken message was meant for. Text that is meant for
+// no call, such as a banner on stdout, is kept as output.
+func (conn *connection) handleUnreadable(body []byte, via *call, err error) {
+	isRequest := bytes.Contains(body[:min(len(body), 64)], []byte(`"method"`))
+	if via == nil && !isRequest && bytes.Contains(body, []byte(`"jsonrpc"`)) {
 		const end = 256
-		if found := outerID.FindSubmatch(slices.Concat(body[:min(len(body), end)], body[max(len(body)-end, 0):])); found != nil {
-			via = l.callWith(slices.Concat(found[1], found[2]))
+		found := outerID.FindSubmatch(slices.Concat(body[:min(len(body), end)], body[max(len(body)-end, 0):]))
+		if found != nil {
+			via = conn.callWith(slices.Concat(found[1], found[2]))
 		}
 	}
-	if l.settle(via, nil, err); via == nil {
-		l.upstream.output.add(string(body))
+	conn.finish(via, nil, err)
+	if via == nil {
+		conn.upstream.output.add(string(body))
 	}
 }
 
-func (l *link) callWith(id jsontext.Value) *call {
+func (conn *connection) callWith(id jsontext.Value) *call {
 	number, _ := strconv.ParseInt(string(bytes.Trim(id, `"`)), 10, 64) // No call has the id 0.
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.calls[number]
+	conn.mu.Lock()
+	defer conn.mu.Unlock()
+	return conn.calls[number]
 }
 
-func (l *link) settle(c *call, response *wire.Message, failure error) {
+func (conn *connection) finish(c *call, response *wire.Message, failure error) {
 	if c == nil {
 		return
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	conn.mu.Lock()
+	defer conn.mu.Unlock()
 	if c.response == nil && c.failure == nil {
-		c.response, c.failure = response, failure
+		c.response = response
+		c.failure = failure
 	}
-	c.rouse()
+	c.signal()
 }
 
-func (l *link) settled(c *call) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+func (conn *connection) finished(c *call) bool {
+	conn.mu.Lock()
+	defer conn.mu.Unlock()
 	return c.response != nil || c.failure != nil
 }
 
-// addressee finds the call for a message that names none. That is safe only on the call's own
-// stream, or on a link that no other client has ever used.
-func (l *link) addressee(via *call) (found *call) {
+// callFor finds the call for a message that names none. That is safe only on the call's own
+// stream, or on a connection that no other client has ever used.
+func (conn *connection) callFor(via *call) (found *call) {
 	if via != nil {
 		return via
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if !l.lane.private() && l.mixed {
+	conn.mu.Lock()
+	defer conn.mu.Unlock()
+	if !conn.key.private() && conn.mixed {
 		return nil
 	}
-	for _, c := range l.calls {
+	for _, c := range conn.calls {
 		if c.Client != nil && c.response == nil && (found == nil || c.id > found.id) {
 			found = c
 		}
@@ -112,57 +120,60 @@ func (l *link) addressee(via *call) (found *call) {
 	return found
 }
 
-func (l *link) notified(m *wire.Message, via *call) {
+func (conn *connection) handleNotification(m *wire.Message, via *call) {
 	for _, list := range model.ListKinds {
 		if m.Method == "notifications/"+list.Word+"/list_changed" {
-			l.relistSoon(list.Kind)
+			conn.relistSoon(list.Kind)
 			return
 		}
 	}
 	switch m.Method {
 	case "notifications/progress":
-		l.pass(m, l.callWith(wire.Member(m.Params.Raw, "progressToken")))
+		conn.deliver(m, conn.callWith(wire.Member(m.Params.Raw, "progressToken")))
 	case "notifications/resources/updated":
-		l.updated(m)
+		conn.updated(m)
 	case "notifications/subscriptions/acknowledged":
 		if via == nil {
-			via = l.callWith(wire.Member(m.Params.Meta, wire.MetaSubscription))
+			via = conn.callWith(wire.Member(m.Params.Meta, wire.MetaSubscription))
 		}
 		if via != nil && via.acknowledged != nil {
 			via.acknowledged()
 		}
 	case "notifications/cancelled":
 		id := wire.Member(m.Params.Raw, "requestId")
-		if c := l.callWith(id); c != nil && c.acknowledged != nil {
-			l.settle(c, nil, errors.New("ended the subscription"))
+		c := conn.callWith(id)
+		if c != nil && c.acknowledged != nil {
+			conn.finish(c, nil, model.Problemf("upstream.subscription_ended", "ended the subscription"))
 		}
-		l.closeQuestion(id)
+		conn.closeServerRequest(id)
 	default:
-		if c := l.addressee(via); c != nil && c.Client != nil {
-			l.pass(m, c)
-		} else if l.session.Notify != nil {
-			l.session.Notify(m.Method, m.Params.Raw)
+		c := conn.callFor(via)
+		if c != nil && c.Client != nil {
+			conn.deliver(m, c)
+		} else if conn.session.Notify != nil {
+			conn.session.Notify(m.Method, m.Params.Raw)
 		} else if m.Method == "notifications/message" {
-			l.upstream.output.add(string(m.Params.Raw))
+			conn.upstream.output.add(string(m.Params.Raw))
 		}
 	}
 }
 
-// pass hands a notification to a call's client. A reader that all calls share only queues it.
-func (l *link) pass(m *wire.Message, c *call) {
+// deliver hands a notification to a call's client. Where all calls share one reader it is queued,
+// so that a slow client holds up no other.
+func (conn *connection) deliver(m *wire.Message, c *call) {
 	if c == nil || c.Client == nil {
 		return
 	}
-	if _, ownStream := l.transport.(*streamable); ownStream {
+	if _, ownStream := conn.transport.(*streamable); ownStream {
 		c.relay(m)
 		return
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	conn.mu.Lock()
+	defer conn.mu.Unlock()
 	if len(c.backlog) < maxBacklog && c.response == nil {
 		c.backlog = append(c.backlog, m)
 	}
-	c.rouse()
+	c.signal()
 }
 
 func (c *call) relay(m *wire.Message) {
@@ -183,60 +194,63 @@ func (c *call) relay(m *wire.Message) {
 	_ = c.Client.Notify(c.ctx, m.Method, params) // A client that has gone cancels its call.
 }
 
-// asked answers a request of the server's, from the client whose call caused it.
-func (l *link) asked(m *wire.Message, via *call) {
-	c := l.addressee(via)
-	ctx, cancel := context.WithCancel(l.ctx)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(l.questions) >= maxQuestions || l.questions[string(m.ID)] != nil {
+// handleRequest answers a request of the server's, from the client whose call caused it.
+func (conn *connection) handleRequest(m *wire.Message, via *call) {
+	c := conn.callFor(via)
+	ctx, cancel := context.WithCancel(conn.ctx)
+	conn.mu.Lock()
+	defer conn.mu.Unlock()
+	if len(conn.serverRequests) >= maxServerRequests || conn.serverRequests[string(m.ID)] != nil {
 		cancel()
 		return
 	}
-	l.questions[string(m.ID)] = cancel
+	conn.serverRequests[string(m.ID)] = cancel
 	go func() {
-		result, err := l.answer(ctx, m, c)
+		result, err := conn.answer(ctx, m, c)
 		withdrawn := ctx.Err() != nil
-		defer l.closeQuestion(m.ID)
+		defer conn.closeServerRequest(m.ID)
 		if withdrawn {
 			return
 		}
 		reply := wire.AppendID(append([]byte(wire.ResultStart), result...), m.ID)
-		if refusal, theirs := errors.AsType[*wire.Error](err); theirs {
+		if refusal, fromServer := errors.AsType[*wire.Error](err); fromServer {
 			reply = wire.AppendError(nil, m.ID, refusal)
 		} else if err != nil {
 			reply = wire.AppendError(nil, m.ID, wire.Errorf(wire.InternalError, "%v", err))
 		}
-		ctx, cancel := context.WithTimeout(l.ctx, l.upstream.timeout)
+		ctx, cancel := context.WithTimeout(conn.ctx, conn.upstream.timeout)
 		defer cancel()
-		_ = l.transport.send(ctx, wire.OneLine(reply), nil) // The call that waits on it will time out.
+		_ = conn.transport.send(ctx, wire.OneLine(reply), nil) // The call that waits on it will time out.
 	}()
 }
 
-func (l *link) answer(ctx context.Context, m *wire.Message, c *call) (jsontext.Value, error) {
+func (conn *connection) answer(ctx context.Context, m *wire.Message, c *call) (jsontext.Value, error) {
 	if m.Method == "ping" {
 		return jsontext.Value("{}"), nil
 	}
-	capability := map[string]string{"sampling/createMessage": "sampling", "elicitation/create": "elicitation"}[m.Method]
-	if wire.Member(jsontext.Value(l.lane.capabilities), capability) == nil {
+	capability := map[string]string{
+		"sampling/createMessage": "sampling", "elicitation/create": "elicitation",
+	}[m.Method]
+	if wire.Member(jsontext.Value(conn.key.capabilities), capability) == nil {
 		return nil, wire.Errorf(wire.MethodNotFound, "Method not found: this client does not take %.100s", m.Method)
 	}
 	if c == nil || c.Client == nil {
-		return nil, wire.Errorf(wire.InvalidRequest, "Invalid Request: the client can be asked only during one of its calls")
+		return nil, wire.Errorf(wire.InvalidRequest,
+			"Invalid Request: the client can be asked only during one of its calls")
 	}
-	c.asking.Add(1)
+	c.awaitingClient.Add(1)
 	defer func() {
-		c.asking.Add(-1)
+		c.awaitingClient.Add(-1)
 		c.extend(c.timeout)
 	}()
 	return c.Client.Request(ctx, m.Method, m.Params.Raw)
 }
 
-func (l *link) closeQuestion(id jsontext.Value) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if cancel := l.questions[string(id)]; cancel != nil {
+func (conn *connection) closeServerRequest(id jsontext.Value) {
+	conn.mu.Lock()
+	defer conn.mu.Unlock()
+	if cancel := conn.serverRequests[string(id)]; cancel != nil {
 		cancel()
-		delete(l.questions, string(id))
+		delete(conn.serverRequests, string(id))
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -40,7 +40,7 @@ func environment(own map[string]string) []string {
 
 // child is the stdio transport: a process, in a group with whatever it starts.
 type child struct {
-	link                  *link
+	connection            *connection
 	group                 *group
 	stdin, stdout, stderr *os.File
 	// writing is held for the whole of a line.
@@ -49,54 +49,70 @@ type child struct {
 	reading sync.WaitGroup
 }
 
-func (l *link) spawn() error {
-	config := &l.upstream.config
+func (conn *connection) spawn() error {
+	config := &conn.upstream.config
 	command := exec.Command(config.Command[0], config.Command[1:]...)
-	command.Env, command.Dir = environment(config.Env), config.Dir
-	c := &child{link: l, writing: make(chan struct{}, 1), exited: make(chan struct{})}
+	command.Env = environment(config.Env)
+	command.Dir = config.Dir
+	c := &child{connection: conn, writing: make(chan struct{}, 1), exited: make(chan struct{})}
 
 	// The pipes are ours and not exec's, whose Wait would close them with output still unread.
-	var theirs [3]*os.File
+	var childEnds [3]*os.File
 	var failures [3]error
-	theirs[0], c.stdin, failures[0] = os.Pipe()
-	c.stdout, theirs[1], failures[1] = os.Pipe()
-	c.stderr, theirs[2], failures[2] = os.Pipe()
-	defer closeFiles(theirs[:]...)
+	childEnds[0], c.stdin, failures[0] = os.Pipe()
+	c.stdout, childEnds[1], failures[1] = os.Pipe()
+	c.stderr, childEnds[2], failures[2] = os.Pipe()
+	defer closeFiles(childEnds[:]...)
 	err := errors.Join(failures[:]...)
 	if err == nil {
-		command.Stdin, command.Stdout, command.Stderr = theirs[0], theirs[1], theirs[2]
+		command.Stdin = childEnds[0]
+		command.Stdout = childEnds[1]
+		command.Stderr = childEnds[2]
 		c.group, err = startGroup(command)
 	}
 	if err != nil {
 		closeFiles(c.stdin, c.stdout, c.stderr)
-		return fmt.Errorf("could not be started: %w", err)
+		return model.Problemf("upstream.start_failed", "could not be started: %w", startProblem(err))
 	}
-	l.transport = c
+	conn.transport = c
 
 	drained := make(chan struct{})
-	c.reading.Go(func() { l.upstream.output.follow(c.stderr) })
+	c.reading.Go(func() { conn.upstream.output.follow(c.stderr) })
 	c.reading.Go(func() {
 		c.read()
 		close(drained)
 		if !waitFor(c.exited, grace) {
-			l.broke(errors.New("closed its output"))
+			conn.fail(model.Problemf("upstream.output_closed", "closed its output"))
 		}
 	})
 	go func() {
 		_ = command.Wait() // The state says how it ended.
 		// A process that it started may hold the output open for ever.
 		waitFor(drained, grace/4)
-		l.broke(fmt.Errorf("exited (%s)", command.ProcessState))
+		conn.fail(model.Problemf("upstream.exited", "exited (%s)", command.ProcessState))
 		close(c.exited)
 	}()
 	return nil
+}
+
+// startProblem makes the usual reasons why a program does not start translatable.
+func startProblem(err error) error {
+	if lookup, ok := errors.AsType[*exec.Error](err); ok && errors.Is(err, exec.ErrNotFound) {
+		return model.Problemf("upstream.program_not_on_path",
+			"exec: %q: executable file not found in $PATH", lookup.Name)
+	}
+	if start, ok := errors.AsType[*os.PathError](err); ok && start.Op == "fork/exec" && errors.Is(err, os.ErrNotExist) {
+		return model.Problemf("upstream.program_missing", "fork/exec %s: no such file or directory", start.Path)
+	}
+	return err
 }
 
 func (c *child) read() {
 	in := bufio.NewReaderSize(c.stdout, 64<<10)
 	for {
 		line, tooLarge, err := wire.ReadLine(in)
-		if c.link.receive(line, tooLarge, nil); err != nil {
+		c.connection.receive(line, tooLarge, nil)
+		if err != nil {
 			return
 		}
 	}
@@ -121,8 +137,8 @@ func (c *child) send(ctx context.Context, message []byte, _ *call) error {
 			return nil
 		}
 		waitFor(c.exited, grace)
-		c.link.broke(errors.New("closed its input"))
-		return &unsentError{context.Cause(c.link.ctx), true}
+		c.connection.fail(model.Problemf("upstream.input_closed", "closed its input"))
+		return &unsentError{context.Cause(c.connection.ctx), true}
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
@@ -137,7 +153,7 @@ func (c *child) close() {
 	c.group.kill()
 	<-c.exited
 	c.group.release()
-	// Its last words are read to the end, unless a process that left the group holds the pipes.
+	// Its output is read to the end, unless a process that left the group holds the pipes.
 	late := time.AfterFunc(grace, func() { closeFiles(c.stdout, c.stderr) })
 	c.reading.Wait()
 	late.Stop()

@@ -3,12 +3,12 @@ package upstream
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"time"
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -20,13 +20,13 @@ const (
 )
 
 var (
-	errCutShort = errors.New("closed the connection before its reply was complete")
+	errCutShort = model.Problemf("upstream.reply_cut_short", "closed the connection before its reply was complete")
 	acceptBoth  = []string{"application/json, " + wire.EventStream}
 )
 
 // streamable is the Streamable HTTP transport of either era.
 type streamable struct {
-	link *link
+	connection *connection
 	// session is set by the handshake, if the server keeps one.
 	session string
 }
@@ -36,19 +36,21 @@ func (s *streamable) header() http.Header {
 	if s.session != "" {
 		header[wire.SessionHeader] = []string{s.session}
 	}
-	if s.link.revision != "" {
-		header[wire.VersionHeader] = []string{string(s.link.revision)}
+	if s.connection.revision != "" {
+		header[wire.VersionHeader] = []string{string(s.connection.revision)}
 	}
 	return header
 }
 
 func addRouting(header http.Header, r *Request) {
 	header[wire.MethodHeader] = []string{r.Method}
-	if name := cmp.Or(r.Name, r.URI); name != "" {
+	name := cmp.Or(r.Name, r.URI)
+	if name != "" {
 		header[wire.NameHeader] = []string{wire.EncodeHeader(name)}
 	}
 	for _, mirror := range wire.Mirrors(r.Schema, r.Arguments) {
-		switch kind := mirror.Value.Kind(); {
+		kind := mirror.Value.Kind()
+		switch {
 		case !httpguts.ValidHeaderFieldName(mirror.Header):
 		case kind == '"':
 			header.Set(mirror.Header, wire.EncodeHeader(wire.Text(mirror.Value)))
@@ -59,8 +61,10 @@ func addRouting(header http.Header, r *Request) {
 }
 
 func (s *streamable) send(ctx context.Context, message []byte, c *call) error {
-	l, u, header := s.link, s.link.upstream, s.header()
-	if c != nil && l.lane.era == statelessEra {
+	conn := s.connection
+	u := conn.upstream
+	header := s.header()
+	if c != nil && conn.key.era == wire.StatelessEra {
 		addRouting(header, c.Request)
 	}
 	response, err := u.fetch(ctx, http.MethodPost, u.config.URL, header, message)
@@ -84,8 +88,9 @@ func (s *streamable) send(ctx context.Context, message []byte, c *call) error {
 	if err != nil {
 		return err
 	}
-	if l.receive(body, len(body) > wire.MaxRequest, c); !l.settled(c) {
-		return errors.New("sent a reply that does not answer the request")
+	conn.receive(body, len(body) > wire.MaxRequest, c)
+	if !conn.finished(c) {
+		return model.Problemf("upstream.reply_unrelated", "sent a reply that does not answer the request")
 	}
 	return nil
 }
@@ -93,36 +98,45 @@ func (s *streamable) send(ctx context.Context, message []byte, c *call) error {
 // follow reads a call's stream to its response. Before the stateless era a server may close the
 // stream early, and send the rest when asked for it by the last event's id.
 func (s *streamable) follow(c *call, response *http.Response) error {
-	l, lastID, answered := s.link, "", false
+	conn := s.connection
+	lastID := ""
+	answered := false
 	visit := func(event wire.Event) bool {
 		lastID = cmp.Or(event.ID, lastID)
-		if l.receiveEvent(event, c); !answered && l.settled(c) {
+		conn.receiveEvent(event, c)
+		if !answered && conn.finished(c) {
 			answered = true
 			c.extend(drainWait)
 		}
-		return !answered || c.patience != nil
+		return !answered || c.timer != nil
 	}
-	for eachEvent(response.Body, visit); !answered; {
-		if lastID == "" || l.lane.era == statelessEra || !pause(c.ctx, resumeGap) || s.get(c.ctx, lastID, func() {}, func(event wire.Event) bool {
-			return visit(event) && !answered
-		}) != nil {
+	eachEvent(response.Body, visit)
+	for !answered {
+		resumable := lastID != "" && conn.key.era != wire.StatelessEra
+		if !resumable || !pause(c.ctx, resumeGap) {
+			return errCutShort
+		}
+		err := s.get(c.ctx, lastID, func() {}, func(event wire.Event) bool { return visit(event) && !answered })
+		if err != nil {
 			return errCutShort // Not the error of the second request, which would say that nothing ran.
 		}
 	}
 	return nil
 }
 
-// hear is the stream of messages that belong to no call.
-func (s *streamable) hear(ctx context.Context, opened func()) error {
+// readNotifications reads the stream of messages that belong to no call.
+func (s *streamable) readNotifications(ctx context.Context, opened func()) error {
 	return s.get(ctx, "", opened, func(event wire.Event) bool {
-		s.link.receiveEvent(event, nil)
+		s.connection.receiveEvent(event, nil)
 		return true
 	})
 }
 
 func (s *streamable) get(ctx context.Context, lastID string, opened func(), visit func(wire.Event) bool) error {
-	u, header := s.link.upstream, s.header()
-	if header.Set("Accept", wire.EventStream); lastID != "" {
+	u := s.connection.upstream
+	header := s.header()
+	header.Set("Accept", wire.EventStream)
+	if lastID != "" {
 		header.Set("Last-Event-ID", lastID)
 	}
 	response, err := u.fetch(ctx, http.MethodGet, u.config.URL, header, nil)
@@ -139,12 +153,13 @@ func (s *streamable) get(ctx context.Context, lastID string, opened func(), visi
 }
 
 func (s *streamable) close() {
-	l, u := s.link, s.link.upstream
-	l.mu.Lock()
-	for _, c := range l.calls {
-		c.cancel(context.Cause(l.ctx))
+	conn := s.connection
+	u := s.connection.upstream
+	conn.mu.Lock()
+	for _, c := range conn.calls {
+		c.cancel(context.Cause(conn.ctx))
 	}
-	l.mu.Unlock()
+	conn.mu.Unlock()
 	if s.session == "" {
 		return
 	}

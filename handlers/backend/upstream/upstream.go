@@ -23,11 +23,11 @@ type Config struct {
 	model.Endpoint
 	// Unusable, when set, is why no connection can be made.
 	Unusable error
-	// Listed, which may be nil, receives the lists whenever a link has fetched them unasked.
+	// Listed, which may be nil, receives the lists whenever a connection has fetched them unasked.
 	Listed func(Listing)
 }
 
-// Upstream is another MCP server, reached over as few links as is safe.
+// Upstream is another MCP server, reached over as few connections as is safe.
 type Upstream struct {
 	pool     *Pool
 	config   Config
@@ -36,23 +36,23 @@ type Upstream struct {
 	output   output
 
 	// The pool's mutex guards the rest.
-	links  map[lane]*link
-	closed bool
+	connections map[connectionKey]*connection
+	closed      bool
 	// refused is the era that the server does not speak, if that is known.
-	refused  era
+	refused  wire.Era
 	failures int
 	failure  error
 	retryAt  time.Time
 	listedAt time.Time
-	// fruitless counts the background attempts since the lists were last fetched.
-	fruitless int
+	// failedRefreshes counts the background attempts since the lists were last fetched.
+	failedRefreshes int
 }
 
 // Upstream makes a client, which connects at its first use.
 func (p *Pool) Upstream(config Config) *Upstream {
 	u := &Upstream{
 		pool: p, config: config, timeout: cmp.Or(time.Duration(config.Timeout), defaultTimeout),
-		scrubber: secret.NewScrubber(secretsOf(&config.Endpoint)), links: map[lane]*link{},
+		scrubber: secret.NewScrubber(secretsOf(&config.Endpoint)), connections: map[connectionKey]*connection{},
 	}
 	u.output.scrubber = u.scrubber
 	return u
@@ -64,7 +64,8 @@ func secretsOf(endpoint *model.Endpoint) []string {
 	var secrets []string
 	for _, value := range endpoint.Env {
 		// Output is scrubbed line by line, and a private key has many.
-		secrets = slices.AppendSeq(secrets, strings.FieldsFuncSeq(value, func(r rune) bool { return r == '\n' || r == '\r' }))
+		lines := strings.FieldsFuncSeq(value, func(r rune) bool { return r == '\n' || r == '\r' })
+		secrets = slices.AppendSeq(secrets, lines)
 	}
 	// A command's secret argument may be a header's value too.
 	for _, value := range slices.AppendSeq(slices.Clone(endpoint.URLSecrets), maps.Values(endpoint.Headers)) {
@@ -74,17 +75,18 @@ func secretsOf(endpoint *model.Endpoint) []string {
 	secrets = secret.AtLeast(shortest, secrets)
 	if address, err := url.Parse(endpoint.URL); err == nil && address.User != nil {
 		password, _ := address.User.Password()
-		secrets = append(secrets, cmp.Or(password, address.User.Username()), base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
+		basicAuth := base64.StdEncoding.EncodeToString([]byte(address.User.Username() + ":" + password))
+		secrets = append(secrets, cmp.Or(password, address.User.Username()), basicAuth)
 	}
 	return append(secrets, endpoint.URLSecrets...)
 }
 
 func (u *Upstream) isCommand() bool { return len(u.config.Command) > 0 }
 
-// Stop ends the upstream's links and the calls on them. Its next use connects again.
-func (u *Upstream) Stop() { u.pool.end(func(l *link) bool { return l.upstream == u }) }
+// Stop ends the upstream's connections and the calls on them. Its next use connects again.
+func (u *Upstream) Stop() { u.pool.end(func(conn *connection) bool { return conn.upstream == u }) }
 
-// Close is Stop for good.
+// Close is Stop, after which the upstream never connects again.
 func (u *Upstream) Close() {
 	u.pool.mu.Lock()
 	u.closed = true
@@ -105,9 +107,10 @@ const (
 // Status is an upstream as this process sees it.
 type Status struct {
 	State State `json:"state"`
-	// Problem says why it is failing.
-	Problem     string `json:"problem,omitzero"`
-	Connections int    `json:"connections"`
+	// Problem says why it is failing, in English. Reason is the same for translation.
+	Problem     string       `json:"problem,omitzero"`
+	Reason      model.Phrase `json:"-"`
+	Connections int          `json:"connections"`
 	// Revisions are the protocol revisions that the connections speak.
 	Revisions []wire.Revision `json:"revisions,omitempty"`
 }
@@ -117,18 +120,26 @@ func (u *Upstream) Status() Status {
 	u.pool.mu.Lock()
 	defer u.pool.mu.Unlock()
 	status := Status{State: Idle}
-	for _, l := range u.links {
-		if !l.connected {
+	for _, conn := range u.connections {
+		if !conn.connected {
 			status.State = Starting
-		} else if status.Connections++; !slices.Contains(status.Revisions, l.revision) {
-			status.Revisions = append(status.Revisions, l.revision)
+			continue
+		}
+		status.Connections++
+		if !slices.Contains(status.Revisions, conn.revision) {
+			status.Revisions = append(status.Revisions, conn.revision)
 		}
 	}
 	slices.Sort(status.Revisions)
 	if status.Connections > 0 {
 		status.State = Running
-	} else if failure := cmp.Or(u.config.Unusable, u.failure); failure != nil {
-		status.State, status.Problem = Failing, u.describe(failure)
+		return status
+	}
+	failure := cmp.Or(u.config.Unusable, u.failure)
+	if failure != nil {
+		status.State = Failing
+		status.Reason = u.describe(failure)
+		status.Problem = status.Reason.Text
 	}
 	return status
 }
@@ -136,19 +147,15 @@ func (u *Upstream) Status() Status {
 // Output is the latest lines of the command's stderr, and the log messages that had no caller.
 func (u *Upstream) Output() []string { return u.output.recent() }
 
-// describe puts the upstream's name before an error, which reads as the rest of a sentence.
-func (u *Upstream) describe(err error) string {
-	return "upstream " + u.config.Name + " " + u.scrubber.Replace(err.Error())
-}
-
-// failedLocked doubles the wait before the next attempt. Trying a URL again costs little.
+// failedLocked doubles the wait before the next attempt. A URL's stays short, as trying one costs little.
 func (u *Upstream) failedLocked(err error) {
-	if u.failure = err; time.Now().Before(u.retryAt) {
+	u.failure = err
+	if time.Now().Before(u.retryAt) {
 		return
 	}
-	longest := patientWait
+	longest := shortBackoff
 	if u.isCommand() {
-		longest = longestWait
+		longest = maxBackoff
 	}
 	u.retryAt = time.Now().Add(min(100*time.Millisecond<<min(u.failures, 10), longest))
 	u.failures++

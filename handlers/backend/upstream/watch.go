@@ -2,42 +2,43 @@ package upstream
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
 const maxSubscriptions = 1024
 
-var errOversubscribed = fmt.Errorf("is at its limit of %d subscribed resources", maxSubscriptions)
+var errTooManySubscriptions = model.Problemf("upstream.too_many_subscriptions",
+	"is at its limit of %d subscribed resources", maxSubscriptions)
 
-// subscription is a link's one subscription to a resource, for any number of watchers.
+// subscription is a connection's one subscription to a resource, for any number of watchers.
 type subscription struct {
 	watchers map[*Watch]bool
 	// stop closes the stream that a stateless server sends its updates on.
 	stop context.CancelFunc
 }
 
-// Watch is one client's interest in a resource.
+// Watch is one client's subscription to a resource.
 type Watch struct {
-	upstream *Upstream
-	need     need
-	uri      string
-	updated  func(params jsontext.Value)
-	link     *link
+	upstream   *Upstream
+	needs      requirements
+	uri        string
+	updated    func(params jsontext.Value)
+	connection *connection
 }
 
-// Watch prepares to follow a resource on the link that the client's calls take. updated must not block.
+// Watch prepares to follow a resource on the connection that the client's calls take. updated must not block.
 func (u *Upstream) Watch(client op.Client, uri string, updated func(params jsontext.Value)) *Watch {
-	n := needOf(client)
-	if n.session.ID == "" {
-		n.session.LogLevel = "" // It would hold a seat that its calls cannot share.
+	needs := requirementsOf(client)
+	if needs.session.ID == "" {
+		needs.session.LogLevel = "" // With one, it would occupy a private connection that no call could use.
 	}
-	return &Watch{upstream: u, need: n, uri: uri, updated: updated}
+	return &Watch{upstream: u, needs: needs, uri: uri, updated: updated}
 }
 
 // Start subscribes. After it has succeeded, the caller must call Hold.
@@ -45,14 +46,14 @@ func (w *Watch) Start(ctx context.Context) error {
 	u := w.upstream
 	limited, cancel := context.WithTimeoutCause(ctx, u.timeout, errTimeout)
 	defer cancel()
-	err := u.use(limited, w.need, func(l *link) error {
-		if err := l.subscribe(limited, w); err != nil {
+	err := u.use(limited, w.needs, func(conn *connection) error {
+		if err := conn.subscribe(limited, w); err != nil {
 			return err
 		}
 		u.pool.mu.Lock()
 		defer u.pool.mu.Unlock()
-		l.users++
-		w.link = l
+		conn.users++
+		w.connection = conn
 		return nil
 	})
 	if err != nil {
@@ -61,21 +62,22 @@ func (w *Watch) Start(ctx context.Context) error {
 	return nil
 }
 
-// Hold keeps the subscription until ctx ends. When its link ends, it subscribes again at the
+// Hold keeps the subscription until ctx ends. When its connection ends, it subscribes again at the
 // upstream that current returns, and gives up if that is nil.
 func (w *Watch) Hold(ctx context.Context, current func() *Upstream) {
 	for {
 		select {
 		case <-ctx.Done():
-		case <-w.link.retired:
+		case <-w.connection.retired:
 		}
-		w.link.unsubscribe(w)
-		w.link.releaseAfter(false)
-		for wait := patientWait / 4; ; wait = min(2*wait, longestWait) {
+		w.connection.unsubscribe(w)
+		w.connection.releaseAfter(false)
+		for wait := shortBackoff / 4; ; wait = min(2*wait, maxBackoff) {
 			if !pause(ctx, wait) {
 				return
 			}
-			if w.upstream = current(); w.upstream == nil {
+			w.upstream = current()
+			if w.upstream == nil {
 				return
 			}
 			if w.Start(ctx) == nil {
@@ -85,73 +87,77 @@ func (w *Watch) Hold(ctx context.Context, current func() *Upstream) {
 	}
 }
 
-func (l *link) subscribe(ctx context.Context, w *Watch) error {
+func (conn *connection) subscribe(ctx context.Context, w *Watch) error {
 	select {
-	case l.subscribing <- struct{}{}:
-		defer func() { <-l.subscribing }()
+	case conn.subscribing <- struct{}{}:
+		defer func() { <-conn.subscribing }()
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
-	l.mu.Lock()
-	s := l.subscriptions[w.uri]
+	conn.mu.Lock()
+	s := conn.subscriptions[w.uri]
 	first := s == nil
-	if first && len(l.subscriptions) >= maxSubscriptions {
-		l.mu.Unlock()
-		return errOversubscribed
-	} else if first {
+	if first && len(conn.subscriptions) >= maxSubscriptions {
+		conn.mu.Unlock()
+		return errTooManySubscriptions
+	}
+	if first {
 		s = &subscription{watchers: map[*Watch]bool{}}
-		l.subscriptions[w.uri] = s
+		conn.subscriptions[w.uri] = s
 	}
 	s.watchers[w] = true
-	l.mu.Unlock()
+	conn.mu.Unlock()
 	if !first {
 		return nil
 	}
-	if l.lane.era == statelessEra {
-		ctx, s.stop = context.WithCancel(l.ctx)
-		l.keepOpen(ctx, l.listen(`{"resourceSubscriptions":[`+string(wire.Quote(w.uri))+`]}`))
+	if conn.key.era == wire.StatelessEra {
+		ctx, s.stop = context.WithCancel(conn.ctx)
+		conn.keepOpen(ctx, conn.listen(`{"resourceSubscriptions":[`+string(wire.Quote(w.uri))+`]}`))
 		return nil
 	}
-	_, err := l.ask(ctx, "resources/subscribe", wire.WithMember(nil, "uri", wire.Quote(w.uri)))
+	_, err := conn.request(ctx, "resources/subscribe", wire.WithMember(nil, "uri", wire.Quote(w.uri)))
 	if err != nil {
-		l.forget(w)
+		conn.forget(w)
 	}
 	return err
 }
 
-func (l *link) unsubscribe(w *Watch) {
-	l.subscribing <- struct{}{}
-	defer func() { <-l.subscribing }()
-	if s := l.forget(w); s != nil && s.stop != nil {
+func (conn *connection) unsubscribe(w *Watch) {
+	conn.subscribing <- struct{}{}
+	defer func() { <-conn.subscribing }()
+	s := conn.forget(w)
+	if s != nil && s.stop != nil {
 		s.stop()
 	} else if s != nil {
-		ctx, cancel := context.WithTimeout(l.ctx, courtesyTimeout)
+		ctx, cancel := context.WithTimeout(conn.ctx, bestEffortTimeout)
 		defer cancel()
-		_, _ = l.ask(ctx, "resources/unsubscribe", wire.WithMember(nil, "uri", wire.Quote(w.uri))) // Further updates reach nobody.
+		// Further updates reach nobody.
+		_, _ = conn.request(ctx, "resources/unsubscribe", wire.WithMember(nil, "uri", wire.Quote(w.uri)))
 	}
 }
 
 // forget returns the subscription if that was its last watcher.
-func (l *link) forget(w *Watch) *subscription {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	s := l.subscriptions[w.uri]
-	if delete(s.watchers, w); len(s.watchers) > 0 {
+func (conn *connection) forget(w *Watch) *subscription {
+	conn.mu.Lock()
+	defer conn.mu.Unlock()
+	s := conn.subscriptions[w.uri]
+	delete(s.watchers, w)
+	if len(s.watchers) > 0 {
 		return nil
 	}
-	delete(l.subscriptions, w.uri)
+	delete(conn.subscriptions, w.uri)
 	return s
 }
 
 // updated tells those who watch the resource, or one that contains it.
-func (l *link) updated(m *wire.Message) {
+func (conn *connection) updated(m *wire.Message) {
 	params := m.Params.Raw
 	if wire.Member(m.Params.Meta, wire.MetaSubscription) != nil {
 		params = wire.WithMember(params, "_meta", wire.WithMember(m.Params.Meta, wire.MetaSubscription, nil))
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for uri, s := range l.subscriptions {
+	conn.mu.Lock()
+	defer conn.mu.Unlock()
+	for uri, s := range conn.subscriptions {
 		if uri == m.Params.URI || strings.HasPrefix(m.Params.URI, strings.TrimSuffix(uri, "/")+"/") {
 			for w := range s.watchers {
 				w.updated(params)

@@ -6,27 +6,29 @@ import (
 	"testing"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
-// Two links start together after a run of failures. One fails again, and then the other connects.
-func TestALinkThatConnectsEndsTheBackOff(t *testing.T) {
+// Two connections start together after a run of failures. One fails again, and then the other connects.
+func TestAConnectionThatConnectsEndsTheBackOff(t *testing.T) {
 	pool := NewPool(Options{HTTP: new(http.Client)})
 	defer pool.Close()
 	u := pool.Upstream(Config{Name: "flaky", Endpoint: model.Endpoint{Command: []string{t.TempDir() + "/missing"}}})
 	u.failures = 8
 	u.failedLocked(errors.New("exited"))
-	newLink(u, lane{era: statelessEra}, need{}.session).started()
+	newConnection(u, connectionKey{era: wire.StatelessEra}, op.Session{}).started()
 
-	l, err := u.take(need{era: handshakeEra})
+	conn, err := u.take(requirements{era: wire.HandshakeEra})
 	if err != nil {
-		t.Fatal("another lane was not tried:", err)
+		t.Fatal("another connection was not tried:", err)
 	}
-	l.release()
+	conn.release()
 }
 
 func TestATokenGivenAsAUserNameIsHidden(t *testing.T) {
 	u := NewPool(Options{}).Upstream(Config{Name: "tracker", Endpoint: model.Endpoint{URL: "https://hush-token@tracker.example/mcp"}})
-	if got := u.describe(errors.New("refused hush-token")); got != "upstream tracker refused "+model.Masked {
+	if got := u.describe(errors.New("refused hush-token")).Text; got != "upstream tracker refused "+model.Masked {
 		t.Errorf("got %q", got)
 	}
 }

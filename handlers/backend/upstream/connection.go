@@ -1,0 +1,183 @@
+package upstream
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/wire"
+)
+
+const (
+	// crashWindow is how soon after its start a connection must end, unused, to count as a failure.
+	crashWindow = 10 * time.Second
+	// relistGap keeps a server that announces changes without pause from keeping the database busy.
+	relistGap = 100 * time.Millisecond
+)
+
+// transport carries a connection's messages. What arrives goes to the connection's receive.
+type transport interface {
+	// send delivers one message. c is the call that awaits its response, or nil.
+	send(ctx context.Context, message []byte, c *call) error
+	// close returns when everything that the transport holds is freed.
+	close()
+}
+
+// connection is a child process, an SSE stream, or a session of Streamable HTTP.
+type connection struct {
+	upstream *Upstream
+	key      connectionKey
+	// session is the owner of a private connection.
+	session op.Session
+	// ctx ends with the connection, and its cause says why.
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	// These close in turn: when connecting is over, when no caller may join, and when all is freed.
+	ready, retired, closed chan struct{}
+
+	// These are set before ready closes.
+	connectErr error
+	transport  transport
+	revision   wire.Revision
+	about      model.Offer
+
+	// The pool's mutex guards these.
+	users                       int
+	usedAt                      time.Time
+	connected, served, answered bool
+
+	// announced holds the lists that the server says have changed, and stale wakes run to fetch them.
+	announced atomic.Uint32
+	stale     chan struct{}
+	// subscribing is held while the server's subscriptions are changed.
+	subscribing chan struct{}
+
+	mu     sync.Mutex
+	lastID int64
+	calls  map[int64]*call
+	// serverRequests cancels the server's open requests, by id.
+	serverRequests map[string]context.CancelFunc
+	subscriptions  map[string]*subscription
+	logLevel       string
+	// soleUser is the only session that has used the connection, unless mixed is set.
+	soleUser op.SessionID
+	mixed    bool
+}
+
+func newConnection(u *Upstream, key connectionKey, session op.Session) *connection {
+	conn := &connection{
+		upstream: u, key: key, users: 1, usedAt: time.Now(),
+		ready: make(chan struct{}), retired: make(chan struct{}), closed: make(chan struct{}),
+		stale: make(chan struct{}, 1), subscribing: make(chan struct{}, 1),
+		calls: map[int64]*call{}, serverRequests: map[string]context.CancelFunc{},
+		subscriptions: map[string]*subscription{},
+	}
+	if key.private() {
+		conn.session = session
+	}
+	conn.ctx, conn.cancel = context.WithCancelCause(context.Background())
+	return conn
+}
+
+// run connects, serves and tears down. It first waits for the connection that was evicted to make room.
+func (conn *connection) run(evicted *connection, notBefore time.Time) {
+	if evicted != nil {
+		<-evicted.closed
+	}
+	if pause(conn.ctx, time.Until(notBefore)) {
+		conn.connectErr = conn.connect()
+	} else {
+		conn.connectErr = errStopped
+	}
+	conn.started()
+	if conn.connectErr == nil {
+		conn.maintain()
+	}
+	if conn.transport != nil {
+		conn.transport.close()
+	}
+	conn.upstream.pool.mu.Lock()
+	delete(conn.upstream.pool.connections, conn)
+	conn.upstream.pool.mu.Unlock()
+	close(conn.closed)
+}
+
+// started records how connecting ended, and wakes the callers that wait for it.
+func (conn *connection) started() {
+	u := conn.upstream
+	u.pool.mu.Lock()
+	defer u.pool.mu.Unlock()
+	defer close(conn.ready)
+	if conn.connectErr == nil {
+		conn.connected = true
+		u.failure = nil
+		u.retryAt = time.Time{}
+		return
+	}
+	if errors.Is(context.Cause(conn.ctx), errStopped) {
+		conn.connectErr = errStopped
+	} else if _, refused := errors.AsType[*eraError](conn.connectErr); refused {
+		u.refused = conn.key.era
+	} else {
+		u.refused = 0
+		u.failedLocked(conn.connectErr)
+	}
+	conn.retireLocked()
+	conn.cancel(errStopped)
+}
+
+// maintain keeps the stored lists current until the connection ends, and ends it when it is idle.
+func (conn *connection) maintain() {
+	u := conn.upstream
+	born := time.Now()
+	idle := time.NewTimer(u.pool.options.Idle)
+	defer idle.Stop()
+	conn.relistSoon(0)
+	for {
+		select {
+		case <-conn.stale:
+			conn.relist()
+			pause(conn.ctx, relistGap)
+		case <-idle.C:
+			idle.Reset(conn.retireIfIdle())
+		case <-conn.ctx.Done():
+			u.pool.mu.Lock()
+			defer u.pool.mu.Unlock()
+			cause := context.Cause(conn.ctx)
+			if !errors.Is(cause, errStopped) {
+				u.failure = cause
+				if !conn.answered && time.Since(born) < crashWindow {
+					u.failedLocked(cause)
+				}
+			}
+			return
+		}
+	}
+}
+
+// retireIfIdle returns when to look again.
+func (conn *connection) retireIfIdle() time.Duration {
+	p := conn.upstream.pool
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	left := p.options.Idle - time.Since(conn.usedAt)
+	if left > 0 {
+		return left
+	}
+	if conn.users == 0 {
+		conn.retireLocked()
+	}
+	return p.options.Idle
+}
+
+// fail ends a connection whose transport has failed, and the calls on it.
+func (conn *connection) fail(cause error) {
+	conn.upstream.pool.mu.Lock()
+	defer conn.upstream.pool.mu.Unlock()
+	conn.cancel(cause)
+	conn.retireLocked()
+}
