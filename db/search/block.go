@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
+	"slices"
 )
 
 // blockBytes keeps a block of rare terms within one page of either database.
@@ -126,11 +127,10 @@ func Merge(runs []Run, deleted Set) []Block {
 	var block Block
 	var postings []posting
 	var joined []byte
-	entries, order := sortedEntries(runs)
-	for i, key := range order {
-		e := &entries[key.place]
+	entries := sortedEntries(runs)
+	for i, e := range entries {
 		postings = decode(postings, e.list, e.base, deleted)
-		if len(postings) == 0 || i+1 < len(order) && order[i+1].head == key.head && bytes.Equal(entries[order[i+1].place].term, e.term) {
+		if len(postings) == 0 || i+1 < len(entries) && bytes.Equal(entries[i+1].term, e.term) {
 			continue
 		}
 		previous := 0
@@ -152,7 +152,8 @@ type entry struct {
 	base       int
 }
 
-func sortedEntries(runs []Run) ([]entry, []sortKey) {
+// sortedEntries orders the runs' lists by term, and those of one term by their passages.
+func sortedEntries(runs []Run) []entry {
 	count := 0
 	for _, run := range runs {
 		for range run.Block.lists() {
@@ -165,5 +166,6 @@ func sortedEntries(runs []Run) ([]entry, []sortKey) {
 			entries = append(entries, entry{term, list, run.Base})
 		}
 	}
-	return entries, sortTerms(count, func(i int) []byte { return entries[i].term }, bytes.Compare)
+	slices.SortStableFunc(entries, func(a, b entry) int { return bytes.Compare(a.term, b.term) })
+	return entries
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -120,8 +121,9 @@ func (c *termCounter) endPassage(passage int, length uint8) {
 
 func (c *termCounter) block() Block {
 	block := make(Block, 0, 12*len(c.lists))
-	for _, key := range sortTerms(len(c.lists), func(place int) string { return c.lists[place].term }, strings.Compare) {
-		block = block.with([]byte(c.lists[key.place].term), c.lists[key.place].encoded)
+	byTerm := func(a, b growingList) int { return strings.Compare(a.term, b.term) }
+	for _, list := range slices.SortedFunc(slices.Values(c.lists), byTerm) {
+		block = block.with([]byte(list.term), list.encoded)
 	}
 	return block
 }
