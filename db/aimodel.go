@@ -8,7 +8,8 @@ import (
 
 var aiModels = newTable("ai_models", model.Kind("model"), "namespace", func(m *model.AIModel) []cell {
 	return []cell{
-		stored("name", &m.Name), stored("provider", &m.Provider), stored("model", &m.Model), stored("purpose", &m.Purpose),
+		stored("name", &m.Name), stored("provider", &m.Provider), stored("model", &m.Model),
+		stored("purpose", &m.Purpose),
 		stored("enabled", &m.Enabled), stored("base_url", &m.BaseURL), stored("api_key", (*[]byte)(&m.APIKey)),
 		stored("temperature", &m.Temperature), stored("max_tokens", &m.MaxTokens), stored("priority", &m.Priority),
 		stored("input_price", &m.InputPrice), stored("output_price", &m.OutputPrice),
@@ -22,7 +23,8 @@ func (tx *Tx) AIModels(namespace string, listing model.Listing) ([]model.AIModel
 
 // ActiveModels lists the enabled models of a purpose, or of all when that is empty, the first choice first.
 func (tx *Tx) ActiveModels(namespace, purpose string) ([]model.AIModel, error) {
-	return aiModels.find(tx, namespace, new(conditions).and("enabled = 1").equal("purpose", purpose), "ORDER BY priority, created_at, seq")
+	return aiModels.find(tx, namespace, new(conditions).and("enabled = 1").equal("purpose", purpose),
+		"ORDER BY priority, created_at, seq")
 }
 
 // AIModel finds one model.
@@ -50,7 +52,8 @@ func (tx *Tx) SaveAIModel(m *model.AIModel) error {
 func (tx *Tx) CheckModelName(m *model.AIModel) error {
 	others, err := aiModels.count(tx, m.Namespace, new(conditions).and("name = ? AND id <> ?", m.Name, m.ID))
 	if others > 0 {
-		return model.Within("name", model.Errorf(model.Conflict, "db.model_name_taken", "another model is already called %q", m.Name))
+		return model.Within("name", model.Errorf(model.Conflict, "db.model_name_taken",
+			"another model is already called %q", m.Name))
 	}
 	return err
 }

@@ -25,7 +25,9 @@ func auditFields(e *model.AuditEntry) []any {
 }
 
 // AuditEntries returns a page of a namespace's trail, newest first.
-func (tx *Tx) AuditEntries(namespace string, filter model.AuditFilter, cursor model.Cursor) ([]model.AuditEntry, model.Neighbours, error) {
+func (tx *Tx) AuditEntries(
+	namespace string, filter model.AuditFilter, cursor model.Cursor,
+) ([]model.AuditEntry, model.Neighbours, error) {
 	query, err := tx.auditQuery(namespace, filter)
 	if err != nil {
 		return nil, model.Neighbours{}, err
@@ -35,23 +37,27 @@ func (tx *Tx) AuditEntries(namespace string, filter model.AuditFilter, cursor mo
 }
 
 func (tx *Tx) auditQuery(namespace string, filter model.AuditFilter) (query logQuery, err error) {
-	query = newLogQuery("audit_entries", where("namespace = ?", namespace).origin(filter.LogFilter).during(filter.Period).
-		equal("operation", filter.Operation).equal("subject", filter.Subject).without("operation", filter.Hidden))
+	query = newLogQuery("audit_entries",
+		where("namespace = ?", namespace).origin(filter.LogFilter).during(filter.Period).
+			equal("operation", filter.Operation).equal("subject", filter.Subject).without("operation", filter.Hidden))
 	switch {
 	case filter.Subject != "":
 	case cmp.Or(filter.Server, filter.Actor, string(filter.Door), filter.Operation) == "":
 		query.matches[0].and("operation <> ''") // This opens the index audit_entries_by_namespace.
 	default:
-		if query.matches, err = tx.auditKinds(namespace, filter); err != nil {
+		query.matches, err = tx.auditKinds(namespace, filter)
+		if err != nil {
 			return query, err
 		}
 	}
 	if filter.Since != 0 {
-		query.above, err = one(tx, column[int64], `SELECT coalesce((SELECT id FROM audit_entries WHERE at < ? ORDER BY at DESC LIMIT 1), 0)`,
+		query.above, err = one(tx, column[int64],
+			`SELECT coalesce((SELECT id FROM audit_entries WHERE at < ? ORDER BY at DESC LIMIT 1), 0)`,
 			int64(filter.Since.Add(-clockSkew)))
 	}
 	if filter.Until != 0 && err == nil {
-		query.below, err = one(tx, column[int64], `SELECT coalesce((SELECT id FROM audit_entries WHERE at > ? ORDER BY at LIMIT 1), ?)`,
+		query.below, err = one(tx, column[int64],
+			`SELECT coalesce((SELECT id FROM audit_entries WHERE at > ? ORDER BY at LIMIT 1), ?)`,
 			int64(filter.Until.Add(clockSkew)), query.below)
 	}
 	return query, err
@@ -65,13 +71,16 @@ func (tx *Tx) auditKinds(namespace string, filter model.AuditFilter) (matches []
 	var kind model.AuditEntry
 	for {
 		// Operations have plain names, so none sorts between a name and that name with a space.
-		kind, err = one(tx, func(e *model.AuditEntry) []any { return []any{&e.Server, &e.Actor, &e.Door, &e.Operation} },
+		kind, err = one(tx, func(e *model.AuditEntry) []any {
+			return []any{&e.Server, &e.Actor, &e.Door, &e.Operation}
+		},
 			`SELECT server, actor, door, operation FROM audit_entries WHERE namespace = ?
 			AND (server, actor, door, operation) >= (?, ?, ?, ?) ORDER BY server, actor, door, operation LIMIT 1`,
 			namespace, kind.Server, kind.Actor, string(kind.Door), kind.Operation+" ")
 		if errors.Is(err, sql.ErrNoRows) {
 			return matches, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		hidden := kind.Server == "" && slices.Contains(filter.Hidden, kind.Operation)

@@ -21,8 +21,10 @@ func TestEveryAuditFilterFindsWhatAScanWouldAndSeeksAnIndex(t *testing.T) {
 	var entries []model.AuditEntry
 	for i := range 600 {
 		entries = append(entries, model.AuditEntry{
-			ID: int64(i + 1), At: model.Time(1e6 + 1000*i + random.IntN(3000)), Namespace: pick("", "", "team"), Server: pick("", "a", "ab"),
-			Actor: pick("cli", "key:猫"), Door: model.Door(pick("cli", "http")), Operation: pick("add", "add_all"), Subject: pick("x", "y"),
+			ID: int64(i + 1), At: model.Time(1e6 + 1000*i + random.IntN(3000)), Namespace: pick("", "", "team"),
+			Server: pick("", "a", "ab"),
+			Actor:  pick("cli", "key:猫"), Door: model.Door(pick("cli", "http")), Operation: pick("add", "add_all"),
+			Subject: pick("x", "y"),
 		})
 	}
 	err = store.Write(t.Context(), func(tx *Tx) error {
@@ -43,20 +45,27 @@ func TestEveryAuditFilterFindsWhatAScanWouldAndSeeksAnIndex(t *testing.T) {
 		when := func(bit int, value string) string { return value[:len(value)*(set>>bit&1)] }
 		filter := model.AuditFilter{Operation: when(0, "add"), Subject: when(1, "x"), LogFilter: model.LogFilter{
 			Server: when(2, "a"), Actor: when(3, "key:猫"), Door: model.Door(when(4, "http")),
-			Period: model.Period{Since: model.Time(1_100_000 * (set >> 5 & 1)), Until: model.Time(1_500_000 * (set >> 6))},
+			Period: model.Period{
+				Since: model.Time(1_100_000 * (set >> 5 & 1)), Until: model.Time(1_500_000 * (set >> 6)),
+			},
 		}}
 		differs := func(wanted, value string) bool { return wanted != "" && wanted != value }
 		want := slices.DeleteFunc(slices.Clone(entries), func(e model.AuditEntry) bool {
-			return e.Namespace != "" || differs(filter.Operation, e.Operation) || differs(filter.Subject, e.Subject) || differs(filter.Server, e.Server) ||
-				differs(filter.Actor, e.Actor) || differs(string(filter.Door), string(e.Door)) || e.At < filter.Since || (filter.Until != 0 && e.At >= filter.Until)
+			return e.Namespace != "" || differs(filter.Operation, e.Operation) || differs(filter.Subject, e.Subject) ||
+				differs(filter.Server, e.Server) ||
+				differs(filter.Actor, e.Actor) || differs(string(filter.Door), string(e.Door)) || e.At < filter.Since ||
+				(filter.Until != 0 && e.At >= filter.Until)
 		})
 		var got []model.AuditEntry
 		err := store.Read(t.Context(), func(tx *Tx) error {
 			for cursor := (model.Cursor{Limit: 30}); ; {
 				page, around, err := tx.AuditEntries("", filter, cursor)
-				if got, cursor.Before = append(got, page...), around.Older; err != nil {
+				got = append(got, page...)
+				cursor.Before = around.Older
+				if err != nil {
 					return err
-				} else if around.Older == 0 {
+				}
+				if around.Older == 0 {
 					return checkAuditPlan(tx, filter)
 				}
 			}

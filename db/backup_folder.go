@@ -22,7 +22,7 @@ const (
 // BackupFolder is where saved backups are. It may be a link to, or a mount of, another disk.
 func (s *Store) BackupFolder() string { return filepath.Join(s.dir, "backups") }
 
-// BackupName names a backup. The folder is its own record of them, so a restore forgets none.
+// BackupName names a backup. Backups are listed from their names, so a restore forgets none.
 func BackupName(at model.Time, scheduled bool) string {
 	if scheduled {
 		return at.Std().Format(scheduledName)
@@ -40,7 +40,9 @@ func (s *Store) BackupFiles() (files []model.BackupFile, err error) {
 		for _, layout := range []string{scheduledName, manualName} {
 			at, otherName := time.Parse(layout, entry.Name())
 			if info, gone := entry.Info(); otherName == nil && gone == nil && info.Mode().IsRegular() {
-				files = append(files, model.BackupFile{Name: entry.Name(), At: model.TimeOf(at), Size: info.Size(), Scheduled: layout == scheduledName})
+				files = append(files, model.BackupFile{
+					Name: entry.Name(), At: model.TimeOf(at), Size: info.Size(), Scheduled: layout == scheduledName,
+				})
 			}
 		}
 	}
@@ -51,8 +53,11 @@ func (s *Store) BackupFiles() (files []model.BackupFile, err error) {
 // BackupPath finds a saved backup by a name that may have come from anywhere.
 func (s *Store) BackupPath(name string) (string, error) {
 	files, err := s.BackupFiles()
+	if err != nil {
+		return "", err
+	}
 	if !slices.ContainsFunc(files, func(file model.BackupFile) bool { return file.Name == name }) {
-		return "", cmp.Or[error](err, model.Missing("backup", name))
+		return "", model.Missing("backup", name)
 	}
 	return filepath.Join(s.BackupFolder(), name), nil
 }
@@ -68,7 +73,8 @@ func (s *Store) partialPath(name string) string {
 
 // CopiedBytes is how much of a backup CopyBackup has written so far.
 func (s *Store) CopiedBytes(name string) int64 {
-	if info, err := os.Stat(s.partialPath(name)); err == nil {
+	info, err := os.Stat(s.partialPath(name))
+	if err == nil {
 		return info.Size()
 	}
 	return 0

@@ -19,7 +19,8 @@ var entries = newTable("book_entries", model.Kind("entry"), "book_seq", func(e *
 		stored("priority", &e.Priority), stored("entry_type", &e.Type),
 		stored("keywords", asJSON(&e.Keywords)), stored("match_mode", &e.MatchMode),
 		stored("secondary_keys", asJSON(&e.SecondaryKeys)), stored("secondary_logic", &e.SecondaryLogic),
-		stored("case_sensitive", &e.CaseSensitive), stored("whole_words", &e.WholeWords), stored("use_regex", &e.UseRegex),
+		stored("case_sensitive", &e.CaseSensitive), stored("whole_words", &e.WholeWords),
+		stored("use_regex", &e.UseRegex),
 		stored("probability", &e.Probability), stored("position", &e.Position), stored("content", &e.Content),
 	}
 })
@@ -30,10 +31,12 @@ const boundTo = `seq IN (SELECT book_seq FROM book_characters b JOIN characters 
 
 // WorldBooks returns a page of a namespace's books, and their number. A characterID keeps only the books bound to it.
 func (tx *Tx) WorldBooks(namespace, characterID string, listing model.Listing) ([]model.WorldBook, int, error) {
-	source, match := *worldBooks, matching("name", listing)
+	source := *worldBooks
+	match := matching("name", listing)
 	if characterID != "" {
 		match.and(boundTo, namespace, characterID)
-		// No index fits an expression, so the query starts from the character's few books and not from all of the namespace's.
+		// No index fits an expression, so the query starts from the character's few books and not from
+		// all of the namespace's.
 		source.owner += " || ''"
 	}
 	books, total, err := source.list(tx, namespace, match, listing)
@@ -45,7 +48,8 @@ func (tx *Tx) WorldBooks(namespace, characterID string, listing model.Listing) (
 
 // BooksInPlay lists the enabled books that are bound to a character or to none, without their CharacterIDs.
 func (tx *Tx) BooksInPlay(namespace, characterID string) ([]model.WorldBook, error) {
-	match := new(conditions).and(`enabled = 1 AND (`+boundTo+` OR NOT EXISTS (SELECT 1 FROM book_characters WHERE book_seq = seq))`,
+	match := new(conditions).and(`enabled = 1 AND (`+boundTo+
+		` OR NOT EXISTS (SELECT 1 FROM book_characters WHERE book_seq = seq))`,
 		namespace, characterID)
 	return worldBooks.find(tx, namespace, match, "ORDER BY created_at, seq")
 }
@@ -61,7 +65,8 @@ func (tx *Tx) WorldBook(namespace, id string) (model.WorldBook, error) {
 
 func (tx *Tx) readBookCharacters(b *model.WorldBook) (err error) {
 	b.CharacterIDs, err = all(tx, column[string],
-		`SELECT id FROM book_characters JOIN characters ON seq = character_seq WHERE book_seq = ? ORDER BY position`, b.Seq)
+		`SELECT id FROM book_characters JOIN characters ON seq = character_seq WHERE book_seq = ? ORDER BY position`,
+		b.Seq)
 	return err
 }
 
@@ -78,7 +83,8 @@ func (tx *Tx) SaveWorldBook(b *model.WorldBook) error {
 		if err != nil {
 			return model.Within("character_ids", err)
 		}
-		err = tx.exec(`INSERT INTO book_characters (book_seq, character_seq, position) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`,
+		err = tx.exec(
+			`INSERT INTO book_characters (book_seq, character_seq, position) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`,
 			b.Seq, seq, position)
 		if err != nil {
 			return err
@@ -95,7 +101,8 @@ func (tx *Tx) DeleteWorldBook(b *model.WorldBook) error {
 // Entries returns a page of a book's entries in the order in which they were added, and their
 // number. listing.Text is looked for in names, keywords and contents; a zero Limit means all.
 func (tx *Tx) Entries(b *model.WorldBook, listing model.Listing) ([]model.Entry, int, error) {
-	match, order := matching("name || ' ' || keywords || ' ' || content", listing), "ORDER BY seq"
+	match := matching("name || ' ' || keywords || ' ' || content", listing)
+	order := "ORDER BY seq"
 	if listing.Newest {
 		order += " DESC"
 	}
@@ -113,7 +120,8 @@ func (tx *Tx) Entries(b *model.WorldBook, listing model.Listing) ([]model.Entry,
 
 // EntriesWithExtra lists all of a book's entries, whole, for export.
 func (tx *Tx) EntriesWithExtra(b *model.WorldBook) ([]model.Entry, error) {
-	return all(tx, entries.fieldsWithExtra, `SELECT `+entries.columns+`, extra FROM book_entries WHERE book_seq = ? ORDER BY seq`, b.Seq)
+	return all(tx, entries.fieldsWithExtra, `SELECT `+entries.columns+
+		`, extra FROM book_entries WHERE book_seq = ? ORDER BY seq`, b.Seq)
 }
 
 // Entry finds one entry of a book.
@@ -123,7 +131,8 @@ func (tx *Tx) Entry(b *model.WorldBook, id string) (model.Entry, error) {
 
 // SaveEntry adds an entry to a saved book, or replaces the one with its ID.
 func (tx *Tx) SaveEntry(b *model.WorldBook, e *model.Entry) error {
-	e.MatchMode, e.SecondaryLogic = cmp.Or(e.MatchMode, model.MatchAny), cmp.Or(e.SecondaryLogic, model.MatchAny)
+	e.MatchMode = cmp.Or(e.MatchMode, model.MatchAny)
+	e.SecondaryLogic = cmp.Or(e.SecondaryLogic, model.MatchAny)
 	if err := entries.save(tx, b.Seq, e); err != nil {
 		return err
 	}
@@ -144,6 +153,8 @@ func (tx *Tx) DeleteEntry(b *model.WorldBook, e *model.Entry) error {
 
 // touchBook leaves the revision alone: a change to an entry does not clash with an edit of the book's own fields.
 func (tx *Tx) touchBook(b *model.WorldBook, added int, at model.Time) error {
-	b.EntryCount, b.UpdatedAt = b.EntryCount+added, max(b.UpdatedAt, at)
-	return tx.exec(`UPDATE world_books SET entry_count = entry_count + ?, updated_at = ? WHERE seq = ?`, added, b.UpdatedAt, b.Seq)
+	b.EntryCount += added
+	b.UpdatedAt = max(b.UpdatedAt, at)
+	return tx.exec(`UPDATE world_books SET entry_count = entry_count + ?, updated_at = ? WHERE seq = ?`, added,
+		b.UpdatedAt, b.Seq)
 }

@@ -16,7 +16,8 @@ var (
 		return append(characterSummaryCells(&c.CharacterSummary),
 			stored("system_prompt", &c.SystemPrompt), stored("first_message", &c.FirstMessage),
 			stored("rules", asJSON(&c.Rules)), stored("nickname", &c.Nickname),
-			stored("alternate_greetings", asJSON(&c.AlternateGreetings)), stored("example_dialogue", &c.ExampleDialogue),
+			stored("alternate_greetings", asJSON(&c.AlternateGreetings)), stored("example_dialogue",
+				&c.ExampleDialogue),
 			stored("post_history_instructions", &c.PostHistoryInstructions),
 			stored("basic_info", &c.BasicInfo), stored("response_format", &c.ResponseFormat))
 	})
@@ -42,13 +43,15 @@ func (tx *Tx) SaveCharacter(c *model.Character) error { return characters.save(t
 
 // soleBooks selects the books whose only character has the given seq.
 const soleBooks = `SELECT book_seq FROM book_characters own WHERE character_seq = ? AND NOT EXISTS (
-	SELECT 1 FROM book_characters other WHERE other.book_seq = own.book_seq AND other.character_seq <> own.character_seq)`
+	SELECT 1 FROM book_characters other WHERE other.book_seq = own.book_seq
+		AND other.character_seq <> own.character_seq)`
 
 // CharacterTies tells what deleting a character would touch.
 func (tx *Tx) CharacterTies(c *model.Character) (model.CharacterTies, error) {
 	return one(tx, func(t *model.CharacterTies) []any { return []any{&t.Sessions, &t.Books, &t.SoleBooks} },
 		`SELECT (SELECT count(*) FROM sessions WHERE namespace = ? AND character_id = ?),
-			(SELECT count(*) FROM book_characters WHERE character_seq = ?), (SELECT count(*) FROM (`+soleBooks+`) sole)`,
+			(SELECT count(*) FROM book_characters WHERE character_seq = ?), (SELECT count(*) FROM (`+soleBooks+
+			`) sole)`,
 		c.Namespace, c.ID, c.Seq, c.Seq)
 }
 
@@ -61,7 +64,8 @@ func (tx *Tx) DeleteCharacter(c *model.Character) error {
 	if err != nil {
 		return err
 	}
-	err = tx.exec(`UPDATE world_books SET revision = revision + 1, updated_at = ?, enabled = CASE WHEN seq IN (`+soleBooks+`) THEN 0 ELSE enabled END
+	err = tx.exec(`UPDATE world_books SET revision = revision + 1, updated_at = ?, enabled = CASE WHEN seq IN (`+
+		soleBooks+`) THEN 0 ELSE enabled END
 		WHERE seq IN (SELECT book_seq FROM book_characters WHERE character_seq = ?)`, now, c.Seq, c.Seq)
 	if err != nil {
 		return err
@@ -79,7 +83,8 @@ func (tx *Tx) Avatar(namespace, characterID string) (model.Avatar, error) {
 
 // SetAvatar replaces the picture of a saved character. An empty image removes it.
 func (tx *Tx) SetAvatar(c *model.Character, avatar model.Avatar) error {
-	if c.HasAvatar = len(avatar.Image) > 0; !c.HasAvatar {
+	c.HasAvatar = len(avatar.Image) > 0
+	if !c.HasAvatar {
 		return tx.exec(`DELETE FROM avatars WHERE character_seq = ?`, c.Seq)
 	}
 	return tx.exec(`INSERT INTO avatars (character_seq, media_type, image) VALUES (?, ?, ?)

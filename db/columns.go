@@ -54,7 +54,8 @@ func (c rawColumn) Value() (driver.Value, error) {
 func (c rawColumn) Scan(source any) error {
 	var text string
 	err := optional{&text}.Scan(source)
-	if *c.value = nil; text != "" {
+	*c.value = nil
+	if text != "" {
 		*c.value = jsontext.Value(text)
 	}
 	return err

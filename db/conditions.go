@@ -17,7 +17,8 @@ type conditions struct {
 func where(condition string, args ...any) *conditions { return &conditions{condition, args} }
 
 func (c *conditions) and(condition string, args ...any) *conditions {
-	c.sql, c.args = c.sql+" AND "+condition, append(c.args, args...)
+	c.sql = c.sql + " AND " + condition
+	c.args = append(c.args, args...)
 	return c
 }
 
@@ -34,7 +35,7 @@ func matching(column string, listing model.Listing) *conditions {
 	if listing.Text == "" {
 		return &conditions{}
 	}
-	return new(conditions).and(contains(column), literally(listing.Text))
+	return new(conditions).and(contains(column), escapeLike(listing.Text))
 }
 
 // tagged adds that the tags column holds a tag, unless that is empty.
@@ -43,13 +44,13 @@ func (c *conditions) tagged(tag string) *conditions {
 		return c
 	}
 	quoted, _ := json.Marshal(tag) // Invalid UTF-8 is in no stored tag, and so matches nothing.
-	return c.and(contains("tags"), literally(string(quoted)))
+	return c.and(contains("tags"), escapeLike(string(quoted)))
 }
 
 // contains is the condition that a column holds some text, whatever the case of its ASCII letters.
-// Its one argument is made by literally.
+// Its one argument is made by escapeLike.
 func contains(column string) string { return "(" + column + `) LIKE ? ESCAPE '\'` }
 
 var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
-func literally(text string) string { return "%" + likeEscaper.Replace(text) + "%" }
+func escapeLike(text string) string { return "%" + likeEscaper.Replace(text) + "%" }

@@ -35,7 +35,7 @@ func (c *conn) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
 	if len(c.statements) >= maxStatements {
 		c.forgetStatements()
 	}
-	statement, err := c.raw.PrepareContext(ctx, c.pool.spell(query))
+	statement, err := c.raw.PrepareContext(ctx, c.pool.rewrite(query))
 	if err != nil {
 		// Never shown in the console: a fault of ours, which goes to the log.
 		return nil, fmt.Errorf("%w, in: %.200s", err, query)

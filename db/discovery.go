@@ -56,7 +56,8 @@ func (tx *Tx) FixedServices(namespace string) ([]model.FixedService, error) {
 
 // FixedService finds one fixed service.
 func (tx *Tx) FixedService(key model.ServiceKey) (model.FixedService, error) {
-	found, err := one(tx, fixedServiceFields, selectFixedServices+` WHERE namespace = ? AND group_name = ? AND name = ?`,
+	found, err := one(tx, fixedServiceFields, selectFixedServices+
+		` WHERE namespace = ? AND group_name = ? AND name = ?`,
 		key.Namespace, key.Group, key.Name)
 	return found, orMissing(err, model.Kind("service"), key.String())
 }

@@ -40,7 +40,8 @@ func (tx *Tx) SaveDocument(d *model.Document) error {
 
 // SaveAnalyzedDocument is SaveDocument for a caller that analysed the title and content before its write.
 func (tx *Tx) SaveAnalyzedDocument(d *model.Document, text search.Text) error {
-	d.Size, d.Preview = utf8.RuneCountInString(d.Content), model.Preview(d.Content, listedPreview)
+	d.Size = utf8.RuneCountInString(d.Content)
+	d.Preview = model.Preview(d.Content, listedPreview)
 	if err := documents.save(tx, d.Namespace, d); err != nil {
 		return err
 	}

@@ -31,7 +31,8 @@ func renameDurably(from, to string) error {
 
 // syncFolder makes a folder's entries durable where the system can: Windows cannot.
 func syncFolder(dir string) {
-	if folder, err := os.Open(dir); err == nil {
+	folder, err := os.Open(dir)
+	if err == nil {
 		_ = folder.Sync()
 		_ = folder.Close()
 	}

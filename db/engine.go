@@ -20,16 +20,16 @@ type Location struct {
 	URL string
 }
 
-// engine is what is left to SQLite and to PostgreSQL: how a database is reached, copied and watched.
+// engine is what differs between SQLite and PostgreSQL: how a database is reached, copied and watched.
 type engine interface {
 	// open returns a pool on a set of tables, brought up to date.
 	open(ctx context.Context, tables tableSet) (*pool, error)
 	// join marks the database as in use until leave is called, and calls changed when another
 	// process may have changed the registry.
 	join(ctx context.Context, changed func()) (leave func(), err error)
-	// holdAlone refuses while any process has joined, and keeps them out until release.
-	holdAlone(ctx context.Context) (release func(), err error)
-	// reachable checks the database past the connections that are open.
+	// lockExclusive refuses while any process has joined, and keeps them out until release.
+	lockExclusive(ctx context.Context) (release func(), err error)
+	// reachable checks that a new connection would work too.
 	reachable(ctx context.Context) error
 	// snapshot writes a consistent SQLite copy to a file that is empty.
 	snapshot(ctx context.Context, path string) error
@@ -42,10 +42,10 @@ type engine interface {
 	host() string
 }
 
-// dialect is the little that the engines say differently within a transaction.
+// dialect is what differs between the engines within a transaction.
 type dialect interface {
-	// spell adapts a statement, and bind its arguments.
-	spell(query string) string
+	// rewrite adapts a statement to the engine, and bind adapts its arguments.
+	rewrite(query string) string
 	bind(args []any) ([]any, error)
 	beginRead(*conn) error
 	// beginWrite returns once no other process is writing.
@@ -82,7 +82,8 @@ var (
 func (at Location) engine() (engine, error) {
 	if at.URL != "" && !strings.HasPrefix(at.URL, "postgres://") && !strings.HasPrefix(at.URL, "postgresql://") {
 		// Never shown in the console: only the command line gets here.
-		return nil, errors.New("--database should look like postgres://user:password@host/name; leave it out for SQLite")
+		return nil,
+			errors.New("--database should look like postgres://user:password@host/name; leave it out for SQLite")
 	}
 	if err := os.MkdirAll(at.Dir, 0o700); err != nil {
 		// Never shown in the console: only the command line gets here.
@@ -111,7 +112,8 @@ func upgrade(ctx context.Context, provider *goose.Provider) error {
 	}
 	if current > latest {
 		// Never shown in the console: only the command line gets here.
-		return fmt.Errorf("a newer Catflap wrote it (format %d; this one reads up to %d); upgrade Catflap", current, latest)
+		return fmt.Errorf("a newer Catflap wrote it (format %d; this one reads up to %d); upgrade Catflap", current,
+			latest)
 	}
 	_, err = provider.Up(ctx)
 	return err

@@ -20,13 +20,14 @@ func searchRows[T any](tx *Tx, corpus Corpus, namespace, group string, query sea
 	read func(id string) (row T, wanted bool, err error),
 ) ([]Found[T], error) {
 	rows := map[string]T{}
-	hits, err := tx.Search(corpus, namespace, query, SearchFilter{Limit: limit, Group: group, Keep: func(id string) (bool, error) {
-		row, wanted, err := read(id)
-		if wanted {
-			rows[id] = row
-		}
-		return wanted, err
-	}})
+	hits, err := tx.Search(corpus, namespace, query, SearchFilter{Limit: limit, Group: group,
+		Keep: func(id string) (bool, error) {
+			row, wanted, err := read(id)
+			if wanted {
+				rows[id] = row
+			}
+			return wanted, err
+		}})
 	found := make([]Found[T], len(hits))
 	for i, hit := range hits {
 		found[i] = Found[T]{hit, rows[hit.ID]}
@@ -55,7 +56,8 @@ func (tx *Tx) SearchDocuments(namespace string, query search.Query, limit int) (
 			return nil, err
 		}
 		found[i] = Found[Excerpt]{hit, Excerpt{
-			d.Title, strings.Clone(hit.In(d.Content)), strings.Clone(search.Preview(d.Content, hit, query, SearchPreview)),
+			d.Title, strings.Clone(hit.In(d.Content)), strings.Clone(search.Preview(d.Content, hit, query,
+				SearchPreview)),
 			utf8.RuneCountInString(d.Content[:hit.Start]),
 		}}
 	}
@@ -66,8 +68,11 @@ func (tx *Tx) SearchDocuments(namespace string, query search.Query, limit int) (
 func targetGroup(targetID string) string { return "target " + targetID }
 
 // SearchMemories finds the memories that best match a query.
-func (tx *Tx) SearchMemories(namespace string, query search.Query, filter model.MemoryFilter, limit int) ([]Found[model.Memory], error) {
-	group, now := "", model.Now()
+func (tx *Tx) SearchMemories(
+	namespace string, query search.Query, filter model.MemoryFilter, limit int,
+) ([]Found[model.Memory], error) {
+	group := ""
+	now := model.Now()
 	if filter.TargetID != "" {
 		group = targetGroup(filter.TargetID)
 	}
@@ -79,12 +84,15 @@ func (tx *Tx) SearchMemories(namespace string, query search.Query, filter model.
 }
 
 // RecallMemories is SearchMemories among those that PinnedMemories chooses from.
-func (tx *Tx) RecallMemories(namespace, targetID, characterName string, query search.Query, limit int) ([]Found[model.Memory], error) {
+func (tx *Tx) RecallMemories(
+	namespace, targetID, characterName string, query search.Query, limit int,
+) ([]Found[model.Memory], error) {
 	now := model.Now()
-	return searchRows(tx, Memories, namespace, targetGroup(targetID), query, limit, func(id string) (model.Memory, bool, error) {
-		m, err := tx.Memory(namespace, id)
-		return m, (m.CharacterName == "" || m.CharacterName == characterName) && !m.Expired(now), err
-	})
+	return searchRows(tx, Memories, namespace, targetGroup(targetID), query,
+		limit, func(id string) (model.Memory, bool, error) {
+			m, err := tx.Memory(namespace, id)
+			return m, (m.CharacterName == "" || m.CharacterName == characterName) && !m.Expired(now), err
+		})
 }
 
 // SessionMessage is a message with its chat.
@@ -97,7 +105,9 @@ type SessionMessage struct {
 func indexID(m *model.Message) string { return strconv.FormatInt(m.Seq, 10) }
 
 // SearchMessages finds the messages that best match a query: in one chat, or in all when sessionID is empty.
-func (tx *Tx) SearchMessages(namespace, sessionID string, query search.Query, limit int) ([]Found[SessionMessage], error) {
+func (tx *Tx) SearchMessages(
+	namespace, sessionID string, query search.Query, limit int,
+) ([]Found[SessionMessage], error) {
 	if sessionID != "" {
 		if _, err := tx.sessionSeq(namespace, sessionID); err != nil {
 			return nil, err
@@ -108,7 +118,9 @@ func (tx *Tx) SearchMessages(namespace, sessionID string, query search.Query, li
 		if err != nil {
 			return SessionMessage{}, false, err
 		}
-		found, err := one(tx, func(m *SessionMessage) []any { return append(messageFields(&m.Message), &m.SessionID, &m.SessionName) },
+		found, err := one(tx, func(m *SessionMessage) []any {
+			return append(messageFields(&m.Message), &m.SessionID, &m.SessionName)
+		},
 			`SELECT m.seq, m.id, m.created_at, role, sender, source, content, meta, s.id, s.name
 			FROM messages m JOIN sessions s ON s.seq = session_seq WHERE m.seq = ?`, seq)
 		return found, true, err

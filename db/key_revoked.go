@@ -40,7 +40,10 @@ func (tx *Tx) InheritRevokedKeys(s *model.Server) error {
 	dead, err := jsonSetting[[]deadKey](tx, deadKeysSetting(s), nil)
 	for i := 0; i < len(dead) && err == nil; i++ {
 		key := &dead[i]
-		err = tx.SaveKey(&model.Key{ID: model.NewID(), ServerID: s.ID, Name: key.Name, Hash: key.Hash, CreatedAt: key.RevokedAt, RevokedAt: key.RevokedAt})
+		err = tx.SaveKey(&model.Key{
+			ID: model.NewID(), ServerID: s.ID, Name: key.Name, Hash: key.Hash, CreatedAt: key.RevokedAt,
+			RevokedAt: key.RevokedAt,
+		})
 	}
 	return err
 }

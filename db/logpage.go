@@ -47,7 +47,8 @@ func newLogQuery(table string, match *conditions) logQuery {
 }
 
 func (q logQuery) idsSQL(match *conditions, order string) string {
-	return "SELECT id FROM " + q.table + " WHERE " + match.sql + " AND id > ? AND id < ? ORDER BY id " + order + " LIMIT ?"
+	return "SELECT id FROM " + q.table + " WHERE " + match.sql + " AND id > ? AND id < ? ORDER BY id " + order +
+		" LIMIT ?"
 }
 
 func (q logQuery) ids(tx *Tx, above, below int64, order string, limit int) (ids []int64, err error) {
@@ -59,7 +60,8 @@ func (q logQuery) ids(tx *Tx, above, below int64, order string, limit int) (ids 
 		}
 		ids = append(ids, more...)
 	}
-	if slices.Sort(ids); order == "DESC" {
+	slices.Sort(ids)
+	if order == "DESC" {
 		slices.Reverse(ids)
 	}
 	return ids[:min(len(ids), limit)], nil
@@ -67,7 +69,8 @@ func (q logQuery) ids(tx *Tx, above, below int64, order string, limit int) (ids 
 
 // page returns the ids of one page, newest first.
 func (q logQuery) page(tx *Tx, cursor model.Cursor) (ids []int64, around model.Neighbours, err error) {
-	below, order := q.below, "DESC"
+	below := q.below
+	order := "DESC"
 	if cursor.Before != 0 {
 		below = cursor.Before
 	}
@@ -75,7 +78,8 @@ func (q logQuery) page(tx *Tx, cursor model.Cursor) (ids []int64, around model.N
 	if forwards {
 		order = "ASC"
 	}
-	if ids, err = q.ids(tx, cursor.After, below, order, cursor.Limit+1); err != nil || len(ids) == 0 {
+	ids, err = q.ids(tx, cursor.After, below, order, cursor.Limit+1)
+	if err != nil || len(ids) == 0 {
 		return nil, around, err
 	}
 	more := len(ids) > cursor.Limit
@@ -83,13 +87,16 @@ func (q logQuery) page(tx *Tx, cursor model.Cursor) (ids []int64, around model.N
 	if forwards {
 		slices.Reverse(ids)
 	}
-	newest, oldest := ids[0], ids[len(ids)-1]
+	newest := ids[0]
+	oldest := ids[len(ids)-1]
 
 	var beyond []int64
-	hasOlder, hasNewer := more, false
+	hasOlder := more
+	hasNewer := false
 	if forwards {
 		beyond, err = q.ids(tx, 0, oldest, "DESC", 1)
-		hasOlder, hasNewer = len(beyond) > 0, more
+		hasOlder = len(beyond) > 0
+		hasNewer = more
 	} else if cursor.Before != 0 {
 		beyond, err = q.ids(tx, newest, q.below, "ASC", 1)
 		hasNewer = len(beyond) > 0
@@ -104,7 +111,9 @@ func (q logQuery) page(tx *Tx, cursor model.Cursor) (ids []int64, around model.N
 }
 
 // logPage reads one page of a log. byID selects the row whose id is its one argument.
-func logPage[T any](tx *Tx, q logQuery, cursor model.Cursor, into fields[T], byID string) ([]T, model.Neighbours, error) {
+func logPage[T any](
+	tx *Tx, q logQuery, cursor model.Cursor, into fields[T], byID string,
+) ([]T, model.Neighbours, error) {
 	ids, around, err := q.page(tx, cursor)
 	rows := make([]T, len(ids))
 	for i := 0; i < len(ids) && err == nil; i++ {

@@ -30,19 +30,23 @@ func (c *conditions) memoriesMatching(filter model.MemoryFilter, now model.Time)
 }
 
 // Memories returns a page of a namespace's memories, and their number.
-func (tx *Tx) Memories(namespace string, filter model.MemoryFilter, listing model.Listing) ([]model.Memory, int, error) {
+func (tx *Tx) Memories(
+	namespace string, filter model.MemoryFilter, listing model.Listing,
+) ([]model.Memory, int, error) {
 	now := model.Now()
 	match := matching("title", listing).memoriesMatching(filter, now)
 	if listing.Text != "" || filter != (model.MemoryFilter{}) {
 		return memories.list(tx, namespace, match, listing)
 	}
-	return memories.listMost(tx, namespace, match, new(conditions).and("expires_at > 0 AND expires_at <= ?", int64(now)), listing)
+	return memories.listMost(tx, namespace, match, new(conditions).and("expires_at > 0 AND expires_at <= ?",
+		int64(now)), listing)
 }
 
 // PinnedMemories lists, newest first, the unexpired memories of high priority that have exactly
 // one target, and either a character's name or none.
 func (tx *Tx) PinnedMemories(namespace, targetID, characterName string, limit int) ([]model.Memory, error) {
-	match := new(conditions).and("priority = 'high' AND target_id = ? AND character_name IN ('', ?)", targetID, characterName)
+	match := new(conditions).and("priority = 'high' AND target_id = ? AND character_name IN ('', ?)", targetID,
+		characterName)
 	return memories.window(tx, namespace, match.memoriesMatching(model.MemoryFilter{}, model.Now()),
 		model.Listing{Window: model.Window{Limit: limit}, Newest: true})
 }
@@ -62,7 +66,8 @@ func (tx *Tx) SaveAnalyzedMemory(m *model.Memory, text search.Text) error {
 	if err := memories.locate(tx, m.Namespace, &m.Record); err != nil {
 		return err
 	}
-	m.Type, m.Priority = cmp.Or(m.Type, model.LongTerm), cmp.Or(m.Priority, "normal")
+	m.Type = cmp.Or(m.Type, model.LongTerm)
+	m.Priority = cmp.Or(m.Priority, "normal")
 	if m.Type != model.ShortTerm || m.ExpireDays <= 0 {
 		m.ExpiresAt = 0
 	} else if m.ExpiresAt == 0 {

@@ -34,7 +34,8 @@ func (tx *Tx) Messages(s *model.Session, filter model.MessageFilter) ([]model.Me
 
 // Message finds one message of a chat.
 func (tx *Tx) Message(s *model.Session, id string) (model.Message, error) {
-	m, err := one(tx, messageFields, `SELECT `+messageColumns+` FROM messages WHERE id = ? AND session_seq = ?`, id, s.Seq)
+	m, err := one(tx, messageFields, `SELECT `+messageColumns+` FROM messages WHERE id = ? AND session_seq = ?`, id,
+		s.Seq)
 	return m, orMissing(err, model.Kind("message"), id)
 }
 
@@ -65,7 +66,8 @@ func (tx *Tx) AddAnalyzedMessage(namespace, sessionID string, m *model.Message, 
 	if err := tx.IndexNew(Messages, namespace, indexID(m), sessionID, text); err != nil {
 		return err
 	}
-	return tx.exec(`UPDATE sessions SET message_count = message_count + 1, last_message_at = ? WHERE seq = ?`, int64(m.Timestamp), session)
+	return tx.exec(`UPDATE sessions SET message_count = message_count + 1, last_message_at = ? WHERE seq = ?`,
+		int64(m.Timestamp), session)
 }
 
 // UpdateMessage stores the Content and Meta of a message that was read or added.
@@ -89,7 +91,8 @@ func (tx *Tx) DeleteMessage(s *model.Session, m *model.Message) error {
 	}
 	s.MessageCount -= int(removed)
 	return tx.exec(`UPDATE sessions SET message_count = message_count - ?, last_message_at = coalesce((
-		SELECT created_at FROM messages WHERE session_seq = sessions.seq AND role <> 'system' ORDER BY seq DESC LIMIT 1), 0)
+		SELECT created_at FROM messages WHERE session_seq = sessions.seq AND role <> 'system'
+			ORDER BY seq DESC LIMIT 1), 0)
 		WHERE seq = ?`, removed, s.Seq)
 }
 
@@ -101,6 +104,7 @@ func (tx *Tx) ClearMessages(s *model.Session) error {
 	if err := tx.UnindexGroup(Messages, s.Namespace, s.ID); err != nil {
 		return err
 	}
-	s.MessageCount, s.LastMessageAt = 0, 0
+	s.MessageCount = 0
+	s.LastMessageAt = 0
 	return tx.exec(`UPDATE sessions SET message_count = 0, last_message_at = 0 WHERE seq = ?`, s.Seq)
 }

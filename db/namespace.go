@@ -25,7 +25,9 @@ func (tx *Tx) SaveNamespace(name, description string) error {
 func (tx *Tx) DeleteNamespace(name string) error {
 	err := tx.exec(`DELETE FROM namespaces WHERE name = ?`, name)
 	if isReferenced(err) {
-		return model.Errorf(model.Conflict, "db.namespace_in_use", "namespace %q still holds servers, tool specs, upstreams, services, a Nacos registry or agent data; delete those first", name)
+		return model.Errorf(model.Conflict, "db.namespace_in_use",
+			"namespace %q still holds servers, tool specs, upstreams, services, a Nacos registry or agent data; "+
+				"delete those first", name)
 	}
 	return err
 }

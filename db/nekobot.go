@@ -32,11 +32,13 @@ func ReadNekoBotSessions(ctx context.Context, database, log []byte, visit func(i
 
 	// A view or a generated column would run the file's own SQL.
 	var plain bool
-	err = pool.QueryRowContext(ctx, `SELECT count(*) = 2 FROM pragma_table_list('sessions') t, pragma_table_xinfo('sessions') c
+	err = pool.QueryRowContext(ctx,
+		`SELECT count(*) = 2 FROM pragma_table_list('sessions') t, pragma_table_xinfo('sessions') c
 		WHERE t.type = 'table' AND c.hidden = 0 AND c.name IN ('session_id', 'data_json')`).Scan(&plain)
 	if err != nil {
 		return damaged(err)
-	} else if !plain {
+	}
+	if !plain {
 		return model.Problemf("db.nekobot_no_sessions", "the database has no table of NekoBot's sessions")
 	}
 	rows, err := pool.QueryContext(ctx, `SELECT session_id, data_json FROM sessions`)

@@ -47,7 +47,8 @@ func newPostgres(at Location) (*postgres, error) {
 	if err != nil {
 		// The parser's own message quotes the URL, and cannot always find the password in it to hide.
 		// Never shown in the console: only the command line gets here.
-		return nil, errors.New("--database cannot be read as a PostgreSQL URL; check its options, and percent-encode any @, :, / or # in the password")
+		return nil, errors.New("--database cannot be read as a PostgreSQL URL; check its options, " +
+			"and percent-encode any @, :, / or # in the password")
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
 	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "catflap")
@@ -72,8 +73,9 @@ func (p *postgres) migrate(ctx context.Context, database *sql.DB, tables tableSe
 	if err != nil {
 		return err
 	}
-	defer hangUp(turn)
-	if encoding := turn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
+	defer disconnect(turn)
+	encoding := turn.PgConn().ParameterStatus("server_encoding")
+	if encoding != "UTF8" {
 		// Never shown in the console: only the command line gets here.
 		return fmt.Errorf("its encoding is %s; create it with ENCODING 'UTF8'", encoding)
 	}
@@ -97,18 +99,20 @@ func (p *postgres) migrate(ctx context.Context, database *sql.DB, tables tableSe
 			return err
 		}}, nil)
 	}
+	versionTable := "goose_" + strings.TrimSuffix(tables.file, ".db") + "_version"
 	provider, err := goose.NewProvider(goose.DialectPostgres, database, nil,
-		goose.WithGoMigrations(steps...), goose.WithTableName("goose_"+strings.TrimSuffix(tables.file, ".db")+"_version"))
+		goose.WithGoMigrations(steps...), goose.WithTableName(versionTable))
 	if err != nil {
 		return err
 	}
 	return upgrade(ctx, provider)
 }
 
-func hangUp(session *pgx.Conn) {
+func disconnect(session *pgx.Conn) {
 	ctx, cancel := context.WithTimeout(context.Background(), connectTimeout)
 	defer cancel()
-	// Given up first, because the server may see the connection close only after the next caller has asked.
+	// The locks are released first, because the server may see the connection close only after the next
+	// caller has asked.
 	_, _ = session.Exec(ctx, `SELECT pg_advisory_unlock_all()`)
 	_ = session.Close(ctx)
 }
@@ -126,20 +130,22 @@ func (p *postgres) lock(ctx context.Context, try, refusal string) (*pgx.Conn, er
 		err = errors.New(refusal)
 	}
 	if err != nil {
-		hangUp(session)
+		disconnect(session)
 		return nil, err
 	}
 	return session, nil
 }
 
-func (p *postgres) holdAlone(ctx context.Context) (func(), error) {
-	session, err := p.lock(ctx, "pg_try_advisory_lock", "the database is in use; stop every catflap serve and catflap stdio on it first, on every node")
-	return func() { hangUp(session) }, err
+func (p *postgres) lockExclusive(ctx context.Context) (func(), error) {
+	session, err := p.lock(ctx, "pg_try_advisory_lock",
+		"the database is in use; stop every catflap serve and catflap stdio on it first, on every node")
+	return func() { disconnect(session) }, err
 }
 
 func (p *postgres) join(ctx context.Context, changed func()) (func(), error) {
 	share := func(ctx context.Context) (*pgx.Conn, error) {
-		return p.lock(ctx, "pg_try_advisory_lock_shared", "a restore is running on the database; try again when it has finished")
+		return p.lock(ctx, "pg_try_advisory_lock_shared",
+			"a restore is running on the database; try again when it has finished")
 	}
 	session, err := share(ctx)
 	if err != nil {
@@ -172,13 +178,13 @@ func (p *postgres) join(ctx context.Context, changed func()) (func(), error) {
 
 // listen returns when the connection breaks or ctx ends. The catalog's poll covers what it misses.
 func listen(ctx context.Context, session *pgx.Conn, changed func()) {
-	defer hangUp(session)
+	defer disconnect(session)
 	for _, err := session.Exec(ctx, "LISTEN "+changeChannel); err == nil; _, err = session.WaitForNotification(ctx) {
 		changed()
 	}
 }
 
-// reachable leaves it to the write that follows, since no PostgreSQL connection answers from a cache.
+// reachable has nothing to check, since no PostgreSQL connection answers from a cache.
 func (*postgres) reachable(context.Context) error { return nil }
 
 // host is the address from which this machine talks to the database.

@@ -53,11 +53,13 @@ func (p *postgres) keepAside(ctx context.Context) (folder, database string, err 
 	}); err != nil {
 		return "", "", err
 	}
-	if folder, err = keepAside(p.dir, KeyFileName); err != nil || !used {
+	folder, err = keepAside(p.dir, KeyFileName)
+	if err != nil || !used {
 		return folder, "", err
 	}
 	if folder == "" {
-		if folder, err = newReplacedFolder(p.dir); err != nil {
+		folder, err = newReplacedFolder(p.dir)
+		if err != nil {
 			return "", "", err
 		}
 	}
@@ -148,17 +150,21 @@ func (tx *Tx) tablesParentsFirst() (ordered []string, err error) {
 }
 
 func copyRowsOf(table string, columns []string, from, to *Tx) error {
-	list, tuple := strings.Join(columns, ", "), "(?"+strings.Repeat(", ?", len(columns)-1)+")"
+	list := strings.Join(columns, ", ")
+	tuple := "(?" + strings.Repeat(", ?", len(columns)-1) + ")"
 	var batch []any
 	var size int
 	flush := func() (err error) {
-		if rows := len(batch) / len(columns); rows > 0 {
+		rows := len(batch) / len(columns)
+		if rows > 0 {
 			err = to.exec("INSERT INTO "+table+" ("+list+") VALUES "+tuple+strings.Repeat(", "+tuple, rows-1), batch...)
 		}
-		batch, size = batch[:0], 0
+		batch = batch[:0]
+		size = 0
 		return err
 	}
-	row, into := make([]any, len(columns)), make([]any, len(columns))
+	row := make([]any, len(columns))
+	into := make([]any, len(columns))
 	for i := range row {
 		into[i] = &row[i]
 	}
@@ -168,7 +174,8 @@ func copyRowsOf(table string, columns []string, from, to *Tx) error {
 			case string:
 				size += len(held)
 			case []byte:
-				if size += len(held); held == nil {
+				size += len(held)
+				if held == nil {
 					value = []byte{} // Empty is not NULL.
 				}
 			}

@@ -24,7 +24,7 @@ type postgresDialect struct{ tables tableSet }
 // sqliteWords finds placeholders, SQLite's LIKE, which ignores case, and its two hints, and passes over quoted text.
 var sqliteWords = regexp.MustCompile(`'[^']*'|\?|\bLIKE\b| OR FAIL| INDEXED BY \w+`)
 
-func (postgresDialect) spell(query string) string {
+func (postgresDialect) rewrite(query string) string {
 	placeholders := 0
 	return sqliteWords.ReplaceAllStringFunc(query, func(word string) string {
 		switch word[0] {
@@ -56,7 +56,8 @@ func (d postgresDialect) bind(args []any) ([]any, error) {
 				break
 			}
 			if !d.tables.expendable {
-				return nil, model.Invalid("text", "db.postgres_bad_text", "holds a NUL character or bytes that are not UTF-8, which PostgreSQL cannot store")
+				return nil, model.Invalid("text", "db.postgres_bad_text",
+					"holds a NUL character or bytes that are not UTF-8, which PostgreSQL cannot store")
 			}
 			value = strings.ReplaceAll(strings.ToValidUTF8(plain, "\ufffd"), "\x00", "\ufffd")
 		}
@@ -78,23 +79,25 @@ func (f flag) Int64Value() (pgtype.Int8, error) {
 }
 
 func (postgresDialect) beginRead(c *conn) error {
-	return beginAfresh(c, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+	return beginWithReconnect(c, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 }
 
 // beginWrite takes one lock for all nodes, so that a check and the write that rests on it are as
 // safe as on SQLite. A node that freezes while it holds the lock is cut off.
 func (d postgresDialect) beginWrite(c *conn) error {
-	lock, durability := int64(lockWrite), ""
+	lock := int64(lockWrite)
+	durability := ""
 	if d.tables.expendable {
-		lock, durability = lockWriteCallLog, "SET LOCAL synchronous_commit = off;"
+		lock = lockWriteCallLog
+		durability = "SET LOCAL synchronous_commit = off;"
 	}
-	return beginAfresh(c, fmt.Sprintf(`BEGIN ISOLATION LEVEL READ COMMITTED; %s
+	return beginWithReconnect(c, fmt.Sprintf(`BEGIN ISOLATION LEVEL READ COMMITTED; %s
 		SET LOCAL lock_timeout = %[2]d; SET LOCAL idle_in_transaction_session_timeout = %[2]d;
 		SELECT pg_advisory_xact_lock(%d)`, durability, busyTimeout.Milliseconds(), lock))
 }
 
-// beginAfresh tries a new connection when the old one has not survived a restart of the server.
-func beginAfresh(c *conn, statements string) error {
+// beginWithReconnect tries a new connection when the old one has not survived a restart of the server.
+func beginWithReconnect(c *conn, statements string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), busyTimeout+connectTimeout)
 	defer cancel()
 	for {
@@ -105,7 +108,8 @@ func beginAfresh(c *conn, statements string) error {
 				return nil
 			}
 		}
-		if c.close(); !old || ctx.Err() != nil || !isDisconnected(err) {
+		c.close()
+		if !old || ctx.Err() != nil || !isDisconnected(err) {
 			return err
 		}
 	}
@@ -116,7 +120,8 @@ func (postgresDialect) insert(tx *Tx, query string, args []any) (int64, error) {
 }
 
 func (postgresDialect) numberOn(tx *Tx, table, key string) error {
-	return tx.exec(fmt.Sprintf(`SELECT setval(pg_get_serial_sequence('%s', '%s'), greatest(max(%[2]s), 0) + 1, false) FROM %[1]s`, table, key))
+	return tx.exec(fmt.Sprintf(
+		`SELECT setval(pg_get_serial_sequence('%s', '%s'), greatest(max(%[2]s), 0) + 1, false) FROM %[1]s`, table, key))
 }
 
 func (postgresDialect) announceChange(tx *Tx) error { return tx.exec("NOTIFY " + changeChannel) }
@@ -128,7 +133,8 @@ func (d postgresDialect) usedBytes(tx *Tx) (int64, error) {
 	}
 	// The call log is pruned by this figure, and a table's size on disk does not fall when its rows are deleted.
 	return one(tx, column[int64], `SELECT (SELECT coalesce(max(id) - min(id), 0) * 100 FROM calls) +
-		(SELECT coalesce(sum(octet_length(message) + octet_length(arguments) + octet_length(result)), 0) FROM call_details)`)
+		(SELECT coalesce(sum(octet_length(message) + octet_length(arguments) + octet_length(result)), 0)
+			FROM call_details)`)
 }
 
 const foreignKeyViolation = "23503"
@@ -159,7 +165,8 @@ func explainPostgres(err error) error {
 	case "55P03":
 		return errBusy
 	case "54000":
-		return model.Problemf("db.postgres_too_long", "a name or id is too long for PostgreSQL to index; keep it under 2,000 bytes")
+		return model.Problemf("db.postgres_too_long",
+			"a name or id is too long for PostgreSQL to index; keep it under 2,000 bytes")
 	default:
 		return nil
 	}

@@ -33,8 +33,10 @@ func onFile(t *testing.T, path string, fn func(*Tx) error) {
 func fillEveryTable(tx *Tx) error {
 	tables, err := tx.tablesParentsFirst()
 	for _, table := range tables {
-		values, _ := all(tx, column[string], `SELECT CASE WHEN NOT "notnull" AND NOT pk THEN 'iif(n % 2, NULL, ' || v || ')' ELSE v END FROM (
-			SELECT *, CASE type WHEN 'INTEGER' THEN '((n - 2) << 54)' WHEN 'REAL' THEN 'n / 7.0' WHEN 'BLOB' THEN 'zeroblob(n - 1)'
+		values, _ := all(tx, column[string],
+			`SELECT CASE WHEN NOT "notnull" AND NOT pk THEN 'iif(n % 2, NULL, ' || v || ')' ELSE v END FROM (
+			SELECT *, CASE type WHEN 'INTEGER' THEN '((n - 2) << 54)' WHEN 'REAL' THEN 'n / 7.0'
+				WHEN 'BLOB' THEN 'zeroblob(n - 1)'
 			ELSE 'n || '' 猫?\'' || char(39, 13, 10, 128008)' END AS v FROM pragma_table_info(?))`, table)
 		if err := tx.exec(`WITH RECURSIVE numbers (n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM numbers WHERE n < 300)
 			INSERT INTO ` + table + ` SELECT ` + strings.Join(values, ", ") + ` FROM numbers`); err != nil {
@@ -49,7 +51,8 @@ func dump(t *testing.T, path string) (lines []string) {
 		tables, err := tx.tablesParentsFirst()
 		for _, table := range tables {
 			quoted, _ := all(tx, column[string], `SELECT 'quote(' || name || ')' FROM pragma_table_info(?)`, table)
-			rows, err := all(tx, column[string], `SELECT concat_ws(' ', ?, `+strings.Join(quoted, ", ")+`) FROM `+table+` ORDER BY 1`, table)
+			rows, err := all(tx, column[string], `SELECT concat_ws(' ', ?, `+strings.Join(quoted,
+				", ")+`) FROM `+table+` ORDER BY 1`, table)
 			if len(rows) < 300 {
 				t.Errorf("%s has %d rows (%v)", table, len(rows), err)
 			}
@@ -75,7 +78,8 @@ func TestPostgres(t *testing.T) {
 
 	t.Run("every row of every table comes back equal", func(t *testing.T) {
 		dir := t.TempDir()
-		before, after := filepath.Join(dir, "before.db"), filepath.Join(dir, "after.db")
+		before := filepath.Join(dir, "before.db")
+		after := filepath.Join(dir, "after.db")
 		onFile(t, before, fillEveryTable)
 		engine, err := newPostgres(Location{Dir: dir, URL: server.NewDatabase(t)})
 		succeed(t, err)
@@ -85,17 +89,21 @@ func TestPostgres(t *testing.T) {
 		succeed(t, os.WriteFile(after, nil, 0o600))
 		succeed(t, engine.snapshot(t.Context(), after))
 		succeed(t, checkIsBackup(after))
-		if want, got := dump(t, before), dump(t, after); !slices.Equal(want, got) {
+		want := dump(t, before)
+		got := dump(t, after)
+		if !slices.Equal(want, got) {
 			t.Errorf("%d rows went in and %d came out, not all equal", len(want), len(got))
 		}
 	})
 
 	t.Run("nodes that start together migrate once and take turns to write", func(t *testing.T) {
-		url, stores := server.NewDatabase(t), make([]*Store, 3)
+		url := server.NewDatabase(t)
+		stores := make([]*Store, 3)
 		var nodes sync.WaitGroup
 		for n := range stores {
 			nodes.Go(func() {
-				if stores[n] = open(t, url); stores[n] == nil {
+				stores[n] = open(t, url)
+				if stores[n] == nil {
 					return
 				}
 				for range 30 {
@@ -108,10 +116,12 @@ func TestPostgres(t *testing.T) {
 				}
 			})
 		}
-		if nodes.Wait(); t.Failed() {
+		nodes.Wait()
+		if t.Failed() {
 			return
 		}
-		if marks, err := Get(t.Context(), stores[0], func(tx *Tx) (string, error) { return tx.Setting("marks") }); len(marks) != 90 {
+		marks, err := Get(t.Context(), stores[0], func(tx *Tx) (string, error) { return tx.Setting("marks") })
+		if len(marks) != 90 {
 			t.Errorf("90 writes left %d marks (%v)", len(marks), err)
 		}
 
@@ -121,7 +131,9 @@ func TestPostgres(t *testing.T) {
 	})
 
 	t.Run("text that it cannot store is refused by name", func(t *testing.T) {
-		err := open(t, server.NewDatabase(t)).Write(t.Context(), func(tx *Tx) error { return tx.SetSetting("a", "b\x00c") })
+		err := open(t, server.NewDatabase(t)).Write(t.Context(), func(tx *Tx) error {
+			return tx.SetSetting("a", "b\x00c")
+		})
 		if model.CodeOf(err) != model.InvalidInput || !strings.Contains(err.Error(), "NUL") {
 			t.Errorf("got %v", err)
 		}
@@ -129,7 +141,9 @@ func TestPostgres(t *testing.T) {
 }
 
 func TestDatabaseURLErrorsHideThePassword(t *testing.T) {
-	for _, url := range []string{"mysql://u:hunter2@host/db", "postgres://u:hun/ter2@host/db", "postgres://u:hunter2@host/db?sslmode=maybe"} {
+	for _, url := range []string{
+		"mysql://u:hunter2@host/db", "postgres://u:hun/ter2@host/db", "postgres://u:hunter2@host/db?sslmode=maybe",
+	} {
 		_, err := Open(t.Context(), Location{Dir: t.TempDir(), URL: url})
 		if err == nil || !strings.Contains(err.Error(), "--database") || strings.Contains(err.Error(), "ter2") {
 			t.Errorf("%s gave %v", url, err)

@@ -9,13 +9,15 @@ import (
 // Releases lists a server's releases, the newest first.
 func (tx *Tx) Releases(serverID string) ([]model.Release, error) {
 	return all(tx, func(r *model.Release) []any { return []any{&r.Number, &r.Note, &r.CreatedAt, &r.CreatedBy} },
-		`SELECT number, note, created_at, created_by FROM releases WHERE server_id = ? AND number > 0 ORDER BY number DESC`, serverID)
+		`SELECT number, note, created_at, created_by FROM releases WHERE server_id = ? AND number > 0
+		ORDER BY number DESC`, serverID)
 }
 
 // Bindings lists the tools of a release or of the draft, each HTTP tool with its pinned spec.
 func (tx *Tx) Bindings(serverID string, release int) ([]model.Binding, error) {
 	bindings, err := all(tx, func(b *model.Binding) []any { return []any{asJSON(b), &b.Credentials} },
-		`SELECT definition, credentials FROM bindings WHERE server_id = ? AND release_number = ? ORDER BY position`, serverID, release)
+		`SELECT definition, credentials FROM bindings WHERE server_id = ? AND release_number = ? ORDER BY position`,
+		serverID, release)
 	if err == nil {
 		err = tx.attachUpstreams(serverID, bindings)
 	}
@@ -25,9 +27,11 @@ func (tx *Tx) Bindings(serverID string, release int) ([]model.Binding, error) {
 	var position int
 	var spec model.ToolSpec
 	err = tx.each(append(specFields(&spec), &position), func() error {
-		bindings[position].Spec, spec = new(spec), model.ToolSpec{}
+		bindings[position].Spec = new(spec)
+		spec = model.ToolSpec{}
 		return nil
-	}, `SELECT `+specColumns+`, b.position `+specJoin+` JOIN bindings b ON b.spec_id = v.spec_id AND b.spec_version = v.version
+	}, `SELECT `+specColumns+`, b.position `+specJoin+
+		` JOIN bindings b ON b.spec_id = v.spec_id AND b.spec_version = v.version
 		WHERE b.server_id = ? AND b.release_number = ?`, serverID, release)
 	return bindings, err
 }
@@ -45,12 +49,17 @@ func (tx *Tx) SaveRelease(serverID string, release model.Release, bindings []mod
 	for position, binding := range bindings {
 		var specID sql.NullString
 		var version sql.NullInt64
-		if spec := binding.Spec; spec != nil {
-			specID, version = sql.NullString{String: spec.ID, Valid: true}, sql.NullInt64{Int64: int64(spec.Version), Valid: true}
+		spec := binding.Spec
+		if spec != nil {
+			specID = sql.NullString{String: spec.ID, Valid: true}
+			version = sql.NullInt64{Int64: int64(spec.Version), Valid: true}
 		}
 		credentials := sql.Null[[]byte]{V: binding.Credentials, Valid: len(binding.Credentials) > 0}
-		err := tx.exec(`INSERT INTO bindings (server_id, release_number, position, spec_id, spec_version, definition, credentials, upstream)
-			VALUES (?, ?, ?, ?, ?, ?, ?, NULLIF(?, ''))`, serverID, release.Number, position, specID, version, asJSON(&binding), credentials, binding.Upstream)
+		err := tx.exec(
+			`INSERT INTO bindings
+				(server_id, release_number, position, spec_id, spec_version, definition, credentials, upstream)
+			VALUES (?, ?, ?, ?, ?, ?, ?, NULLIF(?, ''))`, serverID, release.Number, position, specID, version,
+			asJSON(&binding), credentials, binding.Upstream)
 		if err != nil {
 			return err
 		}
@@ -60,7 +69,8 @@ func (tx *Tx) SaveRelease(serverID string, release model.Release, bindings []mod
 
 // DeleteReleasesBefore removes a server's oldest releases.
 func (tx *Tx) DeleteReleasesBefore(server *model.Server, number int) error {
-	pruned, err := tx.change(`DELETE FROM releases WHERE server_id = ? AND number > 0 AND number < ?`, server.ID, number)
+	pruned, err := tx.change(`DELETE FROM releases WHERE server_id = ? AND number > 0 AND number < ?`, server.ID,
+		number)
 	if err != nil || pruned == 0 {
 		return err
 	}

@@ -31,7 +31,8 @@ func (tx *Tx) withReplies(s *model.Session, messages ...model.Message) ([]model.
 	var reply *model.Reply
 	replies := map[int64]*model.Reply{}
 	err := tx.each([]any{&seq, asJSON(&reply)}, func() error {
-		replies[seq], reply = reply, nil
+		replies[seq] = reply
+		reply = nil
 		return nil
 	}, `SELECT message_seq, record FROM replies WHERE session_seq = ? AND message_seq BETWEEN ? AND ?`,
 		s.Seq, messages[0].Seq, messages[len(messages)-1].Seq)
@@ -48,7 +49,8 @@ func (tx *Tx) LatestReply(s *model.Session) (model.Turn, error) {
 		WHERE seq = (SELECT max(message_seq) FROM replies WHERE session_seq = ?)`, s.Seq)
 	if errors.Is(err, sql.ErrNoRows) {
 		return model.Turn{}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return model.Turn{}, err
 	}
 	return tx.Turn(s, id)

@@ -34,7 +34,7 @@ func Restore(ctx context.Context, at Location, backup string, unlock Unlock) (*R
 	if err != nil {
 		return nil, err
 	}
-	release, err := target.holdAlone(ctx)
+	release, err := target.lockExclusive(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,8 @@ func Restore(ctx context.Context, at Location, backup string, unlock Unlock) (*R
 	report := new(Restored)
 	var key secretKey
 	if err := staged.run(ctx, func(tx *Tx) error {
-		if key, report.KeySource, err = tx.recoverKey(unlock, dir, filepath.Dir(backup)); err != nil {
+		key, report.KeySource, err = tx.recoverKey(unlock, dir, filepath.Dir(backup))
+		if err != nil {
 			return err
 		}
 		report.Unreadable, err = tx.credentialsNotUnder(key)
@@ -67,14 +68,16 @@ func Restore(ctx context.Context, at Location, backup string, unlock Unlock) (*R
 	}
 
 	var live string
-	if report.KeptIn, live, err = target.keepAside(ctx); err != nil {
+	report.KeptIn, live, err = target.keepAside(ctx)
+	if err != nil {
 		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf("cannot keep the current database, so nothing was replaced: %w", err)
 	}
 	var revoked []revocation
 	revoked, report.RevocationsUnread = readRevocations(ctx, live)
 	if err := staged.run(ctx, func(tx *Tx) error {
-		if report.KeptRevoked, err = tx.revokeAgain(revoked); err != nil {
+		report.KeptRevoked, err = tx.revokeAgain(revoked)
+		if err != nil {
 			return err
 		}
 		return tx.afterRestore(filepath.Base(backup))
@@ -101,7 +104,8 @@ func keepAside(dir string, names ...string) (kept string, err error) {
 			continue
 		}
 		if kept == "" {
-			if kept, err = newReplacedFolder(dir); err != nil {
+			kept, err = newReplacedFolder(dir)
+			if err != nil {
 				return "", err
 			}
 		}
@@ -115,7 +119,8 @@ func keepAside(dir string, names ...string) (kept string, err error) {
 
 // afterRestore ends the sign-ins that the backup would bring back, and records the restore.
 func (tx *Tx) afterRestore(backup string) error {
-	return errors.Join(tx.exec(`DELETE FROM sign_ins`), tx.exec(`DELETE FROM setup_links`), tx.auditLocal("restore", backup))
+	return errors.Join(tx.exec(`DELETE FROM sign_ins`), tx.exec(`DELETE FROM setup_links`),
+		tx.auditLocal("restore", backup))
 }
 
 // auditLocal records a change that the command line made to the folder as a whole.
@@ -153,7 +158,8 @@ func readRevocations(ctx context.Context, path string) (revoked []revocation, er
 func (tx *Tx) revokeAgain(revoked []revocation) (count int, err error) {
 	for _, r := range revoked {
 		changed, err := tx.change(`UPDATE access_keys SET revoked_at = ? WHERE revoked_at = 0
-			AND (id = ? OR (hash = ? AND server_id = (SELECT id FROM servers WHERE unique_key = ?)))`, r.at, r.id, r.hash, r.server)
+			AND (id = ? OR (hash = ? AND server_id = (SELECT id FROM servers WHERE unique_key = ?)))`, r.at, r.id,
+			r.hash, r.server)
 		if err != nil {
 			return 0, err
 		}

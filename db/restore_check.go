@@ -47,7 +47,7 @@ func checkIsBackup(path string) error {
 	case binary.BigEndian.Uint32(header[applicationIDOffset:]) == applicationID:
 		return nil
 	default:
-		// A new database that was never closed has even its header in its log. Staging tells.
+		// A new database that was never closed has even its header in its WAL, so stage decides.
 		if _, err := os.Stat(path + "-wal"); err == nil {
 			return nil
 		}
@@ -77,7 +77,8 @@ func stage(ctx context.Context, backup, path string) (*soleUser, error) {
 	pool, err := openMigrated(ctx, path, mainTables)
 	if err != nil {
 		// Its own wording names the staged copy, which means nothing to the user.
-		if cause := errors.Unwrap(err); cause != nil {
+		cause := errors.Unwrap(err)
+		if cause != nil {
 			err = cause
 		}
 		// Never shown in the console: only the command line gets here.

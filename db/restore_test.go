@@ -35,7 +35,8 @@ func seedFolder(t *testing.T, store *Store) (sealed []byte) {
 }
 
 func seedKey(tx *Tx, name string) error {
-	return tx.exec(`INSERT INTO access_keys VALUES (?, 's', ?, ?, '[]', '[]', 0, 0, 0, 1, 0, 0)`, name, name, []byte(name))
+	return tx.exec(`INSERT INTO access_keys VALUES (?, 's', ?, ?, '[]', '[]', 0, 0, 0, 1, 0, 0)`, name, name,
+		[]byte(name))
 }
 
 func backupOf(t *testing.T, store *Store) string {
@@ -71,7 +72,9 @@ func TestRestoreRecoversTheKey(t *testing.T) {
 	origin := storeIn(t, t.TempDir())
 	sealed := seedFolder(t, origin)
 	backup := backupOf(t, origin)
-	for _, secret := range [][]byte{[]byte("backend-credential"), []byte(backupToken), origin.vault.key, origin.vault.Derive("x")} {
+	for _, secret := range [][]byte{
+		[]byte("backend-credential"), []byte(backupToken), origin.vault.key, origin.vault.Derive("x"),
+	} {
 		if bytes.Contains(contentOf(t, backup), secret) {
 			t.Errorf("the snapshot holds %q", secret)
 		}
@@ -81,10 +84,14 @@ func TestRestoreRecoversTheKey(t *testing.T) {
 		unlock           Unlock
 		variable, source string
 	}{
-		"token":    {unlock: Unlock{BackupToken: backupToken}, source: "the backup token"},
-		"password": {unlock: Unlock{BackupToken: "wrong", AskPassword: typing("typo", adminPassword)}, source: "an administrator's password"},
-		"key":      {variable: string(contentOf(t, origin.dir, KeyFileName)), source: KeyVariable},
-		"nothing":  {unlock: Unlock{AskPassword: typing("typo")}},
+		"token": {unlock: Unlock{BackupToken: backupToken}, source: "the backup token"},
+		"password": {
+			unlock: Unlock{
+				BackupToken: "wrong", AskPassword: typing("typo", adminPassword),
+			}, source: "an administrator's password",
+		},
+		"key":     {variable: string(contentOf(t, origin.dir, KeyFileName)), source: KeyVariable},
+		"nothing": {unlock: Unlock{AskPassword: typing("typo")}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv(KeyVariable, c.variable)
@@ -93,7 +100,8 @@ func TestRestoreRecoversTheKey(t *testing.T) {
 			noError(t, err)
 			_, err = storeIn(t, dir).Vault().Open(sealed)
 			recovered := c.source != ""
-			if report.KeySource != c.source || report.KeptIn != "" || recovered != (err == nil) || recovered != (len(report.Unreadable) == 0) {
+			if report.KeySource != c.source || report.KeptIn != "" || recovered != (err == nil) ||
+				recovered != (len(report.Unreadable) == 0) {
 				t.Errorf("%+v; opening a credential: %v", report, err)
 			}
 		})
@@ -104,8 +112,10 @@ func TestRetiredTokenOpensNoLaterSnapshot(t *testing.T) {
 	origin := storeIn(t, t.TempDir())
 	seedFolder(t, origin)
 	for _, next := range []string{"", "rotated"} {
-		noError(t, errors.Join(origin.SetBackupToken(t.Context(), backupToken), origin.SetBackupToken(t.Context(), next)))
-		report, err := Restore(t.Context(), Location{Dir: t.TempDir()}, backupOf(t, origin), Unlock{BackupToken: backupToken})
+		noError(t, errors.Join(origin.SetBackupToken(t.Context(), backupToken), origin.SetBackupToken(t.Context(),
+			next)))
+		report, err := Restore(t.Context(), Location{Dir: t.TempDir()}, backupOf(t, origin),
+			Unlock{BackupToken: backupToken})
 		if err != nil || report.KeySource != "" {
 			t.Errorf("after changing the token to %q: %+v, %v", next, report, err)
 		}
@@ -131,15 +141,18 @@ func TestRestoreKeepsRevocationsAndCanBeUndone(t *testing.T) {
 	}
 	report, err := Restore(t.Context(), Location{Dir: crashed}, backup, Unlock{})
 	noError(t, err)
-	live, revoked := keyNames(t, crashed, "revoked_at = 0"), keyNames(t, crashed, "revoked_at = 5")
-	if report.KeptRevoked != 1 || !slices.Equal(live, []string{"kept"}) || !slices.Equal(revoked, []string{"leaked", "leaked later"}) {
+	live := keyNames(t, crashed, "revoked_at = 0")
+	revoked := keyNames(t, crashed, "revoked_at = 5")
+	if report.KeptRevoked != 1 || !slices.Equal(live, []string{"kept"}) ||
+		!slices.Equal(revoked, []string{"leaked", "leaked later"}) {
 		t.Errorf("%+v: live %v, revoked %v", report, live, revoked)
 	}
 
 	elsewhere := t.TempDir()
 	report, err = Restore(t.Context(), Location{Dir: elsewhere}, filepath.Join(report.KeptIn, FileName), Unlock{})
 	noError(t, err)
-	if live := keyNames(t, elsewhere, "revoked_at = 0"); !slices.Equal(live, []string{"kept", "later"}) || report.KeySource == "" {
+	if live := keyNames(t, elsewhere, "revoked_at = 0"); !slices.Equal(live, []string{"kept", "later"}) ||
+		report.KeySource == "" {
 		t.Errorf("after undoing: %+v, live %v", report, live)
 	}
 }
@@ -148,7 +161,9 @@ func TestRestoreKeepsADamagedDatabaseAndItsKey(t *testing.T) {
 	origin := storeIn(t, t.TempDir())
 	seedFolder(t, origin)
 	dir := t.TempDir()
-	replaced := map[string][]byte{FileName: bytes.Repeat([]byte("damage"), 999), FileName + "-wal": []byte("torn"), KeyFileName: []byte("old")}
+	replaced := map[string][]byte{
+		FileName: bytes.Repeat([]byte("damage"), 999), FileName + "-wal": []byte("torn"), KeyFileName: []byte("old"),
+	}
 	for name, content := range replaced {
 		noError(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
 	}
@@ -211,7 +226,8 @@ func TestBackupReplacesOnlyABackup(t *testing.T) {
 	notes := filepath.Join(t.TempDir(), "notes.txt")
 	noError(t, os.WriteFile(notes, []byte("mine"), 0o600))
 	for path, says := range map[string]string{
-		notes: "not a Catflap backup", t.TempDir(): "not a file", filepath.Join(t.TempDir(), "absent", "x.db"): "there is no folder",
+		notes: "not a Catflap backup", t.TempDir(): "not a file", filepath.Join(t.TempDir(), "absent",
+			"x.db"): "there is no folder",
 		filepath.Join(store.dir, FileName): "data folder", filepath.Join(store.dir, KeyFileName): "data folder",
 	} {
 		_, err := store.Backup(t.Context(), path)
@@ -222,7 +238,8 @@ func TestBackupReplacesOnlyABackup(t *testing.T) {
 func TestSnapshotsLeaveNoFile(t *testing.T) {
 	dir := t.TempDir()
 	noneLeft := func(when string) {
-		if left, _ := filepath.Glob(filepath.Join(dir, snapshotPrefix+"*")); len(left) > 0 {
+		left, _ := filepath.Glob(filepath.Join(dir, snapshotPrefix+"*"))
+		if len(left) > 0 {
 			t.Errorf("%s: %v", when, left)
 		}
 	}

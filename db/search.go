@@ -94,7 +94,8 @@ func (x *openedIndex) visitBlocks(first, last []byte, visit func(search.Block)) 
 		return nil
 	}, `SELECT b.postings FROM search_segments s CROSS JOIN search_blocks b
 		WHERE s.index_name = ? AND b.segment = s.id AND b.first_term <= ? AND b.last_term BETWEEN ?
-			AND coalesce((SELECT last_term FROM search_blocks WHERE segment = s.id AND last_term >= ? ORDER BY last_term LIMIT 1), ?)`,
+			AND coalesce((SELECT last_term FROM search_blocks WHERE segment = s.id AND last_term >= ?
+				ORDER BY last_term LIMIT 1), ?)`,
 		x.name, last, first, last, last)
 }
 
@@ -103,5 +104,6 @@ func (x *openedIndex) locate(passage int) (search.Hit, error) {
 		return x.pending[passage-x.firstPending], nil
 	}
 	return one(x.tx, func(h *search.Hit) []any { return []any{&h.ID, &h.Start, &h.End, &h.Tokens} },
-		`SELECT id, start_byte, end_byte, tokens FROM search_passages WHERE index_name = ? AND passage = ?`, x.name, passage)
+		`SELECT id, start_byte, end_byte, tokens FROM search_passages WHERE index_name = ? AND passage = ?`, x.name,
+		passage)
 }

@@ -52,7 +52,8 @@ func (tx *Tx) flushPending(name string, backlog int) error {
 		}
 	}
 	if err := tx.exec(`INSERT INTO search_indexes (name, next_passage, passages, tokens) VALUES (?, ?, ?, ?)
-		ON CONFLICT (name) DO UPDATE SET next_passage = excluded.next_passage, passages = excluded.passages, tokens = excluded.tokens`,
+		ON CONFLICT (name) DO UPDATE SET next_passage = excluded.next_passage, passages = excluded.passages,
+			tokens = excluded.tokens`,
 		name, index.firstPending+len(index.pending), index.Passages, index.Tokens); err != nil {
 		return err
 	}
@@ -80,7 +81,8 @@ func (tx *Tx) flushPending(name string, backlog int) error {
 func (x *openedIndex) extendSegment(level, firstPassage int, blocks []search.Block) error {
 	id, err := one(x.tx, column[int], `INSERT INTO search_segments (id, index_name, level, first_passage)
 		VALUES ((SELECT coalesce(max(id), 0) + 1 FROM search_segments), ?, ?, ?)
-		ON CONFLICT (index_name, level, first_passage) DO UPDATE SET level = excluded.level RETURNING id`, x.name, level, firstPassage)
+		ON CONFLICT (index_name, level, first_passage) DO UPDATE SET level = excluded.level RETURNING id`, x.name,
+		level, firstPassage)
 	for i := 0; i < len(blocks) && err == nil; i++ {
 		err = x.tx.insertBlock(id, blocks[i])
 	}
@@ -97,9 +99,11 @@ func (tx *Tx) insertBlock(segment int, block search.Block) error {
 // means that a segment is never merged while it is still being written.
 func (x *openedIndex) dueForMerge() ([]segment, error) {
 	segments, err := all(x.tx, func(s *segment) []any { return []any{&s.id, &s.level, &s.firstPassage} },
-		`SELECT id, level, first_passage FROM search_segments WHERE index_name = ? ORDER BY level, first_passage`, x.name)
+		`SELECT id, level, first_passage FROM search_segments WHERE index_name = ? ORDER BY level, first_passage`,
+		x.name)
 	for i := 0; i < len(segments) && err == nil; i++ {
-		if end := i + mergeWidth(segments[i].level); end <= len(segments) && segments[end-1].level == segments[i].level {
+		end := i + mergeWidth(segments[i].level)
+		if end <= len(segments) && segments[end-1].level == segments[i].level {
 			return segments[i:end], nil
 		}
 	}
@@ -122,11 +126,14 @@ func (x *openedIndex) mergeStep(inputs []segment) (moved int, err error) {
 	var runs []search.Run
 	for _, input := range inputs {
 		blocks, err := all(x.tx, column[[]byte], `DELETE FROM search_blocks WHERE segment = ? AND first_term <= ?
-			AND last_term <= coalesce((SELECT last_term FROM search_blocks WHERE segment = ? AND last_term >= ? ORDER BY last_term LIMIT 1), ?)
+			AND last_term <= coalesce((SELECT last_term FROM search_blocks WHERE segment = ? AND last_term >= ?
+				ORDER BY last_term LIMIT 1), ?)
 			RETURNING postings`, input.id, last, input.id, last, last)
 		for i := 0; i < len(blocks) && err == nil; i++ {
 			head, tail := search.Block(blocks[i]).Split(last)
-			if runs, moved = append(runs, search.Run{Block: head}), moved+len(head); len(tail) > 0 {
+			runs = append(runs, search.Run{Block: head})
+			moved += len(head)
+			if len(tail) > 0 {
 				err = x.tx.insertBlock(input.id, tail)
 			}
 		}

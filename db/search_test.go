@@ -30,15 +30,21 @@ func searchFor(t *testing.T, store *Store, corpus Corpus, namespace, query strin
 }
 
 func mergeOften(t *testing.T) {
-	backlog, blocks := maxBacklog, stepBlocks
-	t.Cleanup(func() { maxBacklog, stepBlocks = backlog, blocks })
-	maxBacklog, stepBlocks = 1500, 1
+	backlog := maxBacklog
+	blocks := stepBlocks
+	t.Cleanup(func() {
+		maxBacklog = backlog
+		stepBlocks = blocks
+	})
+	maxBacklog = 1500
+	stepBlocks = 1
 }
 
 func randomWords(random *rand.Rand, count int) string {
 	var text strings.Builder
 	for range count {
-		if rank := random.IntN(1 + random.IntN(400)); random.IntN(3) == 0 {
+		rank := random.IntN(1 + random.IntN(400))
+		if random.IntN(3) == 0 {
 			text.WriteRune(rune(0x732b + rank))
 		} else {
 			fmt.Fprintf(&text, " w%d%s ", rank, []string{"", "able", "ations"}[random.IntN(3)])
@@ -68,8 +74,10 @@ func searchAfterRandomChanges(t *testing.T, store *Store) {
 		live = slices.DeleteFunc(live, func(item search.Item) bool { return gone(item.ID) })
 	}
 	change := func(tx *Tx) error {
-		id, group := fmt.Sprint(random.IntN(500)), fmt.Sprint("g", random.IntN(12))
-		switch roll := random.IntN(200); {
+		id := fmt.Sprint(random.IntN(500))
+		group := fmt.Sprint("g", random.IntN(12))
+		roll := random.IntN(200)
+		switch {
 		case roll == 0:
 			drop(func(id string) bool { return groups[id] == group })
 			return tx.UnindexGroup(Messages, "", group)
@@ -77,9 +85,13 @@ func searchAfterRandomChanges(t *testing.T, store *Store) {
 			drop(func(other string) bool { return other == id })
 			return tx.Unindex(Messages, "", id, "never indexed")
 		}
-		item := search.Item{ID: id, Title: randomWords(random, random.IntN(3)), Body: randomWords(random, []int{0, 8, 20, 40, 500}[random.IntN(5)])}
+		item := search.Item{
+			ID: id, Title: randomWords(random, random.IntN(3)), Body: randomWords(random,
+				[]int{0, 8, 20, 40, 500}[random.IntN(5)]),
+		}
 		drop(func(other string) bool { return other == id })
-		live, groups[id] = slices.Insert(live, 0, item), group
+		live = slices.Insert(live, 0, item)
+		groups[id] = group
 		return tx.Index(Messages, "", id, group, search.Analyze(item.Title, item.Body))
 	}
 	var halfMerged, deepest int
@@ -88,8 +100,10 @@ func searchAfterRandomChanges(t *testing.T, store *Store) {
 			// Stops at a merge that is under way, where there is one.
 			for step := 0; step < 60 && err == nil; step++ {
 				err = change(tx)
-				if due, _ := (&openedIndex{tx: tx, name: "messages/"}).dueForMerge(); due != nil && step > 30 {
-					halfMerged, deepest = halfMerged+1, max(deepest, due[0].level)
+				due, _ := (&openedIndex{tx: tx, name: "messages/"}).dueForMerge()
+				if due != nil && step > 30 {
+					halfMerged += 1
+					deepest = max(deepest, due[0].level)
 					break
 				}
 			}
@@ -99,8 +113,11 @@ func searchAfterRandomChanges(t *testing.T, store *Store) {
 		for range 6 {
 			query := randomWords(random, 1+random.IntN(6))
 			filter := SearchFilter{Limit: []int{5, 1000}[random.IntN(2)], Group: []string{"", "g1"}[random.IntN(2)]}
-			want := fresh.Search(search.Parse(query), filter.Limit, func(id string) bool { return filter.Group == "" || groups[id] == filter.Group })
-			if got := searchFor(t, store, Messages, "", query, filter); !slices.Equal(got, want) {
+			want := fresh.Search(search.Parse(query), filter.Limit, func(id string) bool {
+				return filter.Group == "" || groups[id] == filter.Group
+			})
+			got := searchFor(t, store, Messages, "", query, filter)
+			if !slices.Equal(got, want) {
 				t.Fatalf("round %d, %q in %q:\n got %v\nwant %v", round, query, filter.Group, got, want)
 			}
 		}
@@ -114,7 +131,8 @@ func searchAfterRandomChanges(t *testing.T, store *Store) {
 			err = tx.Unindex(Messages, "", live[i].ID)
 		}
 		for _, table := range []string{"pending", "indexes", "passages", "deleted", "segments", "blocks"} {
-			if rows, err := one(tx, column[int], "SELECT count(*) FROM search_"+table); rows != 0 || err != nil {
+			rows, err := one(tx, column[int], "SELECT count(*) FROM search_"+table)
+			if rows != 0 || err != nil {
 				t.Errorf("an empty index leaves %d rows in search_%s (%v)", rows, table, err)
 			}
 		}
@@ -124,7 +142,8 @@ func searchAfterRandomChanges(t *testing.T, store *Store) {
 
 func TestSearchKeepsToItsIndexAndItsTransaction(t *testing.T) {
 	mergeOften(t)
-	store, cat := openForWrites(t, t.TempDir()), search.Analyze("", "a cat")
+	store := openForWrites(t, t.TempDir())
+	cat := search.Analyze("", "a cat")
 	fill := func(tx *Tx, corpus Corpus, namespace, prefix string) (err error) {
 		for i := 0; i < 150 && err == nil; i++ {
 			err = tx.IndexNew(corpus, namespace, fmt.Sprint(prefix, i), "", cat)
@@ -135,14 +154,20 @@ func TestSearchKeepsToItsIndexAndItsTransaction(t *testing.T) {
 	writeIndex(t, store, func(tx *Tx) error { return fill(tx, Documents, "b", "theirs") })
 	writeIndex(t, store, func(tx *Tx) error { return fill(tx, Memories, "a", "memory") })
 	writeIndex(t, store, func(tx *Tx) error { return tx.Unindex(Documents, "b", "ours0", "ours149") })
-	if store.Write(t.Context(), func(tx *Tx) error { return fmt.Errorf("undone after %w", fill(tx, Documents, "a", "undone")) }) == nil {
+	if store.Write(t.Context(), func(tx *Tx) error {
+		return fmt.Errorf("undone after %w", fill(tx, Documents, "a", "undone"))
+	}) == nil {
 		t.Fatal("the write was not refused")
 	}
 	hits := searchFor(t, store, Documents, "a", "cats", SearchFilter{Limit: 1000})
-	if len(hits) != 150 || slices.ContainsFunc(hits, func(h search.Hit) bool { return !strings.HasPrefix(h.ID, "ours") }) {
+	if len(hits) != 150 || slices.ContainsFunc(hits, func(h search.Hit) bool {
+		return !strings.HasPrefix(h.ID, "ours")
+	}) {
 		t.Errorf("got %d hits: %v", len(hits), hits)
 	}
-	hits = searchFor(t, store, Documents, "a", "cat", SearchFilter{Limit: 2, Keep: func(id string) (bool, error) { return len(id) == 5, nil }})
+	hits = searchFor(t, store, Documents, "a", "cat", SearchFilter{Limit: 2, Keep: func(id string) (bool, error) {
+		return len(id) == 5, nil
+	}})
 	if len(hits) != 2 || hits[0].ID != "ours9" || hits[1].ID != "ours8" {
 		t.Errorf("the newest two that are kept: %v", hits)
 	}

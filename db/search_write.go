@@ -17,13 +17,16 @@ func (tx *Tx) Index(corpus Corpus, namespace, id, group string, text search.Text
 
 // IndexNew is Index for an id that was just made. It usually writes one row.
 func (tx *Tx) IndexNew(corpus Corpus, namespace, id, group string, text search.Text) error {
-	name, analyzed := corpus.indexName(namespace), text.Encode(group)
-	backlog, err := one(tx, column[int], `SELECT coalesce(max(backlog), 0) FROM search_pending WHERE index_name = ?`, name)
+	name := corpus.indexName(namespace)
+	analyzed := text.Encode(group)
+	backlog, err := one(tx, column[int], `SELECT coalesce(max(backlog), 0) FROM search_pending WHERE index_name = ?`,
+		name)
 	if err != nil {
 		return err
 	}
 	backlog += len(analyzed) + pendingRowCost
-	err = tx.exec(`INSERT INTO search_pending (index_name, backlog, id, analyzed) VALUES (?, ?, ?, ?)`, name, backlog, id, analyzed)
+	err = tx.exec(`INSERT INTO search_pending (index_name, backlog, id, analyzed) VALUES (?, ?, ?, ?)`, name, backlog,
+		id, analyzed)
 	if err != nil || backlog < maxBacklog {
 		return err
 	}
@@ -79,7 +82,7 @@ type removal struct {
 }
 
 const (
-	// Left to itself, SQLite would walk all of the index's passages in the primary key.
+	// Without the hint, SQLite would walk all of the index's passages in the primary key.
 	byID      = `INDEXED BY search_passages_by_id WHERE index_name = ? AND id = ?`
 	byPassage = `WHERE index_name = ? AND passage = ?`
 )

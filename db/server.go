@@ -7,7 +7,8 @@ const serverColumns = `id, namespace, unique_key, name, description, log_bodies,
 
 func serverFields(s *model.Server) []any {
 	return []any{
-		&s.ID, &s.Namespace, &s.UniqueKey, &s.Name, &s.Description, &s.LogBodies, &s.ToolSearch, &s.LiveRelease, &s.Revision,
+		&s.ID, &s.Namespace, &s.UniqueKey, &s.Name, &s.Description, &s.LogBodies, &s.ToolSearch, &s.LiveRelease,
+		&s.Revision,
 		&s.AppliedDigest, &s.CreatedAt, &s.UpdatedAt,
 	}
 }
@@ -15,7 +16,7 @@ func serverFields(s *model.Server) []any {
 // Servers lists a namespace's servers in creation order.
 func (tx *Tx) Servers(namespace, nameFilter string, window model.Window) ([]model.Server, int, error) {
 	return page(tx, serverFields, serverColumns, `FROM servers WHERE namespace = ? AND `+contains("name"), "id",
-		window, namespace, literally(nameFilter))
+		window, namespace, escapeLike(nameFilter))
 }
 
 // EveryServer lists the servers of all namespaces.
@@ -33,14 +34,17 @@ func (tx *Tx) Server(namespace, uniqueKey string) (model.Server, error) {
 // SaveServer creates or updates a server and raises its revision, which tells every process to
 // compile it again. Call it after any change to the server's tools, keys or switches.
 func (tx *Tx) SaveServer(s *model.Server) error {
-	taken, err := one(tx, column[bool], `SELECT EXISTS (SELECT 1 FROM servers WHERE unique_key = ? AND id <> ?)`, s.UniqueKey, s.ID)
+	taken, err := one(tx, column[bool], `SELECT EXISTS (SELECT 1 FROM servers WHERE unique_key = ? AND id <> ?)`,
+		s.UniqueKey, s.ID)
 	if err != nil {
 		return err
 	}
 	if taken {
-		return model.Within("uniqueKey", model.Errorf(model.Conflict, "db.server_key_taken", "another server already has the key %q", s.UniqueKey))
+		return model.Within("uniqueKey", model.Errorf(model.Conflict, "db.server_key_taken",
+			"another server already has the key %q", s.UniqueKey))
 	}
-	s.Revision, s.UpdatedAt = s.Revision+1, model.Now()
+	s.Revision++
+	s.UpdatedAt = model.Now()
 	err = tx.exec(`INSERT INTO servers (`+serverColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET unique_key = excluded.unique_key, name = excluded.name,
 			description = excluded.description, log_bodies = excluded.log_bodies, tool_search = excluded.tool_search,

@@ -9,7 +9,8 @@ import (
 func sessionSummaryCells(s *model.SessionSummary) []cell {
 	return []cell{
 		stored("name", &s.Name), stored("type", &s.Type), stored("mode", &s.Mode),
-		stored("sender_name", &s.SenderName), stored("user_name", &s.UserName), stored("character_id", optional{&s.CharacterID}),
+		stored("sender_name", &s.SenderName), stored("user_name", &s.UserName), stored("character_id",
+			optional{&s.CharacterID}),
 		stored("archived", &s.Archived), stored("tags", asJSON(&s.Tags)),
 		computed("message_count", &s.MessageCount), computed("last_message_at", &s.LastMessageAt),
 	}
@@ -18,14 +19,17 @@ func sessionSummaryCells(s *model.SessionSummary) []cell {
 var (
 	sessionSummaries = newTable("sessions", model.Kind("session"), "namespace", sessionSummaryCells)
 	sessions         = newTable("sessions", model.Kind("session"), "namespace", func(s *model.Session) []cell {
-		return append(sessionSummaryCells(&s.SessionSummary), stored("system_prompt", &s.SystemPrompt), stored("scenario", &s.Scenario))
+		return append(sessionSummaryCells(&s.SessionSummary), stored("system_prompt", &s.SystemPrompt),
+			stored("scenario", &s.Scenario))
 	})
 )
 
 // Sessions returns a page of a namespace's chats, and their number.
-func (tx *Tx) Sessions(namespace string, filter model.SessionFilter, listing model.Listing) ([]model.SessionSummary, int, error) {
+func (tx *Tx) Sessions(
+	namespace string, filter model.SessionFilter, listing model.Listing,
+) ([]model.SessionSummary, int, error) {
 	match := matching("name", listing).equal("character_id", filter.CharacterID).tagged(filter.Tag)
-	// Spelled out, because a parameter would not open the partial index.
+	// A literal, because a parameter would keep the partial index from being used.
 	const archived, current = "archived = 1", "archived = 0"
 	switch {
 	case filter.Archived == nil:
@@ -56,7 +60,8 @@ func (tx *Tx) SaveSession(s *model.Session) error {
 			return model.Within("character_id", err)
 		}
 	}
-	s.Type, s.Mode = cmp.Or(s.Type, "web"), cmp.Or(s.Mode, model.ModeCharacter)
+	s.Type = cmp.Or(s.Type, "web")
+	s.Mode = cmp.Or(s.Mode, model.ModeCharacter)
 	return sessions.save(tx, s.Namespace, s)
 }
 

@@ -43,11 +43,13 @@ func (tx *Tx) setJSONSetting(name string, value any) error {
 // Once runs fn in a write the first time that any process asks for name, and never again.
 func (s *Store) Once(ctx context.Context, name string, fn func(*Tx) error) error {
 	done := func(tx *Tx) (string, error) { return tx.Setting(name) }
-	if at, err := Get(ctx, s, done); at != "" || err != nil {
+	at, err := Get(ctx, s, done)
+	if at != "" || err != nil {
 		return err
 	}
 	return s.Write(ctx, func(tx *Tx) error {
-		if at, err := done(tx); at != "" || err != nil {
+		at, err := done(tx)
+		if at != "" || err != nil {
 			return err
 		}
 		if err := fn(tx); err != nil {

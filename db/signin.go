@@ -7,7 +7,8 @@ func (tx *Tx) AddSignIn(token model.Hash, userID string, expiresAt model.Time) e
 	if err := tx.exec(`DELETE FROM sign_ins WHERE expires_at <= ?`, model.Now()); err != nil {
 		return err
 	}
-	return tx.exec(`INSERT INTO sign_ins (token_hash, user_id, expires_at) VALUES (?, ?, ?)`, token[:], userID, expiresAt)
+	return tx.exec(`INSERT INTO sign_ins (token_hash, user_id, expires_at) VALUES (?, ?, ?)`, token[:], userID,
+		expiresAt)
 }
 
 // SignedInUser finds the user of a live sign-in.

@@ -50,12 +50,14 @@ func (s *Store) Snapshot(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 	snapshot := &Snapshot{File: file}
-	if snapshot.Size, err = s.copyInto(ctx, file); err != nil {
+	snapshot.Size, err = s.copyInto(ctx, file)
+	if err != nil {
 		_ = snapshot.Close()
 		err = s.noteDamage(err)
 		advice := explain(err)
 		if advice != nil {
-			return nil, model.Errorf(model.SaveFailed, "db.no_snapshot", "no snapshot was made: %v", advice).Because(err)
+			return nil, model.Errorf(model.SaveFailed, "db.no_snapshot", "no snapshot was made: %v", advice).Because(
+				err)
 		}
 		return nil, err
 	}
@@ -76,7 +78,8 @@ func (s *Store) copyInto(ctx context.Context, file *os.File) (size int64, err er
 // sweepSnapshots removes what a process left when it was killed during a snapshot.
 func sweepSnapshots(dir string) {
 	lock := snapshotLock(dir)
-	if locked, _ := lock.TryLock(); locked {
+	locked, _ := lock.TryLock()
+	if locked {
 		defer lock.Close()
 		removeSnapshots(dir)
 	}
@@ -117,7 +120,8 @@ func (s *Store) checkReplaceable(path string) error {
 			return fmt.Errorf("there is no folder %s; create it first", filepath.Dir(path))
 		}
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	if !existing.Mode().IsRegular() {
@@ -126,7 +130,8 @@ func (s *Store) checkReplaceable(path string) error {
 	}
 	// A database in use has the same content as a backup, but a folder lock beside it.
 	_, noLock := os.Stat(folderLock(filepath.Dir(path)).Path())
-	if live, err := os.Stat(filepath.Join(s.dir, FileName)); noLock == nil || err == nil && os.SameFile(live, existing) {
+	live, err := os.Stat(filepath.Join(s.dir, FileName))
+	if noLock == nil || err == nil && os.SameFile(live, existing) {
 		// Never shown in the console: only the command line gets here.
 		return fmt.Errorf("%s is part of a data folder; choose another name", path)
 	}

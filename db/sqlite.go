@@ -49,7 +49,8 @@ func openMigrated(ctx context.Context, path string, tables tableSet) (*pool, err
 
 	// SQLite would create it world-readable; its WAL takes the mode given here. Opening a file that
 	// exists is avoided: closing it would drop the locks that SQLite holds on it in this process.
-	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err == nil {
 		_ = file.Close()
 	} else if !errors.Is(err, fs.ErrExist) {
 		return nil, err
@@ -89,7 +90,9 @@ func wasEmptied(path string) bool {
 
 // openExisting opens a database as it is, apart from the store's connections.
 func openExisting(path string, pragmas ...string) (*pool, error) {
-	dsn, err := sqliteDSN(path, append([]string{fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds())}, pragmas...)...)
+	dsn, err := sqliteDSN(path, append([]string{
+		fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()),
+	}, pragmas...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -37,16 +37,18 @@ func (e *sqliteEngine) join(context.Context, func()) (func(), error) {
 	return e.lock((*flock.Flock).TryRLock, "a restore is running in %s; try again when it has finished")
 }
 
-func (e *sqliteEngine) holdAlone(context.Context) (func(), error) {
+func (e *sqliteEngine) lockExclusive(context.Context) (func(), error) {
 	return e.lock((*flock.Flock).TryLock, "%s is in use; stop every catflap serve and catflap stdio on it first")
 }
 
 func (e *sqliteEngine) lock(try func(*flock.Flock) (bool, error), refusal string) (func(), error) {
 	lock := folderLock(e.dir)
-	if locked, err := try(lock); err != nil {
+	locked, err := try(lock)
+	if err != nil {
 		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf("cannot write to the data folder (check its permissions, or use --data): %w", err)
-	} else if !locked {
+	}
+	if !locked {
 		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf(refusal, e.dir)
 	}
@@ -55,7 +57,8 @@ func (e *sqliteEngine) lock(try func(*flock.Flock) (bool, error), refusal string
 
 func (e *sqliteEngine) reachable(ctx context.Context) error {
 	// Open connections would go on using a file that is no longer there.
-	if now, err := os.Stat(e.path()); err != nil || !os.SameFile(now, e.file) {
+	now, err := os.Stat(e.path())
+	if err != nil || !os.SameFile(now, e.file) {
 		return model.Errorf(model.InternalError, "db.file_replaced",
 			"the database file was removed or replaced; restart Catflap").Because(err)
 	}
@@ -128,7 +131,7 @@ func removeSidecars(path string) error {
 // sqliteDialect changes nothing: statements are written for SQLite.
 type sqliteDialect struct{}
 
-func (sqliteDialect) spell(query string) string          { return query }
+func (sqliteDialect) rewrite(query string) string        { return query }
 func (sqliteDialect) bind(args []any) ([]any, error)     { return args, nil }
 func (sqliteDialect) beginRead(c *conn) error            { return c.control("BEGIN") }
 func (sqliteDialect) beginWrite(c *conn) error           { return c.control("BEGIN IMMEDIATE") }

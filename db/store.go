@@ -29,19 +29,23 @@ type Store struct {
 // Open creates or opens the database and brings it up to date.
 func Open(ctx context.Context, at Location) (_ *Store, err error) {
 	s := &Store{dir: at.Dir, changes: make(chan struct{}, 1)}
-	if s.engine, err = at.engine(); err != nil {
+	s.engine, err = at.engine()
+	if err != nil {
 		return nil, err
 	}
-	if s.leave, err = s.engine.join(ctx, s.noteChange); err != nil {
+	s.leave, err = s.engine.join(ctx, s.noteChange)
+	if err != nil {
 		return nil, err
 	}
-	if s.pool, err = s.engine.open(ctx, mainTables); err != nil {
+	s.pool, err = s.engine.open(ctx, mainTables)
+	if err != nil {
 		s.leave()
 		return nil, err
 	}
 	s.readers = newReaders(s.pool)
 	s.writer = newWriter(s.pool, newLock(filepath.Join(s.dir, "write.lock")))
-	if s.vault, err = s.openVault(ctx); err != nil {
+	s.vault, err = s.openVault(ctx)
+	if err != nil {
 		_ = s.Close()
 		return nil, err
 	}
@@ -73,8 +77,8 @@ func (s *Store) Read(ctx context.Context, fn func(*Tx) error) error {
 }
 
 // Write runs fn and returns once its change is on disk. When it returns an error, nothing of
-// the change was or will be committed, unless the error says otherwise. Every other write waits while fn runs, so fn must do
-// no network or heavy parsing, and must not call Write.
+// the change was or will be committed, unless the error says otherwise. Every other write waits while
+// fn runs, so fn must do no network or heavy parsing, and must not call Write.
 func (s *Store) Write(ctx context.Context, fn func(*Tx) error) error {
 	return s.noteDamage(s.writer.submit(ctx, fn))
 }

@@ -36,10 +36,14 @@ func newTable[T any, P interface {
 	*T
 	Base() *model.Record
 }](name string, kind model.Phrase, owner string, cells func(*T) []cell) *table[T] {
-	t := &table[T]{name: name, kind: kind, owner: owner, cells: cells, record: func(row *T) *model.Record { return P(row).Base() }}
-	read, written := []string{"seq", "id", "revision", "created_at", "updated_at"}, []string{"revision", "created_at", "updated_at"}
+	t := &table[T]{name: name, kind: kind, owner: owner, cells: cells, record: func(row *T) *model.Record {
+		return P(row).Base()
+	}}
+	read := []string{"seq", "id", "revision", "created_at", "updated_at"}
+	written := []string{"revision", "created_at", "updated_at"}
 	for _, c := range cells(new(T)) {
-		if read = append(read, c.column); !c.computed {
+		read = append(read, c.column)
+		if !c.computed {
 			written = append(written, c.column)
 		}
 	}
@@ -47,7 +51,8 @@ func newTable[T any, P interface {
 	t.selectOne = "SELECT " + t.columns + ", extra FROM " + name + " WHERE " + owner + " = ? AND id = ?"
 	t.insert = "INSERT INTO " + name + " (" + strings.Join(written, ", ") + ", extra, " + owner + ", id) VALUES (" +
 		strings.Repeat("?, ", len(written)) + "?, ?, ?)"
-	t.update = "UPDATE " + name + " SET " + strings.Join(written, " = ?, ") + " = ?, extra = coalesce(?, extra) WHERE seq = ?"
+	t.update = "UPDATE " + name + " SET " + strings.Join(written, " = ?, ") +
+		" = ?, extra = coalesce(?, extra) WHERE seq = ?"
 	return t
 }
 
@@ -99,7 +104,9 @@ func (t *table[T]) list(tx *Tx, namespace string, match *conditions, listing mod
 }
 
 // listMost is list for a match that leaves out few rows. It counts those, which rest must describe.
-func (t *table[T]) listMost(tx *Tx, namespace string, match, rest *conditions, listing model.Listing) ([]T, int, error) {
+func (t *table[T]) listMost(
+	tx *Tx, namespace string, match, rest *conditions, listing model.Listing,
+) ([]T, int, error) {
 	rows, err := t.window(tx, namespace, match, listing)
 	if err != nil {
 		return nil, 0, err
@@ -120,12 +127,14 @@ func (t *table[T]) count(tx *Tx, owner any, match *conditions) (int, error) {
 	if match.sql == "" && t.owner == "namespace" {
 		return tx.tallied(owner.(string), t.name)
 	}
-	return one(tx, column[int], "SELECT count(*) FROM "+t.name+" WHERE "+t.owner+" = ?"+match.sql, append([]any{owner}, match.args...)...)
+	return one(tx, column[int], "SELECT count(*) FROM "+t.name+" WHERE "+t.owner+" = ?"+match.sql,
+		append([]any{owner}, match.args...)...)
 }
 
 // locate completes a record that is about to be saved, and leaves its Seq zero if it is new.
 func (t *table[T]) locate(tx *Tx, owner any, r *model.Record) error {
-	r.Seq, r.Revision = 0, 0
+	r.Seq = 0
+	r.Revision = 0
 	if r.ID == "" {
 		r.ID = model.NewID()
 	} else {
@@ -137,10 +146,14 @@ func (t *table[T]) locate(tx *Tx, owner any, r *model.Record) error {
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
-		r.Seq, r.Revision, r.CreatedAt = old.Seq, old.Revision, cmp.Or(r.CreatedAt, old.CreatedAt)
+		r.Seq = old.Seq
+		r.Revision = old.Revision
+		r.CreatedAt = cmp.Or(r.CreatedAt, old.CreatedAt)
 	}
 	now := model.Now()
-	r.Revision, r.CreatedAt, r.UpdatedAt = r.Revision+1, cmp.Or(r.CreatedAt, now), cmp.Or(r.UpdatedAt, now)
+	r.Revision++
+	r.CreatedAt = cmp.Or(r.CreatedAt, now)
+	r.UpdatedAt = cmp.Or(r.UpdatedAt, now)
 	return nil
 }
 
@@ -157,7 +170,8 @@ func (t *table[T]) put(tx *Tx, owner any, row *T) (err error) {
 	if r.Seq != 0 {
 		return tx.exec(t.update, append(args, r.Seq)...)
 	}
-	if r.Seq, err = tx.insert(t.insert, append(args, owner, r.ID)...); err != nil {
+	r.Seq, err = tx.insert(t.insert, append(args, owner, r.ID)...)
+	if err != nil {
 		return err
 	}
 	return t.tally(tx, owner, 1)

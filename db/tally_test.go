@@ -12,7 +12,8 @@ import (
 var firstOfMany, everything = model.Window{Limit: 1}, model.Window{Limit: 100}
 
 func TestTheTotalOfToolSpecsFollowsEveryChange(t *testing.T) {
-	store, random := openForWrites(t, t.TempDir()), rand.New(rand.NewPCG(1, 2))
+	store := openForWrites(t, t.TempDir())
+	random := rand.New(rand.NewPCG(1, 2))
 	for step := range 100 {
 		spec := model.ToolSpec{Group: "g", Name: fmt.Sprint("tool", random.IntN(6)), InputSchema: []byte(`{}`)}
 		writeIndex(t, store, func(tx *Tx) error { return tx.AddToolSpecVersion(&spec) })
@@ -21,14 +22,16 @@ func TestTheTotalOfToolSpecsFollowsEveryChange(t *testing.T) {
 			case 0:
 				return tx.DeleteToolSpec(&spec)
 			case 1: // As when an old release pins it, which keeps its row.
-				return errors.Join(tx.exec(`UPDATE tool_specs SET deleted = 1 WHERE id = ?`, spec.ID), tx.tally("", specTable, -1))
+				return errors.Join(tx.exec(`UPDATE tool_specs SET deleted = 1 WHERE id = ?`, spec.ID),
+					tx.tally("", specTable, -1))
 			}
 			return nil
 		})
 		succeed(t, store.Read(t.Context(), func(tx *Tx) error {
 			specs, _, err := tx.ToolSpecs("", "", "", everything)
 			for _, group := range []string{"", "g"} {
-				if _, total, err := tx.ToolSpecs("", group, "", firstOfMany); err != nil || total != len(specs) {
+				_, total, err := tx.ToolSpecs("", group, "", firstOfMany)
+				if err != nil || total != len(specs) {
 					t.Errorf("step %d, group %q: the total is %d of %d specs, %v", step, group, total, len(specs), err)
 				}
 			}
@@ -47,7 +50,8 @@ func TestArchivedAndCurrentChatsHaveTheirOwnTotals(t *testing.T) {
 			}
 		}
 		for archived, want := range map[*bool]int{nil: 7, new(true): 2, new(false): 5} {
-			chats, total, err := tx.Sessions("", model.SessionFilter{Archived: archived}, model.Listing{Window: firstOfMany})
+			chats, total, err := tx.Sessions("", model.SessionFilter{Archived: archived},
+				model.Listing{Window: firstOfMany})
 			if err != nil || total != want || archived != nil && chats[0].Archived != *archived {
 				t.Errorf("got %+v of %d, want %d; %v", chats, total, want, err)
 			}

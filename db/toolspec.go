@@ -6,8 +6,9 @@ import (
 
 const (
 	specTable   = "tool_specs"
-	specColumns = `s.id, s.namespace, s.group_name, s.name, v.version, v.description, v.input_schema, v.annotations, v.saved_at, v.saved_by`
-	specJoin    = `FROM tool_specs s JOIN tool_spec_versions v ON v.spec_id = s.id`
+	specColumns = `s.id, s.namespace, s.group_name, s.name, v.version, v.description, v.input_schema, ` +
+		`v.annotations, v.saved_at, v.saved_by`
+	specJoin = `FROM tool_specs s JOIN tool_spec_versions v ON v.spec_id = s.id`
 )
 
 func specFields(s *model.ToolSpec) []any {
@@ -19,12 +20,15 @@ func specFields(s *model.ToolSpec) []any {
 
 // ToolSpecs lists the latest version of each spec, by group and name. An empty filter matches all.
 func (tx *Tx) ToolSpecs(namespace, group, nameFilter string, window model.Window) ([]model.ToolSpec, int, error) {
-	from, args := `FROM tool_specs s WHERE s.namespace = ? AND s.deleted = 0`, []any{namespace}
+	from := `FROM tool_specs s WHERE s.namespace = ? AND s.deleted = 0`
+	args := []any{namespace}
 	if group != "" {
-		from, args = from+` AND s.group_name = ?`, append(args, group)
+		from += ` AND s.group_name = ?`
+		args = append(args, group)
 	}
 	if nameFilter != "" {
-		from, args = from+` AND `+contains("s.name"), append(args, literally(nameFilter))
+		from = from + ` AND ` + contains("s.name")
+		args = append(args, escapeLike(nameFilter))
 	}
 	// The page is chosen from the index alone; only its rows are joined to their schemas.
 	const order = "s.group_name, s.name"
@@ -33,7 +37,11 @@ func (tx *Tx) ToolSpecs(namespace, group, nameFilter string, window model.Window
 	var err error
 	if group != "" || nameFilter != "" {
 		ids, total, err = page(tx, column[string], "s.id", from, order, window, args...)
-	} else if total, err = tx.tallied(namespace, specTable); err == nil {
+	} else {
+		total, err = tx.tallied(namespace, specTable)
+		if err != nil {
+			return nil, 0, err
+		}
 		ids, err = pageRows(tx, column[string], "s.id", from, order, window, args...)
 	}
 	if err != nil {
@@ -41,7 +49,8 @@ func (tx *Tx) ToolSpecs(namespace, group, nameFilter string, window model.Window
 	}
 	specs := make([]model.ToolSpec, len(ids))
 	for i, id := range ids {
-		specs[i], err = one(tx, specFields, `SELECT `+specColumns+` `+specJoin+` AND v.version = s.version WHERE s.id = ?`, id)
+		specs[i], err = one(tx, specFields, `SELECT `+specColumns+` `+specJoin+
+			` AND v.version = s.version WHERE s.id = ?`, id)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -64,7 +73,8 @@ func (tx *Tx) ToolSpecVersions(specID string) ([]model.ToolSpec, error) {
 
 // AddToolSpecVersion stores spec as the next version of its name, and sets its ID and Version.
 func (tx *Tx) AddToolSpecVersion(spec *model.ToolSpec) error {
-	revived, err := tx.change(`UPDATE tool_specs SET deleted = 0 WHERE namespace = ? AND group_name = ? AND name = ? AND deleted = 1`,
+	revived, err := tx.change(
+		`UPDATE tool_specs SET deleted = 0 WHERE namespace = ? AND group_name = ? AND name = ? AND deleted = 1`,
 		spec.Namespace, spec.Group, spec.Name)
 	if err != nil {
 		return err
@@ -79,9 +89,11 @@ func (tx *Tx) AddToolSpecVersion(spec *model.ToolSpec) error {
 	if err != nil {
 		return err
 	}
-	return tx.exec(`INSERT INTO tool_spec_versions (spec_id, version, description, input_schema, annotations, saved_at, saved_by)
+	return tx.exec(
+		`INSERT INTO tool_spec_versions (spec_id, version, description, input_schema, annotations, saved_at, saved_by)
 		VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		spec.ID, spec.Version, spec.Description, string(spec.InputSchema), asJSON(&spec.Annotations), spec.SavedAt, spec.SavedBy)
+		spec.ID, spec.Version, spec.Description, string(spec.InputSchema), asJSON(&spec.Annotations), spec.SavedAt,
+		spec.SavedBy)
 }
 
 // ToolSpecUsers lists the unique keys of the servers whose draft or live release holds a spec.

@@ -84,7 +84,8 @@ func all[T any](tx *Tx, into fields[T], query string, args ...any) ([]T, error) 
 	var list []T
 	var row, blank T
 	err := tx.each(into(&row), func() error {
-		list, row = append(list, row), blank
+		list = append(list, row)
+		row = blank
 		return nil
 	}, query, args...)
 	return list, err
@@ -104,7 +105,9 @@ func one[T any](tx *Tx, into fields[T], query string, args ...any) (row T, err e
 func column[T any](value *T) []any { return []any{value} }
 
 // page returns one window of "SELECT columns from ORDER BY order", and the count without a window.
-func page[T any](tx *Tx, into fields[T], columns, from, order string, window model.Window, args ...any) ([]T, int, error) {
+func page[T any](
+	tx *Tx, into fields[T], columns, from, order string, window model.Window, args ...any,
+) ([]T, int, error) {
 	list, err := pageRows(tx, into, columns, from, order, window, args...)
 	if err != nil {
 		return nil, 0, err
@@ -117,7 +120,9 @@ func page[T any](tx *Tx, into fields[T], columns, from, order string, window mod
 }
 
 // pageRows is page for a caller that knows the count.
-func pageRows[T any](tx *Tx, into fields[T], columns, from, order string, window model.Window, args ...any) ([]T, error) {
+func pageRows[T any](
+	tx *Tx, into fields[T], columns, from, order string, window model.Window, args ...any,
+) ([]T, error) {
 	return all(tx, into, "SELECT "+columns+" "+from+" ORDER BY "+order+" LIMIT ? OFFSET ?",
 		append(args[:len(args):len(args)], window.Limit, window.Offset)...)
 }

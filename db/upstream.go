@@ -11,7 +11,8 @@ const upstreamColumns = `id, namespace, definition, credentials, generation, rev
 
 func upstreamFields(u *model.Upstream) []any {
 	return []any{
-		&u.ID, &u.Namespace, asJSON(&u.UpstreamDefinition), &u.Credentials, &u.Generation, &u.Revision, &u.AppliedDigest,
+		&u.ID, &u.Namespace, asJSON(&u.UpstreamDefinition), &u.Credentials, &u.Generation, &u.Revision,
+		&u.AppliedDigest,
 		&u.ListedAt, &u.ListProblem, &u.CreatedAt, &u.UpdatedAt, asJSON(&u.Offer),
 	}
 }
@@ -19,12 +20,13 @@ func upstreamFields(u *model.Upstream) []any {
 // Upstreams lists a namespace's upstreams by name.
 func (tx *Tx) Upstreams(namespace, nameFilter string, window model.Window) ([]model.Upstream, int, error) {
 	return page(tx, upstreamFields, upstreamColumns, `FROM upstreams WHERE namespace = ? AND `+contains("name"), "name",
-		window, namespace, literally(nameFilter))
+		window, namespace, escapeLike(nameFilter))
 }
 
 // Upstream finds an upstream of a namespace.
 func (tx *Tx) Upstream(namespace, name string) (model.Upstream, error) {
-	found, err := one(tx, upstreamFields, `SELECT `+upstreamColumns+` FROM upstreams WHERE namespace = ? AND name = ?`, namespace, name)
+	found, err := one(tx, upstreamFields, `SELECT `+upstreamColumns+` FROM upstreams WHERE namespace = ? AND name = ?`,
+		namespace, name)
 	return found, orMissing(err, model.Kind("upstream"), name)
 }
 
@@ -42,8 +44,11 @@ func (tx *Tx) SaveUpstream(u *model.Upstream) error {
 		ON CONFLICT (id) DO UPDATE SET definition = excluded.definition, credentials = excluded.credentials,
 			generation = excluded.generation, revision = excluded.revision, applied_digest = excluded.applied_digest,
 			listed_at = excluded.listed_at, problem = excluded.problem, updated_at = excluded.updated_at, offer = excluded.offer`,
-		u.Name, u.ID, u.Namespace, asJSON(&u.UpstreamDefinition), sql.Null[[]byte]{V: u.Credentials, Valid: len(u.Credentials) > 0},
-		u.Generation, u.Revision, u.AppliedDigest, u.ListedAt, u.ListProblem, u.CreatedAt, u.UpdatedAt, asJSON(&u.Offer))
+		u.Name, u.ID, u.Namespace, asJSON(&u.UpstreamDefinition), sql.Null[[]byte]{
+			V: u.Credentials, Valid: len(u.Credentials) > 0,
+		},
+		u.Generation, u.Revision, u.AppliedDigest, u.ListedAt, u.ListProblem, u.CreatedAt, u.UpdatedAt,
+		asJSON(&u.Offer))
 	if err != nil {
 		return err
 	}
@@ -61,7 +66,8 @@ func (tx *Tx) DeleteUpstream(u *model.Upstream) error {
 // UpstreamUsers lists the unique keys of the servers whose draft or live release names an upstream.
 func (tx *Tx) UpstreamUsers(u *model.Upstream) ([]string, error) {
 	return all(tx, column[string], `SELECT DISTINCT s.unique_key FROM bindings b JOIN servers s ON s.id = b.server_id
-		WHERE b.upstream = ? AND s.namespace = ? AND b.release_number IN (0, s.live_release) ORDER BY s.unique_key`, u.Name, u.Namespace)
+		WHERE b.upstream = ? AND s.namespace = ? AND b.release_number IN (0, s.live_release) ORDER BY s.unique_key`,
+		u.Name, u.Namespace)
 }
 
 // attachUpstreams gives each binding that names an upstream its Source, if that still exists.
@@ -71,7 +77,8 @@ func (tx *Tx) attachUpstreams(serverID string, bindings []model.Binding) error {
 			continue
 		}
 		found, err := all(tx, upstreamFields, `SELECT `+upstreamColumns+` FROM upstreams
-			WHERE name = ? AND namespace = (SELECT namespace FROM servers WHERE id = ?)`, bindings[i].Upstream, serverID)
+			WHERE name = ? AND namespace = (SELECT namespace FROM servers WHERE id = ?)`, bindings[i].Upstream,
+			serverID)
 		if err != nil {
 			return err
 		}

@@ -7,11 +7,14 @@ import (
 )
 
 const (
-	insertUsage = `INSERT INTO token_usage (namespace, model, day, input_tokens, output_tokens, requests, unknown_requests, cost)
+	insertUsage = `INSERT INTO token_usage
+		(namespace, model, day, input_tokens, output_tokens, requests, unknown_requests, cost)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (namespace, model, day) DO UPDATE SET `
 	addedUsage = `input_tokens = token_usage.input_tokens + excluded.input_tokens,
-		output_tokens = token_usage.output_tokens + excluded.output_tokens, requests = token_usage.requests + excluded.requests,
-		unknown_requests = token_usage.unknown_requests + excluded.unknown_requests, cost = token_usage.cost + excluded.cost`
+		output_tokens = token_usage.output_tokens + excluded.output_tokens,
+		requests = token_usage.requests + excluded.requests,
+		unknown_requests = token_usage.unknown_requests + excluded.unknown_requests,
+		cost = token_usage.cost + excluded.cost`
 	replacedUsage = `input_tokens = excluded.input_tokens, output_tokens = excluded.output_tokens,
 		requests = excluded.requests, unknown_requests = excluded.unknown_requests, cost = excluded.cost`
 )
@@ -36,7 +39,9 @@ func (tx *Tx) Usage(namespace string, filter model.UsageFilter) ([]model.DailyUs
 	match := where("namespace = ?", namespace).equal("model", filter.Model).
 		and("day >= ? AND day <= ?", filter.FirstDay, cmp.Or(filter.LastDay, "9999-12-31"))
 	return all(tx, func(u *model.DailyUsage) []any {
-		return []any{&u.Model, &u.Day, &u.InputTokens, &u.OutputTokens, &u.TotalTokens, &u.Requests, &u.UnknownRequests, &u.Cost}
+		return []any{
+			&u.Model, &u.Day, &u.InputTokens, &u.OutputTokens, &u.TotalTokens, &u.Requests, &u.UnknownRequests, &u.Cost,
+		}
 	}, `SELECT model, day, input_tokens, output_tokens, input_tokens + output_tokens, requests, unknown_requests, cost
 		FROM token_usage WHERE `+match.sql+` ORDER BY day, model`, match.args...)
 }

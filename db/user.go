@@ -10,7 +10,7 @@ func userFields(u *model.User) []any {
 
 // Users lists the users whose name holds search, and counts them.
 func (tx *Tx) Users(search string, window model.Window) ([]model.User, int, error) {
-	return page(tx, userFields, userColumns, "FROM users WHERE "+contains("name"), "name", window, literally(search))
+	return page(tx, userFields, userColumns, "FROM users WHERE "+contains("name"), "name", window, escapeLike(search))
 }
 
 // User finds a user by name.

@@ -40,11 +40,13 @@ func (v *Vault) Open(sealed []byte) ([]byte, error) {
 	}
 	body, ours := bytes.CutPrefix(sealed, v.id)
 	if !ours {
-		return nil, model.Errorf(model.Conflict, "db.earlier_key", "this credential was saved under an earlier secret key; enter it again")
+		return nil, model.Errorf(model.Conflict, "db.earlier_key",
+			"this credential was saved under an earlier secret key; enter it again")
 	}
 	plain, err := newCipher(v.key.derive("seal")).Open(nil, nil, body, nil)
 	if err != nil {
-		return nil, model.Errorf(model.Conflict, "db.credential_damaged", "this stored credential is damaged; enter it again")
+		return nil, model.Errorf(model.Conflict, "db.credential_damaged",
+			"this stored credential is damaged; enter it again")
 	}
 	return plain, nil
 }
@@ -68,7 +70,8 @@ func (s *Store) openVault(ctx context.Context) (*Vault, error) {
 	if errors.Is(err, sql.ErrNoRows) {
 		// Inside the write, so that of several processes that start together only one makes a key.
 		err = s.Write(ctx, func(tx *Tx) (err error) {
-			if v, err = tx.vault(); !errors.Is(err, sql.ErrNoRows) {
+			v, err = tx.vault()
+			if !errors.Is(err, sql.ErrNoRows) {
 				return err
 			}
 			key, err := firstKey(s.dir, given)

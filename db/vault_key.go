@@ -66,7 +66,8 @@ func parseKey(text, source string) (secretKey, error) {
 
 // environmentKey returns nil when the variable is unset.
 func environmentKey() (secretKey, error) {
-	if text := os.Getenv(KeyVariable); text != "" {
+	text := os.Getenv(KeyVariable)
+	if text != "" {
 		return parseKey(text, KeyVariable)
 	}
 	return nil, nil
@@ -89,10 +90,11 @@ func firstKey(dir string, given secretKey) (secretKey, error) {
 	if given != nil {
 		return given, nil
 	}
-	if key, err := readKeyFile(dir); !errors.Is(err, fs.ErrNotExist) {
+	key, err := readKeyFile(dir)
+	if !errors.Is(err, fs.ErrNotExist) {
 		return key, err
 	}
-	key := newSecretKey()
+	key = newSecretKey()
 	return key, writeKeyFile(dir, key)
 }
 

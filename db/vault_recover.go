@@ -59,14 +59,17 @@ func (tx *Tx) recoverKey(unlock Unlock, folders ...string) (secretKey, string, e
 	v, err := tx.vault()
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, "", nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, "", err
 	}
-	if key, err := environmentKey(); err != nil || key.is(v.id) {
+	key, err := environmentKey()
+	if err != nil || key.is(v.id) {
 		return key, KeyVariable, err
 	}
 	for _, folder := range folders {
-		if key, _ := readKeyFile(folder); key.is(v.id) {
+		key, _ := readKeyFile(folder)
+		if key.is(v.id) {
 			return key, filepath.Join(folder, KeyFileName), nil
 		}
 	}
@@ -76,8 +79,9 @@ func (tx *Tx) recoverKey(unlock Unlock, folders ...string) (secretKey, string, e
 	if err != nil {
 		return nil, "", err
 	}
-	if key := unwrapAny(tokenWraps, unlock.BackupToken, v.id); key != nil {
-		return key, "the backup token", nil
+	byToken := unwrapAny(tokenWraps, unlock.BackupToken, v.id)
+	if byToken != nil {
+		return byToken, "the backup token", nil
 	}
 	passwordWraps, err := all(tx, column[[]byte], selectWraps, backupTokenHolder, false)
 	if err != nil || len(passwordWraps) == 0 || unlock.AskPassword == nil {
@@ -88,7 +92,8 @@ func (tx *Tx) recoverKey(unlock Unlock, folders ...string) (secretKey, string, e
 		if err != nil || password == "" {
 			return nil, "", err
 		}
-		if key := unwrapAny(passwordWraps, password, v.id); key != nil {
+		key := unwrapAny(passwordWraps, password, v.id)
+		if key != nil {
 			return key, "an administrator's password", nil
 		}
 	}
@@ -99,7 +104,8 @@ func unwrapAny(wraps [][]byte, password string, id []byte) secretKey {
 		return nil
 	}
 	for _, wrap := range wraps {
-		if key := unwrap(wrap, password); key.is(id) {
+		key := unwrap(wrap, password)
+		if key.is(id) {
 			return key
 		}
 	}
@@ -108,7 +114,8 @@ func unwrapAny(wraps [][]byte, password string, id []byte) secretKey {
 
 // installKey makes a key the folder's, unless the environment supplies it.
 func installKey(dir string, key secretKey) error {
-	if given, _ := environmentKey(); key == nil || given.is(key.id()) {
+	given, _ := environmentKey()
+	if key == nil || given.is(key.id()) {
 		return nil
 	}
 	return writeKeyFile(dir, key)
@@ -138,8 +145,8 @@ func ResetKey(ctx context.Context, at Location) (unreadable []StoredCredential, 
 	if err != nil {
 		return nil, err
 	}
-	// A running process may well hold the key that this one lacks.
-	release, err := engine.holdAlone(ctx)
+	// A running process may still hold the lost key, so all must be stopped first.
+	release, err := engine.lockExclusive(ctx)
 	if err != nil {
 		return nil, err
 	}

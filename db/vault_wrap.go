@@ -24,12 +24,12 @@ const (
 	backupTokenSetting = "backup_token_mark"
 )
 
-// stretching lets one Argon2 run at a time, which bounds the memory that it takes.
-var stretching sync.Mutex
+// argon2Lock lets one Argon2 run at a time, which bounds the memory that it takes.
+var argon2Lock sync.Mutex
 
 func passwordCipher(password string, salt []byte) cipher.AEAD {
-	stretching.Lock()
-	defer stretching.Unlock()
+	argon2Lock.Lock()
+	defer argon2Lock.Unlock()
 	defer debug.FreeOSMemory() // An idle process would otherwise keep the 19 MiB for minutes.
 	return newCipher(argon2.IDKey([]byte(password), salt, wrapPasses, wrapMemoryKiB, 1, keySize))
 }
@@ -89,7 +89,8 @@ func (s *Store) SetBackupToken(ctx context.Context, token string) error {
 	}
 	var wrap []byte
 	if token != "" {
-		if wrap, err = s.vault.Wrap(token); err != nil {
+		wrap, err = s.vault.Wrap(token)
+		if err != nil {
 			return err
 		}
 	}

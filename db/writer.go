@@ -22,9 +22,9 @@ const (
 // writer commits whatever is waiting as one transaction, so that many callers share one fsync.
 type writer struct {
 	conn conn
-	// turnstile is held while waiting for SQLite's write lock. SQLite only polls for that
+	// queueLock is held while waiting for SQLite's write lock. SQLite only polls for that
 	// lock, so without this a busy process would starve the others on the same folder.
-	turnstile *flock.Flock
+	queueLock *flock.Flock
 	queue     chan *write
 	stopped   chan struct{}
 
@@ -40,9 +40,9 @@ type write struct {
 	done  chan struct{}
 }
 
-func newWriter(pool *pool, turnstile *flock.Flock) *writer {
+func newWriter(pool *pool, queueLock *flock.Flock) *writer {
 	w := &writer{
-		conn: conn{pool: pool}, turnstile: turnstile,
+		conn: conn{pool: pool}, queueLock: queueLock,
 		queue: make(chan *write, writeQueueSize), stopped: make(chan struct{}),
 	}
 	go w.run()
@@ -111,7 +111,7 @@ func (w *writer) run() {
 func (w *writer) commit(first *write) ([]*write, error) {
 	batch := []*write{first}
 	if err := w.begin(); err != nil {
-		// Those behind have waited as long, and would each wait the whole time-out again.
+		// The queued writes fail too, or each would wait the whole time-out again.
 		for range len(w.queue) {
 			batch = append(batch, <-w.queue)
 		}
@@ -127,7 +127,8 @@ func (w *writer) commit(first *write) ([]*write, error) {
 		}
 	}
 	if err := w.conn.control("COMMIT"); err != nil {
-		if w.conn.rollback(); isDisconnected(err) {
+		w.conn.rollback()
+		if isDisconnected(err) {
 			err = model.Errorf(model.SaveFailed, "db.commit_uncertain",
 				"the connection to PostgreSQL broke while saving, so the change may or may not be there; "+
 					"look before repeating it").Because(err)
@@ -140,12 +141,12 @@ func (w *writer) commit(first *write) ([]*write, error) {
 func (w *writer) begin() error {
 	ctx, cancel := context.WithTimeout(context.Background(), busyTimeout)
 	defer cancel()
-	if _, err := w.turnstile.TryLockContext(ctx, time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+	if _, err := w.queueLock.TryLockContext(ctx, time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		return notSaved(errBusy, err)
 	} else if err != nil {
 		return err
 	}
-	defer w.turnstile.Close()
+	defer w.queueLock.Close()
 	return w.conn.pool.beginWrite(&w.conn)
 }
 
@@ -168,7 +169,8 @@ func (w *writer) apply(job *write) error {
 
 func recovering(fn func(*Tx) error, tx *Tx) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		cause := recover()
+		if cause != nil {
 			// Never shown in the console: the stack goes to the log.
 			err = fmt.Errorf("panic in a write: %v\n%s", cause, debug.Stack())
 		}

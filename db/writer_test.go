@@ -36,7 +36,8 @@ func TestAFailedWriteLeavesItsBatchWhole(t *testing.T) {
 	var writers sync.WaitGroup
 	for i := range 90 {
 		writers.Go(func() {
-			name, store := fmt.Sprint("s", i), stores[i%2]
+			name := fmt.Sprint("s", i)
+			store := stores[i%2]
 			err := store.Write(t.Context(), func(tx *Tx) error {
 				err := tx.SetSetting(name, "v")
 				switch i % 3 {
@@ -47,7 +48,8 @@ func TestAFailedWriteLeavesItsBatchWhole(t *testing.T) {
 				}
 				return err
 			})
-			if want := []model.Code{"", model.Conflict, model.SaveFailed}[i%3]; model.CodeOf(err) != want {
+			want := []model.Code{"", model.Conflict, model.SaveFailed}[i%3]
+			if model.CodeOf(err) != want {
 				t.Errorf("write %d gave %v, want %q", i, err, want)
 			}
 			wantSetting(t, stores[0], name, []string{"v", "", ""}[i%3])
@@ -104,7 +106,8 @@ func TestANewerDatabaseIsRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Open(t.Context(), Location{Dir: dir}); err == nil || !strings.Contains(err.Error(), "upgrade Catflap") {
+	if _, err := Open(t.Context(), Location{Dir: dir}); err == nil || !strings.Contains(err.Error(),
+		"upgrade Catflap") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -28,7 +28,8 @@ type Server struct {
 // New creates a cluster and starts it.
 func New() (_ *Server, err error) {
 	s := new(Server)
-	if s.programs, err = findPrograms(); err != nil {
+	s.programs, err = findPrograms()
+	if err != nil {
 		return nil, err
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -37,10 +38,12 @@ func New() (_ *Server, err error) {
 	}
 	s.port = listener.Addr().(*net.TCPAddr).Port
 	defer listener.Close()
-	if s.dir, err = os.MkdirTemp("", "catflap-postgres"); err != nil {
+	s.dir, err = os.MkdirTemp("", "catflap-postgres")
+	if err != nil {
 		return nil, err
 	}
-	initdb, err := s.command("initdb", "--no-sync", "--auth=trust", "--username=catflap", "--encoding=UTF8", "--locale=C")
+	initdb, err := s.command("initdb", "--no-sync", "--auth=trust", "--username=catflap", "--encoding=UTF8",
+		"--locale=C")
 	if err == nil {
 		if output, failure := initdb.CombinedOutput(); failure != nil {
 			err = fmt.Errorf("initdb: %w\n%s", failure, output)
@@ -75,11 +78,13 @@ var errAbsent = errors.New("PostgreSQL is not installed")
 func Optional(err error) bool { return errors.Is(err, errAbsent) && os.Getenv("CI") != "true" }
 
 func findPrograms() (string, error) {
-	if initdb, err := exec.LookPath("initdb"); err == nil {
+	initdb, err := exec.LookPath("initdb")
+	if err == nil {
 		return filepath.Dir(initdb), nil
 	}
 	// Debian keeps the server's programs off the path.
-	if found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb"); len(found) > 0 {
+	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
+	if len(found) > 0 {
 		return filepath.Dir(found[len(found)-1]), nil
 	}
 	return "", errAbsent

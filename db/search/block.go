@@ -46,7 +46,8 @@ func appendPosting(list []byte, previous int, p posting) []byte {
 // decode appends the postings of a list whose passages count from base, except those in skip.
 func decode(postings []posting, list []byte, base int, skip Set) []posting {
 	for at := 0; at < len(list); {
-		gap, size := uint64(list[at]), 1
+		gap := uint64(list[at])
+		size := 1
 		if gap >= 0x80 {
 			gap, size = binary.Uvarint(list[at:])
 		}
@@ -59,7 +60,8 @@ func decode(postings []posting, list []byte, base int, skip Set) []posting {
 		if gap&1 == 1 {
 			p.count = list[last-1]
 		}
-		if at = last + 1; !skip.Has(base) {
+		at = last + 1
+		if !skip.Has(base) {
 			postings = append(postings, p)
 		}
 	}
@@ -85,7 +87,8 @@ func (b Block) lists() iter.Seq2[[]byte, []byte] {
 		for rest := []byte(b); len(rest) > 0; {
 			var term, list []byte
 			term, rest = cutField(rest)
-			if list, rest = cutField(rest); !yield(term, list) {
+			list, rest = cutField(rest)
+			if !yield(term, list) {
 				return
 			}
 		}
@@ -95,7 +98,8 @@ func (b Block) lists() iter.Seq2[[]byte, []byte] {
 // Bounds are the first and last terms of a block.
 func (b Block) Bounds() (first, last []byte) {
 	for term := range b.lists() {
-		if last = term; first == nil {
+		last = term
+		if first == nil {
 			first = term
 		}
 	}
@@ -135,14 +139,18 @@ func Merge(runs []Run, deleted Set) []Block {
 		}
 		previous := 0
 		for _, p := range postings {
-			joined, previous = appendPosting(joined, previous, p), p.passage
+			joined = appendPosting(joined, previous, p)
+			previous = p.passage
 		}
-		if size := len(e.term) + len(joined); block == nil || len(block)+size > blockBytes {
+		size := len(e.term) + len(joined)
+		if block == nil || len(block)+size > blockBytes {
 			blocks = append(blocks, nil)
 			block = make(Block, 0, max(size, blockBytes)+2*binary.MaxVarintLen32)
 		}
 		block = block.with(e.term, joined)
-		blocks[len(blocks)-1], postings, joined = block, postings[:0], joined[:0]
+		blocks[len(blocks)-1] = block
+		postings = postings[:0]
+		joined = joined[:0]
 	}
 	return blocks
 }

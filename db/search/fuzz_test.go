@@ -10,12 +10,14 @@ func FuzzQuery(f *testing.F) {
 	f.Add("Café ｶﾞｲﾄﾞ ﬁle co\u00adoperate ❤️ 고양이\xff", "cafe\u0301 ガイド")
 	f.Fuzz(func(t *testing.T, text, query string) {
 		index := NewMemory([]Item{{ID: "found", Body: text}})
-		if own := Parse(text); !own.Empty() && len(text) <= 500 && len(index.Search(own, 1, nil)) != 1 {
+		own := Parse(text)
+		if !own.Empty() && len(text) <= 500 && len(index.Search(own, 1, nil)) != 1 {
 			t.Fatal("the text does not find itself")
 		}
 		parsed := Parse(query)
 		for _, hit := range index.Search(parsed, 1, nil) {
-			if preview := Preview(text, hit, parsed, 20); !(hit.Score > 0) || (utf8.ValidString(text) && !utf8.ValidString(preview)) {
+			preview := Preview(text, hit, parsed, 20)
+			if !(hit.Score > 0) || (utf8.ValidString(text) && !utf8.ValidString(preview)) {
 				t.Fatalf("the hit is %+v, shown as %q", hit, preview)
 			}
 		}

@@ -21,7 +21,8 @@ func NewMemory(items []Item) *Memory {
 	m := new(Memory)
 	for i := len(items) - 1; i >= 0; i-- {
 		title := items[i].Title
-		if words := camelHump.ReplaceAllString(title, "$1$3 $2$4"); words != title {
+		words := camelHump.ReplaceAllString(title, "$1$3 $2$4")
+		if words != title {
 			title += " " + words
 		}
 		text := Analyze(title, items[i].Body)

@@ -20,7 +20,8 @@ func Preview(body string, hit Hit, q Query, limit int) string {
 	}
 	offset := min(hit.Start, len(body))
 	from, to := q.densest(hit.In(body), limit)
-	from, to = from+offset, to+offset
+	from += offset
+	to += offset
 	spare := max(0, limit-utf8.RuneCountInString(body[from:to]))
 
 	// What follows a match usually says more than what precedes it.
@@ -30,11 +31,13 @@ func Preview(body string, hit Hit, q Query, limit int) string {
 	}
 	end := advance(body, start, limit)
 	if end == len(body) {
-		if earlier := retreat(body, end, limit); earlier < start {
+		earlier := retreat(body, end, limit)
+		if earlier < start {
 			start = opening(body, earlier, start)
 		}
 	} else if to < end && !strings.ContainsAny(body[end:end+1], " \n") {
-		if space := strings.LastIndexAny(body[to:end], " \n"); space >= 0 && end-to-space < maxWordBytes/2 {
+		space := strings.LastIndexAny(body[to:end], " \n")
+		if space >= 0 && end-to-space < maxWordBytes/2 {
 			end = to + space
 		}
 	}
@@ -52,7 +55,8 @@ func Preview(body string, hit Hit, q Query, limit int) string {
 func opening(body string, from, to int) int {
 	first := to + 1
 	for _, stop := range []string{"\n", ". ", "! ", "? ", "。", "！", "？"} {
-		if at := strings.Index(body[from:to], stop); at >= 0 {
+		at := strings.Index(body[from:to], stop)
+		if at >= 0 {
 			first = min(first, from+at+len(stop))
 		}
 	}
@@ -91,15 +95,19 @@ func (q Query) matches(text string) []match {
 		}
 	}
 	for _, t := range tokenize(text) {
-		characters, at = characters+utf8.RuneCountInString(text[at:t.start]), t.start
+		characters += utf8.RuneCountInString(text[at:t.start])
+		at = t.start
 		here := match{0, t.start, t.end, characters, characters + utf8.RuneCountInString(text[t.start:t.end])}
 		root := t.text
 		if !t.character && slices.ContainsFunc(q.clauses, func(c clause) bool { return c.first[0] == root[0] }) {
 			root = stem(root)
 		}
 		for _, term := range []string{root, t.pair} {
-			i, known := slices.BinarySearchFunc(q.clauses, []byte(term), func(c clause, term []byte) int { return bytes.Compare(c.first, term) })
-			if here.clause = i; known {
+			i, known := slices.BinarySearchFunc(q.clauses, []byte(term), func(c clause, term []byte) int {
+				return bytes.Compare(c.first, term)
+			})
+			here.clause = i
+			if known {
 				found = append(found, here)
 			}
 		}
@@ -116,23 +124,28 @@ func (q Query) matches(text string) []match {
 // A term that is all over the text counts for less, as it says little about where to look.
 func (q Query) densest(text string, limit int) (start, end int) {
 	found := q.matches(text)
-	total, inside := make([]int, len(q.clauses)), make([]int, len(q.clauses))
+	total := make([]int, len(q.clauses))
+	inside := make([]int, len(q.clauses))
 	for _, m := range found {
 		total[m.clause]++
 	}
 	worth := func(m match) int { return int(q.clauses[m.clause].weight * float32(100+200/total[m.clause])) }
 	var score, best, left int
 	for right, m := range found {
-		if inside[m.clause]++; inside[m.clause] == 1 {
+		inside[m.clause]++
+		if inside[m.clause] == 1 {
 			score += worth(m)
 		}
 		for ; left < right && (m.last-found[left].first > limit || inside[found[left].clause] > 1); left++ {
-			if inside[found[left].clause]--; inside[found[left].clause] == 0 {
+			inside[found[left].clause]--
+			if inside[found[left].clause] == 0 {
 				score -= worth(found[left])
 			}
 		}
 		if score > best || score == best && m.end-found[left].start < end-start {
-			best, start, end = score, found[left].start, m.end
+			best = score
+			start = found[left].start
+			end = m.end
 		}
 	}
 	return start, end
@@ -141,7 +154,8 @@ func (q Query) densest(text string, limit int) (start, end int) {
 // Spans lists, in order, the byte ranges of a text that match the query. Neighbours are joined.
 func (q Query) Spans(text string) (spans [][2]int) {
 	for _, m := range q.matches(text) {
-		if last := len(spans) - 1; last >= 0 && m.start <= spans[last][1] {
+		last := len(spans) - 1
+		if last >= 0 && m.start <= spans[last][1] {
 			spans[last][1] = max(spans[last][1], m.end)
 		} else {
 			spans = append(spans, [2]int{m.start, m.end})

@@ -78,7 +78,8 @@ func Parse(text string) Query {
 func (q *Query) add(term, suffix string, weight float32) {
 	next := clause{[]byte(term), []byte(term + suffix), weight}
 	at, known := slices.BinarySearchFunc(q.clauses, next, func(a, b clause) int {
-		if order := bytes.Compare(a.first, b.first); order != 0 {
+		order := bytes.Compare(a.first, b.first)
+		if order != 0 {
 			return order
 		}
 		return bytes.Compare(a.last, b.last)

@@ -136,7 +136,8 @@ func (v *View) Score(q Query, group string) (Scores, error) {
 		damping[packed] = saturation * (1 - lengthEffect + lengthEffect*length/average)
 	}
 	var scores [][]float32
-	r, spare := v.reader(), sparePostings.Get().(*[]posting)
+	r := v.reader()
+	spare := sparePostings.Get().(*[]posting)
 	r.postings = *spare
 	defer func() {
 		*spare = r.postings
@@ -156,8 +157,10 @@ func (v *View) Score(q Query, group string) (Scores, error) {
 			if group != "" && !members.Has(p.passage) {
 				continue
 			}
-			if number := p.passage / PageSize; number != current {
-				page, current = pageOf(&scores, number, PageSize), number
+			number := p.passage / PageSize
+			if number != current {
+				page = pageOf(&scores, number, PageSize)
+				current = number
 			}
 			page[uint(p.passage)%PageSize] += weight * float32(p.count) / (float32(p.count) + damping[p.length])
 		}
@@ -198,9 +201,11 @@ func (s Scores) best(count int) []scored {
 			if score <= floor {
 				continue
 			}
-			if best = append(best, scored{number*PageSize + at, score}); len(best) == 2*count {
+			best = append(best, scored{number*PageSize + at, score})
+			if len(best) == 2*count {
 				slices.SortFunc(best, better)
-				best, floor = best[:count], best[count-1].score
+				best = best[:count]
+				floor = best[count-1].score
 			}
 		}
 	}
@@ -209,7 +214,9 @@ func (s Scores) best(count int) []scored {
 }
 
 // Hits are the best texts, each once. locate gives a passage's text and place; keep, if set, can refuse a text.
-func (s Scores) Hits(limit int, locate func(passage int) (Hit, error), keep func(id string) (bool, error)) ([]Hit, error) {
+func (s Scores) Hits(
+	limit int, locate func(passage int) (Hit, error), keep func(id string) (bool, error),
+) ([]Hit, error) {
 	var hits []Hit
 	seen := map[string]bool{}
 	for next := range s.descending() {
@@ -224,7 +231,8 @@ func (s Scores) Hits(limit int, locate func(passage int) (Hit, error), keep func
 		if err != nil {
 			return nil, err
 		}
-		if seen[hit.ID] = true; wanted {
+		seen[hit.ID] = true
+		if wanted {
 			hit.Score = float64(next.score)
 			hits = append(hits, hit)
 		}

@@ -8,13 +8,15 @@ type Set [][]byte
 
 // Has reports whether a passage is in the set.
 func (s Set) Has(passage int) bool {
-	page, at := uint(passage)/PageSize, uint(passage)%PageSize
+	page := uint(passage) / PageSize
+	at := uint(passage) % PageSize
 	return page < uint(len(s)) && at/8 < uint(len(s[page])) && s[page][at/8]&(1<<(at%8)) != 0
 }
 
 // Add puts a passage in the set.
 func (s *Set) Add(passage int) {
-	page, at := passage/PageSize, passage%PageSize
+	page := passage / PageSize
+	at := passage % PageSize
 	pageOf((*[][]byte)(s), page, PageSize/8)[at/8] |= 1 << (at % 8)
 }
 

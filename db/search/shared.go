@@ -7,7 +7,8 @@ import "slices"
 func Shared(query, text string) []string {
 	held := map[string]bool{}
 	for _, t := range tokenize(text) {
-		if held[t.pair] = t.pair != ""; t.character {
+		held[t.pair] = t.pair != ""
+		if t.character {
 			held[t.text] = true
 		} else {
 			held[stem(t.text)] = true
@@ -26,7 +27,8 @@ func Shared(query, text string) []string {
 	}
 	var shared []string
 	for _, t := range words {
-		if word := query[t.start:t.end]; !slices.Contains(shared, word) {
+		word := query[t.start:t.end]
+		if !slices.Contains(shared, word) {
 			shared = append(shared, word)
 		}
 	}

@@ -23,7 +23,8 @@ func stem(word string) string {
 		return word
 	}
 	slot := &recentStems[maphash.String(stemSeed, word)%uint64(len(recentStems))]
-	if known := slot.Load(); known != nil && known.word == word {
+	known := slot.Load()
+	if known != nil && known.word == word {
 		return known.root
 	}
 	word = strings.Clone(word) // Or the slot would keep the whole text alive.

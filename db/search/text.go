@@ -36,14 +36,16 @@ type Text struct {
 
 // Analyze does all the parsing that indexing needs. Call it before the write, not inside it.
 func Analyze(title, body string) Text {
-	heading, tokens := tokenize(title), tokenize(body)
+	heading := tokenize(title)
+	tokens := tokenize(body)
 	heading = heading[:min(len(heading), maxTitleTokens)]
 	parts := max(1, (len(tokens)+passageTokens-1)/passageTokens)
 	text := Text{Passages: make([]Passage, parts)}
 	expected := min(len(heading)+len(tokens), 4096) * 3 / 2
 	terms := termCounter{places: make(map[string]int, expected), lists: make([]growingList, 0, expected)}
 	for i := range parts {
-		from, to := max(0, i*len(tokens)/parts-overlapTokens), (i+1)*len(tokens)/parts
+		from := max(0, i*len(tokens)/parts-overlapTokens)
+		to := (i + 1) * len(tokens) / parts
 		passage := Passage{End: len(body), Tokens: len(heading) + to - from}
 		if i > 0 {
 			passage.Start = tokens[from].start
@@ -79,7 +81,8 @@ type growingList struct {
 func (c *termCounter) count(tokens []token, weight int) {
 	for _, t := range tokens {
 		if t.character {
-			if c.add(t.text, weight); t.pair != "" {
+			c.add(t.text, weight)
+			if t.pair != "" {
 				c.add(t.pair, weight)
 			}
 			continue
@@ -101,7 +104,8 @@ func (c *termCounter) add(term string, weight int) {
 			c.spare = make([]byte, 64*listBytes)
 		}
 		place = len(c.lists)
-		c.places[term], c.lists = place, append(c.lists, growingList{term: term, encoded: c.spare[:0:listBytes]})
+		c.places[term] = place
+		c.lists = append(c.lists, growingList{term: term, encoded: c.spare[:0:listBytes]})
 		c.spare = c.spare[listBytes:]
 	}
 	if c.lists[place].count == 0 {
@@ -114,7 +118,9 @@ func (c *termCounter) endPassage(passage int, length uint8) {
 	for _, place := range c.open {
 		list := &c.lists[place]
 		p := posting{passage, uint8(min(list.count, math.MaxUint8)), length}
-		list.encoded, list.previous, list.count = appendPosting(list.encoded, list.previous, p), passage, 0
+		list.encoded = appendPosting(list.encoded, list.previous, p)
+		list.previous = passage
+		list.count = 0
 	}
 	c.open = c.open[:0]
 }

@@ -51,7 +51,8 @@ func tokenize(text string) []token {
 	var wordStart, wordEnd int
 	endWord := func() {
 		if len(word) > 0 {
-			tokens, word = append(tokens, token{text: reuse(text[wordStart:wordEnd], word), start: wordStart, end: wordEnd}), word[:0]
+			tokens = append(tokens, token{text: reuse(text[wordStart:wordEnd], word), start: wordStart, end: wordEnd})
+			word = word[:0]
 		}
 	}
 	joined := false
@@ -61,7 +62,10 @@ func tokenize(text string) []token {
 		case alone:
 			endWord()
 			var buffer [2 * utf8.UTFMax]byte
-			next := token{text: reuse(text[f.start:f.end], utf8.AppendRune(buffer[:0], f.letter)), start: f.start, end: f.end, character: true}
+			next := token{
+				text: reuse(text[f.start:f.end], utf8.AppendRune(buffer[:0], f.letter)), start: f.start, end: f.end,
+				character: true,
+			}
 			if joined {
 				last := &tokens[len(tokens)-1]
 				next.pair = reuse(text[last.start:f.end], append(append(buffer[:0], last.text...), next.text...))
@@ -71,7 +75,8 @@ func tokenize(text string) []token {
 			if len(word) == 0 {
 				wordStart = f.start
 			}
-			if wordEnd = f.end; len(word) < maxWordBytes {
+			wordEnd = f.end
+			if len(word) < maxWordBytes {
 				word = utf8.AppendRune(word, f.letter)
 			}
 		default:

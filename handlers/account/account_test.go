@@ -69,14 +69,17 @@ func TestASetupLinkWorksOnce(t *testing.T) {
 	var racers sync.WaitGroup
 	for _, name := range []string{"a", "b", "c"} {
 		racers.Go(func() {
-			out, err := op.Do(t.Context(), f.ops, account.Visitor(), account.SetUp{Token: token, Name: name, Password: password})
+			out, err := op.Do(t.Context(), f.ops, account.Visitor(), account.SetUp{
+				Token: token, Name: name, Password: password,
+			})
 			if err == nil && f.signedIn(out.Token) && f.hasWrap(out.User) {
 				made.Add(1)
 			}
 		})
 	}
 	racers.Wait()
-	if users := run(f, "", account.ListUsers{}); made.Load() != 1 || users.Total != 1 {
+	users := run(f, "", account.ListUsers{})
+	if made.Load() != 1 || users.Total != 1 {
 		t.Errorf("%d set-ups made %d users", made.Load(), users.Total)
 	}
 	run(f, model.Conflict, account.CreateSetupLink{})
@@ -107,17 +110,21 @@ func TestSignInsEnd(t *testing.T) {
 		"reset":    func(name, _ string) { run(f, "", account.ResetPassword{Name: name, Password: "another one"}) },
 		"delete":   func(name, _ string) { run(f, "", account.DeleteUser{Name: name}) },
 		"change": func(name, _ string) {
-			run(f, model.InvalidInput, account.ChangePassword{Name: name, CurrentPassword: "wrong", Password: "another one"})
+			run(f, model.InvalidInput, account.ChangePassword{
+				Name: name, CurrentPassword: "wrong", Password: "another one",
+			})
 			run(f, "", account.ChangePassword{Name: name, CurrentPassword: password, Password: "another one"})
 			run(f, model.PermissionDenied, account.SignIn{Name: name, Password: password})
 		},
 	} {
 		f.add(name, model.Editor)
 		token := run(f, "", account.SignIn{Name: strings.ToUpper(name) + " ", Password: password}).Token
-		if run(f, "", account.SetRole{Name: name, Role: model.Editor}); !f.signedIn(token) {
+		run(f, "", account.SetRole{Name: name, Role: model.Editor})
+		if !f.signedIn(token) {
 			t.Fatal("saving the same role ended the sign-in")
 		}
-		if end(name, token); f.signedIn(token) {
+		end(name, token)
+		if f.signedIn(token) {
 			t.Errorf("the sign-in outlived %s", name)
 		}
 	}
@@ -125,16 +132,19 @@ func TestSignInsEnd(t *testing.T) {
 
 func TestTheLastAdministratorStaysAndOnlyAdministratorsHoldTheKey(t *testing.T) {
 	f := newFixture(t)
-	first, second := f.add("first", model.Administrator), f.add("second", model.Editor)
+	first := f.add("first", model.Administrator)
+	second := f.add("second", model.Editor)
 	run(f, model.InvalidInput, account.CreateUser{Name: "FIRST", Password: password})
 	run(f, model.Conflict, account.DeleteUser{Name: "first"})
 	run(f, model.Conflict, account.SetRole{Name: "first", Role: model.Editor})
-	if run(f, "", account.SignIn{Name: "second", Password: password}); !f.hasWrap(first) || f.hasWrap(second) {
+	run(f, "", account.SignIn{Name: "second", Password: password})
+	if !f.hasWrap(first) || f.hasWrap(second) {
 		t.Error("the administrator alone should have a wrap")
 	}
 	run(f, "", account.SetRole{Name: "second", Role: model.Administrator})
 	run(f, "", account.SignIn{Name: "second", Password: password})
-	if run(f, "", account.SetRole{Name: "first", Role: model.Viewer}); f.hasWrap(first) || !f.hasWrap(second) {
+	run(f, "", account.SetRole{Name: "first", Role: model.Viewer})
+	if f.hasWrap(first) || !f.hasWrap(second) {
 		t.Error("the wrap should follow the role")
 	}
 }

@@ -25,20 +25,22 @@ const (
 func hashPassword(password string, salt []byte) string {
 	key := argon2.IDKey([]byte(password), salt, hashPasses, hashMemoryKiB, 1, 32)
 	encode := base64.RawStdEncoding.EncodeToString
-	return fmt.Sprintf("$argon2id$v=%d$m=%d,t=%d,p=1$%s$%s", argon2.Version, hashMemoryKiB, hashPasses, encode(salt), encode(key))
+	return fmt.Sprintf("$argon2id$v=%d$m=%d,t=%d,p=1$%s$%s", argon2.Version, hashMemoryKiB, hashPasses, encode(salt),
+		encode(key))
 }
 
 // passwordMatches takes as long for an empty hash as for a real one, so that timing reveals no user names.
 func passwordMatches(password, hash string) bool {
 	var salt []byte
-	if parts := strings.Split(hash, "$"); len(parts) == 6 {
+	parts := strings.Split(hash, "$")
+	if len(parts) == 6 {
 		salt, _ = base64.RawStdEncoding.DecodeString(parts[4]) // A damaged salt matches nothing.
 	}
 	return subtle.ConstantTimeCompare([]byte(hashPassword(password, salt)), []byte(hash)) == 1
 }
 
-// inTurn runs Argon2id work once there is room for it.
-func (s *Service) inTurn(ctx context.Context, work func() error) error {
+// withHashSlot runs Argon2id work once there is room for it.
+func (s *Service) withHashSlot(ctx context.Context, work func() error) error {
 	select {
 	case s.hashing <- struct{}{}:
 		defer func() { <-s.hashing }()
@@ -56,7 +58,7 @@ type credential struct {
 }
 
 func (s *Service) newCredential(ctx context.Context, password string, role model.Role) (c credential, err error) {
-	err = s.inTurn(ctx, func() error {
+	err = s.withHashSlot(ctx, func() error {
 		c.hash = hashPassword(password, []byte(rand.Text()))
 		return nil
 	})
@@ -67,7 +69,7 @@ func (s *Service) newCredential(ctx context.Context, password string, role model
 }
 
 func (s *Service) wrapKey(ctx context.Context, password string) (wrap []byte, err error) {
-	err = s.inTurn(ctx, func() error {
+	err = s.withHashSlot(ctx, func() error {
 		wrap, err = s.store.Vault().Wrap(password)
 		return err
 	})
@@ -85,7 +87,7 @@ func (s *Service) missingWrap(ctx context.Context, user *model.User, password st
 
 func wrapName(user *model.User) string { return "user:" + user.ID }
 
-// save gives a user the credential, and ends all that the old password opened.
+// save gives a user the credential, and ends the sign-ins made with the old password.
 func (c credential) save(tx *db.Tx, user *model.User) error {
 	user.PasswordHash = c.hash
 	if err := saveAndSignOut(tx, user); err != nil {

@@ -1,5 +1,5 @@
 // Package account holds the operations on console users and their sign-ins. All need the host
-// scope, which no key can hold, so no MCP door reaches them.
+// scope, which no key can hold, so no MCP client reaches them.
 package account
 
 import (
@@ -40,7 +40,9 @@ func (s *Service) Operations() []op.Tool {
 
 // Identify returns the user whose live sign-in has the token, or nil.
 func (s *Service) Identify(ctx context.Context, token string) (*model.User, error) {
-	user, err := db.Get(ctx, s.store, func(tx *db.Tx) (model.User, error) { return tx.SignedInUser(model.HashOf(token)) })
+	user, err := db.Get(ctx, s.store, func(tx *db.Tx) (model.User, error) {
+		return tx.SignedInUser(model.HashOf(token))
+	})
 	if model.CodeOf(err) == model.NotFound {
 		return nil, nil
 	}
@@ -55,12 +57,14 @@ func CallerOf(user *model.User, namespace string) *op.Caller {
 	}
 }
 
-// Visitor is anyone at the console's door. It can call only the operations whose input is its
+// Visitor is a caller who has not signed in. It can call only the operations whose input is its
 // own proof: a password, a sign-in's token or a set-up link.
 func Visitor() *op.Caller {
 	return &op.Caller{
 		Actor: "visitor", Door: model.DoorConsole, Scopes: model.Scopes{model.Host}, Confirmed: true,
-		Tools: model.Globs{SetUp{}.Spec().Name, SignIn{}.Spec().Name, SignOut{}.Spec().Name, ChangePassword{}.Spec().Name},
+		Tools: model.Globs{
+			SetUp{}.Spec().Name, SignIn{}.Spec().Name, SignOut{}.Spec().Name, ChangePassword{}.Spec().Name,
+		},
 	}
 }
 

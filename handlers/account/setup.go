@@ -27,7 +27,8 @@ func (s *Service) CheckSetupLink(ctx context.Context, token string) error {
 func checkSetupLink(tx *db.Tx, token string) error {
 	live, err := tx.SetupLinkIsLive(model.HashOf(token))
 	if err == nil && !live {
-		return model.Errorf(model.PermissionDenied, "account.setup_link", "this set-up link was used or has expired; restart Catflap to get a new one")
+		return model.Errorf(model.PermissionDenied, "account.setup_link",
+			"this set-up link was used or has expired; restart Catflap to get a new one")
 	}
 	return err
 }
@@ -52,10 +53,13 @@ func (CreateSetupLink) Run(ctx context.Context, _ *Service, r *op.Request) (Setu
 	token := rand.Text()
 	link := SetupLink{Path: "/setup?token=" + token, ExpiresAt: model.Now().Add(SetupLinkLifetime)}
 	return link, r.Write(ctx, func(tx *db.Tx) (string, error) {
-		if count, err := tx.CountAdministrators(); err != nil {
+		count, err := tx.CountAdministrators()
+		if err != nil {
 			return "", err
-		} else if count > 0 {
-			return "", model.Errorf(model.Conflict, "account.administrator_exists", "an administrator exists; use catflap user reset-password to get back in")
+		}
+		if count > 0 {
+			return "", model.Errorf(model.Conflict, "account.administrator_exists",
+				"an administrator exists; use catflap user reset-password to get back in")
 		}
 		return "set-up link", tx.AddSetupLink(model.HashOf(token), link.ExpiresAt)
 	})

@@ -23,7 +23,8 @@ type SignedIn struct {
 
 func (out *SignedIn) start(tx *db.Tx, user *model.User) error {
 	user.LastSignInAt = model.Now()
-	out.User, out.Token = *user, rand.Text()
+	out.User = *user
+	out.Token = rand.Text()
 	if err := tx.SaveUser(user); err != nil {
 		return err
 	}
@@ -43,7 +44,7 @@ func (s *Service) verify(ctx context.Context, name, password, client string) (mo
 	if err != nil && model.CodeOf(err) != model.NotFound {
 		return user, err
 	}
-	return user, s.inTurn(ctx, func() error {
+	return user, s.withHashSlot(ctx, func() error {
 		if !passwordMatches(password, user.PasswordHash) {
 			return errWrongPassword
 		}
@@ -54,7 +55,9 @@ func (s *Service) verify(ctx context.Context, name, password, client string) (mo
 }
 
 // signIn runs prepare and starts a sign-in, unless the password has changed since it was verified.
-func signIn(ctx context.Context, r *op.Request, verified *model.User, prepare func(*db.Tx, *model.User) error) (out SignedIn, err error) {
+func signIn(
+	ctx context.Context, r *op.Request, verified *model.User, prepare func(*db.Tx, *model.User) error,
+) (out SignedIn, err error) {
 	_, err = changeUser(ctx, r, verified.Name, func(tx *db.Tx, user *model.User) error {
 		if user.PasswordHash != verified.PasswordHash {
 			return errWrongPassword
@@ -110,7 +113,8 @@ func (in ChangePassword) Run(ctx context.Context, s *Service, r *op.Request) (Si
 	user, err := s.verify(ctx, in.Name, in.CurrentPassword, in.Client)
 	if model.CodeOf(err) == model.PermissionDenied {
 		return SignedIn{}, model.Invalid("currentPassword", "account.current_password", "is not the current password")
-	} else if err != nil {
+	}
+	if err != nil {
 		return SignedIn{}, err
 	}
 	password, err := s.newCredential(ctx, in.Password, user.Role)

@@ -27,7 +27,7 @@ func newThrottle(burst int, every time.Duration) *throttle {
 
 func (t *throttle) bucket(key string) uint16 { return uint16(maphash.String(t.seed, key)) }
 
-// attempt is counted before the password is checked, so that parallel guesses gain nothing.
+// attempt counts a try before the password is checked, so that parallel guesses gain nothing.
 func (t *throttle) attempt(key string) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -40,7 +40,8 @@ func (t *throttle) attempt(key string) error {
 		return nil
 	}
 	wait := math.Ceil((1 - limiter.Tokens()) * t.every.Seconds())
-	return model.Errorf(model.RateLimited, "account.throttled", "too many wrong passwords; try again in %.0f s", max(wait, 1))
+	return model.Errorf(model.RateLimited, "account.throttled", "too many wrong passwords; try again in %.0f s",
+		max(wait, 1))
 }
 
 func (t *throttle) forgive(key string) {

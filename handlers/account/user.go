@@ -1,7 +1,6 @@
 package account
 
 import (
-	"cmp"
 	"context"
 	"regexp"
 	"strings"
@@ -14,7 +13,7 @@ import (
 
 const maxNameLength = 64
 
-// The length is checked apart: as a repeat count it would cost every start megabytes of letter tables.
+// The length is checked separately: a repeat count would make the compiled pattern megabytes large.
 var userName = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{N}_.@-]*$`)
 
 // canonical forgives what a phone's keyboard does to a name: a capital and a trailing space.
@@ -25,9 +24,12 @@ func (s *Service) user(ctx context.Context, name string) (model.User, error) {
 }
 
 // changeUser runs change on the named user in a write.
-func changeUser(ctx context.Context, r *op.Request, name string, change func(*db.Tx, *model.User) error) (user model.User, err error) {
+func changeUser(
+	ctx context.Context, r *op.Request, name string, change func(*db.Tx, *model.User) error,
+) (user model.User, err error) {
 	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
-		if user, err = tx.User(canonical(name)); err != nil {
+		user, err = tx.User(canonical(name))
+		if err != nil {
 			return "", err
 		}
 		return user.Name, change(tx, &user)
@@ -38,7 +40,8 @@ func changeUser(ctx context.Context, r *op.Request, name string, change func(*db
 func addUser(tx *db.Tx, name string, role model.Role, password credential) (model.User, error) {
 	user := model.User{ID: model.NewID(), Name: canonical(name), Role: role, CreatedAt: model.Now()}
 	if !userName.MatchString(user.Name) || utf8.RuneCountInString(user.Name) > maxNameLength {
-		return user, model.Invalid("name", "account.user_name", "should be up to 64 letters, digits and . _ - @, with no spaces")
+		return user, model.Invalid("name", "account.user_name",
+			"should be up to 64 letters, digits and . _ - @, with no spaces")
 	}
 	if _, err := tx.User(user.Name); err == nil {
 		return user, model.Invalid("name", "account.taken", "is already taken")
@@ -53,7 +56,8 @@ func addUser(tx *db.Tx, name string, role model.Role, password credential) (mode
 func keepAnAdministrator(tx *db.Tx, leaving *model.User) error {
 	count, err := tx.CountAdministrators()
 	if err == nil && count == 1 && leaving.Role == model.Administrator {
-		return model.Errorf(model.Conflict, "account.last_administrator", "%s is the last administrator; make another one first", leaving.Name)
+		return model.Errorf(model.Conflict, "account.last_administrator",
+			"%s is the last administrator; make another one first", leaving.Name)
 	}
 	return err
 }
@@ -136,10 +140,14 @@ func (SetRole) Spec() op.Spec {
 // Run implements op.Input.
 func (in SetRole) Run(ctx context.Context, _ *Service, r *op.Request) (user model.User, err error) {
 	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
-		if user, err = tx.User(canonical(in.Name)); err != nil || user.Role == in.Role {
+		user, err = tx.User(canonical(in.Name))
+		if err != nil || user.Role == in.Role {
 			return op.Unchanged, err
 		}
-		if err := cmp.Or(in.Seen.Check("user", op.SeenAs(user.Role)), keepAnAdministrator(tx, &user)); err != nil {
+		if err := in.Seen.Check("user", op.SeenAs(user.Role)); err != nil {
+			return "", err
+		}
+		if err := keepAnAdministrator(tx, &user); err != nil {
 			return "", err
 		}
 		user.Role = in.Role

@@ -24,7 +24,8 @@ type ModelList struct {
 }
 
 func (ListModels) Spec() op.Spec {
-	return reads("web_list_ai_models", "List the configured AI models. Prices are for 1,000 tokens; an API key reads ********.")
+	return reads("web_list_ai_models",
+		"List the configured AI models. Prices are for 1,000 tokens; an API key reads ********.")
 }
 
 func (in ListModels) Run(ctx context.Context, s *Service, r *op.Request) (ModelList, error) {
@@ -64,11 +65,15 @@ type ActiveModel struct {
 }
 
 func (GetActiveModels) Spec() op.Spec {
-	return reads("web_get_active_models", "Get the model in use for each purpose (chat, vision and so on): the enabled one with the lowest priority number.")
+	return reads("web_get_active_models",
+		"Get the model in use for each purpose (chat, vision and so on): the enabled one with the lowest priority "+
+			"number.")
 }
 
 func (GetActiveModels) Run(ctx context.Context, s *Service, r *op.Request) (ActiveModels, error) {
-	enabled, err := db.Get(ctx, s.store, func(tx *db.Tx) ([]model.AIModel, error) { return tx.ActiveModels(r.Namespace(), "") })
+	enabled, err := db.Get(ctx, s.store, func(tx *db.Tx) ([]model.AIModel, error) {
+		return tx.ActiveModels(r.Namespace(), "")
+	})
 	active := map[string]ActiveModel{}
 	for _, m := range enabled {
 		if _, taken := active[m.Purpose]; !taken {
@@ -102,7 +107,9 @@ type ModelSaved struct {
 
 // NewModel returns a model with every default.
 func NewModel() model.AIModel {
-	return model.AIModel{Provider: "openai", Purpose: model.PurposeChat, Enabled: true, Temperature: 0.7, MaxTokens: 2000, Priority: 10}
+	return model.AIModel{
+		Provider: "openai", Purpose: model.PurposeChat, Enabled: true, Temperature: 0.7, MaxTokens: 2000, Priority: 10,
+	}
 }
 
 func (SaveModel) Spec() op.Spec {
@@ -115,13 +122,18 @@ func (SaveModel) Spec() op.Spec {
 func (in SaveModel) Run(ctx context.Context, s *Service, r *op.Request) (ModelSaved, error) {
 	saved := NewModel()
 	err := r.Write(ctx, func(tx *db.Tx) (_ string, err error) {
-		if saved.Namespace = r.Namespace(); in.ModelID != "" {
-			if saved, err = tx.AIModel(r.Namespace(), in.ModelID); err != nil {
+		saved.Namespace = r.Namespace()
+		if in.ModelID != "" {
+			saved, err = tx.AIModel(r.Namespace(), in.ModelID)
+			if err != nil {
 				return "", err
 			}
 		}
 		formerName := saved.Name
-		if err := cmp.Or(in.begin(model.Kind("model"), &saved.Record), in.AssignTo(&saved, s.store.Vault())); err != nil {
+		if err := in.begin(model.Kind("model"), &saved.Record); err != nil {
+			return "", err
+		}
+		if err := in.AssignTo(&saved, s.store.Vault()); err != nil {
 			return "", err
 		}
 		if saved.Name != formerName {
@@ -149,17 +161,26 @@ func (in SaveModel) AssignTo(m *model.AIModel, vault *db.Vault) (err error) {
 	op.Assign(&m.Priority, in.Priority)
 	op.Assign(&m.InputPrice, in.InputPrice)
 	op.Assign(&m.OutputPrice, in.OutputPrice)
-	m.Name, m.BaseURL = cmp.Or(m.Name, m.Model), strings.TrimSpace(m.BaseURL)
-	if err := cmp.Or(filled("model", m.Model), filled("name", m.Name), checkBaseURL(m.BaseURL)); err != nil {
+	m.Name = cmp.Or(m.Name, m.Model)
+	m.BaseURL = strings.TrimSpace(m.BaseURL)
+	if err := filled("model", m.Model); err != nil {
 		return err
 	}
-	switch masked := in.APIKey != nil && *in.APIKey == model.Masked; {
+	if err := filled("name", m.Name); err != nil {
+		return err
+	}
+	if err := checkBaseURL(m.BaseURL); err != nil {
+		return err
+	}
+	masked := in.APIKey != nil && *in.APIKey == model.Masked
+	switch {
 	case masked && len(m.APIKey) == 0:
 		return model.Invalid("api_key", "agent.model_key_absent", "is masked, but no key is stored; enter it")
 	case masked || in.APIKey == nil:
 		// Otherwise whoever may edit a model could send its key to a host of their own.
 		if len(m.APIKey) > 0 && originOf(m.BaseURL) != formerOrigin {
-			return model.Invalid("api_key", "agent.model_key_moved", "was stored for another host; enter it again, or clear it")
+			return model.Invalid("api_key", "agent.model_key_moved",
+				"was stored for another host; enter it again, or clear it")
 		}
 	case isBlank(*in.APIKey):
 		m.APIKey = nil
@@ -183,14 +204,16 @@ func checkBaseURL(address string) error {
 	}
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Hostname() == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
-		return model.Invalid("base_url", "agent.model_url", "should be an http or https address, such as https://api.openai.com/v1")
+		return model.Invalid("base_url", "agent.model_url",
+			"should be an http or https address, such as https://api.openai.com/v1")
 	}
 	secret := parsed.User != nil
 	for name := range parsed.Query() {
 		secret = secret || op.ParameterLooksSecret(name)
 	}
 	if secret {
-		return model.Invalid("base_url", "agent.model_url_secret", "holds a credential, which every reader would see; put it in api_key")
+		return model.Invalid("base_url", "agent.model_url_secret",
+			"holds a credential, which every reader would see; put it in api_key")
 	}
 	return nil
 }

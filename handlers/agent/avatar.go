@@ -36,10 +36,14 @@ func (SetAvatar) Spec() op.Spec {
 func (in SetAvatar) Run(ctx context.Context, _ *Service, r *op.Request) (CharacterRef, error) {
 	avatar := model.Avatar{MediaType: http.DetectContentType(in.Image), Image: in.Image}
 	if len(in.Image) > maxAvatarMiB<<20 {
-		return in.CharacterRef, model.Invalid("image", "agent.too_large", "is larger than the limit of %d MiB", maxAvatarMiB)
+		return in.CharacterRef, model.Invalid("image", "agent.too_large", "is larger than the limit of %d MiB",
+			maxAvatarMiB)
 	}
-	if len(in.Image) > 0 && !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, avatar.MediaType) {
-		return in.CharacterRef, model.Invalid("image", "agent.portrait_kind", "should be a PNG, JPEG, GIF or WebP picture")
+	if len(in.Image) > 0 && !slices.Contains([]string{
+		"image/png", "image/jpeg", "image/gif", "image/webp",
+	}, avatar.MediaType) {
+		return in.CharacterRef, model.Invalid("image", "agent.portrait_kind",
+			"should be a PNG, JPEG, GIF or WebP picture")
 	}
 	_, err := change(ctx, r, (*db.Tx).Character, in.CharacterID, func(tx *db.Tx, card *model.Character) error {
 		return tx.SetAvatar(card, avatar)

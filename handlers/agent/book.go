@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/catflap/catflap/db"
@@ -25,7 +24,8 @@ type WorldBookList struct {
 }
 
 func (ListWorldBooks) Spec() op.Spec {
-	return reads("web_list_world_books", "List world books (sets of lore entries that keywords activate) in creation order, without their entries.")
+	return reads("web_list_world_books",
+		"List world books (sets of lore entries that keywords activate) in creation order, without their entries.")
 }
 
 func (in ListWorldBooks) Run(ctx context.Context, s *Service, r *op.Request) (WorldBookList, error) {
@@ -58,11 +58,15 @@ func (GetWorldBook) Spec() op.Spec {
 }
 
 func (in GetWorldBook) Run(ctx context.Context, _ *Service, r *op.Request) (out WorldBookResult, err error) {
-	out.WorldBook.WorldBook, err = view(ctx, r, (*db.Tx).WorldBook, in.BookID, func(tx *db.Tx, book *model.WorldBook) error {
-		entries, total, err := tx.Entries(book, Paging{Contains: in.Contains, Limit: in.Limit, Offset: in.Offset}.listing())
-		out.WorldBook.Entries, out.Page = entries, pageOf(in.Offset, len(entries), total)
-		return err
-	})
+	out.WorldBook.WorldBook, err = view(ctx, r, (*db.Tx).WorldBook, in.BookID,
+		func(tx *db.Tx, book *model.WorldBook) error {
+			entries, total, err := tx.Entries(book, Paging{
+				Contains: in.Contains, Limit: in.Limit, Offset: in.Offset,
+			}.listing())
+			out.WorldBook.Entries = entries
+			out.Page = pageOf(in.Offset, len(entries), total)
+			return err
+		})
 	return out, err
 }
 
@@ -76,7 +80,8 @@ type BookFields struct {
 func (f *BookFields) save(tx *db.Tx, book *model.WorldBook) error {
 	for _, id := range f.CharacterIDs {
 		if !model.ValidID(id) {
-			return model.Invalid("character_ids", "agent.character_ids", "each should match pattern '%s'", model.IDPattern)
+			return model.Invalid("character_ids", "agent.character_ids", "each should match pattern '%s'",
+				model.IDPattern)
 		}
 	}
 	op.Assign(&book.Description, f.Description)
@@ -96,7 +101,8 @@ type BookSaved struct {
 }
 
 func (CreateWorldBook) Spec() op.Spec {
-	return writes(op.Adds, "web_create_world_book", "Create an empty, enabled world book. Fill it with web_add_world_book_entry.")
+	return writes(op.Adds, "web_create_world_book",
+		"Create an empty, enabled world book. Fill it with web_add_world_book_entry.")
 }
 
 func (in CreateWorldBook) Run(ctx context.Context, _ *Service, r *op.Request) (BookSaved, error) {
@@ -125,7 +131,10 @@ func (UpdateWorldBook) Spec() op.Spec {
 func (in UpdateWorldBook) Run(ctx context.Context, _ *Service, r *op.Request) (BookSaved, error) {
 	saved, err := change(ctx, r, (*db.Tx).WorldBook, in.BookID, func(tx *db.Tx, book *model.WorldBook) error {
 		op.Assign(&book.Name, in.Name)
-		if err := cmp.Or(filledIfGiven("name", in.Name), in.begin(model.Kind("world book"), &book.Record)); err != nil {
+		if err := filledIfGiven("name", in.Name); err != nil {
+			return err
+		}
+		if err := in.begin(model.Kind("world book"), &book.Record); err != nil {
 			return err
 		}
 		return in.save(tx, book)

@@ -9,7 +9,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-// place is where a piece goes. What changes least comes first, which suits providers' prompt caches.
+// place is a piece's section of the prompt. What changes least comes first, which suits providers' prompt caches.
 type place int
 
 const (
@@ -23,11 +23,13 @@ const (
 )
 
 // headings open a place that holds several pieces.
-var headings = map[place]string{placeLore: "## World\n\n", placeMemories: "## Memories\n\n", placeKnowledge: "## Knowledge\n\n"}
+var headings = map[place]string{
+	placeLore: "## World\n\n", placeMemories: "## Memories\n\n", placeKnowledge: "## Knowledge\n\n",
+}
 
 const (
 	separator = "\n\n"
-	// shortestCut is the least of a piece that is worth having.
+	// shortestCut is the fewest characters that a piece may be cut to.
 	shortestCut = 40
 	// maxTitle keeps a title from crowding out its text, and maxOmitted the explanation from outgrowing the prompt.
 	maxTitle   = 80
@@ -57,13 +59,15 @@ func (p *Piece) cutTo(size int) bool {
 	}
 	text := model.Head(p.Text, keep)
 	for _, stops := range []string{"\n.!?。！？", " ，,"} {
-		if at := strings.LastIndexAny(text, stops); at > len(text)*2/3 {
+		at := strings.LastIndexAny(text, stops)
+		if at > len(text)*2/3 {
 			_, width := utf8.DecodeRuneInString(text[at:])
 			text = text[:at+width]
 			break
 		}
 	}
-	p.Text, p.Cut = strings.TrimSpace(text)+"…", true
+	p.Text = strings.TrimSpace(text) + "…"
+	p.Cut = true
 	return true
 }
 
@@ -96,22 +100,26 @@ func fit(budget int, c candidates) (chosen, omitted []Piece) {
 		f.omitted = append(f.omitted, f.take(rest, f.free)...)
 	}
 	for i := range f.omitted {
-		f.omitted[i].Cause, f.omitted[i].Reason = CauseNoRoom, "max_chars leaves no room, though "+f.omitted[i].Reason
+		f.omitted[i].Cause = CauseNoRoom
+		f.omitted[i].Reason = "max_chars leaves no room, though " + f.omitted[i].Reason
 	}
 	return f.chosen, f.omitted
 }
 
 // divide shares out a total by weight, giving none more than it needs.
 func divide(total int, needs, weights []int) []int {
-	order, weightLeft := make([]int, len(needs)), 0
+	order := make([]int, len(needs))
+	weightLeft := 0
 	for i := range order {
-		order[i], weightLeft = i, weightLeft+weights[i]
+		order[i] = i
+		weightLeft += weights[i]
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(needs[a]*weights[b], needs[b]*weights[a]) })
 	shares := make([]int, len(needs))
 	for _, i := range order {
 		shares[i] = min(needs[i], total*weights[i]/weightLeft)
-		total, weightLeft = total-shares[i], weightLeft-weights[i]
+		total -= shares[i]
+		weightLeft -= weights[i]
 	}
 	return shares
 }
@@ -131,7 +139,9 @@ func (f *fitter) add(piece Piece, room int, mayCut bool) (used int) {
 		return 0
 	}
 	used += piece.size()
-	f.chosen, f.headed[piece.place], f.free = append(f.chosen, piece), true, f.free-used
+	f.chosen = append(f.chosen, piece)
+	f.headed[piece.place] = true
+	f.free -= used
 	return used
 }
 
@@ -139,7 +149,8 @@ func (f *fitter) add(piece Piece, room int, mayCut bool) (used int) {
 func (f *fitter) take(pieces []Piece, room int) (rest []Piece) {
 	for i, piece := range pieces {
 		used := f.add(piece, room, i == 0 && !f.headed[piece.place])
-		if room -= used; used == 0 {
+		room -= used
+		if used == 0 {
 			rest = append(rest, piece)
 		}
 	}
@@ -147,14 +158,15 @@ func (f *fitter) take(pieces []Piece, room int) (rest []Piece) {
 }
 
 // takeEvenly cuts the longest pieces first, so that a long description cannot push out a short rule.
-// When there is too little for a cut of each, the last go.
+// When there is no room for a part of each, the last are left out.
 func (f *fitter) takeEvenly(pieces []Piece, room int) {
 	for count := len(pieces); count > 0; count-- {
 		needs := make([]int, count)
 		for i := range needs {
 			needs[i] = pieces[i].size()
 		}
-		shares, enough := divide(room, needs, slices.Repeat([]int{1}, count)), true
+		shares := divide(room, needs, slices.Repeat([]int{1}, count))
+		enough := true
 		for i, piece := range pieces[:count] {
 			enough = enough && (needs[i] <= shares[i] || piece.cutTo(shares[i]))
 		}
@@ -183,7 +195,9 @@ func (c *Context) render(chosen, omitted []Piece) {
 	}
 	c.Prompt = strings.Join(blocks, separator)
 	c.UsedChars = utf8.RuneCountInString(c.Prompt) + utf8.RuneCountInString(c.PostHistoryInstructions)
-	c.Pieces, c.Omitted, c.OmittedCount = chosen, omitted[:min(len(omitted), maxOmitted)], len(omitted)
+	c.Pieces = chosen
+	c.Omitted = omitted[:min(len(omitted), maxOmitted)]
+	c.OmittedCount = len(omitted)
 	for _, pieces := range [][]Piece{c.Pieces, c.Omitted} {
 		for i := range pieces {
 			pieces[i].Chars = utf8.RuneCountInString(pieces[i].Text)

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/catflap/catflap/db"
@@ -43,14 +42,16 @@ type CharacterResult struct {
 }
 
 func (GetCharacter) Spec() op.Spec {
-	return reads("web_get_character", "Get a whole character card as it is stored. To play the character, use web_build_context.")
+	return reads("web_get_character",
+		"Get a whole character card as it is stored. To play the character, use web_build_context.")
 }
 
 func (in GetCharacter) Run(ctx context.Context, _ *Service, r *op.Request) (out CharacterResult, err error) {
-	out.Character, err = view(ctx, r, (*db.Tx).Character, in.CharacterID, func(tx *db.Tx, card *model.Character) (err error) {
-		out.UsedBy, err = tx.CharacterTies(card)
-		return err
-	})
+	out.Character, err = view(ctx, r, (*db.Tx).Character, in.CharacterID,
+		func(tx *db.Tx, card *model.Character) (err error) {
+			out.UsedBy, err = tx.CharacterTies(card)
+			return err
+		})
 	return out, err
 }
 
@@ -98,7 +99,8 @@ type CharacterSaved struct {
 }
 
 func (CreateCharacter) Spec() op.Spec {
-	return writes(op.Adds, "web_create_character", "Create a character card: a persona that chat sessions and world books can be bound to.")
+	return writes(op.Adds, "web_create_character",
+		"Create a character card: a persona that chat sessions and world books can be bound to.")
 }
 
 func (in CreateCharacter) Run(ctx context.Context, _ *Service, r *op.Request) (CharacterSaved, error) {
@@ -106,7 +108,8 @@ func (in CreateCharacter) Run(ctx context.Context, _ *Service, r *op.Request) (C
 		return CharacterSaved{}, err
 	}
 	var card model.Character
-	card.Namespace, card.Name = r.Namespace(), in.Name
+	card.Namespace = r.Namespace()
+	card.Name = in.Name
 	in.assignTo(&card)
 	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
 		err := tx.SaveCharacter(&card)
@@ -130,7 +133,10 @@ func (in UpdateCharacter) Run(ctx context.Context, _ *Service, r *op.Request) (C
 	saved, err := change(ctx, r, (*db.Tx).Character, in.CharacterID, func(tx *db.Tx, card *model.Character) error {
 		op.Assign(&card.Name, in.Name)
 		in.assignTo(card)
-		if err := cmp.Or(filledIfGiven("name", in.Name), in.begin(model.Kind("character"), &card.Record)); err != nil {
+		if err := filledIfGiven("name", in.Name); err != nil {
+			return err
+		}
+		if err := in.begin(model.Kind("character"), &card.Record); err != nil {
 			return err
 		}
 		return tx.SaveCharacter(card)
@@ -142,7 +148,8 @@ type DeleteCharacter struct{ CharacterRef }
 
 func (DeleteCharacter) Spec() op.Spec {
 	return writes(op.Deletes, "web_delete_character",
-		"Delete a character card, for good. Its chats and world books stay, unbound; a book that had no other character is disabled.")
+		"Delete a character card, for good. Its chats and world books stay, unbound; a book that had no other "+
+			"character is disabled.")
 }
 
 func (in DeleteCharacter) Run(ctx context.Context, _ *Service, r *op.Request) (CharacterRef, error) {

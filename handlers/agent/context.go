@@ -77,9 +77,11 @@ type Piece struct {
 }
 
 func (BuildContext) Spec() op.Spec {
-	return reads("web_build_context", "Get what you need to reply in character, as one system prompt within a size budget: the persona, "+
-		"the world-book entries that the chat activates, and the memories and knowledge that bear on the latest message. "+
-		"Call it before each reply. pieces tells why each part was chosen, and omitted what was left out.")
+	return reads("web_build_context",
+		"Get what you need to reply in character, as one system prompt within a size budget: the persona, "+
+			"the world-book entries that the chat activates, and the memories and knowledge that bear on "+
+			"the latest message. "+
+			"Call it before each reply. pieces tells why each part was chosen, and omitted what was left out.")
 }
 
 func (in BuildContext) Run(ctx context.Context, s *Service, r *op.Request) (Context, error) {
@@ -116,7 +118,9 @@ func (in BuildContext) Build(tx *db.Tx, namespace string) (Context, error) {
 	if err != nil {
 		return Context{}, err
 	}
-	out := Context{CharacterName: t.cast.character, UserName: t.cast.user, MaxChars: cmp.Or(in.MaxChars, defaultMaxChars)}
+	out := Context{
+		CharacterName: t.cast.character, UserName: t.cast.user, MaxChars: cmp.Or(in.MaxChars, defaultMaxChars),
+	}
 	persona, examples := t.persona()
 	chosen, omitted := fit(out.MaxChars, candidates{persona, lore, memories, passages, examples})
 	out.render(chosen, append(omitted, blocked...))
@@ -126,7 +130,8 @@ func (in BuildContext) Build(tx *db.Tx, namespace string) (Context, error) {
 func (in BuildContext) readTurn(tx *db.Tx, namespace string) (_ *turn, err error) {
 	t := &turn{tx: tx, namespace: namespace, latest: ends(in.Message)}
 	if in.SessionID != "" {
-		if t.session, err = tx.Session(namespace, in.SessionID); err != nil {
+		t.session, err = tx.Session(namespace, in.SessionID)
+		if err != nil {
 			return nil, err
 		}
 		if err := t.readHistory(in.Before, *cmp.Or(in.ScanDepth, new(defaultScanDepth))); err != nil {
@@ -135,25 +140,32 @@ func (in BuildContext) readTurn(tx *db.Tx, namespace string) (_ *turn, err error
 	} else if in.Before != "" {
 		return nil, model.Invalid("before", "agent.needs_session", "needs session_id")
 	}
-	if t.card, err = cardOrNone(tx, namespace, cmp.Or(in.CharacterID, t.session.CharacterID)); err != nil {
+	t.card, err = cardOrNone(tx, namespace, cmp.Or(in.CharacterID, t.session.CharacterID))
+	if err != nil {
 		return nil, err
 	}
 	if t.session.CharacterID != "" && t.session.CharacterID != t.card.ID {
-		// These came from the card of another character.
-		t.session.SenderName, t.session.SystemPrompt, t.session.Scenario = "", "", ""
+		// The session copied these from another character's card, so they do not apply.
+		t.session.SenderName = ""
+		t.session.SystemPrompt = ""
+		t.session.Scenario = ""
 	}
 	t.cast = castOf(&t.session, &t.card, in.UserName)
 	return t, nil
 }
 
 func (t *turn) readHistory(before string, depth int) error {
-	messages, err := t.tx.Messages(&t.session, model.MessageFilter{Window: model.Window{Limit: depth + 1}, Before: before})
+	messages, err := t.tx.Messages(&t.session, model.MessageFilter{
+		Window: model.Window{Limit: depth + 1}, Before: before,
+	})
 	for _, message := range messages {
 		t.earlier = append(t.earlier, ends(message.Content))
 	}
 	// An agent may store the message before it asks for the context, or after.
-	if last := len(t.earlier) - 1; last >= 0 && (t.latest == "" || t.latest == t.earlier[last]) {
-		t.latest, t.earlier = t.earlier[last], t.earlier[:last]
+	last := len(t.earlier) - 1
+	if last >= 0 && (t.latest == "" || t.latest == t.earlier[last]) {
+		t.latest = t.earlier[last]
+		t.earlier = t.earlier[:last]
 	}
 	t.earlier = t.earlier[max(0, len(t.earlier)-depth):]
 	return err

@@ -20,14 +20,17 @@ type EntryRef struct {
 }
 
 func (ref EntryRef) find(tx *db.Tx, namespace string) (book model.WorldBook, entry model.Entry, err error) {
-	if book, err = tx.WorldBook(namespace, ref.BookID); err == nil {
+	book, err = tx.WorldBook(namespace, ref.BookID)
+	if err == nil {
 		entry, err = tx.Entry(&book, ref.EntryID)
 	}
 	return book, entry, err
 }
 
 // change runs fn on the entry, as an audited write.
-func (ref EntryRef) change(ctx context.Context, r *op.Request, fn func(*db.Tx, *model.WorldBook, *model.Entry) error) (EntryRef, error) {
+func (ref EntryRef) change(
+	ctx context.Context, r *op.Request, fn func(*db.Tx, *model.WorldBook, *model.Entry) error,
+) (EntryRef, error) {
 	return ref, r.Write(ctx, func(tx *db.Tx) (string, error) {
 		book, entry, err := ref.find(tx, r.Namespace())
 		if err != nil {
@@ -83,12 +86,15 @@ type AddEntry struct {
 
 func (AddEntry) Spec() op.Spec {
 	return writes(op.Adds, "web_add_world_book_entry",
-		"Add a piece of lore to a world book. web_build_context includes it when a keyword occurs in the chat, or always.")
+		"Add a piece of lore to a world book. web_build_context includes it when a keyword occurs in the chat, or "+
+			"always.")
 }
 
 func (in AddEntry) Run(ctx context.Context, _ *Service, r *op.Request) (EntryRef, error) {
 	entry := model.NewEntry()
-	entry.Content, entry.Priority, entry.Type = in.Content, *in.Priority, in.EntryType
+	entry.Content = in.Content
+	entry.Priority = *in.Priority
+	entry.Type = in.EntryType
 	if err := in.assignTo(&entry); err != nil {
 		return EntryRef{}, err
 	}
@@ -112,7 +118,8 @@ type UpdateEntry struct {
 }
 
 func (UpdateEntry) Spec() op.Spec {
-	return writes(op.Updates, "web_update_world_book_entry", "Change, enable or disable an entry of a world book."+onlyGiven)
+	return writes(op.Updates, "web_update_world_book_entry", "Change, enable or disable an entry of a world book."+
+		onlyGiven)
 }
 
 func (in UpdateEntry) Run(ctx context.Context, _ *Service, r *op.Request) (EntryRef, error) {
@@ -173,12 +180,14 @@ type EntryMatches struct {
 }
 
 func (MatchEntries) Spec() op.Spec {
-	return reads("agent_match_entries", "Show which entries of a world book a text activates, and why, as if the book were enabled.")
+	return reads("agent_match_entries",
+		"Show which entries of a world book a text activates, and why, as if the book were enabled.")
 }
 
 func (in MatchEntries) Run(ctx context.Context, _ *Service, r *op.Request) (out EntryMatches, err error) {
 	_, err = view(ctx, r, (*db.Tx).WorldBook, in.BookID, func(tx *db.Tx, book *model.WorldBook) (err error) {
-		out, err = newScanner(in.Text, nil, castOf(&model.Session{}, &model.Character{}, "")).scan(tx, []model.WorldBook{*book})
+		out, err = newScanner(in.Text, nil, castOf(&model.Session{}, &model.Character{}, "")).scan(tx,
+			[]model.WorldBook{*book})
 		return err
 	})
 	return out, err

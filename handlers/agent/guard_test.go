@@ -13,10 +13,12 @@ import (
 	"github.com/catflap/catflap/handlers/apptest"
 )
 
-// offer publishes the web_* tools in a namespace, as a server of the same name with the keys "admin-key" and "scoped-key".
+// offer publishes the web_* tools in a namespace, as a server of the same name with the keys
+// "admin-key" and "scoped-key".
 func offer(app *apptest.App, namespace string, scope model.Scope) {
 	app.Apply(fmt.Sprintf(`{namespace: %s, servers: [{uniqueKey: %[1]s, tools: [{builtin: "web_*"}],
-		keys: [{name: admin, secret: admin-key, scopes: [admin]}, {name: scoped, secret: scoped-key, scopes: [%s]}]}]}`, namespace, scope))
+		keys: [{name: admin, secret: admin-key, scopes: [admin]}, {name: scoped, secret: scoped-key, scopes: [%s]}]}]}`,
+		namespace, scope))
 }
 
 func wantRefusal(t *testing.T, app *apptest.App, server, key, tool, arguments string, code model.Code) {
@@ -35,19 +37,25 @@ func TestEveryToolAgainstEveryScopeConfirmAndNamespace(t *testing.T) {
 	app := apptest.Start(t)
 	for _, tool := range app.Ops.All() {
 		name := tool.Info().Name
-		if strings.HasPrefix(name, "web_") && !slices.ContainsFunc(agenttest.Tour, func(s agenttest.Step) bool { return s.Tool == name }) {
+		if strings.HasPrefix(name, "web_") && !slices.ContainsFunc(agenttest.Tour, func(s agenttest.Step) bool {
+			return s.Tool == name
+		}) {
 			t.Errorf("add %s to agenttest.Tour", name)
 		}
 	}
 	for _, scope := range model.KeyScopes {
-		ours, theirs, ids := "ours-"+string(scope), "theirs-"+string(scope), agenttest.IDs{}
+		ours := "ours-" + string(scope)
+		theirs := "theirs-" + string(scope)
+		ids := agenttest.IDs{}
 		offer(app, ours, scope)
 		offer(app, theirs, scope)
 		var written []string
 		for _, step := range agenttest.Tour {
 			allowed := scope == model.Admin || scope == model.WebRead && !step.Writes() ||
 				scope == model.WebWrite && !strings.HasSuffix(step.Tool, "_ai_model")
-			confirmed, unconfirmed, key := ids.Arguments(step, true), ids.Arguments(step, false), "scoped-key"
+			confirmed := ids.Arguments(step, true)
+			unconfirmed := ids.Arguments(step, false)
+			key := "scoped-key"
 			switch {
 			case !allowed:
 				wantRefusal(t, app, ours, key, step.Tool, unconfirmed, model.PermissionDenied)
@@ -58,7 +66,8 @@ func TestEveryToolAgainstEveryScopeConfirmAndNamespace(t *testing.T) {
 				wantRefusal(t, app, ours, key, step.Tool, `{"misspelt":1,"confirm":false}`, model.ConfirmationRequired)
 				fallthrough
 			default:
-				wantRefusal(t, app, ours, key, step.Tool, strings.Replace(`{"misspelt":1,`+confirmed[1:], ",}", "}", 1), model.InvalidInput)
+				wantRefusal(t, app, ours, key, step.Tool, strings.Replace(`{"misspelt":1,`+confirmed[1:], ",}", "}", 1),
+					model.InvalidInput)
 			}
 
 			if needsOwnRecord.MatchString(step.Arguments) {
@@ -78,7 +87,8 @@ func TestEveryToolAgainstEveryScopeConfirmAndNamespace(t *testing.T) {
 				written = append(written, step.Tool)
 			}
 		}
-		if audited := auditedTools(t, app, ours); !slices.Equal(audited, written) {
+		audited := auditedTools(t, app, ours)
+		if !slices.Equal(audited, written) {
 			t.Errorf("the audit trail has\n%v, want\n%v", audited, written)
 		}
 	}
@@ -86,9 +96,11 @@ func TestEveryToolAgainstEveryScopeConfirmAndNamespace(t *testing.T) {
 
 func auditedTools(t *testing.T, app *apptest.App, namespace string) (tools []string) {
 	apptest.Check(t, app.Store.Read(t.Context(), func(tx *db.Tx) error {
-		entries, _, err := tx.AuditEntries(namespace, model.AuditFilter{LogFilter: model.LogFilter{Server: namespace}}, model.Cursor{Limit: 200})
+		entries, _, err := tx.AuditEntries(namespace, model.AuditFilter{LogFilter: model.LogFilter{Server: namespace}},
+			model.Cursor{Limit: 200})
 		for _, entry := range slices.Backward(entries) {
-			if tools = append(tools, entry.Operation); entry.Subject == "" || strings.Contains(fmt.Sprint(entry), "sk-secret") {
+			tools = append(tools, entry.Operation)
+			if entry.Subject == "" || strings.Contains(fmt.Sprint(entry), "sk-secret") {
 				t.Errorf("audit entry %+v", entry)
 			}
 		}
@@ -102,7 +114,8 @@ func TestSwitchesAndFailedSaves(t *testing.T) {
 	app := apptest.Start(t)
 	offer(app, "team", model.WebRead)
 	call(t, app.In("team"), "registry_set_switch", `{"server":"team","tool":"web_add_memory","enabled":false}`, `{}`)
-	call(t, app.In("team"), "registry_set_switch", `{"server":"team","tool":"web_create_session","needsConfirm":false}`, `{}`)
+	call(t, app.In("team"), "registry_set_switch", `{"server":"team","tool":"web_create_session","needsConfirm":false}`,
+		`{}`)
 	wantRefusal(t, app, "team", "scoped-key", "web_add_memory", `{}`, model.PermissionDenied)
 	wantRefusal(t, app, "team", "admin-key", "web_add_memory", `{}`, model.ToolDisabled)
 	if text, isError := app.CallTool("team", "admin-key", "web_create_session", `{}`); isError {
@@ -110,7 +123,8 @@ func TestSwitchesAndFailedSaves(t *testing.T) {
 	}
 
 	restore := breakWrites(t, app, "search_pending")
-	wantRefusal(t, app, "team", "admin-key", "web_add_knowledge", `{"title":"t","content":"c","confirm":true}`, model.SaveFailed)
+	wantRefusal(t, app, "team", "admin-key", "web_add_knowledge", `{"title":"t","content":"c","confirm":true}`,
+		model.SaveFailed)
 	restore()
 	call(t, app.In("team"), "web_list_knowledge", `{}`, `{"count":0,"total":0}`)
 }

@@ -18,7 +18,9 @@ type List []string
 
 // JSONSchema describes both forms.
 func (List) JSONSchema() *jsonschema.Schema {
-	return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "string"}, {Type: "array", Items: &jsonschema.Schema{Type: "string"}}}}
+	return &jsonschema.Schema{
+		AnyOf: []*jsonschema.Schema{{Type: "string"}, {Type: "array", Items: &jsonschema.Schema{Type: "string"}}},
+	}
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -108,9 +110,12 @@ func (e Edit) begin(kind model.Phrase, record *model.Record) error {
 type finder[T any] func(tx *db.Tx, namespace, id string) (T, error)
 
 // view reads one record of the caller's namespace, and whatever fn reads with it.
-func view[T any](ctx context.Context, r *op.Request, find finder[T], id string, fn func(*db.Tx, *T) error) (found T, err error) {
+func view[T any](
+	ctx context.Context, r *op.Request, find finder[T], id string, fn func(*db.Tx, *T) error,
+) (found T, err error) {
 	err = r.Read(ctx, func(tx *db.Tx) error {
-		if found, err = find(tx, r.Namespace(), id); err != nil || fn == nil {
+		found, err = find(tx, r.Namespace(), id)
+		if err != nil || fn == nil {
 			return err
 		}
 		return fn(tx, &found)
@@ -119,9 +124,12 @@ func view[T any](ctx context.Context, r *op.Request, find finder[T], id string, 
 }
 
 // change runs fn on one record of the caller's namespace, as an audited write.
-func change[T any](ctx context.Context, r *op.Request, find finder[T], id string, fn func(*db.Tx, *T) error) (found T, err error) {
+func change[T any](
+	ctx context.Context, r *op.Request, find finder[T], id string, fn func(*db.Tx, *T) error,
+) (found T, err error) {
 	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
-		if found, err = find(tx, r.Namespace(), id); err != nil {
+		found, err = find(tx, r.Namespace(), id)
+		if err != nil {
 			return "", err
 		}
 		return id, fn(tx, &found)

@@ -22,8 +22,8 @@ func newHaystack(text string) haystack {
 	return haystack{text, plain, strings.ToLower(plain)}
 }
 
-// sortKeys separates the keys that occur from those that do not. A blank key is neither.
-func (h haystack) sortKeys(e *model.Entry, keys []string, names cast) (found, missing []string) {
+// partitionKeys separates the keys that occur from those that do not. A blank key is neither.
+func (h haystack) partitionKeys(e *model.Entry, keys []string, names cast) (found, missing []string) {
 	for _, key := range keys {
 		switch {
 		case isBlank(key):
@@ -37,13 +37,16 @@ func (h haystack) sortKeys(e *model.Entry, keys []string, names cast) (found, mi
 }
 
 func (h haystack) holds(e *model.Entry, key string, names cast) bool {
-	if _, _, isPattern := patternOf(e, key); isPattern {
+	_, _, isPattern := patternOf(e, key)
+	if isPattern {
 		pattern, err := compileKey(e, cast{regexp.QuoteMeta(names.character), regexp.QuoteMeta(names.user)}.fill(key))
 		return err == nil && pattern.MatchString(h.exact)
 	}
-	text, key := h.plain, norm.NFKC.String(strings.TrimSpace(names.fill(key)))
+	text := h.plain
+	key = norm.NFKC.String(strings.TrimSpace(names.fill(key)))
 	if !e.CaseSensitive {
-		text, key = h.folded, strings.ToLower(key)
+		text = h.folded
+		key = strings.ToLower(key)
 	}
 	for from := 0; key != ""; {
 		at := strings.Index(text[from:], key)
@@ -78,8 +81,10 @@ var (
 
 // patternOf reads a key as a regular expression with JavaScript's flags, if it is one.
 func patternOf(e *model.Entry, key string) (source, flags string, ok bool) {
-	if key = strings.TrimSpace(key); strings.HasPrefix(key, "/") {
-		if parts := slashed.FindStringSubmatch(key); parts != nil {
+	key = strings.TrimSpace(key)
+	if strings.HasPrefix(key, "/") {
+		parts := slashed.FindStringSubmatch(key)
+		if parts != nil {
 			return parts[1], parts[2], true
 		}
 	}
@@ -116,7 +121,9 @@ func UnreadableKey(e *model.Entry) error {
 			_, err := compileKey(e, key)
 			if problem, ok := errors.AsType[*syntax.Error](err); ok {
 				return model.Invalid([]string{"keywords", "secondary_keys"}[i],
-					"agent.entry_pattern", "%s is not a regular expression that Catflap can read (%s); lookarounds and backreferences are not supported, and one with a comma needs an array",
+					"agent.entry_pattern",
+					"%s is not a regular expression that Catflap can read (%s); lookarounds and backreferences are "+
+						"not supported, and one with a comma needs an array",
 					model.Preview(key, 80), problem.Code)
 			}
 		}

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/catflap/catflap/db"
@@ -29,7 +28,8 @@ type DocumentList struct {
 }
 
 func (ListKnowledge) Spec() op.Spec {
-	return reads("web_list_knowledge", "List the documents of the knowledge base in creation order, each with its first 200 characters.")
+	return reads("web_list_knowledge",
+		"List the documents of the knowledge base in creation order, each with its first 200 characters.")
 }
 
 func (in ListKnowledge) Run(ctx context.Context, s *Service, r *op.Request) (DocumentList, error) {
@@ -60,7 +60,8 @@ func (in GetKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (out 
 	content := out.Document.Content
 	content = content[len(model.Head(content, in.Offset)):]
 	if in.Limit > 0 && in.Limit < out.Document.Size-in.Offset {
-		content, out.NextOffset = model.Head(content, in.Limit), in.Offset+in.Limit
+		content = model.Head(content, in.Limit)
+		out.NextOffset = in.Offset + in.Limit
 	}
 	out.Document.Content = content
 	return out, err
@@ -79,7 +80,8 @@ type DocumentSaved struct {
 }
 
 func (AddKnowledge) Spec() op.Spec {
-	spec := writes(op.Adds, "web_add_knowledge", "Add a document to the knowledge base. It can be searched at once; there is no need to split a long one.")
+	spec := writes(op.Adds, "web_add_knowledge",
+		"Add a document to the knowledge base. It can be searched at once; there is no need to split a long one.")
 	spec.MaxText = MaxDocument
 	return spec
 }
@@ -89,7 +91,10 @@ func (in AddKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (Docu
 		return DocumentSaved{}, err
 	}
 	document := model.Document{Content: in.Content}
-	document.Namespace, document.Title, document.Source, document.Tags = r.Namespace(), in.Title, in.Source, in.Tags
+	document.Namespace = r.Namespace()
+	document.Title = in.Title
+	document.Source = in.Source
+	document.Tags = in.Tags
 	analyzed := search.Analyze(in.Title, in.Content)
 	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
 		err := tx.SaveAnalyzedDocument(&document, analyzed)
@@ -121,9 +126,12 @@ func (in UpdateKnowledge) assignTo(document *model.Document) {
 }
 
 func (in UpdateKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (DocumentSaved, error) {
-	// Analysing 8 MiB inside the write would hold up every other, so it is done on what a read expects.
+	if err := filledIfGiven("title", in.Title); err != nil {
+		return DocumentSaved{}, err
+	}
+	// Analysing 8 MiB inside the write would hold up other writes, so it is done first, on a copy.
 	expected, err := view(ctx, r, (*db.Tx).Document, in.DocID, nil)
-	if err := cmp.Or(filledIfGiven("title", in.Title), err); err != nil {
+	if err != nil {
 		return DocumentSaved{}, err
 	}
 	in.assignTo(&expected)
@@ -132,7 +140,8 @@ func (in UpdateKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (D
 		if err := in.begin(model.Kind("document"), &document.Record); err != nil {
 			return err
 		}
-		if in.assignTo(document); document.Title != expected.Title || document.Content != expected.Content {
+		in.assignTo(document)
+		if document.Title != expected.Title || document.Content != expected.Content {
 			return tx.SaveDocument(document)
 		}
 		return tx.SaveAnalyzedDocument(document, analyzed)

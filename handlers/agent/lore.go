@@ -76,7 +76,8 @@ func (s *scanner) scan(tx *db.Tx, books []model.WorldBook) (out EntryMatches, er
 		}
 	}
 	slices.SortStableFunc(out.Active, func(a, b Activation) int {
-		return cmp.Or(cmp.Compare(a.Entry.Priority, b.Entry.Priority), slices.Index(causeOrder, a.Cause)-slices.Index(causeOrder, b.Cause))
+		return cmp.Or(cmp.Compare(a.Entry.Priority, b.Entry.Priority),
+			slices.Index(causeOrder, a.Cause)-slices.Index(causeOrder, b.Cause))
 	})
 	return out, nil
 }
@@ -89,7 +90,7 @@ func (s *scanner) judge(e *model.Entry) Why {
 		}
 		return Why{Cause: CauseAlwaysOn, Reason: "it is always on"}
 	}
-	found, missing := s.whole.sortKeys(e, e.Keywords, s.cast)
+	found, missing := s.whole.partitionKeys(e, e.Keywords, s.cast)
 	if len(found) == 0 {
 		if !e.Enabled {
 			return Why{}
@@ -99,27 +100,35 @@ func (s *scanner) judge(e *model.Entry) Why {
 		}
 		return Why{}
 	}
-	secondary, secondaryMissing := s.whole.sortKeys(e, e.SecondaryKeys, s.cast)
+	secondary, secondaryMissing := s.whole.partitionKeys(e, e.SecondaryKeys, s.cast)
 	switch {
 	case !e.Enabled:
 		return Why{CauseDisabled, "it is disabled", found}
 	case e.MatchMode == model.MatchAll && len(missing) > 0:
 		return Why{CauseMissingKeys, "it needs every keyword, and the chat lacks " + quoted(missing), found}
-	case (e.SecondaryLogic == model.MatchAny && len(secondary) == 0 || e.SecondaryLogic == model.MatchAll) && len(secondaryMissing) > 0:
-		return Why{CauseSecondaryKeys, "it also needs " + string(e.SecondaryLogic) + " of " + quoted(e.SecondaryKeys), found}
-	case (e.SecondaryLogic == model.MatchNotAll && len(secondaryMissing) == 0 || e.SecondaryLogic == model.MatchNone) && len(secondary) > 0:
+	case (e.SecondaryLogic == model.MatchAny && len(secondary) == 0 || e.SecondaryLogic == model.MatchAll) &&
+		len(secondaryMissing) > 0:
+		return Why{
+			CauseSecondaryKeys, "it also needs " + string(e.SecondaryLogic) + " of " + quoted(e.SecondaryKeys), found,
+		}
+	case (e.SecondaryLogic == model.MatchNotAll && len(secondaryMissing) == 0 || e.SecondaryLogic == model.MatchNone) &&
+		len(secondary) > 0:
 		return Why{CauseSecondaryKeys, "it is ruled out by " + quoted(secondary), found}
-	// A hash stands in for dice, so that one turn always gets the same context.
+	// A hash replaces a random number, so that one turn always gets the same context.
 	case e.Probability < 100 && int(crc32.ChecksumIEEE([]byte(e.ID+s.whole.exact))%100) >= e.Probability:
-		return Why{CauseChance, "it activates on " + strconv.Itoa(e.Probability) + "% of matches, and not on this one", found}
+		return Why{
+			CauseChance, "it activates on " + strconv.Itoa(e.Probability) + "% of matches, and not on this one", found,
+		}
 	}
 
 	why := Why{CauseEarlierKeyword, "recent messages mention " + quoted(found), found}
-	if now, absent := s.latest.sortKeys(e, found, s.cast); len(now) > 0 && (e.MatchMode != model.MatchAll || len(absent) == 0) {
+	if now, absent := s.latest.partitionKeys(e, found, s.cast); len(now) > 0 && (e.MatchMode != model.MatchAll ||
+		len(absent) == 0) {
 		why = Why{CauseKeyword, "the message mentions " + quoted(now), now}
 	}
 	if len(secondary) > 0 && e.SecondaryLogic != model.MatchNotAll {
-		why.Reason, why.Matched = why.Reason+", with "+quoted(secondary), slices.Concat(why.Matched, secondary)
+		why.Reason = why.Reason + ", with " + quoted(secondary)
+		why.Matched = slices.Concat(why.Matched, secondary)
 	}
 	return why
 }

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/catflap/catflap/db"
@@ -42,7 +41,8 @@ type MemoryList struct {
 }
 
 func (ListMemories) Spec() op.Spec {
-	return reads("web_list_memories", "List memories in creation order. To find those about something, use web_search_memories.")
+	return reads("web_list_memories",
+		"List memories in creation order. To find those about something, use web_search_memories.")
 }
 
 func (in ListMemories) Run(ctx context.Context, s *Service, r *op.Request) (MemoryList, error) {
@@ -76,7 +76,8 @@ type AddMemory struct {
 }
 
 func (AddMemory) Spec() op.Spec {
-	return writes(op.Adds, "web_add_memory", "Remember a fact for later conversations. Keep it to one fact, in words that it would be looked up by.")
+	return writes(op.Adds, "web_add_memory",
+		"Remember a fact for later conversations. Keep it to one fact, in words that it would be looked up by.")
 }
 
 func (in AddMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryRef, error) {
@@ -113,7 +114,10 @@ func (UpdateMemory) Spec() op.Spec {
 
 func (in UpdateMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryRef, error) {
 	_, err := change(ctx, r, (*db.Tx).Memory, in.MemoryID, func(tx *db.Tx, memory *model.Memory) error {
-		if err := cmp.Or(filledIfGiven("title", in.Title), in.begin(model.Kind("memory"), &memory.Record)); err != nil {
+		if err := filledIfGiven("title", in.Title); err != nil {
+			return err
+		}
+		if err := in.begin(model.Kind("memory"), &memory.Record); err != nil {
 			return err
 		}
 		before := *memory

@@ -26,7 +26,8 @@ type SendMessage struct {
 }
 
 func (SendMessage) Spec() op.Spec {
-	return writes(op.Adds, "web_send_message", "Append a message to a chat session. It is only stored: no model is asked for a reply.")
+	return writes(op.Adds, "web_send_message",
+		"Append a message to a chat session. It is only stored: no model is asked for a reply.")
 }
 
 func (in SendMessage) Run(ctx context.Context, _ *Service, r *op.Request) (MessageRef, error) {
@@ -59,25 +60,32 @@ type MessageList struct {
 }
 
 func (GetMessages) Spec() op.Spec {
-	return reads("web_get_messages", "Get the last messages of a chat session, oldest first. next_offset leads to older ones.")
+	return reads("web_get_messages",
+		"Get the last messages of a chat session, oldest first. next_offset leads to older ones.")
 }
 
 func (in GetMessages) Run(ctx context.Context, _ *Service, r *op.Request) (out MessageList, err error) {
 	// One more than asked for tells whether older ones remain.
-	filter := model.MessageFilter{Window: model.Window{Limit: in.Limit + 1, Offset: in.Offset}, Before: in.Before, WithSystem: in.IncludeSystem}
+	filter := model.MessageFilter{
+		Window: model.Window{Limit: in.Limit + 1, Offset: in.Offset}, Before: in.Before, WithSystem: in.IncludeSystem,
+	}
 	session, err := view(ctx, r, (*db.Tx).Session, in.SessionID, func(tx *db.Tx, session *model.Session) (err error) {
 		out.Messages, err = tx.Messages(session, filter)
 		return err
 	})
 	if len(out.Messages) > in.Limit {
-		out.Messages, out.NextOffset = out.Messages[1:], in.Offset+in.Limit
+		out.Messages = out.Messages[1:]
+		out.NextOffset = in.Offset + in.Limit
 	}
-	out.Count, out.Total = len(out.Messages), session.MessageCount
+	out.Count = len(out.Messages)
+	out.Total = session.MessageCount
 	return out, err
 }
 
 // change runs fn on the message, as an audited write.
-func (ref MessageRef) change(ctx context.Context, r *op.Request, fn func(*db.Tx, *model.Session, *model.Message) error) (MessageRef, error) {
+func (ref MessageRef) change(
+	ctx context.Context, r *op.Request, fn func(*db.Tx, *model.Session, *model.Message) error,
+) (MessageRef, error) {
 	return ref, r.Write(ctx, func(tx *db.Tx) (string, error) {
 		session, err := tx.Session(r.Namespace(), ref.SessionID)
 		if err != nil {

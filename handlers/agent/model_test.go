@@ -74,7 +74,9 @@ func (w *world) live(k *kind, parent *record) []*record {
 func (w *world) pick(k *kind) (_ *record, exists bool) {
 	choices := w.live(k, nil)
 	if len(choices) == 0 || w.random.IntN(6) == 0 {
-		choices = slices.DeleteFunc(slices.Concat(w.records, w.other.records), func(r *record) bool { return r.kind != k })
+		choices = slices.DeleteFunc(slices.Concat(w.records, w.other.records), func(r *record) bool {
+			return r.kind != k
+		})
 		choices = append(choices, &record{kind: k, id: "nothing", parent: &record{id: "nothing"}})
 	}
 	picked := choices[w.random.IntN(len(choices))]
@@ -98,13 +100,17 @@ func (w *world) fill(r *record, given arguments) bool {
 		return true
 	}
 	r.characters = nil
-	valid, field, most := true, "character_id", 1
+	valid := true
+	field := "character_id"
+	most := 1
 	if r.kind == bookKind {
-		field, most = "character_ids", 2
+		field = "character_ids"
+		most = 2
 	}
 	for range w.random.IntN(most + 1) {
 		if character, exists := w.pick(characterKind); !slices.Contains(r.characters, character) {
-			r.characters, valid = append(r.characters, character), valid && exists
+			r.characters = append(r.characters, character)
+			valid = valid && exists
 		}
 	}
 	given[field] = strings.Join(idsOf(r.characters), ",")
@@ -127,7 +133,9 @@ func (w *world) attempt(valid bool, tool string, r *record, given arguments) boo
 }
 
 func (w *world) create(k *kind) {
-	r, given, valid := &record{kind: k}, arguments{}, true
+	r := &record{kind: k}
+	given := arguments{}
+	valid := true
 	if k.parent != nil {
 		r.parent, valid = w.pick(k.parent)
 	}
@@ -143,7 +151,8 @@ func (w *world) create(k *kind) {
 
 func (w *world) update(k *kind) {
 	r, exists := w.pick(k)
-	changed, given := *r, arguments{k.idField: r.id}
+	changed := *r
+	given := arguments{k.idField: r.id}
 	if w.attempt(w.fill(&changed, given) && exists, "web_update_"+k.name, r, given) {
 		*r = changed
 	}
@@ -156,7 +165,8 @@ func (w *world) remove(k *kind) {
 	}
 	for _, r := range w.records {
 		r.deleted = r.deleted || r == gone || r.parent == gone
-		if at := slices.Index(r.characters, gone); at >= 0 {
+		at := slices.Index(r.characters, gone)
+		if at >= 0 {
 			r.characters = slices.Delete(r.characters, at, at+1)
 			r.disabled = r.disabled || (r.kind == bookKind && len(r.characters) == 0)
 		}
@@ -172,9 +182,12 @@ func (w *world) fields(r *record) arguments {
 	want := arguments{"id": r.id, r.kind.textField: r.text}
 	switch r.kind {
 	case sessionKind:
-		want["character_id"], want["message_count"] = strings.Join(idsOf(r.characters), ""), len(w.said(r))
+		want["character_id"] = strings.Join(idsOf(r.characters), "")
+		want["message_count"] = len(w.said(r))
 	case bookKind:
-		want["character_ids"], want["enabled"], want["entry_count"] = idsOf(r.characters), !r.disabled, len(w.live(entryKind, r))
+		want["character_ids"] = idsOf(r.characters)
+		want["enabled"] = !r.disabled
+		want["entry_count"] = len(w.live(entryKind, r))
 	case documentKind:
 		want = arguments{"id": r.id, "preview": r.text, "size": len([]rune(r.text))}
 	}
@@ -204,7 +217,8 @@ func (w *world) wantFound(tool, idField string, among []*record) {
 		got = append(got, hit.Get(idField).Str)
 	}
 	want := idsOf(slices.DeleteFunc(among, func(r *record) bool { return !strings.Contains(r.text, word) }))
-	if slices.Sort(got); err != nil || !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+	slices.Sort(got)
+	if err != nil || !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		w.t.Fatalf("%s %s: %v %v, want %v", tool, word, err, got, want)
 	}
 }
@@ -215,11 +229,14 @@ func (w *world) compare() {
 	w.wantList("web_list_world_books", nil, "world_books", w.live(bookKind, nil))
 	w.wantList("web_list_knowledge", nil, "documents", w.live(documentKind, nil))
 	memories := w.live(memoryKind, nil)
-	offset, limit := w.random.IntN(len(memories)+1), 1+w.random.IntN(20)
-	w.wantList("web_list_memories", arguments{"offset": offset, "limit": limit}, "memories", memories[offset:min(offset+limit, len(memories))])
+	offset := w.random.IntN(len(memories) + 1)
+	limit := 1 + w.random.IntN(20)
+	w.wantList("web_list_memories", arguments{"offset": offset, "limit": limit}, "memories",
+		memories[offset:min(offset+limit, len(memories))])
 	for _, session := range w.live(sessionKind, nil) {
 		said := w.said(session)
-		w.wantList("web_get_messages", arguments{"session_id": session.id, "limit": limit}, "messages", said[max(0, len(said)-limit):])
+		w.wantList("web_get_messages", arguments{"session_id": session.id, "limit": limit}, "messages",
+			said[max(0, len(said)-limit):])
 	}
 	for _, book := range w.live(bookKind, nil) {
 		w.wantList("web_get_world_book", arguments{"book_id": book.id}, "world_book.entries", w.live(entryKind, book))
@@ -231,7 +248,8 @@ func (w *world) compare() {
 
 func TestOperationsAgreeWithAModel(t *testing.T) {
 	t.Parallel()
-	seeds, app := 1, apptest.Start(t)
+	seeds := 1
+	app := apptest.Start(t)
 	if os.Getenv("CATFLAP_LONG") != "" {
 		seeds = 25
 	}

@@ -7,7 +7,8 @@ import (
 
 // persona returns the parts of the card, and apart from them its examples, which matter least.
 func (t *turn) persona() (parts, examples []Piece) {
-	card, session := &t.card, &t.session
+	card := &t.card
+	session := &t.session
 	var identity, rules string
 	if card.ID != "" {
 		identity = "You are {{char}}, talking with {{user}}. Stay in character."
@@ -30,7 +31,9 @@ func (t *turn) persona() (parts, examples []Piece) {
 		{"example_dialogue", "Example dialogue", card.ExampleDialogue, "", placeExamples},
 	} {
 		piece := Piece{
-			Kind: KindPersona, ID: field.name, Title: field.title, Why: Why{Cause: CausePersona, Reason: "it is on the character's card"},
+			Kind: KindPersona, ID: field.name, Title: field.title, Why: Why{
+				Cause: CausePersona, Reason: "it is on the character's card",
+			},
 			Text: strings.TrimSpace(t.cast.fill(cmp.Or(field.onSession, field.onCard))), place: field.place,
 		}
 		if field.onSession != "" && field.onSession != field.onCard {

@@ -10,11 +10,12 @@ import (
 	"github.com/catflap/catflap/db/search"
 )
 
-// weakMatch is the part of the best score below which a match is more likely noise than help.
+// weakMatch is the fraction of the best score below which a match is more likely noise than help.
 const weakMatch = 0.3
 
 // smallTalk is what a chat shares with any text. A search may be for these words, but they recall nothing.
-var smallTalk = strings.Fields(`about again all also am don get go good he hello her hey hi him his just know ll m no not now ok
+var smallTalk = strings.Fields(
+	`about again all also am don get go good he hello her hey hi him his just know ll m no not now ok
 	okay please re really say she some tell thank thanks think us ve very want well will yes more out up d
 	我 你 您 他 她 它 们 这 那 在 有 不 没 好 一 个 和 也 都 就 还 说 要 会 能 很 去 来 到 得 着 过 给 把 对 想 请 下 点 些 上 为 多 再
 	我们 你们 他们 你好 这个 那个 一个 一下 一些 可以 没有 知道 谢谢 现在 今天`)
@@ -41,8 +42,10 @@ func (t *turn) recall(limit int, find func(search.Query) ([]Piece, error)) ([]Pi
 			if len(kept) == limit || (len(kept) > 0 && piece.Score < weakMatch*kept[0].Score) {
 				break
 			}
-			if shared := sharedWords(source.text, &piece); len(shared) > 0 {
-				piece.Why, piece.Score = Why{CauseRelevant, source.says + quoted(shared), shared}, rounded(piece.Score)
+			shared := sharedWords(source.text, &piece)
+			if len(shared) > 0 {
+				piece.Why = Why{CauseRelevant, source.says + quoted(shared), shared}
+				piece.Score = rounded(piece.Score)
 				kept = append(kept, piece)
 			}
 		}
@@ -92,7 +95,8 @@ func (t *turn) memories(targetID string, limit int) ([]Piece, error) {
 			}
 			for _, hit := range found {
 				piece := memoryPiece(&hit.Row)
-				if piece.Score = hit.Score; hit.Row.Priority == "low" {
+				piece.Score = hit.Score
+				if hit.Row.Priority == "low" {
 					piece.Score /= 2
 				}
 				if !slices.ContainsFunc(pinned, func(other Piece) bool { return other.ID == piece.ID }) {
@@ -114,7 +118,8 @@ func (t *turn) passages(limit int) ([]Piece, error) {
 		found, err := t.tx.SearchDocuments(t.namespace, query, limit+spare)
 		for _, hit := range found {
 			pieces = append(pieces, Piece{
-				Kind: KindKnowledge, ID: hit.ID, Title: hit.Row.Title, Score: hit.Score, Text: strings.TrimSpace(hit.Row.Passage), place: placeKnowledge,
+				Kind: KindKnowledge, ID: hit.ID, Title: hit.Row.Title, Score: hit.Score,
+				Text: strings.TrimSpace(hit.Row.Passage), place: placeKnowledge,
 			})
 		}
 		return pieces, err

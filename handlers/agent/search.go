@@ -27,7 +27,8 @@ type Results[T any] struct {
 func runSearch[Row, T any](ctx context.Context, r *op.Request, in Search,
 	find func(*db.Tx, search.Query) ([]db.Found[Row], error), present func(*db.Found[Row], search.Query) T,
 ) (Results[T], error) {
-	query, out := search.Parse(in.Query), Results[T]{Query: in.Query}
+	query := search.Parse(in.Query)
+	out := Results[T]{Query: in.Query}
 	err := r.Read(ctx, func(tx *db.Tx) error {
 		found, err := find(tx, query)
 		for i := range found {
@@ -56,7 +57,8 @@ type DocumentHit struct {
 
 func (SearchKnowledge) Spec() op.Spec {
 	return reads("web_search_knowledge",
-		"Search the knowledge base by keywords, best match first. The preview shows a document's best passage; read on with web_get_knowledge from its offset.")
+		"Search the knowledge base by keywords, best match first. The preview shows a document's best passage; "+
+			"read on with web_get_knowledge from its offset.")
 }
 
 func (in SearchKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (Results[DocumentHit], error) {
@@ -105,7 +107,8 @@ type MessageHit struct {
 }
 
 func (SearchMessages) Spec() op.Spec {
-	return reads("web_search_messages", "Search what was said in chat sessions by keywords, best match first. System messages are left out.")
+	return reads("web_search_messages",
+		"Search what was said in chat sessions by keywords, best match first. System messages are left out.")
 }
 
 func (in SearchMessages) Run(ctx context.Context, _ *Service, r *op.Request) (Results[MessageHit], error) {
@@ -120,5 +123,5 @@ func (in SearchMessages) Run(ctx context.Context, _ *Service, r *op.Request) (Re
 	})
 }
 
-// MatchedSpans lists the byte ranges of a result's text that a query matches, for a door to mark.
+// MatchedSpans lists the byte ranges of a result's text that a query matches, for the console to highlight.
 func MatchedSpans(query, text string) [][2]int { return search.Parse(query).Spans(text) }

@@ -50,7 +50,8 @@ type SessionDetail struct {
 }
 
 func (GetSession) Spec() op.Spec {
-	return reads("web_get_session", "Get a chat session with its prompt and its last 20 messages. For more, use web_get_messages.")
+	return reads("web_get_session",
+		"Get a chat session with its prompt and its last 20 messages. For more, use web_get_messages.")
 }
 
 func (in GetSession) Run(ctx context.Context, _ *Service, r *op.Request) (SessionResult, error) {
@@ -85,18 +86,25 @@ func (CreateSession) Spec() op.Spec {
 
 func (in CreateSession) Run(ctx context.Context, _ *Service, r *op.Request) (SessionSaved, error) {
 	var session model.Session
-	session.Namespace, session.ID = r.Namespace(), model.NewID()
-	if session.Name = in.Name; isBlank(in.Name) {
-		session.Name = "Chat " + session.ID[len(session.ID)-8:] // The start of an id is a time, shared by its neighbours.
+	session.Namespace = r.Namespace()
+	session.ID = model.NewID()
+	session.Name = in.Name
+	if isBlank(in.Name) {
+		// The start of an id is a time, shared by its neighbours.
+		session.Name = "Chat " + session.ID[len(session.ID)-8:]
 	}
-	session.Mode, session.CharacterID, session.UserName, session.Tags = in.SessionMode, in.CharacterID, in.UserName, in.Tags
+	session.Mode = in.SessionMode
+	session.CharacterID = in.CharacterID
+	session.UserName = in.UserName
+	session.Tags = in.Tags
 	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
 		card, err := cardOrNone(tx, r.Namespace(), in.CharacterID)
 		if err != nil {
 			return "", err
 		}
 		session.SenderName = cmp.Or(in.SenderName, card.Name)
-		session.SystemPrompt, session.Scenario = cmp.Or(in.SystemPrompt, card.SystemPrompt), cmp.Or(in.Scenario, card.Scenario)
+		session.SystemPrompt = cmp.Or(in.SystemPrompt, card.SystemPrompt)
+		session.Scenario = cmp.Or(in.Scenario, card.Scenario)
 		if err := tx.SaveSession(&session); err != nil {
 			return "", err
 		}
@@ -133,7 +141,8 @@ type UpdateSession struct {
 }
 
 func (UpdateSession) Spec() op.Spec {
-	return writes(op.Updates, "web_update_session", "Rename, tag, archive or otherwise change a chat session."+onlyGiven)
+	return writes(op.Updates, "web_update_session", "Rename, tag, archive or otherwise change a chat session."+
+		onlyGiven)
 }
 
 func (in UpdateSession) Run(ctx context.Context, _ *Service, r *op.Request) (SessionSaved, error) {
@@ -147,7 +156,10 @@ func (in UpdateSession) Run(ctx context.Context, _ *Service, r *op.Request) (Ses
 		op.Assign(&session.CharacterID, in.CharacterID)
 		op.Assign(&session.SystemPrompt, in.SystemPrompt)
 		op.Assign(&session.Scenario, in.Scenario)
-		if err := cmp.Or(filledIfGiven("name", in.Name), in.begin(model.Kind("session"), &session.Record)); err != nil {
+		if err := filledIfGiven("name", in.Name); err != nil {
+			return err
+		}
+		if err := in.begin(model.Kind("session"), &session.Record); err != nil {
 			return err
 		}
 		return tx.SaveSession(session)
@@ -158,7 +170,8 @@ func (in UpdateSession) Run(ctx context.Context, _ *Service, r *op.Request) (Ses
 type DeleteSession struct{ SessionRef }
 
 func (DeleteSession) Spec() op.Spec {
-	return writes(op.Deletes, "web_delete_session", "Delete a chat session and all its messages, for good. To hide it instead, archive it with web_update_session.")
+	return writes(op.Deletes, "web_delete_session",
+		"Delete a chat session and all its messages, for good. To hide it instead, archive it with web_update_session.")
 }
 
 func (in DeleteSession) Run(ctx context.Context, _ *Service, r *op.Request) (SessionRef, error) {

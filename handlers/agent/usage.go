@@ -31,11 +31,16 @@ func (GetTokenUsage) Spec() op.Spec {
 }
 
 func (in GetTokenUsage) Run(ctx context.Context, s *Service, r *op.Request) (TokenUsage, error) {
-	if err := cmp.Or(checkDay("first_day", in.FirstDay), checkDay("last_day", in.LastDay)); err != nil {
+	if err := checkDay("first_day", in.FirstDay); err != nil {
+		return TokenUsage{}, err
+	}
+	if err := checkDay("last_day", in.LastDay); err != nil {
 		return TokenUsage{}, err
 	}
 	days, err := db.Get(ctx, s.store, func(tx *db.Tx) ([]model.DailyUsage, error) {
-		return tx.Usage(r.Namespace(), model.UsageFilter{Model: in.ModelName, FirstDay: in.FirstDay, LastDay: in.LastDay})
+		return tx.Usage(r.Namespace(), model.UsageFilter{
+			Model: in.ModelName, FirstDay: in.FirstDay, LastDay: in.LastDay,
+		})
 	})
 	out := TokenUsage{Total: new(model.Usage), ByModel: map[string]model.Usage{}}
 	for _, day := range days {
@@ -77,13 +82,19 @@ func (RecordTokenUsage) Spec() op.Spec {
 }
 
 func (in RecordTokenUsage) Run(ctx context.Context, _ *Service, r *op.Request) (UsageRecorded, error) {
-	if err := cmp.Or(filled("model_name", in.ModelName), checkDay("day", in.Day)); err != nil {
+	if err := filled("model_name", in.ModelName); err != nil {
 		return UsageRecorded{}, err
 	}
-	used := model.DailyUsage{Model: in.ModelName, Day: cmp.Or(in.Day, model.Now().Day()), Usage: model.Usage{Requests: in.Requests}}
+	if err := checkDay("day", in.Day); err != nil {
+		return UsageRecorded{}, err
+	}
+	used := model.DailyUsage{
+		Model: in.ModelName, Day: cmp.Or(in.Day, model.Now().Day()), Usage: model.Usage{Requests: in.Requests},
+	}
 	op.Assign(&used.InputTokens, in.InputTokens)
 	op.Assign(&used.OutputTokens, in.OutputTokens)
-	if used.TotalTokens = used.InputTokens + used.OutputTokens; in.InputTokens == nil && in.OutputTokens == nil {
+	used.TotalTokens = used.InputTokens + used.OutputTokens
+	if in.InputTokens == nil && in.OutputTokens == nil {
 		used.UnknownRequests = in.Requests
 	}
 	err := r.Write(ctx, func(tx *db.Tx) (string, error) {

@@ -16,9 +16,9 @@ import (
 
 const (
 	scheduleTick = time.Minute
-	// A running backup renews its claim each heartbeat. One silent for claimLife has lost its process.
-	heartbeat = time.Second
-	claimLife = 2 * time.Minute
+	// A running backup renews its claim each heartbeat. One silent for claimTimeout has lost its process.
+	heartbeat    = time.Second
+	claimTimeout = 2 * time.Minute
 	// retryAfter spares a full disk an attempt every minute.
 	retryAfter = 30 * time.Minute
 )
@@ -76,7 +76,8 @@ func (a *Archive) RunIfDue(ctx context.Context) (ran bool, err error) {
 	}
 	var run model.BackupRun
 	err = a.store.Write(ctx, func(tx *db.Tx) (err error) {
-		if status, err = a.status(tx); err == nil && status.due() {
+		status, err = a.status(tx)
+		if err == nil && status.due() {
 			run, err = claim(tx, true)
 		}
 		return err
@@ -84,20 +85,23 @@ func (a *Archive) RunIfDue(ctx context.Context) (ran bool, err error) {
 	if err != nil || !run.Running() {
 		return false, err
 	}
-	_, err = a.carryOut(ctx, run, status.Schedule.Keep)
+	_, err = a.runClaimed(ctx, run, status.Schedule.Keep)
 	return true, err
 }
 
 func (a *Archive) status(tx *db.Tx) (status BackupStatus, err error) {
-	if status.Schedule, err = tx.BackupSchedule(); err != nil {
+	status.Schedule, err = tx.BackupSchedule()
+	if err != nil {
 		return status, err
 	}
-	if status.Last, err = latestRun(tx); err != nil {
+	status.Last, err = latestRun(tx)
+	if err != nil {
 		return status, err
 	}
 	status.Folder, _ = filepath.Abs(a.store.BackupFolder()) // Only for showing.
-	// A folder that cannot be read is when the state of the last backup matters most.
-	if status.Files, err = a.store.BackupFiles(); err != nil {
+	// An unreadable folder is reported in the status, so that the last backup's state is still shown.
+	status.Files, err = a.store.BackupFiles()
+	if err != nil {
 		status.FolderError = err.Error()
 	}
 	if status.Schedule.Enabled {
@@ -127,39 +131,50 @@ func (s *BackupStatus) next(now model.Time) model.Time {
 // latestRun reports a run whose claim has lapsed as failed.
 func latestRun(tx *db.Tx) (model.BackupRun, error) {
 	run, err := tx.BackupRun()
-	if run.Running() && time.Since(run.UpdatedAt.Std()).Abs() > claimLife {
+	if run.Running() && time.Since(run.UpdatedAt.Std()).Abs() > claimTimeout {
 		run.Fail(errInterrupted)
 	}
 	return run, err
 }
 
 func claim(tx *db.Tx, scheduled bool) (model.BackupRun, error) {
-	if last, err := latestRun(tx); err != nil {
+	last, err := latestRun(tx)
+	if err != nil {
 		return last, err
-	} else if last.Running() {
+	}
+	if last.Running() {
 		return last, errRunning
 	}
 	now := model.Now()
 	size, err := tx.UsedBytes()
-	run := model.BackupRun{File: db.BackupName(now, scheduled), State: model.BackupCopying, StartedAt: now, UpdatedAt: now, ExpectedBytes: size}
-	return run, errors.Join(err, tx.SetBackupRun(run))
+	if err != nil {
+		return model.BackupRun{}, err
+	}
+	run := model.BackupRun{
+		File: db.BackupName(now, scheduled), State: model.BackupCopying, StartedAt: now, UpdatedAt: now,
+		ExpectedBytes: size,
+	}
+	return run, tx.SetBackupRun(run)
 }
 
 // renew stores a run's progress, and fails if the claim has passed to another.
 func (a *Archive) renew(ctx context.Context, run *model.BackupRun) error {
-	run.UpdatedAt, run.Bytes = model.Now(), max(run.Bytes, a.store.CopiedBytes(run.File))
+	run.UpdatedAt = model.Now()
+	run.Bytes = max(run.Bytes, a.store.CopiedBytes(run.File))
 	return a.store.Write(ctx, func(tx *db.Tx) error {
-		if holder, err := tx.BackupRun(); err != nil {
+		holder, err := tx.BackupRun()
+		if err != nil {
 			return err
-		} else if holder.File != run.File {
+		}
+		if holder.File != run.File {
 			return errRunning
 		}
 		return tx.SetBackupRun(*run)
 	})
 }
 
-// carryOut makes the backup that was claimed and then, unless keep is 0, prunes.
-func (a *Archive) carryOut(ctx context.Context, run model.BackupRun, keep int) (model.BackupRun, error) {
+// runClaimed makes the backup that was claimed and then, unless keep is 0, prunes.
+func (a *Archive) runClaimed(ctx context.Context, run model.BackupRun, keep int) (model.BackupRun, error) {
 	a.store.DiscardPartialBackups()
 	err := a.step(ctx, &run, model.BackupCopying, a.store.CopyBackup)
 	if err == nil {
@@ -168,7 +183,8 @@ func (a *Archive) carryOut(ctx context.Context, run model.BackupRun, keep int) (
 	if errors.Is(err, errRunning) {
 		return run, err
 	}
-	if run.State = model.BackupDone; err != nil {
+	run.State = model.BackupDone
+	if err != nil {
 		if ctx.Err() != nil {
 			err = errInterrupted
 		}
@@ -182,14 +198,17 @@ func (a *Archive) carryOut(ctx context.Context, run model.BackupRun, keep int) (
 }
 
 // step renews the claim for as long as its work takes.
-func (a *Archive) step(ctx context.Context, run *model.BackupRun, state model.BackupState, work func(context.Context, string) error) error {
+func (a *Archive) step(
+	ctx context.Context, run *model.BackupRun, state model.BackupState, work func(context.Context, string) error,
+) error {
 	run.State = state
 	if err := a.renew(ctx, run); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	name, done := run.File, make(chan error, 1)
+	name := run.File
+	done := make(chan error, 1)
 	go func() { done <- work(ctx, name) }()
 	for {
 		select {
@@ -213,7 +232,8 @@ func (a *Archive) prune(verified string, keep int) {
 		if !file.Scheduled || file.Name == verified {
 			continue
 		}
-		if keep--; keep < 1 {
+		keep--
+		if keep < 1 {
 			err = errors.Join(err, os.Remove(filepath.Join(a.store.BackupFolder(), file.Name)))
 		}
 	}

@@ -25,13 +25,16 @@ func TestABackupThatFailsItsCheckIsDiscardedAndPrunesNothing(t *testing.T) {
 	raw, err := sql.Open("sqlite", filepath.Join(app.DataDir, db.FileName))
 	apptest.Check(t, err)
 	defer raw.Close()
-	_, err = raw.Exec(`CREATE TABLE damaged (n INTEGER CHECK (n > 0)); PRAGMA ignore_check_constraints = ON; INSERT INTO damaged VALUES (0)`)
+	_, err = raw.Exec(`CREATE TABLE damaged (n INTEGER CHECK (n > 0)); PRAGMA ignore_check_constraints = ON; ` +
+		`INSERT INTO damaged VALUES (0)`)
 	apptest.Check(t, err)
 
 	_, err = app.Archive.RunIfDue(t.Context())
 	apptest.WantCode(t, err, model.SaveFailed, "is damaged")
 	wantFolder(t, app, earlier...)
-	if status := wantRun(t, app, false); status.Last.State != model.BackupFailed || !strings.Contains(status.Last.Error, "damaged") || status.NextAt <= model.Now() {
+	status := wantRun(t, app, false)
+	if status.Last.State != model.BackupFailed || !strings.Contains(status.Last.Error, "damaged") ||
+		status.NextAt <= model.Now() {
 		t.Errorf("%+v", status)
 	}
 }

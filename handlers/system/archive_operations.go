@@ -1,7 +1,6 @@
 package system
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"os"
@@ -50,19 +49,25 @@ type SetBackupSchedule struct {
 func (SetBackupSchedule) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_set_backup_schedule", Scope: model.Host, Effect: op.Updates,
-		Description: "Change the backup schedule, and return it. What is left out stays as it is. Nothing is pruned until the next scheduled backup is verified.",
+		Description: "Change the backup schedule, and return it. What is left out stays as it is. Nothing is " +
+			"pruned until the next scheduled backup is verified.",
 	}
 }
 
 // Run implements op.Input.
-func (in SetBackupSchedule) Run(ctx context.Context, _ *Archive, r *op.Request) (after model.BackupSchedule, err error) {
+func (in SetBackupSchedule) Run(
+	ctx context.Context, _ *Archive, r *op.Request,
+) (after model.BackupSchedule, err error) {
 	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
 		before, err := tx.BackupSchedule()
+		if err != nil {
+			return op.Unchanged, err
+		}
 		after = before
 		op.Assign(&after.Enabled, in.Enabled)
 		op.Assign(&after.EveryHours, in.EveryHours)
 		op.Assign(&after.Keep, in.Keep)
-		if err = cmp.Or(err, checkUnchanged(in.Was, before)); err != nil || after == before {
+		if err := checkUnchanged(in.Was, before); err != nil || after == before {
 			return op.Unchanged, err
 		}
 		return "backups", tx.SetBackupSchedule(after)
@@ -92,11 +97,12 @@ func (in RunBackup) Run(ctx context.Context, a *Archive, r *op.Request) (run mod
 	})
 	if err != nil {
 		return run, err
-	} else if !in.Background {
-		return a.carryOut(ctx, run, 0)
+	}
+	if !in.Background {
+		return a.runClaimed(ctx, run, 0)
 	}
 	a.jobs.Go(func() {
-		if _, err := a.carryOut(a.life, run, 0); err != nil {
+		if _, err := a.runClaimed(a.life, run, 0); err != nil {
 			a.log.Error("a backup failed", "error", err)
 		}
 	})
@@ -110,7 +116,9 @@ type DeleteBackup struct {
 
 // Spec implements op.Input.
 func (DeleteBackup) Spec() op.Spec {
-	return op.Spec{Name: "registry_delete_backup", Scope: model.Host, Effect: op.Deletes, Description: "Delete a saved backup."}
+	return op.Spec{
+		Name: "registry_delete_backup", Scope: model.Host, Effect: op.Deletes, Description: "Delete a saved backup.",
+	}
 }
 
 // Run implements op.Input.
@@ -127,14 +135,14 @@ func (in DeleteBackup) Run(ctx context.Context, a *Archive, r *op.Request) (Dele
 	return in, nil
 }
 
-// audit does not stand in the way: a database that cannot be written needs its backups all the more.
+// audit does not fail the operation: backups must work when the database cannot be written.
 func (a *Archive) audit(ctx context.Context, r *op.Request, subject string) {
 	if err := r.Write(context.WithoutCancel(ctx), func(*db.Tx) (string, error) { return subject, nil }); err != nil {
 		a.log.Warn("the use of a backup is missing from the audit trail", "backup", subject, "error", err)
 	}
 }
 
-// DownloadBackup hands a backup to a door that can carry a file.
+// DownloadBackup hands a backup to a caller that can stream a file.
 type DownloadBackup struct {
 	Name string `json:"name,omitzero" doc:"Name of a saved backup. Without it, a new snapshot is taken."`
 	// Send is given the file, which is closed when it returns.
@@ -152,7 +160,8 @@ func (DownloadBackup) Spec() op.Spec {
 // Run implements op.Input.
 func (in DownloadBackup) Run(ctx context.Context, a *Archive, r *op.Request) (none struct{}, err error) {
 	if in.Send == nil {
-		return none, model.Errorf(model.InvalidInput, "system.download_in_console", "only the console can download a file; use catflap backup FILE")
+		return none, model.Errorf(model.InvalidInput, "system.download_in_console",
+			"only the console can download a file; use catflap backup FILE")
 	}
 	if in.Name == "" {
 		snapshot, err := a.store.Snapshot(ctx)

@@ -36,14 +36,16 @@ func wantFolder(t *testing.T, app *apptest.App, want ...string) {
 	for _, entry := range entries {
 		got = append(got, entry.Name())
 	}
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		t.Errorf("the folder holds %q, want %q", got, want)
 	}
 }
 
 func wantRun(t *testing.T, app *apptest.App, want bool) system.BackupStatus {
 	t.Helper()
-	if ran, err := app.Archive.RunIfDue(t.Context()); ran != want || err != nil {
+	ran, err := app.Archive.RunIfDue(t.Context())
+	if ran != want || err != nil {
 		t.Fatalf("ran: %v, %v; want %v", ran, err, want)
 	}
 	return apptest.Do(app, system.GetBackups{})
@@ -53,7 +55,8 @@ func TestTheScheduleIsDailyAndItsBackupRestores(t *testing.T) {
 	app := apptest.Start(t)
 	apptest.Do(app, registry.SaveNamespace{Name: "kept"})
 	status := wantRun(t, app, true)
-	if wait := time.Until(status.NextAt.Std()); status.Last.State != model.BackupDone || wait < 23*time.Hour || wait > 24*time.Hour {
+	wait := time.Until(status.NextAt.Std())
+	if status.Last.State != model.BackupDone || wait < 23*time.Hour || wait > 24*time.Hour {
 		t.Errorf("%+v", status)
 	}
 	wantRun(t, app, false)
@@ -63,15 +66,18 @@ func TestTheScheduleIsDailyAndItsBackupRestores(t *testing.T) {
 	_, err := db.Restore(t.Context(), at, filepath.Join(status.Folder, status.Last.File), db.Unlock{})
 	apptest.Check(t, err)
 	restored := apptest.StartWith(t, apptest.Options{DataDir: at.Dir})
-	if names := apptest.Do(restored, registry.ListNamespaces{}).Namespaces; len(names) != 2 {
+	names := apptest.Do(restored, registry.ListNamespaces{}).Namespaces
+	if len(names) != 2 {
 		t.Errorf("restored %+v", names)
 	}
-	if last := apptest.Do(restored, system.GetBackups{}).Last; last.State != "" {
+	last := apptest.Do(restored, system.GetBackups{}).Last
+	if last.State != "" {
 		t.Errorf("the restored database remembers %+v", last)
 	}
 
 	apptest.Do(restored, system.SetBackupSchedule{Enabled: new(false)})
-	if status := wantRun(t, restored, false); status.NextAt != 0 || status.Schedule != (model.BackupSchedule{EveryHours: 24, Keep: 7}) {
+	if status := wantRun(t, restored, false); status.NextAt != 0 ||
+		status.Schedule != (model.BackupSchedule{EveryHours: 24, Keep: 7}) {
 		t.Errorf("%+v", status)
 	}
 }
@@ -79,7 +85,9 @@ func TestTheScheduleIsDailyAndItsBackupRestores(t *testing.T) {
 func TestOnlyOlderScheduledBackupsArePruned(t *testing.T) {
 	app := apptest.Start(t)
 	apptest.Do(app, system.SetBackupSchedule{Keep: new(2)})
-	recent, old, manual := db.BackupName(daysAgo(2), true), db.BackupName(daysAgo(3), true), db.BackupName(daysAgo(9), false)
+	recent := db.BackupName(daysAgo(2), true)
+	old := db.BackupName(daysAgo(3), true)
+	manual := db.BackupName(daysAgo(9), false)
 	plant(t, app, recent, old, manual, "notes.db", ".partial-left-by-a-crash")
 	byHand := apptest.Do(app, system.RunBackup{})
 	wantFolder(t, app, byHand.File, recent, old, manual, "notes.db")
@@ -95,12 +103,15 @@ func TestADateInTheFutureNeitherDelaysNorDisplacesABackup(t *testing.T) {
 
 func TestOneOfSeveralProcessesRunsTheSchedule(t *testing.T) {
 	dir := t.TempDir()
-	apps := []*apptest.App{apptest.StartWith(t, apptest.Options{DataDir: dir}), apptest.StartWith(t, apptest.Options{DataDir: dir})}
+	apps := []*apptest.App{
+		apptest.StartWith(t, apptest.Options{DataDir: dir}), apptest.StartWith(t, apptest.Options{DataDir: dir}),
+	}
 	var runs atomic.Int32
 	var all sync.WaitGroup
 	for i := range 8 {
 		all.Go(func() {
-			if ran, err := apps[i%2].Archive.RunIfDue(t.Context()); err != nil {
+			ran, err := apps[i%2].Archive.RunIfDue(t.Context())
+			if err != nil {
 				t.Error(err)
 			} else if ran {
 				runs.Add(1)
@@ -108,7 +119,8 @@ func TestOneOfSeveralProcessesRunsTheSchedule(t *testing.T) {
 		})
 	}
 	all.Wait()
-	if files := apptest.Do(apps[1], system.GetBackups{}).Files; runs.Load() != 1 || len(files) != 1 {
+	files := apptest.Do(apps[1], system.GetBackups{}).Files
+	if runs.Load() != 1 || len(files) != 1 {
 		t.Errorf("%d runs left %+v", runs.Load(), files)
 	}
 }
@@ -126,7 +138,8 @@ func TestAClaimHoldsUntilItsProcessFallsSilent(t *testing.T) {
 	apptest.WantCode(t, err, model.Conflict, "already running")
 
 	claimAt(daysAgo(1))
-	if last := apptest.Do(app, system.GetBackups{}).Last; last.State != model.BackupFailed || !strings.Contains(last.Error, "interrupted") {
+	last := apptest.Do(app, system.GetBackups{}).Last
+	if last.State != model.BackupFailed || !strings.Contains(last.Error, "interrupted") {
 		t.Errorf("%+v", last)
 	}
 	wantRun(t, app, true)

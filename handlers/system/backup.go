@@ -37,7 +37,7 @@ type Backups struct {
 
 	mu   sync.Mutex
 	seed maphash.Seed
-	// Addresses share these, so that any number of them takes no more memory.
+	// Addresses are hashed onto a fixed number of limiters, which bounds the memory.
 	guesses [1024]*rate.Limiter
 }
 
@@ -59,9 +59,11 @@ func (b *Backups) Admit(token, address string) error {
 	}
 	// The right token waits too, or guessing could go on at full speed.
 	if b.guesses[slot].Tokens() < 1 {
-		return model.Errorf(model.RateLimited, "system.backup_throttled", "too many wrong backup tokens; try again in %.0f s", GuessInterval.Seconds())
+		return model.Errorf(model.RateLimited, "system.backup_throttled",
+			"too many wrong backup tokens; try again in %.0f s", GuessInterval.Seconds())
 	}
-	given, wanted := model.HashOf(token), model.HashOf(b.token)
+	given := model.HashOf(token)
+	wanted := model.HashOf(b.token)
 	if subtle.ConstantTimeCompare(given[:], wanted[:]) == 1 {
 		return nil
 	}

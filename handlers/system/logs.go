@@ -30,13 +30,15 @@ type CallPage struct {
 func (ListCalls) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_list_calls", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "List tool calls and refusals, newest first, with outcome and duration. Pass the reply's older as before for the next page.",
+		Description: "List tool calls and refusals, newest first, with outcome and duration. Pass the reply's " +
+			"older as before for the next page.",
 	}
 }
 
 // Run implements op.Input.
 func (in ListCalls) Run(ctx context.Context, s *Service, r *op.Request) (page CallPage, err error) {
-	if in.Period, err = visiblePeriod(ctx, r, in.Period); err != nil {
+	in.Period, err = visiblePeriod(ctx, r, in.Period)
+	if err != nil {
 		return page, err
 	}
 	in.Hidden = s.hiddenFrom(r.Caller)
@@ -52,7 +54,9 @@ func (in ListCalls) Run(ctx context.Context, s *Service, r *op.Request) (page Ca
 func removeBodies(call *model.Call) bool {
 	summary, _, quoted := strings.Cut(call.Message, "\n")
 	had := quoted || call.Arguments != "" || call.Result != ""
-	call.Message, call.Arguments, call.Result = summary, "", ""
+	call.Message = summary
+	call.Arguments = ""
+	call.Result = ""
 	return had
 }
 
@@ -92,7 +96,8 @@ type CallDetail struct {
 func (GetCall) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_get_call", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "Read one logged call. Its arguments and result are there if its server keeps bodies and you also have the web.read scope, or admin for a tool that needs it.",
+		Description: "Read one logged call. Its arguments and result are there if its server keeps bodies and you " +
+			"also have the web.read scope, or admin for a tool that needs it.",
 	}
 }
 
@@ -103,12 +108,14 @@ func (in GetCall) Run(ctx context.Context, s *Service, r *op.Request) (detail Ca
 		return detail, err
 	}
 	detail.Call, err = s.calls.Call(ctx, r.Namespace(), in.ID)
-	if err == nil && detail.Call.At < visible.Since || detail.Call.Server == "" && slices.Contains(s.hiddenFrom(r.Caller), detail.Call.Tool) {
+	if err == nil && detail.Call.At < visible.Since || detail.Call.Server == "" &&
+		slices.Contains(s.hiddenFrom(r.Caller), detail.Call.Tool) {
 		return CallDetail{}, model.Missing("call", strconv.FormatInt(in.ID, 10))
 	}
 	// Bodies may hold chats and memories, or what only an administrator may ask for.
 	needed := model.WebRead
-	if operation := s.all.Find(detail.Call.Tool); operation != nil && operation.Info().Scope == model.Admin {
+	operation := s.all.Find(detail.Call.Tool)
+	if operation != nil && operation.Info().Scope == model.Admin {
 		needed = model.Admin
 	}
 	if !r.Caller.Scopes.Allow(needed) {
@@ -143,7 +150,8 @@ type SetCallRetention struct {
 func (SetCallRetention) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_set_call_retention", Scope: model.Host, Effect: op.Updates,
-		Description: "Set how long and how large the call log may grow, and return both limits. One that is left out stays as it is.",
+		Description: "Set how long and how large the call log may grow, and return both limits. One that is left " +
+			"out stays as it is.",
 	}
 }
 
@@ -151,8 +159,11 @@ func (SetCallRetention) Spec() op.Spec {
 func (in SetCallRetention) Run(ctx context.Context, _ *Service, r *op.Request) (after model.Retention, err error) {
 	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
 		before, err := tx.CallRetention()
+		if err != nil {
+			return op.Unchanged, err
+		}
 		after = model.Retention{Days: cmp.Or(in.Days, before.Days), MiB: cmp.Or(in.MiB, before.MiB)}
-		if err = cmp.Or(err, checkUnchanged(in.Was, before)); err != nil || after == before {
+		if err := checkUnchanged(in.Was, before); err != nil || after == before {
 			return op.Unchanged, err
 		}
 		return "call log", tx.SetCallRetention(after)
@@ -176,13 +187,15 @@ type AuditPage struct {
 func (ListAudit) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_list_audit", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "List who changed what, newest first. Entries name the fields that were given, never their values.",
+		Description: "List who changed what, newest first. Entries name the fields that were given, never their " +
+			"values.",
 	}
 }
 
 // Run implements op.Input.
 func (in ListAudit) Run(ctx context.Context, s *Service, r *op.Request) (page AuditPage, err error) {
-	if in.Period, err = visiblePeriod(ctx, r, in.Period); err != nil {
+	in.Period, err = visiblePeriod(ctx, r, in.Period)
+	if err != nil {
 		return page, err
 	}
 	in.Hidden = s.hiddenFrom(r.Caller)

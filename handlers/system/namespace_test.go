@@ -13,7 +13,8 @@ import (
 func TestANamespaceMadeAgainHidesTheLogsOfTheFirst(t *testing.T) {
 	app := apptest.Start(t)
 	team := func(server string) {
-		app.Apply(`{namespace: team, servers: [{uniqueKey: ` + server + `, keys: [{name: k, secret: team-key, scopes: [admin]}], tools: [{builtin: "registry_*"}]}]}`)
+		app.Apply(`{namespace: team, servers: [{uniqueKey: ` + server +
+			`, keys: [{name: k, secret: team-key, scopes: [admin]}], tools: [{builtin: "registry_*"}]}]}`)
 		app.CallTool(server, "team-key", "registry_list_servers", "")
 	}
 	team("earlier")
@@ -24,13 +25,17 @@ func TestANamespaceMadeAgainHidesTheLogsOfTheFirst(t *testing.T) {
 	}
 	team("later")
 
-	for log, entry := range map[string]string{"registry_list_calls": `"tool":"registry_list_servers"`, "registry_list_audit": `"operation":`} {
-		if text, _ := app.CallTool("later", "team-key", log, ""); strings.Contains(text, "earlier") || strings.Count(text, entry) != 1 {
+	for log, entry := range map[string]string{
+		"registry_list_calls": `"tool":"registry_list_servers"`, "registry_list_audit": `"operation":`,
+	} {
+		text, _ := app.CallTool("later", "team-key", log, "")
+		if strings.Contains(text, "earlier") || strings.Count(text, entry) != 1 {
 			t.Errorf("%s gave %s", log, text)
 		}
 	}
 	var filter system.ListCalls
-	if filter.Server = "earlier"; len(apptest.Do(app.In("team"), filter).Calls) != 1 {
+	filter.Server = "earlier"
+	if len(apptest.Do(app.In("team"), filter).Calls) != 1 {
 		t.Error("the administrator no longer sees the earlier call")
 	}
 }

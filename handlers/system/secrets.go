@@ -30,17 +30,21 @@ func (CheckSecrets) Spec() op.Spec {
 
 // Run implements op.Input.
 func (CheckSecrets) Run(ctx context.Context, s *Service, r *op.Request) (state SecretsState, err error) {
-	if lost := s.store.Vault().Lost(); lost != nil {
+	lost := s.store.Vault().Lost()
+	if lost != nil {
 		state.KeyProblem = lost.Error()
 	}
 	everywhere, err := s.store.UnreadableCredentials(ctx)
-	state.Unreadable = slices.DeleteFunc(everywhere, func(c db.StoredCredential) bool { return c.Namespace != r.Namespace() })
+	state.Unreadable = slices.DeleteFunc(everywhere, func(c db.StoredCredential) bool {
+		return c.Namespace != r.Namespace()
+	})
 	return state, err
 }
 
 // WarnOfUnreadableSecrets tells whoever starts Catflap which tools will fail, before a client finds out.
 func WarnOfUnreadableSecrets(ctx context.Context, store *db.Store, log *slog.Logger) {
-	if lost := store.Vault().Lost(); lost != nil {
+	lost := store.Vault().Lost()
+	if lost != nil {
 		log.Warn(lost.Error())
 	}
 	unreadable, err := store.UnreadableCredentials(ctx)

@@ -64,7 +64,8 @@ type Stats struct {
 func (CallStats) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_call_stats", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "Calls, errors and latency over time, with the busiest and the failing tools. Covers the last 24 hours unless told otherwise.",
+		Description: "Calls, errors and latency over time, with the busiest and the failing tools. Covers the last " +
+			"24 hours unless told otherwise.",
 	}
 }
 
@@ -79,7 +80,8 @@ func (in CallStats) Run(ctx context.Context, s *Service, r *op.Request) (Stats, 
 		return Stats{}, err
 	}
 	visible.Since = visible.Since.Truncate(min(step, time.Hour))
-	totals, err := s.calls.Totals(ctx, model.Series{Namespace: r.Namespace(), Server: in.Server, Tool: in.Tool}, visible, step)
+	totals, err := s.calls.Totals(ctx, model.Series{Namespace: r.Namespace(), Server: in.Server, Tool: in.Tool},
+		visible, step)
 	if err != nil {
 		return Stats{}, err
 	}

@@ -23,7 +23,8 @@ func (s *Service) hiddenFrom(caller *op.Caller) (names []string) {
 		return nil
 	}
 	for _, operation := range s.all.All() {
-		if info := operation.Info(); !slices.Contains(model.KeyScopes, info.Scope) {
+		info := operation.Info()
+		if !slices.Contains(model.KeyScopes, info.Scope) {
 			names = append(names, info.Name)
 		}
 	}
@@ -33,7 +34,8 @@ func (s *Service) hiddenFrom(caller *op.Caller) (names []string) {
 // checkUnchanged stops an edit that started from settings which someone has changed since.
 func checkUnchanged[T comparable](was *T, now T) error {
 	if was != nil && *was != now {
-		return model.Errorf(model.Conflict, "system.log_settings_changed", "these settings were changed by someone else meanwhile; read them again")
+		return model.Errorf(model.Conflict, "system.log_settings_changed",
+			"these settings were changed by someone else meanwhile; read them again")
 	}
 	return nil
 }

@@ -20,7 +20,8 @@ func keyWith(scopes ...model.Scope) *op.Caller {
 func TestBodiesNeedTheRightToReadAgentData(t *testing.T) {
 	app := apptest.Start(t)
 	app.Calls.Record(model.Call{
-		At: model.Now(), Tool: "t", Outcome: model.BackendError, Message: "HTTP 500\nprivate", Arguments: `{"a":"private"}`, Result: "private",
+		At: model.Now(), Tool: "t", Outcome: model.BackendError, Message: "HTTP 500\nprivate",
+		Arguments: `{"a":"private"}`, Result: "private",
 	})
 	page := apptest.Do(app, system.ListCalls{CallFilter: model.CallFilter{Tool: "t"}})
 	if len(page.Calls) != 1 || page.Calls[0].Message != "HTTP 500" || page.Calls[0].Arguments != "" {
@@ -55,17 +56,25 @@ func TestCallStats(t *testing.T) {
 	record(2, 2*time.Minute+time.Second, "slow", model.Timeout, 2e6)
 	app.Calls.Record(model.Call{At: hour, Namespace: "team", Server: "s", Tool: "fast"})
 
-	stats := apptest.Do(app, system.CallStats{Period: model.Period{Since: hour + 1, Until: hour.Add(150 * time.Second)}})
-	want := system.Figures{Calls: 100, Errors: 2, MeanMicros: 200540, P50Micros: 777, P95Micros: 1750e3, P99Micros: 2350e3}
+	stats := apptest.Do(app, system.CallStats{
+		Period: model.Period{Since: hour + 1, Until: hour.Add(150 * time.Second)},
+	})
+	want := system.Figures{
+		Calls: 100, Errors: 2, MeanMicros: 200540, P50Micros: 777, P95Micros: 1750e3, P99Micros: 2350e3,
+	}
 	if stats.Total != want || stats.Step != model.Duration(time.Minute) || len(stats.Series) != 3 ||
-		stats.Series[0].Calls != 90 || stats.Series[1] != (system.Point{At: hour.Add(time.Minute)}) || stats.Series[2].Errors != 2 {
+		stats.Series[0].Calls != 90 || stats.Series[1] != (system.Point{At: hour.Add(time.Minute)}) ||
+		stats.Series[2].Errors != 2 {
 		t.Errorf("%+v", stats)
 	}
-	if len(stats.Busiest) != 2 || stats.Busiest[0].Tool != "fast" || len(stats.Failing) != 1 || stats.Failing[0].Tool != "slow" {
+	if len(stats.Busiest) != 2 || stats.Busiest[0].Tool != "fast" || len(stats.Failing) != 1 ||
+		stats.Failing[0].Tool != "slow" {
 		t.Errorf("busiest %+v, failing %+v", stats.Busiest, stats.Failing)
 	}
 
-	for since, step := range map[model.Time]time.Duration{0: time.Hour, hour.Add(-30 * 24 * time.Hour): 24 * time.Hour} {
+	for since, step := range map[model.Time]time.Duration{
+		0: time.Hour, hour.Add(-30 * 24 * time.Hour): 24 * time.Hour,
+	} {
 		stats := apptest.Do(app, system.CallStats{Server: "s", Top: 1, Period: model.Period{Since: since}})
 		if stats.Total != want || stats.Step != model.Duration(step) || len(stats.Busiest) != 1 {
 			t.Errorf("since %v: %+v by %v", since, stats.Total, stats.Step)
@@ -78,10 +87,13 @@ func TestAuditTrail(t *testing.T) {
 	for days := range int64(5) {
 		apptest.Do(app, system.SetCallRetention{Retention: model.Retention{Days: days + 1}})
 	}
-	if kept := apptest.Do(app, system.SetCallRetention{}); kept != (model.Retention{Days: 5, MiB: 512}) {
+	kept := apptest.Do(app, system.SetCallRetention{})
+	if kept != (model.Retention{Days: 5, MiB: 512}) {
 		t.Errorf("retention: %+v", kept)
 	}
-	list := system.ListAudit{AuditFilter: model.AuditFilter{Operation: "registry_set_call_retention"}, Cursor: model.Cursor{Limit: 3}}
+	list := system.ListAudit{
+		AuditFilter: model.AuditFilter{Operation: "registry_set_call_retention"}, Cursor: model.Cursor{Limit: 3},
+	}
 	first := apptest.Do(app, list)
 	list.Before = first.Older
 	second := apptest.Do(app, list)
@@ -89,7 +101,8 @@ func TestAuditTrail(t *testing.T) {
 		second.Newer != second.Entries[0].ID || first.Entries[0].Actor != "cli" || first.Entries[0].Fields != "days" {
 		t.Errorf("%+v\n%+v", first, second)
 	}
-	if other := apptest.Do(app.In("team"), system.ListAudit{}); len(other.Entries) != 0 {
+	other := apptest.Do(app.In("team"), system.ListAudit{})
+	if len(other.Entries) != 0 {
 		t.Errorf("another namespace sees %+v", other)
 	}
 	_, err := op.Do(t.Context(), app.Ops, keyWith(model.Admin), system.SetCallRetention{})
@@ -113,10 +126,15 @@ func TestBadFiltersAreNamed(t *testing.T) {
 
 func TestBodiesOfAnAdministratorsToolNeedThatScope(t *testing.T) {
 	app := apptest.Start(t)
-	app.Calls.Record(model.Call{At: model.Now(), Server: "s", Tool: "registry_list_keys", Outcome: model.OutcomeOK, Result: "private"})
+	app.Calls.Record(model.Call{
+		At: model.Now(), Server: "s", Tool: "registry_list_keys", Outcome: model.OutcomeOK, Result: "private",
+	})
 	get := system.GetCall{ID: apptest.Do(app, system.ListCalls{}).Calls[0].ID}
-	for want, caller := range map[string]*op.Caller{"": keyWith(model.Editor.Scopes()...), "private": keyWith(model.Admin)} {
-		if got, err := op.Do(t.Context(), app.Ops, caller, get); err != nil || got.Call.Result != want {
+	for want, caller := range map[string]*op.Caller{
+		"": keyWith(model.Editor.Scopes()...), "private": keyWith(model.Admin),
+	} {
+		got, err := op.Do(t.Context(), app.Ops, caller, get)
+		if err != nil || got.Call.Result != want {
 			t.Errorf("%v reads %+v, %v", caller.Scopes, got, err)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package agenttest is a script that uses every web_* tool, for tests to play through any door.
+// Package agenttest is a script that uses every web_* tool, for tests to run over any transport.
 package agenttest
 
 import (
