@@ -8,12 +8,16 @@ import (
 )
 
 const (
-	selectCall = `SELECT c.id, at, namespace, server, tool, actor, door, outcome, micros, coalesce(message, '')`
-	fromCall   = ` FROM calls c JOIN call_kinds k ON k.id = c.kind LEFT JOIN call_details d ON d.id = c.id WHERE c.id = ?`
+	selectCall = `SELECT c.id, at, namespace, server, tool, actor, door, outcome, micros,
+		coalesce(message, ''), coalesce(reason, 'null')`
+	fromCall = ` FROM calls c JOIN call_kinds k ON k.id = c.kind LEFT JOIN call_details d ON d.id = c.id WHERE c.id = ?`
 )
 
 func callFields(c *model.Call) []any {
-	return []any{&c.ID, &c.At, &c.Namespace, &c.Server, &c.Tool, &c.Actor, &c.Door, &c.Outcome, &c.Micros, &c.Message}
+	return []any{
+		&c.ID, &c.At, &c.Namespace, &c.Server, &c.Tool, &c.Actor, &c.Door, &c.Outcome, &c.Micros,
+		&c.Message, asJSON(&c.Reason),
+	}
 }
 
 func callQuery(namespace string, filter model.CallFilter) logQuery {

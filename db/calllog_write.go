@@ -63,8 +63,8 @@ func (l *CallLog) insert(tx *Tx, batch []model.Call) error {
 			values, err = values[:0], tx.exec(insertCalls, values...)
 		}
 		if err == nil && (call.Message != "" || call.Arguments != "" || call.Result != "") {
-			err = tx.exec(`INSERT INTO call_details (id, message, arguments, result) VALUES (?, ?, ?, ?)`,
-				id, call.Message, call.Arguments, call.Result)
+			err = tx.exec(`INSERT INTO call_details (id, message, reason, arguments, result) VALUES (?, ?, ?, ?, ?)`,
+				id, call.Message, asJSON(&call.Reason), call.Arguments, call.Result)
 		}
 		if err != nil {
 			return err

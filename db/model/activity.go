@@ -35,6 +35,8 @@ type Call struct {
 	Outcome   Code   `json:"outcome"`
 	Message   string `json:"message,omitzero"`
 	Micros    int64  `json:"micros"`
+	// Reason is the first line of Message, for translation. It is nil where there is none.
+	Reason *Phrase `json:"-"`
 	// Arguments and Result are kept, masked and cut short, only where the server opts in.
 	Arguments string `json:"arguments,omitzero"`
 	Result    string `json:"result,omitzero"`

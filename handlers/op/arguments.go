@@ -33,7 +33,8 @@ func (s *Schema) parse(arguments jsontext.Value) (map[string]any, error) {
 		return nil, model.Invalid("arguments", "op.not_json_object", "should be a JSON object")
 	}
 	p := parsers.Get().(*argumentParser)
-	p.source, p.maxText = *bytes.NewBuffer(arguments), s.maxText
+	p.source = *bytes.NewBuffer(arguments)
+	p.maxText = s.maxText
 	p.decoder.Reset(&p.source)
 	defer func() {
 		p.source = bytes.Buffer{}
@@ -43,12 +44,13 @@ func (s *Schema) parse(arguments jsontext.Value) (map[string]any, error) {
 
 	value, err := p.value()
 	if model.CodeOf(err) == model.InternalError {
-		return nil, model.Invalid("arguments", "op.not_json", "is not valid JSON: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
+		reason := strings.TrimPrefix(err.Error(), "jsontext: ")
+		return nil, model.Invalid("arguments", "op.not_json", "is not valid JSON: %s", reason)
 	} else if err != nil {
 		return nil, err
 	}
 	if len(bytes.TrimSpace(arguments[p.decoder.InputOffset():])) > 0 {
-		return nil, model.Invalid("arguments", "op.text_after_json_object", "has text after the JSON object")
+		return nil, model.Invalid("arguments", "op.text_after_object", "has text after the JSON object")
 	}
 	instance := value.(map[string]any)
 	if s.nullIsAbsent {
@@ -63,7 +65,7 @@ func (p *argumentParser) value() (any, error) {
 		return nil, err
 	}
 	if p.decoder.StackDepth() > wire.MaxDepth {
-		return nil, model.Invalid("arguments", "op.nests_deeper_than_limit", "nests deeper than the limit of %d", wire.MaxDepth)
+		return nil, model.Invalid("arguments", "op.too_deep", "nests deeper than the limit of %d", wire.MaxDepth)
 	}
 	switch token.Kind() {
 	case '{':
@@ -93,7 +95,8 @@ func (p *argumentParser) object() (any, error) {
 			return object, err
 		}
 		name := token.String()
-		if object[name], err = p.value(); err != nil {
+		object[name], err = p.value()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -114,7 +117,8 @@ func (p *argumentParser) array() (any, error) {
 
 func (p *argumentParser) number(digits string) (any, error) {
 	exponent := 0
-	if at := strings.IndexAny(digits, "eE"); at >= 0 {
+	at := strings.IndexAny(digits, "eE")
+	if at >= 0 {
 		exponent, _ = strconv.Atoi(digits[at+1:]) // Out of range gives the extreme, which is refused below.
 	}
 	if len(digits) > maxDigits || exponent > maxDigits || exponent < -maxDigits {

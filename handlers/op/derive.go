@@ -44,7 +44,7 @@ var reflector = jsonschema.Reflector{
 	},
 }
 
-// derived is what an input struct says about itself.
+// derived is the schema and the defaults that come from an input struct's tags.
 type derived struct {
 	schema jsontext.Value
 	// defaults holds {"name": value} for each field that has a default.

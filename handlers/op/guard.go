@@ -29,22 +29,26 @@ func NewGuard(log *slog.Logger, observers ...Observer) *Guard {
 	return &Guard{log: log, observers: observers}
 }
 
-// Call checks permission, the enable switch, confirmation and the arguments, in that order, then
-// runs the tool and records the outcome. Its error is a *model.Error or a relayed *wire.Error.
+// Call checks permission, the enable switch, the rate limit, confirmation and the arguments, in that order,
+// then runs the tool and records the outcome. Its error is a *model.Error or a relayed *wire.Error.
 func (g *Guard) Call(ctx context.Context, tool Bound, call *Call) (Result, error) {
 	start := time.Now()
 	result, err := admitAndRun(ctx, tool, call)
-	info, caller := tool.Info(), call.Caller
-	// A person browsing is not traffic, and would drown the log that they are reading.
+	info := tool.Info()
+	caller := call.Caller
+	// Reads made by the console are not logged: each page view would add rows to the log being read.
 	if err == nil && info.ReadOnly() && caller.Server == "" && caller.Door != model.DoorCLI {
 		return result, nil
 	}
 
-	record, keepBodies := caller.record(info.Name, start), caller.LogBodies && !info.Unlogged
+	record := caller.record(info.Name, start)
+	keepBodies := caller.LogBodies && !info.Unlogged
 	if err != nil {
 		err = g.classify(ctx, err, info.Name)
 		failure := Coded(err)
-		record.Outcome, record.Message = failure.Code, loggedMessage(failure, keepBodies)
+		record.Outcome = failure.Code
+		record.Message = loggedMessage(failure, keepBodies)
+		record.Reason = loggedReason(failure)
 	} else if result.IsError() {
 		record.Outcome = model.OutcomeToolError
 	}
@@ -62,7 +66,9 @@ func (g *Guard) Call(ctx context.Context, tool Bound, call *Call) (Result, error
 // Refuse records a call that never reached a tool (a wrong key, an unknown name) and returns refusal.
 func (g *Guard) Refuse(caller *Caller, tool string, refusal *model.Error) error {
 	record := caller.record(shorten(tool, maxLoggedName), time.Now())
-	record.Outcome, record.Message = refusal.Code, shorten(refusal.Message, maxLoggedMessage)
+	record.Outcome = refusal.Code
+	record.Message = shorten(refusal.Message, maxLoggedMessage)
+	record.Reason = loggedReason(refusal)
 	g.observe(record)
 	return refusal
 }
@@ -86,29 +92,21 @@ func admitAndRun(ctx context.Context, tool Bound, call *Call) (_ Result, err err
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	info, caller := tool.Info(), call.Caller
-	switch {
-	case !caller.Scopes.Allow(info.Scope):
-		return nil, model.Errorf(model.PermissionDenied, "op.needs_scope", "%s needs the %s scope", info.Name, info.Scope)
-	case !caller.May(info):
-		return nil, model.Errorf(model.PermissionDenied, "op.key_not_allowed_call", "this key is not allowed to call %s", info.Name)
-	case tool.Disabled:
-		return nil, model.Errorf(model.ToolDisabled, "op.disabled_server", "%s is disabled on this server", info.Name)
-	case caller.Limiter != nil && !caller.Limiter.Allow():
-		wait := math.Ceil((1 - caller.Limiter.Tokens()) / float64(caller.Limiter.Limit()))
-		return nil, model.Errorf(model.RateLimited, "op.key_over_rate_limit", "this key is over its rate limit; try again in %.0f s", max(wait, 1))
+	info := tool.Info()
+	caller := call.Caller
+	if err := admit(caller, tool); err != nil {
+		return nil, err
 	}
-
 	if len(call.Arguments) == 0 || call.Arguments.Kind() == 'n' {
 		call.Arguments = jsontext.Value("{}")
 	}
-	var malformed error
-	call.instance, malformed = info.Schema.parse(call.Arguments)
-	if malformed != nil {
-		return nil, malformed
+	call.instance, err = info.Schema.parse(call.Arguments)
+	if err != nil {
+		return nil, err
 	}
 	if info.Confirm && !tool.SkipConfirm && !caller.Confirmed && call.instance[confirmField] != true {
-		refusal := model.Errorf(model.ConfirmationRequired, "op.changes_data_call_again", "%s changes data; call it again with confirm: true", info.Name)
+		refusal := model.Errorf(model.ConfirmationRequired, "op.needs_confirm",
+			"%s changes data; call it again with confirm: true", info.Name)
 		refusal.Tool = info.Name
 		return nil, refusal
 	}
@@ -118,13 +116,32 @@ func admitAndRun(ctx context.Context, tool Bound, call *Call) (_ Result, err err
 	return tool.Run(ctx, call)
 }
 
+// admit makes the checks that do not depend on the arguments.
+func admit(caller *Caller, tool Bound) error {
+	info := tool.Info()
+	switch {
+	case !caller.Scopes.Allow(info.Scope):
+		return model.Errorf(model.PermissionDenied, "op.needs_scope", "%s needs the %s scope", info.Name, info.Scope)
+	case !caller.May(info):
+		return model.Errorf(model.PermissionDenied, "op.not_allowed", "this key is not allowed to call %s", info.Name)
+	case tool.Disabled:
+		return model.Errorf(model.ToolDisabled, "op.disabled", "%s is disabled on this server", info.Name)
+	case caller.Limiter != nil && !caller.Limiter.Allow():
+		seconds := math.Ceil((1 - caller.Limiter.Tokens()) / float64(caller.Limiter.Limit()))
+		return model.Errorf(model.RateLimited, "op.rate_limited",
+			"this key is over its rate limit; try again in %.0f s", max(seconds, 1))
+	default:
+		return nil
+	}
+}
+
 // classify keeps errors that are fit to show, and logs and hides the rest.
 func (g *Guard) classify(ctx context.Context, err error, tool string) error {
 	if relayed, ok := errors.AsType[*wire.Error](err); ok {
 		return relayed
 	}
 	if model.CodeOf(err) == model.InternalError && ctx.Err() != nil {
-		return model.Errorf(model.Cancelled, "op.call_cancelled", "the call was cancelled")
+		return model.Errorf(model.Cancelled, "op.cancelled", "the call was cancelled")
 	}
 	failure := Coded(err)
 	if failure.Code == model.InternalError || failure.Code == model.SaveFailed {

@@ -1,6 +1,7 @@
 package op
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,6 +16,8 @@ const (
 	maxLoggedBody    = 16 << 10
 )
 
+var smallNumber = regexp.MustCompile(`^\d{1,3}$`)
+
 // loggedMessage is what the call log keeps of a failure. Later lines quote a backend's reply,
 // which is a body, and so is kept only where the server opts in.
 func loggedMessage(failure *model.Error, keepBodies bool) string {
@@ -24,6 +27,44 @@ func loggedMessage(failure *model.Error, keepBodies bool) string {
 		return summary + "\n" + maskedBody(jsontext.Value(body))
 	}
 	return summary
+}
+
+// loggedReason is the first line of a failure as a phrase, or nil if it cannot be translated. Its
+// parameters keep only text that is in the logged English line too, and so never a quoted body.
+func loggedReason(failure *model.Error) *model.Phrase {
+	phrase := failure.Translatable()
+	if phrase.ID == "" || phrase.Text != failure.Message {
+		return nil
+	}
+	summary, _, quotesBody := strings.Cut(failure.Message, "\n")
+	incomplete := false
+	logged := phrase.Rewrite(func(text string) string {
+		text = firstLine(text)
+		// The English may spell a limit otherwise, as it does in a name's pattern.
+		if !quotesBody && smallNumber.MatchString(text) {
+			return text
+		}
+		at := strings.Index(summary, text)
+		switch {
+		case at < 0:
+			incomplete = !quotesBody // The English has escaped or cut it, and we cannot do the same.
+			return ""
+		case at > maxLoggedMessage:
+			return ""
+		case len(summary) > maxLoggedMessage:
+			text = shorten(text, maxLoggedMessage-at)
+		}
+		return strings.ToValidUTF8(text, "\uFFFD")
+	})
+	if incomplete {
+		return nil
+	}
+	return &logged
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
 }
 
 func maskedBody(body jsontext.Value) string {

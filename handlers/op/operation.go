@@ -66,9 +66,11 @@ func Define[S, Out any, In Input[S, Out]](store *db.Store, service S, input In) 
 	o := &operation[S, Out, In]{service: service, store: store}
 	o.derived = sync.OnceValue(func() derived { return derive(reflect.TypeFor[In](), writes) })
 	schema := newSchema(func() jsontext.Value { return o.derived().schema })
-	schema.maxText, schema.nullIsAbsent = cmp.Or(spec.MaxText, MaxText), true
+	schema.maxText = cmp.Or(spec.MaxText, MaxText)
+	schema.nullIsAbsent = true
 	o.info = Info{
-		Name: spec.Name, Description: spec.Description, Scope: spec.Scope, Schema: schema, Confirm: writes, Unlogged: spec.Unlogged,
+		Name: spec.Name, Description: spec.Description, Scope: spec.Scope, Schema: schema,
+		Confirm: writes, Unlogged: spec.Unlogged,
 		Annotations: model.Annotations{
 			ReadOnly:    new(!writes),
 			Destructive: new(spec.Effect == Updates || spec.Effect == Deletes),
@@ -102,12 +104,14 @@ func (o *operation[S, Out, In]) Run(ctx context.Context, call *Call) (Result, er
 func decodeError(err error) error {
 	semantic, ok := errors.AsType[*json.SemanticError](err)
 	if !ok || semantic.Err == nil {
-		return model.Invalid("arguments", "op.quoted", "%v", err)
+		return model.NewError(model.InvalidInput, "arguments", model.PhraseOf(err))
 	}
+	field := pointerField(semantic.JSONPointer)
 	if semantic.JSONKind == '0' {
-		return model.Invalid(pointerField(semantic.JSONPointer), "op.should_whole_number_ordinary", "should be a whole number of ordinary size, written without a point")
+		return model.Invalid(field, "op.whole_number",
+			"should be a whole number of ordinary size, written without a point")
 	}
-	return model.Invalid(pointerField(semantic.JSONPointer), "op.quoted", "%v", semantic.Err)
+	return model.NewError(model.InvalidInput, field, model.PhraseOf(semantic.Err))
 }
 
 // Assign sets a field from an optional input, and leaves it when that was not given.

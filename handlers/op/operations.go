@@ -29,7 +29,8 @@ func (o *Operations) Add(tools ...Tool) {
 		if o.byName[name] != nil {
 			panic("two operations are named " + name)
 		}
-		o.list, o.byName[name] = append(o.list, tool), tool
+		o.list = append(o.list, tool)
+		o.byName[name] = tool
 	}
 }
 
@@ -40,14 +41,17 @@ func (o *Operations) All() []Tool { return o.list }
 func (o *Operations) Find(name string) Tool { return o.byName[name] }
 
 // Call runs an operation by name, on JSON arguments.
-func (o *Operations) Call(ctx context.Context, caller *Caller, name string, arguments jsontext.Value) (Output, error) {
+func (o *Operations) Call(
+	ctx context.Context, caller *Caller, name string, arguments jsontext.Value,
+) (Output, error) {
 	return o.call(ctx, name, &Call{Caller: caller, Arguments: arguments})
 }
 
 func (o *Operations) call(ctx context.Context, name string, call *Call) (Output, error) {
 	tool := o.byName[name]
 	if tool == nil {
-		return Output{}, o.Guard.Refuse(call.Caller, name, model.Errorf(model.UnknownTool, "op.there_no_operation", "there is no operation %q", name))
+		refusal := model.Errorf(model.UnknownTool, "op.unknown_operation", "there is no operation %q", name)
+		return Output{}, o.Guard.Refuse(call.Caller, name, refusal)
 	}
 	result, err := o.Guard.Call(ctx, Bound{Tool: tool}, call)
 	if err != nil {
@@ -58,15 +62,17 @@ func (o *Operations) call(ctx context.Context, name string, call *Call) (Output,
 
 // Do runs the operation that input defines, through the guard like any other call. A field
 // tagged omitzero takes its default when zero; one tagged json:"-" can be set only this way.
-func Do[S, Out any](ctx context.Context, ops *Operations, caller *Caller, input Input[S, Out]) (output Out, err error) {
+func Do[S, Out any](ctx context.Context, ops *Operations, caller *Caller, input Input[S, Out]) (Out, error) {
+	var none Out
 	name := input.Spec().Name
 	arguments, err := json.Marshal(input)
 	if err != nil {
-		return output, decodeError(fmt.Errorf("%s: %w", name, err))
+		// Never shown in practice: only a bug makes an input that cannot be encoded.
+		return none, decodeError(fmt.Errorf("%s: %w", name, err))
 	}
 	result, err := ops.call(ctx, name, &Call{Caller: caller, Arguments: arguments, input: input})
 	if err != nil {
-		return output, err
+		return none, err
 	}
 	return result.Value.(Out), nil
 }

@@ -31,7 +31,8 @@ const Unchanged = ""
 // Write commits fn's change together with its audit row. fn returns the row's subject: the id
 // or name of what it changed. The rules of db.Store.Write apply.
 func (r *Request) Write(ctx context.Context, fn func(*db.Tx) (subject string, err error)) error {
-	fields := slices.DeleteFunc(slices.Sorted(maps.Keys(r.instance)), func(name string) bool { return name == confirmField })
+	fields := slices.Sorted(maps.Keys(r.instance))
+	fields = slices.DeleteFunc(fields, func(name string) bool { return name == confirmField })
 	entry := &model.AuditEntry{
 		Namespace: r.Namespace(), Server: r.Caller.Server, Actor: r.Caller.Actor, Door: r.Caller.Door,
 		Operation: r.operation, Fields: strings.Join(fields, ", "),
@@ -40,7 +41,8 @@ func (r *Request) Write(ctx context.Context, fn func(*db.Tx) (subject string, er
 		if err := r.ensureNamespace(tx); err != nil {
 			return err
 		}
-		if entry.Subject, err = fn(tx); err != nil || entry.Subject == Unchanged {
+		entry.Subject, err = fn(tx)
+		if err != nil || entry.Subject == Unchanged {
 			return err
 		}
 		entry.At = model.Now()
@@ -64,9 +66,10 @@ func (r *Request) ensureNamespace(tx *db.Tx) error {
 	return tx.SaveNamespace(r.Namespace(), "")
 }
 
-var errRehearsed = model.Errorf(model.Cancelled, "op.rehearsal", "rehearsal")
+// errRehearsed rolls a rehearsal back. Its code keeps the store from reporting a failed save.
+var errRehearsed = model.Errorf(model.Cancelled, "op.cancelled", "the call was cancelled")
 
-// Rehearse is Write with the change undone, for previews that cannot differ from the real thing.
+// Rehearse runs fn as Write does and then rolls it back, so that a preview matches the real change.
 func (r *Request) Rehearse(ctx context.Context, fn func(*db.Tx) (subject string, err error)) error {
 	rehearsed := false
 	err := r.Write(ctx, func(tx *db.Tx) (string, error) {

@@ -72,9 +72,10 @@ func Coded(err error) *model.Error {
 		return coded
 	}
 	if relayed, ok := errors.AsType[*wire.Error](err); ok {
-		return model.Errorf(model.BackendError, "op.quoted_too", "%s", relayed.Message)
+		return model.NewError(model.BackendError, "", model.Verbatim(relayed.Message))
 	}
-	return model.Errorf(model.InternalError, "op.internal", "internal error; the server's log has the reason").Because(err)
+	hidden := model.Errorf(model.InternalError, "op.internal", "internal error; the server's log has the reason")
+	return hidden.Because(err)
 }
 
 // FailureJSON is the {"ok": false} object for an error.

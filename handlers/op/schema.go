@@ -20,7 +20,8 @@ type Schema struct {
 	// maxText limits each string, and nullIsAbsent drops null arguments; both for built-in tools only.
 	maxText      int
 	nullIsAbsent bool
-	// foreign schemas are enforced by their authors too, so one that cannot be compiled is skipped.
+	// foreign is set for an upstream's schema. The upstream checks its own arguments too, so a schema
+	// that cannot be compiled here is skipped.
 	foreign bool
 }
 
@@ -67,10 +68,12 @@ func (s *Schema) Check(field string) error {
 		}
 	}
 	if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
-		return model.Invalid(field, "op.spec_outside", "refers to %s; a $ref or $schema must stay inside the schema", outside.URL)
+		return model.Invalid(field, "op.spec_outside",
+			"refers to %s; a $ref or $schema must stay inside the schema", outside.URL)
 	}
 	if err != nil {
-		return model.Invalid(field, "op.spec_not_schema", "is not a valid JSON Schema: %s", strings.ReplaceAll(err.Error(), schemaURL, ""))
+		reason := strings.ReplaceAll(err.Error(), schemaURL, "")
+		return model.Invalid(field, "op.spec_not_schema", "is not a valid JSON Schema: %s", reason)
 	}
 	return nil
 }
@@ -85,7 +88,7 @@ func (s *Schema) validate(instance map[string]any) error {
 	err = compiled.Validate(instance)
 	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
 		field, problem := firstProblem(failure)
-		return model.Invalid(field, "op.quoted_too", "%s", problem)
+		return model.NewError(model.InvalidInput, field, problem)
 	}
 	return err
 }
@@ -93,7 +96,8 @@ func (s *Schema) validate(instance map[string]any) error {
 // compilePattern leaves to the backend the patterns that Go cannot read, such as lookaheads:
 // refusing them would make the whole tool unusable.
 func compilePattern(pattern string) (jsonschema.Regexp, error) {
-	if compiled, err := regexp.Compile(pattern); err == nil {
+	compiled, err := regexp.Compile(pattern)
+	if err == nil {
 		return compiled, nil
 	}
 	return uncheckedPattern(pattern), nil

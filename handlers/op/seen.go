@@ -4,13 +4,14 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-// Seen is the state that an edit started from, for things that have no revision. Empty is any state.
+// Seen is a digest of the value that an edit started from, for things that have no revision number.
+// An empty one matches any value.
 type Seen string
 
-// SeenAs stands for a value as it is now.
+// SeenAs is the digest of a value.
 func SeenAs[T any](value T) Seen { return Seen(model.Digest(value, nil)) }
 
-// Check refuses the edit of a kind of thing that is no longer as it was seen.
+// Check refuses an edit if the value has changed since. kind names the thing in the error.
 func (s Seen) Check(kind string, now Seen) error {
 	if s != "" && s != now {
 		return ChangedMeanwhile(kind)
@@ -20,5 +21,6 @@ func (s Seen) Check(kind string, now Seen) error {
 
 // ChangedMeanwhile refuses an edit that would overwrite a newer one.
 func ChangedMeanwhile(kind string) error {
-	return model.Errorf(model.Conflict, "op.record_changed", "this %s was changed by someone else meanwhile; read it again", kind)
+	return model.Errorf(model.Conflict, "op.record_changed",
+		"this %s was changed by someone else meanwhile; read it again", model.Kind(kind))
 }

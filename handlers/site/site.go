@@ -3,12 +3,13 @@ package site
 
 import (
 	"cmp"
-	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 // Site is the listening address and, behind a proxy, the public URL.
@@ -22,17 +23,23 @@ type Site struct {
 func New(listen, publicURL string) (*Site, error) {
 	host, _, err := net.SplitHostPort(listen)
 	if err != nil {
-		return nil, fmt.Errorf("--listen should be HOST:PORT, such as 127.0.0.1:8848: %w", err)
+		return nil, model.Problemf("site.listen", "--listen should be HOST:PORT, such as 127.0.0.1:8848: %w", err)
 	}
 	s := &Site{listen: listen, loopback: isLoopback(host)}
-	if publicURL != "" {
-		s.public, err = url.Parse(strings.TrimRight(publicURL, "/"))
-		if err != nil || (s.public.Scheme != "http" && s.public.Scheme != "https") || s.public.Host == "" ||
-			s.public.User != nil || s.public.RawQuery != "" || s.public.Fragment != "" {
-			return nil, fmt.Errorf("--public-url should look like https://example.com or https://example.com/gateway, not %q", publicURL)
-		}
+	if publicURL == "" {
+		return s, nil
+	}
+	s.public, err = url.Parse(strings.TrimRight(publicURL, "/"))
+	if err != nil || !isBaseURL(s.public) {
+		return nil, model.Problemf("site.public_url",
+			"--public-url should look like https://example.com or https://example.com/gateway, not %q", publicURL)
 	}
 	return s, nil
+}
+
+func isBaseURL(u *url.URL) bool {
+	isHTTP := u.Scheme == "http" || u.Scheme == "https"
+	return isHTTP && u.Host != "" && u.User == nil && u.RawQuery == "" && u.Fragment == ""
 }
 
 // URL is where clients reach Catflap, without a trailing slash.
@@ -46,16 +53,17 @@ func (s *Site) URL() string {
 // DirectURL is where this machine reaches this process, past any proxy.
 func (s *Site) DirectURL() string { return s.URLAt("") }
 
-// URLAt is DirectURL for those who know this machine by an IP address, if it listens on all of them.
+// URLAt is DirectURL with ip as the host, when Catflap listens on every interface.
 func (s *Site) URLAt(ip string) string {
 	host, port, _ := net.SplitHostPort(s.listen)
-	if address, err := netip.ParseAddr(host); host == "" || (err == nil && address.IsUnspecified()) {
+	address, err := netip.ParseAddr(host)
+	if host == "" || (err == nil && address.IsUnspecified()) {
 		host = cmp.Or(ip, "127.0.0.1")
 	}
 	return "http://" + net.JoinHostPort(host, port)
 }
 
-// HiddenFrom reports whether the machines that know this one by an IP address cannot connect to it.
+// HiddenFrom reports whether other machines cannot reach Catflap at ip, because it listens on loopback only.
 func (s *Site) HiddenFrom(ip string) bool { return s.loopback && ip != "" && !isLoopback(ip) }
 
 // BasePath is the public URL's path ("" or "/gateway"), which every link must start with.
@@ -92,7 +100,8 @@ func (s *Site) CheckHost(r *http.Request) error {
 	if isLoopback(host) || (s.public != nil && strings.EqualFold(host, s.public.Hostname())) {
 		return nil
 	}
-	return fmt.Errorf("host %q is not this server's; behind a proxy, start Catflap with --public-url", r.Host)
+	return model.Problemf("site.foreign_host",
+		"host %q is not this server's; behind a proxy, start Catflap with --public-url", r.Host)
 }
 
 // CheckOrigin refuses a request made by a web page that is neither local nor the public URL's.
@@ -101,18 +110,21 @@ func (s *Site) CheckOrigin(r *http.Request) error {
 	if origin == "" {
 		return nil
 	}
-	if page, err := url.Parse(origin); err == nil {
-		if isLoopback(page.Hostname()) || (s.public != nil && page.Scheme == s.public.Scheme && sameHost(page, s.public)) {
-			return nil
-		}
+	page, err := url.Parse(origin)
+	if err == nil && (isLoopback(page.Hostname()) || s.isPublicOrigin(page)) {
+		return nil
 	}
-	return fmt.Errorf("origin %q is not allowed; it must be local or match --public-url", origin)
+	return model.Problemf("site.foreign_origin",
+		"origin %q is not allowed; it must be local or match --public-url", origin)
 }
 
-// sameHost compares the host and port of two URLs of one scheme.
-func sameHost(a, b *url.URL) bool {
-	usual := map[string]string{"http": ":80", "https": ":443"}[a.Scheme]
-	return strings.EqualFold(strings.TrimSuffix(a.Host, usual), strings.TrimSuffix(b.Host, usual))
+// isPublicOrigin reports whether a page has the scheme, host and port of the public URL.
+func (s *Site) isPublicOrigin(page *url.URL) bool {
+	if s.public == nil || page.Scheme != s.public.Scheme {
+		return false
+	}
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[page.Scheme]
+	return strings.EqualFold(strings.TrimSuffix(page.Host, defaultPort), strings.TrimSuffix(s.public.Host, defaultPort))
 }
 
 func isLoopback(host string) bool {
