@@ -13,8 +13,6 @@ common.description: Description
 common.edit: Edit
 common.item_problem: "Item {{.Number}} {{.Problem}}"
 common.name: Name
-common.name_rule: "should be up to {{.Limit}} of the letters A to Z, digits and _ . -"
-common.name_rule_with_start: "should be up to {{.Limit}} of the letters A to Z, digits and _ . -, and not start with . or -"
 common.never: Never
 common.never_expires: Never
 common.next: Next

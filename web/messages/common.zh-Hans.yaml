@@ -13,8 +13,6 @@ common.description: 描述
 common.edit: 编辑
 common.item_problem: "第 {{.Number}} 项：{{.Problem}}"
 common.name: 名称
-common.name_rule: "最多 {{.Limit}} 个字符，只能包含英文字母、数字和 _ . -"
-common.name_rule_with_start: "最多 {{.Limit}} 个字符，只能包含英文字母、数字和 _ . -，且不能以 . 或 - 开头"
 common.never: 从未
 common.never_expires: 永不过期
 common.next: 下一页
