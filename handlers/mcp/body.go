@@ -29,7 +29,7 @@ func newBodies() *bodies {
 	return &bodies{quota: newQuota("MiB of large requests", maxBodyMiBPerKey, maxBodyMiB)}
 }
 
-// body is what a client sent. Whoever is last to need it releases it.
+// body is what a client sent. It must be released when its reply has left.
 type body struct {
 	bytes []byte
 	// counted is nil for a small body, which has taken no share.
@@ -44,7 +44,9 @@ func (b *body) count(all *bodies, keyID string, size int) error {
 	defer all.mu.Unlock()
 	err := all.quota.takeMany(keyID, mebibytes)
 	if err == nil {
-		b.counted, b.keyID, b.share = all, keyID, mebibytes
+		b.counted = all
+		b.keyID = keyID
+		b.share = mebibytes
 	}
 	return err
 }
@@ -68,7 +70,8 @@ func (all *bodies) read(w http.ResponseWriter, r *http.Request, keyID string) (b
 	var err error
 	if size < 0 { // A body of unknown length counts as the largest, once it is no longer small.
 		b.bytes, err = io.ReadAll(io.LimitReader(r.Body, smallBody+1))
-		if size = len(b.bytes); size > smallBody {
+		size = len(b.bytes)
+		if size > smallBody {
 			size = wire.MaxRequest
 		}
 	}

@@ -13,6 +13,7 @@ const (
 	maxCalls       = 8192
 )
 
+// Never shown: it is only a context's cause, and a cancelled call has a message of its own.
 var errCancelledByClient = errors.New("the client cancelled the request")
 
 // messageKey names a request. Ids are the client's to choose, so they mean something only
@@ -25,7 +26,7 @@ type messageKey struct {
 func (p *peer) messageKey(id jsontext.Value) messageKey {
 	if id.Kind() == '"' {
 		if text, err := jsontext.AppendUnquote([]byte{'"'}, id); err == nil {
-			id = text // One string has many spellings.
+			id = text // Ids that differ only in their escapes are the same id.
 		}
 	}
 	return messageKey{p.sessionKey(), string(id)}
@@ -39,7 +40,10 @@ type calls struct {
 }
 
 func newCalls() *calls {
-	return &calls{quota: newQuota("requests in flight", maxCallsPerKey, maxCalls), running: map[messageKey]*request{}}
+	return &calls{
+		quota:   newQuota("requests in flight", maxCallsPerKey, maxCalls),
+		running: map[messageKey]*request{},
+	}
 }
 
 // admit counts a request until release, and returns the context to run it under.
@@ -53,7 +57,8 @@ func (c *calls) admit(ctx context.Context, r *request) (context.Context, error) 
 	if err := c.quota.take(r.key.ID); err != nil {
 		return ctx, err
 	}
-	if r.admitted = true; r.cancel != nil {
+	r.admitted = true
+	if r.cancel != nil {
 		c.running[r.name] = r
 	}
 	return ctx, nil

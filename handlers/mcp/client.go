@@ -12,10 +12,10 @@ import (
 )
 
 var (
-	errNoWayBack = model.Errorf(model.BackendError,
-		"mcp.tool_needs_reach_client", "the tool needs to reach the client, which does not accept text/event-stream")
-	errCannotAsk = model.Errorf(model.BackendError,
-		"mcp.tool_needs_ask_client", "the tool needs to ask the client, which takes a session and a revision before %s", wire.Rev20260728)
+	errNoStream = model.Errorf(model.BackendError, "mcp.client_takes_no_stream",
+		"the tool needs to reach the client, which does not accept text/event-stream")
+	errCannotAsk = model.Errorf(model.BackendError, "mcp.client_cannot_be_asked",
+		"the tool needs to ask the client, which takes a session and a revision before %s", wire.Rev20260728)
 )
 
 // Revision implements op.Client.
@@ -23,7 +23,8 @@ func (r *request) Revision() wire.Revision {
 	if r.stateless {
 		return wire.Rev20260728
 	}
-	if stated := r.statedRevision(); stated != "" { // This spares opening the session id.
+	stated := r.statedRevision()
+	if stated != "" { // This spares opening the session id.
 		return stated
 	}
 	return r.handshake().Revision
@@ -34,7 +35,8 @@ func (r *request) Capabilities() jsontext.Value {
 	if r.stateless {
 		return r.message.Params.Capabilities
 	}
-	if declared := r.handshake().Capabilities; declared != nil {
+	declared := r.handshake().Capabilities
+	if declared != nil {
 		return declared
 	}
 	return jsontext.Value("{}")
@@ -46,7 +48,7 @@ func (r *request) Notify(ctx context.Context, method string, params jsontext.Val
 	if r.out == nil {
 		return nil
 	}
-	return r.tell(ctx, nil, method, params)
+	return r.send(ctx, nil, method, params)
 }
 
 // Request implements op.Client.
@@ -55,14 +57,15 @@ func (r *request) Request(ctx context.Context, method string, params jsontext.Va
 		return nil, errCannotAsk
 	}
 	if r.out == nil {
-		return nil, errNoWayBack
+		return nil, errNoStream
 	}
 	// Random, so that it differs from the ids of other nodes and of earlier runs.
 	id := jsontext.Value(`"` + rand.Text() + `"`)
-	name, answer := r.messageKey(id), make(chan *wire.Message, 1)
-	r.gateway.questions.Store(name, answer)
-	defer r.gateway.questions.Delete(name)
-	if err := r.tell(ctx, id, method, params); err != nil {
+	name := r.messageKey(id)
+	answer := make(chan *wire.Message, 1)
+	r.gateway.clientRequests.Store(name, answer)
+	defer r.gateway.clientRequests.Delete(name)
+	if err := r.send(ctx, id, method, params); err != nil {
 		return nil, err
 	}
 
@@ -74,15 +77,16 @@ func (r *request) Request(ctx context.Context, method string, params jsontext.Va
 		return m.Result, nil
 	case <-r.ctx.Done():
 		return nil, r.ctx.Err()
-	case <-r.out.deaf():
+	case <-r.out.done():
 		return nil, errStreamEnded
 	case <-ctx.Done():
-		_ = r.Notify(r.ctx, "notifications/cancelled", jsontext.Value(`{"requestId":`+string(id)+`}`)) // A courtesy.
+		// The client need not answer any more. If it misses this, its answer is ignored.
+		_ = r.Notify(r.ctx, "notifications/cancelled", jsontext.Value(`{"requestId":`+string(id)+`}`))
 		return nil, ctx.Err()
 	}
 }
 
-func (p *peer) tell(ctx context.Context, id jsontext.Value, method string, params jsontext.Value) error {
+func (p *peer) send(ctx context.Context, id jsontext.Value, method string, params jsontext.Value) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -93,11 +97,11 @@ func (p *peer) tell(ctx context.Context, id jsontext.Value, method string, param
 	return p.out.send(wire.Frame{message})
 }
 
-// questions holds a channel for each request to a client that awaits its answer, by messageKey.
-type questions struct{ sync.Map }
+// clientRequests holds a channel for each request to a client that awaits its answer, by messageKey.
+type clientRequests struct{ sync.Map }
 
-// answer reports whether the question was asked here.
-func (q *questions) answer(name messageKey, m *wire.Message) bool {
+// answer reports whether the request was sent by this process.
+func (q *clientRequests) answer(name messageKey, m *wire.Message) bool {
 	waiting, asked := q.LoadAndDelete(name)
 	if asked {
 		waiting.(chan *wire.Message) <- m

@@ -27,15 +27,15 @@ type peer struct {
 	// header is nil on stdio.
 	header http.Header
 	// out is nil for a client that can receive nothing but the reply.
-	out outlet
+	out sender
 }
 
-// outlet carries messages to one client. Any goroutine may use it.
-type outlet interface {
+// sender carries messages to one client. Any goroutine may use it.
+type sender interface {
 	send(message wire.Frame) error
 	keepAlive() error
-	// deaf is closed once no answer can come back any more.
-	deaf() <-chan struct{}
+	// done is closed once the client can no longer send an answer.
+	done() <-chan struct{}
 }
 
 // request is one message that needs a reply. It is also the op.Client of the tool that it calls.
@@ -69,14 +69,16 @@ type work struct {
 func (p *peer) accept(ctx context.Context, messages []wire.Message, batch bool) (work, *wire.Error) {
 	w := work{batch: batch}
 	if batch && (!p.handshake().Revision.Batches() || slices.ContainsFunc(messages, p.statelessMessage)) {
-		return w, wire.Errorf(wire.InvalidRequest, "Invalid Request: there are no batches after revision %s", wire.Rev20250326)
+		return w, wire.Errorf(wire.InvalidRequest,
+			"Invalid Request: there are no batches after revision %s", wire.Rev20250326)
 	}
 	for i := range messages {
-		switch m := &messages[i]; {
+		m := &messages[i]
+		switch {
 		case m.NeedsReply():
 			w.requests = append(w.requests, p.admit(ctx, m))
 		case m.Method == "":
-			w.unclaimed = !p.gateway.questions.answer(p.messageKey(m.ID), m) || w.unclaimed
+			w.unclaimed = !p.gateway.clientRequests.answer(p.messageKey(m.ID), m) || w.unclaimed
 		case m.Method == "notifications/cancelled":
 			var params struct {
 				RequestID jsontext.Value `json:"requestId"`
@@ -98,11 +100,16 @@ func (p *peer) statelessMessage(m wire.Message) bool {
 
 func (p *peer) admit(ctx context.Context, m *wire.Message) *request {
 	r := &request{peer: p, message: m, ctx: ctx, stateless: p.statelessMessage(*m), status: http.StatusOK}
-	if r.failure = cmp.Or(m.Invalid, r.checkEra()); r.failure != nil {
+	r.failure = m.Invalid
+	if r.failure == nil {
+		r.failure = r.checkEra()
+	}
+	if r.failure != nil {
 		r.status = http.StatusBadRequest
 		return r
 	}
-	if r.method = methods[m.Method]; r.method.run == nil || r.method.era == eraOf(!r.stateless) {
+	r.method = methods[m.Method]
+	if r.method.run == nil || r.method.era == r.era().Other() {
 		r.failure = wire.Errorf(wire.MethodNotFound, "Method not found: %.100s", m.Method)
 		return r
 	}
@@ -110,30 +117,43 @@ func (p *peer) admit(ctx context.Context, m *wire.Message) *request {
 		return r // It counts as a stream.
 	}
 	var err error
-	if r.ctx, err = p.gateway.calls.admit(ctx, r); err != nil {
-		r.failure, r.status = r.Revision().Fault("%v", err), http.StatusTooManyRequests
+	r.ctx, err = p.gateway.calls.admit(ctx, r)
+	if err != nil {
+		r.failure = r.Revision().Fault("%v", err)
+		r.status = http.StatusTooManyRequests
 	}
 	return r
 }
 
-// checkEra holds a stateless request to what it must say about itself.
+func (r *request) era() wire.Era {
+	if r.stateless {
+		return wire.StatelessEra
+	}
+	return wire.HandshakeEra
+}
+
+// checkEra checks that a stateless request states its revision and capabilities, and that its
+// headers agree with its body.
 func (r *request) checkEra() *wire.Error {
 	if !r.stateless {
 		return nil
 	}
 	params := &r.message.Params
-	if mismatch := r.checkVersionHeader(); mismatch != nil {
+	mismatch := r.checkVersionHeader()
+	if mismatch != nil {
 		return mismatch
 	}
-	if asked := cmp.Or(params.Revision, r.statedRevision()); asked != wire.Rev20260728 {
+	asked := cmp.Or(params.Revision, r.statedRevision())
+	if asked != wire.Rev20260728 {
 		return unsupported(asked)
 	}
-	if mismatch := r.checkRoutingHeaders(); mismatch != nil {
+	mismatch = r.checkRoutingHeaders()
+	if mismatch != nil {
 		return mismatch
 	}
 	if params.Revision == "" || params.Capabilities.Kind() != '{' {
 		return wire.Errorf(wire.InvalidParams,
-			"Invalid params: _meta needs io.modelcontextprotocol/protocolVersion and io.modelcontextprotocol/clientCapabilities")
+			"Invalid params: _meta needs %s and %s", wire.MetaRevision, wire.MetaCapabilities)
 	}
 	return nil
 }
@@ -199,7 +219,8 @@ func (r *request) run() {
 		}
 		r.reply.release()
 		var coded bool
-		if r.failure, coded = errors.AsType[*wire.Error](err); !coded {
+		r.failure, coded = errors.AsType[*wire.Error](err)
+		if !coded {
 			r.gateway.Log.Error("MCP request failed", "method", r.message.Method, "cause", err)
 			r.failure = r.Revision().Fault("internal error; the server's log has the reason")
 		}

@@ -13,6 +13,12 @@ import (
 	"github.com/catflap/catflap/handlers/wire"
 )
 
+var (
+	listResources = listOf("resources", func(o registry.Offerings) jsontext.Value { return o.Resources })
+	listTemplates = listOf("resourceTemplates", func(o registry.Offerings) jsontext.Value { return o.Templates })
+	listPrompts   = listOf("prompts", func(o registry.Offerings) jsontext.Value { return o.Prompts })
+)
+
 func listOf(member string, items func(registry.Offerings) jsontext.Value) func(*request) error {
 	return func(r *request) error {
 		r.key.Server.Freshen()
@@ -58,14 +64,19 @@ func completeArgument(r *request) error {
 		return wire.Errorf(wire.MethodNotFound, "Method not found: %s", r.message.Method)
 	}
 	ref := wire.Member(r.message.Params.Raw, "ref")
-	name, uri := wire.Text(wire.Member(ref, "name")), wire.Text(wire.Member(ref, "uri"))
+	name := wire.Text(wire.Member(ref, "name"))
+	uri := wire.Text(wire.Member(ref, "uri"))
 	var target *registry.Target
 	if wire.Text(wire.Member(ref, "type")) == "ref/prompt" {
-		if target = r.key.Server.Prompt(name); target == nil {
+		target = r.key.Server.Prompt(name)
+		if target == nil {
 			return unknownPrompt(name)
 		}
 		ref = wire.WithMember(ref, "name", wire.Quote(target.Name))
-	} else if target = r.key.Server.Resource(uri); target == nil {
+	} else {
+		target = r.key.Server.Resource(uri)
+	}
+	if target == nil {
 		return wire.Errorf(wire.InvalidParams, "Invalid params: ref should name a prompt or a resource template")
 	}
 	err := r.relay(target, &upstream.Request{Ref: ref})
@@ -79,29 +90,35 @@ func completeArgument(r *request) error {
 }
 
 func (r *request) relay(target *registry.Target, request *upstream.Request) error {
-	request.Method, request.Client = r.message.Method, r
-	return r.guarded(target, func(ctx context.Context) (op.Result, error) { return target.Upstream.Relay(ctx, request) })
+	request.Method = r.message.Method
+	request.Client = r
+	return r.guarded(target, func(ctx context.Context) (op.Result, error) {
+		return target.Upstream.Relay(ctx, request)
+	})
 }
 
-// errand lets a request that is not a tool's pass the guard, and so the key's rights, its limit and the log.
-type errand struct {
+// requestAsTool presents a resource or prompt request as a tool, so that the guard applies the key's
+// scopes and rate limit to it, and logs it.
+type requestAsTool struct {
 	info *op.Info
 	run  func(context.Context) (op.Result, error)
 }
 
-func (e errand) Info() *op.Info { return e.info }
+func (e requestAsTool) Info() *op.Info { return e.info }
 
-func (e errand) Run(ctx context.Context, _ *op.Call) (op.Result, error) { return e.run(ctx) }
+func (e requestAsTool) Run(ctx context.Context, _ *op.Call) (op.Result, error) { return e.run(ctx) }
 
-// guarded appends the result of run to the reply. Only tools have results that say they failed.
+// guarded runs a request through the guard and appends its result to the reply. A failure becomes
+// a JSON-RPC error, because only a tool's result has an isError flag.
 func (r *request) guarded(target *registry.Target, run func(context.Context) (op.Result, error)) error {
-	result, err := r.gateway.Guard.Call(r.ctx, op.Bound{Tool: errand{target.Info, run}},
+	result, err := r.gateway.Guard.Call(r.ctx, op.Bound{Tool: requestAsTool{target.Info, run}},
 		&op.Call{Caller: r.key.Caller(r.door), Arguments: r.message.Params.Raw})
 	if failure, coded := errors.AsType[*model.Error](err); coded {
 		refusal := r.Revision().Fault("%s", failure.Message)
 		refusal.Data = wire.WithMember(nil, "code", wire.Quote(string(failure.Code)))
 		return refusal
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer result.Release()

@@ -5,7 +5,7 @@ import (
 	"context"
 	"crypto/hmac"
 	"encoding/hex"
-	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -26,13 +26,16 @@ const (
 // signature shows that a request comes from a holder of the secret key. What the request may do is
 // still decided by the client's own key or session id, which it carries.
 func (n *nodes) signature(r *http.Request) string {
-	return hex.EncodeToString(n.store.Vault().Derive("forward " + r.Method + " " + r.URL.Path + " " + r.Header.Get(wire.SessionHeader)))
+	signed := "forward " + r.Method + " " + r.URL.Path + " " + r.Header.Get(wire.SessionHeader)
+	return hex.EncodeToString(n.store.Vault().Derive(signed))
 }
 
 // checkSender refuses a request that claims to come from another node and does not.
 func (n *nodes) checkSender(r *http.Request) error {
 	if given := r.Header[forwardedHeader]; len(given) > 0 && !hmac.Equal([]byte(given[0]), []byte(n.signature(r))) {
-		return errors.New(forwardedHeader + " is not signed by a node of this installation; all nodes need the same " + db.KeyVariable)
+		// Never shown: it goes only to the sender, as a JSON-RPC error.
+		return fmt.Errorf("%s is not signed by a node of this installation; all nodes need the same %s",
+			forwardedHeader, db.KeyVariable)
 	}
 	return nil
 }
@@ -58,9 +61,9 @@ func (n *nodes) relay(w http.ResponseWriter, r *http.Request, body []byte, id in
 	}
 }
 
-// tellOthers repeats a cancellation, an answer, a DELETE or a session's setting to every other node.
+// broadcast repeats a cancellation, an answer, a DELETE or a session's setting to every other node.
 // The node that a session id names is not enough: behind a load balancer, the session's calls run on any of them.
-func (n *nodes) tellOthers(r *http.Request, body []byte) {
+func (n *nodes) broadcast(r *http.Request, body []byte) {
 	if r.Header.Get(forwardedHeader) != "" {
 		return
 	}
@@ -88,7 +91,9 @@ func (n *nodes) forward(r *http.Request, body []byte, node model.Node, read func
 	if err != nil {
 		return err
 	}
-	out.URL.Path, out.URL.RawPath, out.Header = r.URL.Path, r.URL.RawPath, r.Header.Clone()
+	out.URL.Path = r.URL.Path
+	out.URL.RawPath = r.URL.RawPath
+	out.Header = r.Header.Clone()
 	out.Header.Set(forwardedHeader, n.signature(out))
 	out.Header.Del("Origin") // It was checked here.
 	answer, err := n.transport.RoundTrip(out)

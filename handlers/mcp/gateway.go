@@ -29,16 +29,16 @@ type Config struct {
 // Gateway serves every server of a catalog.
 type Gateway struct {
 	Config
-	signer    *signer
-	nodes     *nodes
-	bodies    *bodies
-	calls     *calls
-	listeners *listeners
-	interests *interests
-	ended     endedSessions
-	questions questions
-	// pipes holds the open sessions of the old SSE transport, by id.
-	pipes sync.Map
+	signer         *signer
+	nodes          *nodes
+	bodies         *bodies
+	calls          *calls
+	listeners      *listeners
+	states         *sessionStates
+	ended          endedSessions
+	clientRequests clientRequests
+	// sseSessions holds the open sessions of the old SSE transport, by id.
+	sseSessions sync.Map
 	// closing ends when the shutdown begins.
 	closing context.Context
 	close   context.CancelFunc
@@ -54,7 +54,7 @@ func New(ctx context.Context, config Config) *Gateway {
 	g := &Gateway{
 		Config: config, signer: newSigner(config.Store.Vault().Derive("mcp session")),
 		nodes: newNodes(config.Store, config.Log), calls: newCalls(), listeners: newListeners(streams),
-		interests: newInterests(), bodies: newBodies(),
+		states: newSessionStates(), bodies: newBodies(),
 	}
 	g.closing, g.close = context.WithCancel(ctx)
 	config.Catalog.Watch(g.listeners.serverChanged)

@@ -20,7 +20,8 @@ func (p *peer) statedRevision() wire.Revision {
 }
 
 func (r *request) checkVersionHeader() *wire.Error {
-	if stated := r.message.Params.Revision; r.door == model.DoorHTTP && stated != "" && stated != r.statedRevision() {
+	stated := r.message.Params.Revision
+	if r.door == model.DoorHTTP && stated != "" && stated != r.statedRevision() {
 		return mismatch(r.header, wire.VersionHeader)
 	}
 	return nil
@@ -89,7 +90,8 @@ func accepted(header http.Header) (plain, events bool) {
 	for _, line := range header["Accept"] {
 		for item := range strings.SplitSeq(strings.ToLower(line), ",") {
 			mediaType, parameters, _ := strings.Cut(item, ";")
-			if _, weight, weighted := strings.Cut(parameters, "q="); weighted && strings.Trim(weight, "0. ") == "" {
+			_, weight, weighted := strings.Cut(parameters, "q=")
+			if weighted && strings.Trim(weight, "0. ") == "" {
 				continue
 			}
 			switch strings.TrimSpace(mediaType) {
@@ -104,7 +106,8 @@ func accepted(header http.Header) (plain, events bool) {
 }
 
 func bearer(header http.Header) string {
-	if scheme, token, _ := strings.Cut(header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+	scheme, token, _ := strings.Cut(header.Get("Authorization"), " ")
+	if strings.EqualFold(scheme, "Bearer") {
 		return strings.TrimSpace(token)
 	}
 	return ""

@@ -30,8 +30,8 @@ func (p *peer) credential() credential {
 	return credential{p.key.Server.UniqueKey, p.key.ID, p.key.Grant}
 }
 
-// in returns nil when the server is gone, or the key is revoked or expired.
-func (c credential) in(server *registry.LiveServer) *registry.LiveKey {
+// keyIn returns nil when the server is gone, or the key is revoked or expired.
+func (c credential) keyIn(server *registry.LiveServer) *registry.LiveKey {
 	if server == nil {
 		return nil
 	}
@@ -41,26 +41,26 @@ func (c credential) in(server *registry.LiveServer) *registry.LiveKey {
 	return server.Key(c.keyID)
 }
 
-func (g *Gateway) current(c credential) *registry.LiveKey { return c.in(g.Catalog.Server(c.server)) }
+func (g *Gateway) current(c credential) *registry.LiveKey { return c.keyIn(g.Catalog.Server(c.server)) }
 
-// listener is an open stream that waits for notices. Whoever has news only leaves it and wakes
-// it; its own goroutine does the writing.
+// listener is an open stream that waits for notifications. Senders only queue a notification and signal;
+// the listener's own goroutine writes it, so a slow client blocks no sender.
 type listener struct {
 	gateway    *Gateway
 	credential credential
 	session    sessionKey
 	door       model.Door
-	out        outlet
+	out        sender
 
 	wants model.Lists
 
 	wake chan struct{}
-	// changed holds the lists whose notices are due.
+	// changed holds the lists whose notifications are due.
 	changed atomic.Uint32
 	ended   atomic.Bool
 
 	mu      sync.Mutex
-	backlog []notice
+	backlog []notification
 }
 
 // listeners holds every listener, by key.
@@ -76,7 +76,8 @@ func newListeners(open *prometheus.GaugeVec) *listeners {
 	open.WithLabelValues(string(model.DoorHTTP))
 	open.WithLabelValues(string(model.DoorSSE))
 	return &listeners{
-		open: open, quota: newQuota("open streams", maxStreamsPerKey, maxStreams), byKey: map[credential]map[*listener]bool{},
+		open: open, quota: newQuota("open streams", maxStreamsPerKey, maxStreams),
+		byKey: map[credential]map[*listener]bool{},
 	}
 }
 
@@ -107,15 +108,16 @@ func (l *listener) close() {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	all.quota.give(l.credential.keyID)
-	if delete(all.byKey[l.credential], l); len(all.byKey[l.credential]) == 0 {
+	delete(all.byKey[l.credential], l)
+	if len(all.byKey[l.credential]) == 0 {
 		delete(all.byKey, l.credential)
 	}
 	all.open.WithLabelValues(string(l.door)).Dec()
 }
 
-// run tells each notice that is due. It returns when the client leaves,
+// run sends each pending notification. It returns when the client leaves,
 // the session or the key ends, or the gateway closes.
-func (l *listener) run(ctx context.Context, tell func(notice) error) {
+func (l *listener) run(ctx context.Context, notify func(notification) error) {
 	timer := time.NewTimer(keepAliveEvery)
 	defer timer.Stop()
 	for {
@@ -127,8 +129,8 @@ func (l *listener) run(ctx context.Context, tell func(notice) error) {
 		if key.ExpiresAt != 0 {
 			wait = min(wait, time.Until(key.ExpiresAt.Std()))
 		}
-		for _, n := range l.due() {
-			if tell(n) != nil {
+		for _, n := range l.takePending() {
+			if notify(n) != nil {
 				return
 			}
 		}
@@ -141,13 +143,13 @@ func (l *listener) run(ctx context.Context, tell func(notice) error) {
 			}
 		case <-ctx.Done():
 			return
-		case <-l.out.deaf():
+		case <-l.out.done():
 			return
 		}
 	}
 }
 
-func (l *listener) rouse() {
+func (l *listener) signal() {
 	select {
 	case l.wake <- struct{}{}:
 	default:
@@ -165,7 +167,8 @@ func (all *listeners) serverChanged(before, after *registry.LiveServer) {
 		if credential.server != before.UniqueKey {
 			continue
 		}
-		was, is := credential.in(before), credential.in(after)
+		was := credential.keyIn(before)
+		is := credential.keyIn(after)
 		changed := changedLists(was, is)
 		if changed == 0 && was != nil && is != nil && was.ExpiresAt == is.ExpiresAt {
 			continue
@@ -203,7 +206,7 @@ func (all *listeners) endSession(c credential, session sessionKey) {
 	for l := range all.inSession(c, session) {
 		if l.door == model.DoorHTTP {
 			l.ended.Store(true)
-			l.rouse()
+			l.signal()
 		}
 	}
 }

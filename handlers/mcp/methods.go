@@ -2,60 +2,44 @@ package mcp
 
 import (
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/wire"
 )
-
-// era says which revisions have a method. The zero era is all of them.
-type era int
-
-const (
-	handshakeEra era = iota + 1
-	statelessEra
-)
-
-func eraOf(stateless bool) era {
-	if stateless {
-		return statelessEra
-	}
-	return handshakeEra
-}
 
 // method appends its result to the request's reply, or returns an error.
 type method struct {
 	run func(*request) error
-	era era
-	// listens marks a request that stays open to carry notices.
+	// era is the only one that has the method, or zero when both do.
+	era wire.Era
+	// listens marks a request that stays open to carry notifications.
 	listens bool
-	// spreads marks a setting of the session's, which every node must learn.
-	spreads bool
+	// broadcast marks a request that changes a session's state, which every node must learn of.
+	broadcast bool
 	// instant marks a request that waits for nothing, and so is not worth making cancellable.
 	instant bool
 }
 
 // methods is the one table of what a client may ask, whatever its transport.
 var methods = map[string]method{
-	"initialize":               {run: initialize, era: handshakeEra},
-	"ping":                     {run: acknowledge, era: handshakeEra},
-	"logging/setLevel":         {run: setLogLevel, era: handshakeEra, spreads: true},
-	"server/discover":          {run: discover, era: statelessEra},
-	"subscriptions/listen":     {run: subscribe, era: statelessEra, listens: true},
+	"initialize":               {run: initialize, era: wire.HandshakeEra},
+	"ping":                     {run: acknowledge, era: wire.HandshakeEra},
+	"logging/setLevel":         {run: setLogLevel, era: wire.HandshakeEra, broadcast: true},
+	"server/discover":          {run: discover, era: wire.StatelessEra},
+	"subscriptions/listen":     {run: subscribe, era: wire.StatelessEra, listens: true},
 	"tools/list":               {run: listTools, instant: true},
 	"tools/call":               {run: callTool},
-	"resources/list":           {run: listOf("resources", func(o registry.Offerings) jsontext.Value { return o.Resources })},
-	"resources/templates/list": {run: listOf("resourceTemplates", func(o registry.Offerings) jsontext.Value { return o.Templates })},
-	"prompts/list":             {run: listOf("prompts", func(o registry.Offerings) jsontext.Value { return o.Prompts })},
+	"resources/list":           {run: listResources},
+	"resources/templates/list": {run: listTemplates},
+	"prompts/list":             {run: listPrompts},
 	"resources/read":           {run: readResource},
 	"prompts/get":              {run: getPrompt},
 	"completion/complete":      {run: completeArgument},
-	"resources/subscribe":      {run: subscribeToResource, era: handshakeEra, spreads: true},
-	"resources/unsubscribe":    {run: unsubscribeFromResource, era: handshakeEra, spreads: true},
+	"resources/subscribe":      {run: subscribeToResource, era: wire.HandshakeEra, broadcast: true},
+	"resources/unsubscribe":    {run: unsubscribeFromResource, era: wire.HandshakeEra, broadcast: true},
 }
 
 // Members that stateless revisions add to results. A list depends on the key and may change at
-// any moment, so nobody is invited to keep it.
+// any moment, so clients are told not to cache it.
 const (
 	complete  = `,"resultType":"complete"`
 	cacheable = complete + `,"ttlMs":0,"cacheScope":"private"`
@@ -85,10 +69,12 @@ type capabilities struct {
 }
 
 func (r *request) serverCapabilities() capabilities {
-	server, hears := r.key.Server, r.out != nil
-	c := capabilities{Tools: listCapability{ListChanged: hears}}
-	c.Prompts.ListChanged, c.Resources.ListChanged = hears && server.Federates(), hears && server.Federates()
-	c.Resources.Subscribe = hears && server.Offers("resources", "subscribe")
+	server := r.key.Server
+	canStream := r.out != nil
+	c := capabilities{Tools: listCapability{ListChanged: canStream}}
+	c.Prompts.ListChanged = canStream && server.Federates()
+	c.Resources.ListChanged = c.Prompts.ListChanged
+	c.Resources.Subscribe = canStream && server.Offers("resources", "subscribe")
 	if server.Offers("logging") {
 		c.Logging = &struct{}{}
 	}

@@ -18,7 +18,7 @@ const (
 	heartbeatEvery = lease / 3
 )
 
-// nodes is this process's place among those that serve the same data.
+// nodes holds this process's node id, and reaches the other processes that serve the same data.
 type nodes struct {
 	store *db.Store
 	log   *slog.Logger
@@ -42,7 +42,7 @@ func (n *nodes) self() int { return int(n.id.Load()) }
 // reach this one at address. Call it once, after the port is bound and before serving.
 func (g *Gateway) Join(ctx context.Context, id int, address string) error {
 	if id < 0 || id > maxNodeID {
-		return model.Invalid("--node-id", "mcp.should_between_1", "should be between 1 and %d", maxNodeID)
+		return model.Invalid("--node-id", "mcp.node_id_range", "should be between 1 and %d", maxNodeID)
 	}
 	n := g.nodes
 	id, err := n.claim(ctx, id, address)
@@ -52,11 +52,12 @@ func (g *Gateway) Join(ctx context.Context, id int, address string) error {
 	n.id.Store(int64(id))
 
 	var beating sync.WaitGroup
-	beating.Go(func() { n.beat(g.closing, address) })
+	beating.Go(func() { n.heartbeat(g.closing, address) })
 	n.leave = sync.OnceFunc(func() {
 		beating.Wait()
 		n.transport.CloseIdleConnections()
-		if err := n.store.Write(context.Background(), func(tx *db.Tx) error { return tx.RemoveNode(address) }); err != nil {
+		err := n.store.Write(context.Background(), func(tx *db.Tx) error { return tx.RemoveNode(address) })
+		if err != nil {
 			n.log.Warn("the node id stays taken until its lease ends", "node", id, "cause", err)
 		}
 	})
@@ -74,22 +75,28 @@ func (n *nodes) claim(ctx context.Context, id int, address string) (int, error) 
 			return err
 		}
 		holder := func(id int) int {
-			return slices.IndexFunc(live, func(node model.Node) bool { return node.ID == id && node.Address != address })
+			return slices.IndexFunc(live, func(node model.Node) bool {
+				return node.ID == id && node.Address != address
+			})
 		}
 		if id == 0 {
-			for id = 1; holder(id) >= 0; {
+			id = 1
+			for holder(id) >= 0 {
 				id++
 			}
-		} else if at := holder(id); at >= 0 {
-			return model.Errorf(model.Conflict, "mcp.node_id_belongs_server", "node id %d belongs to the server at %s; choose another --node-id, "+
-				"or, if that server has crashed, wait %s", id, live[at].Address, lease)
+		}
+		at := holder(id)
+		if at >= 0 {
+			return model.Errorf(model.Conflict, "mcp.node_id_taken",
+				"node id %d belongs to the server at %s; choose another --node-id, "+
+					"or, if that server has crashed, wait %s", id, live[at].Address, lease)
 		}
 		return tx.SaveNode(model.Node{ID: id, Address: address, Heartbeat: model.Now()})
 	})
 	return id, err
 }
 
-func (n *nodes) beat(ctx context.Context, address string) {
+func (n *nodes) heartbeat(ctx context.Context, address string) {
 	ticker := time.NewTicker(heartbeatEvery)
 	defer ticker.Stop()
 	for {
@@ -106,6 +113,8 @@ func (n *nodes) beat(ctx context.Context, address string) {
 
 // others lists the other live nodes.
 func (n *nodes) others(ctx context.Context) ([]model.Node, error) {
-	live, err := db.Get(ctx, n.store, func(tx *db.Tx) ([]model.Node, error) { return tx.Nodes(model.Now().Add(-lease)) })
+	live, err := db.Get(ctx, n.store, func(tx *db.Tx) ([]model.Node, error) {
+		return tx.Nodes(model.Now().Add(-lease))
+	})
 	return slices.DeleteFunc(live, func(node model.Node) bool { return node.ID == n.self() }), err
 }

@@ -54,8 +54,11 @@ func (g *Gateway) ResourceMetadata(w http.ResponseWriter, r *http.Request) {
 
 // authenticateToken is for a server with an issuer, when the request holds none of its keys.
 // header has lost its Authorization. It returns nil when it has refused the request.
-func (g *Gateway) authenticateToken(w http.ResponseWriter, r *http.Request, server *registry.LiveServer, header http.Header) *peer {
-	token, scopes := bearer(r.Header), strings.Join(server.OAuth.TokenScopes(), " ")
+func (g *Gateway) authenticateToken(
+	w http.ResponseWriter, r *http.Request, server *registry.LiveServer, header http.Header,
+) *peer {
+	token := bearer(r.Header)
+	scopes := strings.Join(server.OAuth.TokenScopes(), " ")
 	if token == "" { // This is how every client begins, so it is not logged as a refusal.
 		g.challenge(w, server, "", scopes)
 		refusef(w, http.StatusUnauthorized, "send an access token or a key as Authorization: Bearer")
@@ -65,10 +68,14 @@ func (g *Gateway) authenticateToken(w http.ResponseWriter, r *http.Request, serv
 	if err == nil {
 		return &peer{gateway: g, key: key, door: model.DoorHTTP, header: header}
 	}
-	status, refusal := http.StatusForbidden, model.Errorf(model.PermissionDenied, "mcp.quoted", "%v", err)
-	switch _, unavailable := errors.AsType[*oidc.UnavailableError](err); {
+	status := http.StatusForbidden
+	refusal := model.NewError(model.PermissionDenied, "", model.PhraseOf(err))
+	_, unavailable := errors.AsType[*oidc.UnavailableError](err)
+	switch {
 	case unavailable: // A 401 would make the client throw a good token away.
-		status, refusal = http.StatusServiceUnavailable, model.Errorf(model.BackendError, "mcp.token_cannot_checked_now", "the token cannot be checked now, because its issuer's keys cannot be read")
+		status = http.StatusServiceUnavailable
+		refusal = model.Errorf(model.BackendError, "mcp.issuer_unavailable",
+			"the token cannot be checked now, because its issuer's keys cannot be read")
 		w.Header().Set("Retry-After", "5")
 	case errors.Is(err, registry.ErrSubject):
 	case errors.Is(err, registry.ErrNoScope):
@@ -77,18 +84,22 @@ func (g *Gateway) authenticateToken(w http.ResponseWriter, r *http.Request, serv
 		status = http.StatusUnauthorized
 		g.challenge(w, server, "invalid_token", scopes)
 	}
-	stranger := &op.Caller{Actor: "anonymous", Door: model.DoorHTTP, Namespace: server.Namespace, Server: server.UniqueKey}
-	refusef(w, status, "%v", g.Guard.Refuse(stranger, "", refusal))
+	anonymous := &op.Caller{
+		Actor: "anonymous", Door: model.DoorHTTP, Namespace: server.Namespace, Server: server.UniqueKey,
+	}
+	refusef(w, status, "%v", g.Guard.Refuse(anonymous, "", refusal))
 	return nil
 }
 
-// challenge points under the public URL's path, which a proxy is sure to pass on.
+// challenge sets WWW-Authenticate. Its metadata URL is under the public URL's path, which a proxy
+// is sure to pass on.
 func (g *Gateway) challenge(w http.ResponseWriter, server *registry.LiveServer, problem, scopes string) {
 	if problem != "" {
 		problem = fmt.Sprintf("error=%q, ", problem)
 	}
+	metadata := g.Site.URL() + metadataPath + serversPath + server.UniqueKey
 	w.Header().Set("WWW-Authenticate",
-		fmt.Sprintf("Bearer %sresource_metadata=%q, scope=%q", problem, g.Site.URL()+metadataPath+serversPath+server.UniqueKey, scopes))
+		fmt.Sprintf("Bearer %sresource_metadata=%q, scope=%q", problem, metadata, scopes))
 }
 
 // tokenSuffices answers 403, before anything of the body runs, when a wider token would be let
@@ -105,13 +116,17 @@ func (p *peer) tokenSuffices(w http.ResponseWriter, messages []wire.Message) boo
 		if needed == "" || p.key.Scopes.Allow(needed) {
 			continue
 		}
-		if scope := server.OAuth.TokenScopeFor(needed); scope != "" {
+		scope := server.OAuth.TokenScopeFor(needed)
+		if scope != "" {
 			lacking = append(lacking, scope)
-			refusal = p.gateway.Guard.Refuse(p.key.Caller(p.door), name, model.Errorf(model.PermissionDenied, "mcp.needs_token_scope", "%s needs a token with the scope %s", name, scope))
+			reason := model.Errorf(model.PermissionDenied, "mcp.token_scope_needed",
+				"%s needs a token with the scope %s", name, scope)
+			refusal = p.gateway.Guard.Refuse(p.key.Caller(p.door), name, reason)
 		}
 	}
 	if refusal != nil {
-		p.gateway.challenge(w, server, "insufficient_scope", strings.Join(slices.Compact(slices.Sorted(slices.Values(lacking))), " "))
+		slices.Sort(lacking)
+		p.gateway.challenge(w, server, "insufficient_scope", strings.Join(slices.Compact(lacking), " "))
 		refusef(w, http.StatusForbidden, "%v", refusal)
 	}
 	return refusal == nil

@@ -19,9 +19,11 @@ func (q *quota) give(keyID string)       { q.giveMany(keyID, 1) }
 
 func (q *quota) takeMany(keyID string, count int) error {
 	if q.held[keyID]+count > q.perKey {
+		// Never shown: it goes only to the MCP client, as a JSON-RPC error.
 		return fmt.Errorf("this key is at its limit of %d %s; try again when one has ended", q.perKey, q.what)
 	}
 	if q.sum+count > q.total {
+		// Never shown: it goes only to the MCP client, as a JSON-RPC error.
 		return fmt.Errorf("the server is at its limit of %d %s; try again later", q.total, q.what)
 	}
 	q.held[keyID] += count
@@ -31,7 +33,8 @@ func (q *quota) takeMany(keyID string, count int) error {
 
 func (q *quota) giveMany(keyID string, count int) {
 	q.sum -= count
-	if q.held[keyID] -= count; q.held[keyID] == 0 {
+	q.held[keyID] -= count
+	if q.held[keyID] == 0 {
 		delete(q.held, keyID)
 	}
 }

@@ -83,7 +83,7 @@ func (s *signer) mint(node int, agreed handshake, owner string) string {
 	_, _ = rand.Read(id[signatureSize:nodeAt]) // It never fails.
 	binary.BigEndian.PutUint32(id[nodeAt:], uint32(node))
 	copy(id[revisionAt:], agreed.Revision)
-	id = append(id, brief(agreed.Capabilities)...)
+	id = append(id, shortenCapabilities(agreed.Capabilities)...)
 	copy(id, s.sign(id[signatureSize:], owner))
 	return base64.RawURLEncoding.EncodeToString(id)
 }
@@ -93,7 +93,8 @@ func (s *signer) open(sessionID, owner string) (node int, agreed handshake, ours
 	if err != nil || len(id) < headSize || !hmac.Equal(id[:signatureSize], s.sign(id[signatureSize:], owner)) {
 		return 0, agreed, false
 	}
-	if agreed.Revision = wire.Revision(id[revisionAt:headSize]); len(id) > headSize {
+	agreed.Revision = wire.Revision(id[revisionAt:headSize])
+	if len(id) > headSize {
 		agreed.Capabilities = id[headSize:]
 	}
 	return int(binary.BigEndian.Uint32(id[nodeAt:])), agreed, true
@@ -108,8 +109,8 @@ func (s *signer) sign(state []byte, owner string) []byte {
 	return mac.Sum(nil)[:signatureSize]
 }
 
-// brief cuts long capabilities down to those that the protocol itself defines.
-func brief(capabilities jsontext.Value) jsontext.Value {
+// shortenCapabilities cuts long capabilities down to those that the protocol itself defines.
+func shortenCapabilities(capabilities jsontext.Value) jsontext.Value {
 	if len(capabilities) <= maxCapabilities {
 		return capabilities
 	}

@@ -19,7 +19,8 @@ func (g *Gateway) SSE(w http.ResponseWriter, r *http.Request) {
 	if r.Method != http.MethodGet {
 		// This answer to a POST is what makes a client fall back to the old transport.
 		w.Header().Set("Allow", http.MethodGet)
-		refusef(w, http.StatusMethodNotAllowed, "METHOD_NOT_ALLOWED: open this URL with GET, and POST to the endpoint that it names")
+		refusef(w, http.StatusMethodNotAllowed,
+			"METHOD_NOT_ALLOWED: open this URL with GET, and POST to the endpoint that it names")
 		return
 	}
 	p := g.authenticate(w, r, model.DoorSSE)
@@ -29,7 +30,8 @@ func (g *Gateway) SSE(w http.ResponseWriter, r *http.Request) {
 	response := &stream{w: w, closing: g.closing.Done()}
 	defer response.end()
 	server := p.key.Server.UniqueKey
-	p.out, p.sessionID = response, g.signer.mint(g.nodes.self(), handshake{Revision: wire.Rev20241105}, server)
+	p.out = response
+	p.sessionID = g.signer.mint(g.nodes.self(), handshake{Revision: wire.Rev20241105}, server)
 	l, err := p.listen()
 	if err != nil {
 		refusef(w, http.StatusTooManyRequests, "%v", err)
@@ -39,13 +41,14 @@ func (g *Gateway) SSE(w http.ResponseWriter, r *http.Request) {
 
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	session := p.pipe(ctx)
+	session := p.startSession(ctx)
 	defer g.endSession(p.sessionKey())
-	g.pipes.Store(session.id, session)
-	defer g.pipes.Delete(session.id)
-	endpoint := fmt.Appendf(nil, "%s/rnacos/mcp/sse/messages/%d/%s/%s", g.Site.BasePath(), g.nodes.self(), url.PathEscape(server), session.id)
+	g.sseSessions.Store(session.id, session)
+	defer g.sseSessions.Delete(session.id)
+	endpoint := fmt.Appendf(nil, "%s/rnacos/mcp/sse/messages/%d/%s/%s",
+		g.Site.BasePath(), g.nodes.self(), url.PathEscape(server), session.id)
 	if response.event(wire.EndpointEvent, wire.Frame{endpoint}) == nil {
-		l.run(ctx, session.tell)
+		l.run(ctx, session.notify)
 	}
 	// At shutdown, calls may finish. A revoked key's may not.
 	if g.closing.Err() == nil {
@@ -74,8 +77,8 @@ func (g *Gateway) SSEMessage(w http.ResponseWriter, r *http.Request) {
 		}
 		return
 	}
-	found, _ := g.pipes.Load(vars["sessionId"])
-	session, live := found.(*pipe)
+	found, _ := g.sseSessions.Load(vars["sessionId"])
+	session, live := found.(*streamSession)
 	if !live {
 		noSession(w)
 		return
@@ -89,7 +92,8 @@ func (g *Gateway) SSEMessage(w http.ResponseWriter, r *http.Request) {
 	if g.Catalog.Authenticate(vars["serverKey"], bearer(header)) != nil {
 		header.Del("Authorization")
 	}
-	switch failure := session.receive(body, header); failure {
+	failure := session.receive(body, header)
+	switch failure {
 	case nil:
 		w.WriteHeader(http.StatusAccepted)
 		_, _ = io.WriteString(w, "Accepted")

@@ -28,7 +28,7 @@ func (g *Gateway) Stdio(ctx context.Context, uniqueKey string, in io.Reader, out
 		return err
 	}
 	defer l.close()
-	session := p.pipe(ctx)
+	session := p.startSession(ctx)
 	defer g.endSession(p.sessionKey())
 
 	var readErr error
@@ -36,12 +36,13 @@ func (g *Gateway) Stdio(ctx context.Context, uniqueKey string, in io.Reader, out
 		defer close(output.inputEnded)
 		readErr = session.readLines(bufio.NewReaderSize(in, 64<<10))
 	}()
-	l.run(ctx, session.tell)
+	l.run(ctx, session.notify)
 	select {
 	case <-output.inputEnded:
 		err = readErr
 	default:
-		if cancel(); g.current(session.credential) == nil {
+		cancel()
+		if g.current(session.credential) == nil {
 			err = model.Missing("server", uniqueKey)
 		}
 	}
@@ -49,7 +50,7 @@ func (g *Gateway) Stdio(ctx context.Context, uniqueKey string, in io.Reader, out
 	return err
 }
 
-func (s *pipe) readLines(in *bufio.Reader) error {
+func (s *streamSession) readLines(in *bufio.Reader) error {
 	for {
 		line, tooLarge, err := wire.ReadLine(in)
 		var failure *wire.Error
@@ -59,17 +60,19 @@ func (s *pipe) readLines(in *bufio.Reader) error {
 			failure = s.receive(body{bytes: line}, nil)
 		}
 		if failure != nil {
-			_ = s.out.send(wire.Frame{wire.AppendError(nil, nil, failure)}) // The input ends too when the client has gone.
+			// The input ends too when the client has gone.
+			_ = s.out.send(wire.Frame{wire.AppendError(nil, nil, failure)})
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
 }
 
-// lines is the outlet of stdio.
+// lines is the sender of stdio.
 type lines struct {
 	inputEnded chan struct{}
 
@@ -87,4 +90,4 @@ func (l *lines) send(message wire.Frame) error {
 }
 
 func (l *lines) keepAlive() error      { return nil }
-func (l *lines) deaf() <-chan struct{} { return l.inputEnded }
+func (l *lines) done() <-chan struct{} { return l.inputEnded }

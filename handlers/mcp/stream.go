@@ -24,7 +24,7 @@ type stream struct {
 
 func (s *stream) send(message wire.Frame) error { return s.event(wire.MessageEvent, message) }
 func (s *stream) keepAlive() error              { return s.event(wire.KeepAlive, wire.Frame{}) }
-func (s *stream) deaf() <-chan struct{}         { return s.closing }
+func (s *stream) done() <-chan struct{}         { return s.closing }
 
 func (s *stream) event(start string, data wire.Frame) error {
 	s.mu.Lock()

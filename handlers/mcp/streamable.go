@@ -21,8 +21,10 @@ func (g *Gateway) Streamable(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if given := r.Header[wire.SessionHeader]; len(given) > 0 {
-		if p.sessionID = given[0]; len(p.sessionID) > maxSessionID {
-			refusef(w, http.StatusBadRequest, "%s is longer than the limit of %d bytes", wire.SessionHeader, maxSessionID)
+		p.sessionID = given[0]
+		if len(p.sessionID) > maxSessionID {
+			refusef(w, http.StatusBadRequest, "%s is longer than the limit of %d bytes",
+				wire.SessionHeader, maxSessionID)
 			return
 		}
 	}
@@ -41,13 +43,20 @@ func (g *Gateway) Streamable(w http.ResponseWriter, r *http.Request) {
 		}
 	default:
 		w.Header().Set("Allow", "POST, DELETE")
-		refusef(w, http.StatusMethodNotAllowed, "METHOD_NOT_ALLOWED: this is an MCP endpoint; POST JSON-RPC messages to it, or use %s", g.oldSSEHint())
+		refusef(w, http.StatusMethodNotAllowed,
+			"METHOD_NOT_ALLOWED: this is an MCP endpoint; POST JSON-RPC messages to it, or use %s", g.oldSSEHint())
 	}
 }
 
 // trusted refuses what a foreign web page could make a browser send.
 func (g *Gateway) trusted(w http.ResponseWriter, r *http.Request) bool {
-	err := cmp.Or(g.Site.CheckHost(r), g.Site.CheckOrigin(r), g.nodes.checkSender(r))
+	err := g.Site.CheckHost(r)
+	if err == nil {
+		err = g.Site.CheckOrigin(r)
+	}
+	if err == nil {
+		err = g.nodes.checkSender(r)
+	}
 	if err != nil {
 		refusef(w, http.StatusForbidden, "%v", err)
 	}
@@ -60,28 +69,35 @@ func (g *Gateway) authenticate(w http.ResponseWriter, r *http.Request, door mode
 		return nil
 	}
 	vars := mux.Vars(r)
-	server, secret, header := vars["serverKey"], vars["authKey"], r.Header
+	server := vars["serverKey"]
+	secret := vars["authKey"]
+	header := r.Header
 	if secret == "" {
-		// The header is spent: no route may forward the gateway's own key to a backend.
-		secret, header = bearer(header), maps.Clone(header)
+		// The header is removed, so that no route can forward the gateway's own key to a backend.
+		secret = bearer(header)
+		header = maps.Clone(header)
 		delete(header, "Authorization")
 	}
-	if key := g.Catalog.Authenticate(server, secret); key != nil {
+	key := g.Catalog.Authenticate(server, secret)
+	if key != nil {
 		return &peer{gateway: g, key: key, door: door, header: header}
 	}
-	stranger := &op.Caller{Actor: "anonymous", Door: door}
-	if known := g.Catalog.Server(server); known != nil {
+	anonymous := &op.Caller{Actor: "anonymous", Door: door}
+	known := g.Catalog.Server(server)
+	if known != nil {
 		if known.OAuth != nil && vars["authKey"] == "" && door == model.DoorHTTP {
 			return g.authenticateToken(w, r, known, header)
 		}
-		stranger.Namespace, stranger.Server = known.Namespace, server
+		anonymous.Namespace = known.Namespace
+		anonymous.Server = server
 	}
 	// A 401 would send clients into OAuth, and two messages would tell which servers exist.
-	reason := "unknown server, or a wrong, revoked or expired key"
+	reason := model.Phrasef("mcp.key_refused", "unknown server, or a wrong, revoked or expired key")
 	if secret == "" {
-		reason = "no key was sent; add /KEY to the URL, or send Authorization: Bearer KEY"
+		reason = model.Phrasef("mcp.key_missing",
+			"no key was sent; add /KEY to the URL, or send Authorization: Bearer KEY")
 	}
-	refusal := g.Guard.Refuse(stranger, "", model.Errorf(model.PermissionDenied, "mcp.quoted_too", "%s", reason))
+	refusal := g.Guard.Refuse(anonymous, "", model.NewError(model.PermissionDenied, "", reason))
 	refusef(w, http.StatusForbidden, "%v", refusal)
 	return nil
 }
@@ -121,7 +137,7 @@ func (p *peer) post(w http.ResponseWriter, r *http.Request, plain, events bool) 
 	}
 	if len(work.requests) == 0 {
 		if work.unclaimed && p.sessionID != "" {
-			p.gateway.nodes.tellOthers(r, body.bytes)
+			p.gateway.nodes.broadcast(r, body.bytes)
 		}
 		w.WriteHeader(http.StatusAccepted)
 		return
@@ -129,8 +145,10 @@ func (p *peer) post(w http.ResponseWriter, r *http.Request, plain, events bool) 
 
 	answer, status := work.run()
 	defer work.release(answer)
-	if first := work.requests[0]; first.method.spreads && !work.batch && first.failure == nil && p.sessionID != "" && p.key.Server.Federates() {
-		p.gateway.nodes.tellOthers(r, body.bytes)
+	first := work.requests[0]
+	changedState := first.method.broadcast && !work.batch && first.failure == nil
+	if changedState && p.sessionID != "" && p.key.Server.Federates() {
+		p.gateway.nodes.broadcast(r, body.bytes)
 	}
 	if (plain || status != http.StatusOK) && response.endUnstarted() {
 		writeJSON(w, status, answer.frame())
@@ -145,19 +163,22 @@ func (p *peer) joinSession(w http.ResponseWriter, messages []wire.Message) bool 
 		p.sessionID = ""
 		return true
 	}
-	if p.agreed = handshakeIn(messages); p.agreed != nil || p.sessionID == "" {
-		if p.sessionID = ""; p.agreed == nil {
+	p.agreed = handshakeIn(messages)
+	if p.agreed != nil || p.sessionID == "" {
+		p.sessionID = ""
+		if p.agreed == nil {
 			p.agreed = &handshake{Revision: cmp.Or(p.statedRevision(), wire.Rev20250326)}
 		}
 		// The client learns the id with the reply, so nothing of this request can be addressed by it.
-		w.Header()[wire.SessionHeader] = []string{p.gateway.signer.mint(p.gateway.nodes.self(), *p.agreed, p.key.ID)}
+		id := p.gateway.signer.mint(p.gateway.nodes.self(), *p.agreed, p.key.ID)
+		w.Header()[wire.SessionHeader] = []string{id}
 		return true
 	}
 	w.Header()[wire.SessionHeader] = p.header[wire.SessionHeader]
 	return p.alive(w)
 }
 
-// get holds a session's stream of notices open.
+// get holds a session's stream of notifications open.
 func (p *peer) get(w http.ResponseWriter, r *http.Request) {
 	response := &stream{w: w, closing: p.gateway.closing.Done()}
 	defer response.end()
@@ -171,26 +192,29 @@ func (p *peer) get(w http.ResponseWriter, r *http.Request) {
 	if response.event(wire.PrimingEvent, wire.Frame{}) != nil {
 		return
 	}
-	// A client that reconnects may have missed a notice while it was away.
-	if missed := model.ToolList; r.Header.Get("Last-Event-ID") != "" {
+	// A client that reconnects may have missed a notification while it was away.
+	if r.Header.Get("Last-Event-ID") != "" {
+		missed := model.ToolList
 		if p.key.Server.Federates() {
 			missed = everyList
 		}
 		l.listsChanged(missed)
 	}
-	l.run(r.Context(), func(n notice) error { return n.send(response) })
+	l.run(r.Context(), func(n notification) error { return n.send(response) })
 }
 
 func (p *peer) delete(w http.ResponseWriter, r *http.Request) {
 	if !p.alive(w) {
 		return
 	}
-	if g, session := p.gateway, p.sessionKey(); p.sessionID != "" {
+	g := p.gateway
+	session := p.sessionKey()
+	if p.sessionID != "" {
 		g.ended.add(session)
 		g.listeners.endSession(p.credential(), session)
 		g.calls.cancelSession(session)
 		g.endSession(session)
-		g.nodes.tellOthers(r, nil)
+		g.nodes.broadcast(r, nil)
 	}
 	_, _ = io.WriteString(w, "ok")
 }

@@ -19,7 +19,8 @@ type filter struct {
 }
 
 func (f filter) lists() (lists model.Lists) {
-	for kind, wanted := range map[model.Lists]bool{model.ToolList: f.Tools, model.PromptList: f.Prompts, model.ResourceList: f.Resources} {
+	kinds := map[model.Lists]bool{model.ToolList: f.Tools, model.PromptList: f.Prompts, model.ResourceList: f.Resources}
+	for kind, wanted := range kinds {
 		if wanted {
 			lists |= kind
 		}
@@ -39,30 +40,35 @@ func subscribe(r *request) error {
 		r.status = http.StatusBadRequest
 		return wire.Errorf(wire.InvalidRequest, "Invalid Request: subscriptions/listen needs Accept: text/event-stream")
 	}
-	asked, federates := params.Notifications, r.key.Server.Federates()
-	honoured := filter{Tools: asked.Tools, Prompts: asked.Prompts && federates, Resources: asked.Resources && federates}
-	// The notices of a session on the same pipe are not a subscription's.
+	asked := params.Notifications
+	federates := r.key.Server.Federates()
+	honoured := filter{
+		Tools: asked.Tools, Prompts: asked.Prompts && federates, Resources: asked.Resources && federates,
+	}
+	// With no session key it gets none of the notifications of a session that shares its transport.
 	l, err := r.listenAs(sessionKey{}, honoured.lists())
 	if err != nil {
 		r.status = http.StatusTooManyRequests
 		return r.Revision().Fault("%v", err)
 	}
 	defer l.close()
+	post := func(method string, params jsontext.Value) { l.post(notification{method, params}) }
 	for _, uri := range asked.URIs {
-		if stop, err := r.watch(uri, func(method string, params jsontext.Value) { l.post(notice{method, params}) }); err == nil {
+		if stop, err := r.watch(uri, post); err == nil {
 			defer stop()
 			honoured.URIs = append(honoured.URIs, uri)
 		}
 	}
 
-	tell := func(n notice) error {
+	notify := func(n notification) error {
 		meta := wire.WithMember(wire.Member(n.params, "_meta"), wire.MetaSubscription, r.message.ID)
 		return r.Notify(r.ctx, n.method, wire.WithMember(n.params, "_meta", meta))
 	}
 	granted, _ := json.Marshal(honoured, jsontext.AllowInvalidUTF8(true)) // Strings alone cannot fail to encode.
 	meta := wire.WithMember(nil, "_meta", wire.WithMember(nil, wire.MetaSubscription, r.message.ID))
-	if tell(notice{"notifications/subscriptions/acknowledged", wire.WithMember(meta, "notifications", granted)}) == nil {
-		l.run(r.ctx, tell)
+	acknowledged := wire.WithMember(meta, "notifications", granted)
+	if notify(notification{"notifications/subscriptions/acknowledged", acknowledged}) == nil {
+		l.run(r.ctx, notify)
 	}
 	r.reply.write(string(meta))
 	r.finish(complete)

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend/upstream"
@@ -20,7 +21,8 @@ func listTools(r *request) error {
 }
 
 func callTool(r *request) error {
-	params, caller := &r.message.Params, r.key.Caller(r.door)
+	params := &r.message.Params
+	caller := r.key.Caller(r.door)
 	if params.Name == "" {
 		return wire.Errorf(wire.InvalidParams, "Invalid params: name should be the name of a tool")
 	}
@@ -30,12 +32,15 @@ func callTool(r *request) error {
 	}
 	tool, found := r.key.Server.Tool(params.Name)
 	if !found {
-		refusal := r.gateway.Guard.Refuse(caller, params.Name, model.Errorf(model.UnknownTool, "mcp.unknown_tool", "Unknown tool: %.100s", params.Name))
+		shortName := fmt.Sprintf("%.100s", params.Name)
+		unknown := model.Errorf(model.UnknownTool, "mcp.unknown_tool", "Unknown tool: %s", shortName)
+		refusal := r.gateway.Guard.Refuse(caller, params.Name, unknown)
 		return wire.Errorf(wire.InvalidParams, "%v", refusal)
 	}
 	// The schema of a hidden tool is not the caller's to learn.
 	if r.stateless && r.door == model.DoorHTTP && caller.May(tool.Info()) {
-		if mismatch := r.checkParamHeaders(tool.Info().Schema.JSON()); mismatch != nil {
+		mismatch := r.checkParamHeaders(tool.Info().Schema.JSON())
+		if mismatch != nil {
 			return mismatch
 		}
 	}
@@ -44,19 +49,31 @@ func callTool(r *request) error {
 
 func (r *request) runTool(tool op.Bound, call *op.Call) error {
 	result, err := r.gateway.Guard.Call(r.ctx, tool, call)
-	if err == nil {
-		defer result.Release()
-		// An upstream's result states its own type.
-		if r.reply.bytes, err = result.AppendJSON(r.reply.bytes); err != nil || upstream.Relayed(result) {
-			return err
-		}
-	} else if relayed, ok := errors.AsType[*wire.Error](err); ok {
-		return relayed
-	} else if failure := op.Coded(err); failure.Code == model.InternalError {
-		return r.Revision().Fault("%s", failure.Message)
-	} else {
-		r.reply.bytes = op.AppendFailure(r.reply.bytes, failure)
+	if err != nil {
+		return r.toolFailed(err)
 	}
+	defer result.Release()
+	r.reply.bytes, err = result.AppendJSON(r.reply.bytes)
+	if err != nil {
+		return err
+	}
+	if !upstream.Relayed(result) { // An upstream's result states its own type.
+		r.finish(complete)
+	}
+	return nil
+}
+
+// toolFailed answers with a result that has isError, which the model can read. An upstream's
+// JSON-RPC error and a fault of ours stay JSON-RPC errors.
+func (r *request) toolFailed(err error) error {
+	if relayed, ok := errors.AsType[*wire.Error](err); ok {
+		return relayed
+	}
+	failure := op.Coded(err)
+	if failure.Code == model.InternalError {
+		return r.Revision().Fault("%s", failure.Message)
+	}
+	r.reply.bytes = op.AppendFailure(r.reply.bytes, failure)
 	r.finish(complete)
 	return nil
 }

@@ -12,17 +12,17 @@ import (
 
 const (
 	everyList = model.ToolList | model.PromptList | model.ResourceList
-	// maxBacklog is how many notices wait for a slow stream. Further ones are dropped.
+	// maxBacklog is how many notifications wait for a slow stream. Further ones are dropped.
 	maxBacklog = 256
 )
 
-// notice is a notification that belongs to no call.
-type notice struct {
+// notification is a notification that belongs to no call.
+type notification struct {
 	method string
 	params jsontext.Value
 }
 
-func (n notice) send(out outlet) error {
+func (n notification) send(out sender) error {
 	message, err := wire.Request(nil, n.method, n.params)
 	if err != nil {
 		return err
@@ -34,7 +34,8 @@ func changedLists(was, is *registry.LiveKey) (changed model.Lists) {
 	if was == nil || is == nil {
 		return 0
 	}
-	before, after := was.Offerings(), is.Offerings()
+	before := was.Offerings()
+	after := is.Offerings()
 	if !bytes.Equal(was.Tools(), is.Tools()) {
 		changed |= model.ToolList
 	}
@@ -49,32 +50,33 @@ func changedLists(was, is *registry.LiveKey) (changed model.Lists) {
 
 func (l *listener) listsChanged(lists model.Lists) {
 	l.changed.Or(uint32(lists & l.wants))
-	l.rouse()
+	l.signal()
 }
 
-func (l *listener) post(n notice) {
+func (l *listener) post(n notification) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.backlog) < maxBacklog {
 		l.backlog = append(l.backlog, n)
 	}
-	l.rouse()
+	l.signal()
 }
 
-func (l *listener) due() (notices []notice) {
+func (l *listener) takePending() (notifications []notification) {
 	l.mu.Lock()
-	notices, l.backlog = l.backlog, nil
+	notifications = l.backlog
+	l.backlog = nil
 	l.mu.Unlock()
 	changed := model.Lists(l.changed.Swap(0))
 	for _, list := range model.ListKinds {
 		if changed&list.Kind != 0 {
-			notices = append(notices, notice{method: "notifications/" + list.Word + "/list_changed"})
+			notifications = append(notifications, notification{method: "notifications/" + list.Word + "/list_changed"})
 		}
 	}
-	return notices
+	return notifications
 }
 
-// announced passes on an upstream's word that its lists changed, to the keys that may use it.
+// announced passes an upstream's list_changed notification on to the keys that may use it.
 func (all *listeners) announced(server *registry.LiveServer, lists model.Lists) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
@@ -82,7 +84,8 @@ func (all *listeners) announced(server *registry.LiveServer, lists model.Lists) 
 		if credential.server != server.UniqueKey {
 			continue
 		}
-		if key := credential.in(server); key != nil && key.Scopes.Allow(model.ToolsCall) {
+		key := credential.keyIn(server)
+		if key != nil && key.Scopes.Allow(model.ToolsCall) {
 			for l := range group {
 				l.listsChanged(lists)
 			}
@@ -90,8 +93,8 @@ func (all *listeners) announced(server *registry.LiveServer, lists model.Lists) 
 	}
 }
 
-// of returns one stream of a session, or nil: a message may go to only one.
-func (all *listeners) of(c credential, session sessionKey) *listener {
+// oneOf returns one of a session's streams, or nil. The protocol forbids sending a message on several.
+func (all *listeners) oneOf(c credential, session sessionKey) *listener {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	for l := range all.inSession(c, session) {

@@ -11,34 +11,37 @@ import (
 	"github.com/catflap/catflap/handlers/wire"
 )
 
-// pipe is a session whose replies and notices all leave by one outlet: old SSE, and stdio.
-type pipe struct {
+// streamSession is a session whose replies and notifications all leave by one sender: old SSE, and stdio.
+type streamSession struct {
 	gateway    *Gateway
 	credential credential
 	door       model.Door
 	id         string
-	out        outlet
+	out        sender
 	// ctx ends when the client goes, and its calls with it.
 	ctx context.Context
 
 	agreed atomic.Pointer[handshake]
-	// wantsNotices is set by a request of the handshake era. Later clients must subscribe.
-	wantsNotices atomic.Bool
+	// wantsNotifications is set by a request of the handshake era. Later clients must subscribe.
+	wantsNotifications atomic.Bool
 
 	mu       sync.Mutex
 	draining bool
 	running  sync.WaitGroup
 }
 
-// pipe keeps only the peer's credential, so that a long session sees each new catalog and holds no old one.
-func (p *peer) pipe(ctx context.Context) *pipe {
-	return &pipe{gateway: p.gateway, credential: p.credential(), door: p.door, id: p.sessionID, out: p.out, ctx: ctx}
+// startSession keeps only the peer's credential, so that a long session sees each new catalog and
+// holds no old one.
+func (p *peer) startSession(ctx context.Context) *streamSession {
+	return &streamSession{
+		gateway: p.gateway, credential: p.credential(), door: p.door, id: p.sessionID, out: p.out, ctx: ctx,
+	}
 }
 
 var errSessionOver = wire.Errorf(wire.ServerError, "the session has ended")
 
 // receive starts the requests of one body. Their replies leave when they are ready, and then the body is released.
-func (s *pipe) receive(body body, header http.Header) *wire.Error {
+func (s *streamSession) receive(body body, header http.Header) *wire.Error {
 	started := false
 	defer func() {
 		if !started {
@@ -54,16 +57,20 @@ func (s *pipe) receive(body body, header http.Header) *wire.Error {
 		return errSessionOver
 	}
 	defer s.running.Done()
-	if agreed := handshakeIn(messages); agreed != nil {
+	agreed := handshakeIn(messages)
+	if agreed != nil {
 		s.agreed.Store(agreed)
 	}
-	p := &peer{gateway: s.gateway, key: key, door: s.door, sessionID: s.id, agreed: s.agreed.Load(), header: header, out: s.out}
+	p := &peer{
+		gateway: s.gateway, key: key, door: s.door, sessionID: s.id, agreed: s.agreed.Load(),
+		header: header, out: s.out,
+	}
 	work, failure := p.accept(s.ctx, messages, batch)
 	if failure != nil || len(work.requests) == 0 {
 		return failure
 	}
 	if !work.requests[0].stateless {
-		s.wantsNotices.Store(true)
+		s.wantsNotifications.Store(true)
 	}
 	started = true
 	respond := func() {
@@ -83,7 +90,7 @@ func (s *pipe) receive(body body, header http.Header) *wire.Error {
 	return nil
 }
 
-func (s *pipe) enter() bool {
+func (s *streamSession) enter() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.draining {
@@ -93,15 +100,15 @@ func (s *pipe) enter() bool {
 }
 
 // drain refuses further messages, and waits until the replies to earlier ones have left.
-func (s *pipe) drain() {
+func (s *streamSession) drain() {
 	s.mu.Lock()
 	s.draining = true
 	s.mu.Unlock()
 	s.running.Wait()
 }
 
-func (s *pipe) tell(n notice) error {
-	if !s.wantsNotices.Load() {
+func (s *streamSession) notify(n notification) error {
+	if !s.wantsNotifications.Load() {
 		return nil
 	}
 	return n.send(s.out)

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// GuideStrays tells an MCP client at a wrong URL what the right ones look like, and leaves other requests to next.
+// GuideStrays tells an MCP client at a wrong URL what the right ones look like. Other requests go to next.
 func (g *Gateway) GuideStrays(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		plain, events := accepted(r.Header)
@@ -14,7 +14,8 @@ func (g *Gateway) GuideStrays(next http.Handler) http.Handler {
 		if !opensStream && !postsJSON && !strings.HasPrefix(r.URL.Path+"/", serversPath) {
 			next.ServeHTTP(w, r)
 		} else if g.trusted(w, r) {
-			refusef(w, http.StatusNotFound, "there is no MCP endpoint here; use %s%sSERVER/KEY, or %s", g.Site.BasePath(), serversPath, g.oldSSEHint())
+			refusef(w, http.StatusNotFound, "there is no MCP endpoint here; use %s%sSERVER/KEY, or %s",
+				g.Site.BasePath(), serversPath, g.oldSSEHint())
 		}
 	})
 }
