@@ -24,7 +24,8 @@ const (
 		`"archived":{"type":"boolean","description":"Also search archived orders."},` +
 		`"tags":{"type":"array","description":"Only orders with all these tags.","items":{"type":"string"}}` +
 		`},"required":["customer","query"]}`
-	toolArguments = `{"customer":"c-20481","query":"blue kettle","state":"paid","limit":20,"archived":false,"tags":["gift","eu"]}`
+	toolArguments = `{"customer":"c-20481","query":"blue kettle","state":"paid",` +
+		`"limit":20,"archived":false,"tags":["gift","eu"]}`
 )
 
 func toolName(i int) string { return fmt.Sprintf("search_orders_%04d", i) }
@@ -41,7 +42,10 @@ func inputOf(target string) input {
 }
 
 // replies are the API's answers, by path.
-var replies = map[string]string{"/small": orders(200), "/slow": orders(200), "/deep": deepReply, "/large": orders(64 << 10), "/huge": orders(1 << 20)}
+var replies = map[string]string{
+	"/small": orders(200), "/slow": orders(200), "/deep": deepReply, "/large": orders(64 << 10),
+	"/huge": orders(1 << 20),
+}
 
 // slowAnswer is how long the API takes at /slow.
 const slowAnswer = 200 * time.Millisecond
@@ -53,7 +57,8 @@ func orders(size int) string {
 		row := fmt.Sprintf(`{"id":%d,"customer":"c-20481","state":"paid","total":%d.50,"tags":["gift","eu"],`+
 			`"item":"Blue kettle, 1.7 litres","note":"Leave it with the neighbour at number %d if nobody is at home."}`,
 			2005000002+len(rows), 20+len(rows), 1+len(rows))
-		if length += len(row) + 1; length > size {
+		length += len(row) + 1
+		if length > size {
 			return "[" + strings.Join(rows, ",") + "]"
 		}
 		rows = append(rows, row)
@@ -69,7 +74,9 @@ func init() {
 func serveSecureAPI(address string, args []string) error {
 	lender := httptest.NewTLSServer(nil)
 	lender.Close()
-	if err := os.WriteFile(args[0], pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}), 0o600); err != nil {
+	if err := os.WriteFile(args[0], pem.EncodeToMemory(&pem.Block{
+		Type: "CERTIFICATE", Bytes: lender.Certificate().Raw,
+	}), 0o600); err != nil {
 		return err
 	}
 	listener, err := tls.Listen("tcp", address, lender.TLS)

@@ -23,7 +23,8 @@ func (l *lab) configure(configuration []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	file, data := filepath.Join(dir, "catflap.json"), filepath.Join(dir, "data")
+	file := filepath.Join(dir, "catflap.json")
+	data := filepath.Join(dir, "data")
 	if err := os.WriteFile(file, configuration, 0o600); err != nil {
 		return "", err
 	}
@@ -33,7 +34,8 @@ func (l *lab) configure(configuration []byte) (string, error) {
 // toolsTo are the specs of some tools, and the routes that lead them all to one URL.
 func toolsTo(url string, count int) (specs, routes []string) {
 	for i := range count {
-		specs = append(specs, fmt.Sprintf(`{"name":%q,"description":%q,"inputSchema":%s}`, toolName(i), toolDescription, inputOf(url).schema))
+		specs = append(specs, fmt.Sprintf(`{"name":%q,"description":%q,"inputSchema":%s}`, toolName(i), toolDescription,
+			inputOf(url).schema))
 		routes = append(routes, fmt.Sprintf(`{"toolName":%q,"routeRule":{"url":%q,"method":"POST"}}`, toolName(i), url))
 	}
 	return specs, routes
@@ -42,7 +44,8 @@ func toolsTo(url string, count int) (specs, routes []string) {
 // gatewayData is data with one server.
 func (l *lab) gatewayData(g gateway) (string, error) {
 	specs, routes := toolsTo(l.urlOf(g), g.tools)
-	return l.configure(fmt.Appendf(nil, `{"toolSpecs":[%s],"servers":[{"uniqueKey":%q,"name":"Bench","tools":[%s],"keys":[
+	return l.configure(fmt.Appendf(nil,
+		`{"toolSpecs":[%s],"servers":[{"uniqueKey":%q,"name":"Bench","tools":[%s],"keys":[
 		{"name":"full","secret":%q},{"name":"half","secret":%q,"tools":["*0","*2","*4","*6","*8"]}]}]}`,
 		strings.Join(specs, ",\n"), serverKey, strings.Join(routes, ",\n"), fullKey, halfKey))
 }
@@ -94,9 +97,11 @@ func (s server) auditCalls(answered int) error {
 func total(metrics, name string) (sum int, found bool) {
 	for line := range strings.Lines(metrics) {
 		// Calls of no server are those that serve makes for itself as it starts.
-		if strings.HasPrefix(line, name+"{") && !strings.Contains(line, `server=""`) || strings.HasPrefix(line, name+" ") {
+		if strings.HasPrefix(line, name+"{") && !strings.Contains(line, `server=""`) ||
+			strings.HasPrefix(line, name+" ") {
 			value, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndexByte(line, ' '):]), 64)
-			sum, found = sum+int(value), err == nil
+			sum = sum + int(value)
+			found = err == nil
 		}
 	}
 	return sum, found

@@ -68,7 +68,8 @@ func (w work) checked(send func(id, message []byte) ([]byte, error)) exchange {
 		params = append([]string{newMeta}, params...)
 	}
 	const opening = `{"jsonrpc":"2.0","id":`
-	message := fmt.Appendf(nil, `%s%d,"method":%q,"params":{%s}}`, opening, firstID, w.method, strings.Join(params, ","))
+	message := fmt.Appendf(nil, `%s%d,"method":%q,"params":{%s}}`, opening, firstID, w.method,
+		strings.Join(params, ","))
 	var known []byte
 	var idAt int
 	return func() error {
@@ -77,27 +78,29 @@ func (w work) checked(send func(id, message []byte) ([]byte, error)) exchange {
 		if err != nil {
 			return err
 		}
-		if copy(known[idAt:], id); known != nil && bytes.Equal(reply, known) {
+		copy(known[idAt:], id)
+		if known != nil && bytes.Equal(reply, known) {
 			return nil
 		}
 		parsed := gjson.ParseBytes(reply)
 		if !gjson.ValidBytes(reply) || parsed.Get("id").Raw != string(id) || !w.right(parsed.Get("result")) {
 			return fmt.Errorf("wrong reply: %.400s", reply)
 		}
-		known, idAt = bytes.Clone(reply), bytes.Index(reply, id)
+		known = bytes.Clone(reply)
+		idAt = bytes.Index(reply, id)
 		return nil
 	}
 }
 
-// poster is one keep-alive connection.
-type poster struct {
+// httpClient is one keep-alive connection.
+type httpClient struct {
 	client fasthttp.HostClient
 	req    fasthttp.Request
 	resp   fasthttp.Response
 }
 
-func newPoster(address, target string) *poster {
-	p := &poster{client: fasthttp.HostClient{Addr: address, MaxIdleConnDuration: time.Hour, ReadTimeout: patience}}
+func newHTTPClient(address, target string) *httpClient {
+	p := &httpClient{client: fasthttp.HostClient{Addr: address, MaxIdleConnDuration: time.Hour, ReadTimeout: patience}}
 	p.req.SetRequestURI("http://" + address + target)
 	p.req.Header.SetMethod(http.MethodPost)
 	p.req.Header.SetContentType("application/json")
@@ -105,7 +108,7 @@ func newPoster(address, target string) *poster {
 	return p
 }
 
-func (p *poster) post(_, message []byte) ([]byte, error) {
+func (p *httpClient) post(_, message []byte) ([]byte, error) {
 	p.req.SetBodyRaw(message)
 	if err := p.client.Do(&p.req, &p.resp); err != nil {
 		return nil, err
@@ -117,8 +120,9 @@ func (p *poster) post(_, message []byte) ([]byte, error) {
 }
 
 // callBuiltin calls a built-in tool, and fails unless its result is ok.
-func (p *poster) callBuiltin(tool, arguments string) (gjson.Result, error) {
-	reply, err := p.post(nil, fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, arguments))
+func (p *httpClient) callBuiltin(tool, arguments string) (gjson.Result, error) {
+	reply, err := p.post(nil, fmt.Appendf(nil,
+		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, arguments))
 	result := gjson.Parse(gjson.GetBytes(reply, "result.content.0.text").Str)
 	if err == nil && !result.Get("ok").Bool() {
 		err = fmt.Errorf("%s: wrong reply: %.400s", tool, reply)
@@ -129,7 +133,7 @@ func (p *poster) callBuiltin(tool, arguments string) (gjson.Result, error) {
 // overHTTP connects by Streamable HTTP, with the handshake and headers of the work's revision.
 func (w work) overHTTP(address, target string) func() (exchange, error) {
 	return func() (exchange, error) {
-		p := newPoster(address, target)
+		p := newHTTPClient(address, target)
 		if w.bearer != "" {
 			p.req.Header.Set("Authorization", "Bearer "+w.bearer)
 		}
@@ -142,7 +146,8 @@ func (w work) overHTTP(address, target string) func() (exchange, error) {
 		if _, err := p.post(nil, []byte(initialize)); err != nil {
 			return nil, err
 		}
-		if session := p.resp.Header.Peek("Mcp-Session-Id"); len(session) > 0 {
+		session := p.resp.Header.Peek("Mcp-Session-Id")
+		if len(session) > 0 {
 			p.req.Header.SetBytesV("Mcp-Session-Id", session)
 		}
 		p.req.Header.Set("Mcp-Protocol-Version", w.revision)
@@ -183,7 +188,7 @@ func (w work) overSSE(address, target string) func() (exchange, error) {
 		if err != nil {
 			return nil, err
 		}
-		p := newPoster(address, endpoint)
+		p := newHTTPClient(address, endpoint)
 		send := func(_, message []byte) ([]byte, error) {
 			if _, err := p.post(nil, message); err != nil {
 				return nil, err

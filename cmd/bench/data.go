@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"path/filepath"
@@ -28,7 +29,8 @@ func (l *lab) lastingData(configuration []byte) (string, error) {
 	}
 	addUser := l.command(l.binary, "user", "add", "--data", data, "--role", "administrator", "admin")
 	addUser.Stdin = strings.NewReader(adminPassword + "\n")
-	return data, cmp.Or(finish(addUser), finish(l.command(l.binary, "call", "--data", data, "registry_set_backup_schedule", `{"enabled":false}`)))
+	return data, cmp.Or(finish(addUser), finish(l.command(l.binary, "call", "--data", data,
+		"registry_set_backup_schedule", `{"enabled":false}`)))
 }
 
 // builtinData is lasting data with builtinServer alone.
@@ -39,7 +41,8 @@ func (l *lab) builtinData() (string, error) {
 // shared fills data once for all the suites that ask for it by the same name.
 func (l *lab) shared(name string, fill func() (string, error)) (data string, err error) {
 	if l.filled[name] == "" {
-		if data, err = fill(); err != nil {
+		data, err = fill()
+		if err != nil {
 			return "", err
 		}
 		l.filled[name] = data
@@ -62,7 +65,7 @@ func fillTables(data, statements string) error {
 			PRAGMA main.cache_size = -200000; PRAGMA calls.cache_size = -200000;
 			BEGIN; ` + statements + `; COMMIT; PRAGMA main.journal_mode = WAL; PRAGMA calls.journal_mode = WAL`)
 	}
-	return cmp.Or(err, store.Close())
+	return errors.Join(err, store.Close())
 }
 
 // upTo begins a statement with the table n, whose column i counts from 1.
@@ -73,7 +76,8 @@ func upTo(count int) string {
 // chats are statements that make a session for each hundred messages. Half of the messages are in the session s1.
 func chats(messages int, text string) string {
 	sessions := messages / 100
-	return upTo(sessions) + `INSERT INTO sessions (seq, namespace, id, revision, created_at, updated_at, name, type, mode, sender_name,
+	return upTo(sessions) +
+		`INSERT INTO sessions (seq, namespace, id, revision, created_at, updated_at, name, type, mode, sender_name,
 		user_name, archived, tags, system_prompt, scenario) SELECT i, '', 's' || i, 1, i, i, 'Chat', 'web', 'character', '', '', 0, '[]', '', '' FROM n;` +
 		upTo(messages) + fmt.Sprintf(`INSERT INTO messages (session_seq, id, created_at, role, sender, source, content)
 		SELECT 1 + i %% 2 * (i / 2 %% %d), 'm' || i, i, 'user', '', '', '%s' FROM n;
@@ -87,9 +91,11 @@ func (l *lab) bulkData(megabytes int) (string, error) {
 	return l.shared(fmt.Sprint("bulk ", megabytes), func() (string, error) {
 		specs, routes := toolsTo("http://"+l.api+"/small", max(100, 10*megabytes))
 		servers := joinEach(len(routes)/100, ",", func(i int) string {
-			return fmt.Sprintf(`{"uniqueKey":"s%d","tools":[%s],"keys":[{"name":"full","secret":%q}]}`, i, strings.Join(routes[100*i:][:100], ","), fullKey)
+			return fmt.Sprintf(`{"uniqueKey":"s%d","tools":[%s],"keys":[{"name":"full","secret":%q}]}`, i,
+				strings.Join(routes[100*i:][:100], ","), fullKey)
 		})
-		data, err := l.lastingData(fmt.Appendf(nil, `{"toolSpecs":[%s],"servers":[%s,%s]}`, strings.Join(specs, ","), builtinServer, servers))
+		data, err := l.lastingData(fmt.Appendf(nil, `{"toolSpecs":[%s],"servers":[%s,%s]}`, strings.Join(specs, ","),
+			builtinServer, servers))
 		if err != nil {
 			return "", err
 		}

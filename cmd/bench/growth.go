@@ -17,12 +17,15 @@ type console struct {
 }
 
 func (l *lab) serveConsole(data string) (c console, err error) {
-	if c.server, err = l.serveCatflap(data); err != nil {
+	c.server, err = l.serveCatflap(data)
+	if err != nil {
 		return c, err
 	}
 	jar, _ := cookiejar.New(nil) // It has no way to fail.
 	c.browser = &http.Client{Jar: jar, Transport: &http.Transport{MaxIdleConnsPerHost: l.connections}}
-	_, err = readPage(c.browser.PostForm("http://"+c.address+"/sign-in", url.Values{"name": {"admin"}, "password": {adminPassword}}))
+	_, err = readPage(c.browser.PostForm("http://"+c.address+"/sign-in", url.Values{
+		"name": {"admin"}, "password": {adminPassword},
+	}))
 	return c, err
 }
 
@@ -81,18 +84,21 @@ func (l *lab) compareSizes(full int, fill func(size int) (data string, err error
 		var sizes []contender
 		for i, c := range consoles {
 			opened := -1
-			sizes = append(sizes, contender{name: []string{"a tenth", "full size"}[i], server: c.server, connect: func() (exchange, error) {
-				opened++
-				return w.connect(c, opened), nil
-			}})
+			sizes = append(sizes, contender{name: []string{"a tenth", "full size"}[i], server: c.server,
+				connect: func() (exchange, error) {
+					opened++
+					return w.connect(c, opened), nil
+				}})
 		}
 		loads, err := brief.measure(l.ctx, sizes)
 		if err := cmp.Or(err, l.ctx.Err()); err != nil {
 			return fmt.Errorf("%s: %w", w.name, err)
 		}
-		tenth, whole := medians(loads[0].samples), medians(loads[1].samples)
+		tenth := medians(loads[0].samples)
+		whole := medians(loads[1].samples)
 		growth := whole.cpuMicros / tenth.cpuMicros
-		l.row("Work | >CPU µs, a tenth | >CPU µs, full | >Growth | Goal | >p50 ms, full", "%s | %.0f | %.0f | %.2f× | %s | %.2f",
+		l.row("Work | >CPU µs, a tenth | >CPU µs, full | >Growth | Goal | >p50 ms, full",
+			"%s | %.0f | %.0f | %.2f× | %s | %.2f",
 			w.name, tenth.cpuMicros, whole.cpuMicros, growth, atMost(growth, w.goal), whole.p50)
 	}
 	return nil

@@ -33,8 +33,10 @@ type lab struct {
 }
 
 func (l *lab) open(ctx context.Context) (err error) {
-	l.ctx, l.filled = ctx, map[string]string{}
-	if l.dir, err = os.MkdirTemp("", "catflap-bench-"); err != nil {
+	l.ctx = ctx
+	l.filled = map[string]string{}
+	l.dir, err = os.MkdirTemp("", "catflap-bench-")
+	if err != nil {
 		return err
 	}
 	if l.binary == "" {
@@ -50,7 +52,8 @@ func (l *lab) open(ctx context.Context) (err error) {
 		return err
 	}
 	secure, err := l.startRole("secure-api", nil, l.certificateFile())
-	l.api, l.secureAPI = api.address, secure.address
+	l.api = api.address
+	l.secureAPI = secure.address
 	return err
 }
 
@@ -84,7 +87,8 @@ func (l *lab) command(program string, args ...string) *exec.Cmd {
 }
 
 func finish(cmd *exec.Cmd) error {
-	if output, err := cmd.CombinedOutput(); err != nil {
+	output, err := cmd.CombinedOutput()
+	if err != nil {
 		return fmt.Errorf("%s: %w\n%s", cmd, err, output)
 	}
 	return nil
@@ -109,7 +113,8 @@ func (l *lab) start(cmd *exec.Cmd, address string) (server, error) {
 	}
 	l.running = append(l.running, cmd)
 	for deadline := time.Now().Add(30 * time.Second); address != "" && !listening(address); {
-		if time.Sleep(2 * time.Millisecond); time.Now().After(deadline) || l.ctx.Err() != nil {
+		time.Sleep(2 * time.Millisecond)
+		if time.Now().After(deadline) || l.ctx.Err() != nil {
 			output, err := os.ReadFile(logged.Name())
 			return server{}, errors.Join(fmt.Errorf("%s did not start listening\n%s", cmd, output), err)
 		}

@@ -108,12 +108,14 @@ func (l *lab) runSuite(name, page string) error {
 }
 
 func processor() string {
-	if found, _ := cpu.Info(); len(found) > 0 {
+	found, _ := cpu.Info()
+	if len(found) > 0 {
 		return found[0].ModelName
 	}
 	return runtime.GOARCH
 }
 
 func hardware() string {
-	return fmt.Sprintf("%s, %d cores, %s/%s, %s.", processor(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
+	return fmt.Sprintf("%s, %d cores, %s/%s, %s.", processor(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH,
+		runtime.Version())
 }

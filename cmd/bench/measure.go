@@ -76,7 +76,8 @@ type pace struct {
 func (p pace) measure(ctx context.Context, contenders []contender) (loads []*load, err error) {
 	loads = make([]*load, len(contenders))
 	for i, c := range contenders {
-		if loads[i], err = p.warm(c); err != nil {
+		loads[i], err = p.warm(c)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", c.name, err)
 		}
 	}
@@ -137,7 +138,8 @@ func millisSince(start time.Time) float64 { return time.Since(start).Seconds() *
 
 // drive keeps every connection busy until the end, and returns the sorted latencies in milliseconds.
 func (l *load) drive(end <-chan struct{}) ([]float64, error) {
-	latencies, failures := make([][]float64, len(l.exchanges)), make([]error, len(l.exchanges))
+	latencies := make([][]float64, len(l.exchanges))
+	failures := make([]error, len(l.exchanges))
 	var busy sync.WaitGroup
 	for i, next := range l.exchanges {
 		busy.Go(func() {
@@ -167,9 +169,12 @@ const settle = 600 * time.Millisecond
 
 // used is the CPU time that a server has used so far, and its memory now.
 func (s server) used() (sample, error) {
-	cpu, cpuErr := s.cpuTime()
+	cpu, err := s.cpuTime()
+	if err != nil {
+		return sample{}, err
+	}
 	memory, err := s.process.MemoryInfo()
-	if err := cmp.Or(cpuErr, err); err != nil {
+	if err != nil {
 		return sample{}, err
 	}
 	return sample{cpuMicros: float64(cpu.Microseconds()), megabytes: float64(memory.RSS) / 1e6}, nil
@@ -197,6 +202,9 @@ func (l *load) round(duration time.Duration) error {
 	l.lastReplies = float64(len(latencies))
 	perSecond := l.lastReplies / time.Since(start).Seconds()
 	loaded, err := l.used()
-	l.samples = append(l.samples, sample{perSecond: perSecond, p50: percentile(latencies, 50), p99: percentile(latencies, 99), megabytes: loaded.megabytes})
+	l.samples = append(l.samples, sample{
+		perSecond: perSecond, p50: percentile(latencies, 50), p99: percentile(latencies, 99),
+		megabytes: loaded.megabytes,
+	})
 	return err
 }

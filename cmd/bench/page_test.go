@@ -21,7 +21,8 @@ func TestWriteReplacesOneSection(t *testing.T) {
 		t.Fatal(err)
 	}
 	written, _ := os.ReadFile(path)
-	if page = string(written); !strings.HasSuffix(page, kept) || strings.Contains(page, "old calls") ||
+	page = string(written)
+	if !strings.HasSuffix(page, kept) || strings.Contains(page, "old calls") ||
 		!strings.Contains(page, "new calls") || !strings.Contains(page, hardware()) {
 		t.Errorf("the page is now:\n%s", page)
 	}

@@ -17,7 +17,9 @@ func goSDKGateway(tools int, url string) (http.Handler, error) {
 	}
 	gateway := mcp.NewServer(&mcp.Implementation{Name: "gateway", Version: "1"}, nil)
 	for i := range tools { // The generic AddTool is the one that validates.
-		mcp.AddTool(gateway, &mcp.Tool{Name: toolName(i), Description: toolDescription, InputSchema: json.RawMessage(inputOf(url).schema)}, call)
+		mcp.AddTool(gateway, &mcp.Tool{
+			Name: toolName(i), Description: toolDescription, InputSchema: json.RawMessage(inputOf(url).schema),
+		}, call)
 	}
 	return goSDKHandler(gateway), nil
 }

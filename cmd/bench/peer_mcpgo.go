@@ -22,7 +22,8 @@ func mcpGoGateway(tools int, url string) (http.Handler, error) {
 	}
 	gateway := mcpgo.NewMCPServer("gateway", "1", mcpgo.WithInputSchemaValidation())
 	for i := range tools {
-		gateway.AddTool(mcp.NewToolWithRawSchema(toolName(i), toolDescription, json.RawMessage(inputOf(url).schema)), call)
+		gateway.AddTool(mcp.NewToolWithRawSchema(toolName(i), toolDescription, json.RawMessage(inputOf(url).schema)),
+			call)
 	}
 	return mcpgo.NewStreamableHTTPServer(gateway, mcpgo.WithStateLess(true)), nil
 }

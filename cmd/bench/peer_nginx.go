@@ -24,7 +24,8 @@ http {
 func (l *lab) nginx(path string) ([]contender, error) {
 	program, missing := exec.LookPath("nginx")
 	if missing != nil {
-		if program, missing = exec.LookPath("/usr/sbin/nginx"); missing != nil {
+		program, missing = exec.LookPath("/usr/sbin/nginx")
+		if missing != nil {
 			return nil, nil //nolint:nilerr // It is optional.
 		}
 	}
@@ -38,7 +39,8 @@ func (l *lab) nginx(path string) ([]contender, error) {
 	}
 	s, err := l.start(l.command(program, "-p", l.dir, "-c", file, "-e", "stderr"), address)
 	return []contender{{name: "nginx, no JSON work", server: s, connect: func() (exchange, error) {
-		p, arguments := newPoster(address, path), []byte(toolArguments)
+		p := newHTTPClient(address, path)
+		arguments := []byte(toolArguments)
 		return func() error {
 			reply, err := p.post(nil, arguments)
 			if err == nil && string(reply) != replies[path] {

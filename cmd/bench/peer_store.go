@@ -23,7 +23,8 @@ CREATE TABLE memories (id TEXT PRIMARY KEY, target_id TEXT NOT NULL, title TEXT 
 
 // openDurable opens a database with Catflap's driver and pragmas. One connection spares it waits for SQLite's lock.
 func openDurable(path string) (*sql.DB, error) {
-	store, err := sql.Open("sqlite", "file:"+filepath.ToSlash(path)+"?_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(WAL)"+
+	store, err := sql.Open("sqlite", "file:"+filepath.ToSlash(path)+
+		"?_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(WAL)"+
 		"&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)&_pragma=journal_size_limit(67108864)&_pragma=temp_store(MEMORY)")
 	if err == nil {
 		store.SetMaxOpenConns(1)
@@ -50,8 +51,14 @@ func init() {
 			name, idField, insert string
 			fields                []string
 		}{
-			{"web_send_message", "message_id", `INSERT INTO messages VALUES (?, ?, ?, ?)`, []string{"session_id", "content"}},
-			{"web_add_memory", "memory_id", `INSERT INTO memories VALUES (?, ?, ?, ?, ?)`, []string{"target_id", "title", "content"}},
+			{
+				"web_send_message", "message_id", `INSERT INTO messages VALUES (?, ?, ?, ?)`,
+				[]string{"session_id", "content"},
+			},
+			{
+				"web_add_memory", "memory_id", `INSERT INTO memories VALUES (?, ?, ?, ?, ?)`,
+				[]string{"target_id", "title", "content"},
+			},
 		} {
 			options := []mcp.ToolOption{mcp.WithBoolean("confirm")}
 			for _, field := range tool.fields {

@@ -19,8 +19,8 @@ type gateway struct {
 	restricted bool
 	// secure reaches the API over TLS.
 	secure bool
-	// wholeField adds go-sdk and nginx to the contest.
-	wholeField bool
+	// allPeers adds go-sdk and nginx to the contest.
+	allPeers bool
 }
 
 func (l *lab) urlOf(g gateway) string {
@@ -53,16 +53,18 @@ func (l *lab) contest(g gateway, w work) func() ([]contender, error) {
 			{"mcp-go, GOGC=800", "mcp-go", []string{"GOGC=800"}},
 			{"go-sdk", "go-sdk", nil},
 		} {
-			if peer.role == "go-sdk" && !g.wholeField {
+			if peer.role == "go-sdk" && !g.allPeers {
 				continue
 			}
 			s, err := l.startRole(peer.role, peer.env, strconv.Itoa(g.visible()), l.urlOf(g))
 			if err != nil {
 				return nil, err
 			}
-			contenders = append(contenders, contender{name: peer.name, server: s, connect: w.overHTTP(s.address, "/mcp")})
+			contenders = append(contenders, contender{
+				name: peer.name, server: s, connect: w.overHTTP(s.address, "/mcp"),
+			})
 		}
-		if !g.wholeField {
+		if !g.allPeers {
 			return contenders, nil
 		}
 		floor, err := l.nginx(g.path)

@@ -46,9 +46,12 @@ func (r *results) row(heading, format string, args ...any) {
 
 // reportContest prints a row for each contender.
 func (r *results) reportContest(s scenario, loads []*load) {
-	ours, group := medians(loads[0].samples), barGroup{title: s.name}
+	ours := medians(loads[0].samples)
+	group := barGroup{title: s.name}
 	for i, done := range loads {
-		m, work, goal := medians(done.samples), "", ""
+		m := medians(done.samples)
+		work := ""
+		goal := ""
 		ratio := m.cpuMicros / ours.cpuMicros
 		if i == 0 {
 			work = s.name
@@ -58,11 +61,13 @@ func (r *results) reportContest(s scenario, loads []*load) {
 		} else if i == 1 && s.goal > 0 {
 			goal = atLeast(ratio, s.goal)
 		}
-		if rate := ours.perSecond / m.perSecond; done.rateGoal > 0 {
+		rate := ours.perSecond / m.perSecond
+		if done.rateGoal > 0 {
 			goal = fmt.Sprintf("%.1f× req/s, %s", rate, atLeast(rate, done.rateGoal))
 		}
 		r.row("Work | Server | >CPU µs | >CPU ratio | Goal | >req/s | >p50 ms | >p99 ms | >RSS MB",
-			"%s | %s | %.0f | %.2f× | %s | %.0f | %.2f | %.2f | %.0f", work, done.name, m.cpuMicros, ratio, goal, m.perSecond, m.p50, m.p99, m.megabytes)
+			"%s | %s | %.0f | %.2f× | %s | %.0f | %.2f | %.2f | %.0f", work, done.name, m.cpuMicros, ratio, goal,
+			m.perSecond, m.p50, m.p99, m.megabytes)
 		group.bars = append(group.bars, bar{done.name, m.cpuMicros})
 	}
 	r.charted = append(r.charted, group)

@@ -102,7 +102,8 @@ func zipfCollection(in language, size int) collection {
 	}
 	var set collection
 	for i := range size {
-		id, words := strconv.Itoa(i), draw(40+random.IntN(1+random.IntN(320)))
+		id := strconv.Itoa(i)
+		words := draw(40 + random.IntN(1+random.IntN(320)))
 		var text strings.Builder
 		for sentence := range slices.Chunk(words, 12) {
 			text.WriteString(strings.Join(sentence, in.space) + in.stop)
@@ -110,7 +111,9 @@ func zipfCollection(in language, size int) collection {
 		set.documents = append(set.documents, document{id, "No. " + id, text.String()})
 		if i%max(1, size/zipfQueries) == 0 {
 			remembered := words[random.IntN(len(words)-8):][:2+random.IntN(7)]
-			set.queries = append(set.queries, labelledQuery{strings.Join(slices.Concat(remembered, draw(1)), in.space), []string{id}})
+			set.queries = append(set.queries, labelledQuery{
+				strings.Join(slices.Concat(remembered, draw(1)), in.space), []string{id},
+			})
 		}
 	}
 	return set

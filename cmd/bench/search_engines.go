@@ -16,7 +16,7 @@ import (
 )
 
 // askTool calls a built-in tool, and returns its result.
-func (p *poster) askTool(tool string, arguments map[string]any) (gjson.Result, error) {
+func (p *httpClient) askTool(tool string, arguments map[string]any) (gjson.Result, error) {
 	encoded, err := json.Marshal(arguments)
 	if err != nil {
 		return gjson.Result{}, err
@@ -30,8 +30,9 @@ func (l *lab) catflapSearcher(documents []document) (*searcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	connect := func() *poster { return newPoster(s.address, keyedPath) }
-	assigned, failures := make([]string, len(documents)), make([]error, l.connections)
+	connect := func() *httpClient { return newHTTPClient(s.address, keyedPath) }
+	assigned := make([]string, len(documents))
+	failures := make([]error, l.connections)
 	var adding sync.WaitGroup
 	for c := range l.connections {
 		adding.Go(func() {
@@ -39,7 +40,9 @@ func (l *lab) catflapSearcher(documents []document) (*searcher, error) {
 			for i := c; i < len(documents) && failures[c] == nil; i += l.connections {
 				var added gjson.Result
 				added, failures[c] = p.askTool("web_add_knowledge",
-					map[string]any{"title": cmp.Or(documents[i].Title, "-"), "content": documents[i].Text, "confirm": true})
+					map[string]any{
+						"title": cmp.Or(documents[i].Title, "-"), "content": documents[i].Text, "confirm": true,
+					})
 				assigned[i] = added.Get("doc_id").Str
 			}
 		})
@@ -70,7 +73,8 @@ func (l *lab) fts5Searcher(documents []document) (*searcher, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	_, err = db.Exec(`CREATE VIRTUAL TABLE docs USING fts5(title, body, content='', tokenize='porter unicode61'); BEGIN`)
+	_, err = db.Exec(
+		`CREATE VIRTUAL TABLE docs USING fts5(title, body, content='', tokenize='porter unicode61'); BEGIN`)
 	for i := 0; i < len(documents) && err == nil; i++ {
 		_, err = db.ExecContext(l.ctx, `INSERT INTO docs (rowid, title, body) VALUES (?, ?, ?)`,
 			i, splitHan(documents[i].Title), splitHan(documents[i].Text))

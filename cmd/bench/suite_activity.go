@@ -16,8 +16,10 @@ func init() {
 		oneDay := "since=" + day(20) + "&until=" + day(19)
 		var pages []growing
 		for _, page := range [][2]string{
-			{"/calls", "Older"}, {"/calls?before=20000", "Newer"}, {"/calls?outcome=failed", "Older"}, {"/calls?" + oneDay, "Older"},
-			{"/calls?tool=rare", `id="call-1"`}, {"/audit", "Older"}, {"/audit?" + oneDay, "Older"}, {"/audit?subject=rare", "key:rare"},
+			{"/calls", "Older"}, {"/calls?before=20000", "Newer"}, {"/calls?outcome=failed", "Older"},
+			{"/calls?" + oneDay, "Older"},
+			{"/calls?tool=rare", `id="call-1"`}, {"/audit", "Older"}, {"/audit?" + oneDay, "Older"},
+			{"/audit?subject=rare", "key:rare"},
 			{"/audit?actor=key:rare", "web_rare"}, {"/overview?period=30d", "tool_1"},
 		} {
 			pages = append(pages, showing(page[0], page[1], flat))
@@ -38,11 +40,13 @@ func (l *lab) logData(rows int) (string, error) {
 		WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 299)
 		INSERT INTO call_kinds SELECT i, '', 'bench', 'tool_' || (i %% 50), 'key:' || (i %% 3), 'http', iif(i < 150, 'ok', 'timeout') FROM n;
 		INSERT INTO call_kinds VALUES (300, '', 'rare', 'rare', 'key:rare', 'sse', 'ok');
-		`+upTo(rows)+`INSERT INTO calls SELECT i, %[2]d + i * %[3]d / %[1]d, iif(i = 1, 300, i %% 150 + 150 * (i %% 37 = 0)), 800 FROM n;
+		`+upTo(rows)+
+		`INSERT INTO calls SELECT i, %[2]d + i * %[3]d / %[1]d, iif(i = 1, 300, i %% 150 + 150 * (i %% 37 = 0)), 800 FROM n;
 		INSERT INTO call_floors SELECT at, id FROM calls;
 		INSERT INTO call_ceilings SELECT at, id FROM calls;
 		INSERT INTO call_totals SELECT span, at - at %% span, '', server, tool, sum(outcome <> 'ok'), sum(micros), 0, 0, count(*)%[4]s
 			FROM calls JOIN call_kinds k ON k.id = kind, (SELECT 3600000 AS span UNION SELECT 86400000) GROUP BY 1, 2, server, tool;
 		INSERT INTO audit_entries SELECT c.id, at, '', server, actor, door, 'web_' || tool, iif(c.id = 1, 'rare', 'id' || c.id), 'content'
-			FROM calls c CROSS JOIN call_kinds k ON k.id = kind`, rows, time.Now().Add(-activityHistory).UnixMilli(), activityHistory.Milliseconds(), strings.Repeat(", 0", 14)))
+			FROM calls c CROSS JOIN call_kinds k ON k.id = kind`, rows, time.Now().Add(-activityHistory).UnixMilli(),
+		activityHistory.Milliseconds(), strings.Repeat(", 0", 14)))
 }

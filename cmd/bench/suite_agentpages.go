@@ -10,11 +10,15 @@ import (
 func init() {
 	suites["agent-pages"] = func(l *lab) error {
 		var pages []growing
-		for _, path := range []string{"/characters", "/characters/r7", "/world-books", "/memories", "/memories?target=u7", "/knowledge", "/knowledge/r7"} {
+		for _, path := range []string{
+			"/characters", "/characters/r7", "/world-books", "/memories", "/memories?target=u7", "/knowledge",
+			"/knowledge/r7",
+		} {
 			pages = append(pages, showing(path, "Record ", flat))
 		}
 		return l.compareSizes(100_000, l.listData,
-			append(pages, showing("/characters?q=Record+777", "Record ", linear), showing("/memories?type=long", "Record ", linear))...)
+			append(pages, showing("/characters?q=Record+777", "Record ", linear), showing("/memories?type=long",
+				"Record ", linear))...)
 	}
 }
 
@@ -25,13 +29,19 @@ func (l *lab) listData(rows int) (string, error) {
 	}
 	var statements []string
 	for _, table := range []struct{ name, columns, values string }{
-		{"characters", `name, description, tags, rules, alternate_greetings, nickname, personality, scenario, system_prompt, first_message,
-			example_dialogue, post_history_instructions, basic_info, response_format`, `WORDS, '["tag"]', '[]', '[]'` + strings.Repeat(", ''", 9)},
+		{"characters",
+			`name, description, tags, rules, alternate_greetings, nickname, personality, scenario, system_prompt, first_message,
+			example_dialogue, post_history_instructions, basic_info, response_format`, `WORDS, '["tag"]', '[]', '[]'` +
+				strings.Repeat(", ''", 9)},
 		{"world_books", "name, description, enabled", "WORDS, 1"},
-		{"memories", "title, content, target_id, character_name, type, priority, expire_days, expires_at", "WORDS, 'u' || (i / 50), '', 'long', 'normal', 7, 0"},
+		{
+			"memories", "title, content, target_id, character_name, type, priority, expire_days, expires_at",
+			"WORDS, 'u' || (i / 50), '', 'long', 'normal', 7, 0",
+		},
 		{"documents", "title, content, preview, size, source, tags", `WORDS, WORDS, length(WORDS), '', '["tag"]'`},
 	} {
-		statements = append(statements, upTo(rows)+fmt.Sprintf(`INSERT INTO %s (namespace, id, revision, created_at, updated_at, %s)
+		statements = append(statements,
+			upTo(rows)+fmt.Sprintf(`INSERT INTO %s (namespace, id, revision, created_at, updated_at, %s)
 			SELECT '', 'r' || i, 1, i, i, 'Record ' || i, %s FROM n;
 			INSERT INTO row_counts VALUES ('', '%[1]s', %[4]d)`, table.name, table.columns, table.values, rows))
 	}

@@ -31,10 +31,19 @@ func init() {
 			return err
 		}
 		half := pace{duration: l.duration, connections: max(1, l.connections/2)}
-		sessions := strings.Split(joinEach(half.connections, ",", func(i int) string { return fmt.Sprint("s", 1+i%100) }), ",")
-		calls, callsErr := half.warm(contender{name: "200 B call", connect: callTool(oldRevision, "/small").overHTTP(c.address, "/rnacos/mcp/s0/"+fullKey)})
-		writes, err := half.warm(contender{name: "`web_send_message`", connect: writers(c.address, keyedPath, "messages", sessions, 20)})
-		if err := cmp.Or(callsErr, err); err != nil {
+		sessions := strings.Split(joinEach(half.connections, ",", func(i int) string {
+			return fmt.Sprint("s", 1+i%100)
+		}), ",")
+		calls, err := half.warm(contender{
+			name: "200 B call", connect: callTool(oldRevision, "/small").overHTTP(c.address, "/rnacos/mcp/s0/"+fullKey),
+		})
+		if err != nil {
+			return err
+		}
+		writes, err := half.warm(contender{
+			name: "`web_send_message`", connect: writers(c.address, keyedPath, "messages", sessions, 20),
+		})
+		if err != nil {
 			return err
 		}
 		return l.compareDuring(data, []*load{calls, writes}, func() error { return c.saveBackup(data) })
@@ -60,11 +69,13 @@ func (l *lab) compareDuring(data string, loads []*load, backUp func() error) err
 	}
 	for i, done := range loads {
 		without := percentile(slices.Sorted(slices.Values(slices.Concat(before[i], after[i]))), 99)
-		with, goal := percentile(during[i], 99), ""
+		with := percentile(during[i], 99)
+		goal := ""
 		if file.Size()/1e6 >= backupGoalMB {
 			goal = atMost(with/without, backupGoal)
 		}
-		l.row("Work | >Database MB | >Backup s | >Requests, none failed | >p99 ms without | >p99 ms during | >Ratio | Goal | >Slowest ms",
+		l.row("Work | >Database MB | >Backup s | >Requests, none failed | >p99 ms without | >p99 ms during | "+
+			">Ratio | Goal | >Slowest ms",
 			"%s | %d | %.1f | %d | %.2f | %.2f | %.2f× | %s | %.0f",
 			done.name, file.Size()/1e6, took, len(during[i]), without, with, with/without, goal, slices.Max(during[i]))
 	}
@@ -73,7 +84,9 @@ func (l *lab) compareDuring(data string, loads []*load, backUp func() error) err
 
 // driveDuring runs loads together for as long as a job takes, and returns the latencies of each.
 func driveDuring(loads []*load, job func() error) ([][]float64, error) {
-	latencies, failures, ended := make([][]float64, len(loads)), make([]error, len(loads)), make(chan struct{})
+	latencies := make([][]float64, len(loads))
+	failures := make([]error, len(loads))
+	ended := make(chan struct{})
 	var busy sync.WaitGroup
 	for i, next := range loads {
 		busy.Go(func() { latencies[i], failures[i] = next.drive(ended) })
@@ -91,10 +104,12 @@ func (c console) saveBackup(data string) error {
 	}
 	for deadline := time.Now().Add(backupPatience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		// A backup is hidden until it is verified.
-		if saved, err := filepath.Glob(filepath.Join(data, "backups", "[^.]*.db")); len(saved) > 0 || err != nil {
+		saved, err := filepath.Glob(filepath.Join(data, "backups", "[^.]*.db"))
+		if len(saved) > 0 || err != nil {
 			return err
 		}
-		if now, err := c.used(); err != nil || now.megabytes == 0 {
+		now, err := c.used()
+		if err != nil || now.megabytes == 0 {
 			return errors.Join(errors.New("the server ended"), err)
 		}
 	}

@@ -40,11 +40,13 @@ func init() {
 		encode := base64.RawURLEncoding.EncodeToString
 		// One document serves as both the metadata and the keys.
 		issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			fmt.Fprintf(w, `{"issuer":"http://%s","jwks_uri":"http://%[1]s/keys","keys":[{"kty":"OKP","crv":"Ed25519","x":%q}]}`, r.Host, encode(public))
+			fmt.Fprintf(w, `{"issuer":"http://%s","jwks_uri":"http://%[1]s/keys","keys":[{"kty":"OKP",`+
+				`"crv":"Ed25519","x":%q}]}`, r.Host, encode(public))
 		}))
 		defer issuer.Close()
 		signed := encode([]byte(`{"alg":"EdDSA"}`)) + "." +
-			encode(fmt.Appendf(nil, `{"iss":%q,"sub":"bench","aud":"bench","scope":"tools.call","exp":%d}`, issuer.URL, time.Now().Add(24*time.Hour).Unix()))
+			encode(fmt.Appendf(nil, `{"iss":%q,"sub":"bench","aud":"bench","scope":"tools.call","exp":%d}`, issuer.URL,
+				time.Now().Add(24*time.Hour).Unix()))
 		return l.compare(scenario{name: "200 B call", start: func() ([]contender, error) {
 			return l.setups(setup{name: "Bearer key"}, setup{
 				name: "OAuth token", server: fmt.Sprintf(`"oauth":{"issuer":%q,"audience":"bench"},`, issuer.URL),
@@ -60,9 +62,11 @@ type setup struct{ name, top, server, route, bearer string }
 // setups is Catflap beside itself, configured in several ways.
 func (l *lab) setups(setups ...setup) (contenders []contender, err error) {
 	for _, s := range setups {
-		data, err := l.configure(fmt.Appendf(nil, `{%s"toolSpecs":[{"name":%q,"inputSchema":%s}],"servers":[{%s"uniqueKey":%q,
+		data, err := l.configure(fmt.Appendf(nil,
+			`{%s"toolSpecs":[{"name":%q,"inputSchema":%s}],"servers":[{%s"uniqueKey":%q,
 			"keys":[{"name":"full","secret":%q}],"tools":[{"toolName":%[2]q,"routeRule":{"method":"POST",%[7]s}}]}]}`,
-			s.top, toolName(0), toolSchema, s.server, serverKey, fullKey, cmp.Or(s.route, `"url":"http://`+l.api+`/small"`)))
+			s.top, toolName(0), toolSchema, s.server, serverKey, fullKey, cmp.Or(s.route, `"url":"http://`+l.api+
+				`/small"`)))
 		if err != nil {
 			return nil, err
 		}
@@ -73,7 +77,8 @@ func (l *lab) setups(setups ...setup) (contenders []contender, err error) {
 		w := callTool(oldRevision, "/small")
 		w.bearer = cmp.Or(s.bearer, fullKey)
 		contenders = append(contenders, contender{
-			name: s.name, server: running, connect: w.overHTTP(running.address, "/rnacos/mcp/"+serverKey), audit: running.auditCalls,
+			name: s.name, server: running, connect: w.overHTTP(running.address, "/rnacos/mcp/"+serverKey),
+			audit: running.auditCalls,
 		})
 	}
 	return contenders, nil

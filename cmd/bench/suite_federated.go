@@ -17,10 +17,13 @@ import (
 )
 
 func init() {
-	roles["upstream"], roles["go-sdk-relay"] = serveUpstream, serveRelay
+	roles["upstream"] = serveUpstream
+	roles["go-sdk-relay"] = serveRelay
 	suites["federated"] = func(l *lab) error {
 		call := func(name, transport, revision, path string) scenario {
-			return scenario{name: name, goal: 4, start: func() ([]contender, error) { return l.federated(transport, revision, path) }}
+			return scenario{name: name, goal: 4, start: func() ([]contender, error) {
+				return l.federated(transport, revision, path)
+			}}
 		}
 		return l.compare(
 			call("200 B call, HTTP upstream, "+oldRevision, "json", oldRevision, "/small"),
@@ -52,7 +55,8 @@ func (l *lab) federated(transport, revision, path string) ([]contender, error) {
 		return nil, err
 	}
 	data, err := l.configure(fmt.Appendf(nil, `{"upstreams":[{"name":"orders",%s}],
-		"servers":[{"uniqueKey":%q,"tools":[{"upstream":"orders"}],"keys":[{"name":"full","secret":%q}]}]}`, endpoint, serverKey, fullKey))
+		"servers":[{"uniqueKey":%q,"tools":[{"upstream":"orders"}],"keys":[{"name":"full","secret":%q}]}]}`, endpoint,
+		serverKey, fullKey))
 	if err != nil {
 		return nil, err
 	}
@@ -70,13 +74,17 @@ func (l *lab) federated(transport, revision, path string) ([]contender, error) {
 
 // serveRelay is a go-sdk server that validates each call and passes it on through a go-sdk client.
 func serveRelay(address string, args []string) error {
-	revision, target := args[0], args[1:]
-	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: target[0], HTTPClient: peerClient, DisableStandaloneSSE: true}
+	revision := args[0]
+	target := args[1:]
+	var transport mcp.Transport = &mcp.StreamableClientTransport{
+		Endpoint: target[0], HTTPClient: peerClient, DisableStandaloneSSE: true,
+	}
 	if len(target) > 1 {
 		transport = &mcp.CommandTransport{Command: exec.Command(target[0], target[1:]...)}
 	}
 	identity := &mcp.Implementation{Name: "relay", Version: "1"}
-	session, err := mcp.NewClient(identity, nil).Connect(context.Background(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	session, err := mcp.NewClient(identity, nil).Connect(context.Background(), transport,
+		&mcp.ClientSessionOptions{ProtocolVersion: revision})
 	if err != nil {
 		return err
 	}
@@ -85,20 +93,24 @@ func serveRelay(address string, args []string) error {
 		if err != nil {
 			return err
 		}
-		mcp.AddTool(relay, tool, func(ctx context.Context, _ *mcp.CallToolRequest, arguments json.RawMessage) (*mcp.CallToolResult, any, error) {
-			result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: tool.Name, Arguments: arguments})
-			return result, nil, err
-		})
+		mcp.AddTool(relay,
+			tool,
+			func(ctx context.Context, _ *mcp.CallToolRequest, arguments json.RawMessage) (*mcp.CallToolResult, any, error) {
+				result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: tool.Name, Arguments: arguments})
+				return result, nil, err
+			})
 	}
 	return (&http.Server{Addr: address, Handler: goSDKHandler(relay), ReadHeaderTimeout: patience}).ListenAndServe()
 }
 
 // serveUpstream is an MCP server of both eras with prepared answers, so that it leaves the cores to the gateways.
 func serveUpstream(address string, args []string) error {
-	transport, answer := args[0], upstreamAnswers(replies[args[1]])
+	transport := args[0]
+	answer := upstreamAnswers(replies[args[1]])
 	if transport == "stdio" {
 		for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-			if reply := answer(lines.Bytes()); reply != nil {
+			reply := answer(lines.Bytes())
+			if reply != nil {
 				if _, err := os.Stdout.Write(append(reply, '\n')); err != nil {
 					return err
 				}
@@ -107,7 +119,8 @@ func serveUpstream(address string, args []string) error {
 		return nil
 	}
 	return (&fasthttp.Server{IdleTimeout: time.Hour, Handler: func(call *fasthttp.RequestCtx) {
-		switch reply := answer(call.PostBody()); {
+		reply := answer(call.PostBody())
+		switch {
 		case !call.IsPost():
 			call.SetStatusCode(fasthttp.StatusMethodNotAllowed)
 		case reply == nil:
@@ -123,24 +136,29 @@ func serveUpstream(address string, args []string) error {
 func upstreamAnswers(text string) func(request []byte) []byte {
 	var tools []string
 	for i := range 50 {
-		tools = append(tools, fmt.Sprintf(`{"name":%q,"description":%q,"inputSchema":%s}`, toolName(i), toolDescription, toolSchema))
+		tools = append(tools, fmt.Sprintf(`{"name":%q,"description":%q,"inputSchema":%s}`, toolName(i), toolDescription,
+			toolSchema))
 	}
 	results := map[string]string{
-		"initialize":      `"protocolVersion":"` + oldRevision + `","capabilities":{"tools":{}},"serverInfo":` + clientInfo,
+		"initialize": `"protocolVersion":"` + oldRevision + `","capabilities":{"tools":{}},"serverInfo":` +
+			clientInfo,
 		"server/discover": `"supportedVersions":["` + newRevision + `"],"capabilities":{"tools":{}}`,
 		"tools/list":      `"tools":[` + strings.Join(tools, ",") + `]`,
 		"tools/call":      fmt.Sprintf(`"content":[{"type":"text","text":%q}]`, text),
 	}
 	return func(request []byte) []byte {
 		found := gjson.GetManyBytes(request, "id", "method", "params.arguments.query")
-		id, method := found[0], found[1].Str
+		id := found[0]
+		method := found[1].Str
 		switch {
 		case !id.Exists():
 			return nil
 		case results[method] == "" || (method == "tools/call" && found[2].Str != "blue kettle"):
-			return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32601,"message":"not expected"}}`, id.Raw)
+			return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32601,"message":"not expected"}}`,
+				id.Raw)
 		default:
-			return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":{"resultType":"complete",%s}}`, id.Raw, results[method])
+			return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":{"resultType":"complete",%s}}`, id.Raw,
+				results[method])
 		}
 	}
 }

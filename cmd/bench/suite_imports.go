@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -42,7 +41,8 @@ func (l *lab) compareImports(works ...importWork) error {
 		var first, again [2]sample
 		for i, n := range []int{w.full / 10, w.full} {
 			var err error
-			if first[i], again[i], err = l.importTwice(n, w.input); err != nil {
+			first[i], again[i], err = l.importTwice(n, w.input)
+			if err != nil {
 				return fmt.Errorf("%s: %w", w.name, err)
 			}
 		}
@@ -65,11 +65,15 @@ func (l *lab) importTwice(n int, input importInput) (first, again sample, err er
 	defer func() { _ = os.RemoveAll(dir) }()
 	for path, content := range files {
 		path = filepath.Join(dir, "in", path)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return first, again, err
+		}
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			return first, again, err
 		}
 	}
-	if first, err = l.runImport(dir, importCounts{Created: lines}); err == nil {
+	first, err = l.runImport(dir, importCounts{Created: lines})
+	if err == nil {
 		again, err = l.runImport(dir, importCounts{Unchanged: lines})
 	}
 	return first, again, err
@@ -98,8 +102,11 @@ func importedCards(n int, text func(int) string) (map[string]string, int) {
 	files := map[string]string{}
 	for i := range n {
 		files[fmt.Sprintf("%d.json", i)] = fmt.Sprintf(
-			`{"spec":"chara_card_v2","data":{"name":"Card %d","description":%q,"first_mes":%q,"character_book":{"entries":[%s]}}}`,
-			i, text(200), text(50), joinEach(4, ",", func(int) string { return fmt.Sprintf(`{"keys":[%q],"content":%q}`, text(1), text(40)) }))
+			`{"spec":"chara_card_v2","data":{"name":"Card %d",`+
+				`"description":%q,"first_mes":%q,"character_book":{"entries":[%s]}}}`,
+			i, text(200), text(50), joinEach(4, ",", func(int) string {
+				return fmt.Sprintf(`{"keys":[%q],"content":%q}`, text(1), text(40))
+			}))
 	}
 	return files, 2 * n
 }
@@ -112,7 +119,8 @@ func importedLorebook(n int, text func(int) string) (map[string]string, int) {
 
 func importedChat(n int, text func(int) string) (map[string]string, int) {
 	return map[string]string{"chat.jsonl": joinEach(n, "\n", func(i int) string {
-		return fmt.Sprintf(`{"name":"A","is_user":%t,"mes":%q,"send_date":"June 19, 2023 2:%02dpm"}`, i%2 == 0, text(20), i%60)
+		return fmt.Sprintf(`{"name":"A","is_user":%t,"mes":%q,"send_date":"June 19, 2023 2:%02dpm"}`, i%2 == 0,
+			text(20), i%60)
 	})}, 1
 }
 
@@ -121,7 +129,8 @@ func importedNekoBot(n int, text func(int) string) (map[string]string, int) {
 	return map[string]string{
 		"data/sessions.json": "{" + joinEach(n/100, ",", func(i int) string {
 			return fmt.Sprintf(`"s%d":{"name":"Chat","messages":[%s]}`, i, joinEach(90, ",", func(j int) string {
-				return fmt.Sprintf(`{"id":"%08x-%d","role":"user","content":%q,"timestamp":"2026-06-01T10:00:00.123456"}`, uint32(i*2654435761), j, text(20))
+				return fmt.Sprintf(`{"id":"%08x-%d","role":"user",`+
+					`"content":%q,"timestamp":"2026-06-01T10:00:00.123456"}`, uint32(i*2654435761), j, text(20))
 			}))
 		}) + "}",
 		"data/memories.json": "[" + joinEach(n/10, ",", func(i int) string {
@@ -134,7 +143,10 @@ func importedDocuments(n int, text func(int) string) (map[string]string, int) {
 	files := map[string]string{}
 	for i := range n / 2 {
 		files[fmt.Sprintf("%d/%d.md", i%50, i)] = "# " + text(3) + "\n\n" + text(300)
-		files[fmt.Sprintf("%d/%d.html", i%50, i)] = "<title>" + text(3) + "</title>" + joinEach(10, "", func(int) string { return "<p>" + text(30) })
+		files[fmt.Sprintf("%d/%d.html", i%50, i)] = "<title>" + text(3) + "</title>" + joinEach(10,
+			"", func(int) string {
+				return "<p>" + text(30)
+			})
 	}
 	return files, n
 }
@@ -144,12 +156,15 @@ func importedRNacos(n int, text func(int) string) (map[string]string, int) {
 	const perServer = 50
 	files := map[string]string{}
 	for i := range n {
-		files[fmt.Sprintf("specs/%d.yaml", i)] = fmt.Sprintf("group: g\nname: t%d\ndescription: %q\ninputSchema: %s\n", i, text(20), toolSchema)
+		files[fmt.Sprintf("specs/%d.yaml", i)] = fmt.Sprintf("group: g\nname: t%d\ndescription: %q\ninputSchema: %s\n",
+			i, text(20), toolSchema)
 	}
 	for s := range n / perServer {
-		files[fmt.Sprintf("servers/%d.yaml", s)] = fmt.Sprintf("uniqueKey: s%d\nauthKeys: [key]\ntools:\n%s", s, joinEach(perServer, "\n", func(i int) string {
-			return fmt.Sprintf("- {toolGroup: g, toolName: t%d, routeRule: {url: /t, serviceName: api, convertType: NONE, additionHeaders: {X-Token: t}}}", s*perServer+i)
-		}))
+		files[fmt.Sprintf("servers/%d.yaml", s)] = fmt.Sprintf("uniqueKey: s%d\nauthKeys: [key]\ntools:\n%s", s,
+			joinEach(perServer, "\n", func(i int) string {
+				return fmt.Sprintf("- {toolGroup: g, toolName: t%d, routeRule: {url: /t, serviceName: api, "+
+					"convertType: NONE, additionHeaders: {X-Token: t}}}", s*perServer+i)
+			}))
 	}
 	return files, n + 2*(n/perServer)
 }

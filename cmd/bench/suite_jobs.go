@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,9 +14,12 @@ const publishes = 20
 // What an operator waits for, on the large database and on a tenth of it.
 func init() {
 	suites["jobs"] = func(l *lab) error {
-		small, smallErr := l.bulkData(*databaseMB / 10)
+		small, err := l.bulkData(*databaseMB / 10)
+		if err != nil {
+			return err
+		}
 		large, err := l.bulkData(*databaseMB)
-		if err := cmp.Or(smallErr, err); err != nil {
+		if err != nil {
 			return err
 		}
 		for _, job := range []struct {
@@ -55,7 +57,7 @@ func init() {
 func (l *lab) serveAnswering(data string) (server, error) {
 	s, err := l.serveCatflap(data)
 	if err == nil {
-		_, err = newPoster(s.address, keyedPath).post(nil, []byte(initialize))
+		_, err = newHTTPClient(s.address, keyedPath).post(nil, []byte(initialize))
 	}
 	return s, err
 }
@@ -79,16 +81,24 @@ func (l *lab) publish(data string) (sample, error) {
 		return sample{}, err
 	}
 	before, err := s.used()
-	p, start := newPoster(s.address, keyedPath), time.Now()
+	p := newHTTPClient(s.address, keyedPath)
+	start := time.Now()
 	for i := 0; i < publishes && err == nil; i++ {
 		_, err = p.callBuiltin("registry_set_server_tool", fmt.Sprintf(
-			`{"confirm":true,"server":"s0","toolName":%q,"routeRule":{"url":"http://%s/small?edit=%d"}}`, toolName(99), l.api, i))
+			`{"confirm":true,"server":"s0","toolName":%q,"routeRule":{"url":"http://%s/small?edit=%d"}}`, toolName(99),
+			l.api, i))
 		if err == nil {
 			_, err = p.callBuiltin("registry_publish_server", `{"confirm":true,"server":"s0"}`)
 		}
 	}
-	after, usedErr := s.used()
-	return sample{p50: millisSince(start) / publishes, cpuMicros: (after.cpuMicros - before.cpuMicros) / publishes, megabytes: after.megabytes}, cmp.Or(err, usedErr)
+	if err != nil {
+		return sample{}, err
+	}
+	after, err := s.used()
+	return sample{
+		p50: millisSince(start) / publishes, cpuMicros: (after.cpuMicros - before.cpuMicros) / publishes,
+		megabytes: after.megabytes,
+	}, err
 }
 
 func (l *lab) callOnce(data string) (sample, error) {
@@ -115,7 +125,8 @@ func (l *lab) restore(data string) (s sample, err error) {
 	}
 	restored := filepath.Join(l.dir, "restored")
 	defer os.RemoveAll(restored)
-	if s, _, err = l.runJob("restore", "--data", restored, backupOf(data)); err == nil {
+	s, _, err = l.runJob("restore", "--data", restored, backupOf(data))
+	if err == nil {
 		_, err = l.callOnce(restored)
 	}
 	return s, err

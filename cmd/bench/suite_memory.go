@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 )
@@ -22,7 +21,8 @@ func init() {
 			return err
 		}
 		report := func(state string, figure, goal float64, unit string) {
-			l.row(memoryHeading, "%s | %.1f %s | %s", state, figure, unit, verdict(fmt.Sprintf("≤ %g %s", goal, unit), figure <= goal))
+			l.row(memoryHeading, "%s | %.1f %s | %s", state, figure, unit, verdict(fmt.Sprintf("≤ %g %s", goal, unit),
+				figure <= goal))
 		}
 		time.Sleep(idleWait)
 		idle, err := c.used()
@@ -30,7 +30,8 @@ func init() {
 			return err
 		}
 		report("Idle", idle.megabytes, 40, "MB")
-		if own, err := c.ownMegabytes(); err == nil {
+		own, err := c.ownMegabytes()
+		if err == nil {
 			l.row(memoryHeading, "Of that, not pages of files | %.1f MB | ", own)
 		}
 
@@ -44,8 +45,11 @@ func init() {
 		for i := 0; i < idleStreams && err == nil; i++ {
 			_, _, err = openStream(c.address, "/rnacos/mcp/sse/"+serverKey+"/"+fullKey)
 		}
-		after, usedErr := c.used()
-		if err := cmp.Or(err, usedErr); err != nil {
+		if err != nil {
+			return err
+		}
+		after, err := c.used()
+		if err != nil {
 			return err
 		}
 		report("More for each of 10,000 idle SSE streams", (after.megabytes-before.megabytes)*1e3/idleStreams, 50, "KB")

@@ -11,7 +11,8 @@ import (
 )
 
 var (
-	searchSets      = flag.String("search-sets", "", "folders of docs.jsonl and queries.jsonl for the relevance suite, separated by commas")
+	searchSets = flag.String("search-sets", "",
+		"folders of docs.jsonl and queries.jsonl for the relevance suite, separated by commas")
 	searchDocuments = flag.Int("search-documents", searchGoalSize, "documents in each language of the search suite")
 )
 
@@ -27,8 +28,10 @@ func init() {
 	suites["search"] = func(l *lab) error {
 		for _, language := range []language{english, chinese} {
 			for _, size := range []int{max(1, *searchDocuments/100), *searchDocuments} {
-				if name := fmt.Sprintf("%s, %d documents", language.name, size); strings.Contains(name, l.only) {
-					if err := l.compareSearch(name, zipfCollection(language, size), size >= searchGoalSize); err != nil {
+				name := fmt.Sprintf("%s, %d documents", language.name, size)
+				if strings.Contains(name, l.only) {
+					if err := l.compareSearch(name, zipfCollection(language, size),
+						size >= searchGoalSize); err != nil {
 						return fmt.Errorf("%s: %w", name, err)
 					}
 				}
@@ -94,13 +97,18 @@ func (l *lab) compareSearch(name string, set collection, hasGoal bool) error {
 
 func (l *lab) reportSearch(name string, ours, peer *searcher, hasGoal bool) {
 	for _, engine := range []*searcher{ours, peer} {
-		p50, p95, goal := engine.percentile(50), engine.percentile(95), ""
-		ratio50, ratio95 := p50/ours.percentile(50), p95/ours.percentile(95)
+		p50 := engine.percentile(50)
+		p95 := engine.percentile(95)
+		goal := ""
+		ratio50 := p50 / ours.percentile(50)
+		ratio95 := p95 / ours.percentile(95)
 		if engine == peer && hasGoal {
-			goal = verdict(fmt.Sprintf("≥ %d×, same nDCG", searchGoal), min(ratio50, ratio95) >= searchGoal && ours.ndcg >= peer.ndcg-qualitySlack)
+			goal = verdict(fmt.Sprintf("≥ %d×, same nDCG", searchGoal), min(ratio50, ratio95) >= searchGoal &&
+				ours.ndcg >= peer.ndcg-qualitySlack)
 		}
 		l.row("Collection | Engine | >nDCG@10 | >p50 ms | >p95 ms | >Time ratio, p50 and p95 | Goal | >Load s",
-			"%s | %s | %.4f | %.2f | %.2f | %.1f×, %.1f× | %s | %.1f", name, engine.name, engine.ndcg, p50, p95, ratio50, ratio95, goal, engine.loading.Seconds())
+			"%s | %s | %.4f | %.2f | %.2f | %.1f×, %.1f× | %s | %.1f", name, engine.name, engine.ndcg, p50, p95,
+			ratio50, ratio95, goal, engine.loading.Seconds())
 		name = ""
 	}
 }

@@ -16,7 +16,8 @@ func init() {
 			return err
 		}
 		lore := reading("web_build_context", `{"message":"Who rules the harbour?"}`, "pieces")
-		lore.name, lore.goal = "`web_build_context` on a world book of 5,000 entries", linear
+		lore.name = "`web_build_context` on a world book of 5,000 entries"
+		lore.goal = linear
 		return l.compareSizes(5000, l.loreData, lore)
 	}
 }
@@ -24,10 +25,11 @@ func init() {
 // reading calls a tool whose result must hold a list of 20.
 func reading(tool, arguments, list string) growing {
 	return growing{"`" + tool + " " + arguments + "`", flat, func(c console, _ int) exchange {
-		p := newPoster(c.address, keyedPath)
+		p := newHTTPClient(c.address, keyedPath)
 		return func() error {
 			result, err := p.callBuiltin(tool, arguments)
-			if count := result.Get(list + ".#").Int(); err == nil && count != 20 {
+			count := result.Get(list + ".#").Int()
+			if err == nil && count != 20 {
 				return fmt.Errorf("%s has %d items", list, count)
 			}
 			return err
@@ -57,7 +59,8 @@ func (l *lab) loreData(entries int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	p, chatter := newPoster(s.address, keyedPath), newChatter(0)
+	p := newHTTPClient(s.address, keyedPath)
+	chatter := newChatter(0)
 	book, err := p.callBuiltin("web_create_world_book", `{"confirm":true,"name":"World"}`)
 	for i := 0; i < entries && err == nil; i++ {
 		keyword := fmt.Sprint("place", i)
@@ -65,7 +68,8 @@ func (l *lab) loreData(entries int) (string, error) {
 			keyword = "harbour"
 		}
 		_, err = p.callBuiltin("web_add_world_book_entry",
-			fmt.Sprintf(`{"confirm":true,"book_id":%q,"keywords":%q,"content":%q}`, book.Get("book_id").Str, keyword, chatter(50)))
+			fmt.Sprintf(`{"confirm":true,"book_id":%q,"keywords":%q,"content":%q}`, book.Get("book_id").Str, keyword,
+				chatter(50)))
 	}
 	return data, err
 }

@@ -9,9 +9,11 @@ import (
 
 // A catalog's tools are every action on every subject of every area.
 var (
-	catalogAreas    = strings.Fields("billing shipping support payroll warehouse marketing legal travel security research")
-	catalogSubjects = strings.Fields("invoice contract ticket report schedule budget supplier comment attachment approval")
-	catalogActions  = strings.Fields("list get create update delete export archive assign merge restore")
+	catalogAreas = strings.Fields(
+		"billing shipping support payroll warehouse marketing legal travel security research")
+	catalogSubjects = strings.Fields(
+		"invoice contract ticket report schedule budget supplier comment attachment approval")
+	catalogActions = strings.Fields("list get create update delete export archive assign merge restore")
 )
 
 func init() {
@@ -22,7 +24,9 @@ func init() {
 		wrapped.params = []string{`"name":"call_tool"`, `"arguments":{` + strings.Join(direct.params, ",") + `}`}
 		finding := func(query, best string) work {
 			return work{
-				revision: oldRevision, method: "tools/call", params: []string{`"name":"search_tools"`, fmt.Sprintf(`"arguments":{"query":%q}`, query)},
+				revision: oldRevision, method: "tools/call", params: []string{
+					`"name":"search_tools"`, fmt.Sprintf(`"arguments":{"query":%q}`, query),
+				},
 				right: func(result gjson.Result) bool {
 					found := gjson.Get(result.Get("content.0.text").Str, "tools.#.name").Array()
 					return len(found) == 5 && found[0].Str == best
@@ -31,7 +35,8 @@ func init() {
 		}
 		return l.compare(
 			l.searchedBeside("Call one of 1,000 tools", 1000, wrapped, direct),
-			l.searchedBeside("Find one of 1,000 tools", 1000, finding("merge two tickets in travel", "travel_merge_ticket"), listTools(1000)),
+			l.searchedBeside("Find one of 1,000 tools", 1000, finding("merge two tickets in travel",
+				"travel_merge_ticket"), listTools(1000)),
 		)
 	}
 }
@@ -40,15 +45,22 @@ func init() {
 func (l *lab) searchedBeside(name string, tools int, searched, listed work) scenario {
 	var specs, routes []string
 	for i := range tools {
-		area, subject, action := catalogAreas[i/100], catalogSubjects[i/10%10], catalogActions[i%10]
+		area := catalogAreas[i/100]
+		subject := catalogSubjects[i/10%10]
+		action := catalogActions[i%10]
 		tool := area + "_" + action + "_" + subject
-		specs = append(specs, fmt.Sprintf(`{"name":%q,"description":"Lets the %s team %s one %s or several, chosen by customer and state.","inputSchema":%s}`,
-			tool, area, action, subject, toolSchema))
-		routes = append(routes, fmt.Sprintf(`{"toolName":%q,"routeRule":{"url":"http://%s/small","method":"POST"}}`, tool, l.api))
+		specs = append(specs,
+			fmt.Sprintf(`{"name":%q,"description":"Lets the %s team %s one %s or several, chosen by customer and `+
+				`state.","inputSchema":%s}`,
+				tool, area, action, subject, toolSchema))
+		routes = append(routes, fmt.Sprintf(`{"toolName":%q,"routeRule":{"url":"http://%s/small","method":"POST"}}`,
+			tool, l.api))
 	}
 	return scenario{name: name, start: func() (contenders []contender, err error) {
 		for i, w := range []work{searched, listed} {
-			data, err := l.configure(fmt.Appendf(nil, `{"toolSpecs":[%s],"servers":[{"uniqueKey":%q,"toolSearch":%t,"tools":[%s],"keys":[{"name":"full","secret":%q}]}]}`,
+			data, err := l.configure(fmt.Appendf(nil,
+				`{"toolSpecs":[%s],"servers":[{"uniqueKey":%q,"toolSearch":%t,"tools":[%s],"keys":[{"name":"full",`+
+					`"secret":%q}]}]}`,
 				strings.Join(specs, ","), serverKey, i == 0, strings.Join(routes, ","), fullKey))
 			if err != nil {
 				return nil, err
@@ -57,7 +69,10 @@ func (l *lab) searchedBeside(name string, tools int, searched, listed work) scen
 			if err != nil {
 				return nil, err
 			}
-			c := contender{name: []string{"Tool search", "Full list"}[i], server: running, connect: w.overHTTP(running.address, keyedPath)}
+			c := contender{
+				name: []string{"Tool search", "Full list"}[i], server: running, connect: w.overHTTP(running.address,
+					keyedPath),
+			}
 			if w.method == "tools/call" {
 				c.audit = running.auditCalls
 			}

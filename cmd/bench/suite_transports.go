@@ -11,7 +11,8 @@ func init() {
 
 // transports is Catflap beside itself: a process for each transport.
 func (l *lab) transports(path string) ([]contender, error) {
-	g, w := gateway{tools: 50, path: path}, callTool(oldRevision, path)
+	g := gateway{tools: 50, path: path}
+	w := callTool(oldRevision, path)
 	streamable, err := l.catflap(g, w)
 	if err != nil {
 		return nil, err
@@ -22,7 +23,8 @@ func (l *lab) transports(path string) ([]contender, error) {
 	if err != nil {
 		return nil, err
 	}
-	sse.name, sse.connect = "SSE", w.overSSE(sse.address, "/rnacos/mcp/sse/"+serverKey+"/"+fullKey)
+	sse.name = "SSE"
+	sse.connect = w.overSSE(sse.address, "/rnacos/mcp/sse/"+serverKey+"/"+fullKey)
 
 	stdio, err := l.stdio(g, w)
 	return []contender{streamable, sse, stdio}, err
@@ -42,7 +44,8 @@ func (l *lab) stdio(g gateway, w work) (c contender, err error) {
 	if err != nil {
 		return c, err
 	}
-	if c.server, err = l.start(cmd, ""); err != nil {
+	c.server, err = l.start(cmd, "")
+	if err != nil {
 		return c, err
 	}
 	c.name = "stdio"

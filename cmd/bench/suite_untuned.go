@@ -14,8 +14,10 @@ const (
 			"name":{"type":"string","description":"姓名或单位"},"account":{"type":"string","pattern":"^[A-Z]{2}[0-9]{8}$"},
 			"address":{"type":"object","required":["city","street"],"properties":{
 				"province":{"type":"string"},"city":{"type":"string"},"street":{"type":"string","maxLength":120}}}}}}}`
-	deepArguments = `{"sender":{"name":"华东仓库","account":"HZ20481024","address":{"province":"浙江省","city":"杭州市","street":"文三路 138 号东部软件园 3 号楼"}},` +
-		`"recipient":{"name":"成都门店","account":"CD10240512","address":{"province":"四川省","city":"成都市","street":"天府大道中段 88 号"}},` +
+	deepArguments = `{"sender":{"name":"华东仓库","account":"HZ20481024","address":{"province":"浙江省","city":"杭州市",` +
+		`"street":"文三路 138 号东部软件园 3 号楼"}},` +
+		`"recipient":{"name":"成都门店","account":"CD10240512","address":{"province":"四川省","city":"成都市",` +
+		`"street":"天府大道中段 88 号"}},` +
 		`"service":"次日达","remark":"易碎品，请轻拿轻放；无人签收时放在前台。","parcels":[` +
 		`{"weight":2.4,"items":[{"name":"青瓷茶壶","count":1,"fragile":true},{"name":"龙井茶 250 克","count":4}]},` +
 		`{"weight":0.8,"items":[{"name":"丝绸围巾","count":2,"fragile":false}]}]}`
@@ -35,7 +37,10 @@ func init() {
 			small("Deep schema, Chinese arguments", gateway{path: "/deep"}),
 			small("Backend over TLS", gateway{path: "/small", secure: true}),
 			slow,
-			scenario{name: "1 MB result", start: l.contest(gateway{tools: 50, path: "/huge"}, callTool(oldRevision, "/huge"))},
+			scenario{
+				name: "1 MB result", start: l.contest(gateway{tools: 50, path: "/huge"},
+					callTool(oldRevision, "/huge")),
+			},
 		)
 	}
 }

@@ -22,24 +22,28 @@ func init() {
 		if _, missing := exec.LookPath("strace"); missing != nil {
 			return nil //nolint:nilerr // It is optional.
 		}
-		return l.compare(l.withSlowSync(message, 1), l.withSlowSync(message, 3), l.withSlowSync(memory, 3), l.withSlowSync(long, 3))
+		return l.compare(l.withSlowSync(message, 1), l.withSlowSync(message, 3), l.withSlowSync(memory, 3),
+			l.withSlowSync(long, 3))
 	}
 }
 
 // withSlowSync stands in for a slower disk: strace holds each sync of both servers back, and stops at no other call.
 func (l *lab) withSlowSync(s scenario, millis int) scenario {
-	return scenario{name: fmt.Sprintf("%s, %d ms added to each sync", s.name, millis), start: func() ([]contender, error) {
-		defer func() { l.launcher = nil }()
-		// With -D the server keeps the process id, and so its CPU time is what is measured.
-		l.launcher = []string{"strace", "-D", "-f", "--seccomp-bpf", "-o", os.DevNull, "-e", "trace=fsync,fdatasync",
-			"-e", fmt.Sprintf("inject=fsync,fdatasync:delay_exit=%dms", millis)}
-		return s.start()
-	}}
+	return scenario{name: fmt.Sprintf("%s, %d ms added to each sync", s.name, millis),
+		start: func() ([]contender, error) {
+			defer func() { l.launcher = nil }()
+			// With -D the server keeps the process id, and so its CPU time is what is measured.
+			l.launcher = []string{"strace", "-D", "-f", "--seccomp-bpf", "-o", os.DevNull, "-e",
+				"trace=fsync,fdatasync",
+				"-e", fmt.Sprintf("inject=fsync,fdatasync:delay_exit=%dms", millis)}
+			return s.start()
+		}}
 }
 
 // serveBuiltins starts Catflap on new data, with the built-in tools at keyedPath.
 func (l *lab) serveBuiltins() (s server, data string, err error) {
-	if data, err = l.builtinData(); err == nil {
+	data, err = l.builtinData()
+	if err == nil {
 		s, err = l.serveCatflap(data)
 	}
 	return s, data, err
@@ -51,7 +55,8 @@ func newChatter(seed int) func(words int) string {
 	return func(words int) string {
 		var text bytes.Buffer
 		for range words {
-			if rank := ranks.Uint64(); rank%4 == 0 {
+			rank := ranks.Uint64()
+			if rank%4 == 0 {
 				text.WriteRune(rune(0x4e00 + rank/4%3000))
 				text.WriteRune(rune(0x4e00 + rank/7%3000))
 			} else {
@@ -69,7 +74,8 @@ func (l *lab) writeContest(table string, words int, goal float64) func() ([]cont
 		if err != nil {
 			return nil, err
 		}
-		sessions, setUp := make([]string, l.connections), newPoster(ours.address, keyedPath)
+		sessions := make([]string, l.connections)
+		setUp := newHTTPClient(ours.address, keyedPath)
 		for i := range sessions {
 			created, err := setUp.callBuiltin("web_create_session", `{"confirm":true}`)
 			if err != nil {
@@ -84,12 +90,13 @@ func (l *lab) writeContest(table string, words int, goal float64) func() ([]cont
 		peerFile := filepath.Join(dir, "store.db")
 		peer, err := l.startRole("mcp-go-store", nil, append([]string{peerFile}, sessions...)...)
 		return []contender{
-			{name: "Catflap", server: ours, connect: writers(ours.address, keyedPath, table, sessions, words), audit: func(answered int) error {
-				if err := ours.auditCalls(answered + len(sessions)); err != nil {
-					return err
-				}
-				return ours.auditRows(databaseFile(data), table)(answered)
-			}},
+			{name: "Catflap", server: ours, connect: writers(ours.address, keyedPath, table, sessions, words),
+				audit: func(answered int) error {
+					if err := ours.auditCalls(answered + len(sessions)); err != nil {
+						return err
+					}
+					return ours.auditRows(databaseFile(data), table)(answered)
+				}},
 			{
 				name: "mcp-go, a transaction a call", server: peer, rateGoal: goal,
 				connect: writers(peer.address, "/mcp", table, sessions, words), audit: peer.auditRows(peerFile, table),
@@ -101,13 +108,17 @@ func (l *lab) writeContest(table string, words int, goal float64) func() ([]cont
 func writers(address, path, table string, sessions []string, words int) func() (exchange, error) {
 	opened := 0
 	return func() (exchange, error) {
-		p, session, chatter := newPoster(address, path), sessions[opened], newChatter(opened)
+		p := newHTTPClient(address, path)
+		session := sessions[opened]
+		chatter := newChatter(opened)
 		opened++
 		return func() (err error) {
 			if table == "messages" {
-				_, err = p.callBuiltin("web_send_message", `{"confirm":true,"session_id":"`+session+`","content":"`+chatter(words)+`"}`)
+				_, err = p.callBuiltin("web_send_message", `{"confirm":true,"session_id":"`+session+`","content":"`+
+					chatter(words)+`"}`)
 			} else {
-				_, err = p.callBuiltin("web_add_memory", `{"confirm":true,"target_id":"`+session+`","title":"`+chatter(3)+`","content":"`+chatter(words)+`"}`)
+				_, err = p.callBuiltin("web_add_memory", `{"confirm":true,"target_id":"`+session+`","title":"`+
+					chatter(3)+`","content":"`+chatter(words)+`"}`)
 			}
 			return err
 		}, nil

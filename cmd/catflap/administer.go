@@ -41,7 +41,8 @@ func administer(ctx context.Context, command *cli.Command, fn func(*handlers.App
 			return err
 		}
 		// The work is done, so a failure to look must not hide its result.
-		if after, err := db.Get(ctx, app.Store, (*db.Tx).CatalogTick); err == nil && after != before && runningServer(ctx, app) != "" {
+		after, err := db.Get(ctx, app.Store, (*db.Tx).CatalogTick)
+		if err == nil && after != before && runningServer(ctx, app) != "" {
 			time.Sleep(followTime)
 		}
 		return nil
@@ -50,7 +51,9 @@ func administer(ctx context.Context, command *cli.Command, fn func(*handlers.App
 
 // runningServer is the address of a catflap serve on this data, or "" if none is known.
 func runningServer(ctx context.Context, app *handlers.App) string {
-	nodes, err := db.Get(ctx, app.Store, func(tx *db.Tx) ([]model.Node, error) { return tx.Nodes(model.Now().Add(-model.NodeLease)) })
+	nodes, err := db.Get(ctx, app.Store, func(tx *db.Tx) ([]model.Node, error) {
+		return tx.Nodes(model.Now().Add(-model.NodeLease))
+	})
 	if err != nil || len(nodes) == 0 {
 		return ""
 	}

@@ -30,7 +30,8 @@ var stateDoors = map[string]func(*installation) mcp.Transport{
 
 func connectState(t *testing.T, transport mcp.Transport) *mcp.ClientSession {
 	t.Helper()
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(clientContext(t), transport, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(clientContext(t),
+		transport, nil)
 	apptest.Check(t, err)
 	t.Cleanup(func() { _ = session.Close() })
 	return session
@@ -38,7 +39,9 @@ func connectState(t *testing.T, transport mcp.Transport) *mcp.ClientSession {
 
 func callState(t *testing.T, session *mcp.ClientSession, tool, arguments string) string {
 	t.Helper()
-	result, err := session.CallTool(clientContext(t), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	result, err := session.CallTool(clientContext(t), &mcp.CallToolParams{
+		Name: tool, Arguments: json.RawMessage(arguments),
+	})
 	if err != nil || len(result.Content) != 1 {
 		t.Errorf("%s: %+v, %v", tool, result, err)
 		return ""
@@ -54,7 +57,8 @@ func TestGoClientRunsEveryWebTool(t *testing.T) {
 	t.Parallel()
 	for door, transport := range stateDoors {
 		t.Run(door, func(t *testing.T) {
-			session, ids := connectState(t, transport(install(t))), agenttest.IDs{}
+			session := connectState(t, transport(install(t)))
+			ids := agenttest.IDs{}
 			for _, step := range agenttest.Tour {
 				ids.Check(t, step, callState(t, session, step.Tool, ids.Arguments(step, true)))
 			}
@@ -80,13 +84,16 @@ func TestStdioAndServeWriteTogether(t *testing.T) {
 		connectState(t, stateDoors["stdio"](i)),
 	}
 	ids := agenttest.IDs{}
-	ids.Check(t, agenttest.Step{Want: `{"session_id":"$session"}`}, callState(t, doors[1], "web_create_session", `{"confirm":true}`))
+	ids.Check(t, agenttest.Step{Want: `{"session_id":"$session"}`}, callState(t, doors[1], "web_create_session",
+		`{"confirm":true}`))
 	var writing sync.WaitGroup
 	for writer := range writers * len(doors) {
 		writing.Go(func() {
 			for n := range each {
-				callState(t, doors[writer%2], "web_send_message", fmt.Sprintf(`{"confirm":true,"session_id":%q,"content":"purr %d %d"}`, ids["session"], writer, n))
-				callState(t, doors[writer%2], "web_add_memory", fmt.Sprintf(`{"confirm":true,"title":"purr","content":"%d %d"}`, writer, n))
+				callState(t, doors[writer%2], "web_send_message",
+					fmt.Sprintf(`{"confirm":true,"session_id":%q,"content":"purr %d %d"}`, ids["session"], writer, n))
+				callState(t, doors[writer%2], "web_add_memory",
+					fmt.Sprintf(`{"confirm":true,"title":"purr","content":"%d %d"}`, writer, n))
 			}
 		})
 	}

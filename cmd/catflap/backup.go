@@ -13,7 +13,8 @@ import (
 
 func backupCommand() *cli.Command {
 	return &cli.Command{
-		Name: "backup", Usage: "save a snapshot of the database, also while serving", ArgsUsage: "FILE", Action: withArgs(1, 1, backup),
+		Name: "backup", Usage: "save a snapshot of the database, also while serving", ArgsUsage: "FILE",
+		Action: withArgs(1, 1, backup),
 		Description: `FILE may be an earlier backup, which is replaced, or - for stdout.
 
 Examples:
@@ -24,8 +25,9 @@ Examples:
 
 func restoreCommand() *cli.Command {
 	return &cli.Command{
-		Name: "restore", Usage: "replace the database with a backup, keeping the old one", ArgsUsage: "FILE", Action: withArgs(1, 1, restore),
-		Flags: []cli.Flag{unlockFlag()},
+		Name: "restore", Usage: "replace the database with a backup, keeping the old one", ArgsUsage: "FILE",
+		Action: withArgs(1, 1, restore),
+		Flags:  []cli.Flag{unlockFlag()},
 		Description: `Stop Catflap first. Stored credentials come back with any one of the secret key, the
 backup token, or an administrator's password, which is asked for or read from stdin.
 
@@ -70,7 +72,8 @@ func restore(ctx context.Context, command *cli.Command) error {
 		fmt.Println("keys that were revoked after the backup and stay revoked:", report.KeptRevoked)
 	}
 	if report.RevocationsUnread != nil {
-		fmt.Printf("the replaced database could not be read (%v), so revoke again any key that was revoked after the backup\n", report.RevocationsUnread)
+		fmt.Printf("the replaced database could not be read (%v), so revoke again any key that was revoked after "+
+			"the backup\n", report.RevocationsUnread)
 	}
 	if report.KeySource != "" {
 		fmt.Println("the secret key came from", report.KeySource)

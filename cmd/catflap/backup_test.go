@@ -19,7 +19,8 @@ const tokenVariable = "RNACOS_BACKUP_TOKEN=a-backup-token"
 func TestBackupUnderWriteLoadRestoresElsewhere(t *testing.T) {
 	origin := install(t, tokenVariable)
 	origin.apply(exampleServer(t))
-	origin.apply(`servers: [{uniqueKey: ops, name: ops, keys: [{name: w, secret: a-writer-key-0123456789, scopes: [admin]}], tools: [{builtin: "registry_*"}]}]`)
+	origin.apply(`servers: [{uniqueKey: ops, name: ops, keys: [{name: w, secret: a-writer-key-0123456789, scopes: ` +
+		`[admin]}], tools: [{builtin: "registry_*"}]}]`)
 	p := origin.serve()
 
 	var sent, saved atomic.Int64
@@ -29,8 +30,10 @@ func TestBackupUnderWriteLoadRestoresElsewhere(t *testing.T) {
 		writers.Go(func() {
 			for !done.Load() && !t.Failed() {
 				wantReply(t, p.postJSON(t, "/rnacos/mcp/ops/a-writer-key-0123456789", fmt.Sprintf(
-					`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"registry_save_tool_spec","arguments":`+
-						`{"group":"load","name":"t%d","description":"d","inputSchema":{"type":"object"},"confirm":true}}}`, sent.Add(1))), 200, `"isError":false`)
+					`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"registry_save_tool_spec",`+
+						`"arguments":`+
+						`{"group":"load","name":"t%d","description":"d",`+
+						`"inputSchema":{"type":"object"},"confirm":true}}}`, sent.Add(1))), 200, `"isError":false`)
 				saved.Add(1)
 			}
 		})
@@ -49,7 +52,8 @@ func TestBackupUnderWriteLoadRestoresElsewhere(t *testing.T) {
 	restored := elsewhere.serve()
 	wantReply(t, restored.postJSON(t, exampleURL, exampleCall), 200, exampleResult)
 	var specs int64
-	_, count, _ := strings.Cut(restored.curl(t, http.MethodGet, "/rnacos/v1/mcp/toolspec/list?groupFilter=load", "").Body, `"totalCount":`)
+	_, count, _ := strings.Cut(restored.curl(t, http.MethodGet, "/rnacos/v1/mcp/toolspec/list?groupFilter=load",
+		"").Body, `"totalCount":`)
 	if _, err := fmt.Sscanf(count, "%d", &specs); err != nil || specs < acknowledged {
 		t.Errorf("%d writes were acknowledged before the backup, and it holds %d (%v)", acknowledged, specs, err)
 	}
@@ -66,7 +70,8 @@ func TestRestoreWithAnAdministratorsPassword(t *testing.T) {
 	elsewhere := install(t)
 	stdout, stderr, err := elsewhere.try("a typo\n", "restore", backup, "--backup-token", "another")
 	apptest.Check(t, err)
-	wantText(t, stderr+stdout, "does not unlock", "token is not the one", "was not recovered", "server my-server, tool query")
+	wantText(t, stderr+stdout, "does not unlock", "token is not the one", "was not recovered",
+		"server my-server, tool query")
 	stdout, _, err = elsewhere.try(password+"\r\n", "secret-key", "recover")
 	apptest.Check(t, err)
 	wantText(t, stdout, "came from an administrator's password")
@@ -86,7 +91,8 @@ func TestRestoreRevivesNoRevokedKey(t *testing.T) {
 }
 
 func TestLostSecretKeyCostsOnlyTheCredentials(t *testing.T) {
-	catflap, config := install(t), exampleServer(t)
+	catflap := install(t)
+	config := exampleServer(t)
 	catflap.apply(config)
 	catflap.run("secret-key", "check")
 	apptest.Check(t, os.Remove(filepath.Join(catflap.dir, "secret.key")))

@@ -18,7 +18,8 @@ const maxArguments = 16 << 20
 
 func callCommand() *cli.Command {
 	return &cli.Command{
-		Name: "call", Usage: "run any operation as the local administrator and print its JSON", ArgsUsage: "OPERATION [JSON]",
+		Name: "call", Usage: "run any operation as the local administrator and print its JSON",
+		ArgsUsage: "OPERATION [JSON]",
 		Description: `Without an operation, lists them; with one, --help describes its arguments.
 With - for the JSON, reads it from standard input.
 
@@ -32,10 +33,12 @@ Examples:
 }
 
 func call(ctx context.Context, command *cli.Command) error {
-	name, arguments := command.Args().First(), []byte(command.Args().Get(1))
+	name := command.Args().First()
+	arguments := []byte(command.Args().Get(1))
 	if string(arguments) == "-" {
 		var err error
-		if arguments, err = readText(ctx, "-", maxArguments); err != nil {
+		arguments, err = readText(ctx, "-", maxArguments)
+		if err != nil {
 			return err
 		}
 	}

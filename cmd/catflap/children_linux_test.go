@@ -36,7 +36,9 @@ var direct = &http.Transport{DisableKeepAlives: true}
 // request leaves no idle connection, which would count among the server's descriptors.
 func (p *process) request(t *testing.T, method, path, body string, headers ...string) *http.Response {
 	t.Helper()
-	response, err := direct.RoundTrip(p.newRequest(t, method, path, body, append([]string{"Accept", "application/json, text/event-stream"}, headers...)))
+	response, err := direct.RoundTrip(p.newRequest(t, method, path, body, append([]string{
+		"Accept", "application/json, text/event-stream",
+	}, headers...)))
 	apptest.Check(t, err)
 	return response
 }
@@ -67,15 +69,20 @@ func TestChildrenEndWithCatflap(t *testing.T) {
 	i := installFixture(t, `env: {STUBBORN: "1"}`, "CATFLAP_PRIVATE=not for children")
 	for _, signal := range []os.Signal{syscall.SIGKILL, syscall.SIGTERM} {
 		server := i.serve()
-		if reply, _ := server.text(t, http.MethodPost, federatedPath, toolCall("environment")); !strings.Contains(reply, "STUBBORN=1") || strings.Contains(reply, "CATFLAP_") {
+		reply, _ := server.text(t, http.MethodPost, federatedPath, toolCall("environment"))
+		if !strings.Contains(reply, "STUBBORN=1") || strings.Contains(reply, "CATFLAP_") {
 			t.Errorf("the child's environment is %s", reply)
 		}
-		child, grandchild := server.number(t, "pid"), server.number(t, "fork")
+		child := server.number(t, "pid")
+		grandchild := server.number(t, "fork")
 		server.stop(signal)
-		if state, _ := stat(child); signal == syscall.SIGTERM && state != "" {
+		state, _ := stat(child)
+		if signal == syscall.SIGTERM && state != "" {
 			t.Errorf("a shutdown left the child in state %s", state)
 		}
-		waitUntil(t, fmt.Sprint("the group ends after ", signal), func() bool { return ended(child) && ended(grandchild) })
+		waitUntil(t, fmt.Sprint("the group ends after ", signal), func() bool {
+			return ended(child) && ended(grandchild)
+		})
 	}
 }
 
@@ -83,9 +90,12 @@ func TestRemovingAnUpstreamEndsItsGroup(t *testing.T) {
 	t.Parallel()
 	i := installFixture(t, `env: {STUBBORN: "1"}`)
 	server := i.serve()
-	child, grandchild := server.number(t, "pid"), server.number(t, "fork")
+	child := server.number(t, "pid")
+	grandchild := server.number(t, "fork")
 	i.apply(fmt.Sprintf(federatedServer, ""))
-	waitUntil(t, "the group ends and is reaped", func() bool { return ended(child) && ended(grandchild) && server.holdings(t).children == 0 })
+	waitUntil(t, "the group ends and is reaped", func() bool {
+		return ended(child) && ended(grandchild) && server.holdings(t).children == 0
+	})
 }
 
 // holdings leaves out the database's files, whose connections open as they are first needed.
@@ -101,7 +111,8 @@ func (p *process) holdings(t *testing.T) (h holdings) {
 	}
 	descriptors, _ := filepath.Glob("/proc/" + self + "/fd/*")
 	for _, path := range descriptors {
-		if target, err := os.Readlink(path); err == nil && !strings.Contains(target, ".db") {
+		target, err := os.Readlink(path)
+		if err == nil && !strings.Contains(target, ".db") {
 			h.descriptors++
 		}
 	}
@@ -120,10 +131,13 @@ func TestNothingLeaksFromDropsAndKills(t *testing.T) {
 	before := server.holdings(t)
 	for range 20 { // The first listing may still be under way.
 		now := server.holdings(t)
-		before = holdings{now.children, min(before.descriptors, now.descriptors), min(before.goroutines, now.goroutines)}
+		before = holdings{
+			now.children, min(before.descriptors, now.descriptors), min(before.goroutines, now.goroutines),
+		}
 	}
 
-	const initialize = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{%s}}}`
+	const initialize = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25",` +
+		`"capabilities":{%s}}}`
 	for cycle := range 1000 {
 		capabilities := ""
 		if cycle%50 == 0 {
@@ -154,6 +168,7 @@ func TestNothingLeaksFromDropsAndKills(t *testing.T) {
 	defer func() { t.Logf("before %+v, after %+v", before, after) }()
 	waitUntil(t, "the counts are back", func() bool {
 		after = server.holdings(t)
-		return after.children == before.children && after.descriptors <= before.descriptors && after.goroutines <= before.goroutines
+		return after.children == before.children && after.descriptors <= before.descriptors &&
+			after.goroutines <= before.goroutines
 	})
 }

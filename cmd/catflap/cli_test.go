@@ -23,7 +23,9 @@ func readmeBlock(t *testing.T, language string) string {
 }
 
 func TestReadmeExample(t *testing.T) {
-	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "contents of ", r.URL.Path) }))
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "contents of ", r.URL.Path)
+	}))
 	defer api.Close()
 	catflap := install(t)
 	server := catflap.serve()
@@ -50,7 +52,8 @@ func TestFirstServeWritesAClientConfiguration(t *testing.T) {
 	if !strings.Contains(server.log(), path) {
 		t.Errorf("the path is not printed: %s", server.log())
 	}
-	eventuallyPost(t, regexp.MustCompile(`http://[^"]+`).FindString(string(config)), `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
+	eventuallyPost(t, regexp.MustCompile(`http://[^"]+`).FindString(string(config)),
+		`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
 
 	apptest.Check(t, filepath.Walk(catflap.dir, func(name string, info os.FileInfo, err error) error {
 		if err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
@@ -59,7 +62,8 @@ func TestFirstServeWritesAClientConfiguration(t *testing.T) {
 		return err
 	}))
 	catflap.fail("is in use", "--listen", strings.TrimPrefix(server.URL, "http://"))
-	if again := catflap.serve(); strings.Contains(again.log(), "mcp.json") {
+	again := catflap.serve()
+	if strings.Contains(again.log(), "mcp.json") {
 		t.Error("a later serve wrote it again")
 	}
 }
@@ -84,10 +88,12 @@ func TestApplyAndExport(t *testing.T) {
 	catflap.fail("line 10: servers.0.tools.0.routeRule.headers → is not a known field",
 		"apply", catflap.file("typo.yaml", strings.Replace(secretsFromEnvironment, "additionHeaders", "headers", 1)))
 	catflap.fail("line 7: servers.0.tools.0.toolName",
-		"apply", catflap.file("missing.yaml", strings.Replace(secretsFromEnvironment, "toolName: notify", "toolName: other", 1)))
+		"apply", catflap.file("missing.yaml", strings.Replace(secretsFromEnvironment, "toolName: notify",
+			"toolName: other", 1)))
 
 	catflap.run("apply", file, "--dry-run")
-	if applied := catflap.run("apply", file); strings.Count(applied, "created") != 3 {
+	applied := catflap.run("apply", file)
+	if strings.Count(applied, "created") != 3 {
 		t.Errorf("applied:\n%s", applied)
 	}
 	export := catflap.run("export", "--namespace", "team")
@@ -101,7 +107,8 @@ func TestApplyAndExport(t *testing.T) {
 
 func TestCallAndKey(t *testing.T) {
 	catflap := install(t)
-	if stdout, _, err := catflap.try("\ufeff"+`{"server":"nope"}`, "call", "registry_get_server", "-"); err == nil || !strings.Contains(stdout, `"not_found"`) {
+	stdout, _, err := catflap.try("\ufeff"+`{"server":"nope"}`, "call", "registry_get_server", "-")
+	if err == nil || !strings.Contains(stdout, `"not_found"`) {
 		t.Errorf("got %v, %s", err, stdout)
 	}
 	catflap.fail("no operation", "call", "registry_nothing")
@@ -109,7 +116,8 @@ func TestCallAndKey(t *testing.T) {
 
 	catflap.run("key", "create", "nekobot", "laptop", "--scope", "web.read,tools.call", "--expires", "1h")
 	catflap.run("key", "revoke", "nekobot", "laptop")
-	if list := catflap.run("key", "list", "nekobot"); !regexp.MustCompile(`laptop" +revoked +\[web.read tools.call]`).MatchString(list) {
+	list := catflap.run("key", "list", "nekobot")
+	if !regexp.MustCompile(`laptop" +revoked +\[web.read tools.call]`).MatchString(list) {
 		t.Errorf("listed:\n%s", list)
 	}
 }
@@ -133,11 +141,14 @@ func TestKeyCreateSaysWhyAKeyWouldNotWork(t *testing.T) {
 
 	server := catflap.serve()
 	_, said, err = catflap.try("", "key", "create", "nekobot", "reader", "--scope", "web.read", "--expires", "30d")
-	if want := "This key is shown only once. Its URL is " + server.URL + "/rnacos/mcp/nekobot/ followed by:\n"; err != nil || said != want {
+	want := "This key is shown only once. Its URL is " + server.URL + "/rnacos/mcp/nekobot/ followed by:\n"
+	if err != nil || said != want {
 		t.Errorf("got %v, %q", err, said)
 	}
-	expiry, err := time.Parse(time.RFC3339, regexp.MustCompile(`\d{4}-\S+Z`).FindString(catflap.run("key", "list", "nekobot")))
-	if days := time.Until(expiry).Round(24*time.Hour).Hours() / 24; err != nil || days != 30 {
+	expiry, err := time.Parse(time.RFC3339, regexp.MustCompile(`\d{4}-\S+Z`).FindString(catflap.run("key", "list",
+		"nekobot")))
+	days := time.Until(expiry).Round(24*time.Hour).Hours() / 24
+	if err != nil || days != 30 {
 		t.Errorf("it ends in %v days: %v", days, err)
 	}
 }
@@ -150,7 +161,8 @@ func TestANewKeyWorksOnTheNextLineOfAScript(t *testing.T) {
 		key := strings.TrimSpace(catflap.run("key", "create", "nekobot", fmt.Sprint(i)))
 		response, err := http.Get(keyURL(server.URL, "sse/nekobot", key))
 		apptest.Check(t, err)
-		if response.Body.Close(); response.StatusCode != http.StatusOK {
+		response.Body.Close()
+		if response.StatusCode != http.StatusOK {
 			refused++
 		}
 	}

@@ -56,7 +56,8 @@ type sighting struct {
 
 func (s sighting) check(t *testing.T, revision string) {
 	t.Helper()
-	if !strings.HasPrefix(s.Revision, revision) || !slices.Equal(s.Tools, []string{"echo"}) || s.Text != echoArguments || len(s.Errors) > 0 {
+	if !strings.HasPrefix(s.Revision, revision) || !slices.Equal(s.Tools, []string{"echo"}) ||
+		s.Text != echoArguments || len(s.Errors) > 0 {
 		t.Errorf("in revision %s the client saw %+v", revision, s)
 	}
 }
@@ -69,7 +70,8 @@ func clientContext(t *testing.T) context.Context {
 
 func runScript(t *testing.T, program, script string, args ...string) (seen sighting) {
 	t.Helper()
-	command := exec.CommandContext(clientContext(t), program, append([]string{filepath.Join(clientsDir, script)}, args...)...)
+	command := exec.CommandContext(clientContext(t), program, append([]string{filepath.Join(clientsDir, script)},
+		args...)...)
 	command.Stderr = t.Output()
 	output, err := command.Output()
 	apptest.Check(t, err)
@@ -91,16 +93,23 @@ func TestGoClient(t *testing.T) {
 				ctx := clientContext(t)
 				changed := make(chan struct{}, 8)
 				client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{
-					ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} },
+					ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {
+						changed <- struct{}{}
+					},
 				})
 				session, err := client.Connect(ctx, transport(), &mcp.ClientSessionOptions{ProtocolVersion: revision})
 				apptest.Check(t, err)
 				defer session.Close()
 				list, err := session.ListTools(ctx, nil)
 				apptest.Check(t, err)
-				result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "echo", Arguments: map[string]string{"region": "东京"}})
+				result, err := session.CallTool(ctx, &mcp.CallToolParams{
+					Name: "echo", Arguments: map[string]string{"region": "东京"},
+				})
 				apptest.Check(t, err)
-				seen := sighting{Revision: session.InitializeResult().ProtocolVersion, Text: result.Content[0].(*mcp.TextContent).Text}
+				seen := sighting{
+					Revision: session.InitializeResult().ProtocolVersion,
+					Text:     result.Content[0].(*mcp.TextContent).Text,
+				}
 				for _, tool := range list.Tools {
 					seen.Tools = append(seen.Tools, tool.Name)
 				}
@@ -137,10 +146,12 @@ func TestTypeScriptClients(t *testing.T) {
 	// The 1.x client does not tell which revision it agreed on.
 	for sdk, revision := range map[string]string{"v1": "", "v2": "2025-11-25", "v2-auto": "2026-07-28"} {
 		for transport, target := range map[string][]string{
-			"http": {server.URL + echoPath}, "sse": {server.URL + echoSSEPath}, "stdio": {binary, "stdio", "--data", i.dir, "echo"},
+			"http": {server.URL + echoPath}, "sse": {server.URL + echoSSEPath},
+			"stdio": {binary, "stdio", "--data", i.dir, "echo"},
 		} {
 			t.Run(sdk+" "+transport, func(t *testing.T) {
-				runScript(t, "node", "client.mjs", append([]string{sdk, transport, "echo", echoArguments}, target...)...).check(t, revision)
+				runScript(t, "node", "client.mjs", append([]string{sdk, transport, "echo", echoArguments},
+					target...)...).check(t, revision)
 			})
 		}
 	}
@@ -148,6 +159,7 @@ func TestTypeScriptClients(t *testing.T) {
 
 func TestPythonClient(t *testing.T) {
 	t.Parallel()
-	apptest.Need(t, "Python with the mcp package", exec.CommandContext(t.Context(), "python3", "-c", "import mcp").Run())
+	apptest.Need(t, "Python with the mcp package", exec.CommandContext(t.Context(), "python3", "-c",
+		"import mcp").Run())
 	runScript(t, "python3", "client.py", "echo", echoArguments, installEcho(t).serve().URL+echoPath).check(t, "2025-")
 }

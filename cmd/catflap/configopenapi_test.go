@@ -38,16 +38,20 @@ servers:
 	}
 	write("")
 	report := i.run("apply", file)
-	for _, want := range []string{"depot/d_listParcels", "d_broken (GET /broken): $ref", "d_createParcel: the file has a tool of this name"} {
+	for _, want := range []string{
+		"depot/d_listParcels", "d_broken (GET /broken): $ref", "d_createParcel: the file has a tool of this name",
+	} {
 		if !strings.Contains(report, want) {
 			t.Errorf("the report lacks %q:\n%s", want, report)
 		}
 	}
-	if again := i.run("apply", file); strings.Contains(again, "created") || strings.Contains("\n"+again, "\nchanged") {
+	again := i.run("apply", file)
+	if strings.Contains(again, "created") || strings.Contains("\n"+again, "\nchanged") {
 		t.Errorf("applying again gave:\n%s", again)
 	}
 	exported := i.run("export")
-	if !strings.Contains(exported, "https://depot.example/v3/parcels?k=********") || strings.Contains(exported, "hush") || strings.Contains(exported, "deleteParcels") {
+	if !strings.Contains(exported, "https://depot.example/v3/parcels?k=********") ||
+		strings.Contains(exported, "hush") || strings.Contains(exported, "deleteParcels") {
 		t.Errorf("the export is:\n%s", exported)
 	}
 	for more, want := range map[string]string{
@@ -65,7 +69,8 @@ func TestAClientUsesADocumentImportedFromAURL(t *testing.T) {
 	t.Parallel()
 	needTypeScript(t)
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if user, password, ok := r.BasicAuth(); ok {
+		user, password, ok := r.BasicAuth()
+		if ok {
 			fmt.Fprint(w, r.URL.Path, " ", user, " ", password, " ", r.Header.Get("X-Zones"))
 		} else {
 			http.ServeFile(w, r, depotDocument)
@@ -76,8 +81,10 @@ func TestAClientUsesADocumentImportedFromAURL(t *testing.T) {
 	i.run("import", api.URL+"/v3/api-docs", "--base-url", api.URL, "--header", "X-Zones: 1,2",
 		"--credential", "staff.username=ann", "--credential", "staff.password=${PASSWORD}")
 	for _, sdk := range []string{"v1", "v2"} {
-		seen := runScript(t, "node", "client.mjs", sdk, "stdio", "post_shifts", `{"who":"me"}`, binary, "stdio", "--data", i.dir, "depot")
-		if len(seen.Tools) != 7 || !slices.Contains(seen.Tools, "createParcel") || seen.Text != "/shifts ann p,w 1,2" || len(seen.Errors) > 0 {
+		seen := runScript(t, "node", "client.mjs", sdk, "stdio", "post_shifts", `{"who":"me"}`, binary, "stdio",
+			"--data", i.dir, "depot")
+		if len(seen.Tools) != 7 || !slices.Contains(seen.Tools, "createParcel") || seen.Text != "/shifts ann p,w 1,2" ||
+			len(seen.Errors) > 0 {
 			t.Errorf("%s saw %+v", sdk, seen)
 		}
 	}

@@ -13,19 +13,22 @@ import (
 func (f *configFile) expandVariables() error {
 	var e expander
 	for i := range f.Upstreams {
-		upstream, field := &f.Upstreams[i], fmt.Sprintf("upstreams.%d", i)
+		upstream := &f.Upstreams[i]
+		field := fmt.Sprintf("upstreams.%d", i)
 		upstream.URLSecrets = append(upstream.URLSecrets, e.expand(&upstream.URL, field+".url")...)
 		e.expandValues(upstream.Headers, field+".headers")
 		e.expandValues(upstream.Env, field+".env")
 	}
-	if nacos := f.Nacos; nacos != nil {
+	nacos := f.Nacos
+	if nacos != nil {
 		e.expand(&nacos.URL, "nacos.url")
 		e.expand(&nacos.Username, "nacos.username")
 		e.expand(&nacos.Password, "nacos.password")
 	}
 	for i := range f.Servers {
 		server := &f.Servers[i]
-		if oauth := server.OAuth; oauth != nil {
+		oauth := server.OAuth
+		if oauth != nil {
 			e.expand(&oauth.URL, fmt.Sprintf("servers.%d.oauth.issuer", i))
 			e.expand(&oauth.Audience, fmt.Sprintf("servers.%d.oauth.audience", i))
 		}
@@ -33,7 +36,8 @@ func (f *configFile) expandVariables() error {
 			e.expand(&server.Keys[j].Secret, fmt.Sprintf("servers.%d.keys.%d.secret", i, j))
 		}
 		for j, tool := range server.Tools {
-			if rule := tool.RouteRule; rule != nil {
+			rule := tool.RouteRule
+			if rule != nil {
 				field := fmt.Sprintf("servers.%d.tools.%d.routeRule", i, j)
 				// What the author kept out of the file is kept out of exports and backups too.
 				rule.URLSecrets = append(rule.URLSecrets, e.expand(&rule.URL, field+".url")...)
@@ -62,13 +66,16 @@ type expander struct{ err error }
 // expand returns the values that it put into text. Its errors never quote text, which may be a secret.
 func (e *expander) expand(text *string, field string) (values []string) {
 	if e.err == nil && nearVariable.MatchString(variable.ReplaceAllString(*text, "value")) {
-		e.err = model.Invalid(field, "cli.seems_name_variable_only", "seems to name a variable, but only the form ${NAME} is read; if the $ is part of the value, put the value in a variable")
+		e.err = model.Invalid(field, "cli.seems_name_variable_only",
+			"seems to name a variable, but only the form ${NAME} is read; if the $ is part of the value, put the "+
+				"value in a variable")
 	}
 	*text = variable.ReplaceAllStringFunc(*text, func(reference string) string {
 		name := reference[2 : len(reference)-1]
 		value, set := os.LookupEnv(name)
 		if !set && e.err == nil {
-			e.err = model.Invalid(field, "cli.needs_environment_variable_not", "needs the environment variable %s, which is not set", name)
+			e.err = model.Invalid(field, "cli.needs_environment_variable_not",
+				"needs the environment variable %s, which is not set", name)
 		}
 		values = append(values, value)
 		return value

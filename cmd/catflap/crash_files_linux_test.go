@@ -73,10 +73,13 @@ func TestReliabilityKillsDuringMigration(t *testing.T) {
 			UNION ALL SELECT count(*) FROM audit_entries WHERE operation = 'filler' ORDER BY 1`
 	)
 	older := olderInstallation(t, 2000)
-	for name, folder := range map[string]func() *installation{"a first start": func() *installation { return install(t) }, "an upgrade": older.copy} {
+	for name, folder := range map[string]func() *installation{"a first start": func() *installation {
+		return install(t)
+	}, "an upgrade": older.copy} {
 		whole := folder()
 		span, _ := whole.killAfter(started, time.Hour, "export")
-		want, kills := whole.selectAll(shape), 0
+		want := whole.selectAll(shape)
+		kills := 0
 		for rounds := sized(3, 100); kills < rounds && !t.Failed(); {
 			i := folder()
 			if took, finished := i.killAfter(started, rand.N(span+1), "export"); finished {
@@ -86,7 +89,8 @@ func TestReliabilityKillsDuringMigration(t *testing.T) {
 			kills++
 			i.run("export")
 			i.run("secret-key", "check")
-			if got := i.selectAll(shape); !slices.Equal(got, want) {
+			got := i.selectAll(shape)
+			if !slices.Equal(got, want) {
 				t.Fatalf("after a kill during %s:\n%v\nwant\n%v", name, got, want)
 			}
 			checkSound(t, i.database())
@@ -108,7 +112,8 @@ func TestReliabilityKillsDuringRestore(t *testing.T) {
 		server.stop(os.Kill) // The memory is then only in the write-ahead log.
 		return i
 	}
-	current, backup := holding("old"), filepath.Join(t.TempDir(), "backup.db")
+	current := holding("old")
+	backup := filepath.Join(t.TempDir(), "backup.db")
 	holding("new").run("backup", backup)
 
 	span, _ := current.copy().killAfter(".restore", time.Hour, "restore", backup)
@@ -124,7 +129,8 @@ func TestReliabilityKillsDuringRestore(t *testing.T) {
 		killed := i.copy()
 		checkSound(t, killed.database())
 		holds := strings.Join(killed.selectAll(`SELECT title FROM memories`), ",")
-		if left[holds]++; holds == "old" {
+		left[holds]++
+		if holds == "old" {
 			killed.run("secret-key", "check")
 		} else if holds != "new" {
 			t.Fatalf("a killed restore left the memories %q", holds)
@@ -132,7 +138,8 @@ func TestReliabilityKillsDuringRestore(t *testing.T) {
 
 		i.run("restore", backup)
 		i.run("secret-key", "check")
-		if got := i.selectAll(`SELECT title FROM memories`); !slices.Equal(got, []string{"new"}) {
+		got := i.selectAll(`SELECT title FROM memories`)
+		if !slices.Equal(got, []string{"new"}) {
 			t.Fatalf("the second restore left the memories %q", got)
 		}
 		kept, _ := filepath.Glob(filepath.Join(i.dir, "replaced-*", "secret.key"))

@@ -35,7 +35,8 @@ func (l *ledger) newText(search string, words int) (word, text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	word = fmt.Sprintf("w%07d", len(l.searches))
-	l.searches[word], l.unsearched = search, append(l.unsearched, word)
+	l.searches[word] = search
+	l.unsearched = append(l.unsearched, word)
 	text = word
 	for range words {
 		text += fmt.Sprintf(" 猫 f%d", rand.IntN(5000))
@@ -60,18 +61,21 @@ type crashRun struct {
 
 type crashTally struct{ writes, imports, importsCut, backups, backupsCut atomic.Int64 }
 
-// write makes a change that stores one word and removes another; either may be empty. It returns "" when the server is gone.
+// write makes a change that stores one word and removes another; either may be empty. It returns ""
+// when the server is gone.
 func (c *crashRun) write(tool, arguments, idField, adds, removes string) (id string) {
 	c.note(func() { delete(c.stored, removes) })
 	result, err := c.server.tryState(c.t.Context(), tool, `{"confirm":true,`+arguments+`}`)
 	if err != nil {
 		return ""
 	}
-	if id = result.Get(idField).Str; id == "" {
+	id = result.Get(idField).Str
+	if id == "" {
 		c.t.Errorf("%s answered %s", tool, result.Raw)
 	}
 	c.note(func() {
-		c.stored[adds], c.stored[removes] = true, false
+		c.stored[adds] = true
+		c.stored[removes] = false
 		delete(c.stored, "")
 		c.audited = append(c.audited, tool+" "+id)
 	})
@@ -81,9 +85,15 @@ func (c *crashRun) write(tool, arguments, idField, adds, removes string) (id str
 
 // writeSome takes a message or a memory through part of its life.
 func (c *crashRun) writeSome() {
-	kind, add, search, owner := "memory", "web_add_memory", "web_search_memories", `"title":"t",`
+	kind := "memory"
+	add := "web_add_memory"
+	search := "web_search_memories"
+	owner := `"title":"t",`
 	if rand.IntN(2) == 0 {
-		kind, add, search, owner = "message", "web_send_message", "web_search_messages", `"session_id":"`+c.session+`",`
+		kind = "message"
+		add = "web_send_message"
+		search = "web_search_messages"
+		owner = `"session_id":"` + c.session + `",`
 	}
 	first, text := c.newText(search, 40)
 	id := c.write(add, owner+`"content":"`+text+`"`, kind+"_id", first, "")
@@ -92,7 +102,8 @@ func (c *crashRun) writeSome() {
 	}
 	ref := `"` + kind + `_id":"` + id + `"`
 	second, text := c.newText(search, 40)
-	if c.write("web_update_"+kind, owner+ref+`,"content":"`+text+`"`, kind+"_id", second, first) == "" || rand.IntN(2) == 0 {
+	if c.write("web_update_"+kind, owner+ref+`,"content":"`+text+`"`, kind+"_id", second, first) == "" ||
+		rand.IntN(2) == 0 {
 		return
 	}
 	if kind == "message" {
@@ -123,7 +134,8 @@ func (c *crashRun) importSome(ctx context.Context) {
 	var words []string
 	for range 12 {
 		word, text := c.newText("web_search_knowledge", 200)
-		if words = append(words, word); os.WriteFile(filepath.Join(folder, word+".txt"), []byte(text), 0o600) != nil {
+		words = append(words, word)
+		if os.WriteFile(filepath.Join(folder, word+".txt"), []byte(text), 0o600) != nil {
 			c.t.Error("cannot write a document")
 		}
 	}
@@ -151,7 +163,9 @@ func (c *crashRun) workThenKill(span time.Duration) {
 	download := func() { _, _ = c.server.send(ctx, http.MethodGet, "/rnacos/backup?token=a-backup-token", nil) }
 	before := c.writes.Load()
 	for _, work := range []func(){
-		c.writeSome, c.writeSome, c.writeSome, c.writeSome, download, func() { c.importSome(ctx) }, func() { c.backUp(ctx) },
+		c.writeSome, c.writeSome, c.writeSome, c.writeSome, download, func() {
+			c.importSome(ctx)
+		}, func() { c.backUp(ctx) },
 	} {
 		workers.Go(func() {
 			for ; ctx.Err() == nil; time.Sleep(time.Millisecond) {
@@ -188,11 +202,14 @@ func (c *crashRun) restartAndCheck() {
 	withSQLite(t, c.database(), func(raw *sql.DB) {
 		words = setOf(selectAll(t, raw, `SELECT substr(content, 1, 8) FROM
 			(SELECT content FROM memories UNION ALL SELECT content FROM messages UNION ALL SELECT content FROM documents)`))
-		trail = setOf(selectAll(t, raw, `SELECT operation || ' ' || substr(subject, 1, instr(subject || ' ', ' ') - 1) FROM audit_entries`))
+		trail = setOf(selectAll(t, raw,
+			`SELECT operation || ' ' || substr(subject, 1, instr(subject || ' ', ' ') - 1) FROM audit_entries`))
 		// Writes that got no answer, too, have both their row and their audit row or neither.
-		if odd := selectAll(t, raw, `SELECT (SELECT count(*) FROM memories) + (SELECT count(*) FROM messages) + (SELECT count(*) FROM documents)
+		odd := selectAll(t, raw,
+			`SELECT (SELECT count(*) FROM memories) + (SELECT count(*) FROM messages) + (SELECT count(*) FROM documents)
 			- coalesce(sum(CASE WHEN operation IN ('web_add_memory', 'web_send_message') THEN 1 WHEN operation LIKE 'web_delete_%' THEN -1
-				WHEN operation LIKE '%import%' THEN CAST(subject AS INTEGER) END), 0) FROM audit_entries`); odd[0] != "0" {
+				WHEN operation LIKE '%import%' THEN CAST(subject AS INTEGER) END), 0) FROM audit_entries`)
+		if odd[0] != "0" {
 			t.Fatalf("the tables and the audit trail differ by %s rows", odd[0])
 		}
 	})
@@ -213,12 +230,14 @@ func (c *crashRun) restartAndCheck() {
 	}
 	for _, word := range c.unsearched {
 		found := c.server.state(t, c.searches[word], `{"query":"`+word+`"}`)
-		if hits := found.Get("results"); words[word] != strings.Contains(hits.Raw, word) || words[word] != (len(hits.Array()) > 0) {
+		hits := found.Get("results")
+		if words[word] != strings.Contains(hits.Raw, word) || words[word] != (len(hits.Array()) > 0) {
 			t.Fatalf("%s: stored is %v, and a search gives %s", word, words[word], found.Raw)
 		}
 	}
 	c.unsearched = nil
-	if left, _ := filepath.Glob(filepath.Join(c.dir, ".snapshot-*")); len(left) > 0 {
+	left, _ := filepath.Glob(filepath.Join(c.dir, ".snapshot-*"))
+	if len(left) > 0 {
 		t.Fatalf("a restart left %v", left)
 	}
 }
@@ -226,7 +245,8 @@ func (c *crashRun) restartAndCheck() {
 func TestReliabilityKillsDuringWrites(t *testing.T) {
 	t.Parallel()
 	// A new folder now and then keeps the checks, which read everything, from taking over.
-	folders, rounds := sized(1, 8), sized(5, 25)
+	folders := sized(1, 8)
+	rounds := sized(5, 25)
 	tally := new(crashTally)
 	for range folders {
 		c := &crashRun{
@@ -240,13 +260,16 @@ func TestReliabilityKillsDuringWrites(t *testing.T) {
 		c.importSome(t.Context())
 		span := 4 * time.Since(start)
 		for round := 1; round <= rounds && !t.Failed(); round++ {
-			if c.workThenKill(span); round == rounds {
+			c.workThenKill(span)
+			if round == rounds {
 				c.unsearched = slices.Collect(maps.Keys(c.searches))
 			}
 			c.restartAndCheck()
 		}
 		c.server.stop(os.Kill)
 	}
-	t.Logf("%d kills; %d acknowledged writes; imports: %d finished, %d killed; backups: %d finished, %d killed", folders*rounds,
-		tally.writes.Load(), tally.imports.Load(), tally.importsCut.Load(), tally.backups.Load(), tally.backupsCut.Load())
+	t.Logf("%d kills; %d acknowledged writes; imports: %d finished, %d killed; backups: %d finished, %d killed",
+		folders*rounds,
+		tally.writes.Load(), tally.imports.Load(), tally.importsCut.Load(), tally.backups.Load(),
+		tally.backupsCut.Load())
 }

@@ -34,9 +34,12 @@ func (i *installation) refusesToServe(want ...string) {
 	p := &process{Cmd: i.command("serve", "--listen", "127.0.0.1:0")}
 	p.Stderr = p
 	apptest.Check(i.t, p.Start())
-	waitUntil(i.t, "serve gives up or listens", func() bool { return ended(strconv.Itoa(p.Process.Pid)) || listening.MatchString(p.log()) })
+	waitUntil(i.t, "serve gives up or listens", func() bool {
+		return ended(strconv.Itoa(p.Process.Pid)) || listening.MatchString(p.log())
+	})
 	_ = p.Process.Kill() // It has normally ended.
-	if _ = p.Wait(); p.ProcessState.ExitCode() != 1 {
+	_ = p.Wait()
+	if p.ProcessState.ExitCode() != 1 {
 		i.t.Errorf("serve ended with %v", p.ProcessState)
 	}
 	wantText(i.t, p.log(), want...)
@@ -74,7 +77,8 @@ func TestReliabilityFullDisk(t *testing.T) {
 	t.Parallel()
 	const advice = "the disk is full; free some space"
 	i, disk := onSmallDisk(t)
-	server, backup := i.serve(), filepath.Join(t.TempDir(), "backup.db")
+	server := i.serve()
+	backup := filepath.Join(t.TempDir(), "backup.db")
 	large := `{"confirm":true,"title":"t","content":"` + strings.Repeat("cat ", 100_000) + `"}`
 	server.state(t, "web_add_memory", `{"confirm":true,"title":"before","content":"cat"}`)
 	i.run("backup", backup)
@@ -82,9 +86,11 @@ func TestReliabilityFullDisk(t *testing.T) {
 
 	free := fill(t, disk)
 	server.wantHealth(t, 503, advice)
-	wantReply(t, server.postJSON(t, statePath, callOf("web_add_memory", large)), 200, "save_failed", "nothing was saved: "+advice)
+	wantReply(t, server.postJSON(t, statePath, callOf("web_add_memory", large)), 200, "save_failed",
+		"nothing was saved: "+advice)
 	wantText(t, server.state(t, "web_search_memories", `{"query":"cat"}`).Raw, `"count":1`, "before")
-	if i.fail(advice, "backup", backup); !bytes.Equal(readFile(t, backup), earlier) {
+	i.fail(advice, "backup", backup)
+	if !bytes.Equal(readFile(t, backup), earlier) {
 		t.Error("a failed backup changed the earlier one")
 	}
 
@@ -112,7 +118,8 @@ func TestReliabilityReadOnlyFolder(t *testing.T) {
 
 func TestReliabilityUnusableDatabase(t *testing.T) {
 	t.Parallel()
-	sound, backup := install(t), filepath.Join(t.TempDir(), "backup.db")
+	sound := install(t)
+	backup := filepath.Join(t.TempDir(), "backup.db")
 	sound.apply(stateServer)
 	sound.run("call", "web_add_memory", `{"title":"kept","content":"c"}`)
 	sound.run("backup", backup)
@@ -131,7 +138,9 @@ func TestReliabilityUnusableDatabase(t *testing.T) {
 		return i
 	}
 
-	for _, content := range [][]byte{nil, whole[:len(whole)/2], []byte(strings.Repeat("not a database ", 500)), withPageLost("settings")} {
+	for _, content := range [][]byte{
+		nil, whole[:len(whole)/2], []byte(strings.Repeat("not a database ", 500)), withPageLost("settings"),
+	} {
 		i := holding(content)
 		i.refusesToServe("bring back a backup with catflap restore")
 		i.run("restore", backup)
@@ -140,7 +149,8 @@ func TestReliabilityUnusableDatabase(t *testing.T) {
 
 	// Damage that a start does not meet is named by the first call that does, and from then on by health.
 	server := holding(withPageLost("memories")).serve()
-	wantReply(t, server.postJSON(t, statePath, callOf("web_list_memories", "{}")), 200, "the database is damaged", "catflap restore")
+	wantReply(t, server.postJSON(t, statePath, callOf("web_list_memories", "{}")), 200, "the database is damaged",
+		"catflap restore")
 	server.wantHealth(t, 503, "the database is damaged")
 
 	newer := sound.copy()
@@ -155,8 +165,10 @@ func TestReliabilityPortInUse(t *testing.T) {
 	taken, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	apptest.Check(t, err)
 	defer taken.Close()
-	i, address := install(t), taken.Addr().String()
-	i.fail(address+" is in use; stop what listens there, or choose another address with --listen", "serve", "--listen", address)
+	i := install(t)
+	address := taken.Addr().String()
+	i.fail(address+" is in use; stop what listens there, or choose another address with --listen", "serve", "--listen",
+		address)
 	if _, err := os.Stat(i.dir); err == nil {
 		t.Error("a start that failed made a data folder")
 	}
@@ -170,14 +182,16 @@ func installAPI(t *testing.T, api http.HandlerFunc, route string) *installation 
 	i.apply(`
 toolSpecs: [{name: echo, description: d, inputSchema: {type: object}}]
 servers:
-  - {uniqueKey: echo, keys: [{name: test, secret: echo-key}], tools: [{toolName: echo, routeRule: {url: "` + backend.URL + `", ` + route + `}}]}`)
+  - {uniqueKey: echo, keys: [{name: test, secret: echo-key}], tools: [{toolName: echo, routeRule: {url: "` +
+		backend.URL + `", ` + route + `}}]}`)
 	return i
 }
 
 func TestReliabilityTermFinishesCalls(t *testing.T) {
 	t.Parallel()
 	const calls = 20
-	arrived, release := make(chan bool, calls), make(chan bool)
+	arrived := make(chan bool, calls)
+	release := make(chan bool)
 	i := installAPI(t, func(w http.ResponseWriter, r *http.Request) {
 		arrived <- true
 		select {
@@ -187,7 +201,8 @@ func TestReliabilityTermFinishesCalls(t *testing.T) {
 		}
 	}, "timeout: 5m")
 	server := i.serve()
-	nextEvent, replies := openSSE(t, server), make(chan string, calls)
+	nextEvent := openSSE(t, server)
+	replies := make(chan string, calls)
 	for range calls {
 		go func() {
 			reply, _ := server.send(t.Context(), http.MethodPost, echoPath, strings.NewReader(echoCall))
@@ -202,10 +217,12 @@ func TestReliabilityTermFinishesCalls(t *testing.T) {
 	for range calls {
 		wantText(t, <-replies, "finished")
 	}
-	if <-server.exited; !server.ProcessState.Success() {
+	<-server.exited
+	if !server.ProcessState.Success() {
 		t.Errorf("serve ended with %v:\n%s", server.ProcessState, server.log())
 	}
-	if logged := strings.Count(i.run("call", "registry_list_calls", `{"tool":"echo","outcome":"ok"}`), `"tool": "echo"`); logged != calls {
+	logged := strings.Count(i.run("call", "registry_list_calls", `{"tool":"echo","outcome":"ok"}`), `"tool": "echo"`)
+	if logged != calls {
 		t.Errorf("the call log has %d of %d calls", logged, calls)
 	}
 }

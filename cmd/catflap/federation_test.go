@@ -25,7 +25,8 @@ func npmProgram(t *testing.T, name string) string {
 	t.Helper()
 	_, err := exec.LookPath("node")
 	apptest.Need(t, "Node.js", err)
-	path, err := filepath.Abs(filepath.Join(clientsDir, "node_modules", "@modelcontextprotocol", name, "dist", "index.js"))
+	path, err := filepath.Abs(filepath.Join(clientsDir, "node_modules", "@modelcontextprotocol", name, "dist",
+		"index.js"))
 	apptest.Check(t, err)
 	_, err = os.Stat(path)
 	apptest.Need(t, "npm install in "+clientsDir, err)
@@ -58,12 +59,14 @@ func TestOfficialConformanceSuite(t *testing.T) {
 		_, summary, _ := strings.Cut(output, "=== SUMMARY ===")
 		all, unscored, _ := strings.Cut(summary, "Not scored")
 		passed := 0
-		for _, match := range regexp.MustCompile(`(?m)^✓ (\S+): [1-9]\d* passed, 0 failed`).FindAllStringSubmatch(all, -1) {
+		for _, match := range regexp.MustCompile(`(?m)^✓ (\S+): [1-9]\d* passed, 0 failed`).FindAllStringSubmatch(all,
+			-1) {
 			if !strings.Contains(unscored, " "+match[1]+" (") {
 				passed++
 			}
 		}
-		if t.Logf("%s: %d of %d", revision, passed, required); err != nil || passed != required {
+		t.Logf("%s: %d of %d", revision, passed, required)
+		if err != nil || passed != required {
 			t.Errorf("the suite ended with %v:\n%s", err, output)
 		}
 	}
@@ -71,7 +74,9 @@ func TestOfficialConformanceSuite(t *testing.T) {
 
 func TestReferenceServersWithTheTypeScriptSDK(t *testing.T) {
 	t.Parallel()
-	everything, filesystem, memory := npmProgram(t, "server-everything"), npmProgram(t, "server-filesystem"), npmProgram(t, "server-memory")
+	everything := npmProgram(t, "server-everything")
+	filesystem := npmProgram(t, "server-filesystem")
+	memory := npmProgram(t, "server-memory")
 	folder, err := filepath.EvalSymlinks(t.TempDir())
 	apptest.Check(t, err)
 	i := install(t, "GRAPH="+filepath.Join(t.TempDir(), "graph.jsonl"))
@@ -79,11 +84,13 @@ func TestReferenceServersWithTheTypeScriptSDK(t *testing.T) {
   - {name: everything, command: [node, %q]}
   - {name: files, command: [node, %q, %q]}
   - {name: memory, command: [node, %q], env: {MEMORY_FILE_PATH: "${GRAPH}"}}
-`+federatedServer, everything, filesystem, folder, memory, "{upstream: everything, prefix: all_}, {upstream: files}, {upstream: memory}"))
+`+federatedServer, everything, filesystem, folder, memory,
+		"{upstream: everything, prefix: all_}, {upstream: files}, {upstream: memory}"))
 	script, err := filepath.Abs(filepath.Join(clientsDir, "federated.mjs"))
 	apptest.Check(t, err)
 	output, err := runNode(t, script, i.serve().URL+federatedPath, folder)
-	if t.Log(output); err != nil || !strings.HasSuffix(output, " tools\n") {
+	t.Log(output)
+	if err != nil || !strings.HasSuffix(output, " tools\n") {
 		t.Errorf("the script ended with %v", err)
 	}
 }
@@ -92,10 +99,13 @@ func TestUpstreamPathsAreRelativeToTheFile(t *testing.T) {
 	t.Parallel()
 	i := install(t)
 	file := i.file("catflap.yaml", "upstreams: [{name: near, command: [./server, "+upstreamtest.Command()[1]+"]}]\n")
-	apptest.Need(t, "symbolic links", os.Symlink(upstreamtest.Command()[0], filepath.Join(filepath.Dir(file), "server")))
+	apptest.Need(t, "symbolic links", os.Symlink(upstreamtest.Command()[0], filepath.Join(filepath.Dir(file),
+		"server")))
 	i.run("apply", file)
-	if got := i.run("call", "registry_get_upstream", `{"name":"near"}`); !strings.Contains(got, "Returns its arguments") {
+	got := i.run("call", "registry_get_upstream", `{"name":"near"}`)
+	if !strings.Contains(got, "Returns its arguments") {
 		t.Errorf("the command was not found beside the file: %.500s", got)
 	}
-	i.fail("line 2", "apply", i.file("bad.yaml", "upstreams:\n  - {name: a, command: [x], env: {A: \"${CATFLAP_UNSET}\"}}\n"))
+	i.fail("line 2", "apply", i.file("bad.yaml",
+		"upstreams:\n  - {name: a, command: [x], env: {A: \"${CATFLAP_UNSET}\"}}\n"))
 }

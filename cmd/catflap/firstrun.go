@@ -35,7 +35,8 @@ func writeClientConfig(ctx context.Context, app *handlers.App, at *site.Site) er
 	})
 	if model.CodeOf(err) == model.NotFound {
 		return nil // The server was deleted before it was ever served.
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 
@@ -67,14 +68,19 @@ func offerConsole(ctx context.Context, app *handlers.App, at *site.Site) error {
 		return err
 	}
 	system := op.Local(model.DoorSystem, "")
-	name, password := os.Getenv("RNACOS_INIT_ADMIN_USERNAME"), os.Getenv("RNACOS_INIT_ADMIN_PASSWORD")
+	name := os.Getenv("RNACOS_INIT_ADMIN_USERNAME")
+	password := os.Getenv("RNACOS_INIT_ADMIN_PASSWORD")
 	switch {
 	case !needsSetup:
 	case password != "":
-		_, err := op.Do(ctx, app.Ops, system, account.CreateUser{Name: cmp.Or(name, "admin"), Password: password, Role: model.Administrator})
+		_, err := op.Do(ctx, app.Ops, system, account.CreateUser{
+			Name: cmp.Or(name, "admin"), Password: password, Role: model.Administrator,
+		})
 		// Another node that started at the same moment may have been first.
-		if stillNeeded, _ := app.Accounts.NeedsSetup(ctx); err != nil && stillNeeded {
-			return fmt.Errorf("cannot create the administrator from RNACOS_INIT_ADMIN_USERNAME and RNACOS_INIT_ADMIN_PASSWORD: %w", err)
+		stillNeeded, _ := app.Accounts.NeedsSetup(ctx)
+		if err != nil && stillNeeded {
+			return fmt.Errorf("cannot create the administrator from RNACOS_INIT_ADMIN_USERNAME and "+
+				"RNACOS_INIT_ADMIN_PASSWORD: %w", err)
 		}
 	default:
 		link, err := op.Do(ctx, app.Ops, system, account.CreateSetupLink{})

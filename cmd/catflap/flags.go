@@ -65,7 +65,9 @@ func namespaceFlag() cli.Flag {
 }
 
 func dryRunFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "dry-run", Usage: "report what would change, and change nothing", Sources: env("dry-run")}
+	return &cli.BoolFlag{
+		Name: "dry-run", Usage: "report what would change, and change nothing", Sources: env("dry-run"),
+	}
 }
 
 func backupTokenFlag(usage string) cli.Flag {

@@ -31,7 +31,8 @@ const (
 	formatPassword = "a password for old data"
 )
 
-var recordFormat = flag.String("record-format", "", "save a database with every entity in it as this `version`'s, for later ones to open")
+var recordFormat = flag.String("record-format", "",
+	"save a database with every entity in it as this `version`'s, for later ones to open")
 
 // reading is an operation, and what it answered in the version that wrote the database.
 type reading struct {
@@ -59,7 +60,8 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 		apptest.Check(t, json.Unmarshal(recorded, &readings))
 
 		catflap := install(t, tokenVariable)
-		wantText(t, catflap.run("restore", catflap.file("old.db", string(database))), "the secret key came from the backup token")
+		wantText(t, catflap.run("restore", catflap.file("old.db", string(database))),
+			"the secret key came from the backup token")
 		for _, old := range readings {
 			agenttest.IDs{}.Check(t, agenttest.Step{Tool: old.Operation, Want: string(old.Result)},
 				catflap.run("call", old.Operation, string(old.Arguments)))
@@ -68,7 +70,8 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 		catflap.run("call", "account_sign_in", `{"name":"admin","password":"`+formatPassword+`"}`)
 		wantText(t, catflap.run("call", "web_search_knowledge", `{"query":"灯塔"}`), "Harbour guide")
 		wantText(t, catflap.run("call", "web_search_messages", `{"query":"tides"}`), "When is high tide?")
-		if found := catflap.run("call", "web_search_knowledge", `{"query":"obsolete"}`); strings.Contains(found, "Draft") {
+		found := catflap.run("call", "web_search_knowledge", `{"query":"obsolete"}`)
+		if strings.Contains(found, "Draft") {
 			t.Errorf("%s: a deleted document is found: %s", path, found)
 		}
 	}
@@ -81,7 +84,8 @@ func TestRecordFormat(t *testing.T) {
 	if *recordFormat == "" {
 		t.Skip("needs -record-format")
 	}
-	catflap := install(t, tokenVariable, "RNACOS_INIT_ADMIN_USERNAME=admin", "RNACOS_INIT_ADMIN_PASSWORD="+formatPassword)
+	catflap := install(t, tokenVariable, "RNACOS_INIT_ADMIN_USERNAME=admin", "RNACOS_INIT_ADMIN_PASSWORD="+
+		formatPassword)
 	catflap.serve().stop(os.Interrupt)
 	var readings []reading
 	for _, read := range storeOneOfEverything(t, catflap) {
@@ -107,7 +111,8 @@ func wantNoEmptyTable(t *testing.T, path string) {
 	apptest.Check(t, err)
 	defer database.Close()
 	var tables string
-	apptest.Check(t, database.QueryRow(`SELECT group_concat(name) FROM sqlite_schema WHERE type = 'table'`).Scan(&tables))
+	apptest.Check(t, database.QueryRow(`SELECT group_concat(name) FROM sqlite_schema WHERE type = 'table'`).Scan(
+		&tables))
 	passing := []string{"nodes", "setup_links", "sign_ins", "replies"}
 	for table := range strings.SplitSeq(tables, ",") {
 		var rows int
@@ -148,14 +153,17 @@ servers:
 	}
 	var avatar bytes.Buffer
 	apptest.Check(t, png.Encode(&avatar, image.NewGray(image.Rect(0, 0, 2, 2))))
-	character := add("web_create_character", "character_id", `{"name":"守塔人","description":"Keeps the light.","rules":["a, b","c"],"first_message":"Hello."}`)
-	add("agent_set_avatar", "", `{"character_id":%q,"image":%q}`, character, base64.StdEncoding.EncodeToString(avatar.Bytes()))
+	character := add("web_create_character", "character_id",
+		`{"name":"守塔人","description":"Keeps the light.","rules":["a, b","c"],"first_message":"Hello."}`)
+	add("agent_set_avatar", "", `{"character_id":%q,"image":%q}`, character,
+		base64.StdEncoding.EncodeToString(avatar.Bytes()))
 	book := add("web_create_world_book", "book_id", `{"name":"Coast","character_ids":[%q]}`, character)
 	add("web_add_world_book_entry", "", `{"book_id":%q,"content":"The lamp burns oil.","keywords":["lamp","灯"]}`, book)
 	session := add("web_create_session", "session_id", `{"character_id":%q}`, character)
 	add("web_send_message", "", `{"session_id":%q,"content":"When is high tide?\r\n"}`, session)
 	add("web_add_memory", "", `{"title":"Boat","content":"Sails a red boat.","target_id":"visitor","mem_type":"long"}`)
-	add("web_save_ai_model", "", `{"name":"local","model":"small","base_url":"https://models.invalid/v1","api_key":"model-secret"}`)
+	add("web_save_ai_model", "",
+		`{"name":"local","model":"small","base_url":"https://models.invalid/v1","api_key":"model-secret"}`)
 	add("web_record_token_usage", "", `{"model_name":"local","input_tokens":7,"output_tokens":3,"day":"2026-01-31"}`)
 	add("registry_save_namespace", "", `{"name":"other"}`)
 	guide := add("web_add_knowledge", "doc_id", `{"title":"Harbour guide","content":"灯塔在港口北面。"}`)
@@ -164,14 +172,18 @@ servers:
 	for n := range 200_000 {
 		fmt.Fprintf(&filler, "obsolete%d ", n%200)
 	}
-	add("web_delete_knowledge", "", `{"doc_id":%q}`, add("web_add_knowledge", "doc_id", `{"title":"Draft","content":%q}`, filler.String()))
+	add("web_delete_knowledge", "", `{"doc_id":%q}`, add("web_add_knowledge", "doc_id",
+		`{"title":"Draft","content":%q}`, filler.String()))
 
 	return [][2]string{
 		{"registry_export", `{}`}, {"registry_list_keys", `{"server":"shop"}`}, {"registry_list_namespaces", `{}`},
 		{"registry_list_audit", `{"operation":"web_send_message"}`}, {"account_list_users", `{}`},
-		{"web_get_character", `{"character_id":"` + character + `"}`}, {"agent_get_avatar", `{"character_id":"` + character + `"}`},
+		{
+			"web_get_character", `{"character_id":"` + character + `"}`,
+		}, {"agent_get_avatar", `{"character_id":"` + character + `"}`},
 		{"web_get_world_book", `{"book_id":"` + book + `"}`}, {"web_get_session", `{"session_id":"` + session + `"}`},
 		{"web_get_messages", `{"session_id":"` + session + `"}`}, {"web_list_memories", `{}`},
-		{"web_get_knowledge", `{"doc_id":"` + guide + `"}`}, {"web_list_ai_models", `{}`}, {"web_get_token_usage", `{"model_name":"local"}`},
+		{"web_get_knowledge", `{"doc_id":"` + guide + `"}`}, {"web_list_ai_models", `{}`},
+		{"web_get_token_usage", `{"model_name":"local"}`},
 	}
 }

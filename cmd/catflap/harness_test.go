@@ -28,7 +28,8 @@ func buildAndRun(m *testing.M) int {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "catflap.exe")
-	if output, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+	output, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput()
+	if err != nil {
 		fmt.Fprintf(os.Stderr, "%v\n%s", err, output)
 		return 1
 	}
@@ -59,7 +60,9 @@ func (i *installation) command(args ...string) *exec.Cmd {
 func (i *installation) try(stdin string, args ...string) (stdout, stderr string, err error) {
 	var out, log bytes.Buffer
 	command := i.command(args...)
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &out, &log
+	command.Stdin = strings.NewReader(stdin)
+	command.Stdout = &out
+	command.Stderr = &log
 	err = command.Run()
 	return out.String(), log.String(), err
 }
@@ -77,7 +80,8 @@ func (i *installation) run(args ...string) string {
 // fail checks that a command fails with a message that holds want.
 func (i *installation) fail(want string, args ...string) {
 	i.t.Helper()
-	if _, stderr, err := i.try("", args...); err == nil || !strings.Contains(stderr, want) {
+	_, stderr, err := i.try("", args...)
+	if err == nil || !strings.Contains(stderr, want) {
 		i.t.Errorf("catflap %s: got %v and %q, want a failure with %q", strings.Join(args, " "), err, stderr, want)
 	}
 }
@@ -131,7 +135,9 @@ var listening = regexp.MustCompile(`listening on (http://[^,]+),`)
 // serve starts catflap serve on a free port, until the test ends.
 func (i *installation) serve(args ...string) *process {
 	i.t.Helper()
-	p := &process{Cmd: i.command(append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...), exited: make(chan struct{})}
+	p := &process{
+		Cmd: i.command(append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...), exited: make(chan struct{}),
+	}
 	p.Stdout, p.Stderr = p, p
 	apptest.Check(i.t, p.Start())
 	go func() {
@@ -140,7 +146,8 @@ func (i *installation) serve(args ...string) *process {
 	}()
 	i.t.Cleanup(func() { p.stop(os.Kill) })
 	for {
-		if match := listening.FindStringSubmatch(p.log()); match != nil {
+		match := listening.FindStringSubmatch(p.log())
+		if match != nil {
 			p.URL = match[1]
 			return p
 		}

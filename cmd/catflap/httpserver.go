@@ -67,9 +67,11 @@ type pacedBody struct {
 
 func (b *pacedBody) Read(into []byte) (int, error) {
 	n, err := b.ReadCloser.Read(into[:min(len(into), b.due)])
-	if b.due -= n; b.due == 0 {
+	b.due -= n
+	if b.due == 0 {
 		// After the end of the body, a deadline would cancel the running call.
-		if b.due = paceBytes; err == nil {
+		b.due = paceBytes
+		if err == nil {
 			err = b.control.SetReadDeadline(time.Now().Add(paceTime))
 		}
 	}
@@ -78,7 +80,8 @@ func (b *pacedBody) Read(into []byte) (int, error) {
 
 func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
 	server := &http.Server{
-		Handler: paceBodies(handler), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: paceTime, IdleTimeout: 2 * time.Minute,
+		Handler: paceBodies(handler), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: paceTime,
+		IdleTimeout:    2 * time.Minute,
 		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)

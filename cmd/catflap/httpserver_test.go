@@ -63,22 +63,28 @@ func TestClientsMustKeepPace(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				listener, stopped := make(pipeListener), make(chan error)
+				listener := make(pipeListener)
+				stopped := make(chan error)
 				ctx, stop := context.WithCancel(t.Context())
 				go func() {
-					stopped <- serveUntilDone(ctx, listener, http.HandlerFunc(thinkThenEcho), slog.New(slog.DiscardHandler))
+					stopped <- serveUntilDone(ctx, listener, http.HandlerFunc(thinkThenEcho),
+						slog.New(slog.DiscardHandler))
 				}()
 				client, server := net.Pipe()
 				listener <- server
 
-				header, end := fmt.Sprintf("Content-Length: %d\r\n\r\n", c.size), ""
+				header := fmt.Sprintf("Content-Length: %d\r\n\r\n", c.size)
+				end := ""
 				if c.chunked {
-					header, end = fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n%x\r\n", c.size), "\r\n0\r\n\r\n"
+					header = fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n%x\r\n", c.size)
+					end = "\r\n0\r\n\r\n"
 				}
 				fmt.Fprint(client, "POST / HTTP/1.1\r\nHost: catflap\r\n"+header)
-				_, _ = io.Copy(client, slowly{strings.NewReader(strings.Repeat("x", c.size) + end), c.sending}) // A cut shows below.
+				// A cut shows below.
+				_, _ = io.Copy(client, slowly{strings.NewReader(strings.Repeat("x", c.size) + end), c.sending})
 				served := false
-				if response, err := http.ReadResponse(bufio.NewReaderSize(slowly{client, c.reading}, paceBytes), nil); err == nil {
+				response, err := http.ReadResponse(bufio.NewReaderSize(slowly{client, c.reading}, paceBytes), nil)
+				if err == nil {
 					echo, err := io.ReadAll(response.Body)
 					served = err == nil && response.StatusCode == http.StatusOK && len(echo) == c.size
 					_ = response.Body.Close()

@@ -16,21 +16,33 @@ func openAPIFlags() []cli.Flag {
 		return &cli.StringSliceFlag{Name: name, Usage: usage, Category: category, Sources: env(name)}
 	}
 	return []cli.Flag{
-		&cli.StringFlag{Name: "base-url", Usage: "the API's `URL`, in place of the document's", Category: category, Sources: env("base-url")},
-		list("include", "only operations that match `PATTERN`: a glob of names, tag:NAME, or a path such as 'GET /pets/*'"),
+		&cli.StringFlag{
+			Name: "base-url", Usage: "the API's `URL`, in place of the document's", Category: category,
+			Sources: env("base-url"),
+		},
+		list("include",
+			"only operations that match `PATTERN`: a glob of names, tag:NAME, or a path such as 'GET /pets/*'"),
 		list("exclude", "leave out operations that match `PATTERN`"),
-		&cli.StringFlag{Name: "prefix", Usage: "put `TEXT` before each tool's name", Category: category, Sources: env("prefix")},
+		&cli.StringFlag{
+			Name: "prefix", Usage: "put `TEXT` before each tool's name", Category: category, Sources: env("prefix"),
+		},
 		list("header", "add `'NAME: VALUE'` to every request; ${NAME} is read from the environment"),
-		list("credential", "sign in with `SCHEME=TOKEN`, or SCHEME.FIELD=VALUE for username, password, clientId, clientSecret, tokenUrl and scope"),
-		&cli.BoolFlag{Name: "overwrite", Usage: "replace tools that were made or edited by hand", Category: category, Sources: env("overwrite")},
+		list("credential",
+			"sign in with `SCHEME=TOKEN`, or SCHEME.FIELD=VALUE for username, password, clientId, clientSecret, "+
+				"tokenUrl and scope"),
+		&cli.BoolFlag{
+			Name: "overwrite", Usage: "replace tools that were made or edited by hand", Category: category,
+			Sources: env("overwrite"),
+		},
 	}
 }
 
 // openAPIOptions never quotes a flag in an error: it may hold a secret.
 func openAPIOptions(command *cli.Command) (imports.OpenAPIOptions, error) {
 	options := imports.OpenAPIOptions{Overwrite: command.Bool("overwrite"), Options: openapi.Options{
-		BaseURL: command.String("base-url"), Include: command.StringSlice("include"), Exclude: command.StringSlice("exclude"),
-		Prefix: command.String("prefix"), Credentials: map[string]openapi.Credential{},
+		BaseURL: command.String("base-url"), Include: command.StringSlice("include"),
+		Exclude: command.StringSlice("exclude"),
+		Prefix:  command.String("prefix"), Credentials: map[string]openapi.Credential{},
 	}}
 	if err := options.AddHeaders(command.StringSlice("header")); err != nil {
 		return options, err
@@ -49,15 +61,18 @@ func openAPIOptions(command *cli.Command) (imports.OpenAPIOptions, error) {
 
 func setCredential(all map[string]openapi.Credential, name, value string) {
 	dot := max(strings.LastIndexByte(name, '.'), 0)
-	scheme, field := name[:dot], strings.TrimPrefix(name[dot:], ".")
+	scheme := name[:dot]
+	field := strings.TrimPrefix(name[dot:], ".")
 	c := all[scheme]
-	switch target := credentialFields(&c)[field]; {
+	target := credentialFields(&c)[field]
+	switch {
 	case dot > 0 && field == "scope":
 		c.Scopes = append(c.Scopes, value)
 	case dot > 0 && target != nil:
 		*target = value
 	default: // The dot, if any, is part of the scheme's name.
-		scheme, c = name, all[name]
+		scheme = name
+		c = all[name]
 		c.Token = value
 	}
 	all[scheme] = c

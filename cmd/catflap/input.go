@@ -48,12 +48,15 @@ func readText(ctx context.Context, path string, limit int) ([]byte, error) {
 	source := os.Stdin
 	if path != "-" {
 		var err error
-		if source, err = os.Open(path); err != nil {
+		source, err = os.Open(path)
+		if err != nil {
 			return nil, err
 		}
 		defer source.Close()
 	}
-	text, err := interruptible(ctx, func() ([]byte, error) { return io.ReadAll(io.LimitReader(withoutBOM(source), int64(limit)+1)) })
+	text, err := interruptible(ctx, func() ([]byte, error) {
+		return io.ReadAll(io.LimitReader(withoutBOM(source), int64(limit)+1))
+	})
 	if len(text) > limit {
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", inputName(path), limit>>20)
 	}
@@ -70,7 +73,8 @@ func readPassword(ctx context.Context, prompt string) (string, error) {
 		return lines.Bytes(), lines.Err()
 	}
 	stdin := int(os.Stdin.Fd())
-	if echoing, err := term.GetState(stdin); err == nil {
+	echoing, err := term.GetState(stdin)
+	if err == nil {
 		fmt.Fprint(os.Stderr, prompt)
 		defer fmt.Fprintln(os.Stderr)
 		defer func() { _ = term.Restore(stdin, echoing) }() // An interrupted read does not.

@@ -26,18 +26,29 @@ func keyCommand() *cli.Command {
   catflap key revoke my-server ci`,
 		Commands: []*cli.Command{
 			{
-				Name: "create", Usage: "make a key and print its secret, this once", ArgsUsage: "SERVER NAME", Action: withArgs(2, 2, createKey),
+				Name: "create", Usage: "make a key and print its secret, this once", ArgsUsage: "SERVER NAME",
+				Action: withArgs(2, 2, createKey),
 				Description: `Examples:
   catflap key create nekobot laptop --scope web.write
   catflap key create my-server ci --tool 'get_*' --expires 30d --rate 60`,
 				Flags: []cli.Flag{
 					&cli.StringSliceFlag{
-						Name: "scope", Aliases: []string{"scopes"}, Usage: fmt.Sprintf("a `SCOPE` out of %s", model.KeyScopes),
+						Name: "scope", Aliases: []string{"scopes"}, Usage: fmt.Sprintf("a `SCOPE` out of %s",
+							model.KeyScopes),
 						DefaultText: "tools.call", Sources: env("scope"),
 					},
-					&cli.StringSliceFlag{Name: "tool", Aliases: []string{"tools"}, Usage: "allow only tools that match `GLOB`", Sources: env("tool")},
-					&cli.StringFlag{Name: "expires", Usage: "`WHEN` it ends: a date, an RFC 3339 time, or a duration such as 12h or 30d", Sources: env("expires")},
-					&cli.IntFlag{Name: "rate", Usage: "most tool `CALLS` a minute", DefaultText: "no limit", Sources: env("rate")},
+					&cli.StringSliceFlag{
+						Name: "tool", Aliases: []string{"tools"}, Usage: "allow only tools that match `GLOB`",
+						Sources: env("tool"),
+					},
+					&cli.StringFlag{
+						Name: "expires", Usage: "`WHEN` it ends: a date, an RFC 3339 time, or a duration such as " +
+							"12h or 30d", Sources: env("expires"),
+					},
+					&cli.IntFlag{
+						Name: "rate", Usage: "most tool `CALLS` a minute", DefaultText: "no limit",
+						Sources: env("rate"),
+					},
 				},
 			},
 			{
@@ -45,7 +56,8 @@ func keyCommand() *cli.Command {
 				Description: "Example:\n  catflap key list nekobot",
 			},
 			{
-				Name: "revoke", Usage: "revoke a key for good", ArgsUsage: "SERVER NAME", Action: withArgs(2, 2, revokeKey),
+				Name: "revoke", Usage: "revoke a key for good", ArgsUsage: "SERVER NAME", Action: withArgs(2, 2,
+					revokeKey),
 				Description: "Example:\n  catflap key revoke nekobot laptop",
 			},
 		},
@@ -54,12 +66,15 @@ func keyCommand() *cli.Command {
 
 func createKey(ctx context.Context, command *cli.Command) error {
 	server := registry.ServerRef{Server: command.Args().Get(0)}
-	key := registry.KeyDefinition{Name: command.Args().Get(1), Tools: command.StringSlice("tool"), RatePerMinute: command.Int("rate")}
+	key := registry.KeyDefinition{
+		Name: command.Args().Get(1), Tools: command.StringSlice("tool"), RatePerMinute: command.Int("rate"),
+	}
 	for _, scope := range command.StringSlice("scope") {
 		key.Scopes = append(key.Scopes, model.Scope(scope))
 	}
 	var err error
-	if key.ExpiresAt, err = parseExpiry(command.String("expires")); err != nil {
+	key.ExpiresAt, err = parseExpiry(command.String("expires"))
+	if err != nil {
 		return err
 	}
 	var secret string
@@ -68,7 +83,9 @@ func createKey(ctx context.Context, command *cli.Command) error {
 		if err != nil {
 			return err
 		}
-		created, err := op.Do(ctx, app.Ops, administrator(command), registry.CreateKey{ServerRef: server, KeyDefinition: key})
+		created, err := op.Do(ctx, app.Ops, administrator(command), registry.CreateKey{
+			ServerRef: server, KeyDefinition: key,
+		})
 		if err != nil {
 			return err
 		}
@@ -94,10 +111,12 @@ func parseExpiry(when string) (expiry model.Time, err error) {
 	if when == "" {
 		return 0, nil
 	}
-	if days, err := strconv.ParseUint(strings.TrimSuffix(when, "d"), 10, 16); err == nil && strings.HasSuffix(when, "d") {
+	days, err := strconv.ParseUint(strings.TrimSuffix(when, "d"), 10, 16)
+	if err == nil && strings.HasSuffix(when, "d") {
 		return model.Now().AddDays(int(days)), nil
 	}
-	if lifetime, err := time.ParseDuration(when); err == nil {
+	lifetime, err := time.ParseDuration(when)
+	if err == nil {
 		return model.Now().Add(lifetime), nil
 	}
 	if err := expiry.UnmarshalText([]byte(when)); err != nil {
@@ -122,7 +141,8 @@ func noteUselessKey(key model.Key, tools []registry.ToolState) {
 			needed = append(needed, tool.Scope)
 		}
 	}
-	note("This key may call none of the server's tools. They need a --scope out of %s, and must match any --tool.", needed)
+	note("This key may call none of the server's tools. They need a --scope out of %s, and must match any --tool.",
+		needed)
 }
 
 func listKeys(ctx context.Context, command *cli.Command) error {
@@ -142,13 +162,16 @@ func listKeys(ctx context.Context, command *cli.Command) error {
 		if len(key.Tools) == 0 {
 			key.Tools = model.Globs{"*"}
 		}
-		fmt.Fprintf(table, "%q\t%s\t%s\t%s\t%s\t%s\n", key.Name, state, key.Scopes, key.Tools, orNever(key.ExpiresAt), orNever(key.LastUsedAt))
+		fmt.Fprintf(table, "%q\t%s\t%s\t%s\t%s\t%s\n", key.Name, state, key.Scopes, key.Tools, orNever(key.ExpiresAt),
+			orNever(key.LastUsedAt))
 	}
 	return table.Flush()
 }
 
 func revokeKey(ctx context.Context, command *cli.Command) error {
-	revoked, err := run(ctx, command, registry.RevokeKey{KeyRef: registry.KeyRef{Server: command.Args().Get(0), Key: command.Args().Get(1)}})
+	revoked, err := run(ctx, command, registry.RevokeKey{
+		KeyRef: registry.KeyRef{Server: command.Args().Get(0), Key: command.Args().Get(1)},
+	})
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,8 @@ const memoryCap = 256 * mib
 
 func checkPeak(t *testing.T, peak int) {
 	t.Helper()
-	if t.Logf("peak memory %s", megabytes(peak)); peak > memoryCap {
+	t.Logf("peak memory %s", megabytes(peak))
+	if peak > memoryCap {
 		t.Errorf("that is over the cap of %s", megabytes(memoryCap))
 	}
 }
@@ -46,7 +47,8 @@ func (p *process) dial(t *testing.T, method, path string, headers ...string) net
 	apptest.Check(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	apptest.Check(t, conn.SetDeadline(time.Now().Add(5*time.Minute)))
-	_, err = fmt.Fprintf(conn, "%s %s HTTP/1.1\r\n%s\r\n\r\n", method, path, strings.Join(append(headers, "Host: "+address), "\r\n"))
+	_, err = fmt.Fprintf(conn, "%s %s HTTP/1.1\r\n%s\r\n\r\n", method, path,
+		strings.Join(append(headers, "Host: "+address), "\r\n"))
 	apptest.Check(t, err)
 	return conn
 }
@@ -76,15 +78,18 @@ func TestReliabilityRequestLimits(t *testing.T) {
 	} {
 		wantText(t, server.postJSON(t, statePath, body).Body, limit)
 	}
-	announced, _ := io.ReadAll(server.dial(t, http.MethodPost, statePath, "Accept: */*", "Content-Length: 1000000000000"))
+	announced, _ := io.ReadAll(server.dial(t, http.MethodPost, statePath, "Accept: */*",
+		"Content-Length: 1000000000000"))
 	wantText(t, string(announced), " 413 ", "limit of 16 MiB")
 	wantText(t, server.sendEndlessly(t, statePath, "[", "Accept: */*"), " 413 ", "limit of 16 MiB")
 	checkPeak(t, server.memory("VmHWM"))
 
 	server = i.serve()
-	_, header := server.text(t, http.MethodPost, "/sign-in", "name=admin&password=correct-horse-battery", "Content-Type", "application/x-www-form-urlencoded")
+	_, header := server.text(t, http.MethodPost, "/sign-in", "name=admin&password=correct-horse-battery",
+		"Content-Type", "application/x-www-form-urlencoded")
 	cookie, _, _ := strings.Cut(header.Get("Set-Cookie"), ";")
-	wantText(t, server.sendEndlessly(t, "/import", "--b\r\nContent-Disposition: form-data; name=\"files\"; filename=\"a.txt\"\r\n\r\n",
+	wantText(t, server.sendEndlessly(t, "/import",
+		"--b\r\nContent-Disposition: form-data; name=\"files\"; filename=\"a.txt\"\r\n\r\n",
 		"Cookie: "+cookie, "Content-Type: multipart/form-data; boundary=b"), "limit of 64 MiB")
 	checkPeak(t, server.memory("VmHWM"))
 }
@@ -131,7 +136,8 @@ func TestReliabilityBadBackends(t *testing.T) {
 		return http.NewResponseController(w).Flush()
 	}
 	reset := func(w http.ResponseWriter) {
-		if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+		conn, _, err := http.NewResponseController(w).Hijack()
+		if err == nil {
 			_, _ = conn.(*net.TCPConn).SetLinger(0), conn.Close()
 		}
 	}
@@ -139,9 +145,14 @@ func TestReliabilityBadBackends(t *testing.T) {
 		timeout, want string
 		api           http.HandlerFunc
 	}{
-		"hangs":           {"300ms", "the limit is 300ms", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }},
-		"resets":          {"5m", "connection", func(w http.ResponseWriter, _ *http.Request) { reset(w) }},
-		"resets half-way": {"5m", "connection", func(w http.ResponseWriter, _ *http.Request) { _ = begin(w); reset(w) }},
+		"hangs": {"300ms", "the limit is 300ms", func(_ http.ResponseWriter, r *http.Request) {
+			<-r.Context().Done()
+		}},
+		"resets": {"5m", "connection", func(w http.ResponseWriter, _ *http.Request) { reset(w) }},
+		"resets half-way": {"5m", "connection", func(w http.ResponseWriter, _ *http.Request) {
+			_ = begin(w)
+			reset(w)
+		}},
 		"drips": {"300ms", "the limit is 300ms", func(w http.ResponseWriter, _ *http.Request) {
 			for begin(w) == nil {
 				time.Sleep(10 * time.Millisecond)
@@ -167,25 +178,29 @@ func TestReliabilityBackupMemory(t *testing.T) {
 	t.Parallel()
 	var first [3]int
 	for _, rows := range []int{4000, sized(40_000, 1_000_000)} {
-		i, backup := install(t, tokenVariable), filepath.Join(t.TempDir(), "backup.db")
+		i := install(t, tokenVariable)
+		backup := filepath.Join(t.TempDir(), "backup.db")
 		i.apply(stateServer)
 		withSQLite(t, i.database(), func(raw *sql.DB) { addAuditRows(t, raw, rows) })
 		var peaks [3]int
 		server := i.serve()
 		response := server.open(t, http.MethodGet, "/rnacos/backup?token=a-backup-token", "")
 		size, err := io.Copy(io.Discard, response.Body)
-		if _ = response.Body.Close(); err != nil || size < int64(rows)*900 {
+		_ = response.Body.Close()
+		if err != nil || size < int64(rows)*900 {
 			t.Fatalf("the download had %d bytes: %v", size, err)
 		}
 		peaks[0] = server.memory("VmHWM")
 		server.stop(os.Interrupt)
 		for n, command := range []string{"backup", "restore"} {
 			var stderr string
-			if peaks[n+1], stderr, err = i.peakOf(command, backup); err != nil {
+			peaks[n+1], stderr, err = i.peakOf(command, backup)
+			if err != nil {
 				t.Fatal(stderr)
 			}
 		}
-		t.Logf("a database of %s: download %s, backup %s, restore %s", megabytes(int(size)), megabytes(peaks[0]), megabytes(peaks[1]), megabytes(peaks[2]))
+		t.Logf("a database of %s: download %s, backup %s, restore %s", megabytes(int(size)), megabytes(peaks[0]),
+			megabytes(peaks[1]), megabytes(peaks[2]))
 		for n := range peaks {
 			if first[n] == 0 {
 				first[n] = peaks[n]

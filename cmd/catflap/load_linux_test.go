@@ -44,14 +44,16 @@ func TestReliabilityIdleStreams(t *testing.T) {
 	i := installEcho(t)
 	for _, path := range []string{echoSSEPath, echoPath} {
 		server := i.serve()
-		idle, before := server.memory("VmRSS"), server.holdings(t)
+		idle := server.memory("VmRSS")
+		before := server.holdings(t)
 		conns := make([]net.Conn, streams)
 		for n := range conns {
 			conns[n] = server.openStream(t, path, fmt.Sprint("Mcp-Session-Id: s", n))
 		}
 		time.Sleep(sized(0, 35*time.Second)) // Two keep-alives, and longer than a request may stall.
 		wantReply(t, server.postJSON(t, echoPath, echoCall), 200, "东京")
-		if open := server.holdings(t).descriptors; open < streams {
+		open := server.holdings(t).descriptors
+		if open < streams {
 			t.Errorf("%d of %d streams are still open", open, streams)
 		}
 		each := (server.memory("VmRSS") - idle) / streams
@@ -81,7 +83,8 @@ func TestReliabilityStalledClients(t *testing.T) {
 	for n := range 200 {
 		withheld = server.dial(t, http.MethodPost, echoPath, "Accept: */*", "Content-Length: 100")
 		server.dial(t, http.MethodPost, "/rnacos/mcp/echo/wrong-key", "Content-Length: 100")
-		dripping := server.dial(t, http.MethodPost, "/sign-in", "Content-Type: application/x-www-form-urlencoded", "Content-Length: 60000")
+		dripping := server.dial(t, http.MethodPost, "/sign-in", "Content-Type: application/x-www-form-urlencoded",
+			"Content-Length: 60000")
 		go func() {
 			for _, err := dripping.Write(nil); err == nil; _, err = dripping.Write([]byte("x")) {
 				time.Sleep(time.Second)
@@ -89,7 +92,8 @@ func TestReliabilityStalledClients(t *testing.T) {
 		}()
 		if n < 4 {
 			accept := []string{"application/json", "text/event-stream"}[n%2]
-			fmt.Fprint(server.dial(t, http.MethodPost, echoPath, "Accept: "+accept, fmt.Sprint("Content-Length: ", len(echoCall))), echoCall)
+			fmt.Fprint(server.dial(t, http.MethodPost, echoPath, "Accept: "+accept, fmt.Sprint("Content-Length: ",
+				len(echoCall))), echoCall)
 		}
 	}
 	start := time.Now()
@@ -106,11 +110,13 @@ func (p *process) sample(dir string) (s sample) {
 	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", p.Process.Pid)) // The patterns are valid.
 	logs, _ := filepath.Glob(filepath.Join(dir, "*-wal"))
 	for _, path := range logs {
-		if file, err := os.Stat(path); err == nil {
+		file, err := os.Stat(path)
+		if err == nil {
 			s.wal += int(file.Size())
 		}
 	}
-	s.memory, s.descriptors = p.memory("VmRSS"), len(descriptors)
+	s.memory = p.memory("VmRSS")
+	s.descriptors = len(descriptors)
 	return s
 }
 
@@ -138,13 +144,15 @@ func TestReliabilitySoak(t *testing.T) {
 	t.Parallel()
 	const periods, clients = 10, 4
 	// In the long form that is 96 requests a second, for a minute in each period.
-	rounds, interval := sized(2, 120), sized(time.Millisecond, 500*time.Millisecond)
+	rounds := sized(2, 120)
+	interval := sized(time.Millisecond, 500*time.Millisecond)
 	i := installEcho(t)
 	i.apply(stateServer)
 	server := i.serve()
 	session := server.state(t, "web_create_session", `{"confirm":true}`).Get("session_id").Str
 	var peaks [periods]sample
-	start, ticks := time.Now(), time.Tick(interval)
+	start := time.Now()
+	ticks := time.Tick(interval)
 	for period := range peaks {
 		peak := &peaks[period]
 		for round := 0; round < rounds && !t.Failed(); round++ {
@@ -157,16 +165,19 @@ func TestReliabilitySoak(t *testing.T) {
 			now := server.sample(i.dir)
 			*peak = sample{max(peak.memory, now.memory), max(peak.descriptors, now.descriptors), max(peak.wal, now.wal)}
 		}
-		t.Logf("%v: memory %s, %d descriptors, WAL %s", time.Since(start).Round(time.Second), megabytes(peak.memory), peak.descriptors, megabytes(peak.wal))
+		t.Logf("%v: memory %s, %d descriptors, WAL %s", time.Since(start).Round(time.Second), megabytes(peak.memory),
+			peak.descriptors, megabytes(peak.wal))
 	}
 	t.Logf("%d requests", periods*rounds*clients*soakRequests)
 
-	middle, last := peaks[periods/2-1], peaks[periods-1]
+	middle := peaks[periods/2-1]
+	last := peaks[periods-1]
 	if last.memory > 100e6 || last.descriptors > 100 || last.wal > 32e6 {
 		t.Errorf("the server ends with %+v", last)
 	}
 	// Caches and logs are still filling when the quick form ends.
-	if long && (last.memory > middle.memory*11/10 || last.descriptors > middle.descriptors+8 || last.wal > middle.wal*3/2) {
+	if long && (last.memory > middle.memory*11/10 || last.descriptors > middle.descriptors+8 ||
+		last.wal > middle.wal*3/2) {
 		t.Errorf("the server grew from %+v to %+v", middle, last)
 	}
 	checkSound(t, i.database())

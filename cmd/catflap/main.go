@@ -51,7 +51,8 @@ Examples:
 		Version:               currentVersion(),
 		EnableShellCompletion: true,
 		ConfigureShellCompletionCommand: func(command *cli.Command) {
-			command.Hidden, command.Usage = false, "print a shell's completion script"
+			command.Hidden = false
+			command.Usage = "print a shell's completion script"
 			command.Description = `In bash it needs the bash-completion package.
 
 Examples:

@@ -12,7 +12,8 @@ import (
 	"github.com/catflap/catflap/handlers/apptest"
 )
 
-const echoCall = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"echo","arguments":` + echoArguments + `}}`
+const echoCall = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"echo","arguments":` + echoArguments +
+	`}}`
 
 // openSSE returns a function that gives the data of each event in turn, and "" at the end of the stream.
 func openSSE(t *testing.T, server *process) func() string {
@@ -40,7 +41,8 @@ func postEcho(t *testing.T, url string, want int) {
 	response, err := http.DefaultClient.Do(request)
 	apptest.Check(t, err)
 	defer response.Body.Close()
-	if body, _ := io.ReadAll(response.Body); response.StatusCode != want {
+	body, _ := io.ReadAll(response.Body)
+	if response.StatusCode != want {
 		t.Fatalf("got %d %s, want %d", response.StatusCode, body, want)
 	}
 }
@@ -51,12 +53,14 @@ func TestNodesForwardSSEMessages(t *testing.T) {
 	}
 	t.Parallel()
 	i := installEcho(t)
-	first, second := i.serve(), i.serve()
+	first := i.serve()
+	second := i.serve()
 	i.fail("node id 2 belongs to the server at "+second.URL, "serve", "--listen", "127.0.0.1:0", "--node-id", "2")
 	session := func(server *process, node string) (endpoint string, next func() string) {
 		t.Helper()
 		next = openSSE(t, server)
-		if endpoint = next(); !strings.HasPrefix(endpoint, "/rnacos/mcp/sse/messages/"+node+"/echo/") {
+		endpoint = next()
+		if !strings.HasPrefix(endpoint, "/rnacos/mcp/sse/messages/"+node+"/echo/") {
 			t.Fatalf("got endpoint %s, want one on node %s", endpoint, node)
 		}
 		return endpoint, next
@@ -64,13 +68,15 @@ func TestNodesForwardSSEMessages(t *testing.T) {
 
 	endpoint, next := session(first, "1")
 	postEcho(t, second.URL+endpoint, http.StatusAccepted)
-	if reply := next(); !strings.Contains(reply, "东京") {
+	reply := next()
+	if !strings.Contains(reply, "东京") {
 		t.Errorf("got %s", reply)
 	}
 
 	// A shutdown ends the stream in good order, and frees the id.
 	first.stop(os.Interrupt)
-	if rest := next(); rest != "" || !first.ProcessState.Success() {
+	rest := next()
+	if rest != "" || !first.ProcessState.Success() {
 		t.Errorf("after an interrupt: %q, %v\n%s", rest, first.ProcessState, first.log())
 	}
 	postEcho(t, second.URL+endpoint, http.StatusNotFound)
@@ -80,7 +86,8 @@ func TestNodesForwardSSEMessages(t *testing.T) {
 	// After a crash, the same address has its id back at once.
 	second.stop(os.Kill)
 	session(i.serve("--listen", strings.TrimPrefix(second.URL, "http://")), "2")
-	if logs := first.log() + second.log(); strings.Contains(logs, "echo-key") {
+	logs := first.log() + second.log()
+	if strings.Contains(logs, "echo-key") {
 		t.Errorf("a key was logged:\n%s", logs)
 	}
 }
@@ -92,7 +99,8 @@ func TestStdioAnswersPipedInput(t *testing.T) {
 	if err != nil || strings.Count(stdout, "\n") != 1 || !strings.Contains(stdout, "东京") {
 		t.Errorf("got %v, %q and %q", err, stdout, stderr)
 	}
-	if stdout, _, _ = i.try(echoCall, "stdio"); !strings.Contains(stdout, "Unknown tool") {
+	stdout, _, _ = i.try(echoCall, "stdio")
+	if !strings.Contains(stdout, "Unknown tool") {
 		t.Errorf("the default server gave %q", stdout)
 	}
 	i.fail(`server "absent" was not found`, "stdio", "absent")

@@ -19,12 +19,14 @@ import (
 
 // dataDir is --data, or else where this system keeps a user's application data.
 func dataDir(command *cli.Command) (string, error) {
-	if dir := command.String("data"); dir != "" {
+	dir := command.String("data")
+	if dir != "" {
 		return filepath.Abs(dir)
 	}
 	var base string
 	var err error
-	switch xdg := os.Getenv("XDG_DATA_HOME"); {
+	xdg := os.Getenv("XDG_DATA_HOME")
+	switch {
 	case runtime.GOOS == "windows" || runtime.GOOS == "darwin":
 		base, err = os.UserConfigDir()
 	case filepath.IsAbs(xdg):
@@ -81,7 +83,8 @@ func withApp(ctx context.Context, command *cli.Command, fn func(*handlers.App) e
 	}
 	isNew := at.Exists() != nil
 	app, err := handlers.Open(ctx, handlers.Config{
-		DataDir: at.Dir, DatabaseURL: at.URL, Version: currentVersion(), Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
+		DataDir: at.Dir, DatabaseURL: at.URL, Version: currentVersion(), Log: slog.New(slog.NewTextHandler(os.Stderr,
+			nil)),
 		HTTPTimeout: time.Duration(command.Int32("http-timeout")) * time.Second,
 	})
 	if err != nil {
@@ -99,7 +102,8 @@ func withApp(ctx context.Context, command *cli.Command, fn func(*handlers.App) e
 }
 
 func namespaceSuffix(command *cli.Command) string {
-	if namespace := command.String("namespace"); namespace != "" {
+	namespace := command.String("namespace")
+	if namespace != "" {
 		return ", namespace " + namespace
 	}
 	return ""

@@ -39,9 +39,10 @@ servers:
 }
 
 const (
-	exampleURL    = "/rnacos/mcp/my-server/my-auth-key"
-	exampleTool   = `{"name":"query","description":"查询工具","inputSchema":{"type":"object","properties":{}}`
-	exampleCall   = `{"jsonrpc":"2.0","method":"tools/call","params":{"name":"query","arguments":{"key":"value"}},"id":3}`
+	exampleURL  = "/rnacos/mcp/my-server/my-auth-key"
+	exampleTool = `{"name":"query","description":"查询工具","inputSchema":{"type":"object","properties":{}}`
+	exampleCall = `{"jsonrpc":"2.0","method":"tools/call","params":{"name":"query",` +
+		`"arguments":{"key":"value"}},"id":3}`
 	exampleResult = `"content":[{"type":"text","text":"{\"key\":\"value\"}"}]`
 )
 
@@ -54,15 +55,18 @@ func TestDocumentedRequests(t *testing.T) {
 	t.Run("lists", func(t *testing.T) {
 		const success, firstPage = `{"code":"SUCCESS","message":null,"data":{"totalCount":`, "/list?pageNo=1&pageSize=10&namespaceId="
 		wantReply(t, get(t, "/rnacos/v1/mcp/server"+firstPage), 200, success+"2,",
-			`{"name":"my-mcp-server","description":"示例MCP服务器","namespace":"","uniqueKey":"my-server","tools":[`+exampleTool+`}]}`)
+			`{"name":"my-mcp-server","description":"示例MCP服务器","namespace":"","uniqueKey":"my-server","tools":[`+
+				exampleTool+`}]}`)
 		wantExactly(t, get(t, "/rnacos/v1/mcp/toolspec"+firstPage), 200,
 			success+`1,"list":[{"namespace":"","group":"DEFAULT_GROUP","tool":`+exampleTool+`}}]},"success":true}`)
 	})
 
 	t.Run("JSON-RPC", func(t *testing.T) {
-		reply := p.postJSON(t, exampleURL, `{"jsonrpc":"2.0","method":"initialize","params":{"protocolVersion":"2025-03-26"},"id":1}`)
+		reply := p.postJSON(t, exampleURL,
+			`{"jsonrpc":"2.0","method":"initialize","params":{"protocolVersion":"2025-03-26"},"id":1}`)
 		wantReply(t, reply, 200, `"jsonrpc":"2.0"`, `"id":1`, `"protocolVersion":"2025-03-26"`, `"experimental":{}`,
-			`"prompts":{"listChanged":false}`, `"resources":{"subscribe":false,"listChanged":false}`, `"tools":{"listChanged":false}`,
+			`"prompts":{"listChanged":false}`, `"resources":{"subscribe":false,"listChanged":false}`,
+			`"tools":{"listChanged":false}`,
 			`"serverInfo":{"name":"r-nacos-mcp-server"`, `"version":"`)
 		if reply.Header.Get("Mcp-Session-Id") == "" {
 			t.Error("no session id was given")
@@ -86,8 +90,11 @@ func TestDocumentedRequests(t *testing.T) {
 	t.Run("SSE", func(t *testing.T) {
 		stream := p.open(t, http.MethodGet, "/rnacos/mcp/sse/my-server/my-auth-key", "")
 		defer stream.Body.Close()
-		for name, value := range map[string]string{"Content-Type": "text/event-stream", "Cache-Control": "no-cache", "X-Accel-Buffering": "no"} {
-			if got := stream.Header.Get(name); got != value {
+		for name, value := range map[string]string{
+			"Content-Type": "text/event-stream", "Cache-Control": "no-cache", "X-Accel-Buffering": "no",
+		} {
+			got := stream.Header.Get(name)
+			if got != value {
 				t.Fatalf("%s is %q", name, got)
 			}
 		}
@@ -103,8 +110,10 @@ func TestDocumentedRequests(t *testing.T) {
 		if !regexp.MustCompile(`^/rnacos/mcp/sse/messages/1/my-server/[^/]+$`).MatchString(endpoint) {
 			t.Fatalf("the endpoint is %q", endpoint)
 		}
-		wantExactly(t, p.curl(t, http.MethodPost, endpoint, `{"jsonrpc":"2.0","method":"tools/list","id":1}`, "Content-Type", "application/json"), 202, "Accepted")
-		if message := next("message"); !strings.Contains(message, exampleTool) || !strings.Contains(message, `"id":1`) {
+		wantExactly(t, p.curl(t, http.MethodPost, endpoint, `{"jsonrpc":"2.0","method":"tools/list","id":1}`,
+			"Content-Type", "application/json"), 202, "Accepted")
+		message := next("message")
+		if !strings.Contains(message, exampleTool) || !strings.Contains(message, `"id":1`) {
 			t.Errorf("the message is %s", message)
 		}
 	})
@@ -112,12 +121,15 @@ func TestDocumentedRequests(t *testing.T) {
 	t.Run("health, metrics and backup", func(t *testing.T) {
 		wantExactly(t, get(t, "/rnacos/health"), 200, "success")
 		metrics := get(t, "/rnacos/metrics")
-		wantReply(t, metrics, 200, "# TYPE catflap_calls_total counter", `catflap_calls_total{namespace="",server="my-server",tool="query"} 1`)
-		if got := metrics.Header.Get("Content-Type"); got != "text/plain;version=0.0.4;charset=utf-8" {
+		wantReply(t, metrics, 200, "# TYPE catflap_calls_total counter",
+			`catflap_calls_total{namespace="",server="my-server",tool="query"} 1`)
+		got := metrics.Header.Get("Content-Type")
+		if got != "text/plain;version=0.0.4;charset=utf-8" {
 			t.Errorf("metrics are %q", got)
 		}
 		wantReply(t, get(t, "/rnacos/backup?token=your_backup_token"), 200, "SQLite format 3")
 		wantExactly(t, get(t, "/rnacos/backup?token=other"), 500, "backup token is not matched")
-		wantExactly(t, install(t).serve().curl(t, http.MethodGet, "/rnacos/backup?token=", ""), 500, "backup api is not open")
+		wantExactly(t, install(t).serve().curl(t, http.MethodGet, "/rnacos/backup?token=", ""), 500,
+			"backup api is not open")
 	})
 }

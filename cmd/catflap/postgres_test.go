@@ -20,8 +20,9 @@ import (
 
 const (
 	sharedKey    = "CATFLAP_SECRET_KEY=00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff"
-	memoryServer = `servers: [{uniqueKey: mem, name: mem, keys: [{name: w, secret: memory-key, scopes: [web.write]}], tools: [{builtin: "web_*"}]}]`
-	memoryPath   = "/rnacos/mcp/mem/memory-key"
+	memoryServer = `servers: [{uniqueKey: mem, name: mem, keys: [{name: w, secret: memory-key, scopes: ` +
+		`[web.write]}], tools: [{builtin: "web_*"}]}]`
+	memoryPath = "/rnacos/mcp/mem/memory-key"
 )
 
 func addMemory(title string) string {
@@ -37,11 +38,14 @@ func roundRobin(t *testing.T, nodes []*process) string {
 	apptest.Need(t, "nginx", err)
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	apptest.Check(t, err)
-	address, servers, dir := free.Addr().String(), "", t.TempDir()
+	address := free.Addr().String()
+	servers := ""
+	dir := t.TempDir()
 	for _, node := range nodes {
 		servers += "server " + strings.TrimPrefix(node.URL, "http://") + ";"
 	}
-	apptest.Check(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, `daemon off; master_process off; pid nginx.pid;
+	apptest.Check(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil,
+		`daemon off; master_process off; pid nginx.pid;
 		events {}
 		http {
 			access_log off; client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
@@ -78,7 +82,9 @@ func TestThreeNodesBehindALoadBalancer(t *testing.T) {
 	ctx := clientContext(t)
 	for _, revision := range []string{"2025-06-18", "2026-07-28"} {
 		for _, transport := range []mcp.Transport{
-			&mcp.StreamableClientTransport{Endpoint: front + echoPath}, &mcp.SSEClientTransport{Endpoint: front + echoSSEPath},
+			&mcp.StreamableClientTransport{
+				Endpoint: front + echoPath,
+			}, &mcp.SSEClientTransport{Endpoint: front + echoSSEPath},
 		} {
 			session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).
 				Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
@@ -86,7 +92,9 @@ func TestThreeNodesBehindALoadBalancer(t *testing.T) {
 			_, err = session.ListTools(ctx, nil)
 			apptest.Check(t, err)
 			for range 2 * len(nodes) {
-				result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "echo", Arguments: map[string]string{"region": "东京"}})
+				result, err := session.CallTool(ctx, &mcp.CallToolParams{
+					Name: "echo", Arguments: map[string]string{"region": "东京"},
+				})
 				apptest.Check(t, err)
 				wantText(t, result.Content[0].(*mcp.TextContent).Text, echoArguments)
 			}
@@ -127,7 +135,9 @@ func TestThreeNodesBehindALoadBalancer(t *testing.T) {
 
 	admin.run("key", "revoke", "echo", "test")
 	for _, node := range []*process{nodes[0], nodes[2]} {
-		waitUntil(t, "the key is refused", func() bool { return node.postJSON(t, echoPath, echoCall).Status == http.StatusForbidden })
+		waitUntil(t, "the key is refused", func() bool {
+			return node.postJSON(t, echoPath, echoCall).Status == http.StatusForbidden
+		})
 	}
 }
 
@@ -141,7 +151,8 @@ func TestServingWhilePostgreSQLIsAway(t *testing.T) {
 
 	database.Stop()
 	wantReply(t, node.postJSON(t, echoPath, echoCall), 200, "东京")
-	wantReply(t, node.postJSON(t, memoryPath, addMemory("meanwhile")), 200, "save_failed", "nothing was saved: PostgreSQL cannot be reached")
+	wantReply(t, node.postJSON(t, memoryPath, addMemory("meanwhile")), 200, "save_failed",
+		"nothing was saved: PostgreSQL cannot be reached")
 	wantReply(t, node.curl(t, http.MethodGet, "/rnacos/health", ""), 503, "PostgreSQL cannot be reached")
 	catflap.fail("cannot reach PostgreSQL", "export")
 
@@ -150,13 +161,17 @@ func TestServingWhilePostgreSQLIsAway(t *testing.T) {
 	wantReply(t, node.postJSON(t, memoryPath, addMemory("after")), 200, `"isError":false`)
 	// More reads than there are connections, each of which is stale.
 	for range 20 {
-		reply := node.postJSON(t, memoryPath, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"web_list_memories"}}`)
-		if wantReply(t, reply, 200, "before", "after"); strings.Contains(reply.Body, "meanwhile") {
+		reply := node.postJSON(t, memoryPath,
+			`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"web_list_memories"}}`)
+		wantReply(t, reply, 200, "before", "after")
+		if strings.Contains(reply.Body, "meanwhile") {
 			t.Fatal("a write that was refused is there")
 		}
 	}
 	catflap.run("key", "revoke", "echo", "test")
-	waitUntil(t, "the key is refused", func() bool { return node.postJSON(t, echoPath, echoCall).Status == http.StatusForbidden })
+	waitUntil(t, "the key is refused", func() bool {
+		return node.postJSON(t, echoPath, echoCall).Status == http.StatusForbidden
+	})
 }
 
 func TestMovingToPostgreSQLAndBack(t *testing.T) {

@@ -124,7 +124,8 @@ func checkSound(t *testing.T, path string) {
 	t.Helper()
 	withSQLite(t, path, func(raw *sql.DB) {
 		for fault, query := range invariants {
-			if found := selectAll(t, raw, query); len(found) > 0 {
+			found := selectAll(t, raw, query)
+			if len(found) > 0 {
 				t.Fatalf("%s: %s: %.300v", path, fault, fmt.Sprint(found))
 			}
 		}

@@ -20,7 +20,8 @@ func waitUntil(t *testing.T, what string, holds func() bool) {
 }
 
 func callOf(tool, arguments string) string {
-	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + arguments + `}}`
+	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + arguments +
+		`}}`
 }
 
 // newRequest has curl's default Accept; headers are names and values in turn.
@@ -57,7 +58,8 @@ func (p *process) curl(t *testing.T, method, path, body string, headers ...strin
 
 func (p *process) postJSON(t *testing.T, path, body string, headers ...string) apptest.Reply {
 	t.Helper()
-	return p.curl(t, http.MethodPost, path, body, append(headers, "Content-Type", "application/json", "Accept", "application/json")...)
+	return p.curl(t, http.MethodPost, path, body, append(headers, "Content-Type", "application/json", "Accept",
+		"application/json")...)
 }
 
 func wantReply(t *testing.T, reply apptest.Reply, status int, parts ...string) {

@@ -28,7 +28,8 @@ func secretKeyCommand() *cli.Command {
 			},
 			{
 				Name: "reset", Usage: "give up on a lost key, and list the credentials to enter again",
-				Description: "Stop Catflap first.\n\nExample:\n  catflap secret-key reset", Action: withArgs(0, 0, resetSecretKey),
+				Description: "Stop Catflap first.\n\nExample:\n  catflap secret-key reset", Action: withArgs(0, 0,
+					resetSecretKey),
 			},
 		},
 	}
@@ -60,7 +61,8 @@ func recoverSecretKey(ctx context.Context, command *cli.Command) error {
 			return err
 		}
 		if source == "" {
-			return errors.New(`nothing unlocked the secret key; give the backup token or an administrator's password as they were when it was last saved, or run "catflap secret-key reset"`)
+			return errors.New(`nothing unlocked the secret key; give the backup token or an administrator's ` +
+				`password as they were when it was last saved, or run "catflap secret-key reset"`)
 		}
 		fmt.Printf("the secret key came from %s; restart Catflap if it is running\n", source)
 		return nil
@@ -102,7 +104,8 @@ func unlock(ctx context.Context, command *cli.Command) db.Unlock {
 		if attempt > passwordAttempts || (attempt > 1 && !isInteractive()) {
 			return "", nil
 		}
-		password, err := readPassword(ctx, "An administrator's password, to unlock stored credentials (empty to skip): ")
+		password, err := readPassword(ctx,
+			"An administrator's password, to unlock stored credentials (empty to skip): ")
 		if ctx.Err() == nil {
 			return password, nil // A read that fails, as of a closed stdin, counts as no answer.
 		}

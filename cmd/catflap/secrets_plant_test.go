@@ -63,7 +63,8 @@ func (b *tattler) hasHeard(place string) bool {
 
 // fill puts the marker and the addresses into a text.
 func (b *tattler) fill(text string) string {
-	return strings.NewReplacer("MARK", marker, "HOST", b.Listener.Addr().String(), "COMMAND", upstreamtest.CommandJSON()).Replace(text)
+	return strings.NewReplacer("MARK", marker, "HOST", b.Listener.Addr().String(), "COMMAND",
+		upstreamtest.CommandJSON()).Replace(text)
 }
 
 var (
@@ -111,16 +112,35 @@ var plantedCalls = []struct{ tool, arguments, outcome string }{
 	{"web_save_ai_model", `"model":"m","base_url":"http://HOST/v1","api_key":"MARK-model"`, `\"ok\":true`},
 	{"web_save_ai_model", `"model":"n","base_url":"http://HOST/v1?api_key=MARK-in-url"`, "invalid_input"},
 	{"chat_test_model", `"model":"m","base_url":"http://HOST/v1","api_key":"MARK-model"`, "401"},
-	{"registry_save_nacos", `"url":"http://me:MARK-in-url@HOST","username":"me","password":"MARK-nacos"`, "invalid_input"},
+	{
+		"registry_save_nacos", `"url":"http://me:MARK-in-url@HOST","username":"me","password":"MARK-nacos"`,
+		"invalid_input",
+	},
 	{"registry_create_key", `"server":"vault","name":"unfit","secret":"MARK with spaces"`, "invalid_input"},
-	{"registry_save_upstream", `"name":"unfit","url":"ftp://me:MARK-in-url@HOST","headers":{"X-Key":"MARK-header"}`, "invalid_input"},
-	{"registry_set_server_tool", `"server":"vault","toolName":"good","routeRule":{"url":"http://HOST/{{?key=MARK-query"}`, "invalid_input"},
-	{"registry_apply", `"servers":[{"uniqueKey":"second","keys":[{"name":"k","secret":"MARK-second"}]}]`, `\"ok\":true`},
+	{
+		"registry_save_upstream", `"name":"unfit","url":"ftp://me:MARK-in-url@HOST","headers":{"X-Key":"MARK-header"}`,
+		"invalid_input",
+	},
+	{
+		"registry_set_server_tool",
+		`"server":"vault","toolName":"good","routeRule":{"url":"http://HOST/{{?key=MARK-query"}`, "invalid_input",
+	},
+	{
+		"registry_apply", `"servers":[{"uniqueKey":"second","keys":[{"name":"k","secret":"MARK-second"}]}]`,
+		`\"ok\":true`,
+	},
 	{"import_files", `"urls":["http://me:MARK-fetch@HOST/no"]`, "401"},
-	{"import_files", `"files":[{"name":"old.yaml","text":"uniqueKey: old\nname: old\nauthKeys: [MARK-adopted]\ntools: []\n"}]`, `\"ok\":true`},
-	{"import_files", `"files":[{"name":"mcp.json","text":"{\"mcpServers\":{\"pasted\":{\"url\":\"http://HOST/mcp?key=MARK-pasted\"}}}"}]`, `\"ok\":true`},
+	{
+		"import_files", `"files":[{"name":"old.yaml","text":"uniqueKey: old\nname: old\nauthKeys: ` +
+			`[MARK-adopted]\ntools: []\n"}]`, `\"ok\":true`,
+	},
+	{
+		"import_files", `"files":[{"name":"mcp.json",` +
+			`"text":"{\"mcpServers\":{\"pasted\":{\"url\":\"http://HOST/mcp?key=MARK-pasted\"}}}"}]`, `\"ok\":true`,
+	},
 	{"import_files", `"files":[{"name":"data/ai_models.json","text":` +
-		`"{\"models\":[{\"id\":\"old\",\"model\":\"old\",\"api_key\":\"MARK-old\",\"base_url\":\"http://me:MARK-old@HOST/v1?key=MARK-old\"}]}"}]`, `\"ok\":true`},
+		`"{\"models\":[{\"id\":\"old\",\"model\":\"old\",\"api_key\":\"MARK-old\",` +
+		`\"base_url\":\"http://me:MARK-old@HOST/v1?key=MARK-old\"}]}"}]`, `\"ok\":true`},
 }
 
 // brokenConfigs each fail with a secret on or beside the line that is blamed.

@@ -22,14 +22,16 @@ import (
 // wantNoMarker fails the test if a text holds a secret, and returns the text.
 func wantNoMarker(t *testing.T, where, text string) string {
 	t.Helper()
-	if at := markerSpellings.FindStringIndex(text); at != nil {
+	at := markerSpellings.FindStringIndex(text)
+	if at != nil {
 		t.Errorf("%s holds a secret: %q", where, text[max(at[0]-120, 0):min(at[1]+60, len(text))])
 	}
 	return text
 }
 
 func TestPlantedSecretsShowNowhere(t *testing.T) {
-	backend, catflap := startTattler(t), install(t, plantedEnvironment...)
+	backend := startTattler(t)
+	catflap := install(t, plantedEnvironment...)
 	command := func(succeeds bool, stdin string, args ...string) string {
 		t.Helper()
 		stdout, stderr, err := catflap.try(backend.fill(stdin), args...)
@@ -43,17 +45,20 @@ func TestPlantedSecretsShowNowhere(t *testing.T) {
 	for _, config := range brokenConfigs {
 		command(false, config, "apply", "-")
 	}
-	command(false, "", "export", "--database", backend.fill("postgres://me:MARK-database@HOST/catflap?connect_timeout=5"))
+	command(false, "", "export", "--database",
+		backend.fill("postgres://me:MARK-database@HOST/catflap?connect_timeout=5"))
 	command(false, "", "export", "--database", backend.fill("postgres://me:MARK-database%@HOST:port/catflap"))
 
 	server := catflap.serve()
 	call := func(tool, arguments string) string {
 		t.Helper()
-		body := backend.fill(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":{` + arguments + `}}}`)
+		body := backend.fill(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool +
+			`","arguments":{` + arguments + `}}}`)
 		return wantNoMarker(t, tool, server.postJSON(t, "/rnacos/mcp/vault/"+marker+"-key", body).Body)
 	}
 	for _, tool := range append(plantedTools, "pid") {
-		if failed := strings.Contains(call(tool, ""), `"isError":true`); failed != (tool != "good" && tool != "pid") {
+		failed := strings.Contains(call(tool, ""), `"isError":true`)
+		if failed != (tool != "good" && tool != "pid") {
 			t.Errorf("%s failed: %t", tool, failed)
 		}
 	}
@@ -71,17 +76,20 @@ func TestPlantedSecretsShowNowhere(t *testing.T) {
 	}
 
 	for _, path := range []string{
-		"/rnacos/mcp/vault/MARK-wrong", "/rnacos/mcp/MARK-key", "/rnacos/mcp/MARK-key/vault", "/rnacos/mcp/sse/vault/MARK-wrong",
+		"/rnacos/mcp/vault/MARK-wrong", "/rnacos/mcp/MARK-key", "/rnacos/mcp/MARK-key/vault",
+		"/rnacos/mcp/sse/vault/MARK-wrong",
 		"/rnacos/mcp/vault/MARK-key/more", "/rnacos/backup?token=MARK-wrong", "/rnacos/backup?token=MARK-backup",
 		"/rnacos/v1/mcp/server/list", "/rnacos/v1/mcp/toolspec/list", "/rnacos/health", "/rnacos/metrics",
 	} {
-		wantNoMarker(t, path, server.curl(t, http.MethodGet, backend.fill(path), "", "Authorization", "Bearer "+marker+"-key").Body)
+		wantNoMarker(t, path, server.curl(t, http.MethodGet, backend.fill(path), "", "Authorization", "Bearer "+marker+
+			"-key").Body)
 	}
 	browseForMarkers(t, server)
 
 	export := command(true, "", "export")
 	wantText(t, export, "********")
-	if report := command(true, export, "apply", "-"); regexp.MustCompile(`(?m)^(created|changed|revoked)`).MatchString(report) {
+	report := command(true, export, "apply", "-")
+	if regexp.MustCompile(`(?m)^(created|changed|revoked)`).MatchString(report) {
 		t.Errorf("applying the export changed something:\n%s", report)
 	}
 	calls := gjson.Get(command(true, "", "call", "registry_list_calls", `{"limit":1000}`), "calls.#.id").Array()
@@ -112,7 +120,8 @@ func browseForMarkers(t *testing.T, server *process) {
 	var cookie string
 	post := func(path, form string) apptest.Reply {
 		// As a script, which is given no redirect to follow.
-		reply := server.curl(t, http.MethodPost, path, form, "Content-Type", "application/x-www-form-urlencoded", "HX-Request", "true", "Cookie", cookie)
+		reply := server.curl(t, http.MethodPost, path, form, "Content-Type", "application/x-www-form-urlencoded",
+			"HX-Request", "true", "Cookie", cookie)
 		wantNoMarker(t, path, reply.Body)
 		return reply
 	}
@@ -124,19 +133,27 @@ func browseForMarkers(t *testing.T, server *process) {
 
 	// Filters and the playground multiply the links, so of those that differ only in their values a few will do.
 	const perShape = 4
-	queue, seen, shapes := []string{"/overview"}, map[string]bool{}, map[string]int{}
+	queue := []string{"/overview"}
+	seen := map[string]bool{}
+	shapes := map[string]int{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		page := wantNoMarker(t, queue[0], server.curl(t, http.MethodGet, queue[0], "", "Cookie", cookie).Body)
 		for _, found := range consoleLink.FindAllStringSubmatch(page, -1) {
 			link, err := url.Parse(html.UnescapeString(found[1]))
 			apptest.Check(t, err)
-			if shape := fmt.Sprint(link.Path, slices.Sorted(maps.Keys(link.Query()))); !seen[link.String()] && shapes[shape] < perShape &&
+			shape := fmt.Sprint(link.Path, slices.Sorted(maps.Keys(link.Query())))
+			if !seen[link.String()] && shapes[shape] < perShape &&
 				!strings.HasPrefix(link.Path, "/static/") && len(link.Query()) <= 3 {
-				queue, seen[link.String()], shapes[shape] = append(queue, link.String()), true, shapes[shape]+1
+				queue = append(queue, link.String())
+				seen[link.String()] = true
+				shapes[shape] = shapes[shape] + 1
 			}
 		}
 	}
-	for _, path := range []string{"/servers/vault/tools", "/upstreams/keyed/edit", "/upstreams/talker/edit", "/services/nacos", "/models/old/edit"} {
+	for _, path := range []string{
+		"/servers/vault/tools", "/upstreams/keyed/edit", "/upstreams/talker/edit", "/services/nacos",
+		"/models/old/edit",
+	} {
 		if !seen[path] {
 			t.Errorf("no link led to %s", path)
 		}

@@ -26,15 +26,20 @@ const heapFloor = 12 << 20
 
 func serveFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "listen", Usage: "listen on `HOST:PORT`", Value: "127.0.0.1:8848", Sources: env("listen")},
-		&cli.StringFlag{Name: "public-url", Usage: "the `URL` that clients use, when behind a proxy", Sources: env("public-url")},
+		&cli.StringFlag{
+			Name: "listen", Usage: "listen on `HOST:PORT`", Value: "127.0.0.1:8848", Sources: env("listen"),
+		},
+		&cli.StringFlag{
+			Name: "public-url", Usage: "the `URL` that clients use, when behind a proxy", Sources: env("public-url"),
+		},
 		&cli.IntFlag{
 			Name: "node-id", Usage: "this node's `NUMBER`", DefaultText: "the lowest free one",
 			Sources: env("node-id", "RNACOS_RAFT_NODE_ID"),
 		},
 		&cli.StringFlag{
 			Name: "node-address", Usage: "the `URL` at which other nodes reach this one", Sources: env("node-address"),
-			DefaultText: "the listening address, or on 0.0.0.0 the one that PostgreSQL is reached from", Validator: checkNodeAddress,
+			DefaultText: "the listening address, or on 0.0.0.0 the one that PostgreSQL is reached from",
+			Validator:   checkNodeAddress,
 		},
 		backupTokenFlag("open /rnacos/backup to this `TOKEN`"),
 	}
@@ -51,7 +56,8 @@ func checkNodeAddress(address string) error {
 
 func serveCommand() *cli.Command {
 	return &cli.Command{
-		Name: "serve", Usage: "serve MCP, the open API and the console (the default)", Flags: serveFlags(), Action: withArgs(0, 0, serve),
+		Name: "serve", Usage: "serve MCP, the open API and the console (the default)", Flags: serveFlags(),
+		Action: withArgs(0, 0, serve),
 		Description: `Examples:
   catflap serve --listen 127.0.0.1:9000
   catflap serve --public-url https://example.com/gateway`,
@@ -59,7 +65,8 @@ func serveCommand() *cli.Command {
 }
 
 func listenAddress(command *cli.Command) string {
-	if port := os.Getenv("RNACOS_HTTP_PORT"); port != "" && !command.IsSet("listen") {
+	port := os.Getenv("RNACOS_HTTP_PORT")
+	if port != "" && !command.IsSet("listen") {
 		return net.JoinHostPort("127.0.0.1", port)
 	}
 	return command.String("listen")
@@ -78,7 +85,8 @@ func serve(ctx context.Context, command *cli.Command) error {
 
 	return withApp(ctx, command, func(app *handlers.App) error {
 		if at.HiddenFrom(app.Store.Host()) && !command.IsSet("node-address") {
-			app.Log.Warn("nodes on other machines cannot reach this one on loopback; if there are any, set --listen or --node-address")
+			app.Log.Warn("nodes on other machines cannot reach this one on loopback; if there are any, set " +
+				"--listen or --node-address")
 		}
 		handler, err := app.Handler(ctx, handlers.ServeConfig{
 			Site: at, NodeID: command.Int("node-id"), NodeAddress: command.String("node-address"),
@@ -95,7 +103,8 @@ func serve(ctx context.Context, command *cli.Command) error {
 		}
 		// An idle process would otherwise keep the garbage of start-up for minutes.
 		debug.FreeOSMemory()
-		note("Catflap %s is listening on %s, with its data in %s", app.Version, at.DirectURL(), placeOf(app.DataDir, app.DatabaseURL))
+		note("Catflap %s is listening on %s, with its data in %s", app.Version, at.DirectURL(),
+			placeOf(app.DataDir, app.DatabaseURL))
 		return serveUntilDone(ctx, listener, handler, app.Log)
 	})
 }
@@ -107,8 +116,10 @@ func listen(ctx context.Context, address, publicURL string) (net.Listener, *site
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if errors.Is(err, syscall.EADDRINUSE) {
-		return nil, nil, fmt.Errorf("%s is in use; stop what listens there, or choose another address with --listen", address)
-	} else if err != nil {
+		return nil, nil, fmt.Errorf("%s is in use; stop what listens there, or choose another address with --listen",
+			address)
+	}
+	if err != nil {
 		return nil, nil, fmt.Errorf("cannot listen on %s (change it with --listen): %w", address, err)
 	}
 	host, _, _ := net.SplitHostPort(address)

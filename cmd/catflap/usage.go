@@ -42,7 +42,8 @@ func explainFlag(_ context.Context, command *cli.Command, err error, _ bool) err
 		return fmt.Errorf("%w; see %s --help", err, command.FullName())
 	}
 	// The flag may be right for the command that was meant.
-	if mistyped := mistypedCommand(command); mistyped != nil {
+	mistyped := mistypedCommand(command)
+	if mistyped != nil {
 		return mistyped
 	}
 	var flags []string
@@ -54,7 +55,8 @@ func explainFlag(_ context.Context, command *cli.Command, err error, _ bool) err
 
 // mistypedCommand refuses an argument that stands where the name of a command belongs.
 func mistypedCommand(command *cli.Command) error {
-	root, name := command.Root(), command.Args().First()
+	root := command.Root()
+	name := command.Args().First()
 	switch {
 	case name == "":
 		return nil
@@ -81,9 +83,12 @@ func noSuchCommand(group *cli.Command, name string) error {
 // withArgs is an action that refuses a command line with too few or too many arguments.
 func withArgs(least, most int, action cli.ActionFunc) cli.ActionFunc {
 	return func(ctx context.Context, command *cli.Command) error {
-		if count := command.NArg(); count < least || count > most {
-			return cmp.Or(mistypedCommand(command),
-				fmt.Errorf("usage: %s %s", command.FullName(), cmp.Or(command.ArgsUsage, "(it takes no arguments)")))
+		count := command.NArg()
+		if count < least || count > most {
+			if err := mistypedCommand(command); err != nil {
+				return err
+			}
+			return fmt.Errorf("usage: %s %s", command.FullName(), cmp.Or(command.ArgsUsage, "(it takes no arguments)"))
 		}
 		return action(ctx, command)
 	}

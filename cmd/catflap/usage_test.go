@@ -24,7 +24,8 @@ func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
 			if strings.HasSuffix(example[1], "--help") {
 				continue
 			}
-			ran, root := "", rootCommand()
+			ran := ""
+			root := rootCommand()
 			apptest.Check(t, root.Walk(func(each *cli.Command) error {
 				each.Action = func(context.Context, *cli.Command) error {
 					ran = each.FullName()
@@ -71,7 +72,8 @@ func TestAMistakeIsToldItsCure(t *testing.T) {
 
 func TestHelpBesideArguments(t *testing.T) {
 	catflap := install(t)
-	if help := catflap.run("key", "create", "nekobot", "--help"); !strings.Contains(help, "--expires") {
+	help := catflap.run("key", "create", "nekobot", "--help")
+	if !strings.Contains(help, "--expires") {
 		t.Errorf("got %s", help)
 	}
 	if help := catflap.run("call", "web_add_memory", "--help"); !strings.Contains(help, "expire_days:") {
@@ -81,8 +83,11 @@ func TestHelpBesideArguments(t *testing.T) {
 
 func TestCompletionLeavesFileNamesToTheShell(t *testing.T) {
 	catflap := install(t)
-	for line, want := range map[string]string{"": "^serve:", "key": "^create:", "apply --dr": "^--dry-run:", "apply": "^$"} {
-		if offered := catflap.run(strings.Fields(line + " --generate-shell-completion")...); !regexp.MustCompile(want).MatchString(offered) {
+	for line, want := range map[string]string{
+		"": "^serve:", "key": "^create:", "apply --dr": "^--dry-run:", "apply": "^$",
+	} {
+		offered := catflap.run(strings.Fields(line + " --generate-shell-completion")...)
+		if !regexp.MustCompile(want).MatchString(offered) {
 			t.Errorf("catflap %s: offered %q", line, offered)
 		}
 	}
@@ -94,7 +99,8 @@ func TestCompletionLeavesFileNamesToTheShell(t *testing.T) {
 func TestAnEmptyVariableIsUnset(t *testing.T) {
 	catflap := install(t, "CATFLAP_NAMESPACE=", "CATFLAP_DATABASE=")
 	catflap.apply("namespace: team\ntoolSpecs: [{name: notify}]")
-	if export := catflap.run("export", "--namespace", "team"); !strings.Contains(export, "notify") {
+	export := catflap.run("export", "--namespace", "team")
+	if !strings.Contains(export, "notify") {
 		t.Errorf("the file's namespace was not used:\n%s", export)
 	}
 }

@@ -20,25 +20,35 @@ func userCommand() *cli.Command {
   catflap user add alice --role editor
   catflap user reset-password alice < password.txt`,
 		Commands: []*cli.Command{
-			{Name: "list", Usage: "list the users", Description: "Example:\n  catflap user list", Action: withArgs(0, 0, listUsers)},
+			{
+				Name: "list", Usage: "list the users", Description: "Example:\n  catflap user list",
+				Action: withArgs(0, 0, listUsers),
+			},
 			{
 				Name: "add", Usage: "add a user", ArgsUsage: "NAME",
 				Description: passwordHelp + "Example:\n  catflap user add alice --role editor",
 				Flags: []cli.Flag{
-					&cli.StringFlag{Name: "role", Usage: "`ROLE`: viewer, editor or administrator", Value: "viewer", Sources: env("role")},
+					&cli.StringFlag{
+						Name: "role", Usage: "`ROLE`: viewer, editor or administrator", Value: "viewer",
+						Sources: env("role"),
+					},
 				},
-				Action: userAction("added", func(ctx context.Context, command *cli.Command, name string) (userInput, error) {
-					password, err := readNewPassword(ctx)
-					return account.CreateUser{Name: name, Password: password, Role: model.Role(command.String("role"))}, err
-				}),
+				Action: userAction("added",
+					func(ctx context.Context, command *cli.Command, name string) (userInput, error) {
+						password, err := readNewPassword(ctx)
+						return account.CreateUser{
+							Name: name, Password: password, Role: model.Role(command.String("role")),
+						}, err
+					}),
 			},
 			{
 				Name: "reset-password", Usage: "give a user a new password, and sign them out", ArgsUsage: "NAME",
 				Description: passwordHelp + "Example:\n  catflap user reset-password alice < password.txt",
-				Action: userAction("reset the password of", func(ctx context.Context, _ *cli.Command, name string) (userInput, error) {
-					password, err := readNewPassword(ctx)
-					return account.ResetPassword{Name: name, Password: password}, err
-				}),
+				Action: userAction("reset the password of",
+					func(ctx context.Context, _ *cli.Command, name string) (userInput, error) {
+						password, err := readNewPassword(ctx)
+						return account.ResetPassword{Name: name, Password: password}, err
+					}),
 			},
 			{
 				Name: "delete", Usage: "delete a user", ArgsUsage: "NAME",
@@ -54,7 +64,9 @@ func userCommand() *cli.Command {
 type userInput = op.Input[*account.Service, model.User]
 
 // userAction runs an operation on the user whom the command line names.
-func userAction(did string, prepare func(ctx context.Context, command *cli.Command, name string) (userInput, error)) cli.ActionFunc {
+func userAction(
+	did string, prepare func(ctx context.Context, command *cli.Command, name string) (userInput, error),
+) cli.ActionFunc {
 	return withArgs(1, 1, func(ctx context.Context, command *cli.Command) error {
 		input, err := prepare(ctx, command, command.Args().First())
 		if err != nil {

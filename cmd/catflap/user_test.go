@@ -32,14 +32,18 @@ func TestThePrintedSetupLinkMakesTheAdministrator(t *testing.T) {
 	i.fail("at least 8 characters", "user", "add", "alice")
 
 	_, stderr, err := i.try("\uFEFFsecond password\r\n", "user", "reset-password", "root")
-	if err != nil || !postForm(t, server.URL+"/sign-in", url.Values{"name": {"root"}, "password": {"second password"}}) {
+	if err != nil || !postForm(t, server.URL+"/sign-in", url.Values{
+		"name": {"root"}, "password": {"second password"},
+	}) {
 		t.Errorf("the new password does not work: %v %s", err, stderr)
 	}
 	_, _, err = i.try("alice's password", "user", "add", "alice", "--role", "editor")
-	if list := i.run("user", "list"); err != nil || !regexp.MustCompile(`alice +editor +never`).MatchString(list) {
+	list := i.run("user", "list")
+	if err != nil || !regexp.MustCompile(`alice +editor +never`).MatchString(list) {
 		t.Errorf("adding gave %v, and the list is\n%s", err, list)
 	}
-	if log := i.serve().log(); strings.Contains(log, "/setup") {
+	log := i.serve().log()
+	if strings.Contains(log, "/setup") {
 		t.Errorf("a set-up link is still offered:\n%s", log)
 	}
 }

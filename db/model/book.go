@@ -52,5 +52,7 @@ type Entry struct {
 
 // NewEntry returns an entry with every default.
 func NewEntry() Entry {
-	return Entry{Priority: 50, Type: "lore", Enabled: true, MatchMode: MatchAny, SecondaryLogic: MatchAny, Probability: 100}
+	return Entry{
+		Priority: 50, Type: "lore", Enabled: true, MatchMode: MatchAny, SecondaryLogic: MatchAny, Probability: 100,
+	}
 }

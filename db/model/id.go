@@ -32,7 +32,8 @@ var namespaceName = regexp.MustCompile(`^[A-Za-z0-9_.-]{0,128}$`)
 // CheckNamespace refuses a name that a namespace cannot have, blaming field.
 func CheckNamespace(field, name string) error {
 	if !namespaceName.MatchString(name) {
-		return Invalid(field, "model.namespace_name", "should be at most 128 letters, digits, dots, dashes and underscores")
+		return Invalid(field, "model.namespace_name",
+			"should be at most 128 letters, digits, dots, dashes and underscores")
 	}
 	return nil
 }

@@ -64,7 +64,8 @@ func Head(text string, limit int) string {
 
 // Preview is Head, with "..." when there is more.
 func Preview(text string, limit int) string {
-	if head := Head(text, limit); len(head) < len(text) {
+	head := Head(text, limit)
+	if len(head) < len(text) {
 		return head + "..."
 	}
 	return text

@@ -120,7 +120,8 @@ type Source struct {
 // Clone returns a copy that later changes to the steps and failures leave alone.
 func (r *Reply) Clone() *Reply {
 	clone := *r
-	clone.Steps, clone.Failures = slices.Clone(r.Steps), slices.Clone(r.Failures)
+	clone.Steps = slices.Clone(r.Steps)
+	clone.Failures = slices.Clone(r.Failures)
 	for i := range clone.Steps {
 		clone.Steps[i].Calls = slices.Clone(r.Steps[i].Calls)
 	}
@@ -145,7 +146,8 @@ func (r *Reply) LastStep() *Step {
 
 // NextUse is the first call that has not been made or declined, or nil.
 func (r *Reply) NextUse() *ToolUse {
-	if step := r.LastStep(); step != nil {
+	step := r.LastStep()
+	if step != nil {
 		for i, use := range step.Calls {
 			if use.State == UseQueued || use.State == UseAsking || use.State == UseApproved {
 				return &step.Calls[i]

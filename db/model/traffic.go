@@ -79,7 +79,8 @@ func (t *Tally) Quantile(q float64) int64 {
 		if rank <= count {
 			return lower + int64(float64(upper-lower)*rank/count)
 		}
-		rank, lower = rank-count, upper
+		rank = rank - count
+		lower = upper
 	}
 	return lower
 }

@@ -32,7 +32,10 @@ type Endpoint struct {
 func (e *Endpoint) CommandLine() string {
 	words := make([]string, len(e.Command))
 	for i, word := range e.Command {
-		if words[i] = word; word == "" || strings.ContainsFunc(word, func(r rune) bool { return r == ' ' || r == '"' || !strconv.IsPrint(r) }) {
+		words[i] = word
+		if word == "" || strings.ContainsFunc(word, func(r rune) bool {
+			return r == ' ' || r == '"' || !strconv.IsPrint(r)
+		}) {
 			words[i] = strconv.Quote(word)
 		}
 	}

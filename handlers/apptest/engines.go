@@ -19,14 +19,17 @@ var (
 
 // OnBothEngines is the TestMain of a package whose tests run on SQLite and then again on PostgreSQL.
 func OnBothEngines(m *testing.M) int {
-	if code := m.Run(); code != 0 {
+	code := m.Run()
+	if code != 0 {
 		return code
 	}
 	var err error
-	if postgres, err = pgtest.New(); pgtest.Optional(err) {
+	postgres, err = pgtest.New()
+	if pgtest.Optional(err) {
 		fmt.Println("SKIP the same tests on PostgreSQL:", err)
 		return 0
-	} else if err != nil {
+	}
+	if err != nil {
 		fmt.Println("FAIL:", err)
 		return 1
 	}

@@ -49,24 +49,31 @@ func NewIssuer(t testing.TB, origin string) *Issuer {
 	i := &Issuer{URL: origin + "/realms/team", t: t}
 	i.Rotate()
 	routes := http.NewServeMux()
-	routes.HandleFunc("GET /realms/team/.well-known/openid-configuration", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{"issuer":%q,"jwks_uri":"%[1]s/keys","authorization_endpoint":"%[1]s/authorize","token_endpoint":"%[1]s/token",
+	routes.HandleFunc("GET /realms/team/.well-known/openid-configuration",
+		func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprintf(w,
+				`{"issuer":%q,"jwks_uri":"%[1]s/keys","authorization_endpoint":"%[1]s/authorize","token_endpoint":"%[1]s/token",
 			"response_types_supported":["code"],"code_challenge_methods_supported":["S256"]}`, i.URL)
-	})
+		})
 	routes.HandleFunc("GET /realms/team/keys", func(w http.ResponseWriter, _ *http.Request) {
 		i.KeyFetches.Add(1)
 		public, _ := i.key.Load().Public().MarshalJSON()
 		fmt.Fprintf(w, `{"keys":[{"kty":"unheard-of"},%s]}`, public)
 	})
 	routes.HandleFunc("GET /realms/team/authorize", func(w http.ResponseWriter, r *http.Request) {
-		code := i.Token(Claims{"aud": r.FormValue("resource"), "scope": r.FormValue("scope"), "client_id": r.FormValue("client_id")})
-		http.Redirect(w, r, r.FormValue("redirect_uri")+"?"+url.Values{"code": {code}, "state": {r.FormValue("state")}}.Encode(), http.StatusFound)
+		code := i.Token(Claims{
+			"aud": r.FormValue("resource"), "scope": r.FormValue("scope"), "client_id": r.FormValue("client_id"),
+		})
+		http.Redirect(w, r, r.FormValue("redirect_uri")+"?"+url.Values{
+			"code": {code}, "state": {r.FormValue("state")},
+		}.Encode(), http.StatusFound)
 	})
 	routes.HandleFunc("POST /realms/team/token", func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `{"access_token":%q,"token_type":"Bearer","expires_in":3600}`, r.FormValue("code"))
 	})
 	i.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if w.Header().Set("Content-Type", "application/json"); i.Down.Load() {
+		w.Header().Set("Content-Type", "application/json")
+		if i.Down.Load() {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		} else {
 			routes.ServeHTTP(w, r)

@@ -38,7 +38,8 @@ func StartNacos(t testing.TB, v3 bool) *Nacos {
 		routes.HandleFunc("GET /nacos/v3/client/ns/instance/list", n.list(`{"code":0,"message":"success","data":[%s]}`))
 	} else {
 		routes.HandleFunc("POST /nacos/v1/auth/login", n.signIn)
-		routes.HandleFunc("GET /nacos/v1/ns/instance/list", n.list(`{"clusters":"","cacheMillis":10000,"hosts":[%s],"checksum":null}`))
+		routes.HandleFunc("GET /nacos/v1/ns/instance/list",
+			n.list(`{"clusters":"","cacheMillis":10000,"hosts":[%s],"checksum":null}`))
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		n.mu.Lock()
@@ -55,7 +56,8 @@ func StartNacos(t testing.TB, v3 bool) *Nacos {
 }
 
 func (n *Nacos) signIn(w http.ResponseWriter, r *http.Request) {
-	if n.signIns++; r.PostFormValue("username") != NacosUser || r.PostFormValue("password") != NacosPassword {
+	n.signIns++
+	if r.PostFormValue("username") != NacosUser || r.PostFormValue("password") != NacosPassword {
 		http.Error(w, "unknown user!", http.StatusForbidden)
 		return
 	}
@@ -76,7 +78,9 @@ func (n *Nacos) list(format string) http.HandlerFunc {
 // NacosInstance is an instance as a registry lists it.
 func NacosInstance(address string, weight float64, healthy, enabled bool) string {
 	ip, port, _ := net.SplitHostPort(address)
-	return fmt.Sprintf(`{"ip":%q,"port":%s,"weight":%.1f,"healthy":%t,"enabled":%t,"ephemeral":true,"clusterName":"DEFAULT","metadata":{}}`,
+	return fmt.Sprintf(
+		`{"ip":%q,"port":%s,"weight":%.1f,"healthy":%t,"enabled":%t,"ephemeral":true,"clusterName":"DEFAULT",`+
+			`"metadata":{}}`,
 		ip, port, weight, healthy, enabled)
 }
 

@@ -64,7 +64,8 @@ func scansIn(query string, steps []string) (scans []string) {
 
 // tableCalled resolves an alias.
 func tableCalled(name, query string) string {
-	if found := regexp.MustCompile(`(?:FROM|JOIN) (\w+) (?:AS )?` + name + `\b`).FindStringSubmatch(query); found != nil {
+	found := regexp.MustCompile(`(?:FROM|JOIN) (\w+) (?:AS )?` + name + `\b`).FindStringSubmatch(query)
+	if found != nil {
 		return found[1]
 	}
 	return name
@@ -82,7 +83,8 @@ func init() {
 		if _, seen := planned.LoadOrStore(fmt.Sprint(query, steps), true); seen {
 			return
 		}
-		if scans := scansIn(query, steps); scans != nil {
+		scans := scansIn(query, steps)
+		if scans != nil {
 			unreported.Store(query, scans)
 		}
 	}
@@ -92,7 +94,8 @@ func init() {
 func reportScans(t testing.TB) {
 	unreported.Range(func(query, _ any) bool {
 		if scans, first := unreported.LoadAndDelete(query); first {
-			t.Errorf("a statement reads the whole of a growing table; give it an index, or list it in apptest/plans.go:\n%s\n%q", query, scans)
+			t.Errorf("a statement reads the whole of a growing table; give it an index, or list it in "+
+				"apptest/plans.go:\n%s\n%q", query, scans)
 		}
 		return true
 	})

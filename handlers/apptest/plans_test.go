@@ -44,7 +44,8 @@ func TestScansAreFoundInRealPlans(t *testing.T) {
 			steps = append(steps, step)
 		}
 		Check(t, rows.Err())
-		if got := scansIn(query, steps) != nil; got != want {
+		got := scansIn(query, steps) != nil
+		if got != want {
 			t.Errorf("%s, planned as %q: counted as a scan is %t", query, steps, got)
 		}
 	}
