@@ -82,8 +82,8 @@ var (
 func (at Location) engine() (engine, error) {
 	if at.URL != "" && !strings.HasPrefix(at.URL, "postgres://") && !strings.HasPrefix(at.URL, "postgresql://") {
 		// Never shown in the console: only the command line gets here.
-		return nil,
-			errors.New("--database should look like postgres://user:password@host/name; leave it out for SQLite")
+		return nil, errors.New(
+			"--database should look like postgres://user:password@host/name; leave it out for SQLite")
 	}
 	if err := os.MkdirAll(at.Dir, 0o700); err != nil {
 		// Never shown in the console: only the command line gets here.
