@@ -34,14 +34,18 @@ linters:
             - pkg: github.com/catflap/catflap/db$
               desc: formats and views are given values, never a database
         below-operations:
-          files: ["**/handlers/{op,backend,formats,site}/**.go", "!$test"]
+          files: ["**/handlers/{op,backend,formats,site,catalog}/**.go", "!$test"]
           deny:
             - {pkg: github.com/catflap/catflap/handlers/registry, desc: operations are above this package}
             - {pkg: github.com/catflap/catflap/handlers/agent, desc: operations are above this package}
             - {pkg: github.com/catflap/catflap/handlers/account, desc: operations are above this package}
             - {pkg: github.com/catflap/catflap/handlers/system, desc: operations are above this package}
+        live-side:
+          files: ["**/handlers/{mcp,chat}/**.go", "!$test"]
+          deny:
+            - {pkg: github.com/catflap/catflap/handlers/registry, desc: serving needs only the catalog}
         below-doors:
-          files: ["**/handlers/{op,backend,formats,site,registry,agent,account,system,chat,imports}/**.go", "**/web/**.go", "!$test"]
+          files: ["**/handlers/{op,backend,formats,site,catalog,registry,agent,account,system,chat,imports}/**.go", "**/web/**.go", "!$test"]
           deny:
             - {pkg: github.com/catflap/catflap/handlers/mcp, desc: doors are above this package}
             - {pkg: github.com/catflap/catflap/handlers/console, desc: doors are above this package}

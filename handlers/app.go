@@ -15,11 +15,13 @@ import (
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/backend/upstream"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/chat"
 	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/metrics"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 	"github.com/catflap/catflap/handlers/system"
 )
 
@@ -40,7 +42,7 @@ type App struct {
 	Store   *db.Store
 	Calls   *db.CallLog
 	Ops     *op.Operations
-	Catalog *registry.Catalog
+	Catalog *catalog.Catalog
 	Metrics *prometheus.Registry
 
 	Accounts *account.Service
@@ -77,7 +79,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.onClose(backends.Close)
 	upstreams := upstream.NewPool(upstream.Options{HTTP: backends.Streaming(), Version: config.Version})
 	a.onClose(upstreams.Close)
-	a.Catalog = registry.NewCatalog(a.Store, a.Ops, backends, upstreams, a.Log)
+	a.Catalog = catalog.New(a.Store, a.Ops, backends, upstreams, a.Log)
 	a.onClose(a.Catalog.Close)
 
 	a.Accounts = account.New(a.Store)
@@ -88,8 +90,9 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.onClose(chats.Close)
 	a.Ops.Add(chats.Operations()...)
 
-	servers := registry.NewService(a.Catalog)
+	servers := &registry.Service{Store: a.Store, Catalog: a.Catalog, Backends: backends}
 	a.Ops.Add(servers.Operations()...)
+	a.Ops.Add(apply.Operations(servers)...)
 	a.Ops.Add(servers.DiscoveryOperations()...)
 	a.Ops.Add(servers.IssuerOperations()...)
 	a.Ops.Add((&imports.Service{Store: a.Store, Registry: servers}).Operations()...)

@@ -11,14 +11,14 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/catalog"
 )
 
 // Welcome is how far a new administrator has come.
 type Welcome struct {
 	// Connection has a secret once the key is made.
 	Connection
-	Attempt *registry.Attempt
+	Attempt *catalog.Attempt
 	KeyForm *Form
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 func applyCommand() *cli.Command {
@@ -21,11 +21,11 @@ Examples:
 			dryRunFlag(),
 			&cli.BoolFlag{Name: "force", Usage: "overwrite edits made since the last apply", Sources: env("force")},
 		},
-		Action: withArgs(1, 1, apply),
+		Action: withArgs(1, 1, applyFile),
 	}
 }
 
-func apply(ctx context.Context, command *cli.Command) error {
+func applyFile(ctx context.Context, command *cli.Command) error {
 	file, err := readConfig(ctx, command.Args().First())
 	if err != nil {
 		return err
@@ -38,7 +38,7 @@ func apply(ctx context.Context, command *cli.Command) error {
 			return err
 		}
 	}
-	applied, err := run(ctx, command, registry.Apply{Config: file.Config, DryRun: command.Bool("dry-run"), Force: command.Bool("force")})
+	applied, err := run(ctx, command, apply.Apply{Config: file.Config, DryRun: command.Bool("dry-run"), Force: command.Bool("force")})
 	if err != nil {
 		return file.locate(file.asWritten(err))
 	}

@@ -12,14 +12,14 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/yamljson"
-	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 const maxConfigFile = 64 << 20
 
 // configFile is a configuration with its environment variables filled in.
 type configFile struct {
-	registry.Config
+	apply.Config
 	path     string
 	document *yamljson.Document
 
@@ -27,7 +27,7 @@ type configFile struct {
 	entries map[position]*openAPIEntry
 	origins map[position]position
 	// remarks tell what expansion left out or altered.
-	remarks []registry.Change
+	remarks []apply.Change
 }
 
 func readConfig(ctx context.Context, path string) (*configFile, error) {

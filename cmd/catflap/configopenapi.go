@@ -18,6 +18,7 @@ import (
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 // openAPIEntry is a line of a server's tools that stands for the operations of a document.
@@ -92,7 +93,7 @@ func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[st
 	if err != nil {
 		return nil, model.Invalid("openapi", "cli.unreadable", "cannot be read: %v", err)
 	}
-	converted, err := registry.ToolsOf(ctx, document, entry.Options, server)
+	converted, err := apply.ToolsOf(ctx, document, entry.Options, server)
 	if err != nil {
 		return nil, err
 	}
@@ -101,11 +102,11 @@ func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[st
 		if other, repeated := from[name]; repeated {
 			return nil, model.Invalid("prefix", "cli.needed_because_document_line", "is needed, because the document on line %d also has a tool %s", f.document.Line(other.String()), name)
 		}
-		remark := registry.Change{Kind: "tool", Name: name, Action: "note", Reason: strings.Join(tool.Notes, "; ")}
+		remark := apply.Change{Kind: "tool", Name: name, Action: "note", Reason: strings.Join(tool.Notes, "; ")}
 		if byHand[name] {
 			remark.Action, remark.Reason = registry.Skipped, "the file has a tool of this name of its own"
 		} else {
-			from[name], f.ToolSpecs = at, append(f.ToolSpecs, registry.ConfigSpec{SpecDefinition: tool.Spec})
+			from[name], f.ToolSpecs = at, append(f.ToolSpecs, apply.ConfigSpec{SpecDefinition: tool.Spec})
 			tools = append(tools, model.Binding{ToolGroup: server, ToolName: name, RouteRule: &tool.Rule})
 		}
 		if remark.Reason != "" {

@@ -13,7 +13,7 @@ import (
 	"github.com/catflap/catflap/handlers/formats/yamljson"
 	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 func exportCommand() *cli.Command {
@@ -27,7 +27,7 @@ func exportCommand() *cli.Command {
 }
 
 func exportRegistry(ctx context.Context, command *cli.Command) error {
-	exported, err := run(ctx, command, registry.Export{})
+	exported, err := run(ctx, command, apply.Export{})
 	if err != nil {
 		return err
 	}

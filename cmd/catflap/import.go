@@ -13,7 +13,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/catflap/catflap/handlers/imports"
-	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 func importCommand() *cli.Command {
@@ -86,12 +86,12 @@ func progressPrinter() func(imports.Progress) {
 }
 
 func printReport(report imports.Report) error {
-	changes := make([]registry.Change, len(report.Changes))
+	changes := make([]apply.Change, len(report.Changes))
 	for i, change := range report.Changes {
 		if change.ID != "" {
 			change.Name += " [" + change.ID + "]"
 		}
-		changes[i] = registry.Change{Action: change.Action, Kind: change.Kind, Name: change.Name, Reason: change.Reason}
+		changes[i] = apply.Change{Action: change.Action, Kind: change.Kind, Name: change.Name, Reason: change.Reason}
 	}
 	defer note("%d created, %d changed, %d unchanged, %d skipped.", report.Created, report.Changed, report.Unchanged, report.Skipped)
 	return printChanges(changes)

@@ -12,7 +12,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 // note tells the user something that is no part of the result.
@@ -27,7 +27,7 @@ func noteDryRun(command *cli.Command) {
 // newTable aligns tab-separated columns on stdout, once it is flushed.
 func newTable() *tabwriter.Writer { return tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0) }
 
-func printChanges(changes []registry.Change) error {
+func printChanges(changes []apply.Change) error {
 	table := newTable()
 	for _, change := range changes {
 		if change.Reason != "" {

@@ -19,7 +19,7 @@ import (
 	"github.com/catflap/catflap/handlers"
 	"github.com/catflap/catflap/handlers/formats/yamljson"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 	"github.com/catflap/catflap/handlers/site"
 )
 
@@ -117,23 +117,23 @@ func (a *App) In(namespace string) *App {
 }
 
 // Config reads a configuration written as YAML or JSON.
-func Config(t testing.TB, text string) registry.Config {
+func Config(t testing.TB, text string) apply.Config {
 	t.Helper()
 	document, err := yamljson.Parse([]byte(text))
 	Check(t, err)
-	var config registry.Config
+	var config apply.Config
 	Check(t, document.Decode(&config))
 	return config
 }
 
 // Apply applies a configuration written as YAML or JSON.
-func (a *App) Apply(text string) registry.Applied {
+func (a *App) Apply(text string) apply.Applied {
 	a.t.Helper()
 	config := Config(a.t, text)
 	if config.Namespace != nil {
 		a = a.In(*config.Namespace)
 	}
-	return Do(a, registry.Apply{Config: config})
+	return Do(a, apply.Apply{Config: config})
 }
 
 // Reply is a whole HTTP response.

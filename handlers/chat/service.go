@@ -14,8 +14,8 @@ import (
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/backend/chatmodel"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/registry"
 )
 
 const (
@@ -34,7 +34,7 @@ var (
 // Service is what the operations run on.
 type Service struct {
 	store   *db.Store
-	catalog *registry.Catalog
+	catalog *catalog.Catalog
 	http    *http.Client
 	log     *slog.Logger
 
@@ -48,7 +48,7 @@ type Service struct {
 }
 
 // New makes the service.
-func New(store *db.Store, catalog *registry.Catalog, backends *backend.Client, log *slog.Logger) *Service {
+func New(store *db.Store, catalog *catalog.Catalog, backends *backend.Client, log *slog.Logger) *Service {
 	s := &Service{store: store, catalog: catalog, http: backends.Streaming(), log: log}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	return s

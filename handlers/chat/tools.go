@@ -12,8 +12,8 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend/chatmodel"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -22,7 +22,7 @@ const maxResult = 16_000
 
 // toolbox is the tools that a model may call. The zero one has none.
 type toolbox struct {
-	server  *registry.Trial
+	server  *catalog.Trial
 	offered []chatmodel.Tool
 	// byFunction is keyed by the names that the model knows.
 	byFunction map[string]op.Bound

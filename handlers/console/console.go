@@ -14,8 +14,8 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/account"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/site"
 	"github.com/catflap/catflap/static"
 )
@@ -30,7 +30,7 @@ type Config struct {
 	Site       *site.Site
 	Log        *slog.Logger
 	// Catalog gives the playground its tools.
-	Catalog *registry.Catalog
+	Catalog *catalog.Catalog
 	// DataDir is for the command line of a stdio client.
 	DataDir string
 	// Derive gives the cookie's keys, which must be the same on every node.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/formats/schemaform"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/web"
@@ -108,7 +109,7 @@ func showConnection(v *visit, s shownServer) error {
 }
 
 // connectionTo describes how to reach a server's live release. Only an administrator learns this machine's paths.
-func connectionTo(v *visit, uniqueKey string) (web.Connection, *registry.Trial, error) {
+func connectionTo(v *visit, uniqueKey string) (web.Connection, *catalog.Trial, error) {
 	c := web.Connection{Server: uniqueKey, Stdio: []string{"catflap", "stdio", uniqueKey}}
 	if web.May(v.ctx, model.Host) {
 		program, _ := os.Executable() // Without these two, the usual command and folder are the best guess.

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/formats/schemaform"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
@@ -123,7 +124,7 @@ func showArguments(p *web.Playground, arguments jsontext.Value, raw bool) {
 }
 
 // tryTool runs the posted arguments, or turns them from a form into JSON or back.
-func tryTool(v *visit, p *web.Playground, trial *registry.Trial, tool op.Bound) {
+func tryTool(v *visit, p *web.Playground, trial *catalog.Trial, tool op.Bound) {
 	posted := v.r.PostForm
 	f := p.Form
 	maps.Copy(f.Values, posted)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/mcpservers"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 // MCPServersFile is a name under which any text is read as a client's list of servers.
@@ -47,7 +48,7 @@ func readMCPServers(_ context.Context, _ *Job, file *File) (Write, error) {
 		if w.Options.Server == "" || len(stored) == 0 {
 			return nil
 		}
-		adoption := w.Registry.Adopt(w.Tx, w.Caller, "", w.Options.Force)
+		adoption := apply.Adopt(w.Registry, w.Tx, w.Caller, "", w.Options.Force)
 		err := adoption.Draft(w.Options.Server, stored)
 		w.ReportAll(adoption.Changes())
 		return err
@@ -70,7 +71,7 @@ func (w *Writer) upstream(server *mcpservers.Server) (exists bool, err error) {
 		return false, nil
 	}
 	w.placed[place] = true
-	adoption := w.Registry.Adopt(w.Tx, w.Caller, "", w.Options.Force)
+	adoption := apply.Adopt(w.Registry, w.Tx, w.Caller, "", w.Options.Force)
 	exists, err = adoption.Upstream(&server.UpstreamDefinition)
 	w.ReportAll(adoption.Changes())
 	if exists {

@@ -12,7 +12,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 // OpenAPIOptions are the choices for an OpenAPI document.
@@ -86,12 +86,12 @@ func readOpenAPI(ctx context.Context, job *Job, file *File) (Write, error) {
 		return nil, model.Invalid("server", "imports.bad_server_key",
 			"should be at most 128 letters, digits, _, - and .")
 	}
-	tools, err := registry.ToolsOf(ctx, document, options.Options, server)
+	tools, err := apply.ToolsOf(ctx, document, options.Options, server)
 	if err != nil {
 		return nil, err
 	}
 	return func(w *Writer) error {
-		changes, err := w.Registry.Merge(w.Tx, w.Caller, server, tools, options.Overwrite || w.Options.Force)
+		changes, err := apply.Merge(w.Registry, w.Tx, w.Caller, server, tools, options.Overwrite || w.Options.Force)
 		w.ReportAll(changes)
 		return err
 	}, nil

@@ -17,6 +17,7 @@ import (
 	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 const (
@@ -161,13 +162,13 @@ func TestCredentialsAreSealedAndOutliveAnImport(t *testing.T) {
 	if sent := <-api.requests; sent.Header.Get("Authorization") != "Bearer issued-token" || sent.URL.RawQuery != "" {
 		t.Errorf("sent %s with %v", sent.URL, sent.Header)
 	}
-	config := apptest.Do(app, registry.Export{}).Config
+	config := apptest.Do(app, apply.Export{}).Config
 	if exported, _ := json.Marshal(config); strings.Contains(string(exported), "hush") {
 		t.Errorf("the export holds a secret: %s", exported)
 	}
-	apptest.Do(app, registry.Apply{Config: config, DryRun: true})
+	apptest.Do(app, apply.Apply{Config: config, DryRun: true})
 	config.Servers[1].Tools[6].RouteRule.OAuth.TokenURL = "https://elsewhere.example/token"
-	_, err := apptest.Try(app, registry.Apply{Config: config, Force: true})
+	_, err := apptest.Try(app, apply.Apply{Config: config, Force: true})
 	apptest.WantCode(t, err, model.InvalidInput, "oauth.clientSecret → is masked")
 
 	other := newAPI(t)

@@ -4,6 +4,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 // Action is what an import does to one thing.
@@ -79,7 +80,7 @@ func (w *Writer) Report(kind, name string, action Action, reason model.Phrase) {
 }
 
 // ReportAll adds the lines of a change to the registry.
-func (w *Writer) ReportAll(changes []registry.Change) {
+func (w *Writer) ReportAll(changes []apply.Change) {
 	for _, change := range changes {
 		w.Report(change.Kind, change.Name, change.Action, model.Verbatim(change.Reason))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/rnacos"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 const rnacosName = "r-nacos"
@@ -59,7 +60,7 @@ func readRNacosSpec(_ context.Context, _ *Job, file *File) (Write, error) {
 	if definition.Name != spec.Name {
 		note = model.Phrasef("imports.renamed_tool", "renamed from %q, which MCP clients may refuse", spec.Name)
 	}
-	return adopting(func(a *registry.Adoption) error { return a.Spec(&definition, note.Text) }), definition.Check()
+	return adopting(func(a *apply.Adoption) error { return a.Spec(&definition, note.Text) }), definition.Check()
 }
 
 func readRNacosServer(_ context.Context, _ *Job, file *File) (Write, error) {
@@ -77,12 +78,12 @@ func readRNacosServer(_ context.Context, _ *Job, file *File) (Write, error) {
 				ToolGroup: tool.ToolGroup, ToolName: rnacos.ToolName(tool.ToolName), RouteRule: tool.RouteRule.Route(),
 			})
 	}
-	return adopting(func(a *registry.Adoption) error { return a.Server(definition, server.AuthKeys) }), err
+	return adopting(func(a *apply.Adoption) error { return a.Server(definition, server.AuthKeys) }), err
 }
 
-func adopting(adopt func(*registry.Adoption) error) Write {
+func adopting(adopt func(*apply.Adoption) error) Write {
 	return func(w *Writer) error {
-		adoption := w.Registry.Adopt(w.Tx, w.Caller, rnacosName, w.Options.Force)
+		adoption := apply.Adopt(w.Registry, w.Tx, w.Caller, rnacosName, w.Options.Force)
 		err := adopt(adoption)
 		w.ReportAll(adoption.Changes())
 		return err

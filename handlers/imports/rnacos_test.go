@@ -16,6 +16,7 @@ import (
 	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 const exportedServer = "1756000000000_1"
@@ -122,7 +123,7 @@ func TestALaterRNacosExportKeepsWhatWasDoneHere(t *testing.T) {
 		t.Errorf("the list is %s", list)
 	}
 
-	_, err := apptest.Try(app, registry.Apply{Config: apptest.Config(t, "servers: [{uniqueKey: '"+exportedServer+"'}]")})
+	_, err := apptest.Try(app, apply.Apply{Config: apptest.Config(t, "servers: [{uniqueKey: '"+exportedServer+"'}]")})
 	apptest.WantCode(t, err, model.Conflict, "--force")
 	apptest.Do(app, registry.UpdateServer{ServerEdit: registry.ServerEdit{Server: exportedServer}, Name: new("Mine")})
 	for _, server := range []string{exportedServer, "nekobot"} {

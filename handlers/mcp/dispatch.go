@@ -12,14 +12,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
 // peer is the client behind some messages, as its transport has established it.
 type peer struct {
 	gateway   *Gateway
-	key       *registry.LiveKey
+	key       *catalog.LiveKey
 	door      model.Door
 	sessionID string
 	// agreed is the handshake, where the transport keeps it. Otherwise the session id may hold it.

@@ -8,18 +8,18 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend/upstream"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
 var (
-	listResources = listOf("resources", func(o registry.Offerings) jsontext.Value { return o.Resources })
-	listTemplates = listOf("resourceTemplates", func(o registry.Offerings) jsontext.Value { return o.Templates })
-	listPrompts   = listOf("prompts", func(o registry.Offerings) jsontext.Value { return o.Prompts })
+	listResources = listOf("resources", func(o catalog.Offerings) jsontext.Value { return o.Resources })
+	listTemplates = listOf("resourceTemplates", func(o catalog.Offerings) jsontext.Value { return o.Templates })
+	listPrompts   = listOf("prompts", func(o catalog.Offerings) jsontext.Value { return o.Prompts })
 )
 
-func listOf(member string, items func(registry.Offerings) jsontext.Value) func(*request) error {
+func listOf(member string, items func(catalog.Offerings) jsontext.Value) func(*request) error {
 	return func(r *request) error {
 		r.key.Server.Freshen()
 		r.list(member, items(r.key.Offerings()))
@@ -66,7 +66,7 @@ func completeArgument(r *request) error {
 	ref := wire.Member(r.message.Params.Raw, "ref")
 	name := wire.Text(wire.Member(ref, "name"))
 	uri := wire.Text(wire.Member(ref, "uri"))
-	var target *registry.Target
+	var target *catalog.Target
 	if wire.Text(wire.Member(ref, "type")) == "ref/prompt" {
 		target = r.key.Server.Prompt(name)
 		if target == nil {
@@ -89,7 +89,7 @@ func completeArgument(r *request) error {
 	return err
 }
 
-func (r *request) relay(target *registry.Target, request *upstream.Request) error {
+func (r *request) relay(target *catalog.Target, request *upstream.Request) error {
 	request.Method = r.message.Method
 	request.Client = r
 	return r.guarded(target, func(ctx context.Context) (op.Result, error) {
@@ -110,7 +110,7 @@ func (e requestAsTool) Run(ctx context.Context, _ *op.Call) (op.Result, error) {
 
 // guarded runs a request through the guard and appends its result to the reply. A failure becomes
 // a JSON-RPC error, because only a tool's result has an isError flag.
-func (r *request) guarded(target *registry.Target, run func(context.Context) (op.Result, error)) error {
+func (r *request) guarded(target *catalog.Target, run func(context.Context) (op.Result, error)) error {
 	result, err := r.gateway.Guard.Call(r.ctx, op.Bound{Tool: requestAsTool{target.Info, run}},
 		&op.Call{Caller: r.key.Caller(r.door), Arguments: r.message.Params.Raw})
 	if failure, coded := errors.AsType[*model.Error](err); coded {

@@ -9,15 +9,15 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/site"
 )
 
 // Config is what a Gateway works with.
 type Config struct {
 	Store   *db.Store
-	Catalog *registry.Catalog
+	Catalog *catalog.Catalog
 	Guard   *op.Guard
 	// Site is needed for the HTTP transports only.
 	Site    *site.Site

@@ -10,7 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/catalog"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 // credential finds a key again in the newest catalog.
 type credential struct {
 	server, keyID string
-	grant         registry.Grant
+	grant         catalog.Grant
 }
 
 func (p *peer) credential() credential {
@@ -31,7 +31,7 @@ func (p *peer) credential() credential {
 }
 
 // keyIn returns nil when the server is gone, or the key is revoked or expired.
-func (c credential) keyIn(server *registry.LiveServer) *registry.LiveKey {
+func (c credential) keyIn(server *catalog.LiveServer) *catalog.LiveKey {
 	if server == nil {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (c credential) keyIn(server *registry.LiveServer) *registry.LiveKey {
 	return server.Key(c.keyID)
 }
 
-func (g *Gateway) current(c credential) *registry.LiveKey { return c.keyIn(g.Catalog.Server(c.server)) }
+func (g *Gateway) current(c credential) *catalog.LiveKey { return c.keyIn(g.Catalog.Server(c.server)) }
 
 // listener is an open stream that waits for notifications. Senders only queue a notification and signal;
 // the listener's own goroutine writes it, so a slow client blocks no sender.
@@ -157,7 +157,7 @@ func (l *listener) signal() {
 }
 
 // serverChanged compares the lists once for each key, however many streams it has.
-func (all *listeners) serverChanged(before, after *registry.LiveServer) {
+func (all *listeners) serverChanged(before, after *catalog.LiveServer) {
 	if before == nil {
 		return
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -30,7 +30,7 @@ func (n notification) send(out sender) error {
 	return out.send(wire.Frame{message})
 }
 
-func changedLists(was, is *registry.LiveKey) (changed model.Lists) {
+func changedLists(was, is *catalog.LiveKey) (changed model.Lists) {
 	if was == nil || is == nil {
 		return 0
 	}
@@ -77,7 +77,7 @@ func (l *listener) takePending() (notifications []notification) {
 }
 
 // announced passes an upstream's list_changed notification on to the keys that may use it.
-func (all *listeners) announced(server *registry.LiveServer, lists model.Lists) {
+func (all *listeners) announced(server *catalog.LiveServer, lists model.Lists) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	for credential, group := range all.byKey {

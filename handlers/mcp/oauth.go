@@ -12,8 +12,8 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend/oidc"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -24,7 +24,7 @@ const (
 )
 
 // resource is a server's key-less URL, and so the audience of its tokens.
-func (g *Gateway) resource(server *registry.LiveServer) string {
+func (g *Gateway) resource(server *catalog.LiveServer) string {
 	return g.Site.URL() + serversPath + server.UniqueKey
 }
 
@@ -55,7 +55,7 @@ func (g *Gateway) ResourceMetadata(w http.ResponseWriter, r *http.Request) {
 // authenticateToken is for a server with an issuer, when the request holds none of its keys.
 // header has lost its Authorization. It returns nil when it has refused the request.
 func (g *Gateway) authenticateToken(
-	w http.ResponseWriter, r *http.Request, server *registry.LiveServer, header http.Header,
+	w http.ResponseWriter, r *http.Request, server *catalog.LiveServer, header http.Header,
 ) *peer {
 	token := bearer(r.Header)
 	scopes := strings.Join(server.OAuth.TokenScopes(), " ")
@@ -77,8 +77,8 @@ func (g *Gateway) authenticateToken(
 		refusal = model.Errorf(model.BackendError, "mcp.issuer_unavailable",
 			"the token cannot be checked now, because its issuer's keys cannot be read")
 		w.Header().Set("Retry-After", "5")
-	case errors.Is(err, registry.ErrSubject):
-	case errors.Is(err, registry.ErrNoScope):
+	case errors.Is(err, catalog.ErrSubject):
+	case errors.Is(err, catalog.ErrNoScope):
 		g.challenge(w, server, "insufficient_scope", scopes)
 	default:
 		status = http.StatusUnauthorized
@@ -93,7 +93,7 @@ func (g *Gateway) authenticateToken(
 
 // challenge sets WWW-Authenticate. Its metadata URL is under the public URL's path, which a proxy
 // is sure to pass on.
-func (g *Gateway) challenge(w http.ResponseWriter, server *registry.LiveServer, problem, scopes string) {
+func (g *Gateway) challenge(w http.ResponseWriter, server *catalog.LiveServer, problem, scopes string) {
 	if problem != "" {
 		problem = fmt.Sprintf("error=%q, ", problem)
 	}
@@ -132,7 +132,7 @@ func (p *peer) tokenSuffices(w http.ResponseWriter, messages []wire.Message) boo
 	return refusal == nil
 }
 
-func scopeNeeded(server *registry.LiveServer, m *wire.Message) (name string, scope model.Scope) {
+func scopeNeeded(server *catalog.LiveServer, m *wire.Message) (name string, scope model.Scope) {
 	switch m.Method {
 	case "tools/call":
 		if tool, found := server.Called(m.Params.Name, m.Params.Arguments); found {

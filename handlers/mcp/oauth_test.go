@@ -17,6 +17,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 const (
@@ -230,7 +231,7 @@ func TestASubscriptionOutlivesTheTokenThatMadeIt(t *testing.T) {
 	notes.AddResource(&sdk.Resource{Name: "one", URI: uri}, nil)
 	upstream := httptest.NewServer(sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return notes }, nil))
 	t.Cleanup(func() { go upstream.Close() }) // Catflap holds a stream there until it closes, after this.
-	apptest.Do(g.App, registry.Apply{Force: true, Config: apptest.Config(t,
+	apptest.Do(g.App, apply.Apply{Force: true, Config: apptest.Config(t,
 		`{upstreams: [{name: notes, url: "`+upstream.URL+`"}], servers: [{uniqueKey: my-server, tools: [{upstream: notes}]}]}`)})
 
 	id := g.postWith(g.token(nil), initialize).Header.Get(session)

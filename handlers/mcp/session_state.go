@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/handlers/backend/upstream"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -200,7 +200,7 @@ func (r *request) watch(uri string, notify func(method string, params jsontext.V
 		defer g.states.mu.Unlock()
 		g.states.quota.give(c.keyID)
 	})
-	permitted := func() *registry.Target {
+	permitted := func() *catalog.Target {
 		key := g.current(c)
 		if key != nil && ctx.Err() == nil {
 			target := key.Server.Resource(uri)

@@ -11,9 +11,10 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
-func wantNoChange(t *testing.T, applied registry.Applied) {
+func wantNoChange(t *testing.T, applied apply.Applied) {
 	t.Helper()
 	for _, change := range applied.Changes {
 		if change.Action != registry.Unchanged {
@@ -23,7 +24,7 @@ func wantNoChange(t *testing.T, applied registry.Applied) {
 }
 
 func exported(t *testing.T, app *apptest.App) string {
-	text, err := json.Marshal(apptest.Do(app, registry.Export{}).Config, json.Deterministic(true))
+	text, err := json.Marshal(apptest.Do(app, apply.Export{}).Config, json.Deterministic(true))
 	apptest.Check(t, err)
 	return string(text)
 }
@@ -53,12 +54,12 @@ func TestApplyIsAllOrNothing(t *testing.T) {
 		`{name: b}`:         "servers.1.uniqueKey → is required",
 		`{uniqueKey: shop}`: "listed twice",
 	} {
-		_, err := apptest.Try(app, registry.Apply{Config: apptest.Config(t, shopConfig(backend)+"  - "+extra)})
+		_, err := apptest.Try(app, apply.Apply{Config: apptest.Config(t, shopConfig(backend)+"  - "+extra)})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", extra, err, want)
 		}
 	}
-	preview := apptest.Do(app, registry.Apply{Config: apptest.Config(t, shopConfig(backend)), DryRun: true})
+	preview := apptest.Do(app, apply.Apply{Config: apptest.Config(t, shopConfig(backend)), DryRun: true})
 	if len(preview.Changes) != 4 {
 		t.Errorf("the dry run reports %+v", preview.Changes)
 	}
@@ -74,7 +75,7 @@ func TestApplyRevokesOnlyItsOwnKeysAndNeverRevives(t *testing.T) {
 	wantCall(t, app, "rotated", "query", "", "/v1")
 
 	again := app.Apply(shopConfig(backend))
-	if !slices.ContainsFunc(again.Changes, func(c registry.Change) bool { return c.Action == registry.Skipped }) {
+	if !slices.ContainsFunc(again.Changes, func(c apply.Change) bool { return c.Action == registry.Skipped }) {
 		t.Errorf("the revoked key is not reported: %+v", again.Changes)
 	}
 	for key, want := range map[string]int{"ci-key": http.StatusForbidden, "rotated": http.StatusForbidden, byHand.Secret: http.StatusOK} {
@@ -87,12 +88,12 @@ func TestApplyRevokesOnlyItsOwnKeysAndNeverRevives(t *testing.T) {
 func TestOtherEditsStopAnApplyUnlessForced(t *testing.T) {
 	app, backend := startShop(t)
 	apptest.Check(t, setRoute(app, model.RouteRule{URL: backend + "/by-hand"}))
-	apply := registry.Apply{Config: apptest.Config(t, shopConfig(backend))}
-	_, err := apptest.Try(app, apply)
+	input := apply.Apply{Config: apptest.Config(t, shopConfig(backend))}
+	_, err := apptest.Try(app, input)
 	apptest.WantCode(t, err, model.Conflict, "--force")
 
-	apply.Force = true
-	apptest.Do(app, apply)
+	input.Force = true
+	apptest.Do(app, input)
 	if apptest.Do(app, registry.GetServer{ServerRef: shop}).Unpublished {
 		t.Error("the forced apply left the draft")
 	}
@@ -120,11 +121,11 @@ func TestApplyDoesNotUndoANarrowedKeyUnforced(t *testing.T) {
 	app, backend := startShop(t)
 	apptest.Do(app, registry.UpdateKey{KeyRef: registry.KeyRef{Server: "shop", Key: "boss"}, Scopes: model.Scopes{model.RegistryRead}})
 	config := apptest.Config(t, shopConfig(backend))
-	_, err := apptest.Try(app, registry.Apply{Config: config})
+	_, err := apptest.Try(app, apply.Apply{Config: config})
 	apptest.WantCode(t, err, model.Conflict, "--force")
 	wantCall(t, app, "boss-key", "registry_export", "", "permission_denied")
 
-	apptest.Do(app, registry.Apply{Config: config, Force: true})
+	apptest.Do(app, apply.Apply{Config: config, Force: true})
 	wantCall(t, app, "boss-key", "registry_export", "", `"ok":true`)
 	app.Apply(strings.Replace(shopConfig(backend), "[admin]", "[web.read]", 1))
 	wantCall(t, app, "boss-key", "registry_export", "", "permission_denied")

@@ -43,7 +43,7 @@ func Compare(before, after []model.Binding) (changes []EntryChange) {
 	}
 	for i := range after {
 		name := EntryName(&after[i])
-		if old := unmatched[name]; old == nil || !sameBinding(old, &after[i]) {
+		if old := unmatched[name]; old == nil || !SameBinding(old, &after[i]) {
 			changes = append(changes, EntryChange{name, old, &after[i]})
 		}
 		delete(unmatched, name)

@@ -61,10 +61,10 @@ func (s *Service) detailOf(tx *db.Tx, server *model.Server) (ServerDetail, error
 
 func (s *Service) readDetail(tx *db.Tx, server *model.Server) (d ServerDetail, err error) {
 	d.Server = *server
-	if d.Draft, d.Live, err = draftAndLive(tx, server); err != nil {
+	if d.Draft, d.Live, err = DraftAndLive(tx, server); err != nil {
 		return d, err
 	}
-	d.Unpublished, d.Warnings = !sameBindings(d.Draft, d.Live), s.catalog.warningsOf(d.Live)
+	d.Unpublished, d.Warnings = !SameBindings(d.Draft, d.Live), s.Catalog.Warnings(d.Live)
 	if d.Unpublished {
 		d.Changes, d.changeByName = Compare(d.Live, d.Draft), map[string]*EntryChange{}
 		for i, change := range d.Changes {
@@ -75,8 +75,8 @@ func (s *Service) readDetail(tx *db.Tx, server *model.Server) (d ServerDetail, e
 		return d, err
 	}
 	switches, err := tx.Switches(server.ID)
-	for _, info := range s.catalog.infosOf(d.Live) {
-		d.Tools = append(d.Tools, ToolState{switchOf(switches, info.Name), info.Scope, info.Confirm})
+	for _, info := range s.Catalog.Infos(d.Live) {
+		d.Tools = append(d.Tools, ToolState{SwitchOf(switches, info.Name), info.Scope, info.Confirm})
 	}
 	return d, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -16,14 +17,14 @@ import (
 // secrets of the routes that call it, so changes need the admin scope.
 func (s *Service) DiscoveryOperations() []op.Tool {
 	return []op.Tool{
-		op.Define(s.store, s, ListServices{}),
-		op.Define(s.store, s, GetService{}),
-		op.Define(s.store, s, SaveService{}),
-		op.Define(s.store, s, DeleteService{}),
-		op.Define(s.store, s, GetNacos{}),
-		op.Define(s.store, s, SaveNacos{}),
-		op.Define(s.store, s, CheckNacos{}),
-		op.Define(s.store, s, DeleteNacos{}),
+		op.Define(s.Store, s, ListServices{}),
+		op.Define(s.Store, s, GetService{}),
+		op.Define(s.Store, s, SaveService{}),
+		op.Define(s.Store, s, DeleteService{}),
+		op.Define(s.Store, s, GetNacos{}),
+		op.Define(s.Store, s, SaveNacos{}),
+		op.Define(s.Store, s, CheckNacos{}),
+		op.Define(s.Store, s, DeleteNacos{}),
 	}
 }
 
@@ -61,7 +62,7 @@ func (ListServices) Run(ctx context.Context, s *Service, r *op.Request) (out Ser
 		}
 		return err
 	})
-	if err = cmp.Or(err, s.catalog.discoverOnce(ctx)); err != nil {
+	if err = cmp.Or(err, s.Catalog.DiscoverOnce(ctx)); err != nil {
 		return out, err
 	}
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(users)), maps.Keys(isFixed))
@@ -69,14 +70,14 @@ func (ListServices) Run(ctx context.Context, s *Service, r *op.Request) (out Ser
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Name, b.Name))
 	})
 	keys = slices.Compact(keys)
-	for i, state := range s.catalog.backends.ServiceStates(ctx, keys) {
+	for i, state := range s.Backends.ServiceStates(ctx, keys) {
 		out.Services = append(out.Services, ServiceSummary{keys[i], state, isFixed[keys[i]], users[keys[i]]})
 	}
 	return out, nil
 }
 
 func serviceUsers(tx *db.Tx, namespace string) (map[model.ServiceKey][]string, error) {
-	servers, _, err := tx.Servers(namespace, "", everything)
+	servers, _, err := tx.Servers(namespace, "", Everything)
 	users := map[model.ServiceKey][]string{}
 	for _, server := range servers {
 		bindings, err := tx.Bindings(server.ID, server.LiveRelease)
@@ -109,7 +110,7 @@ func (GetService) Spec() op.Spec {
 }
 
 func (in GetService) Run(ctx context.Context, s *Service, r *op.Request) (model.FixedService, error) {
-	return db.Get(ctx, s.store, func(tx *db.Tx) (model.FixedService, error) { return tx.FixedService(serviceIn(r, in.ServiceKey)) })
+	return db.Get(ctx, s.Store, func(tx *db.Tx) (model.FixedService, error) { return tx.FixedService(serviceIn(r, in.ServiceKey)) })
 }
 
 type SaveService struct {
@@ -126,14 +127,14 @@ func (SaveService) Spec() op.Spec {
 }
 
 func (in SaveService) Run(ctx context.Context, s *Service, r *op.Request) (model.FixedService, error) {
-	err := s.write(ctx, r, func(tx *db.Tx) (string, error) {
+	err := s.Write(ctx, r, func(tx *db.Tx) (string, error) {
 		if in.Seen != "" {
 			stored, err := tx.FixedService(serviceIn(r, in.ServiceKey))
 			if err := cmp.Or(err, in.Seen.Check("service", op.SeenAs(stored.Addresses))); err != nil {
 				return "", err
 			}
 		}
-		action, err := saveFixedService(tx, r.Namespace(), &in.FixedService)
+		action, err := StoreFixedService(tx, r.Namespace(), &in.FixedService)
 		if err == nil && in.MustBeNew && action != Created {
 			err = model.Invalid("name", "registry.taken", "is already taken")
 		}
@@ -160,7 +161,7 @@ func (DeleteService) Spec() op.Spec {
 
 func (in DeleteService) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
 	key := serviceIn(r, in.ServiceKey)
-	return Done{}, s.write(ctx, r, func(tx *db.Tx) (string, error) {
+	return Done{}, s.Write(ctx, r, func(tx *db.Tx) (string, error) {
 		if _, err := tx.FixedService(key); err != nil {
 			return "", err
 		}
@@ -183,7 +184,7 @@ func (GetNacos) Spec() op.Spec {
 }
 
 func (GetNacos) Run(ctx context.Context, s *Service, r *op.Request) (NacosSetting, error) {
-	nacos, err := db.Get(ctx, s.store, func(tx *db.Tx) (*model.Nacos, error) { return tx.Nacos(r.Namespace()) })
+	nacos, err := db.Get(ctx, s.Store, func(tx *db.Tx) (*model.Nacos, error) { return tx.Nacos(r.Namespace()) })
 	return NacosSetting{nacos}, err
 }
 
@@ -200,12 +201,12 @@ func (SaveNacos) Spec() op.Spec {
 }
 
 func (in SaveNacos) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
-	return Done{}, s.write(ctx, r, func(tx *db.Tx) (string, error) {
+	return Done{}, s.Write(ctx, r, func(tx *db.Tx) (string, error) {
 		stored, err := tx.Nacos(r.Namespace())
 		if err := cmp.Or(err, in.Seen.Check("setting", op.SeenAs(stored))); err != nil {
 			return "", err
 		}
-		action, err := s.saveNacos(tx, r.Namespace(), in.Nacos)
+		action, err := s.StoreNacos(tx, r.Namespace(), in.Nacos)
 		return subjectOf(action, in.URL), err
 	})
 }
@@ -226,7 +227,7 @@ func (CheckNacos) Run(ctx context.Context, s *Service, r *op.Request) (Done, err
 	if setting.Nacos == nil {
 		return Done{}, cmp.Or[error](err, errNoNacos)
 	}
-	return Done{}, s.catalog.backends.ProbeNacos(ctx, revealNacos(s.store, *setting.Nacos))
+	return Done{}, s.Backends.ProbeNacos(ctx, catalog.RevealNacos(s.Store, *setting.Nacos))
 }
 
 type DeleteNacos struct{}
@@ -239,7 +240,7 @@ func (DeleteNacos) Spec() op.Spec {
 }
 
 func (DeleteNacos) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
-	return Done{}, s.write(ctx, r, func(tx *db.Tx) (string, error) {
+	return Done{}, s.Write(ctx, r, func(tx *db.Tx) (string, error) {
 		nacos, err := tx.Nacos(r.Namespace())
 		if nacos == nil {
 			return "", cmp.Or[error](err, errNoNacos)

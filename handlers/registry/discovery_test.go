@@ -19,6 +19,7 @@ import (
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 const (
@@ -211,7 +212,7 @@ func TestTheNacosPasswordStaysSecret(t *testing.T) {
 	app := apptest.StartWith(t, apptest.Options{DataDir: dir}).In("team")
 	config := nacosConfig(nacos, apptest.NacosPassword) + "\nservices: [{name: a, addresses: ['a.internal:80 weight=2']}]"
 	app.Apply(config)
-	exported, err := json.Marshal(apptest.Do(app, registry.Export{}).Config)
+	exported, err := json.Marshal(apptest.Do(app, apply.Export{}).Config)
 	apptest.Check(t, err)
 	if text := string(exported); !strings.Contains(text, `"password":"********"`) || !strings.Contains(text, "a.internal:80 weight=2") {
 		t.Errorf("exported %s", text)
@@ -265,7 +266,7 @@ func TestBadDiscoverySettingsAreRefused(t *testing.T) {
 		`services: [{name: a, addresses: ["[::1]:80", "[::1]:80"]}]`:              "listed twice",
 		`services: [{name: a, addresses: [h:1]}, {name: " a", addresses: [h:2]}]`: "services.1.name",
 	} {
-		_, err := apptest.Try(app, registry.Apply{Config: apptest.Config(t, config)})
+		_, err := apptest.Try(app, apply.Apply{Config: apptest.Config(t, config)})
 		apptest.WantCode(t, err, model.InvalidInput, want)
 	}
 	if left := apptest.Do(app, registry.ListServices{}).Services; len(left) > 0 {

@@ -27,8 +27,8 @@ func indexOfBinding(bindings []model.Binding, name string) int {
 	return slices.IndexFunc(bindings, func(b model.Binding) bool { return EntryName(&b) == name })
 }
 
-// fingerprint is equal for equal tool lists, secrets included.
-func fingerprint(bindings []model.Binding) []byte {
+// Fingerprint is equal for equal tool lists, secrets included.
+func Fingerprint(bindings []model.Binding) []byte {
 	digest := sha256.New()
 	for i := range bindings {
 		_ = json.MarshalWrite(digest, &bindings[i], json.Deterministic(true)) // They were decoded from JSON.
@@ -37,13 +37,13 @@ func fingerprint(bindings []model.Binding) []byte {
 	return digest.Sum(nil)
 }
 
-func sameBindings(a, b []model.Binding) bool { return bytes.Equal(fingerprint(a), fingerprint(b)) }
+func SameBindings(a, b []model.Binding) bool { return bytes.Equal(Fingerprint(a), Fingerprint(b)) }
 
-func sameBinding(a, b *model.Binding) bool {
-	return sameBindings([]model.Binding{*a}, []model.Binding{*b})
+func SameBinding(a, b *model.Binding) bool {
+	return SameBindings([]model.Binding{*a}, []model.Binding{*b})
 }
 
-func draftAndLive(tx *db.Tx, server *model.Server) (draft, live []model.Binding, err error) {
+func DraftAndLive(tx *db.Tx, server *model.Server) (draft, live []model.Binding, err error) {
 	if draft, err = tx.Bindings(server.ID, model.Draft); err != nil {
 		return nil, nil, err
 	}
@@ -51,9 +51,9 @@ func draftAndLive(tx *db.Tx, server *model.Server) (draft, live []model.Binding,
 	return draft, live, err
 }
 
-// resolve checks a binding as its author wrote it, pins its spec and seals its secrets.
+// Resolve checks a binding as its author wrote it, pins its spec and seals its secrets.
 // previous is the binding that it replaces, or nil.
-func (s *Service) resolve(tx *db.Tx, namespace string, binding, previous *model.Binding) error {
+func (s *Service) Resolve(tx *db.Tx, namespace string, binding, previous *model.Binding) error {
 	switch {
 	case binding.Upstream != "":
 		return resolveUpstream(tx, namespace, binding)
@@ -65,7 +65,7 @@ func (s *Service) resolve(tx *db.Tx, namespace string, binding, previous *model.
 		if err := (model.Globs{binding.Builtin}).Check("builtin"); err != nil {
 			return err
 		}
-		if len(s.catalog.builtins(binding.Builtin)) == 0 {
+		if len(s.Catalog.Builtins(binding.Builtin)) == 0 {
 			return model.Invalid("builtin", "registry.glob_unmatched", "%q matches no built-in tool; try web_* or registry_*", binding.Builtin)
 		}
 		*binding = model.Binding{Builtin: binding.Builtin}
@@ -83,11 +83,11 @@ func (s *Service) resolve(tx *db.Tx, namespace string, binding, previous *model.
 	if previous != nil && previous.RouteRule == nil {
 		previous = nil
 	}
-	return model.Within("routeRule", sealRoute(s.store, binding, previous))
+	return model.Within("routeRule", SealRoute(s.Store, binding, previous))
 }
 
-// resolveAll resolves a whole tool list that replaces the stored ones; an earlier list wins.
-func (s *Service) resolveAll(tx *db.Tx, namespace string, tools []model.Binding, stored ...[]model.Binding) ([]model.Binding, error) {
+// ResolveAll resolves a whole tool list that replaces the stored ones; an earlier list wins.
+func (s *Service) ResolveAll(tx *db.Tx, namespace string, tools []model.Binding, stored ...[]model.Binding) ([]model.Binding, error) {
 	previous := map[string]*model.Binding{}
 	for _, list := range slices.Backward(stored) {
 		for i := range list {
@@ -96,16 +96,16 @@ func (s *Service) resolveAll(tx *db.Tx, namespace string, tools []model.Binding,
 	}
 	tools = slices.Clone(tools)
 	for i := range tools {
-		if err := s.resolve(tx, namespace, &tools[i], previous[EntryName(&tools[i])]); err != nil {
+		if err := s.Resolve(tx, namespace, &tools[i], previous[EntryName(&tools[i])]); err != nil {
 			return nil, model.Within(fmt.Sprintf("tools.%d", i), err)
 		}
 	}
-	return tools, s.checkNames(tools)
+	return tools, s.CheckNames(tools)
 }
 
-func (s *Service) checkNames(bindings []model.Binding) error {
+func (s *Service) CheckNames(bindings []model.Binding) error {
 	seen := map[string]bool{}
-	for _, info := range s.catalog.infosOf(bindings) {
+	for _, info := range s.Catalog.Infos(bindings) {
 		if seen[info.Name] {
 			return model.Invalid("tools", "registry.tool_name_twice", "two tools are named %s; a server's tool names must differ", info.Name)
 		}
@@ -114,19 +114,19 @@ func (s *Service) checkNames(bindings []model.Binding) error {
 	return nil
 }
 
-func saveDraft(tx *db.Tx, server *model.Server, draft []model.Binding) error {
+func StoreDraft(tx *db.Tx, server *model.Server, draft []model.Binding) error {
 	return tx.SaveRelease(server.ID, model.Release{Number: model.Draft, CreatedAt: model.Now()}, draft)
 }
 
 func (s *Service) replaceDraft(tx *db.Tx, server *model.Server, tools []model.Binding) ([]model.Binding, error) {
-	draft, live, err := draftAndLive(tx, server)
+	draft, live, err := DraftAndLive(tx, server)
 	if err != nil {
 		return nil, err
 	}
-	if draft, err = s.resolveAll(tx, server.Namespace, tools, draft, live); err != nil {
+	if draft, err = s.ResolveAll(tx, server.Namespace, tools, draft, live); err != nil {
 		return nil, err
 	}
-	return draft, saveDraft(tx, server, draft)
+	return draft, StoreDraft(tx, server, draft)
 }
 
 type SetServerTool struct {
@@ -152,17 +152,17 @@ func (in SetServerTool) Run(ctx context.Context, s *Service, r *op.Request) (Ser
 		if at < 0 {
 			at, draft = len(draft), append(draft, model.Binding{})
 		}
-		if err := s.resolve(tx, server.Namespace, &in.Binding, &draft[at]); err != nil {
+		if err := s.Resolve(tx, server.Namespace, &in.Binding, &draft[at]); err != nil {
 			return "", err
 		}
-		if sameBinding(&draft[at], &in.Binding) {
+		if SameBinding(&draft[at], &in.Binding) {
 			return op.Unchanged, nil
 		}
 		draft[at] = in.Binding
-		if err := s.checkNames(draft); err != nil {
+		if err := s.CheckNames(draft); err != nil {
 			return "", err
 		}
-		return name, saveDraft(tx, server, draft)
+		return name, StoreDraft(tx, server, draft)
 	})
 }
 
@@ -188,7 +188,7 @@ func (in RemoveServerTool) Run(ctx context.Context, s *Service, r *op.Request) (
 		if at < 0 {
 			return "", model.Missing("draft entry", in.Tool)
 		}
-		return in.Tool, saveDraft(tx, server, slices.Delete(draft, at, at+1))
+		return in.Tool, StoreDraft(tx, server, slices.Delete(draft, at, at+1))
 	})
 }
 
@@ -207,6 +207,18 @@ func (in DiscardDraft) Run(ctx context.Context, s *Service, r *op.Request) (Serv
 		if err != nil {
 			return "", err
 		}
-		return "draft discarded", saveDraft(tx, server, live)
+		return "draft discarded", StoreDraft(tx, server, live)
 	})
+}
+
+func resolveUpstream(tx *db.Tx, namespace string, b *model.Binding) error {
+	if b.Builtin != "" || b.ToolName != "" || b.RouteRule != nil {
+		return model.Invalid("upstream", "registry.cannot_combined_builtin_toolname", "cannot be combined with builtin, toolName or routeRule; give each its own entry")
+	}
+	if err := cmp.Or(b.Include.Check("include"), b.Exclude.Check("exclude")); err != nil {
+		return err
+	}
+	source, err := tx.Upstream(namespace, b.Upstream)
+	*b = model.Binding{Upstream: b.Upstream, Include: b.Include, Exclude: b.Exclude, Prefix: b.Prefix, Source: &source}
+	return model.Within("upstream", err)
 }

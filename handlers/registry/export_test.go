@@ -7,6 +7,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 // rolledBack has a shop whose live release is its first, after a second without one of its entries.
@@ -50,10 +51,10 @@ func TestAnExportAppliesAfterARollback(t *testing.T) {
 func TestAnApplyUndoesNoRollbackAndLosesNoDraftUnforced(t *testing.T) {
 	app := rolledBack(t, "web_*", func(*apptest.App) {})
 	file := exported(t, app)
-	_, err := apptest.Try(app, registry.Apply{Config: apptest.Config(t, strings.Replace(file, `,{"builtin":"web_*"}`, "", 1))})
+	_, err := apptest.Try(app, apply.Apply{Config: apptest.Config(t, strings.Replace(file, `,{"builtin":"web_*"}`, "", 1))})
 	apptest.WantCode(t, err, model.Conflict, "--force")
 
 	apptest.Check(t, setRoute(app, model.RouteRule{URL: "http://h.test/unpublished"}))
-	_, err = apptest.Try(app, registry.Apply{Config: apptest.Config(t, file)})
+	_, err = apptest.Try(app, apply.Apply{Config: apptest.Config(t, file)})
 	apptest.WantCode(t, err, model.Conflict, "unpublished")
 }

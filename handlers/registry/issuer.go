@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,18 +17,18 @@ import (
 // IssuerOperations lists the operations on a server's OAuth. An issuer lets clients in, as a key does.
 func (s *Service) IssuerOperations() []op.Tool {
 	return []op.Tool{
-		op.Define(s.store, s, GetOAuth{}),
-		op.Define(s.store, s, SetOAuth{}),
-		op.Define(s.store, s, CheckOAuth{}),
-		op.Define(s.store, s, RemoveOAuth{}),
+		op.Define(s.Store, s, GetOAuth{}),
+		op.Define(s.Store, s, SetOAuth{}),
+		op.Define(s.Store, s, CheckOAuth{}),
+		op.Define(s.Store, s, RemoveOAuth{}),
 	}
 }
 
 // scopeName is RFC 6749's scope-token, which also makes it safe inside a challenge's quotes.
 var scopeName = regexp.MustCompile(`^[\x21\x23-\x5B\x5D-\x7E]{1,200}$`)
 
-// checkIssuer returns the issuer as it is stored.
-func checkIssuer(issuer model.Issuer) (*model.Issuer, error) {
+// CheckIssuer returns the issuer as it is stored.
+func CheckIssuer(issuer model.Issuer) (*model.Issuer, error) {
 	issuer.URL, issuer.Audience = strings.TrimSpace(issuer.URL), strings.TrimSpace(issuer.Audience)
 	if err := oidc.CheckURL(issuer.URL); err != nil {
 		return nil, model.Invalid("issuer", "registry.quoted", "%v", err)
@@ -67,13 +66,13 @@ func (GetOAuth) Spec() op.Spec {
 
 func (in GetOAuth) Run(ctx context.Context, _ *Service, r *op.Request) (out OAuthSetting, err error) {
 	err = readServer(ctx, r, in.Server, func(tx *db.Tx, server *model.Server) error {
-		out.OAuth, err = issuerOf(tx, server)
+		out.OAuth, err = IssuerOf(tx, server)
 		return err
 	})
 	return out, err
 }
 
-func issuerOf(tx *db.Tx, server *model.Server) (*model.Issuer, error) {
+func IssuerOf(tx *db.Tx, server *model.Server) (*model.Issuer, error) {
 	setting, err := tx.IssuerSetting(server.ID)
 	return setting.Issuer, err
 }
@@ -92,7 +91,7 @@ func (SetOAuth) Spec() op.Spec {
 }
 
 func (in SetOAuth) Run(ctx context.Context, s *Service, r *op.Request) (OAuthSetting, error) {
-	issuer, err := checkIssuer(in.Issuer)
+	issuer, err := CheckIssuer(in.Issuer)
 	if err == nil {
 		err = s.setIssuer(ctx, r, in.Server, in.Seen, issuer, "OAuth from "+issuer.URL)
 	}
@@ -101,7 +100,7 @@ func (in SetOAuth) Run(ctx context.Context, s *Service, r *op.Request) (OAuthSet
 
 func (s *Service) setIssuer(ctx context.Context, r *op.Request, uniqueKey string, seen op.Seen, issuer *model.Issuer, detail string) error {
 	_, err := s.editServer(ctx, r, ServerEdit{Server: uniqueKey}, func(tx *db.Tx, server *model.Server) (string, error) {
-		stored, err := issuerOf(tx, server)
+		stored, err := IssuerOf(tx, server)
 		if err := cmp.Or(err, seen.Check("setting", op.SeenAs(stored))); err != nil {
 			return "", err
 		}
@@ -137,36 +136,8 @@ func (in CheckOAuth) Run(ctx context.Context, s *Service, r *op.Request) (Done, 
 	if setting.OAuth == nil {
 		return Done{}, cmp.Or[error](err, model.Errorf(model.NotFound, "registry.server_no_oauth_issuer", "server %q has no OAuth issuer", in.Server))
 	}
-	if err := s.catalog.newVerifier(setting.OAuth).Probe(ctx); err != nil {
+	if err := s.Catalog.ProbeIssuer(ctx, setting.OAuth); err != nil {
 		return Done{}, model.Errorf(model.BackendError, "registry.quoted", "%v", err)
 	}
 	return Done{}, nil
-}
-
-// applyIssuer treats an issuer as keys are treated: one that an apply set goes when the file drops
-// it, and one set by other means stays.
-func (a *applier) applyIssuer(server *model.Server, wanted *model.Issuer) (err error) {
-	if wanted != nil {
-		if wanted, err = checkIssuer(*wanted); err != nil {
-			return model.Within("oauth", err)
-		}
-	}
-	stored, err := a.tx.IssuerSetting(server.ID)
-	if err != nil || (wanted == nil && (stored.ByHand || stored.Issuer == nil)) {
-		return err
-	}
-	action := Changed
-	switch {
-	case reflect.DeepEqual(stored.Issuer, wanted):
-		action = Unchanged
-	case stored.ByHand && !a.force:
-		return model.Within("oauth", model.Errorf(model.Conflict,
-			"registry.oauth_server_changed_outside", "the OAuth of server %q was changed outside this file; see it with catflap export, or overwrite it with --force", server.UniqueKey))
-	case wanted == nil:
-		action = Revoked
-	case stored.Issuer == nil:
-		action = Created
-	}
-	a.report("oauth", server.UniqueKey, action, "")
-	return a.tx.SaveIssuerSetting(server.ID, model.IssuerSetting{Issuer: wanted})
 }

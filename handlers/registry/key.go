@@ -23,7 +23,7 @@ type KeyDefinition struct {
 	RatePerMinute int          `json:"ratePerMinute,omitzero" jsonschema:"minimum=0" doc:"Most tool calls a minute; no limit when 0."`
 }
 
-func checkSecret(secret string) error {
+func CheckSecret(secret string) error {
 	unfit := func(r rune) bool { return r == '/' || unicode.IsSpace(r) || !unicode.IsPrint(r) }
 	if secret == "" || secret == model.Masked || strings.ContainsFunc(secret, unfit) {
 		return model.Invalid("secret", "registry.must_given_hold_no", "must be given, and hold no spaces or slashes: it is part of a URL")
@@ -31,8 +31,8 @@ func checkSecret(secret string) error {
 	return nil
 }
 
-// define gives key all of the definition but its secret.
-func (d *KeyDefinition) define(key *model.Key) error {
+// Define gives key all of the definition but its secret.
+func (d *KeyDefinition) Define(key *model.Key) error {
 	key.Name, key.Tools, key.ExpiresAt, key.RatePerMinute = d.Name, d.Tools, d.ExpiresAt, d.RatePerMinute
 	if key.Scopes = d.Scopes; len(d.Scopes) == 0 {
 		key.Scopes = model.Scopes{model.ToolsCall}
@@ -40,20 +40,20 @@ func (d *KeyDefinition) define(key *model.Key) error {
 	return d.Tools.Check("tools")
 }
 
-func newKey(server *model.Server, secret string) model.Key {
+func NewKey(server *model.Server, secret string) model.Key {
 	return model.Key{ID: model.NewID(), ServerID: server.ID, Hash: model.HashOf(secret), CreatedAt: model.Now()}
 }
 
-// activeKey finds the key that has an id, or else the unrevoked key that has a name.
-func activeKey(keys []model.Key, nameOrID string) int {
+// ActiveKey finds the key that has an id, or else the unrevoked key that has a name.
+func ActiveKey(keys []model.Key, nameOrID string) int {
 	return slices.IndexFunc(keys, func(k model.Key) bool { return k.RevokedAt == 0 && (k.ID == nameOrID || k.Name == nameOrID) })
 }
 
-func keyWithHash(keys []model.Key, hash model.Hash) int {
+func KeyWithHash(keys []model.Key, hash model.Hash) int {
 	return slices.IndexFunc(keys, func(k model.Key) bool { return k.Hash == hash })
 }
 
-func nameTaken(name string) error {
+func NameTaken(name string) error {
 	return model.Within("name", model.Errorf(model.Conflict, "registry.key_name_taken", "the server already has a key named %q", name))
 }
 
@@ -99,7 +99,7 @@ func (in CreateKey) Run(ctx context.Context, s *Service, r *op.Request) (out Cre
 	if out.Secret = in.Secret; in.Secret == "" {
 		out.Secret = "cf_" + strings.ToLower(rand.Text())
 	}
-	if err := checkSecret(out.Secret); err != nil {
+	if err := CheckSecret(out.Secret); err != nil {
 		return CreatedKey{}, err
 	}
 	if in.ExpiresAt != 0 && in.ExpiresAt <= model.Now() {
@@ -110,14 +110,14 @@ func (in CreateKey) Run(ctx context.Context, s *Service, r *op.Request) (out Cre
 		if err != nil {
 			return "", err
 		}
-		out.Key = newKey(server, out.Secret)
-		if activeKey(keys, in.Name) >= 0 {
-			return "", nameTaken(in.Name)
+		out.Key = NewKey(server, out.Secret)
+		if ActiveKey(keys, in.Name) >= 0 {
+			return "", NameTaken(in.Name)
 		}
-		if keyWithHash(keys, out.Key.Hash) >= 0 {
+		if KeyWithHash(keys, out.Key.Hash) >= 0 {
 			return "", model.Invalid("secret", "registry.another_key_server_revoked", "is or was another key of this server; a revoked key is never revived")
 		}
-		if err := in.define(&out.Key); err != nil {
+		if err := in.Define(&out.Key); err != nil {
 			return "", err
 		}
 		return "key " + in.Name, tx.SaveKey(&out.Key)
@@ -141,7 +141,7 @@ func (s *Service) editKey(ctx context.Context, r *op.Request, ref KeyRef, ifRevi
 		if err != nil {
 			return "", err
 		}
-		at := activeKey(keys, ref.Key)
+		at := ActiveKey(keys, ref.Key)
 		if at < 0 {
 			// Not quoted: someone may have pasted the secret instead of the name.
 			return "", model.Errorf(model.NotFound, "registry.server_no_active_key", "server %q has no active key of that name or id", ref.Server)

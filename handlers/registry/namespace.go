@@ -24,7 +24,7 @@ func (ListNamespaces) Spec() op.Spec {
 }
 
 func (ListNamespaces) Run(ctx context.Context, s *Service, r *op.Request) (NamespaceList, error) {
-	namespaces, err := db.Get(ctx, s.store, (*db.Tx).Namespaces)
+	namespaces, err := db.Get(ctx, s.Store, (*db.Tx).Namespaces)
 	return NamespaceList{slices.DeleteFunc(namespaces, func(n model.Namespace) bool {
 		return !r.Caller.Roaming && n.Name != r.Namespace()
 	})}, err
@@ -87,4 +87,4 @@ func (in DeleteNamespace) Run(ctx context.Context, _ *Service, r *op.Request) (D
 	})
 }
 
-func displayNamespace(name string) string { return cmp.Or(name, "public") }
+func DisplayNamespace(name string) string { return cmp.Or(name, "public") }

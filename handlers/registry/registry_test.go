@@ -13,6 +13,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/apptest"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/registry"
 )
 
@@ -257,8 +258,8 @@ func TestRegistryOverMCP(t *testing.T) {
 func TestAnotherProcessSeesAChange(t *testing.T) {
 	dir := t.TempDir()
 	first, second := apptest.StartWith(t, apptest.Options{DataDir: dir}), apptest.StartWith(t, apptest.Options{DataDir: dir})
-	changed := make(chan *registry.LiveServer, 1)
-	second.Catalog.Watch(func(_, after *registry.LiveServer) { changed <- after })
+	changed := make(chan *catalog.LiveServer, 1)
+	second.Catalog.Watch(func(_, after *catalog.LiveServer) { changed <- after })
 	first.Apply(shopConfig(echo(t)))
 	select {
 	case <-changed:

@@ -13,9 +13,9 @@ import (
 // keptReleases is how many releases can be made live again.
 const keptReleases = 10
 
-// publish makes bindings a server's next release, and live. The caller saves the server.
-func (s *Service) publish(tx *db.Tx, server *model.Server, bindings []model.Binding, by *op.Caller, note string) error {
-	if err := s.catalog.checkClashes(bindings); err != nil {
+// Publish makes bindings a server's next release, and live. The caller saves the server.
+func (s *Service) Publish(tx *db.Tx, server *model.Server, bindings []model.Binding, by *op.Caller, note string) error {
+	if err := s.Catalog.CheckClashes(bindings); err != nil {
 		return err
 	}
 	releases, err := tx.Releases(server.ID)
@@ -58,13 +58,13 @@ func (PublishServer) Spec() op.Spec {
 }
 
 func (in PublishServer) Run(ctx context.Context, s *Service, r *op.Request) (ServerChanged, error) {
-	if err := s.surveyDraft(ctx, r, in.Server); err != nil {
+	if err := s.refreshDraftLists(ctx, r, in.Server); err != nil {
 		return ServerChanged{}, err
 	}
 	return s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
-		draft, live, err := draftAndLive(tx, server)
-		if err == nil && !sameBindings(draft, live) {
-			err = s.publish(tx, server, draft, r.Caller, in.Note)
+		draft, live, err := DraftAndLive(tx, server)
+		if err == nil && !SameBindings(draft, live) {
+			err = s.Publish(tx, server, draft, r.Caller, in.Note)
 		}
 		return fmt.Sprintf("release %d", server.LiveRelease), err
 	})

@@ -52,7 +52,7 @@ func (in ListServers) Run(ctx context.Context, s *Service, r *op.Request) (out S
 		}
 		out.Total = total
 		for _, server := range servers {
-			infos, err := s.catalog.liveInfos(tx, &server)
+			infos, err := s.Catalog.LiveInfos(tx, &server)
 			if err != nil {
 				return err
 			}
@@ -122,10 +122,10 @@ type ServerDefinition struct {
 	Tools       []model.Binding `json:"tools,omitzero" doc:"HTTP tools (toolName with routeRule), built-in ones (builtin) and those of other MCP servers (upstream)."`
 }
 
-func isReservedKey(key string) bool { return strings.EqualFold(key, "sse") }
+func IsReservedKey(key string) bool { return strings.EqualFold(key, "sse") }
 
 func checkUniqueKey(key string) error {
-	if isReservedKey(key) {
+	if IsReservedKey(key) {
 		return model.Invalid("uniqueKey", "registry.server_key_reserved", "%q is reserved for the SSE transport's URLs", key)
 	}
 	return nil
@@ -146,8 +146,8 @@ func newServer(tx *db.Tx, namespace string, d *ServerDefinition) (model.Server, 
 	return server, tx.InheritRevokedKeys(&server)
 }
 
-// findOrCreateServer gives Changed as the action for a server that was there.
-func findOrCreateServer(tx *db.Tx, namespace string, d *ServerDefinition) (model.Server, Action, error) {
+// FindOrCreateServer gives Changed as the action for a server that was there.
+func FindOrCreateServer(tx *db.Tx, namespace string, d *ServerDefinition) (model.Server, Action, error) {
 	server, err := tx.Server(namespace, d.UniqueKey)
 	if model.CodeOf(err) != model.NotFound {
 		return server, Changed, err
@@ -166,10 +166,10 @@ func (CreateServer) Spec() op.Spec {
 }
 
 func (in CreateServer) Run(ctx context.Context, s *Service, r *op.Request) (out ServerChanged, err error) {
-	if err := s.surveyBound(ctx, r, in.Tools); err != nil {
+	if err := s.refreshBoundLists(ctx, r, in.Tools); err != nil {
 		return out, err
 	}
-	err = s.write(ctx, r, func(tx *db.Tx) (string, error) {
+	err = s.Write(ctx, r, func(tx *db.Tx) (string, error) {
 		if out.Server, err = newServer(tx, r.Namespace(), &in.ServerDefinition); err != nil {
 			return "", err
 		}
@@ -177,7 +177,7 @@ func (in CreateServer) Run(ctx context.Context, s *Service, r *op.Request) (out 
 		if err != nil {
 			return "", err
 		}
-		if err := s.publish(tx, &out.Server, draft, r.Caller, ""); err != nil {
+		if err := s.Publish(tx, &out.Server, draft, r.Caller, ""); err != nil {
 			return "", err
 		}
 		return in.UniqueKey, tx.SaveServer(&out.Server)
@@ -236,7 +236,7 @@ func (DeleteServer) Spec() op.Spec {
 }
 
 func (in DeleteServer) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
-	return Done{}, s.write(ctx, r, func(tx *db.Tx) (string, error) {
+	return Done{}, s.Write(ctx, r, func(tx *db.Tx) (string, error) {
 		server, err := tx.Server(r.Namespace(), in.Server)
 		if err != nil {
 			return "", err

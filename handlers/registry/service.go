@@ -1,68 +1,66 @@
-// Package registry holds the operations on namespaces, tool specs, servers and keys, and the live
-// catalog that is compiled from them.
+// Package registry holds the operations on namespaces, tool specs, upstreams, servers and keys.
+// It also exports the steps of those operations that package apply takes within one transaction.
 package registry
 
 import (
 	"context"
+	"math"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
 )
 
 // Service is what the registry's operations run on.
 type Service struct {
-	store   *db.Store
-	catalog *Catalog
-	details details
+	Store    *db.Store
+	Catalog  *catalog.Catalog
+	Backends *backend.Client
+	details  details
 }
-
-// NewService makes the service behind a catalog.
-func NewService(catalog *Catalog) *Service { return &Service{store: catalog.store, catalog: catalog} }
 
 // Operations lists the registry's operations.
 func (s *Service) Operations() []op.Tool {
 	return []op.Tool{
-		op.Define(s.store, s, ListNamespaces{}),
-		op.Define(s.store, s, SaveNamespace{}),
-		op.Define(s.store, s, DeleteNamespace{}),
+		op.Define(s.Store, s, ListNamespaces{}),
+		op.Define(s.Store, s, SaveNamespace{}),
+		op.Define(s.Store, s, DeleteNamespace{}),
 
-		op.Define(s.store, s, ListToolSpecs{}),
-		op.Define(s.store, s, GetToolSpec{}),
-		op.Define(s.store, s, SaveToolSpec{}),
-		op.Define(s.store, s, DeleteToolSpec{}),
+		op.Define(s.Store, s, ListToolSpecs{}),
+		op.Define(s.Store, s, GetToolSpec{}),
+		op.Define(s.Store, s, SaveToolSpec{}),
+		op.Define(s.Store, s, DeleteToolSpec{}),
 
-		op.Define(s.store, s, ListUpstreams{}),
-		op.Define(s.store, s, GetUpstream{}),
-		op.Define(s.store, s, SaveUpstream{}),
-		op.Define(s.store, s, RefreshUpstream{}),
-		op.Define(s.store, s, DeleteUpstream{}),
+		op.Define(s.Store, s, ListUpstreams{}),
+		op.Define(s.Store, s, GetUpstream{}),
+		op.Define(s.Store, s, SaveUpstream{}),
+		op.Define(s.Store, s, RefreshUpstream{}),
+		op.Define(s.Store, s, DeleteUpstream{}),
 
-		op.Define(s.store, s, ListServers{}),
-		op.Define(s.store, s, GetServer{}),
-		op.Define(s.store, s, CreateServer{}),
-		op.Define(s.store, s, UpdateServer{}),
-		op.Define(s.store, s, DeleteServer{}),
-		op.Define(s.store, s, SetServerTool{}),
-		op.Define(s.store, s, RemoveServerTool{}),
-		op.Define(s.store, s, DiscardDraft{}),
-		op.Define(s.store, s, GetRelease{}),
-		op.Define(s.store, s, PublishServer{}),
-		op.Define(s.store, s, RollbackServer{}),
-		op.Define(s.store, s, SetSwitch{}),
+		op.Define(s.Store, s, ListServers{}),
+		op.Define(s.Store, s, GetServer{}),
+		op.Define(s.Store, s, CreateServer{}),
+		op.Define(s.Store, s, UpdateServer{}),
+		op.Define(s.Store, s, DeleteServer{}),
+		op.Define(s.Store, s, SetServerTool{}),
+		op.Define(s.Store, s, RemoveServerTool{}),
+		op.Define(s.Store, s, DiscardDraft{}),
+		op.Define(s.Store, s, GetRelease{}),
+		op.Define(s.Store, s, PublishServer{}),
+		op.Define(s.Store, s, RollbackServer{}),
+		op.Define(s.Store, s, SetSwitch{}),
 
-		op.Define(s.store, s, ListKeys{}),
-		op.Define(s.store, s, CreateKey{}),
-		op.Define(s.store, s, UpdateKey{}),
-		op.Define(s.store, s, RevokeKey{}),
-
-		op.Define(s.store, s, Apply{}),
-		op.Define(s.store, s, Export{}),
+		op.Define(s.Store, s, ListKeys{}),
+		op.Define(s.Store, s, CreateKey{}),
+		op.Define(s.Store, s, UpdateKey{}),
+		op.Define(s.Store, s, RevokeKey{}),
 	}
 }
 
-// write commits a change, and makes it hold in this process before the caller hears of it.
-func (s *Service) write(ctx context.Context, r *op.Request, fn func(*db.Tx) (string, error)) error {
+// Write commits a change, and makes it hold in this process before the caller hears of it.
+func (s *Service) Write(ctx context.Context, r *op.Request, fn func(*db.Tx) (string, error)) error {
 	if err := r.Write(ctx, fn); err != nil {
 		return err
 	}
@@ -71,7 +69,7 @@ func (s *Service) write(ctx context.Context, r *op.Request, fn func(*db.Tx) (str
 }
 
 // Refresh makes committed changes hold in this process.
-func (s *Service) Refresh(ctx context.Context) { s.catalog.refreshOrLog(context.WithoutCancel(ctx)) }
+func (s *Service) Refresh(ctx context.Context) { s.Catalog.Refresh(context.WithoutCancel(ctx)) }
 
 // ServerRef names the server that an operation acts on.
 type ServerRef struct {
@@ -92,7 +90,7 @@ type ServerChanged struct {
 // editServer runs fn on a server and saves it. fn returns what the audit trail should add to its key,
 // or op.Unchanged, which leaves the revision as it is.
 func (s *Service) editServer(ctx context.Context, r *op.Request, edit ServerEdit, fn func(*db.Tx, *model.Server) (string, error)) (out ServerChanged, err error) {
-	err = s.write(ctx, r, func(tx *db.Tx) (string, error) {
+	err = s.Write(ctx, r, func(tx *db.Tx) (string, error) {
 		server, err := tx.Server(r.Namespace(), edit.Server)
 		if err != nil {
 			return "", err
@@ -124,3 +122,5 @@ func readServer(ctx context.Context, r *op.Request, uniqueKey string, fn func(*d
 
 // Done is the result of an operation that has nothing to tell.
 type Done struct{}
+
+var Everything = model.Window{Limit: math.MaxInt32}

@@ -17,15 +17,15 @@ type SwitchSetting struct {
 	NeedsConfirm *bool  `json:"needsConfirm,omitzero" doc:"Whether a built-in write needs confirm: true."`
 }
 
-func switchOf(switches []model.Switch, tool string) model.Switch {
+func SwitchOf(switches []model.Switch, tool string) model.Switch {
 	if at := slices.IndexFunc(switches, func(s model.Switch) bool { return s.Tool == tool }); at >= 0 {
 		return switches[at]
 	}
 	return model.Switch{Tool: tool, Enabled: true, Confirm: true}
 }
 
-// store applies the setting to those of tools that it names.
-func (setting SwitchSetting) store(tx *db.Tx, server *model.Server, tools []*op.Info) error {
+// ApplyTo stores the setting for those of tools that it names.
+func (setting SwitchSetting) ApplyTo(tx *db.Tx, server *model.Server, tools []*op.Info) error {
 	switches, err := tx.Switches(server.ID)
 	if err != nil {
 		return err
@@ -36,7 +36,7 @@ func (setting SwitchSetting) store(tx *db.Tx, server *model.Server, tools []*op.
 			continue
 		}
 		matched = true
-		state := switchOf(switches, tool.Name)
+		state := SwitchOf(switches, tool.Name)
 		op.Assign(&state.Enabled, setting.Enabled)
 		if tool.Confirm {
 			op.Assign(&state.Confirm, setting.NeedsConfirm)
@@ -65,10 +65,10 @@ func (SetSwitch) Spec() op.Spec {
 
 func (in SetSwitch) Run(ctx context.Context, s *Service, r *op.Request) (ServerChanged, error) {
 	return s.editServer(ctx, r, ServerEdit{Server: in.Server}, func(tx *db.Tx, server *model.Server) (string, error) {
-		draft, live, err := draftAndLive(tx, server)
+		draft, live, err := DraftAndLive(tx, server)
 		if err != nil {
 			return "", err
 		}
-		return in.Tool, in.store(tx, server, s.catalog.infosOf(slices.Concat(draft, live)))
+		return in.Tool, in.ApplyTo(tx, server, s.Catalog.Infos(slices.Concat(draft, live)))
 	})
 }

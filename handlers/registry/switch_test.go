@@ -7,6 +7,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 func disable(app *apptest.App, tool string) {
@@ -21,11 +22,11 @@ func TestApplyDoesNotUndoASwitchUnforced(t *testing.T) {
 	disable(app, "query")
 
 	app.Apply(strings.Replace(shopConfig(backend), "/v1", "/v2", 1))
-	_, err := apptest.Try(app, registry.Apply{Config: apptest.Config(t, switched)})
+	_, err := apptest.Try(app, apply.Apply{Config: apptest.Config(t, switched)})
 	apptest.WantCode(t, err, model.Conflict, "--force")
 	wantCall(t, app, "ci-key", "query", "", "tool_disabled")
 
-	apptest.Do(app, registry.Apply{Config: apptest.Config(t, switched), Force: true})
+	apptest.Do(app, apply.Apply{Config: apptest.Config(t, switched), Force: true})
 	wantCall(t, app, "ci-key", "query", "", "/v1")
 }
 
@@ -44,8 +45,8 @@ func TestSwitchesOfAnUpstreamWhoseToolsAreNotKnownYet(t *testing.T) {
 	app := apptest.Start(t)
 	named := `{upstreams: [{name: u, url: "` + echo(t) + `"}], servers: [{uniqueKey: s, tools: [{upstream: u}], switches: [{tool: wipe, enabled: false}]}]}`
 	globbed := apptest.Config(t, strings.Replace(named, "wipe", `"wipe_*"`, 1))
-	apptest.Do(app, registry.Apply{Config: globbed, DryRun: true})
-	_, err := apptest.Try(app, registry.Apply{Config: globbed})
+	apptest.Do(app, apply.Apply{Config: globbed, DryRun: true})
+	_, err := apptest.Try(app, apply.Apply{Config: globbed})
 	apptest.WantCode(t, err, model.NotFound, "no tool that matches")
 	app.Apply(named)
 	wantNoChange(t, app.Apply(named))

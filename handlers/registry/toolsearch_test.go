@@ -10,6 +10,7 @@ import (
 
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 	"github.com/catflap/catflap/handlers/system"
 )
 
@@ -138,17 +139,17 @@ func TestToolSearchIsASettingOfTheServer(t *testing.T) {
 	if text, failed := app.CallTool("big", "orders-secret", "list_orders", ""); failed {
 		t.Errorf("a call by the tool's own name gave %s", text)
 	}
-	file := apptest.Do(app, registry.Export{}).Config
-	wantNoChange(t, apptest.Do(app, registry.Apply{Config: file}))
+	file := apptest.Do(app, apply.Export{}).Config
+	wantNoChange(t, apptest.Do(app, apply.Apply{Config: file}))
 
 	apptest.Do(app, registry.UpdateServer{ServerEdit: registry.ServerEdit{Server: "big"}, ToolSearch: new(false)})
 	wantListed("list_orders")
 	if text, _ := app.CallTool("big", "all-secret", "search_tools", ""); !strings.Contains(text, "/aisle") {
 		t.Errorf("the server's own search_tools gave %s", text)
 	}
-	if _, err := apptest.Try(app, registry.Apply{Config: file}); err == nil {
+	if _, err := apptest.Try(app, apply.Apply{Config: file}); err == nil {
 		t.Error("an apply overwrote the edit")
 	}
-	apptest.Do(app, registry.Apply{Config: file, Force: true})
+	apptest.Do(app, apply.Apply{Config: file, Force: true})
 	wantListed("search_tools call_tool")
 }

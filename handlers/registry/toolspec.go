@@ -108,23 +108,23 @@ func (d *SpecDefinition) Check() error {
 	return op.NewSchema(schema).Check("inputSchema")
 }
 
-func definitionOf(spec *model.ToolSpec) *SpecDefinition {
+func DefinitionOf(spec *model.ToolSpec) *SpecDefinition {
 	return &SpecDefinition{spec.Group, spec.Name, spec.Description, spec.InputSchema, spec.Annotations}
 }
 
-func (d *SpecDefinition) sameAs(spec *model.ToolSpec) bool {
+func (d *SpecDefinition) SameAs(spec *model.ToolSpec) bool {
 	return d.Description == spec.Description && bytes.Equal(d.InputSchema, spec.InputSchema) &&
 		reflect.DeepEqual(d.Annotations, spec.Annotations)
 }
 
-// saveSpec adds a checked definition as a new version, unless the latest already says the same.
-func saveSpec(tx *db.Tx, caller *op.Caller, d *SpecDefinition) (model.ToolSpec, Action, error) {
+// StoreSpec adds a checked definition as a new version, unless the latest already says the same.
+func StoreSpec(tx *db.Tx, caller *op.Caller, d *SpecDefinition) (model.ToolSpec, Action, error) {
 	action := Changed
 	latest, err := tx.ToolSpec(caller.Namespace, d.Group, d.Name, 0)
 	switch {
 	case model.CodeOf(err) == model.NotFound:
 		action = Created
-	case err != nil || d.sameAs(&latest):
+	case err != nil || d.SameAs(&latest):
 		return latest, Unchanged, err
 	}
 	spec := model.ToolSpec{
@@ -159,7 +159,7 @@ func (in SaveToolSpec) Run(ctx context.Context, _ *Service, r *op.Request) (out 
 		if err := in.checkVersion(tx, r.Namespace()); err != nil {
 			return "", err
 		}
-		spec, action, err := saveSpec(tx, r.Caller, &in.SpecDefinition)
+		spec, action, err := StoreSpec(tx, r.Caller, &in.SpecDefinition)
 		if out.ToolSpec = spec; action == Unchanged {
 			return op.Unchanged, err
 		}

@@ -39,7 +39,7 @@ type UpstreamDetail struct {
 
 func (s *Service) summarize(tx *db.Tx, u *model.Upstream) (summary UpstreamSummary, err error) {
 	summary = UpstreamSummary{
-		Upstream: *u, Status: s.catalog.client(u).Status(),
+		Upstream: *u, Status: s.Catalog.Client(u).Status(),
 		ToolCount: len(u.Offer.Tools), PromptCount: len(u.Offer.Prompts), ResourceCount: len(u.Offer.Resources) + len(u.Offer.Templates),
 	}
 	if u.ListProblem != "" {
@@ -95,7 +95,7 @@ func (in GetUpstream) Run(ctx context.Context, s *Service, r *op.Request) (out U
 			return err
 		}
 		if out.Offer = u.Offer; r.Caller.Scopes.Allow(model.Admin) {
-			out.Stderr = s.catalog.client(&u).Output()
+			out.Stderr = s.Catalog.Client(&u).Output()
 		}
 		if out.Upstream, err = s.summarize(tx, &u); err != nil {
 			return err
@@ -121,14 +121,14 @@ func (SaveUpstream) Spec() op.Spec {
 }
 
 func (in SaveUpstream) Run(ctx context.Context, s *Service, r *op.Request) (UpstreamDetail, error) {
-	err := s.write(ctx, r, func(tx *db.Tx) (string, error) {
-		previous, next, err := s.defineUpstream(tx, r.Caller, &in.UpstreamDefinition)
+	err := s.Write(ctx, r, func(tx *db.Tx) (string, error) {
+		previous, next, err := s.DefineUpstream(tx, r.Caller, &in.UpstreamDefinition)
 		switch {
 		case in.OnlyNew && previous.ID != "":
 			return "", model.Within("name", model.Errorf(model.Conflict, "registry.upstream_taken", "there is already an upstream named %q", in.Name))
 		case in.IfUpdatedAt != 0 && in.IfUpdatedAt != previous.UpdatedAt:
 			return "", model.Errorf(model.Conflict, "registry.upstream_changed", "upstream %q was changed by someone else meanwhile; read it again", in.Name)
-		case err != nil || upstreamDigest(&previous) == upstreamDigest(&next):
+		case err != nil || UpstreamDigest(&previous) == UpstreamDigest(&next):
 			return op.Unchanged, err
 		}
 		return in.Name, tx.SaveUpstream(&next)
@@ -152,12 +152,12 @@ func (RefreshUpstream) Spec() op.Spec {
 }
 
 func (in RefreshUpstream) Run(ctx context.Context, s *Service, r *op.Request) (UpstreamDetail, error) {
-	u, err := db.Get(ctx, s.store, func(tx *db.Tx) (model.Upstream, error) { return tx.Upstream(r.Namespace(), in.Name) })
+	u, err := db.Get(ctx, s.Store, func(tx *db.Tx) (model.Upstream, error) { return tx.Upstream(r.Namespace(), in.Name) })
 	if err == nil && in.Restart {
-		s.catalog.client(&u).Stop()
+		s.Catalog.Client(&u).Stop()
 	}
 	if err == nil {
-		err = s.surveyAll(ctx, &u)
+		err = s.Catalog.RefreshLists(ctx, &u)
 	}
 	if err != nil {
 		return UpstreamDetail{}, err
@@ -175,7 +175,7 @@ func (DeleteUpstream) Spec() op.Spec {
 }
 
 func (in DeleteUpstream) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
-	return Done{}, s.write(ctx, r, func(tx *db.Tx) (string, error) {
+	return Done{}, s.Write(ctx, r, func(tx *db.Tx) (string, error) {
 		u, err := tx.Upstream(r.Namespace(), in.Name)
 		if err != nil {
 			return "", err

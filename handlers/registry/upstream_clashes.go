@@ -23,7 +23,7 @@ func (s *Service) clashesOf(tx *db.Tx, u *UpstreamSummary) (clashes []Clash, err
 		if err != nil {
 			return nil, err
 		}
-		for _, warning := range s.catalog.federate(live).warnings() {
+		for _, warning := range s.Catalog.UpstreamWarnings(live) {
 			if strings.Contains(warning+" ", " upstream "+u.Name+" ") {
 				clashes = append(clashes, Clash{uniqueKey, warning})
 			}

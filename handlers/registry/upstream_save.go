@@ -27,12 +27,12 @@ func checkEndpoint(e *model.Endpoint) error {
 	return nil
 }
 
-func upstreamDigest(u *model.Upstream) string {
+func UpstreamDigest(u *model.Upstream) string {
 	return model.Digest(u.UpstreamDefinition, u.Credentials)
 }
 
-// defineUpstream returns the stored upstream, which is zero for a new one, and what the definition makes of it.
-func (s *Service) defineUpstream(tx *db.Tx, caller *op.Caller, d *model.UpstreamDefinition) (previous, next model.Upstream, err error) {
+// DefineUpstream returns the stored upstream, which is zero for a new one, and what the definition makes of it.
+func (s *Service) DefineUpstream(tx *db.Tx, caller *op.Caller, d *model.UpstreamDefinition) (previous, next model.Upstream, err error) {
 	if previous, err = tx.Upstream(caller.Namespace, d.Name); err != nil && model.CodeOf(err) != model.NotFound {
 		return previous, next, err
 	}
@@ -47,7 +47,7 @@ func (s *Service) defineUpstream(tx *db.Tx, caller *op.Caller, d *model.Upstream
 		return previous, next, model.Within("command", model.Errorf(model.PermissionDenied,
 			"registry.command_env_cwd_can", "a command, its env and its cwd can be set only on the command line, or by an administrator in the console"))
 	}
-	if err := sealEndpoint(s.store, &next, &previous); err != nil {
+	if err := sealEndpoint(s.Store, &next, &previous); err != nil {
 		return previous, next, err
 	}
 	if model.Digest(next.Endpoint, next.Credentials) != model.Digest(previous.Endpoint, previous.Credentials) {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/site"
 	"github.com/catflap/catflap/handlers/system"
 )
@@ -26,7 +26,7 @@ type Door struct {
 	Site    *site.Site
 	Store   *db.Store
 	Ops     *op.Operations
-	Catalog *registry.Catalog
+	Catalog *catalog.Catalog
 	Backups *system.Backups
 	Metrics prometheus.Gatherer
 	Log     *slog.Logger

@@ -13,6 +13,7 @@ import (
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/registry/apply"
 	"github.com/catflap/catflap/handlers/system"
 )
 
@@ -60,7 +61,7 @@ func TestAKeysRightsCoverPromptsAndResources(t *testing.T) {
 func TestNameClashes(t *testing.T) {
 	t.Parallel()
 	app, upstreams := apptest.Start(t), fmt.Sprintf("{name: a, %s}, {name: b, %s}", endpoint(t, "sessions"), endpoint(t, "sessions"))
-	_, err := apptest.Try(app, registry.Apply{Config: apptest.Config(t, configOf(upstreams, "{upstream: a}, {upstream: b}"))})
+	_, err := apptest.Try(app, apply.Apply{Config: apptest.Config(t, configOf(upstreams, "{upstream: a}, {upstream: b}"))})
 	apptest.WantCode(t, err, model.InvalidInput, "the tool add_tool of upstream b has the same name as in upstream a")
 	if left := apptest.Do(app, registry.ListUpstreams{}).Total; left != 0 {
 		t.Errorf("the refused apply left %d upstreams", left)
@@ -84,7 +85,7 @@ func TestSecretsAreSealedAndKept(t *testing.T) {
 		address, endpoint(t, "stdio")), "{upstream: u}, {upstream: r}")
 	app := apptest.Start(t)
 	app.Apply(config)
-	exported, err := json.Marshal(apptest.Do(app, registry.Export{}).Config)
+	exported, err := json.Marshal(apptest.Do(app, apply.Export{}).Config)
 	apptest.Check(t, err)
 	for _, again := range []string{config, string(exported)} {
 		holds(t, fmt.Sprint(app.Apply(again).Changes), "!created", "! changed")
@@ -124,7 +125,7 @@ func TestOnlyTheHostSetsACommand(t *testing.T) {
 		changed := stored
 		change(&changed)
 		_, saved := op.Do(t.Context(), app.Ops, admin, registry.SaveUpstream{UpstreamDefinition: changed})
-		_, applied := op.Do(t.Context(), app.Ops, admin, registry.Apply{Config: registry.Config{Upstreams: []model.UpstreamDefinition{changed}}})
+		_, applied := op.Do(t.Context(), app.Ops, admin, apply.Apply{Config: apply.Config{Upstreams: []model.UpstreamDefinition{changed}}})
 		if model.CodeOf(saved) != model.PermissionDenied || model.CodeOf(applied) != model.PermissionDenied {
 			t.Errorf("%s: saving gave %v and applying %v", name, saved, applied)
 		}
@@ -161,7 +162,7 @@ func TestBadDefinitionsAreRefused(t *testing.T) {
 		"servers: [{uniqueKey: s, tools: [{upstream: none}]}]":                      `upstream "none" was not found`,
 		"servers: [{uniqueKey: s, tools: [{builtin: 'registry_*', exclude: [a]}]}]": "is required with include, exclude or prefix",
 	} {
-		_, err := apptest.Try(app, registry.Apply{Config: apptest.Config(t, config), DryRun: true})
+		_, err := apptest.Try(app, apply.Apply{Config: apptest.Config(t, config), DryRun: true})
 		holds(t, fmt.Sprint(err), want)
 	}
 }

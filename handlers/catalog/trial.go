@@ -1,4 +1,4 @@
-package registry
+package catalog
 
 import (
 	"cmp"
@@ -42,7 +42,7 @@ func (c *Catalog) Trial(ctx context.Context, caller *op.Caller, uniqueKey string
 		}
 		return err
 	})
-	if err = cmp.Or(err, c.discoverOnce(ctx)); err != nil {
+	if err = cmp.Or(err, c.DiscoverOnce(ctx)); err != nil {
 		return nil, err
 	}
 	if compiled == nil {
@@ -58,7 +58,7 @@ func (c *Catalog) Trial(ctx context.Context, caller *op.Caller, uniqueKey string
 func (t *Trial) Infos() []*op.Info { return infosOfTools(t.tools.list) }
 
 // Selection describes the tools that one entry selects. An upstream's entry needs its Source.
-func (c *Catalog) Selection(entry model.Binding) []*op.Info { return c.infosOf([]model.Binding{entry}) }
+func (c *Catalog) Selection(entry model.Binding) []*op.Info { return c.Infos([]model.Binding{entry}) }
 
 func infosOfTools(tools []op.Tool) []*op.Info {
 	infos := make([]*op.Info, len(tools))

@@ -9,8 +9,8 @@ import (
 	"github.com/catflap/catflap/handlers/secret"
 )
 
-// sealRoute checks a binding's route and moves its secrets into Credentials. previous may be nil.
-func sealRoute(store *db.Store, binding, previous *model.Binding) error {
+// SealRoute checks a binding's route and moves its secrets into Credentials. previous may be nil.
+func SealRoute(store *db.Store, binding, previous *model.Binding) error {
 	rule := *binding.RouteRule
 	if err := backend.CheckRoute(&rule); err != nil {
 		return err

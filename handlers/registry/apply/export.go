@@ -1,14 +1,14 @@
-package registry
+package apply
 
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
 )
 
 type Export struct{}
@@ -24,17 +24,15 @@ func (Export) Spec() op.Spec {
 	}
 }
 
-var everything = model.Window{Limit: math.MaxInt32}
-
-func (Export) Run(ctx context.Context, s *Service, r *op.Request) (Exported, error) {
+func (Export) Run(ctx context.Context, s *registry.Service, r *op.Request) (Exported, error) {
 	config := Config{Namespace: new(r.Namespace())}
 	err := r.Read(ctx, func(tx *db.Tx) error {
-		servers, _, err := tx.Servers(r.Namespace(), "", everything)
+		servers, _, err := tx.Servers(r.Namespace(), "", registry.Everything)
 		if err != nil {
 			return err
 		}
 		for i := range servers {
-			entry, err := s.exportServer(tx, &servers[i])
+			entry, err := exportServer(s, tx, &servers[i])
 			if err != nil {
 				return err
 			}
@@ -46,15 +44,15 @@ func (Export) Run(ctx context.Context, s *Service, r *op.Request) (Exported, err
 		if config.Upstreams, err = exportUpstreams(tx, r.Namespace()); err != nil {
 			return err
 		}
-		latest, _, err := tx.ToolSpecs(r.Namespace(), "", "", everything)
+		latest, _, err := tx.ToolSpecs(r.Namespace(), "", "", registry.Everything)
 		config.ToolSpecs = exportSpecs(latest, config.Servers)
 		return err
 	})
 	return Exported{config}, err
 }
 
-func (s *Service) exportServer(tx *db.Tx, server *model.Server) (entry ConfigServer, err error) {
-	entry.ServerDefinition = ServerDefinition{
+func exportServer(s *registry.Service, tx *db.Tx, server *model.Server) (entry ConfigServer, err error) {
+	entry.ServerDefinition = registry.ServerDefinition{
 		UniqueKey: server.UniqueKey, Name: server.Name, Description: server.Description,
 		LogBodies: server.LogBodies, ToolSearch: server.ToolSearch,
 	}
@@ -62,7 +60,7 @@ func (s *Service) exportServer(tx *db.Tx, server *model.Server) (entry ConfigSer
 		return entry, err
 	}
 	entry.Tools = withoutDeletedUpstreams(entry.Tools)
-	if entry.OAuth, err = issuerOf(tx, server); err != nil {
+	if entry.OAuth, err = registry.IssuerOf(tx, server); err != nil {
 		return entry, err
 	}
 	keys, err := tx.Keys(server.ID)
@@ -71,13 +69,13 @@ func (s *Service) exportServer(tx *db.Tx, server *model.Server) (entry ConfigSer
 	}
 	for _, key := range keys {
 		if key.RevokedAt == 0 {
-			entry.Keys = append(entry.Keys, KeyDefinition{key.Name, model.Masked, key.Scopes, key.Tools, key.ExpiresAt, key.RatePerMinute})
+			entry.Keys = append(entry.Keys, registry.KeyDefinition{key.Name, model.Masked, key.Scopes, key.Tools, key.ExpiresAt, key.RatePerMinute})
 		}
 	}
 	switches, err := tx.Switches(server.ID)
-	for _, info := range s.catalog.infosOf(entry.Tools) {
-		if state := switchOf(switches, info.Name); state != switchOf(nil, info.Name) {
-			entry.Switches = append(entry.Switches, SwitchSetting{state.Tool, &state.Enabled, &state.Confirm})
+	for _, info := range s.Catalog.Infos(entry.Tools) {
+		if state := registry.SwitchOf(switches, info.Name); state != registry.SwitchOf(nil, info.Name) {
+			entry.Switches = append(entry.Switches, registry.SwitchSetting{state.Tool, &state.Enabled, &state.Confirm})
 		}
 	}
 	return entry, err
@@ -85,7 +83,7 @@ func (s *Service) exportServer(tx *db.Tx, server *model.Server) (entry ConfigSer
 
 // withoutDeletedUpstreams drops the entries that a rollback has brought back without their upstream. They offer nothing.
 func withoutDeletedUpstreams(bindings []model.Binding) []model.Binding {
-	return slices.DeleteFunc(slices.Clone(bindings), func(b model.Binding) bool { return isFederated(b) && b.Source == nil })
+	return slices.DeleteFunc(slices.Clone(bindings), func(b model.Binding) bool { return b.Upstream != "" && b.Source == nil })
 }
 
 // exportSpecs lists the latest specs, each after any older version of it that a server pins.
@@ -117,7 +115,7 @@ func exportSpecs(latest []model.ToolSpec, servers []ConfigServer) []ConfigSpec {
 	})
 	entries := make([]ConfigSpec, len(specs))
 	for i, spec := range specs {
-		entries[i].SpecDefinition = *definitionOf(&spec)
+		entries[i].SpecDefinition = *registry.DefinitionOf(&spec)
 		if listed[version{spec.ID, spec.Version}] {
 			entries[i].Version = spec.Version
 		}

@@ -1,4 +1,4 @@
-package registry
+package apply
 
 import (
 	"context"
@@ -9,13 +9,14 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/backend/upstream"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
 )
 
-// surveyConfig fetches the lists of the upstreams that a configuration defines or uses, by name.
+// fetchConfigLists fetches the lists of the upstreams that a configuration defines or uses, by name.
 // It comes before the write, which may not wait on the network, and stores nothing.
-func (s *Service) surveyConfig(ctx context.Context, r *op.Request, config *Config) (map[string]survey, error) {
+func fetchConfigLists(ctx context.Context, s *registry.Service, r *op.Request, config *Config) (map[string]catalog.FetchedLists, error) {
 	var bound []model.Binding
 	for _, server := range config.Servers {
 		bound = append(bound, server.Tools...)
@@ -24,13 +25,13 @@ func (s *Service) surveyConfig(ctx context.Context, r *op.Request, config *Confi
 	sources, unsaved := map[string]*model.Upstream{}, map[string]bool{}
 	err := r.Read(ctx, func(tx *db.Tx) error {
 		for i := range config.Upstreams {
-			previous, next, err := s.defineUpstream(tx, r.Caller, &config.Upstreams[i])
+			previous, next, err := s.DefineUpstream(tx, r.Caller, &config.Upstreams[i])
 			if err != nil {
 				return model.Within(fmt.Sprintf("upstreams.%d", i), err)
 			}
 			sources[next.Name], unsaved[next.Name] = &next, next.Generation != previous.Generation
 		}
-		for _, name := range upstreamNames(bound) {
+		for _, name := range registry.UpstreamNames(bound) {
 			if stored, err := tx.Upstream(r.Namespace(), name); err == nil && sources[name] == nil {
 				sources[name] = &stored
 			}
@@ -41,26 +42,23 @@ func (s *Service) surveyConfig(ctx context.Context, r *op.Request, config *Confi
 		return nil, err
 	}
 
-	surveys := map[string]survey{}
+	fetched := map[string]catalog.FetchedLists{}
 	var mu sync.Mutex
-	var surveying sync.WaitGroup
+	var fetching sync.WaitGroup
 	for name, u := range sources {
-		surveying.Go(func() {
-			var client *upstream.Upstream
+		fetching.Go(func() {
+			fetch := s.Catalog.FetchLists
 			if unsaved[name] {
-				client = s.catalog.upstreams.pool.Upstream(s.catalog.upstreamConfig(u))
-				defer client.Close()
-			} else {
-				client = s.catalog.client(u)
+				fetch = s.Catalog.FetchUnsavedLists
 			}
-			found := surveyWith(ctx, client)
+			found := fetch(ctx, u)
 			mu.Lock()
 			defer mu.Unlock()
-			surveys[name] = found
+			fetched[name] = found
 		})
 	}
-	surveying.Wait()
-	return surveys, nil
+	fetching.Wait()
+	return fetched, nil
 }
 
 func (a *applier) applyUpstreams(definitions []model.UpstreamDefinition) error {
@@ -76,9 +74,9 @@ func (a *applier) applyUpstreams(definitions []model.UpstreamDefinition) error {
 			return model.Within(fmt.Sprintf("upstreams.%d", i), err)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(a.surveys)) {
+	for _, name := range slices.Sorted(maps.Keys(a.fetched)) {
 		u, err := a.tx.Upstream(a.caller.Namespace, name)
-		if err == nil && a.surveys[name].update(&u) {
+		if err == nil && a.fetched[name].Update(&u) {
 			err = a.tx.SaveUpstream(&u)
 		}
 		if err != nil {
@@ -89,32 +87,32 @@ func (a *applier) applyUpstreams(definitions []model.UpstreamDefinition) error {
 }
 
 func (a *applier) applyUpstream(d *model.UpstreamDefinition) error {
-	previous, next, err := a.defineUpstream(a.tx, a.caller, d)
+	previous, next, err := a.DefineUpstream(a.tx, a.caller, d)
 	if err != nil {
 		return err
 	}
-	action, before := Changed, upstreamDigest(&previous)
-	switch next.AppliedDigest = upstreamDigest(&next); {
+	action, before := registry.Changed, registry.UpstreamDigest(&previous)
+	switch next.AppliedDigest = registry.UpstreamDigest(&next); {
 	case previous.ID == "":
-		action = Created
+		action = registry.Created
 	case before == next.AppliedDigest:
-		action, next.UpdatedAt = Unchanged, previous.UpdatedAt
+		action, next.UpdatedAt = registry.Unchanged, previous.UpdatedAt
 	case before != previous.AppliedDigest && !a.force:
 		return editedOutside("upstream", d.Name)
 	}
-	reason := a.surveys[d.Name].problem
-	if words := a.surveys[d.Name].lastWords; words != "" {
+	reason := a.fetched[d.Name].Problem
+	if words := a.fetched[d.Name].LastOutput; words != "" {
 		reason += "; its last output: " + words
 	}
 	a.report("upstream", d.Name, action, reason)
-	if action == Unchanged && previous.AppliedDigest == next.AppliedDigest {
+	if action == registry.Unchanged && previous.AppliedDigest == next.AppliedDigest {
 		return nil
 	}
 	return a.tx.SaveUpstream(&next)
 }
 
 func exportUpstreams(tx *db.Tx, namespace string) (definitions []model.UpstreamDefinition, err error) {
-	stored, _, err := tx.Upstreams(namespace, "", everything)
+	stored, _, err := tx.Upstreams(namespace, "", registry.Everything)
 	for _, u := range stored {
 		definitions = append(definitions, u.UpstreamDefinition)
 	}

@@ -1,4 +1,5 @@
-package registry
+// Package catalog holds every server compiled for serving, and follows changes to the stored registry.
+package catalog
 
 import (
 	"context"
@@ -56,8 +57,8 @@ type storedServer struct {
 	tools    *toolSet
 }
 
-// NewCatalog makes a catalog that offers ops as its built-in tools. It is empty until Start.
-func NewCatalog(store *db.Store, ops *op.Operations, backends *backend.Client, pool *upstream.Pool, log *slog.Logger) *Catalog {
+// New makes a catalog that offers ops as its built-in tools. It is empty until Start.
+func New(store *db.Store, ops *op.Operations, backends *backend.Client, pool *upstream.Pool, log *slog.Logger) *Catalog {
 	return &Catalog{
 		store: store, ops: ops, backends: backends, log: log, stop: func() {},
 		upstreams: upstreams{pool: pool, byID: map[string]generationClient{}},
@@ -136,7 +137,8 @@ func (c *Catalog) poll(ctx context.Context) {
 	}
 }
 
-func (c *Catalog) refreshOrLog(ctx context.Context) {
+// Refresh makes committed changes hold in this process. After a failure, the next poll tries again.
+func (c *Catalog) Refresh(ctx context.Context) {
 	if err := c.refresh(ctx); err != nil {
 		c.log.Error("a change is saved but not live yet", "error", err)
 	}
@@ -209,9 +211,11 @@ func readChanged(tx *db.Tx, old, next *snapshot) ([]*storedServer, error) {
 		if stored.keys, err = tx.Keys(server.ID); err != nil {
 			return nil, err
 		}
-		if stored.issuer, err = issuerOf(tx, &server); err != nil {
+		setting, err := tx.IssuerSetting(server.ID)
+		if err != nil {
 			return nil, err
 		}
+		stored.issuer = setting.Issuer
 		if stored.switches, err = tx.Switches(server.ID); err != nil {
 			return nil, err
 		}

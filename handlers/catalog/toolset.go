@@ -1,4 +1,4 @@
-package registry
+package catalog
 
 import (
 	"cmp"
@@ -47,12 +47,12 @@ func (c *Catalog) toolsOf(namespace string, binding *model.Binding, f *federatio
 	if binding.Upstream != "" {
 		var tools []op.Tool
 		for _, o := range f.toolsOf(binding) {
-			tools = append(tools, c.client(binding.Source).Tool(o.toolInfo(), o.Key))
+			tools = append(tools, c.Client(binding.Source).Tool(o.toolInfo(), o.Key))
 		}
 		return tools
 	}
 	if binding.Builtin != "" {
-		return c.builtins(binding.Builtin)
+		return c.Builtins(binding.Builtin)
 	}
 	info := specInfo(binding.Spec)
 	rule, err := secret.RevealRoute(c.store.Vault(), binding)
@@ -66,8 +66,8 @@ func (c *Catalog) toolsOf(namespace string, binding *model.Binding, f *federatio
 	return []op.Tool{tool}
 }
 
-// builtins lists the operations that a glob selects. Those of the host are never offered over MCP.
-func (c *Catalog) builtins(glob string) []op.Tool {
+// Builtins lists the operations that a glob selects. Those of the host are never offered over MCP.
+func (c *Catalog) Builtins(glob string) []op.Tool {
 	var tools []op.Tool
 	for _, tool := range c.ops.All() {
 		if info := tool.Info(); model.KeyScopes.Allow(info.Scope) && (model.Globs{glob}).Match(info.Name) {
@@ -77,8 +77,8 @@ func (c *Catalog) builtins(glob string) []op.Tool {
 	return tools
 }
 
-// infosOf describes the tools that bindings select, without building them.
-func (c *Catalog) infosOf(bindings []model.Binding) []*op.Info {
+// Infos describes the tools that bindings select, without building them.
+func (c *Catalog) Infos(bindings []model.Binding) []*op.Info {
 	var infos []*op.Info
 	seen := map[*op.Info]bool{}
 	f := c.federate(bindings)
@@ -93,7 +93,7 @@ func (c *Catalog) infosOf(bindings []model.Binding) []*op.Info {
 			infos = append(infos, specInfo(binding.Spec))
 			continue
 		}
-		for _, tool := range c.builtins(binding.Builtin) {
+		for _, tool := range c.Builtins(binding.Builtin) {
 			if info := tool.Info(); !seen[info] {
 				infos, seen[info] = append(infos, info), true
 			}
@@ -128,11 +128,11 @@ func (c *Catalog) compiledTools(server *model.Server) *toolSet {
 	return nil
 }
 
-// liveInfos describes the tools of a server's live release, from memory where it is compiled.
-func (c *Catalog) liveInfos(tx *db.Tx, server *model.Server) ([]*op.Info, error) {
+// LiveInfos describes the tools of a server's live release, from memory where it is compiled.
+func (c *Catalog) LiveInfos(tx *db.Tx, server *model.Server) ([]*op.Info, error) {
 	if compiled := c.compiledTools(server); compiled != nil {
 		return infosOfTools(compiled.list), nil
 	}
 	bindings, err := tx.Bindings(server.ID, server.LiveRelease)
-	return c.infosOf(bindings), err
+	return c.Infos(bindings), err
 }

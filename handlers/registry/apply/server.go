@@ -1,34 +1,27 @@
-package registry
+package apply
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/registry"
 )
-
-// serverDigest fingerprints all of a server that an apply overwrites.
-func serverDigest(server *model.Server, draft, live []model.Binding) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %t %t %x %x",
-		server.Name, server.Description, server.LogBodies, server.ToolSearch, fingerprint(draft), fingerprint(live))))
-}
 
 // switchesMark parts a server's AppliedDigest into its serverDigest and its switchesDigest.
 const switchesMark = " switches:"
 
 func (a *applier) applyServer(entry *ConfigServer) error {
-	server, action, err := findOrCreateServer(a.tx, a.caller.Namespace, &entry.ServerDefinition)
+	server, action, err := registry.FindOrCreateServer(a.tx, a.caller.Namespace, &entry.ServerDefinition)
 	if err != nil {
 		return err
 	}
-	draft, live, err := draftAndLive(a.tx, &server)
+	draft, live, err := registry.DraftAndLive(a.tx, &server)
 	if err != nil {
 		return err
 	}
-	tools, err := a.resolveAll(a.tx, server.Namespace, a.withStoredVersions(entry.Tools), live, draft)
+	tools, err := a.ResolveAll(a.tx, server.Namespace, a.withStoredVersions(entry.Tools), live, draft)
 	if err != nil {
 		return err
 	}
@@ -36,12 +29,12 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 	stored := server
 	server.Name, server.Description = cmp.Or(entry.Name, entry.UniqueKey), entry.Description
 	server.LogBodies, server.ToolSearch = entry.LogBodies, entry.ToolSearch
-	before, after := serverDigest(&stored, draft, live), serverDigest(&server, tools, tools)
+	before, after := registry.ServerDigest(&stored, draft, live), registry.ServerDigest(&server, tools, tools)
 	lastApplied, lastSwitches, _ := strings.Cut(stored.AppliedDigest, switchesMark)
 	switch {
-	case action == Created:
+	case action == registry.Created:
 	case before == after:
-		action = Unchanged
+		action = registry.Unchanged
 	case before == lastApplied || a.force:
 	case server != stored || !sameOffer(tools, withoutDeletedUpstreams(live)):
 		return editedOutside("server", entry.UniqueKey)
@@ -55,7 +48,7 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 	}
 
 	first := len(a.changes)
-	a.report("server", entry.UniqueKey, action, strings.Join(a.catalog.warningsOf(tools), "; "))
+	a.report("server", entry.UniqueKey, action, strings.Join(a.Catalog.Warnings(tools), "; "))
 	if err := a.applyKeys(&server, entry.Keys, before != lastApplied); err != nil {
 		return err
 	}
@@ -80,7 +73,7 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 func sameOffer(a, b []model.Binding) bool {
 	return slices.EqualFunc(a, b, func(x, y model.Binding) bool {
 		x.ToolVersion, y.ToolVersion = 0, 0
-		return sameBinding(&x, &y) && (x.Spec == nil || definitionOf(x.Spec).sameAs(y.Spec))
+		return registry.SameBinding(&x, &y) && (x.Spec == nil || registry.DefinitionOf(x.Spec).SameAs(y.Spec))
 	})
 }
 
@@ -91,7 +84,7 @@ func (a *applier) checkPublished(server *model.Server, draft []model.Binding) er
 		return err
 	}
 	for _, release := range releases {
-		if published, err := a.tx.Bindings(server.ID, release.Number); err != nil || sameBindings(published, draft) {
+		if published, err := a.tx.Bindings(server.ID, release.Number); err != nil || registry.SameBindings(published, draft) {
 			return err
 		}
 	}
@@ -99,14 +92,14 @@ func (a *applier) checkPublished(server *model.Server, draft []model.Binding) er
 }
 
 // install makes tools a server's draft and its live release.
-func (a *applier) install(server *model.Server, action Action, tools, live []model.Binding, note string) error {
-	if action == Unchanged {
+func (a *applier) install(server *model.Server, action registry.Action, tools, live []model.Binding, note string) error {
+	if action == registry.Unchanged {
 		return nil
 	}
-	if err := saveDraft(a.tx, server, tools); err != nil || (action != Created && sameBindings(tools, live)) {
+	if err := registry.StoreDraft(a.tx, server, tools); err != nil || (action != registry.Created && registry.SameBindings(tools, live)) {
 		return err
 	}
-	return a.publish(a.tx, server, tools, a.caller, note)
+	return a.Publish(a.tx, server, tools, a.caller, note)
 }
 
 func (a *applier) withStoredVersions(tools []model.Binding) []model.Binding {

@@ -1,4 +1,4 @@
-package registry
+package catalog
 
 import (
 	"cmp"
@@ -135,4 +135,9 @@ func (s *LiveServer) Readmit(grant Grant) *LiveKey {
 	}
 	key, _ := s.OAuth.admit(grant)
 	return key
+}
+
+// ProbeIssuer fetches an issuer's metadata and keys afresh, to tell whether its tokens could be verified.
+func (c *Catalog) ProbeIssuer(ctx context.Context, issuer *model.Issuer) error {
+	return c.newVerifier(issuer).Probe(ctx)
 }

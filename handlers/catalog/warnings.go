@@ -1,4 +1,4 @@
-package registry
+package catalog
 
 import (
 	"fmt"
@@ -11,8 +11,8 @@ import (
 
 var urlArgument = regexp.MustCompile(`\{\{\s*(.*?)\s*\}\}`)
 
-// warningsOf says what in a tool list is allowed, but will not do what its author meant.
-func (c *Catalog) warningsOf(bindings []model.Binding) []string {
+// Warnings says what in a tool list is allowed, but will not do what its author meant.
+func (c *Catalog) Warnings(bindings []model.Binding) []string {
 	warnings := c.federate(bindings).warnings()
 	for i := range bindings {
 		for _, name := range undeclaredArguments(&bindings[i]) {
@@ -37,4 +37,9 @@ func undeclaredArguments(b *model.Binding) (names []string) {
 		}
 	}
 	return names
+}
+
+// UpstreamWarnings says what of its upstreams a tool list does not offer, and why.
+func (c *Catalog) UpstreamWarnings(bindings []model.Binding) []string {
+	return c.federate(bindings).warnings()
 }

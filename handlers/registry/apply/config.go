@@ -1,6 +1,9 @@
-package registry
+package apply
 
-import "github.com/catflap/catflap/db/model"
+import (
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/registry"
+)
 
 // Config is the configuration file: what Apply reads and Export writes.
 type Config struct {
@@ -16,35 +19,22 @@ type Config struct {
 // ConfigSpec is a tool spec in the file. A spec may be listed more than once, oldest first,
 // when servers pin different versions of it.
 type ConfigSpec struct {
-	SpecDefinition
+	registry.SpecDefinition
 	Version int `json:"version,omitzero" jsonschema:"minimum=0" doc:"The number by which a toolVersion in this file refers to this entry."`
 }
 
 // ConfigServer is a server in the file.
 type ConfigServer struct {
-	ServerDefinition
-	Keys     []KeyDefinition `json:"keys,omitempty"`
-	Switches []SwitchSetting `json:"switches,omitzero" doc:"When given, every other switch of these tools is reset."`
-	OAuth    *model.Issuer   `json:"oauth,omitzero" doc:"Also accept this issuer's access tokens."`
+	registry.ServerDefinition
+	Keys     []registry.KeyDefinition `json:"keys,omitempty"`
+	Switches []registry.SwitchSetting `json:"switches,omitzero" doc:"When given, every other switch of these tools is reset."`
+	OAuth    *model.Issuer            `json:"oauth,omitzero" doc:"Also accept this issuer's access tokens."`
 }
-
-// Action is what applying does to one thing.
-type Action string
-
-const (
-	Created   Action = "created"
-	Changed   Action = "changed"
-	Unchanged Action = "unchanged"
-	Revoked   Action = "revoked"
-	Skipped   Action = "skipped"
-	// Noted is a remark that stands for no change.
-	Noted Action = "note"
-)
 
 // Change is one line of the report of an apply.
 type Change struct {
-	Kind   string `json:"kind"`
-	Name   string `json:"name"`
-	Action Action `json:"action"`
-	Reason string `json:"reason,omitzero"`
+	Kind   string          `json:"kind"`
+	Name   string          `json:"name"`
+	Action registry.Action `json:"action"`
+	Reason string          `json:"reason,omitzero"`
 }

@@ -1,4 +1,4 @@
-package registry
+package apply
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
 )
 
 // Kinds of Change that concern an OpenAPI document.
@@ -21,7 +22,7 @@ const (
 
 // DocumentTool is an operation of an OpenAPI document as a checked tool spec and route.
 type DocumentTool struct {
-	Spec SpecDefinition
+	Spec registry.SpecDefinition
 	Rule model.RouteRule
 	// Notes tell where the tool differs from the operation.
 	Notes []string
@@ -54,7 +55,7 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 			return nil, err
 		}
 		out.described[result.Name] = true
-		tool := DocumentTool{SpecDefinition{
+		tool := DocumentTool{registry.SpecDefinition{
 			Group: server, Name: result.Name, Description: result.Description, InputSchema: result.InputSchema, Annotations: result.Annotations,
 		}, result.Rule, english(result.Notes)}
 		if result.Skipped.Text == "" {
@@ -71,7 +72,7 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 		if result.Name != "" {
 			name = result.Name + " (" + name + ")"
 		}
-		if out.Remarks = append(out.Remarks, Change{kindTool, name, Skipped, result.Skipped.Text}); result.Skipped.Text != openapi.NotChosen {
+		if out.Remarks = append(out.Remarks, Change{kindTool, name, registry.Skipped, result.Skipped.Text}); result.Skipped.Text != openapi.NotChosen {
 			why = append(why, name+": "+result.Skipped.Text)
 		}
 	}
@@ -79,7 +80,7 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 		return nil, model.Errorf(model.InvalidInput, "registry.openapi_no_tool", "no operation became a tool: %s", append(why, "all are left out")[0])
 	}
 	if len(notes) > 0 {
-		out.Remarks = append(out.Remarks, Change{kindDocument, out.Title, Noted, strings.Join(notes, "; ")})
+		out.Remarks = append(out.Remarks, Change{kindDocument, out.Title, registry.Noted, strings.Join(notes, "; ")})
 	}
 	return out, nil
 }
@@ -101,12 +102,4 @@ func checkShared(options *openapi.Options) error {
 		}
 	}
 	return nil
-}
-
-// Fetch reads a document at a URL for a caller who could as well make a tool that does.
-func (s *Service) Fetch(ctx context.Context, caller *op.Caller, address string) ([]byte, error) {
-	if !caller.Scopes.Allow(model.RegistryWrite) || !caller.Scopes.Allow(model.ToolsCall) {
-		return nil, model.Errorf(model.PermissionDenied, "registry.reading_url_needs_scopes", "reading a URL needs the %s and %s scopes", model.RegistryWrite, model.ToolsCall)
-	}
-	return s.catalog.backends.Fetch(ctx, address)
 }

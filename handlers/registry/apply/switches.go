@@ -1,4 +1,4 @@
-package registry
+package apply
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
 )
 
 // switchesDigest is empty while nothing is switched.
@@ -19,16 +20,16 @@ func switchesDigest(switches []model.Switch) string {
 
 // applySwitches sets the switches of the file's tools, and returns the digest for the next apply to
 // pass as lastApplied. Those of other tools stay, for when a rollback brings such a tool back.
-func (a *applier) applySwitches(server *model.Server, settings []SwitchSetting, tools []model.Binding, lastApplied string) (string, error) {
+func (a *applier) applySwitches(server *model.Server, settings []registry.SwitchSetting, tools []model.Binding, lastApplied string) (string, error) {
 	before, err := a.tx.Switches(server.ID)
 	if err != nil {
 		return "", err
 	}
-	infos := a.catalog.infosOf(tools)
+	infos := a.Catalog.Infos(tools)
 	if slices.ContainsFunc(tools, func(b model.Binding) bool { return b.Source != nil && b.Source.ListedAt == 0 }) {
 		// An upstream's tools are not known yet. A name is taken on trust, and in a dry run a glob too.
 		for _, setting := range settings {
-			if a.surveys == nil || !strings.ContainsAny(setting.Tool, "*?[") {
+			if a.fetched == nil || !strings.ContainsAny(setting.Tool, "*?[") {
 				infos = append(infos, &op.Info{Name: setting.Tool})
 			}
 		}
@@ -37,12 +38,12 @@ func (a *applier) applySwitches(server *model.Server, settings []SwitchSetting, 
 		if !slices.ContainsFunc(infos, func(info *op.Info) bool { return info.Name == old.Tool }) {
 			continue
 		}
-		if err := a.tx.SetSwitch(server.ID, switchOf(nil, old.Tool)); err != nil {
+		if err := a.tx.SetSwitch(server.ID, registry.SwitchOf(nil, old.Tool)); err != nil {
 			return "", err
 		}
 	}
 	for i, setting := range settings {
-		if err := setting.store(a.tx, server, infos); err != nil {
+		if err := setting.ApplyTo(a.tx, server, infos); err != nil {
 			return "", model.Within(fmt.Sprintf("switches.%d", i), err)
 		}
 	}
@@ -53,6 +54,6 @@ func (a *applier) applySwitches(server *model.Server, settings []SwitchSetting, 
 	if switchesDigest(before) != lastApplied && !a.force {
 		return "", model.Within("switches", editedOutside("a switch of server", server.UniqueKey))
 	}
-	a.report("switches", server.UniqueKey, Changed, "")
+	a.report("switches", server.UniqueKey, registry.Changed, "")
 	return switchesDigest(after), nil
 }

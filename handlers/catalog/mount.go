@@ -1,4 +1,4 @@
-package registry
+package catalog
 
 import (
 	"bytes"
@@ -56,7 +56,7 @@ type mounts struct {
 func (c *Catalog) mount(bindings []model.Binding, f *federation) mounts {
 	m := mounts{byPrompt: map[string]*Target{}, byURI: map[string]*Target{}}
 	target := func(name string, b *model.Binding) *Target {
-		return &Target{Info: &op.Info{Name: name, Schema: anyArguments, Scope: model.ToolsCall}, Upstream: c.client(b.Source)}
+		return &Target{Info: &op.Info{Name: name, Schema: anyArguments, Scope: model.ToolsCall}, Upstream: c.Client(b.Source)}
 	}
 	resourcesOf := map[*model.Binding]*Target{}
 	for i := range bindings {

@@ -1,4 +1,4 @@
-package registry
+package apply
 
 import (
 	"bytes"
@@ -17,17 +17,18 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
 )
 
 // Merge adds a document's tools to a server, which it creates if need be, inside the caller's transaction.
 // Unlike an apply it takes nothing away, and replaces work done by hand only when told to overwrite.
-func (s *Service) Merge(tx *db.Tx, caller *op.Caller, uniqueKey string, from *DocumentTools, overwrite bool) ([]Change, error) {
-	server, action, err := findOrCreateServer(tx, caller.Namespace, &ServerDefinition{UniqueKey: uniqueKey, Name: fmt.Sprintf("%.200s", from.Title)})
+func Merge(s *registry.Service, tx *db.Tx, caller *op.Caller, uniqueKey string, from *DocumentTools, overwrite bool) ([]Change, error) {
+	server, action, err := registry.FindOrCreateServer(tx, caller.Namespace, &registry.ServerDefinition{UniqueKey: uniqueKey, Name: fmt.Sprintf("%.200s", from.Title)})
 	if err != nil {
 		return nil, err
 	}
 	outcome := Change{Kind: "server", Name: uniqueKey, Action: action}
-	if action == Created {
+	if action == registry.Created {
 		outcome.Reason = "clients need a key to it"
 	}
 	before, err := tx.Bindings(server.ID, model.Draft)
@@ -42,20 +43,20 @@ func (s *Service) Merge(tx *db.Tx, caller *op.Caller, uniqueKey string, from *Do
 	if err != nil {
 		return nil, err
 	}
-	if sameBindings(m.draft, before) {
-		outcome.Action = Unchanged
+	if registry.SameBindings(m.draft, before) {
+		outcome.Action = registry.Unchanged
 		return append(changes, outcome), nil
 	}
 	live, err := tx.Bindings(server.ID, server.LiveRelease)
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.checkNames(m.draft), saveDraft(tx, &server, m.draft)); err != nil {
+	if err := cmp.Or(s.CheckNames(m.draft), registry.StoreDraft(tx, &server, m.draft)); err != nil {
 		return nil, err
 	}
-	if !sameBindings(before, live) {
+	if !registry.SameBindings(before, live) {
 		outcome.Reason = "not published, because its draft has other unpublished changes; publish it to offer these tools"
-	} else if err := s.publish(tx, &server, m.draft, caller, fmt.Sprintf("imported %.200s", from.Title)); err != nil {
+	} else if err := s.Publish(tx, &server, m.draft, caller, fmt.Sprintf("imported %.200s", from.Title)); err != nil {
 		return nil, err
 	}
 	return append(changes, outcome), tx.SaveServer(&server)
@@ -63,7 +64,7 @@ func (s *Service) Merge(tx *db.Tx, caller *op.Caller, uniqueKey string, from *Do
 
 // merger is one Merge in progress.
 type merger struct {
-	*Service
+	*registry.Service
 	tx        *db.Tx
 	caller    *op.Caller
 	overwrite bool
@@ -80,7 +81,7 @@ func (m *merger) mergeAll(from *DocumentTools) (changes []Change, err error) {
 			m.at[binding.ToolName] = i
 		}
 		if strings.HasPrefix(binding.Imported, m.origin) && !from.described[binding.ToolName] {
-			changes = append(changes, Change{kindTool, binding.ToolName, Skipped, "the document has no tool of this name any more; it is kept"})
+			changes = append(changes, Change{kindTool, binding.ToolName, registry.Skipped, "the document has no tool of this name any more; it is kept"})
 		}
 	}
 	for i := range from.Tools {
@@ -89,7 +90,7 @@ func (m *merger) mergeAll(from *DocumentTools) (changes []Change, err error) {
 		if err != nil {
 			return nil, model.Within(tool.Spec.Name, err)
 		}
-		if action == Created || action == Changed {
+		if action == registry.Created || action == registry.Changed {
 			reasons = append(reasons, tool.Notes...)
 		}
 		changes = append(changes, Change{kindTool, tool.Spec.Name, action, strings.Join(reasons, "; ")})
@@ -127,34 +128,34 @@ func (m *merger) obstacle(old *model.Binding) (string, error) {
 	return "", nil
 }
 
-func (m *merger) merge(tool *DocumentTool) (Action, []string, error) {
+func (m *merger) merge(tool *DocumentTool) (registry.Action, []string, error) {
 	binding := model.Binding{ToolGroup: tool.Spec.Group, ToolName: tool.Spec.Name, RouteRule: new(tool.Rule)}
 	at, exists := m.at[tool.Spec.Name]
 	var old *model.Binding
 	if exists {
 		old = new(m.draft[at])
 		if reason, err := m.obstacle(old); reason != "" || err != nil {
-			return Skipped, []string{reason + "; overwrite replaces it"}, err
+			return registry.Skipped, []string{reason + "; overwrite replaces it"}, err
 		}
 		keepCredentials(binding.RouteRule, old.RouteRule)
 	}
-	spec, _, err := saveSpec(m.tx, m.caller, &tool.Spec)
+	spec, _, err := registry.StoreSpec(m.tx, m.caller, &tool.Spec)
 	if err != nil {
-		return Skipped, nil, err
+		return registry.Skipped, nil, err
 	}
 	spec.InputSchema = tool.Spec.InputSchema // The same bytes; the stored copy need not stay in memory.
 	binding.Spec, binding.ToolVersion = &spec, spec.Version
-	if err := sealRoute(m.store, &binding, old); err != nil {
-		return Skipped, nil, err
+	if err := registry.SealRoute(m.Store, &binding, old); err != nil {
+		return registry.Skipped, nil, err
 	}
 	if binding.Imported = m.mark(&binding); !exists {
 		m.draft = append(m.draft, binding)
-		return Created, nil, nil
+		return registry.Created, nil, nil
 	}
-	if m.draft[at] = binding; sameBinding(old, &binding) {
-		return Unchanged, nil, nil
+	if m.draft[at] = binding; registry.SameBinding(old, &binding) {
+		return registry.Unchanged, nil, nil
 	}
-	return Changed, differences(old, &binding), nil
+	return registry.Changed, differences(old, &binding), nil
 }
 
 // keepCredentials gives a rule the masks of what it lacks, so that importing again needs no secret typed again.
@@ -192,7 +193,7 @@ func differences(old, now *model.Binding) (reasons []string) {
 	add("description", old.Spec.Description != now.Spec.Description)
 	add("arguments", !bytes.Equal(old.Spec.InputSchema, now.Spec.InputSchema))
 	add("annotations", !reflect.DeepEqual(old.Spec.Annotations, now.Spec.Annotations))
-	add("route", !sameBinding(&model.Binding{RouteRule: &was}, &model.Binding{RouteRule: &is}))
+	add("route", !registry.SameBinding(&model.Binding{RouteRule: &was}, &model.Binding{RouteRule: &is}))
 	add("credentials", !bytes.Equal(old.Credentials, now.Credentials))
 	if len(parts) > 0 {
 		reasons = append(reasons, "new "+strings.Join(parts, ", "))

@@ -1,4 +1,4 @@
-package registry
+package apply
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
 )
 
 // adoptedMark starts the AppliedDigest of a server that came from another gateway, so that an
@@ -28,7 +29,7 @@ type Adoption struct {
 }
 
 // Adopt starts an Adoption.
-func (s *Service) Adopt(tx *db.Tx, caller *op.Caller, source string, force bool) *Adoption {
+func Adopt(s *registry.Service, tx *db.Tx, caller *op.Caller, source string, force bool) *Adoption {
 	return &Adoption{applier{Service: s, tx: tx, caller: caller, force: force}, source}
 }
 
@@ -36,27 +37,27 @@ func (s *Service) Adopt(tx *db.Tx, caller *op.Caller, source string, force bool)
 func (a *Adoption) Changes() []Change { return a.changes }
 
 // Spec saves a checked spec. note says what had to be altered in it.
-func (a *Adoption) Spec(d *SpecDefinition, note string) error {
-	_, action, err := saveSpec(a.tx, a.caller, d)
+func (a *Adoption) Spec(d *registry.SpecDefinition, note string) error {
+	_, action, err := registry.StoreSpec(a.tx, a.caller, d)
 	a.report("tool spec", model.SpecName(d.Group, d.Name, 0), action, note)
 	return err
 }
 
 // Server publishes a server and gives it keys. One that was made or edited here is left alone
 // unless forced, keys included: they would open tools that their holders never had.
-func (a *Adoption) Server(d ServerDefinition, secrets []string) error {
-	if !fitUniqueKey.MatchString(d.UniqueKey) || isReservedKey(d.UniqueKey) {
-		a.report("server", d.UniqueKey, Skipped, `a unique key holds only letters, digits, dots, dashes and underscores, and is not "sse"; change it and import again`)
+func (a *Adoption) Server(d registry.ServerDefinition, secrets []string) error {
+	if !fitUniqueKey.MatchString(d.UniqueKey) || registry.IsReservedKey(d.UniqueKey) {
+		a.report("server", d.UniqueKey, registry.Skipped, `a unique key holds only letters, digits, dots, dashes and underscores, and is not "sse"; change it and import again`)
 		return nil
 	}
 	if utf8.RuneCountInString(d.Name) > 200 {
 		return model.Invalid("name", "registry.should_most_200_characters", "should have at most 200 characters")
 	}
-	server, action, err := findOrCreateServer(a.tx, a.caller.Namespace, &d)
+	server, action, err := registry.FindOrCreateServer(a.tx, a.caller.Namespace, &d)
 	if err != nil {
 		return err
 	}
-	draft, live, err := draftAndLive(a.tx, &server)
+	draft, live, err := registry.DraftAndLive(a.tx, &server)
 	if err != nil {
 		return err
 	}
@@ -65,15 +66,15 @@ func (a *Adoption) Server(d ServerDefinition, secrets []string) error {
 		return err
 	}
 
-	before, lastAdopted := adoptedMark+serverDigest(&server, draft, live), server.AppliedDigest
+	before, lastAdopted := adoptedMark+registry.ServerDigest(&server, draft, live), server.AppliedDigest
 	server.Name, server.Description = cmp.Or(d.Name, d.UniqueKey), d.Description
-	server.AppliedDigest = adoptedMark + serverDigest(&server, tools, tools)
+	server.AppliedDigest = adoptedMark + registry.ServerDigest(&server, tools, tools)
 	switch {
-	case action == Created:
+	case action == registry.Created:
 	case before == server.AppliedDigest:
-		action = Unchanged
+		action = registry.Unchanged
 	case before != lastAdopted && !a.force:
-		a.report("server", d.UniqueKey, Skipped, "it was made or edited in Catflap, so its tools and keys stay as they are; force the import to overwrite it")
+		a.report("server", d.UniqueKey, registry.Skipped, "it was made or edited in Catflap, so its tools and keys stay as they are; force the import to overwrite it")
 		return nil
 	}
 	if err := a.install(&server, action, tools, live, "imported from "+a.source); err != nil {
@@ -92,7 +93,7 @@ func (a *Adoption) Server(d ServerDefinition, secrets []string) error {
 }
 
 // usableTools resolves a server's tools, and reports those that could never be called.
-func (a *Adoption) usableTools(d *ServerDefinition, live []model.Binding) (tools []model.Binding, err error) {
+func (a *Adoption) usableTools(d *registry.ServerDefinition, live []model.Binding) (tools []model.Binding, err error) {
 	previous, seen := map[string]*model.Binding{}, map[string]bool{}
 	for i := range live {
 		previous[live[i].ToolName] = &live[i]
@@ -100,15 +101,15 @@ func (a *Adoption) usableTools(d *ServerDefinition, live []model.Binding) (tools
 	for _, tool := range d.Tools {
 		name := d.UniqueKey + "/" + tool.ToolName
 		if seen[tool.ToolName] {
-			a.report("tool", name, Skipped, "an earlier tool of the server has this name, and takes its calls")
+			a.report("tool", name, registry.Skipped, "an earlier tool of the server has this name, and takes its calls")
 			continue
 		}
 		seen[tool.ToolName] = true
-		switch err := a.resolve(a.tx, a.caller.Namespace, &tool, previous[tool.ToolName]); model.CodeOf(err) {
+		switch err := a.Resolve(a.tx, a.caller.Namespace, &tool, previous[tool.ToolName]); model.CodeOf(err) {
 		case "":
 			tools = append(tools, tool)
 		case model.InvalidInput:
-			a.report("tool", name, Skipped, err.Error())
+			a.report("tool", name, registry.Skipped, err.Error())
 		case model.NotFound:
 			return nil, model.Errorf(model.NotFound, "registry.import_spec_missing", "tool spec %s is missing; import the export of tool specs first, or together with this one",
 				model.SpecName(tool.ToolGroup, tool.ToolName, 0))
@@ -148,17 +149,17 @@ func (a *Adoption) adoptKeys(server *model.Server, secrets []string) error {
 	}
 	var listed []model.Key
 	for i, secret := range secrets {
-		key := newKey(server, secret)
-		at := keyWithHash(keys, key.Hash)
+		key := registry.NewKey(server, secret)
+		at := registry.KeyWithHash(keys, key.Hash)
 		switch listed = append(listed, key); {
-		case checkSecret(secret) != nil:
-			a.report("key", fmt.Sprintf("%s/#%d", server.UniqueKey, i+1), Skipped, "it is empty or holds a space or slash; give its client a new key")
+		case registry.CheckSecret(secret) != nil:
+			a.report("key", fmt.Sprintf("%s/#%d", server.UniqueKey, i+1), registry.Skipped, "it is empty or holds a space or slash; give its client a new key")
 		case at >= 0 && keys[at].RevokedAt != 0:
-			a.report("key", server.UniqueKey+"/"+keys[at].Name, Skipped, "it was revoked, and a revoked key is never revived")
+			a.report("key", server.UniqueKey+"/"+keys[at].Name, registry.Skipped, "it was revoked, and a revoked key is never revived")
 		case at >= 0:
-			a.report("key", server.UniqueKey+"/"+keys[at].Name, Unchanged, "")
+			a.report("key", server.UniqueKey+"/"+keys[at].Name, registry.Unchanged, "")
 		default:
-			for number := len(keys) + 1; key.Name == "" || activeKey(keys, key.Name) >= 0; number++ {
+			for number := len(keys) + 1; key.Name == "" || registry.ActiveKey(keys, key.Name) >= 0; number++ {
 				key.Name = fmt.Sprintf("%s-%d", a.source, number)
 			}
 			key.Scopes = model.Scopes{model.ToolsCall}
@@ -166,12 +167,12 @@ func (a *Adoption) adoptKeys(server *model.Server, secrets []string) error {
 				return err
 			}
 			keys = append(keys, key)
-			a.report("key", server.UniqueKey+"/"+key.Name, Created, "")
+			a.report("key", server.UniqueKey+"/"+key.Name, registry.Created, "")
 		}
 	}
 	for _, key := range keys {
-		if key.RevokedAt == 0 && strings.HasPrefix(key.Name, a.source+"-") && keyWithHash(listed, key.Hash) < 0 {
-			a.report("key", server.UniqueKey+"/"+key.Name, Unchanged, "the export no longer has it, but it works here until you revoke it")
+		if key.RevokedAt == 0 && strings.HasPrefix(key.Name, a.source+"-") && registry.KeyWithHash(listed, key.Hash) < 0 {
+			a.report("key", server.UniqueKey+"/"+key.Name, registry.Unchanged, "the export no longer has it, but it works here until you revoke it")
 		}
 	}
 	return nil

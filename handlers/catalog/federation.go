@@ -1,4 +1,4 @@
-package registry
+package catalog
 
 import (
 	"cmp"
@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
@@ -48,7 +47,7 @@ func (c *Catalog) federate(bindings []model.Binding) (f federation) {
 		}
 	}
 	own := map[string]bool{}
-	for _, info := range c.infosOf(slices.DeleteFunc(slices.Clone(bindings), isFederated)) {
+	for _, info := range c.Infos(slices.DeleteFunc(slices.Clone(bindings), isFederated)) {
 		own[info.Name] = true
 	}
 	f.tools, f.prompts = settle("tool", f.tools, own, &f.clashes), settle("prompt", f.prompts, nil, &f.clashes)
@@ -132,8 +131,8 @@ func (f *federation) toolsOf(b *model.Binding) []offered {
 // warnings says what of its upstreams a server does not offer, and why.
 func (f federation) warnings() []string { return slices.Concat(f.clashes, f.remarks) }
 
-// checkClashes keeps a release from being made in which two tools or prompts want one name.
-func (c *Catalog) checkClashes(bindings []model.Binding) error {
+// CheckClashes keeps a release from being made in which two tools or prompts want one name.
+func (c *Catalog) CheckClashes(bindings []model.Binding) error {
 	clashes := c.federate(bindings).clashes
 	if len(clashes) == 0 {
 		return nil
@@ -143,16 +142,4 @@ func (c *Catalog) checkClashes(bindings []model.Binding) error {
 		more = fmt.Sprintf(", and %d more names clash", len(clashes)-1)
 	}
 	return model.Invalid("tools", "registry.give_upstream_prefix_exclude", "%s%s; give the upstream a prefix, or exclude the name", clashes[0], more)
-}
-
-func resolveUpstream(tx *db.Tx, namespace string, b *model.Binding) error {
-	if b.Builtin != "" || b.ToolName != "" || b.RouteRule != nil {
-		return model.Invalid("upstream", "registry.cannot_combined_builtin_toolname", "cannot be combined with builtin, toolName or routeRule; give each its own entry")
-	}
-	if err := cmp.Or(b.Include.Check("include"), b.Exclude.Check("exclude")); err != nil {
-		return err
-	}
-	source, err := tx.Upstream(namespace, b.Upstream)
-	*b = model.Binding{Upstream: b.Upstream, Include: b.Include, Exclude: b.Exclude, Prefix: b.Prefix, Source: &source}
-	return model.Within("upstream", err)
 }

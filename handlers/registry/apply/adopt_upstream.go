@@ -1,20 +1,21 @@
-package registry
+package apply
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/registry"
 )
 
 // Upstream stores an upstream without connecting to it, and reports whether it now stands as defined.
 // One that a server uses changes only by force, since its next call would run the file's program.
 func (a *Adoption) Upstream(d *model.UpstreamDefinition) (stands bool, err error) {
 	skip := func(reason string) (bool, error) {
-		a.report("upstream", d.Name, Skipped, reason)
+		a.report("upstream", d.Name, registry.Skipped, reason)
 		return false, nil
 	}
-	previous, next, err := a.defineUpstream(a.tx, a.caller, d)
+	previous, next, err := a.DefineUpstream(a.tx, a.caller, d)
 	if code := model.CodeOf(err); code == model.PermissionDenied {
 		return skip("only an administrator can import or replace a command")
 	} else if code == model.InvalidInput {
@@ -26,12 +27,12 @@ func (a *Adoption) Upstream(d *model.UpstreamDefinition) (stands bool, err error
 	if err != nil {
 		return false, err
 	}
-	action, before := Changed, adoptedMark+upstreamDigest(&previous)
-	switch next.AppliedDigest = adoptedMark + upstreamDigest(&next); {
+	action, before := registry.Changed, adoptedMark+registry.UpstreamDigest(&previous)
+	switch next.AppliedDigest = adoptedMark + registry.UpstreamDigest(&next); {
 	case previous.ID == "":
-		action = Created
+		action = registry.Created
 	case before == next.AppliedDigest:
-		a.report("upstream", d.Name, Unchanged, "")
+		a.report("upstream", d.Name, registry.Unchanged, "")
 		return true, nil
 	case a.force:
 	case before != previous.AppliedDigest:
@@ -52,9 +53,9 @@ func (a *Adoption) Draft(uniqueKey string, upstreams []string) error {
 	if !fitUniqueKey.MatchString(uniqueKey) {
 		return model.Invalid("server", "registry.should_hold_only_letters", "should hold only letters, digits, dots, dashes and underscores")
 	}
-	server, action, err := findOrCreateServer(a.tx, a.caller.Namespace, &ServerDefinition{UniqueKey: uniqueKey})
-	if err == nil && action == Created {
-		err = a.publish(a.tx, &server, nil, a.caller, "")
+	server, action, err := registry.FindOrCreateServer(a.tx, a.caller.Namespace, &registry.ServerDefinition{UniqueKey: uniqueKey})
+	if err == nil && action == registry.Created {
+		err = a.Publish(a.tx, &server, nil, a.caller, "")
 	}
 	if err != nil {
 		return err
@@ -65,16 +66,16 @@ func (a *Adoption) Draft(uniqueKey string, upstreams []string) error {
 	}
 	entries := len(draft)
 	for _, name := range upstreams {
-		if !slices.Contains(upstreamNames(draft), name) {
+		if !slices.Contains(registry.UpstreamNames(draft), name) {
 			draft = append(draft, model.Binding{Upstream: name})
 		}
 	}
-	if action == Changed && len(draft) == entries {
-		a.report("server", uniqueKey, Unchanged, "")
+	if action == registry.Changed && len(draft) == entries {
+		a.report("server", uniqueKey, registry.Unchanged, "")
 		return nil
 	}
 	a.report("server", uniqueKey, action, "the upstreams are in its draft; publish that to start them")
-	if err := saveDraft(a.tx, &server, draft); err != nil {
+	if err := registry.StoreDraft(a.tx, &server, draft); err != nil {
 		return err
 	}
 	return a.tx.SaveServer(&server)

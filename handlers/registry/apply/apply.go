@@ -1,4 +1,6 @@
-package registry
+// Package apply brings whole configurations into the registry and out of it: the configuration file,
+// another gateway's export, and the tools of an OpenAPI document.
+package apply
 
 import (
 	"context"
@@ -7,8 +9,15 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry"
 )
+
+// Operations lists the operations on the configuration file.
+func Operations(s *registry.Service) []op.Tool {
+	return []op.Tool{op.Define(s.Store, s, Apply{}), op.Define(s.Store, s, Export{})}
+}
 
 type Apply struct {
 	Config
@@ -27,9 +36,9 @@ func (Apply) Spec() op.Spec {
 	}
 }
 
-func (in Apply) Run(ctx context.Context, s *Service, r *op.Request) (Applied, error) {
+func (in Apply) Run(ctx context.Context, s *registry.Service, r *op.Request) (Applied, error) {
 	if in.Namespace != nil && model.CanonicalNamespace(*in.Namespace) != r.Namespace() {
-		return Applied{}, model.Invalid("namespace", "registry.you_working", "is %q, but you are working in %q", *in.Namespace, displayNamespace(r.Namespace()))
+		return Applied{}, model.Invalid("namespace", "registry.you_working", "is %q, but you are working in %q", *in.Namespace, registry.DisplayNamespace(r.Namespace()))
 	}
 	in.ToolSpecs = slices.Clone(in.ToolSpecs)
 	for i := range in.ToolSpecs {
@@ -45,33 +54,33 @@ func (in Apply) Run(ctx context.Context, s *Service, r *op.Request) (Applied, er
 	var err error
 	if in.DryRun {
 		err = r.Rehearse(ctx, run)
-	} else if a.surveys, err = s.surveyConfig(ctx, r, &in.Config); err == nil {
-		err = s.write(ctx, r, run)
+	} else if a.fetched, err = fetchConfigLists(ctx, s, r, &in.Config); err == nil {
+		err = s.Write(ctx, r, run)
 	}
 	return Applied{a.changes}, err
 }
 
 // applier is one apply in progress.
 type applier struct {
-	*Service
+	*registry.Service
 	tx      *db.Tx
 	caller  *op.Caller
 	force   bool
 	changes []Change
 	// versions maps the file's own numbering of spec versions to the stored one.
 	versions map[string]int
-	// surveys holds what each upstream said, and is nil in a dry run, which starts nothing.
-	surveys map[string]survey
+	// fetched holds what each upstream said, and is nil in a dry run, which starts nothing.
+	fetched map[string]catalog.FetchedLists
 }
 
-func (a *applier) report(kind, name string, action Action, reason string) {
+func (a *applier) report(kind, name string, action registry.Action, reason string) {
 	a.changes = append(a.changes, Change{kind, name, action, reason})
 }
 
 // countChanges counts the changes that did something.
 func countChanges(changes []Change) (count int) {
 	for _, change := range changes {
-		if change.Action != Unchanged && change.Action != Skipped {
+		if change.Action != registry.Unchanged && change.Action != registry.Skipped {
 			count++
 		}
 	}
@@ -117,7 +126,7 @@ func (a *applier) applySpecs(specs []ConfigSpec) error {
 		if _, listed := a.versions[label]; listed {
 			return model.Invalid(fmt.Sprintf("toolSpecs.%d.name", i), "registry.listed_twice_too", "%s is listed twice", label)
 		}
-		save := saveSpec
+		save := registry.StoreSpec
 		if last[model.SpecName(entry.Group, entry.Name, 0)] != i {
 			save = saveOlderSpec
 		}
@@ -132,17 +141,17 @@ func (a *applier) applySpecs(specs []ConfigSpec) error {
 }
 
 // saveOlderSpec is saveSpec for a definition that need not be the latest: any equal version will do.
-func saveOlderSpec(tx *db.Tx, caller *op.Caller, d *SpecDefinition) (model.ToolSpec, Action, error) {
+func saveOlderSpec(tx *db.Tx, caller *op.Caller, d *registry.SpecDefinition) (model.ToolSpec, registry.Action, error) {
 	if latest, err := tx.ToolSpec(caller.Namespace, d.Group, d.Name, 0); err == nil {
 		versions, err := tx.ToolSpecVersions(latest.ID)
 		if err != nil {
-			return latest, Unchanged, err
+			return latest, registry.Unchanged, err
 		}
-		if at := slices.IndexFunc(versions, func(v model.ToolSpec) bool { return d.sameAs(&v) }); at >= 0 {
-			return versions[at], Unchanged, nil
+		if at := slices.IndexFunc(versions, func(v model.ToolSpec) bool { return d.SameAs(&v) }); at >= 0 {
+			return versions[at], registry.Unchanged, nil
 		}
 	}
-	return saveSpec(tx, caller, d)
+	return registry.StoreSpec(tx, caller, d)
 }
 
 func editedOutside(kind, name string) error {

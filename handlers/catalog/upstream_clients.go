@@ -1,4 +1,4 @@
-package registry
+package catalog
 
 import (
 	"context"
@@ -52,8 +52,8 @@ func (now upstreamRevisions) stillHold(server *LiveServer) bool {
 	})
 }
 
-// client returns the client for a stored upstream, and closes that of its earlier generation.
-func (c *Catalog) client(u *model.Upstream) *upstream.Upstream {
+// Client returns the client for a stored upstream, and closes that of its earlier generation.
+func (c *Catalog) Client(u *model.Upstream) *upstream.Upstream {
 	c.upstreams.mu.Lock()
 	defer c.upstreams.mu.Unlock()
 	known, ok := c.upstreams.byID[u.ID]
@@ -125,7 +125,7 @@ func (c *Catalog) WatchAnnouncements(fn func(*LiveServer, model.Lists)) {
 }
 
 func (c *Catalog) listed(u *model.Upstream, listing upstream.Listing) {
-	changed, err := c.record(context.Background(), u, survey{Listing: listing})
+	changed, err := c.record(context.Background(), u, FetchedLists{Listing: listing})
 	if err != nil {
 		c.log.Error("cannot store an upstream's lists", "upstream", u.Name, "error", err)
 	}

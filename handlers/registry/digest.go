@@ -1,0 +1,14 @@
+package registry
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/catflap/catflap/db/model"
+)
+
+// ServerDigest fingerprints all of a server that an apply overwrites.
+func ServerDigest(server *model.Server, draft, live []model.Binding) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %t %t %x %x",
+		server.Name, server.Description, server.LogBodies, server.ToolSearch, Fingerprint(draft), Fingerprint(live))))
+}

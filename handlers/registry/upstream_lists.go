@@ -1,0 +1,45 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// refreshBoundLists is surveyAll for the upstreams that bindings name. Saving them reports any that is missing.
+func (s *Service) refreshBoundLists(ctx context.Context, r *op.Request, bindings []model.Binding) error {
+	var sources []*model.Upstream
+	err := r.Read(ctx, func(tx *db.Tx) error {
+		for _, name := range UpstreamNames(bindings) {
+			if u, err := tx.Upstream(r.Namespace(), name); err == nil {
+				sources = append(sources, &u)
+			} else if model.CodeOf(err) != model.NotFound {
+				return err
+			}
+		}
+		return nil
+	})
+	return cmp.Or(err, s.Catalog.RefreshLists(ctx, sources...))
+}
+
+func (s *Service) refreshDraftLists(ctx context.Context, r *op.Request, uniqueKey string) error {
+	var draft []model.Binding
+	err := readServer(ctx, r, uniqueKey, func(tx *db.Tx, server *model.Server) (err error) {
+		draft, err = tx.Bindings(server.ID, model.Draft)
+		return err
+	})
+	return cmp.Or(err, s.refreshBoundLists(ctx, r, draft))
+}
+
+func UpstreamNames(bindings []model.Binding) (names []string) {
+	for _, b := range bindings {
+		if b.Upstream != "" && !slices.Contains(names, b.Upstream) {
+			names = append(names, b.Upstream)
+		}
+	}
+	return names
+}
