@@ -7,13 +7,14 @@ import (
 )
 
 const upstreamColumns = `id, namespace, definition, credentials, generation, revision, applied_digest,
-	listed_at, problem, created_at, updated_at, offer`
+	listed_at, problem, problem_id, problem_params, created_at, updated_at, offer`
 
 func upstreamFields(u *model.Upstream) []any {
 	return []any{
 		&u.ID, &u.Namespace, asJSON(&u.UpstreamDefinition), &u.Credentials, &u.Generation, &u.Revision,
 		&u.AppliedDigest,
-		&u.ListedAt, &u.ListProblem, &u.CreatedAt, &u.UpdatedAt, asJSON(&u.Offer),
+		&u.ListedAt, &u.ListProblem.Text, &u.ListProblem.ID, asJSON(&u.ListProblem.Params),
+		&u.CreatedAt, &u.UpdatedAt, asJSON(&u.Offer),
 	}
 }
 
@@ -40,15 +41,16 @@ func (tx *Tx) UpstreamRevisions() ([]model.Upstream, error) {
 // to compile the servers that use it again.
 func (tx *Tx) SaveUpstream(u *model.Upstream) error {
 	u.Revision++
-	err := tx.exec(`INSERT INTO upstreams (name, `+upstreamColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+	err := tx.exec(`INSERT INTO upstreams (name, `+upstreamColumns+`)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET definition = excluded.definition, credentials = excluded.credentials,
 			generation = excluded.generation, revision = excluded.revision, applied_digest = excluded.applied_digest,
-			listed_at = excluded.listed_at, problem = excluded.problem, updated_at = excluded.updated_at, offer = excluded.offer`,
-		u.Name, u.ID, u.Namespace, asJSON(&u.UpstreamDefinition), sql.Null[[]byte]{
-			V: u.Credentials, Valid: len(u.Credentials) > 0,
-		},
-		u.Generation, u.Revision, u.AppliedDigest, u.ListedAt, u.ListProblem, u.CreatedAt, u.UpdatedAt,
-		asJSON(&u.Offer))
+			listed_at = excluded.listed_at, problem = excluded.problem, problem_id = excluded.problem_id,
+			problem_params = excluded.problem_params, updated_at = excluded.updated_at, offer = excluded.offer`,
+		u.Name, u.ID, u.Namespace, asJSON(&u.UpstreamDefinition),
+		sql.Null[[]byte]{V: u.Credentials, Valid: len(u.Credentials) > 0},
+		u.Generation, u.Revision, u.AppliedDigest, u.ListedAt, u.ListProblem.Text, string(u.ListProblem.ID),
+		asJSON(&u.ListProblem.Params), u.CreatedAt, u.UpdatedAt, asJSON(&u.Offer))
 	if err != nil {
 		return err
 	}
@@ -77,8 +79,8 @@ func (tx *Tx) attachUpstreams(serverID string, bindings []model.Binding) error {
 			continue
 		}
 		found, err := all(tx, upstreamFields, `SELECT `+upstreamColumns+` FROM upstreams
-			WHERE name = ? AND namespace = (SELECT namespace FROM servers WHERE id = ?)`, bindings[i].Upstream,
-			serverID)
+			WHERE name = ? AND namespace = (SELECT namespace FROM servers WHERE id = ?)`,
+			bindings[i].Upstream, serverID)
 		if err != nil {
 			return err
 		}

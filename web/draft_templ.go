@@ -140,15 +140,15 @@ func DraftPage(detail *registry.ServerDetail, rows []DraftRow, paging Paging) te
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					for _, warning := range detail.Warnings[:min(len(detail.Warnings), maxNamed)] {
+					for _, warning := range detail.WarningPhrases[:min(len(detail.Warnings), maxNamed)] {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<p class=\"sentence\">")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var8 string
-						templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(Translate(ctx, model.Verbatim(warning)))
+						templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(Translate(ctx, warning))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/draft.templ`, Line: 34, Col: 66}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/draft.templ`, Line: 34, Col: 50}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 						if templ_7745c5c3_Err != nil {

@@ -525,9 +525,9 @@ func UpstreamPage(detail *registry.UpstreamDetail, list string, entries []model.
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var23 string
-					templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(Translate(ctx, model.Verbatim(u.Problem)))
+					templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(Translate(ctx, u.Reason))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/upstreams.templ`, Line: 126, Col: 75}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/upstreams.templ`, Line: 126, Col: 58}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 					if templ_7745c5c3_Err != nil {
@@ -610,9 +610,9 @@ func UpstreamPage(detail *registry.UpstreamDetail, list string, entries []model.
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var28 string
-						templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(Translate(ctx, model.Verbatim(clash.Warning)))
+						templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(Translate(ctx, clash.Phrase))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/upstreams.templ`, Line: 133, Col: 152}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/upstreams.templ`, Line: 133, Col: 135}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 						if templ_7745c5c3_Err != nil {

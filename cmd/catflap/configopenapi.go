@@ -102,7 +102,7 @@ func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[st
 		if other, repeated := from[name]; repeated {
 			return nil, model.Invalid("prefix", "cli.needed_because_document_line", "is needed, because the document on line %d also has a tool %s", f.document.Line(other.String()), name)
 		}
-		remark := apply.Change{Kind: "tool", Name: name, Action: "note", Reason: strings.Join(tool.Notes, "; ")}
+		remark := apply.NewChange("tool", name, registry.Noted, tool.Notes...)
 		if byHand[name] {
 			remark.Action, remark.Reason = registry.Skipped, "the file has a tool of this name of its own"
 		} else {

@@ -64,8 +64,8 @@ type Upstream struct {
 	Offer         Offer  `json:"-"`
 	// ListedAt is when Offer last changed, and zero until it has been fetched.
 	ListedAt Time `json:"listedAt,omitzero"`
-	// ListProblem is why the last attempt to fetch Offer failed.
-	ListProblem string `json:"-"`
+	// ListProblem is why the last attempt to fetch Offer failed, and zero if it worked.
+	ListProblem Phrase `json:"-"`
 	CreatedAt   Time   `json:"createdAt"`
 	UpdatedAt   Time   `json:"updatedAt"`
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/catflap/catflap/handlers/op"
 )
 
-// pollInterval bounds how long another process's change takes to hold here.
+// pollInterval bounds how long another process's change takes to take effect here.
 const pollInterval = 250 * time.Millisecond
 
 // Catalog holds every server compiled, so that serving a call never reads the database.
@@ -41,8 +41,8 @@ type snapshot struct {
 	byKey     map[string]*LiveServer
 	byID      map[string]*LiveServer
 	upstreams upstreamRevisions
-	// unlisted holds the upstreams that a live server uses and whose lists are missing or in doubt.
-	unlisted []*upstream.Upstream
+	// toRetry holds the upstreams that a live server uses and whose lists have yet to be fetched successfully.
+	toRetry []*upstream.Upstream
 }
 
 // storedServer is what a LiveServer is compiled from.
@@ -58,7 +58,9 @@ type storedServer struct {
 }
 
 // New makes a catalog that offers ops as its built-in tools. It is empty until Start.
-func New(store *db.Store, ops *op.Operations, backends *backend.Client, pool *upstream.Pool, log *slog.Logger) *Catalog {
+func New(
+	store *db.Store, ops *op.Operations, backends *backend.Client, pool *upstream.Pool, log *slog.Logger,
+) *Catalog {
 	return &Catalog{
 		store: store, ops: ops, backends: backends, log: log, stop: func() {},
 		upstreams: upstreams{pool: pool, byID: map[string]generationClient{}},
@@ -119,7 +121,8 @@ func (c *Catalog) Watch(fn func(before, after *LiveServer)) {
 func (c *Catalog) poll(ctx context.Context) {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
-	for failing := false; ; {
+	failing := false
+	for {
 		select {
 		case <-ctx.Done():
 			return
@@ -131,13 +134,13 @@ func (c *Catalog) poll(ctx context.Context) {
 			c.log.Error("cannot read the registry; serving the last good state", "error", err)
 		}
 		failing = err != nil
-		for _, u := range c.current.Load().unlisted {
+		for _, u := range c.current.Load().toRetry {
 			u.Freshen(true)
 		}
 	}
 }
 
-// Refresh makes committed changes hold in this process. After a failure, the next poll tries again.
+// Refresh makes committed changes take effect in this process. After a failure, the next poll tries again.
 func (c *Catalog) Refresh(ctx context.Context) {
 	if err := c.refresh(ctx); err != nil {
 		c.log.Error("a change is saved but not live yet", "error", err)
@@ -155,9 +158,11 @@ func (c *Catalog) refresh(ctx context.Context) error {
 	next := &snapshot{byKey: map[string]*LiveServer{}, byID: map[string]*LiveServer{}}
 	var changed []*storedServer
 	err := c.store.Read(ctx, func(tx *db.Tx) (err error) {
-		if next.tick, err = tx.CatalogTick(); err == nil && next.tick != old.tick {
-			changed, err = readChanged(tx, old, next)
+		next.tick, err = tx.CatalogTick()
+		if err != nil || next.tick == old.tick {
+			return err
 		}
+		changed, err = readChanged(tx, old, next)
 		return err
 	})
 	if err != nil || next.tick == old.tick {
@@ -169,7 +174,7 @@ func (c *Catalog) refresh(ctx context.Context) error {
 			stored.tools = c.compile(stored.server.Namespace, stored.bindings)
 		}
 		stored.verifier = c.verifierFor(stored.issuer, old.byID[stored.server.ID])
-		next.add(newLiveServer(stored, stored.tools, old.byID[stored.server.ID]))
+		next.add(newLiveServer(stored, old.byID[stored.server.ID]))
 	}
 	c.tidyUpstreams(old, next)
 	if err := c.discover(ctx, next.byID); err != nil {
@@ -193,16 +198,16 @@ func (c *Catalog) refresh(ctx context.Context) error {
 // readChanged carries unchanged servers from old into next, and returns the others as stored.
 func readChanged(tx *db.Tx, old, next *snapshot) ([]*storedServer, error) {
 	servers, err := tx.EveryServer()
-	if err == nil {
-		next.upstreams, err = readUpstreamRevisions(tx)
-	}
 	if err != nil {
+		return nil, err
+	}
+	if next.upstreams, err = readUpstreamRevisions(tx); err != nil {
 		return nil, err
 	}
 	var changed []*storedServer
 	for _, server := range servers {
 		before := old.byID[server.ID]
-		sameTools := sameRelease(before, &server) && next.upstreams.stillHold(before)
+		sameTools := sameRelease(before, &server) && next.upstreams.areCurrentIn(before)
 		if sameTools && before.Revision == server.Revision {
 			next.add(before)
 			continue
@@ -229,11 +234,12 @@ func readChanged(tx *db.Tx, old, next *snapshot) ([]*storedServer, error) {
 	return changed, nil
 }
 
-// sameRelease reports whether before's tools can serve on: a release never changes.
+// sameRelease reports whether before's compiled tools can be reused. A release never changes once it is made.
 func sameRelease(before *LiveServer, now *model.Server) bool {
 	return before != nil && before.LiveRelease == now.LiveRelease
 }
 
 func (s *snapshot) add(server *LiveServer) {
-	s.byKey[server.UniqueKey], s.byID[server.ID] = server, server
+	s.byKey[server.UniqueKey] = server
+	s.byID[server.ID] = server
 }

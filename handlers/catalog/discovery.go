@@ -37,7 +37,8 @@ func (c *Catalog) discover(ctx context.Context, servers map[string]*LiveServer) 
 	return nil
 }
 
-// DiscoverOnce is for a command that serves nothing, and so has not started the catalog.
+// DiscoverOnce sets service discovery up for a command that has not started the catalog.
+// A started catalog keeps it up to date by itself.
 func (c *Catalog) DiscoverOnce(ctx context.Context) error {
 	if c.current.Load() != nil {
 		return nil

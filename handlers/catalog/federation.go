@@ -27,8 +27,12 @@ type offered struct {
 // federation is what a server's upstream bindings select, with each name given out once.
 type federation struct {
 	tools, prompts, resources, templates []offered
-	// clashes holds a sentence for each tool or prompt that lost its name, and remarks for the rest.
-	clashes, remarks []string
+	// clashes are the tools and prompts that lost their names. They keep a release from being published.
+	clashes []clash
+	// uriClashes are those of resources and templates. A URI takes no prefix, so they only warn.
+	uriClashes []clash
+	// deleted names the bound upstreams that no longer exist.
+	deleted []string
 }
 
 func isFederated(b model.Binding) bool { return b.Upstream != "" }
@@ -38,24 +42,29 @@ func (c *Catalog) federate(bindings []model.Binding) (f federation) {
 		return f
 	}
 	for i := range bindings {
-		if b := &bindings[i]; b.Source != nil {
+		b := &bindings[i]
+		if b.Source != nil {
 			offer := &b.Source.Offer
-			f.tools, f.prompts = selectFrom(f.tools, b, offer.Tools, b.Prefix), selectFrom(f.prompts, b, offer.Prompts, b.Prefix)
-			f.resources, f.templates = selectFrom(f.resources, b, offer.Resources, ""), selectFrom(f.templates, b, offer.Templates, "")
+			f.tools = selectFrom(f.tools, b, offer.Tools, b.Prefix)
+			f.prompts = selectFrom(f.prompts, b, offer.Prompts, b.Prefix)
+			f.resources = selectFrom(f.resources, b, offer.Resources, "")
+			f.templates = selectFrom(f.templates, b, offer.Templates, "")
 		} else if b.Upstream != "" {
-			f.remarks = append(f.remarks, fmt.Sprintf("upstream %s has been deleted", b.Upstream))
+			f.deleted = append(f.deleted, b.Upstream)
 		}
 	}
 	own := map[string]bool{}
 	for _, info := range c.Infos(slices.DeleteFunc(slices.Clone(bindings), isFederated)) {
 		own[info.Name] = true
 	}
-	f.tools, f.prompts = settle("tool", f.tools, own, &f.clashes), settle("prompt", f.prompts, nil, &f.clashes)
-	// A URI takes no prefix, so two servers that offer the same one must not stop a release.
-	f.resources, f.templates = settle("resource", f.resources, nil, &f.remarks), settle("template", f.templates, nil, &f.remarks)
+	f.tools = dropClashes(model.Kind("tool"), f.tools, own, &f.clashes)
+	f.prompts = dropClashes(model.Phrasef("catalog.prompt", "prompt"), f.prompts, nil, &f.clashes)
+	f.resources = dropClashes(model.Phrasef("catalog.resource", "resource"), f.resources, nil, &f.uriClashes)
+	f.templates = dropClashes(model.Phrasef("catalog.template", "template"), f.templates, nil, &f.uriClashes)
 	return f
 }
 
+// selects reports whether a binding's include and exclude globs let an entry through.
 func selects(b *model.Binding, entry *model.Listed) bool {
 	if len(b.Include) == 0 && len(b.Exclude) == 0 {
 		return true
@@ -65,9 +74,11 @@ func selects(b *model.Binding, entry *model.Listed) bool {
 	return (len(b.Include) == 0 || matches(b.Include)) && !matches(b.Exclude)
 }
 
+// selectFrom appends the entries that a binding selects. A prefixed name that is too long ends in a hash.
 func selectFrom(list []offered, b *model.Binding, entries []model.Listed, prefix string) []offered {
 	for i := range entries {
-		if entry := &entries[i]; selects(b, entry) {
+		entry := &entries[i]
+		if selects(b, entry) {
 			name := prefix + entry.Key
 			if len(name) > maxToolName && prefix != "" {
 				digest := sha256.Sum256([]byte(name))
@@ -77,26 +88,6 @@ func selectFrom(list []offered, b *model.Binding, entries []model.Listed, prefix
 		}
 	}
 	return list
-}
-
-// settle gives each name to the entry that has had it longest. The server's own tools come first of all.
-func settle(kind string, list []offered, own map[string]bool, losses *[]string) []offered {
-	holders := map[string]offered{}
-	for _, o := range list {
-		if holder, held := holders[o.name]; !held || o.Since < holder.Since {
-			holders[o.name] = o
-		}
-	}
-	return slices.DeleteFunc(list, func(o offered) bool {
-		holder := "upstream " + holders[o.name].binding.Upstream
-		if own[o.name] {
-			holder = "one of the server's own tools"
-		} else if holders[o.name] == o {
-			return false
-		}
-		*losses = append(*losses, fmt.Sprintf("the %s %s of upstream %s has the same name as in %s", kind, o.name, o.binding.Upstream, holder))
-		return true
-	})
 }
 
 // listing is the entry as the server's clients get it.
@@ -126,20 +117,4 @@ func (o offered) toolInfo() *op.Info {
 // toolsOf lists the tools that one binding was given.
 func (f *federation) toolsOf(b *model.Binding) []offered {
 	return slices.DeleteFunc(slices.Clone(f.tools), func(o offered) bool { return o.binding != b })
-}
-
-// warnings says what of its upstreams a server does not offer, and why.
-func (f federation) warnings() []string { return slices.Concat(f.clashes, f.remarks) }
-
-// CheckClashes keeps a release from being made in which two tools or prompts want one name.
-func (c *Catalog) CheckClashes(bindings []model.Binding) error {
-	clashes := c.federate(bindings).clashes
-	if len(clashes) == 0 {
-		return nil
-	}
-	more := ""
-	if len(clashes) > 1 {
-		more = fmt.Sprintf(", and %d more names clash", len(clashes)-1)
-	}
-	return model.Invalid("tools", "registry.give_upstream_prefix_exclude", "%s%s; give the upstream a prefix, or exclude the name", clashes[0], more)
 }

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,37 +12,37 @@ import (
 	"github.com/catflap/catflap/handlers/backend/oidc"
 )
 
-// Why a valid token gets no standing at a server.
+// Reasons why a server refuses a token whose signature is valid.
 var (
-	ErrAudience = errors.New("the token's audience is not this server")
-	ErrSubject  = errors.New("the token's subject is not allowed on this server")
-	ErrNoScope  = errors.New("the token has no scope that this server knows")
+	ErrAudience = model.Problemf("catalog.token_audience", "the token's audience is not this server")
+	ErrSubject  = model.Problemf("catalog.token_subject", "the token's subject is not allowed on this server")
+	ErrNoScope  = model.Problemf("catalog.token_scope", "the token has no scope that this server knows")
 )
 
 // LiveIssuer is a server's OAuth, compiled.
 type LiveIssuer struct {
 	*model.Issuer
 	verifier *oidc.Issuer
-	// grantable is ordered, and standings has one for each subset of it, indexed by bit mask.
-	grantable model.Scopes
-	standings []*LiveKey
+	// grantable is ordered, and keysByScopes has a key for each subset of it, indexed by bit mask.
+	grantable    model.Scopes
+	keysByScopes []*LiveKey
 }
 
-// Grant is a verified token, as presented at one URL. It can be weighed again when the server changes.
+// Grant is a verified token, as presented at one URL. It can be checked again when the server changes.
 type Grant struct {
 	token    *oidc.Token
 	resource string
 	lasting  bool
 }
 
-// Lasting is a Grant that does not end with its token, for a subscription that a session keeps
-// across refreshes. Its notices still leave only by a stream, which does end with its own token.
+// Lasting returns a Grant that outlives its token's expiry, for a subscription that a session keeps while the
+// client refreshes tokens. That is safe: notifications are sent on a stream, which closes when its own token expires.
 func (g Grant) Lasting() Grant {
 	g.lasting = g.IsToken()
 	return g
 }
 
-// IsToken tells a Grant from the zero value, which stands for a key.
+// IsToken is false for the zero Grant, which a client with a key has.
 func (g Grant) IsToken() bool { return g.token != nil }
 
 func (c *Catalog) newVerifier(issuer *model.Issuer) *oidc.Issuer {
@@ -62,12 +61,14 @@ func (c *Catalog) verifierFor(issuer *model.Issuer, before *LiveServer) *oidc.Is
 	}
 }
 
-// newLiveIssuer makes every standing that a token could get, so that tokens share the keys' encoded lists.
-func newLiveIssuer(stored *storedServer, admit func(model.Key, string) *LiveKey) *LiveIssuer {
+// newLiveIssuer prepares a key for every set of scopes that a token could get, so that tool lists are
+// encoded once for each set and not for each token.
+func newLiveIssuer(stored *storedServer, newKey func(model.Key, string) *LiveKey) *LiveIssuer {
 	if stored.issuer == nil {
 		return nil
 	}
-	i := &LiveIssuer{Issuer: stored.issuer, verifier: stored.verifier, grantable: slices.Sorted(maps.Keys(stored.issuer.Scopes))}
+	i := &LiveIssuer{Issuer: stored.issuer, verifier: stored.verifier}
+	i.grantable = slices.Sorted(maps.Keys(stored.issuer.Scopes))
 	for subset := range 1 << len(i.grantable) {
 		var scopes model.Scopes
 		for bit, scope := range i.grantable {
@@ -75,7 +76,7 @@ func newLiveIssuer(stored *storedServer, admit func(model.Key, string) *LiveKey)
 				scopes = append(scopes, scope)
 			}
 		}
-		i.standings = append(i.standings, admit(model.Key{Scopes: scopes}, ""))
+		i.keysByScopes = append(i.keysByScopes, newKey(model.Key{Scopes: scopes}, ""))
 	}
 	return i
 }
@@ -95,18 +96,20 @@ func (i *LiveIssuer) TokenScopeFor(needed model.Scope) string {
 	return ""
 }
 
-// Authenticate verifies a token that came to resource, the server's URL, and gives it a standing.
+// Authenticate verifies a token that came to resource, the server's URL, and returns a key with its rights.
 func (i *LiveIssuer) Authenticate(ctx context.Context, raw, resource string) (*LiveKey, error) {
 	token, err := i.verifier.Verify(ctx, raw)
 	if err != nil {
 		return nil, err
 	}
-	return i.admit(Grant{token: token, resource: resource})
+	return i.keyFor(Grant{token: token, resource: resource})
 }
 
-func (i *LiveIssuer) admit(grant Grant) (*LiveKey, error) {
-	token, audience := grant.token, strings.TrimSuffix(cmp.Or(i.Audience, grant.resource), "/")
-	if !slices.ContainsFunc(token.Audiences, func(named string) bool { return strings.TrimSuffix(named, "/") == audience }) {
+func (i *LiveIssuer) keyFor(grant Grant) (*LiveKey, error) {
+	token := grant.token
+	audience := strings.TrimSuffix(cmp.Or(i.Audience, grant.resource), "/")
+	isAudience := func(named string) bool { return strings.TrimSuffix(named, "/") == audience }
+	if !slices.ContainsFunc(token.Audiences, isAudience) {
 		return nil, ErrAudience
 	}
 	if len(i.Subjects) > 0 && !slices.Contains(i.Subjects, token.Subject) {
@@ -121,19 +124,26 @@ func (i *LiveIssuer) admit(grant Grant) (*LiveKey, error) {
 	if subset == 0 {
 		return nil, ErrNoScope
 	}
-	key := *i.standings[subset]
+	key := *i.keysByScopes[subset]
 	// Sessions, streams and calls belong to this id. It outlives one token, and no two users or clients share it.
 	key.ID = fmt.Sprintf("oauth %q %q %q %s", token.Issuer, token.Subject, token.Client, key.Server.ID)
-	key.Name, key.ExpiresAt, key.Grant, key.caller.Actor = token.Subject, token.ExpiresAt, grant, "oauth:"+token.Subject
+	key.Name = token.Subject
+	key.ExpiresAt = token.ExpiresAt
+	key.Grant = grant
+	key.caller.Actor = "oauth:" + token.Subject
 	return &key, nil
 }
 
-// Readmit is Key for a token: its standing now, or nil once it has expired or is no longer accepted.
-func (s *LiveServer) Readmit(grant Grant) *LiveKey {
-	if s.OAuth == nil || s.OAuth.URL != grant.token.Issuer || (!grant.lasting && grant.token.ExpiresAt <= model.Now()) {
+// Recheck checks a token again after the server's rules change. It returns nil once the token has
+// expired or is no longer accepted.
+func (s *LiveServer) Recheck(grant Grant) *LiveKey {
+	if s.OAuth == nil || s.OAuth.URL != grant.token.Issuer {
 		return nil
 	}
-	key, _ := s.OAuth.admit(grant)
+	if !grant.lasting && grant.token.ExpiresAt <= model.Now() {
+		return nil
+	}
+	key, _ := s.OAuth.keyFor(grant)
 	return key
 }
 

@@ -31,9 +31,11 @@ func (c *Catalog) saveKeyUse(ctx context.Context, saved map[string]model.Time, r
 	var due []model.Key
 	for _, server := range c.current.Load().byID {
 		for _, key := range server.keys {
-			usedAt, last := model.Time(key.usedAt.Load()), saved[key.ID]
+			usedAt := model.Time(key.usedAt.Load())
+			last := saved[key.ID]
 			if usedAt > last && model.Now() >= last.Add(resolution) {
-				due, saved[key.ID] = append(due, model.Key{ID: key.ID, LastUsedAt: usedAt}), usedAt
+				due = append(due, model.Key{ID: key.ID, LastUsedAt: usedAt})
+				saved[key.ID] = usedAt
 			}
 		}
 	}

@@ -23,7 +23,7 @@ type LiveServer struct {
 	OAuth *LiveIssuer
 }
 
-// LiveKey is one client's standing at a LiveServer.
+// LiveKey is what one client may do on a LiveServer, whether it came with a key, with a token or over stdio.
 type LiveKey struct {
 	model.Key
 	Server *LiveServer
@@ -33,24 +33,25 @@ type LiveKey struct {
 	// listing is shared by the keys that have the same rights.
 	listing   func() jsontext.Value
 	offerings func() Offerings
-	// usedAt outlives this LiveKey, as the limiter in caller does.
+	// usedAt, like the limiter in caller, is carried over when the server is compiled again.
 	usedAt *atomic.Int64
 }
 
-// ownerID is the id of the standing that needs no key.
+// ownerID is the id of the Owner, who presents no key.
 const ownerID = "owner"
 
 // newLiveServer compiles a server, carrying over the rate limits of before, which may be nil.
-func newLiveServer(stored *storedServer, tools *toolSet, before *LiveServer) *LiveServer {
+func newLiveServer(stored *storedServer, before *LiveServer) *LiveServer {
 	live := &LiveServer{
-		Server: stored.server, tools: tools,
+		Server: stored.server, tools: stored.tools,
 		switches: map[string]model.Switch{}, keys: map[model.Hash]*LiveKey{},
 	}
 	for _, s := range stored.switches {
 		live.switches[s.Tool] = s
 	}
-	listings, offerings := map[string]func() jsontext.Value{}, map[string]func() Offerings{}
-	admit := func(key model.Key, actor string) *LiveKey {
+	listings := map[string]func() jsontext.Value{}
+	offerings := map[string]func() Offerings{}
+	newKey := func(key model.Key, actor string) *LiveKey {
 		k := &LiveKey{Key: key, Server: live, usedAt: new(atomic.Int64), caller: op.Caller{
 			Actor: actor, Namespace: live.Namespace, Server: live.UniqueKey,
 			Scopes: key.Scopes, Tools: key.Tools, LogBodies: live.LogBodies,
@@ -58,18 +59,19 @@ func newLiveServer(stored *storedServer, tools *toolSet, before *LiveServer) *Li
 		rights := fmt.Sprintf("%q %q", key.Scopes, key.Tools)
 		if listings[rights] == nil {
 			listings[rights] = sync.OnceValue(func() jsontext.Value { return live.list(&k.caller) })
-			offerings[rights] = tools.offerings(&k.caller)
+			offerings[rights] = live.tools.offerings(&k.caller)
 		}
-		k.listing, k.offerings = listings[rights], offerings[rights]
+		k.listing = listings[rights]
+		k.offerings = offerings[rights]
 		return k
 	}
-	live.owner = admit(model.Key{ID: ownerID, Scopes: model.Scopes{model.Admin}}, "stdio")
-	live.OAuth = newLiveIssuer(stored, admit)
+	live.owner = newKey(model.Key{ID: ownerID, Scopes: model.Scopes{model.Admin}}, "stdio")
+	live.OAuth = newLiveIssuer(stored, newKey)
 	for _, key := range stored.keys {
 		if key.RevokedAt != 0 {
 			continue
 		}
-		k := admit(key, "key:"+key.Name)
+		k := newKey(key, "key:"+key.Name)
 		if key.RatePerMinute > 0 {
 			k.caller.Limiter = rate.NewLimiter(rate.Limit(key.RatePerMinute)/60, key.RatePerMinute)
 		}
@@ -92,7 +94,7 @@ func (s *LiveServer) Tool(name string) (op.Bound, bool) {
 	return op.Bound{Tool: tool, Disabled: switched && !set.Enabled, SkipConfirm: switched && !set.Confirm}, ok
 }
 
-// Owner is the standing of whoever can open the data folder, as stdio can: every scope of a key.
+// Owner is the key of a stdio client. It can open the data folder anyway, so it has every scope that a key can.
 func (s *LiveServer) Owner() *LiveKey { return s.owner }
 
 // Key finds a key by id, or the Owner by its id. It is nil once the key is revoked or has expired.
@@ -135,7 +137,7 @@ func (s *LiveServer) shows(caller *op.Caller, info *op.Info) bool {
 	return (!switched || set.Enabled) && caller.May(info)
 }
 
-// Caller is the key as the guard sees it, coming through a door.
+// Caller describes the key to the guard, for a call that came in by door.
 func (k *LiveKey) Caller(door model.Door) *op.Caller {
 	caller := k.caller
 	caller.Door = door

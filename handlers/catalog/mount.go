@@ -31,14 +31,15 @@ type mount struct {
 	// source and resources are nil when the upstream has been deleted.
 	source    *model.Upstream
 	resources *Target
-	// withholds is set when the binding leaves resources out, so that unlisted ones are closed too.
-	withholds bool
+	// filtered is set when the binding leaves resources out, so that unlisted ones are closed too.
+	filtered bool
 }
 
-// inDoubt reports whether the lists have never been fetched, or the last attempt failed.
-func (m *mount) inDoubt() bool { return m.source.ListedAt == 0 || m.source.ListProblem != "" }
+// needsLists reports whether the lists have never been fetched, or the last attempt failed.
+func (m *mount) needsLists() bool { return m.source.ListedAt == 0 || m.source.ListProblem.Text != "" }
 
-type routed struct {
+// mountedItem is a prompt, resource or template, with the upstream that serves it.
+type mountedItem struct {
 	*Target
 	key     string
 	listing jsontext.Value
@@ -47,7 +48,7 @@ type routed struct {
 // mounts is what a release offers of its upstreams, beside their tools.
 type mounts struct {
 	all                           []mount
-	prompts, resources, templates []routed
+	prompts, resources, templates []mountedItem
 	// tooNew holds the listings of tools whose outputSchema makes older clients reject the whole list.
 	tooNew          []jsontext.Value
 	byPrompt, byURI map[string]*Target
@@ -56,94 +57,47 @@ type mounts struct {
 func (c *Catalog) mount(bindings []model.Binding, f *federation) mounts {
 	m := mounts{byPrompt: map[string]*Target{}, byURI: map[string]*Target{}}
 	target := func(name string, b *model.Binding) *Target {
-		return &Target{Info: &op.Info{Name: name, Schema: anyArguments, Scope: model.ToolsCall}, Upstream: c.Client(b.Source)}
+		info := &op.Info{Name: name, Schema: anyArguments, Scope: model.ToolsCall}
+		return &Target{Info: info, Upstream: c.Client(b.Source)}
 	}
 	resourcesOf := map[*model.Binding]*Target{}
 	for i := range bindings {
-		if b := &bindings[i]; b.Source != nil {
+		b := &bindings[i]
+		if b.Source != nil {
 			resourcesOf[b] = target("resource:"+b.Upstream, b)
-			withholds := len(b.Include) > 0 || slices.ContainsFunc(slices.Concat(b.Source.Offer.Resources, b.Source.Offer.Templates),
-				func(entry model.Listed) bool { return !selects(b, &entry) })
-			m.all = append(m.all, mount{b.Upstream, b.Source, resourcesOf[b], withholds})
+			listed := slices.Concat(b.Source.Offer.Resources, b.Source.Offer.Templates)
+			leftOut := func(entry model.Listed) bool { return !selects(b, &entry) }
+			filtered := len(b.Include) > 0 || slices.ContainsFunc(listed, leftOut)
+			m.all = append(m.all, mount{b.Upstream, b.Source, resourcesOf[b], filtered})
 		} else if b.Upstream != "" {
 			m.all = append(m.all, mount{name: b.Upstream})
 		}
 	}
 	for _, o := range f.tools {
-		if schema := wire.Member(o.Listing, "outputSchema"); schema != nil && wire.Text(wire.Member(schema, "type")) != "object" {
+		schema := wire.Member(o.Listing, "outputSchema")
+		if schema != nil && wire.Text(wire.Member(schema, "type")) != "object" {
 			m.tooNew = append(m.tooNew, o.toolInfo().Verbatim)
 		}
 	}
 	for _, o := range f.prompts {
 		t := target("prompt:"+o.name, o.binding)
-		t.Name, m.byPrompt[o.name], m.prompts = o.Key, t, append(m.prompts, routed{t, o.name, o.listing()})
+		t.Name = o.Key
+		m.byPrompt[o.name] = t
+		m.prompts = append(m.prompts, mountedItem{t, o.name, o.listing()})
 	}
 	for _, o := range f.resources {
-		m.byURI[o.Key], m.resources = resourcesOf[o.binding], append(m.resources, routed{resourcesOf[o.binding], o.Key, o.Listing})
+		m.byURI[o.Key] = resourcesOf[o.binding]
+		m.resources = append(m.resources, mountedItem{resourcesOf[o.binding], o.Key, o.Listing})
 	}
 	for _, o := range f.templates {
-		m.byURI[o.Key], m.templates = resourcesOf[o.binding], append(m.templates, routed{resourcesOf[o.binding], o.Key, o.Listing})
+		m.byURI[o.Key] = resourcesOf[o.binding]
+		m.templates = append(m.templates, mountedItem{resourcesOf[o.binding], o.Key, o.Listing})
 	}
 	return m
 }
 
 // Prompt finds a prompt, or returns nil.
 func (s *LiveServer) Prompt(name string) *Target { return s.tools.byPrompt[name] }
-
-// Resource finds the upstream for a URI or a URI template, or returns nil. A tool's result may link
-// to a resource that no list has: that goes to the one upstream which could have it.
-func (s *LiveServer) Resource(uri string) *Target {
-	m := &s.tools.mounts
-	if listed := m.byURI[uri]; listed != nil || uri == "" {
-		return listed
-	}
-	var best *Target
-	longest := -1
-	for _, template := range m.templates {
-		if start, _, _ := strings.Cut(template.key, "{"); len(start) > longest && fits(template.key, uri) {
-			best, longest = template.Target, len(start)
-		}
-	}
-	var able []mount
-	for _, mount := range m.all {
-		if mount.source == nil {
-			continue
-		}
-		offer := &mount.source.Offer
-		// A template must not open what the binding leaves out.
-		if mount.withholds && mount.resources == best && slices.ContainsFunc(offer.Resources, func(l model.Listed) bool { return l.Key == uri }) {
-			return nil
-		}
-		if !mount.withholds && wire.Member(offer.Capabilities, "resources") != nil {
-			able = append(able, mount)
-		}
-	}
-	if best == nil && len(able) > 1 {
-		scheme, _, _ := strings.Cut(uri, ":")
-		alike := func(l model.Listed) bool { return strings.HasPrefix(l.Key, scheme+":") }
-		able = slices.DeleteFunc(able, func(m mount) bool {
-			return !slices.ContainsFunc(m.source.Offer.Resources, alike) && !slices.ContainsFunc(m.source.Offer.Templates, alike)
-		})
-	}
-	if best == nil && len(able) > 0 {
-		return able[0].resources
-	}
-	return best
-}
-
-// fits reports whether the literal parts of a URI template appear in uri, in their order.
-func fits(template, uri string) bool {
-	literal, template, more := strings.Cut(template, "{")
-	uri, ok := strings.CutPrefix(uri, literal)
-	for ok && more {
-		_, template, _ = strings.Cut(template, "}")
-		if literal, template, more = strings.Cut(template, "{"); !more {
-			return strings.HasSuffix(uri, literal)
-		}
-		_, uri, ok = strings.Cut(uri, literal)
-	}
-	return ok && uri == ""
-}
 
 // Offers reports whether any of the server's upstreams has the capability at a path.
 func (s *LiveServer) Offers(capability ...string) bool {
@@ -163,12 +117,12 @@ func (s *LiveServer) Federates() bool { return len(s.tools.all) > 0 }
 func (s *LiveServer) Freshen() {
 	for _, m := range s.tools.all {
 		if m.source != nil {
-			m.resources.Upstream.Freshen(m.inDoubt())
+			m.resources.Upstream.Freshen(m.needsLists())
 		}
 	}
 }
 
-// Instructions joins those of the upstreams, for a key that may use all that they speak of.
+// Instructions joins those of the upstreams, leaving out any whose resources the key may not read.
 func (k *LiveKey) Instructions() string {
 	var parts []string
 	for _, m := range k.Server.tools.all {
@@ -194,7 +148,7 @@ type Offerings struct{ Prompts, Resources, Templates jsontext.Value }
 func (k *LiveKey) Offerings() Offerings { return k.offerings() }
 
 func (m *mounts) offerings(caller *op.Caller) func() Offerings {
-	list := func(items []routed) jsontext.Value {
+	list := func(items []mountedItem) jsontext.Value {
 		array := jsontext.Value("[")
 		for _, item := range items {
 			if caller.May(item.Info) {

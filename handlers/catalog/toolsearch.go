@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -11,7 +10,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/db/search"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -21,13 +19,16 @@ const defaultFound = 5
 // The two tools that stand for all the others on a server with ToolSearch.
 var (
 	searchToolsInfo = &op.Info{
-		Name: "search_tools", Scope: model.ToolsCall, Annotations: model.Annotations{ReadOnly: new(true), OpenWorld: new(false)},
-		Description: "Find this server's tools, which are too many to list. Returns the best matches with their input schemas; " +
+		Name: "search_tools", Scope: model.ToolsCall,
+		Annotations: model.Annotations{ReadOnly: new(true), OpenWorld: new(false)},
+		Description: "Find this server's tools, which are too many to list. " +
+			"Returns the best matches with their input schemas; " +
 			"run one with call_tool. If none fits, try other words, or leave out the query to page through them all.",
 		Schema: op.NewSchema(jsontext.Value(`{"type":"object","properties":{` +
 			`"query":{"type":"string","description":"What you want to do, in a few words, or a tool's name."},` +
 			`"limit":{"type":"integer","minimum":1,"maximum":50,"default":` + strconv.Itoa(defaultFound) + `},` +
-			`"offset":{"type":"integer","minimum":0,"maximum":1000000,"description":"The nextOffset of the previous page."}` +
+			`"offset":{"type":"integer","minimum":0,"maximum":1000000,` +
+			`"description":"The nextOffset of the previous page."}` +
 			`},"additionalProperties":false}`)),
 	}
 	callToolInfo = &op.Info{
@@ -35,7 +36,8 @@ var (
 		Description: "Run a tool that search_tools found, and get its result.",
 		Schema: op.NewSchema(jsontext.Value(`{"type":"object","properties":{` +
 			`"name":{"type":"string","description":"The tool's name."},` +
-			`"arguments":{"type":"object","additionalProperties":true,"description":"All of the tool's arguments, as its inputSchema describes them."}` +
+			`"arguments":{"type":"object","additionalProperties":true,` +
+			`"description":"All of the tool's arguments, as its inputSchema describes them."}` +
 			`},"required":["name"],"additionalProperties":false}`)),
 	}
 )
@@ -61,13 +63,15 @@ func (s *LiveServer) Called(name string, arguments jsontext.Value) (op.Bound, bo
 	return tool, found
 }
 
-// unwrap finds nothing in a call that call_tool's schema refuses, so that no argument is ever dropped.
+// unwrap reads the inner tool and its arguments out of a call of call_tool. It finds nothing if the call
+// has any other member, so that a misplaced argument is reported and not dropped.
 func (s *LiveServer) unwrap(name string, wrapper jsontext.Value) (tool op.Bound, arguments jsontext.Value, found bool) {
 	if name != callToolInfo.Name {
 		return tool, nil, false
 	}
 	for member, value := range wire.Members(wrapper) {
-		switch kind := value.Kind(); {
+		kind := value.Kind()
+		switch {
 		case member == "name":
 			tool, found = s.Tool(wire.Text(value))
 		case member == "arguments" && (kind == '{' || kind == 'n'):
@@ -80,16 +84,19 @@ func (s *LiveServer) unwrap(name string, wrapper jsontext.Value) (tool op.Bound,
 }
 
 // Redirect rewrites a call of a name that the server Reserves, and returns the tool for the guard.
-// That of call_tool is the inner tool, which is thus checked, limited and logged once, as itself.
+// For call_tool that is the inner tool, which is thus checked, limited and logged once, as itself.
 func (s *LiveServer) Redirect(name string, call *op.Call) op.Bound {
 	if tool, arguments, found := s.unwrap(name, call.Arguments); found {
 		call.Arguments = arguments
 		return tool
 	}
-	// The two are open to every key. Its own rights decide what it finds.
-	rights, admitted := call.Caller, *call.Caller
-	admitted.Scopes, admitted.Tools = model.Scopes{model.ToolsCall}, nil
-	if call.Caller = &admitted; name == callToolInfo.Name {
+	// Every key may call these two tools, but a search finds only what the key's real rights allow.
+	rights := call.Caller
+	widened := *rights
+	widened.Scopes = model.Scopes{model.ToolsCall}
+	widened.Tools = nil
+	call.Caller = &widened
+	if name == callToolInfo.Name {
 		return op.Bound{Tool: missedCall{}}
 	}
 	return op.Bound{Tool: toolFinder{s, rights}}
@@ -101,7 +108,8 @@ type missedCall struct{}
 func (missedCall) Info() *op.Info { return callToolInfo }
 
 func (missedCall) Run(_ context.Context, call *op.Call) (op.Result, error) {
-	return nil, model.Errorf(model.UnknownTool, "registry.there_no_tool_named", "there is no tool named %.100q; find one with search_tools", wire.Text(wire.Member(call.Arguments, "name")))
+	return nil, model.Errorf(model.UnknownTool, "catalog.tool_not_found",
+		"there is no tool named %.100q; find one with search_tools", wire.Text(wire.Member(call.Arguments, "name")))
 }
 
 // toolFinder is search_tools for one caller.
@@ -125,61 +133,21 @@ func (f toolFinder) Run(_ context.Context, call *op.Call) (op.Result, error) {
 		Offset float64 `json:"offset"`
 	}{Limit: defaultFound}
 	if err := json.Unmarshal(call.Arguments, &in); err != nil {
-		return nil, model.Errorf(model.InvalidInput, "registry.arguments_cannot_read", "the arguments cannot be read: %v", err)
+		return nil, model.Errorf(model.InvalidInput, "catalog.arguments_unreadable",
+			"the arguments cannot be read: %v", err)
 	}
 	f.server.Freshen()
-	set, first, end := f.server.tools, int(in.Offset), int(in.Offset+in.Limit)
-	places := set.find(strings.TrimSpace(in.Query), min(end+1, len(set.list)), func(at int) bool { return f.server.shows(f.rights, set.list[at].Info()) })
+	set := f.server.tools
+	first, end := int(in.Offset), int(in.Offset+in.Limit)
+	shown := func(at int) bool { return f.server.shows(f.rights, set.list[at].Info()) }
+	places := set.find(strings.TrimSpace(in.Query), min(end+1, len(set.list)), shown)
 	var found foundTools
 	if len(places) > end {
-		places, found.NextOffset = places[:end], end
+		places = places[:end]
+		found.NextOffset = end
 	}
 	for _, at := range places[min(first, len(places)):] {
 		found.Tools = append(found.Tools, set.listings[at])
 	}
 	return op.Output{Value: found}, nil
-}
-
-// toolIndex is built at the first search. Its ids are places in the tool set's list.
-type toolIndex struct {
-	once sync.Once
-	*search.Memory
-}
-
-// find gives the places of the best tools that keep accepts. A tool's exact name comes first, and no query matches all.
-func (set *toolSet) find(query string, limit int, keep func(at int) bool) (places []int) {
-	for at := 0; at < len(set.list) && len(places) < limit; at++ {
-		if (query == "" || set.list[at].Info().Name == query) && keep(at) {
-			places = append(places, at)
-		}
-	}
-	if query == "" || limit == 0 {
-		return places
-	}
-	set.index.once.Do(func() { set.index.Memory = search.NewMemory(set.items()) })
-	placeOf := func(id string) int {
-		at, _ := strconv.Atoi(id) // items wrote it.
-		return at
-	}
-	named := slices.Clone(places)
-	for _, hit := range set.index.Search(search.Parse(query), limit, func(id string) bool { return keep(placeOf(id)) }) {
-		if at := placeOf(hit.ID); !slices.Contains(named, at) {
-			places = append(places, at)
-		}
-	}
-	return places
-}
-
-// items describes each tool by its name, title and description, and the names of its arguments.
-func (set *toolSet) items() []search.Item {
-	items := make([]search.Item, len(set.list))
-	for at, tool := range set.list {
-		info := tool.Info()
-		words := []string{wire.Text(wire.Member(info.Verbatim, "title")), info.Annotations.Title, info.Description}
-		for argument := range wire.Members(wire.Member(info.Schema.JSON(), "properties")) {
-			words = append(words, argument)
-		}
-		items[at] = search.Item{ID: strconv.Itoa(at), Title: info.Name, Body: strings.Join(words, " ")}
-	}
-	return items
 }

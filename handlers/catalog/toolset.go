@@ -26,7 +26,7 @@ type toolSet struct {
 func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
 	f := c.federate(bindings)
 	for _, clash := range f.clashes {
-		c.log.Warn("left out: " + clash)
+		c.log.Warn("left out: " + clash.phrase().Text)
 	}
 	set := &toolSet{byName: map[string]op.Tool{}, mounts: c.mount(bindings, &f)}
 	for i := range bindings {
@@ -36,7 +36,9 @@ func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
 			if err != nil {
 				c.log.Error("a tool cannot be listed", "tool", name, "error", err)
 			} else if set.byName[name] == nil { // Overlapping globs name a built-in tool twice.
-				set.list, set.listings, set.byName[name] = append(set.list, tool), append(set.listings, listing), tool
+				set.list = append(set.list, tool)
+				set.listings = append(set.listings, listing)
+				set.byName[name] = tool
 			}
 		}
 	}
@@ -66,11 +68,12 @@ func (c *Catalog) toolsOf(namespace string, binding *model.Binding, f *federatio
 	return []op.Tool{tool}
 }
 
-// Builtins lists the operations that a glob selects. Those of the host are never offered over MCP.
+// Builtins lists the operations that a glob selects. Those that need the host scope are never offered over MCP.
 func (c *Catalog) Builtins(glob string) []op.Tool {
 	var tools []op.Tool
 	for _, tool := range c.ops.All() {
-		if info := tool.Info(); model.KeyScopes.Allow(info.Scope) && (model.Globs{glob}).Match(info.Name) {
+		info := tool.Info()
+		if model.KeyScopes.Allow(info.Scope) && (model.Globs{glob}).Match(info.Name) {
 			tools = append(tools, tool)
 		}
 	}
@@ -94,8 +97,10 @@ func (c *Catalog) Infos(bindings []model.Binding) []*op.Info {
 			continue
 		}
 		for _, tool := range c.Builtins(binding.Builtin) {
-			if info := tool.Info(); !seen[info] {
-				infos, seen[info] = append(infos, info), true
+			info := tool.Info()
+			if !seen[info] {
+				infos = append(infos, info)
+				seen[info] = true
 			}
 		}
 	}
@@ -109,6 +114,7 @@ func specInfo(spec *model.ToolSpec) *op.Info {
 	}
 }
 
+// unavailable takes the place of a tool that could not be built.
 type unavailable struct {
 	info   *op.Info
 	reason error
@@ -117,12 +123,14 @@ type unavailable struct {
 func (u unavailable) Info() *op.Info { return u.info }
 
 func (u unavailable) Run(context.Context, *op.Call) (op.Result, error) {
-	return nil, model.Errorf(model.BackendError, "registry.cannot_called", "%s cannot be called: %s", u.info.Name, op.Coded(u.reason).Message)
+	return nil, model.Errorf(model.BackendError, "catalog.tool_unavailable",
+		"%s cannot be called: %s", u.info.Name, op.Coded(u.reason))
 }
 
 // compiledTools is nil unless this process serves the server's live release.
 func (c *Catalog) compiledTools(server *model.Server) *toolSet {
-	if current := c.current.Load(); current != nil && sameRelease(current.byID[server.ID], server) {
+	current := c.current.Load()
+	if current != nil && sameRelease(current.byID[server.ID], server) {
 		return current.byID[server.ID].tools
 	}
 	return nil
@@ -130,7 +138,8 @@ func (c *Catalog) compiledTools(server *model.Server) *toolSet {
 
 // LiveInfos describes the tools of a server's live release, from memory where it is compiled.
 func (c *Catalog) LiveInfos(tx *db.Tx, server *model.Server) ([]*op.Info, error) {
-	if compiled := c.compiledTools(server); compiled != nil {
+	compiled := c.compiledTools(server)
+	if compiled != nil {
 		return infosOfTools(compiled.list), nil
 	}
 	bindings, err := tx.Bindings(server.ID, server.LiveRelease)

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -24,10 +23,10 @@ type Trial struct {
 // the rights that a key can hold, so that they do nothing that a client could not.
 func (c *Catalog) Trial(ctx context.Context, caller *op.Caller, uniqueKey string, draft bool) (*Trial, error) {
 	if !caller.Scopes.Allow(model.RegistryRead) {
-		return nil, model.Errorf(model.PermissionDenied, "registry.trying_server_needs_scope", "trying a server needs the %s scope", model.RegistryRead)
+		return nil, model.Errorf(model.PermissionDenied, "catalog.trial_needs_scope",
+			"trying a server needs the %s scope", model.RegistryRead)
 	}
 	var stored storedServer
-	var compiled *toolSet
 	err := c.store.Read(ctx, func(tx *db.Tx) (err error) {
 		if stored.server, err = tx.Server(caller.Namespace, uniqueKey); err != nil {
 			return err
@@ -35,22 +34,31 @@ func (c *Catalog) Trial(ctx context.Context, caller *op.Caller, uniqueKey string
 		if stored.switches, err = tx.Switches(stored.server.ID); err != nil {
 			return err
 		}
-		if draft {
-			stored.bindings, err = tx.Bindings(stored.server.ID, model.Draft)
-		} else if compiled = c.compiledTools(&stored.server); compiled == nil {
-			stored.bindings, err = tx.Bindings(stored.server.ID, stored.server.LiveRelease)
+		release := model.Draft
+		if !draft {
+			release = stored.server.LiveRelease
+			stored.tools = c.compiledTools(&stored.server)
+		}
+		if stored.tools == nil {
+			stored.bindings, err = tx.Bindings(stored.server.ID, release)
 		}
 		return err
 	})
-	if err = cmp.Or(err, c.DiscoverOnce(ctx)); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	if compiled == nil {
-		compiled = c.compile(stored.server.Namespace, stored.bindings)
+	if err := c.DiscoverOnce(ctx); err != nil {
+		return nil, err
 	}
-	t := &Trial{LiveServer: newLiveServer(&stored, compiled, nil), guard: c.ops.Guard, caller: *caller}
-	t.caller.Server, t.caller.LogBodies, t.caller.Roaming = uniqueKey, t.LogBodies, false
-	t.caller.Scopes = slices.DeleteFunc(slices.Clone(model.KeyScopes), func(s model.Scope) bool { return !caller.Scopes.Allow(s) })
+	if stored.tools == nil {
+		stored.tools = c.compile(stored.server.Namespace, stored.bindings)
+	}
+	t := &Trial{LiveServer: newLiveServer(&stored, nil), guard: c.ops.Guard, caller: *caller}
+	t.caller.Server = uniqueKey
+	t.caller.LogBodies = t.LogBodies
+	t.caller.Roaming = false
+	notHeld := func(s model.Scope) bool { return !caller.Scopes.Allow(s) }
+	t.caller.Scopes = slices.DeleteFunc(slices.Clone(model.KeyScopes), notHeld)
 	return t, nil
 }
 
@@ -81,18 +89,21 @@ type Attempt struct {
 
 // Call calls a tool through the guard.
 func (t *Trial) Call(ctx context.Context, tool op.Bound, arguments jsontext.Value) *Attempt {
-	attempt, start := &Attempt{Outcome: model.OutcomeOK}, time.Now()
+	attempt := &Attempt{Outcome: model.OutcomeOK}
+	start := time.Now()
 	result, err := t.guard.Call(ctx, tool, &op.Call{Caller: &t.caller, Arguments: arguments, Sent: &attempt.Sent})
 	attempt.Elapsed = time.Since(start)
 	if err == nil {
 		defer result.Release()
-		if attempt.Result, err = result.AppendJSON(nil); result.IsError() {
+		attempt.Result, err = result.AppendJSON(nil)
+		if result.IsError() {
 			attempt.Outcome = model.OutcomeToolError
 		}
 	}
 	if err != nil {
 		attempt.Failure = op.Coded(err)
-		attempt.Result, attempt.Outcome = op.AppendFailure(nil, attempt.Failure), attempt.Failure.Code
+		attempt.Result = op.AppendFailure(nil, attempt.Failure)
+		attempt.Outcome = attempt.Failure.Code
 	}
 	return attempt
 }

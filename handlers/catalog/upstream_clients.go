@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -41,8 +40,8 @@ func readUpstreamRevisions(tx *db.Tx) (upstreamRevisions, error) {
 	return revisions, err
 }
 
-// stillHold reports whether a server was compiled from its upstreams as they are now.
-func (now upstreamRevisions) stillHold(server *LiveServer) bool {
+// areCurrentIn reports whether a server was compiled from its upstreams as they are now.
+func (now upstreamRevisions) areCurrentIn(server *LiveServer) bool {
 	return !slices.ContainsFunc(server.tools.all, func(m mount) bool {
 		stored := now[upstreamName{server.Namespace, m.name}]
 		if stored == nil || m.source == nil {
@@ -59,12 +58,15 @@ func (c *Catalog) Client(u *model.Upstream) *upstream.Upstream {
 	known, ok := c.upstreams.byID[u.ID]
 	if ok && known.generation >= u.Generation {
 		return known.Upstream
-	} else if ok {
+	}
+	if ok {
 		known.Close()
 	}
-	config, identity := c.upstreamConfig(u), model.Upstream{ID: u.ID, Namespace: u.Namespace, Generation: u.Generation}
+	// The callback keeps only the identity, so that old lists can be freed.
+	identity := model.Upstream{ID: u.ID, Namespace: u.Namespace, Generation: u.Generation}
 	identity.Name = u.Name
-	config.Listed = func(listing upstream.Listing) { c.listed(&identity, listing) }
+	config := c.upstreamConfig(u)
+	config.Listed = func(listing upstream.Listing) { c.onListed(&identity, listing) }
 	known = generationClient{c.upstreams.pool.Upstream(config), u.Generation}
 	c.upstreams.byID[u.ID] = known
 	return known.Upstream
@@ -73,7 +75,7 @@ func (c *Catalog) Client(u *model.Upstream) *upstream.Upstream {
 func (c *Catalog) upstreamConfig(u *model.Upstream) upstream.Config {
 	endpoint, err := secret.RevealEndpoint(c.store.Vault(), u)
 	if err != nil {
-		err = fmt.Errorf("cannot be used: %s", op.Coded(err).Message)
+		err = model.Problemf("catalog.upstream_unusable", "cannot be used: %s", op.Coded(err))
 	}
 	return upstream.Config{Name: u.Name, Endpoint: endpoint, Unusable: err}
 }
@@ -82,7 +84,8 @@ func (c *Catalog) upstreamConfig(u *model.Upstream) upstream.Config {
 func (c *Catalog) tidyUpstreams(old, next *snapshot) {
 	c.upstreams.mu.Lock()
 	defer c.upstreams.mu.Unlock()
-	stored, was, is := map[string]bool{}, old.mounted(), next.mounted()
+	was, is := old.mounted(), next.mounted()
+	stored := map[string]bool{}
 	for _, u := range next.upstreams {
 		stored[u.ID] = true
 	}
@@ -95,8 +98,8 @@ func (c *Catalog) tidyUpstreams(old, next *snapshot) {
 		}
 	}
 	for _, m := range is {
-		if m.inDoubt() {
-			next.unlisted = append(next.unlisted, m.resources.Upstream)
+		if m.needsLists() {
+			next.toRetry = append(next.toRetry, m.resources.Upstream)
 		}
 	}
 }
@@ -124,8 +127,10 @@ func (c *Catalog) WatchAnnouncements(fn func(*LiveServer, model.Lists)) {
 	c.upstreams.listeners = append(c.upstreams.listeners, fn)
 }
 
-func (c *Catalog) listed(u *model.Upstream, listing upstream.Listing) {
-	changed, err := c.record(context.Background(), u, FetchedLists{Listing: listing})
+// onListed stores the lists that a client has fetched by itself. If they are unchanged although the upstream
+// announced a change, no recompiling will notify anyone, so the announcement is passed on.
+func (c *Catalog) onListed(u *model.Upstream, listing upstream.Listing) {
+	changed, err := c.storeLists(context.Background(), u, FetchedLists{Listing: listing})
 	if err != nil {
 		c.log.Error("cannot store an upstream's lists", "upstream", u.Name, "error", err)
 	}
@@ -136,8 +141,9 @@ func (c *Catalog) listed(u *model.Upstream, listing upstream.Listing) {
 	c.upstreams.mu.Lock()
 	listeners := c.upstreams.listeners
 	c.upstreams.mu.Unlock()
+	mountsIt := func(m mount) bool { return m.source != nil && m.source.ID == u.ID }
 	for _, server := range current.byID {
-		if slices.ContainsFunc(server.tools.all, func(m mount) bool { return m.source != nil && m.source.ID == u.ID }) {
+		if slices.ContainsFunc(server.tools.all, mountsIt) {
 			for _, listener := range listeners {
 				listener(server, listing.Announced)
 			}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -20,13 +19,15 @@ import (
 // listsTimeout is how long saving or publishing waits for an upstream's lists.
 const listsTimeout = 20 * time.Second
 
-var errSlowLists = fmt.Errorf("gave no lists within %s", listsTimeout)
+var errSlowLists = model.Problemf("catalog.upstream_lists_slow", "gave no lists within %s", listsTimeout)
 
 // FetchedLists is the outcome of fetching an upstream's lists.
 type FetchedLists struct {
 	upstream.Listing
-	// Problem is empty when that worked. lastWords is the end of a failed command's stderr.
-	Problem, LastOutput string
+	// Problem is zero when that worked.
+	Problem model.Phrase
+	// LastOutput is the end of a failed command's stderr.
+	LastOutput string
 }
 
 func fetchLists(ctx context.Context, client *upstream.Upstream) FetchedLists {
@@ -37,7 +38,9 @@ func fetchLists(ctx context.Context, client *upstream.Upstream) FetchedLists {
 		return FetchedLists{Listing: listing}
 	}
 	output := client.Output()
-	return FetchedLists{Problem: err.Error(), LastOutput: strings.Join(output[max(len(output)-3, 0):], " | ")}
+	// The problem may quote any bytes of the upstream, and is stored as JSON.
+	problem := model.PhraseOf(err).Rewrite(func(text string) string { return strings.ToValidUTF8(text, "\uFFFD") })
+	return FetchedLists{Problem: problem, LastOutput: strings.Join(output[max(len(output)-3, 0):], " | ")}
 }
 
 // RefreshLists fetches the lists of stored upstreams, all at once, and stores them.
@@ -45,57 +48,71 @@ func (c *Catalog) RefreshLists(ctx context.Context, sources ...*model.Upstream) 
 	failures := make([]error, len(sources))
 	var fetching sync.WaitGroup
 	for i, u := range sources {
-		fetching.Go(func() { _, failures[i] = c.record(ctx, u, fetchLists(ctx, c.Client(u))) })
+		fetching.Go(func() { _, failures[i] = c.storeLists(ctx, u, c.FetchLists(ctx, u)) })
 	}
 	fetching.Wait()
 	return cmp.Or(failures...)
 }
 
-// record stores a survey if it says something new about the generation that was surveyed.
-func (c *Catalog) record(ctx context.Context, surveyed *model.Upstream, found FetchedLists) (changed bool, err error) {
-	merge := func(tx *db.Tx) (*model.Upstream, error) {
-		stored, err := tx.Upstream(surveyed.Namespace, surveyed.Name)
+// storeLists stores what was fetched from source, unless it is nothing new or source has been redefined since.
+func (c *Catalog) storeLists(ctx context.Context, source *model.Upstream, found FetchedLists) (bool, error) {
+	// updated returns nil when there is nothing to store.
+	updated := func(tx *db.Tx) (*model.Upstream, error) {
+		stored, err := tx.Upstream(source.Namespace, source.Name)
 		if model.CodeOf(err) == model.NotFound {
 			return nil, nil
-		} else if err != nil || stored.ID != surveyed.ID || stored.Generation != surveyed.Generation || !found.Update(&stored) {
+		}
+		if err != nil || stored.ID != source.ID || stored.Generation != source.Generation {
 			return nil, err
+		}
+		changed := found.Update(&stored)
+		if !changed {
+			return nil, nil
 		}
 		return &stored, nil
 	}
-	if news, err := db.Get(ctx, c.store, merge); news == nil {
+	// Lists seldom change, so a read comes first and usually spares the write.
+	next, err := db.Get(ctx, c.store, updated)
+	if next == nil {
 		return false, err
 	}
 	err = c.store.Write(ctx, func(tx *db.Tx) error {
-		news, err := merge(tx)
-		if news == nil {
+		next, err := updated(tx)
+		if next == nil {
 			return err
 		}
-		return tx.SaveUpstream(news)
+		return tx.SaveUpstream(next)
 	})
 	c.Refresh(ctx)
 	return err == nil, err
 }
 
-// Update brings u in line with the survey, and reports whether that changed it. A failure keeps the lists.
-func (s FetchedLists) Update(u *model.Upstream) (changed bool) {
-	if changed, u.ListProblem = u.ListProblem != s.Problem, s.Problem; s.Problem != "" {
+// Update brings u in line with what was fetched, and reports whether that changed it. A failure keeps the lists.
+func (f FetchedLists) Update(u *model.Upstream) (changed bool) {
+	changed = u.ListProblem.Text != f.Problem.Text || u.ListProblem.ID != f.Problem.ID
+	u.ListProblem = f.Problem
+	if f.Problem.Text != "" {
 		return changed
 	}
-	old, next, now := u.Offer, s.Offer, model.Now()
-	if s.Private {
+	old, next := u.Offer, f.Offer
+	if f.Private {
 		next.Resources = old.Resources
 	}
-	if !s.Surveyed {
+	if !f.Surveyed {
 		next.Tools = withConditional(next.Tools, old.Tools)
 	}
-	next.Tools, next.Prompts = dated(next.Tools, old.Tools, now), dated(next.Prompts, old.Prompts, now)
-	next.Resources, next.Templates = dated(next.Resources, old.Resources, now), dated(next.Templates, old.Templates, now)
+	now := model.Now()
+	next.Tools = withSince(next.Tools, old.Tools, now)
+	next.Prompts = withSince(next.Prompts, old.Prompts, now)
+	next.Resources = withSince(next.Resources, old.Resources, now)
+	next.Templates = withSince(next.Templates, old.Templates, now)
 	before, _ := json.Marshal(old) // Both were read from JSON.
 	after, _ := json.Marshal(next)
 	if u.ListedAt != 0 && bytes.Equal(before, after) {
 		return changed
 	}
-	u.Offer, u.ListedAt = next, now
+	u.Offer = next
+	u.ListedAt = now
 	return true
 }
 
@@ -106,15 +123,18 @@ func withConditional(fetched, stored []model.Listed) []model.Listed {
 		if !tool.Conditional {
 			continue
 		}
-		if at := slices.IndexFunc(tools, func(t model.Listed) bool { return t.Key == tool.Key }); at >= 0 {
-			tool.Listing, tools = tools[at].Listing, slices.Concat(tools[:at], tools[at+1:])
+		at := slices.IndexFunc(tools, func(t model.Listed) bool { return t.Key == tool.Key })
+		if at >= 0 {
+			tool.Listing = tools[at].Listing
+			tools = slices.Concat(tools[:at], tools[at+1:])
 		}
 		tools = append(tools, tool)
 	}
 	return tools
 }
 
-func dated(fetched, stored []model.Listed, now model.Time) []model.Listed {
+// withSince gives each entry the time at which it was first listed, which decides who wins a clash of names.
+func withSince(fetched, stored []model.Listed, now model.Time) []model.Listed {
 	since := map[string]model.Time{}
 	for _, entry := range stored {
 		since[entry.Key] = entry.Since

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -12,24 +11,37 @@ import (
 var urlArgument = regexp.MustCompile(`\{\{\s*(.*?)\s*\}\}`)
 
 // Warnings says what in a tool list is allowed, but will not do what its author meant.
-func (c *Catalog) Warnings(bindings []model.Binding) []string {
-	warnings := c.federate(bindings).warnings()
+func (c *Catalog) Warnings(bindings []model.Binding) []model.Phrase {
+	var warnings []model.Phrase
+	f := c.federate(bindings)
+	for _, clash := range f.clashes {
+		warnings = append(warnings, clash.phrase())
+	}
+	for _, name := range f.deleted {
+		warnings = append(warnings, model.Phrasef("catalog.upstream_deleted", "upstream %s has been deleted", name))
+	}
+	for _, clash := range f.uriClashes {
+		warnings = append(warnings, clash.phrase())
+	}
 	for i := range bindings {
 		for _, name := range undeclaredArguments(&bindings[i]) {
-			warnings = append(warnings, fmt.Sprintf("the URL of %s has {{%s}}, which is not among its arguments", bindings[i].ToolName, name))
+			warnings = append(warnings, model.Phrasef("catalog.url_argument_undeclared",
+				"the URL of %s has {{%s}}, which is not among its arguments", bindings[i].ToolName, name))
 		}
 	}
 	return warnings
 }
 
-// undeclaredArguments are not refused, because a schema may allow more than the properties that it lists.
+// undeclaredArguments lists the placeholders of a route's URL that the tool's schema does not name.
+// They are not refused, because a schema may allow more than the properties that it lists.
 func undeclaredArguments(b *model.Binding) (names []string) {
 	if b.Spec == nil || !strings.Contains(b.RouteRule.URL, "{{") {
 		return nil
 	}
 	declared := map[string]bool{}
 	for name := range wire.Members(wire.Member(b.Spec.InputSchema, "properties")) {
-		declared[name], declared[b.RouteRule.Arguments[name].Name] = true, true
+		declared[name] = true
+		declared[b.RouteRule.Arguments[name].Name] = true
 	}
 	for _, match := range urlArgument.FindAllStringSubmatch(b.RouteRule.URL, -1) {
 		if len(declared) > 0 && !declared[match[1]] {
@@ -37,9 +49,4 @@ func undeclaredArguments(b *model.Binding) (names []string) {
 		}
 	}
 	return names
-}
-
-// UpstreamWarnings says what of its upstreams a tool list does not offer, and why.
-func (c *Catalog) UpstreamWarnings(bindings []model.Binding) []string {
-	return c.federate(bindings).warnings()
 }

@@ -82,6 +82,6 @@ func (w *Writer) Report(kind, name string, action Action, reason model.Phrase) {
 // ReportAll adds the lines of a change to the registry.
 func (w *Writer) ReportAll(changes []apply.Change) {
 	for _, change := range changes {
-		w.Report(change.Kind, change.Name, change.Action, model.Verbatim(change.Reason))
+		w.Report(change.Kind, change.Name, change.Action, change.Phrase)
 	}
 }

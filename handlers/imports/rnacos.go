@@ -60,7 +60,7 @@ func readRNacosSpec(_ context.Context, _ *Job, file *File) (Write, error) {
 	if definition.Name != spec.Name {
 		note = model.Phrasef("imports.renamed_tool", "renamed from %q, which MCP clients may refuse", spec.Name)
 	}
-	return adopting(func(a *apply.Adoption) error { return a.Spec(&definition, note.Text) }), definition.Check()
+	return adopting(func(a *apply.Adoption) error { return a.Spec(&definition, note) }), definition.Check()
 }
 
 func readRNacosServer(_ context.Context, _ *Job, file *File) (Write, error) {

@@ -36,7 +36,7 @@ func (c credential) keyIn(server *catalog.LiveServer) *catalog.LiveKey {
 		return nil
 	}
 	if c.grant.IsToken() {
-		return server.Readmit(c.grant)
+		return server.Recheck(c.grant)
 	}
 	return server.Key(c.keyID)
 }

@@ -43,13 +43,15 @@ func Compare(before, after []model.Binding) (changes []EntryChange) {
 	}
 	for i := range after {
 		name := EntryName(&after[i])
-		if old := unmatched[name]; old == nil || !SameBinding(old, &after[i]) {
+		old := unmatched[name]
+		if old == nil || !SameBinding(old, &after[i]) {
 			changes = append(changes, EntryChange{name, old, &after[i]})
 		}
 		delete(unmatched, name)
 	}
 	for i := range before {
-		if name := EntryName(&before[i]); unmatched[name] != nil {
+		name := EntryName(&before[i])
+		if unmatched[name] != nil {
 			changes = append(changes, EntryChange{Name: name, Before: &before[i]})
 		}
 	}

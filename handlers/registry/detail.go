@@ -20,10 +20,11 @@ type details struct {
 	expiry *time.Timer
 }
 
-// at returns the details that hold at a tick of the catalog. The caller holds the lock.
+// at returns the details kept for a tick of the catalog, dropping those of any other. The caller holds the lock.
 func (d *details) at(tick int64) map[string]ServerDetail {
 	if d.byID == nil || d.tick != tick {
-		d.tick, d.byID = tick, map[string]ServerDetail{}
+		d.tick = tick
+		d.byID = map[string]ServerDetail{}
 	}
 	if d.expiry == nil {
 		d.expiry = time.AfterFunc(detailsKept, d.forget)
@@ -64,9 +65,14 @@ func (s *Service) readDetail(tx *db.Tx, server *model.Server) (d ServerDetail, e
 	if d.Draft, d.Live, err = DraftAndLive(tx, server); err != nil {
 		return d, err
 	}
-	d.Unpublished, d.Warnings = !SameBindings(d.Draft, d.Live), s.Catalog.Warnings(d.Live)
+	d.WarningPhrases = s.Catalog.Warnings(d.Live)
+	for _, warning := range d.WarningPhrases {
+		d.Warnings = append(d.Warnings, warning.Text)
+	}
+	d.Unpublished = !SameBindings(d.Draft, d.Live)
 	if d.Unpublished {
-		d.Changes, d.changeByName = Compare(d.Live, d.Draft), map[string]*EntryChange{}
+		d.Changes = Compare(d.Live, d.Draft)
+		d.changeByName = map[string]*EntryChange{}
 		for i, change := range d.Changes {
 			d.changeByName[change.Name] = &d.Changes[i]
 		}

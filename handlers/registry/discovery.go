@@ -41,12 +41,14 @@ func (s *Service) StoreNacos(tx *db.Tx, namespace string, nacos model.Nacos) (Ac
 	}
 }
 
+// StoreFixedService checks and stores a service's addresses.
 func StoreFixedService(tx *db.Tx, namespace string, service *model.FixedService) (Action, error) {
 	service.Namespace = namespace
 	if err := backend.CheckService(service); err != nil {
 		return Unchanged, err
 	}
-	switch stored, err := tx.FixedService(service.ServiceKey); {
+	stored, err := tx.FixedService(service.ServiceKey)
+	switch {
 	case model.CodeOf(err) == model.NotFound:
 		return Created, tx.SaveFixedService(service)
 	case err != nil || slices.Equal(stored.Addresses, service.Addresses):

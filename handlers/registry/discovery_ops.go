@@ -13,7 +13,7 @@ import (
 	"github.com/catflap/catflap/handlers/op"
 )
 
-// DiscoveryOperations lists the operations on services. Whoever places a service receives the
+// DiscoveryOperations lists the operations on services. Whoever sets a service's addresses receives the
 // secrets of the routes that call it, so changes need the admin scope.
 func (s *Service) DiscoveryOperations() []op.Tool {
 	return []op.Tool{
@@ -45,7 +45,8 @@ type ServiceSummary struct {
 func (ListServices) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_list_services", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "List the fixed services and those that live routes call, each with its current instances or the reason it has none.",
+		Description: "List the fixed services and those that live routes call, " +
+			"each with its current instances or the reason it has none.",
 	}
 }
 
@@ -62,7 +63,10 @@ func (ListServices) Run(ctx context.Context, s *Service, r *op.Request) (out Ser
 		}
 		return err
 	})
-	if err = cmp.Or(err, s.Catalog.DiscoverOnce(ctx)); err != nil {
+	if err != nil {
+		return out, err
+	}
+	if err := s.Catalog.DiscoverOnce(ctx); err != nil {
 		return out, err
 	}
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(users)), maps.Keys(isFixed))
@@ -88,7 +92,8 @@ func serviceUsers(tx *db.Tx, namespace string) (map[model.ServiceKey][]string, e
 			if binding.RouteRule == nil {
 				continue
 			}
-			if key, ok := backend.ServiceOfRoute(namespace, binding.RouteRule); ok && !slices.Contains(users[key], server.UniqueKey) {
+			key, ok := backend.ServiceOfRoute(namespace, binding.RouteRule)
+			if ok && !slices.Contains(users[key], server.UniqueKey) {
 				users[key] = append(users[key], server.UniqueKey)
 			}
 		}
@@ -110,7 +115,8 @@ func (GetService) Spec() op.Spec {
 }
 
 func (in GetService) Run(ctx context.Context, s *Service, r *op.Request) (model.FixedService, error) {
-	return db.Get(ctx, s.Store, func(tx *db.Tx) (model.FixedService, error) { return tx.FixedService(serviceIn(r, in.ServiceKey)) })
+	key := serviceIn(r, in.ServiceKey)
+	return db.Get(ctx, s.Store, func(tx *db.Tx) (model.FixedService, error) { return tx.FixedService(key) })
 }
 
 type SaveService struct {
@@ -130,7 +136,10 @@ func (in SaveService) Run(ctx context.Context, s *Service, r *op.Request) (model
 	err := s.Write(ctx, r, func(tx *db.Tx) (string, error) {
 		if in.Seen != "" {
 			stored, err := tx.FixedService(serviceIn(r, in.ServiceKey))
-			if err := cmp.Or(err, in.Seen.Check("service", op.SeenAs(stored.Addresses))); err != nil {
+			if err != nil {
+				return "", err
+			}
+			if err := in.Seen.Check("service", op.SeenAs(stored.Addresses)); err != nil {
 				return "", err
 			}
 		}
@@ -179,7 +188,8 @@ type NacosSetting struct {
 func (GetNacos) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_get_nacos", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "Get the r-nacos or Nacos in which this namespace's services are looked up, if any. The password is masked.",
+		Description: "Get the r-nacos or Nacos in which this namespace's services are looked up, if any. " +
+			"The password is masked.",
 	}
 }
 
@@ -203,7 +213,10 @@ func (SaveNacos) Spec() op.Spec {
 func (in SaveNacos) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
 	return Done{}, s.Write(ctx, r, func(tx *db.Tx) (string, error) {
 		stored, err := tx.Nacos(r.Namespace())
-		if err := cmp.Or(err, in.Seen.Check("setting", op.SeenAs(stored))); err != nil {
+		if err != nil {
+			return "", err
+		}
+		if err := in.Seen.Check("setting", op.SeenAs(stored)); err != nil {
 			return "", err
 		}
 		action, err := s.StoreNacos(tx, r.Namespace(), in.Nacos)
@@ -211,7 +224,7 @@ func (in SaveNacos) Run(ctx context.Context, s *Service, r *op.Request) (Done, e
 	})
 }
 
-var errNoNacos = model.Errorf(model.NotFound, "registry.namespace_no_nacos_registry", "this namespace has no Nacos registry")
+var errNoNacos = model.Errorf(model.NotFound, "registry.no_nacos", "this namespace has no Nacos registry")
 
 type CheckNacos struct{}
 
@@ -224,8 +237,11 @@ func (CheckNacos) Spec() op.Spec {
 
 func (CheckNacos) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
 	setting, err := GetNacos{}.Run(ctx, s, r)
+	if err != nil {
+		return Done{}, err
+	}
 	if setting.Nacos == nil {
-		return Done{}, cmp.Or[error](err, errNoNacos)
+		return Done{}, errNoNacos
 	}
 	return Done{}, s.Backends.ProbeNacos(ctx, catalog.RevealNacos(s.Store, *setting.Nacos))
 }
@@ -242,8 +258,11 @@ func (DeleteNacos) Spec() op.Spec {
 func (DeleteNacos) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
 	return Done{}, s.Write(ctx, r, func(tx *db.Tx) (string, error) {
 		nacos, err := tx.Nacos(r.Namespace())
+		if err != nil {
+			return "", err
+		}
 		if nacos == nil {
-			return "", cmp.Or[error](err, errNoNacos)
+			return "", errNoNacos
 		}
 		return nacos.URL, tx.DeleteNacos(r.Namespace())
 	})

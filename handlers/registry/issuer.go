@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"regexp"
@@ -27,21 +26,25 @@ func (s *Service) IssuerOperations() []op.Tool {
 // scopeName is RFC 6749's scope-token, which also makes it safe inside a challenge's quotes.
 var scopeName = regexp.MustCompile(`^[\x21\x23-\x5B\x5D-\x7E]{1,200}$`)
 
-// CheckIssuer returns the issuer as it is stored.
+// CheckIssuer validates an issuer, and returns it in the form in which it is stored.
 func CheckIssuer(issuer model.Issuer) (*model.Issuer, error) {
-	issuer.URL, issuer.Audience = strings.TrimSpace(issuer.URL), strings.TrimSpace(issuer.Audience)
+	issuer.URL = strings.TrimSpace(issuer.URL)
+	issuer.Audience = strings.TrimSpace(issuer.Audience)
 	if err := oidc.CheckURL(issuer.URL); err != nil {
-		return nil, model.Invalid("issuer", "registry.quoted", "%v", err)
+		return nil, model.NewError(model.InvalidInput, "issuer", model.PhraseOf(err))
 	}
 	if len(issuer.Scopes) == 0 {
 		issuer.Scopes = map[model.Scope]string{model.ToolsCall: string(model.ToolsCall)}
 	}
 	for _, scope := range slices.Sorted(maps.Keys(issuer.Scopes)) {
 		if !slices.Contains(model.KeyScopes, scope) {
-			return nil, model.Invalid("scopes."+string(scope), "registry.not_one_catflap_scopes", "is not one of Catflap's scopes %v; those go on the left, and the token's on the right", model.KeyScopes)
+			return nil, model.Invalid("scopes."+string(scope), "registry.oauth_scope_unknown",
+				"is not one of Catflap's scopes %v; those go on the left, and the token's on the right",
+				model.KeyScopes)
 		}
 		if !scopeName.MatchString(issuer.Scopes[scope]) {
-			return nil, model.Invalid("scopes."+string(scope), "registry.oauth_scope", "should be one token scope, with no spaces or quotes")
+			return nil, model.Invalid("scopes."+string(scope), "registry.oauth_scope",
+				"should be one token scope, with no spaces or quotes")
 		}
 	}
 	if len(issuer.Subjects) == 0 {
@@ -72,6 +75,7 @@ func (in GetOAuth) Run(ctx context.Context, _ *Service, r *op.Request) (out OAut
 	return out, err
 }
 
+// IssuerOf reads a server's OAuth issuer, which is nil if it has none.
 func IssuerOf(tx *db.Tx, server *model.Server) (*model.Issuer, error) {
 	setting, err := tx.IssuerSetting(server.ID)
 	return setting.Issuer, err
@@ -86,7 +90,8 @@ type SetOAuth struct {
 func (SetOAuth) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_set_oauth", Scope: model.Admin, Effect: op.Updates,
-		Description: "Make a server accept an OpenID Connect issuer's access tokens at /rnacos/mcp/{server}, beside its keys. It holds at once.",
+		Description: "Make a server accept an OpenID Connect issuer's access tokens at /rnacos/mcp/{server}, " +
+			"beside its keys. It holds at once.",
 	}
 }
 
@@ -98,14 +103,20 @@ func (in SetOAuth) Run(ctx context.Context, s *Service, r *op.Request) (OAuthSet
 	return OAuthSetting{issuer}, err
 }
 
-func (s *Service) setIssuer(ctx context.Context, r *op.Request, uniqueKey string, seen op.Seen, issuer *model.Issuer, detail string) error {
-	_, err := s.editServer(ctx, r, ServerEdit{Server: uniqueKey}, func(tx *db.Tx, server *model.Server) (string, error) {
-		stored, err := IssuerOf(tx, server)
-		if err := cmp.Or(err, seen.Check("setting", op.SeenAs(stored))); err != nil {
-			return "", err
-		}
-		return detail, tx.SaveIssuerSetting(server.ID, model.IssuerSetting{Issuer: issuer, ByHand: true})
-	})
+func (s *Service) setIssuer(
+	ctx context.Context, r *op.Request, uniqueKey string, seen op.Seen, issuer *model.Issuer, detail string,
+) error {
+	_, err := s.editServer(ctx, r, ServerEdit{Server: uniqueKey},
+		func(tx *db.Tx, server *model.Server) (string, error) {
+			stored, err := IssuerOf(tx, server)
+			if err != nil {
+				return "", err
+			}
+			if err := seen.Check("setting", op.SeenAs(stored)); err != nil {
+				return "", err
+			}
+			return detail, tx.SaveIssuerSetting(server.ID, model.IssuerSetting{Issuer: issuer, ByHand: true})
+		})
 	return err
 }
 
@@ -127,17 +138,21 @@ type CheckOAuth struct{ ServerRef }
 func (CheckOAuth) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_check_oauth", Scope: model.Admin, Effect: op.Reads,
-		Description: "Fetch the metadata and keys of a server's OAuth issuer. Fails with the reason if that does not work.",
+		Description: "Fetch the metadata and keys of a server's OAuth issuer. " +
+			"Fails with the reason if that does not work.",
 	}
 }
 
 func (in CheckOAuth) Run(ctx context.Context, s *Service, r *op.Request) (Done, error) {
 	setting, err := GetOAuth(in).Run(ctx, s, r)
+	if err != nil {
+		return Done{}, err
+	}
 	if setting.OAuth == nil {
-		return Done{}, cmp.Or[error](err, model.Errorf(model.NotFound, "registry.server_no_oauth_issuer", "server %q has no OAuth issuer", in.Server))
+		return Done{}, model.Errorf(model.NotFound, "registry.no_issuer", "server %q has no OAuth issuer", in.Server)
 	}
 	if err := s.Catalog.ProbeIssuer(ctx, setting.OAuth); err != nil {
-		return Done{}, model.Errorf(model.BackendError, "registry.quoted", "%v", err)
+		return Done{}, model.NewError(model.BackendError, "", model.PhraseOf(err))
 	}
 	return Done{}, nil
 }

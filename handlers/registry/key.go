@@ -23,38 +23,50 @@ type KeyDefinition struct {
 	RatePerMinute int          `json:"ratePerMinute,omitzero" jsonschema:"minimum=0" doc:"Most tool calls a minute; no limit when 0."`
 }
 
-func CheckSecret(secret string) error {
+// CheckKeySecret refuses a secret that could not be part of a URL.
+func CheckKeySecret(secret string) error {
 	unfit := func(r rune) bool { return r == '/' || unicode.IsSpace(r) || !unicode.IsPrint(r) }
 	if secret == "" || secret == model.Masked || strings.ContainsFunc(secret, unfit) {
-		return model.Invalid("secret", "registry.must_given_hold_no", "must be given, and hold no spaces or slashes: it is part of a URL")
+		return model.Invalid("secret", "registry.key_secret_invalid",
+			"must be given, and hold no spaces or slashes: it is part of a URL")
 	}
 	return nil
 }
 
 // Define gives key all of the definition but its secret.
 func (d *KeyDefinition) Define(key *model.Key) error {
-	key.Name, key.Tools, key.ExpiresAt, key.RatePerMinute = d.Name, d.Tools, d.ExpiresAt, d.RatePerMinute
-	if key.Scopes = d.Scopes; len(d.Scopes) == 0 {
+	key.Name = d.Name
+	key.Tools = d.Tools
+	key.ExpiresAt = d.ExpiresAt
+	key.RatePerMinute = d.RatePerMinute
+	key.Scopes = d.Scopes
+	if len(d.Scopes) == 0 {
 		key.Scopes = model.Scopes{model.ToolsCall}
 	}
 	return d.Tools.Check("tools")
 }
 
+// NewKey makes a key with no name and no rights yet.
 func NewKey(server *model.Server, secret string) model.Key {
 	return model.Key{ID: model.NewID(), ServerID: server.ID, Hash: model.HashOf(secret), CreatedAt: model.Now()}
 }
 
-// ActiveKey finds the key that has an id, or else the unrevoked key that has a name.
+// ActiveKey gives the index of the unrevoked key with that name or id, or -1.
 func ActiveKey(keys []model.Key, nameOrID string) int {
-	return slices.IndexFunc(keys, func(k model.Key) bool { return k.RevokedAt == 0 && (k.ID == nameOrID || k.Name == nameOrID) })
+	return slices.IndexFunc(keys, func(k model.Key) bool {
+		return k.RevokedAt == 0 && (k.ID == nameOrID || k.Name == nameOrID)
+	})
 }
 
+// KeyWithHash gives the index of the key with that hash, revoked or not, or -1.
 func KeyWithHash(keys []model.Key, hash model.Hash) int {
 	return slices.IndexFunc(keys, func(k model.Key) bool { return k.Hash == hash })
 }
 
-func NameTaken(name string) error {
-	return model.Within("name", model.Errorf(model.Conflict, "registry.key_name_taken", "the server already has a key named %q", name))
+// KeyNameTaken is the error for a second active key of one name.
+func KeyNameTaken(name string) error {
+	return model.Within("name", model.Errorf(model.Conflict, "registry.key_name_taken",
+		"the server already has a key named %q", name))
 }
 
 type ListKeys struct{ ServerRef }
@@ -91,15 +103,17 @@ type CreatedKey struct {
 func (CreateKey) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_create_key", Scope: model.Admin, Effect: op.Adds,
-		Description: "Create a key for a server, with a random secret unless one is given. The secret is shown only this once. The URL is /rnacos/mcp/{server}/{secret}.",
+		Description: "Create a key for a server, with a random secret unless one is given. " +
+			"The secret is shown only this once. The URL is /rnacos/mcp/{server}/{secret}.",
 	}
 }
 
 func (in CreateKey) Run(ctx context.Context, s *Service, r *op.Request) (out CreatedKey, err error) {
-	if out.Secret = in.Secret; in.Secret == "" {
+	out.Secret = in.Secret
+	if in.Secret == "" {
 		out.Secret = "cf_" + strings.ToLower(rand.Text())
 	}
-	if err := CheckSecret(out.Secret); err != nil {
+	if err := CheckKeySecret(out.Secret); err != nil {
 		return CreatedKey{}, err
 	}
 	if in.ExpiresAt != 0 && in.ExpiresAt <= model.Now() {
@@ -112,10 +126,11 @@ func (in CreateKey) Run(ctx context.Context, s *Service, r *op.Request) (out Cre
 		}
 		out.Key = NewKey(server, out.Secret)
 		if ActiveKey(keys, in.Name) >= 0 {
-			return "", NameTaken(in.Name)
+			return "", KeyNameTaken(in.Name)
 		}
 		if KeyWithHash(keys, out.Key.Hash) >= 0 {
-			return "", model.Invalid("secret", "registry.another_key_server_revoked", "is or was another key of this server; a revoked key is never revived")
+			return "", model.Invalid("secret", "registry.key_secret_taken",
+				"is or was another key of this server; a revoked key is never revived")
 		}
 		if err := in.Define(&out.Key); err != nil {
 			return "", err
@@ -135,26 +150,30 @@ type KeyChanged struct {
 	Key model.Key `json:"key"`
 }
 
-func (s *Service) editKey(ctx context.Context, r *op.Request, ref KeyRef, ifRevision int64, fn func(*model.Key) error) (out KeyChanged, err error) {
-	_, err = s.editServer(ctx, r, ServerEdit{ref.Server, ifRevision}, func(tx *db.Tx, server *model.Server) (string, error) {
-		keys, err := tx.Keys(server.ID)
-		if err != nil {
-			return "", err
-		}
-		at := ActiveKey(keys, ref.Key)
-		if at < 0 {
-			// Not quoted: someone may have pasted the secret instead of the name.
-			return "", model.Errorf(model.NotFound, "registry.server_no_active_key", "server %q has no active key of that name or id", ref.Server)
-		}
-		out.Key = keys[at]
-		if err := fn(&out.Key); err != nil || reflect.DeepEqual(out.Key, keys[at]) {
-			return op.Unchanged, err
-		}
-		if out.Key.Applied && out.Key.RevokedAt == 0 {
-			server.AppliedDigest = "" // The next apply must not undo this unasked.
-		}
-		return "key " + out.Key.Name, tx.SaveKey(&out.Key)
-	})
+func (s *Service) editKey(
+	ctx context.Context, r *op.Request, ref KeyRef, ifRevision int64, fn func(*model.Key) error,
+) (out KeyChanged, err error) {
+	_, err = s.editServer(ctx, r, ServerEdit{ref.Server, ifRevision},
+		func(tx *db.Tx, server *model.Server) (string, error) {
+			keys, err := tx.Keys(server.ID)
+			if err != nil {
+				return "", err
+			}
+			at := ActiveKey(keys, ref.Key)
+			if at < 0 {
+				// Not quoted: someone may have pasted the secret instead of the name.
+				return "", model.Errorf(model.NotFound, "registry.key_not_found",
+					"server %q has no active key of that name or id", ref.Server)
+			}
+			out.Key = keys[at]
+			if err := fn(&out.Key); err != nil || reflect.DeepEqual(out.Key, keys[at]) {
+				return op.Unchanged, err
+			}
+			if out.Key.Applied && out.Key.RevokedAt == 0 {
+				server.AppliedDigest = "" // The next apply must not undo this unasked.
+			}
+			return "key " + out.Key.Name, tx.SaveKey(&out.Key)
+		})
 	return out, err
 }
 
@@ -184,7 +203,8 @@ func (in UpdateKey) Run(ctx context.Context, s *Service, r *op.Request) (KeyChan
 			key.Tools = in.Tools
 		}
 		op.Assign(&key.RatePerMinute, in.RatePerMinute)
-		if op.Assign(&key.ExpiresAt, in.ExpiresAt); in.NeverExpires {
+		op.Assign(&key.ExpiresAt, in.ExpiresAt)
+		if in.NeverExpires {
 			key.ExpiresAt = 0
 		}
 		return in.Tools.Check("tools")

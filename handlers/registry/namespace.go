@@ -77,7 +77,8 @@ func (DeleteNamespace) Spec() op.Spec {
 
 func (in DeleteNamespace) Run(ctx context.Context, _ *Service, r *op.Request) (Done, error) {
 	if model.CanonicalNamespace(in.Name) == "" {
-		return Done{}, model.Invalid("name", "registry.default_namespace_cannot_deleted", "the default namespace cannot be deleted")
+		return Done{}, model.Invalid("name", "registry.default_namespace_kept",
+			"the default namespace cannot be deleted")
 	}
 	return Done{}, r.Write(ctx, func(tx *db.Tx) (string, error) {
 		if _, err := tx.Namespace(in.Name); err != nil {
@@ -87,4 +88,5 @@ func (in DeleteNamespace) Run(ctx context.Context, _ *Service, r *op.Request) (D
 	})
 }
 
+// DisplayNamespace is a namespace's name as users know it.
 func DisplayNamespace(name string) string { return cmp.Or(name, "public") }

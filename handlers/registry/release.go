@@ -40,7 +40,8 @@ func findRelease(tx *db.Tx, server *model.Server, number int) (model.Release, er
 	}
 	at := slices.IndexFunc(releases, func(r model.Release) bool { return r.Number == number })
 	if at < 0 {
-		return model.Release{}, model.Errorf(model.NotFound, "registry.release_gone", "server %q has no release %d; the last %d are kept", server.UniqueKey, number, keptReleases)
+		return model.Release{}, model.Errorf(model.NotFound, "registry.release_gone",
+			"server %q has no release %d; the last %d are kept", server.UniqueKey, number, keptReleases)
 	}
 	return releases[at], nil
 }
@@ -53,7 +54,8 @@ type PublishServer struct {
 func (PublishServer) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_publish_server", Scope: model.RegistryWrite, Effect: op.Updates,
-		Description: "Make a server's draft its live release and notify its clients. An unchanged draft makes no new release.",
+		Description: "Make a server's draft its live release and notify its clients. " +
+			"An unchanged draft makes no new release.",
 	}
 }
 
@@ -78,7 +80,8 @@ type RollbackServer struct {
 func (RollbackServer) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_rollback_server", Scope: model.RegistryWrite, Effect: op.Updates,
-		Description: "Make one of a server's last ten releases live again. The draft, keys and switches stay as they are.",
+		Description: "Make one of a server's last ten releases live again. The draft, " +
+			"keys and switches stay as they are.",
 	}
 }
 

@@ -46,7 +46,9 @@ func (ListServers) Spec() op.Spec {
 
 func (in ListServers) Run(ctx context.Context, s *Service, r *op.Request) (out ServerList, err error) {
 	err = r.Read(ctx, func(tx *db.Tx) error {
-		servers, total, err := tx.Servers(r.Namespace(), in.NameFilter, model.Window{Limit: in.Limit, Offset: in.Offset})
+		servers, total, err := tx.Servers(r.Namespace(), in.NameFilter, model.Window{
+			Limit: in.Limit, Offset: in.Offset,
+		})
 		if err != nil {
 			return err
 		}
@@ -84,6 +86,8 @@ type ServerDetail struct {
 	Tools []ToolState `json:"tools"`
 	// Warnings say what of its upstreams the live release leaves out, and which of its URLs name an unknown argument.
 	Warnings []string `json:"warnings,omitempty"`
+	// WarningPhrases are the Warnings in a form that can be translated.
+	WarningPhrases []model.Phrase `json:"-"`
 	// Changes lead from the live release to the draft.
 	Changes      []EntryChange `json:"-"`
 	changeByName map[string]*EntryChange
@@ -100,7 +104,8 @@ type ToolState struct {
 func (GetServer) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_get_server", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "Get a server: its draft, its live release, its history and the switches of each tool. Secrets are masked.",
+		Description: "Get a server: its draft, its live release, its history and the switches of each tool. " +
+			"Secrets are masked.",
 	}
 }
 
@@ -122,11 +127,13 @@ type ServerDefinition struct {
 	Tools       []model.Binding `json:"tools,omitzero" doc:"HTTP tools (toolName with routeRule), built-in ones (builtin) and those of other MCP servers (upstream)."`
 }
 
+// IsReservedKey reports whether a server's unique key would collide with a fixed URL.
 func IsReservedKey(key string) bool { return strings.EqualFold(key, "sse") }
 
 func checkUniqueKey(key string) error {
 	if IsReservedKey(key) {
-		return model.Invalid("uniqueKey", "registry.server_key_reserved", "%q is reserved for the SSE transport's URLs", key)
+		return model.Invalid("uniqueKey", "registry.server_key_reserved",
+			"%q is reserved for the SSE transport's URLs", key)
 	}
 	return nil
 }
@@ -146,7 +153,7 @@ func newServer(tx *db.Tx, namespace string, d *ServerDefinition) (model.Server, 
 	return server, tx.InheritRevokedKeys(&server)
 }
 
-// FindOrCreateServer gives Changed as the action for a server that was there.
+// FindOrCreateServer reports Created for a new server, and Changed for one that exists.
 func FindOrCreateServer(tx *db.Tx, namespace string, d *ServerDefinition) (model.Server, Action, error) {
 	server, err := tx.Server(namespace, d.UniqueKey)
 	if model.CodeOf(err) != model.NotFound {
@@ -198,7 +205,8 @@ type UpdateServer struct {
 func (UpdateServer) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_update_server", Scope: model.RegistryWrite, Effect: op.Updates,
-		Description: "Change the given fields of a server. Tools go to the draft and need publishing; the rest holds at once.",
+		Description: "Change the given fields of a server. Tools go to the draft and need publishing; " +
+			"the rest holds at once.",
 	}
 }
 

@@ -59,7 +59,7 @@ func (s *Service) Operations() []op.Tool {
 	}
 }
 
-// Write commits a change, and makes it hold in this process before the caller hears of it.
+// Write commits a change, and makes it take effect in this process before the caller hears of it.
 func (s *Service) Write(ctx context.Context, r *op.Request, fn func(*db.Tx) (string, error)) error {
 	if err := r.Write(ctx, fn); err != nil {
 		return err
@@ -68,7 +68,7 @@ func (s *Service) Write(ctx context.Context, r *op.Request, fn func(*db.Tx) (str
 	return nil
 }
 
-// Refresh makes committed changes hold in this process.
+// Refresh makes committed changes take effect in this process.
 func (s *Service) Refresh(ctx context.Context) { s.Catalog.Refresh(context.WithoutCancel(ctx)) }
 
 // ServerRef names the server that an operation acts on.
@@ -87,19 +87,23 @@ type ServerChanged struct {
 	Server model.Server `json:"server"`
 }
 
-// editServer runs fn on a server and saves it. fn returns what the audit trail should add to its key,
+// editServer runs fn on a server and saves it. fn returns a few words for the audit trail,
 // or op.Unchanged, which leaves the revision as it is.
-func (s *Service) editServer(ctx context.Context, r *op.Request, edit ServerEdit, fn func(*db.Tx, *model.Server) (string, error)) (out ServerChanged, err error) {
+func (s *Service) editServer(
+	ctx context.Context, r *op.Request, edit ServerEdit, fn func(*db.Tx, *model.Server) (string, error),
+) (out ServerChanged, err error) {
 	err = s.Write(ctx, r, func(tx *db.Tx) (string, error) {
 		server, err := tx.Server(r.Namespace(), edit.Server)
 		if err != nil {
 			return "", err
 		}
 		if edit.IfRevision != 0 && edit.IfRevision != server.Revision {
-			return "", model.Errorf(model.Conflict, "registry.server_changed", "server %q was changed by someone else meanwhile; read it again", edit.Server)
+			return "", model.Errorf(model.Conflict, "registry.server_changed",
+				"server %q was changed by someone else meanwhile; read it again", edit.Server)
 		}
 		detail, err := fn(tx, &server)
-		if out.Server = server; err != nil || detail == op.Unchanged {
+		out.Server = server
+		if err != nil || detail == op.Unchanged {
 			return op.Unchanged, err
 		}
 		err = tx.SaveServer(&server)
@@ -123,4 +127,5 @@ func readServer(ctx context.Context, r *op.Request, uniqueKey string, fn func(*d
 // Done is the result of an operation that has nothing to tell.
 type Done struct{}
 
+// Everything is the window that holds a whole list.
 var Everything = model.Window{Limit: math.MaxInt32}

@@ -17,8 +17,10 @@ type SwitchSetting struct {
 	NeedsConfirm *bool  `json:"needsConfirm,omitzero" doc:"Whether a built-in write needs confirm: true."`
 }
 
+// SwitchOf finds a tool's switches. One that has none stored is enabled and needs confirmation.
 func SwitchOf(switches []model.Switch, tool string) model.Switch {
-	if at := slices.IndexFunc(switches, func(s model.Switch) bool { return s.Tool == tool }); at >= 0 {
+	at := slices.IndexFunc(switches, func(s model.Switch) bool { return s.Tool == tool })
+	if at >= 0 {
 		return switches[at]
 	}
 	return model.Switch{Tool: tool, Enabled: true, Confirm: true}
@@ -46,7 +48,8 @@ func (setting SwitchSetting) ApplyTo(tx *db.Tx, server *model.Server, tools []*o
 		}
 	}
 	if !matched {
-		return model.Within("tool", model.Errorf(model.NotFound, "registry.server_no_tool_matches", "server %q has no tool that matches %q", server.UniqueKey, setting.Tool))
+		return model.Within("tool", model.Errorf(model.NotFound, "registry.switch_unmatched",
+			"server %q has no tool that matches %q", server.UniqueKey, setting.Tool))
 	}
 	return nil
 }
@@ -59,7 +62,8 @@ type SetSwitch struct {
 func (SetSwitch) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_set_switch", Scope: model.Admin, Effect: op.Updates,
-		Description: "Enable or disable a server's tool, or say whether it needs confirm: true. It holds at once, and no rollback changes it.",
+		Description: "Enable or disable a server's tool, or say whether it needs confirm: true. It holds at once, " +
+			"and no rollback changes it.",
 	}
 }
 

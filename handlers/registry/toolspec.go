@@ -37,7 +37,9 @@ func (ListToolSpecs) Spec() op.Spec {
 
 func (in ListToolSpecs) Run(ctx context.Context, _ *Service, r *op.Request) (out ToolSpecList, err error) {
 	err = r.Read(ctx, func(tx *db.Tx) error {
-		out.ToolSpecs, out.Total, err = tx.ToolSpecs(r.Namespace(), in.Group, in.NameFilter, model.Window{Limit: in.Limit, Offset: in.Offset})
+		out.ToolSpecs, out.Total, err = tx.ToolSpecs(r.Namespace(), in.Group, in.NameFilter, model.Window{
+			Limit: in.Limit, Offset: in.Offset,
+		})
 		return err
 	})
 	return out, err
@@ -99,7 +101,8 @@ func (d *SpecDefinition) Check() error {
 		Type jsontext.Value `json:"type"`
 	}
 	if err := json.Unmarshal(schema, &root); err != nil || (root.Type != nil && string(root.Type) != `"object"`) {
-		return model.Invalid("inputSchema", "registry.spec_not_object", `should have "type": "object", because a tool's arguments are an object`)
+		return model.Invalid("inputSchema", "registry.spec_not_object",
+			`should have "type": "object", because a tool's arguments are an object`)
 	}
 	if root.Type == nil { // One schema without it makes some clients reject the whole list.
 		schema = slices.Concat([]byte(`{"type":"object",`), schema[1:])
@@ -108,10 +111,12 @@ func (d *SpecDefinition) Check() error {
 	return op.NewSchema(schema).Check("inputSchema")
 }
 
+// DefinitionOf turns a stored spec back into what its author wrote.
 func DefinitionOf(spec *model.ToolSpec) *SpecDefinition {
 	return &SpecDefinition{spec.Group, spec.Name, spec.Description, spec.InputSchema, spec.Annotations}
 }
 
+// SameAs reports whether saving the definition would add nothing to spec.
 func (d *SpecDefinition) SameAs(spec *model.ToolSpec) bool {
 	return d.Description == spec.Description && bytes.Equal(d.InputSchema, spec.InputSchema) &&
 		reflect.DeepEqual(d.Annotations, spec.Annotations)
@@ -147,7 +152,8 @@ type SavedToolSpec struct {
 func (SaveToolSpec) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_save_tool_spec", Scope: model.RegistryWrite, Effect: op.Updates,
-		Description: "Create a tool spec, or save a new version of it. Servers keep the version that they pinned until their draft is changed and published.",
+		Description: "Create a tool spec, or save a new version of it. Servers keep the version that they pinned " +
+			"until their draft is changed and published.",
 	}
 }
 
@@ -160,7 +166,8 @@ func (in SaveToolSpec) Run(ctx context.Context, _ *Service, r *op.Request) (out 
 			return "", err
 		}
 		spec, action, err := StoreSpec(tx, r.Caller, &in.SpecDefinition)
-		if out.ToolSpec = spec; action == Unchanged {
+		out.ToolSpec = spec
+		if action == Unchanged {
 			return op.Unchanged, err
 		}
 		return model.SpecName(spec.Group, spec.Name, spec.Version), err
@@ -179,9 +186,11 @@ func (in SaveToolSpec) checkVersion(tx *db.Tx, namespace string) error {
 	case latest.Version == *in.IfVersion:
 		return nil
 	case *in.IfVersion == 0:
-		return model.Within("name", model.Errorf(model.Conflict, "registry.spec_taken", "group %s already has a tool spec %s", in.Group, in.Name))
+		return model.Within("name", model.Errorf(model.Conflict, "registry.spec_taken",
+			"group %s already has a tool spec %s", in.Group, in.Name))
 	default:
-		return model.Errorf(model.Conflict, "registry.spec_changed", "tool spec %s was changed by someone else meanwhile; read it again", in.Name)
+		return model.Errorf(model.Conflict, "registry.spec_changed",
+			"tool spec %s was changed by someone else meanwhile; read it again", in.Name)
 	}
 }
 
@@ -205,7 +214,8 @@ func (in DeleteToolSpec) Run(ctx context.Context, _ *Service, r *op.Request) (Do
 			return "", err
 		}
 		if len(users) > 0 {
-			return "", model.Errorf(model.Conflict, "registry.tool_spec_used_remove", "tool spec %s is used by %s; remove it there and publish first", in.Name, strings.Join(users, ", "))
+			return "", model.Errorf(model.Conflict, "registry.spec_in_use",
+				"tool spec %s is used by %s; remove it there and publish first", in.Name, strings.Join(users, ", "))
 		}
 		return model.SpecName(in.Group, in.Name, 0), tx.DeleteToolSpec(&spec)
 	})

@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -33,17 +32,22 @@ type UpstreamDetail struct {
 	Offer    model.Offer     `json:"offer"`
 	// Stderr is for administrators only: it may tell of anyone's calls.
 	Stderr []string `json:"stderr,omitempty"`
-	// Clashes are the names that it has lost or withholds from another, in live releases.
+	// Clashes are the names that it has lost to another source or kept from one, in live releases.
 	Clashes []Clash `json:"clashes,omitempty"`
 }
 
 func (s *Service) summarize(tx *db.Tx, u *model.Upstream) (summary UpstreamSummary, err error) {
 	summary = UpstreamSummary{
 		Upstream: *u, Status: s.Catalog.Client(u).Status(),
-		ToolCount: len(u.Offer.Tools), PromptCount: len(u.Offer.Prompts), ResourceCount: len(u.Offer.Resources) + len(u.Offer.Templates),
+		ToolCount: len(u.Offer.Tools), PromptCount: len(u.Offer.Prompts),
+		ResourceCount: len(u.Offer.Resources) + len(u.Offer.Templates),
 	}
-	if u.ListProblem != "" {
-		summary.State, summary.Problem = upstream.Failing, cmp.Or(summary.Problem, u.ListProblem)
+	if u.ListProblem.Text != "" {
+		summary.State = upstream.Failing
+		if summary.Problem == "" {
+			summary.Problem = u.ListProblem.Text
+			summary.Reason = u.ListProblem
+		}
 	}
 	summary.Servers, err = tx.UpstreamUsers(u)
 	return summary, err
@@ -63,13 +67,16 @@ type UpstreamList struct {
 func (ListUpstreams) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_list_upstreams", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "List the other MCP servers (upstreams) of the namespace by name, each with its state. Secrets are masked.",
+		Description: "List the other MCP servers (upstreams) of the namespace by name, each with its state. " +
+			"Secrets are masked.",
 	}
 }
 
 func (in ListUpstreams) Run(ctx context.Context, s *Service, r *op.Request) (out UpstreamList, err error) {
 	err = r.Read(ctx, func(tx *db.Tx) error {
-		stored, total, err := tx.Upstreams(r.Namespace(), in.NameFilter, model.Window{Limit: in.Limit, Offset: in.Offset})
+		stored, total, err := tx.Upstreams(r.Namespace(), in.NameFilter, model.Window{
+			Limit: in.Limit, Offset: in.Offset,
+		})
 		out = UpstreamList{total, make([]UpstreamSummary, len(stored))}
 		for i := 0; i < len(stored) && err == nil; i++ {
 			out.Upstreams[i], err = s.summarize(tx, &stored[i])
@@ -84,7 +91,8 @@ type GetUpstream struct{ UpstreamRef }
 func (GetUpstream) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_get_upstream", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "Get an upstream: its state, its stored tools, prompts and resources and, with the admin scope, its recent stderr.",
+		Description: "Get an upstream: its state, its stored tools, prompts and resources and, with the admin scope, " +
+			"its recent stderr.",
 	}
 }
 
@@ -94,7 +102,8 @@ func (in GetUpstream) Run(ctx context.Context, s *Service, r *op.Request) (out U
 		if err != nil {
 			return err
 		}
-		if out.Offer = u.Offer; r.Caller.Scopes.Allow(model.Admin) {
+		out.Offer = u.Offer
+		if r.Caller.Scopes.Allow(model.Admin) {
 			out.Stderr = s.Catalog.Client(&u).Output()
 		}
 		if out.Upstream, err = s.summarize(tx, &u); err != nil {
@@ -115,7 +124,8 @@ type SaveUpstream struct {
 func (SaveUpstream) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_save_upstream", Scope: model.RegistryWrite, Effect: op.Updates,
-		Description: "Create or replace an upstream, another MCP server, and fetch its lists. The change holds at once in every server " +
+		Description: "Create or replace an upstream, another MCP server, and fetch its lists. " +
+			"The change holds at once in every server " +
 			"that uses it. One that cannot be reached is saved all the same, in the state failing.",
 	}
 }
@@ -125,9 +135,11 @@ func (in SaveUpstream) Run(ctx context.Context, s *Service, r *op.Request) (Upst
 		previous, next, err := s.DefineUpstream(tx, r.Caller, &in.UpstreamDefinition)
 		switch {
 		case in.OnlyNew && previous.ID != "":
-			return "", model.Within("name", model.Errorf(model.Conflict, "registry.upstream_taken", "there is already an upstream named %q", in.Name))
+			return "", model.Within("name", model.Errorf(model.Conflict, "registry.upstream_taken",
+				"there is already an upstream named %q", in.Name))
 		case in.IfUpdatedAt != 0 && in.IfUpdatedAt != previous.UpdatedAt:
-			return "", model.Errorf(model.Conflict, "registry.upstream_changed", "upstream %q was changed by someone else meanwhile; read it again", in.Name)
+			return "", model.Errorf(model.Conflict, "registry.upstream_changed",
+				"upstream %q was changed by someone else meanwhile; read it again", in.Name)
 		case err != nil || UpstreamDigest(&previous) == UpstreamDigest(&next):
 			return op.Unchanged, err
 		}
@@ -147,19 +159,22 @@ type RefreshUpstream struct {
 func (RefreshUpstream) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_refresh_upstream", Scope: model.RegistryWrite, Effect: op.Updates,
-		Description: "Fetch an upstream's lists now, and notify clients if they changed. A failure keeps the stored lists, and shows in its state.",
+		Description: "Fetch an upstream's lists now, and notify clients if they changed. " +
+			"A failure keeps the stored lists, and shows in its state.",
 	}
 }
 
 func (in RefreshUpstream) Run(ctx context.Context, s *Service, r *op.Request) (UpstreamDetail, error) {
-	u, err := db.Get(ctx, s.Store, func(tx *db.Tx) (model.Upstream, error) { return tx.Upstream(r.Namespace(), in.Name) })
-	if err == nil && in.Restart {
+	u, err := db.Get(ctx, s.Store, func(tx *db.Tx) (model.Upstream, error) {
+		return tx.Upstream(r.Namespace(), in.Name)
+	})
+	if err != nil {
+		return UpstreamDetail{}, err
+	}
+	if in.Restart {
 		s.Catalog.Client(&u).Stop()
 	}
-	if err == nil {
-		err = s.Catalog.RefreshLists(ctx, &u)
-	}
-	if err != nil {
+	if err := s.Catalog.RefreshLists(ctx, &u); err != nil {
 		return UpstreamDetail{}, err
 	}
 	return GetUpstream{in.UpstreamRef}.Run(ctx, s, r)
@@ -181,14 +196,16 @@ func (in DeleteUpstream) Run(ctx context.Context, s *Service, r *op.Request) (Do
 			return "", err
 		}
 		if len(u.Command) > 0 && !r.Caller.Scopes.Allow(model.Host) {
-			return "", model.Errorf(model.PermissionDenied, "registry.upstream_command_can_deleted", "an upstream with a command can be deleted only by those who could add it again")
+			return "", model.Errorf(model.PermissionDenied, "registry.command_delete_denied",
+				"an upstream with a command can be deleted only by those who could add it again")
 		}
 		users, err := tx.UpstreamUsers(&u)
 		if err != nil {
 			return "", err
 		}
 		if len(users) > 0 {
-			return "", model.Errorf(model.Conflict, "registry.upstream_used_remove_there", "upstream %q is used by %s; remove it there and publish first", in.Name, strings.Join(users, ", "))
+			return "", model.Errorf(model.Conflict, "registry.upstream_in_use",
+				"upstream %q is used by %s; remove it there and publish first", in.Name, strings.Join(users, ", "))
 		}
 		return in.Name, tx.DeleteUpstream(&u)
 	})

@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -10,12 +9,14 @@ import (
 	"github.com/catflap/catflap/handlers/op"
 )
 
-// refreshBoundLists is surveyAll for the upstreams that bindings name. Saving them reports any that is missing.
+// refreshBoundLists fetches and stores the lists of the upstreams that bindings name.
+// A missing upstream is passed over here, and reported when the bindings are saved.
 func (s *Service) refreshBoundLists(ctx context.Context, r *op.Request, bindings []model.Binding) error {
 	var sources []*model.Upstream
 	err := r.Read(ctx, func(tx *db.Tx) error {
 		for _, name := range UpstreamNames(bindings) {
-			if u, err := tx.Upstream(r.Namespace(), name); err == nil {
+			u, err := tx.Upstream(r.Namespace(), name)
+			if err == nil {
 				sources = append(sources, &u)
 			} else if model.CodeOf(err) != model.NotFound {
 				return err
@@ -23,7 +24,10 @@ func (s *Service) refreshBoundLists(ctx context.Context, r *op.Request, bindings
 		}
 		return nil
 	})
-	return cmp.Or(err, s.Catalog.RefreshLists(ctx, sources...))
+	if err != nil {
+		return err
+	}
+	return s.Catalog.RefreshLists(ctx, sources...)
 }
 
 func (s *Service) refreshDraftLists(ctx context.Context, r *op.Request, uniqueKey string) error {
@@ -32,9 +36,13 @@ func (s *Service) refreshDraftLists(ctx context.Context, r *op.Request, uniqueKe
 		draft, err = tx.Bindings(server.ID, model.Draft)
 		return err
 	})
-	return cmp.Or(err, s.refreshBoundLists(ctx, r, draft))
+	if err != nil {
+		return err
+	}
+	return s.refreshBoundLists(ctx, r, draft)
 }
 
+// UpstreamNames lists the upstreams that bindings name, each once.
 func UpstreamNames(bindings []model.Binding) (names []string) {
 	for _, b := range bindings {
 		if b.Upstream != "" && !slices.Contains(names, b.Upstream) {

@@ -12,40 +12,53 @@ import (
 
 func checkEndpoint(e *model.Endpoint) error {
 	scheme, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(e.URL)), "://")
-	switch isCommand := len(e.Command) > 0; {
+	isCommand := len(e.Command) > 0
+	switch {
 	case isCommand == (e.URL != ""):
-		return model.Invalid("url", "registry.else_command_required_not", "or else command is required, but not both")
+		return model.Invalid("url", "registry.url_or_command", "or else command is required, but not both")
 	case isCommand && (e.Command[0] == "" || strings.Contains(strings.Join(e.Command, ""), "\x00")):
-		return model.Invalid("command", "registry.should_program_followed_arguments", "should be a program followed by its arguments, as in [npx, -y, some-server]")
+		return model.Invalid("command", "registry.command_invalid",
+			"should be a program followed by its arguments, as in [npx, -y, some-server]")
 	case isCommand && (len(e.Headers) > 0 || e.Transport != ""):
-		return model.Invalid("command", "registry.takes_no_headers_transport", "takes no headers or transport; those go with a url")
+		return model.Invalid("command", "registry.command_with_headers",
+			"takes no headers or transport; those go with a url")
 	case !isCommand && (len(e.Env) > 0 || e.Dir != ""):
-		return model.Invalid("url", "registry.takes_no_env_cwd", "takes no env or cwd; those go with a command")
+		return model.Invalid("url", "registry.url_with_env", "takes no env or cwd; those go with a command")
 	case !isCommand && ((scheme != "http" && scheme != "https") || strings.ContainsAny(e.URL, "{}")):
 		return model.Invalid("url", "registry.upstream_url", "should be a whole address, as in https://example.com/mcp")
 	}
 	return nil
 }
 
+// UpstreamDigest fingerprints all of an upstream that an apply overwrites.
 func UpstreamDigest(u *model.Upstream) string {
 	return model.Digest(u.UpstreamDefinition, u.Credentials)
 }
 
 // DefineUpstream returns the stored upstream, which is zero for a new one, and what the definition makes of it.
-func (s *Service) DefineUpstream(tx *db.Tx, caller *op.Caller, d *model.UpstreamDefinition) (previous, next model.Upstream, err error) {
-	if previous, err = tx.Upstream(caller.Namespace, d.Name); err != nil && model.CodeOf(err) != model.NotFound {
+func (s *Service) DefineUpstream(
+	tx *db.Tx, caller *op.Caller, d *model.UpstreamDefinition,
+) (previous, next model.Upstream, err error) {
+	previous, err = tx.Upstream(caller.Namespace, d.Name)
+	if err != nil && model.CodeOf(err) != model.NotFound {
 		return previous, next, err
 	}
 	next = previous
-	if next.UpstreamDefinition, next.UpdatedAt = *d, model.Now(); previous.ID == "" {
-		next.ID, next.Namespace, next.CreatedAt = model.NewID(), caller.Namespace, next.UpdatedAt
+	next.UpstreamDefinition = *d
+	next.UpdatedAt = model.Now()
+	if previous.ID == "" {
+		next.ID = model.NewID()
+		next.Namespace = caller.Namespace
+		next.CreatedAt = next.UpdatedAt
 	}
 	if err := checkEndpoint(&d.Endpoint); err != nil {
 		return previous, next, err
 	}
-	if (len(d.Command) > 0 || len(previous.Command) > 0) && !caller.Scopes.Allow(model.Host) && !keepsCommand(d, &previous) {
+	involvesCommand := len(d.Command) > 0 || len(previous.Command) > 0
+	if involvesCommand && !caller.Scopes.Allow(model.Host) && !keepsCommand(d, &previous) {
 		return previous, next, model.Within("command", model.Errorf(model.PermissionDenied,
-			"registry.command_env_cwd_can", "a command, its env and its cwd can be set only on the command line, or by an administrator in the console"))
+			"registry.command_denied", "a command, its env and its cwd can be set only on the command line, "+
+				"or by an administrator in the console"))
 	}
 	if err := sealEndpoint(s.Store, &next, &previous); err != nil {
 		return previous, next, err
@@ -56,7 +69,9 @@ func (s *Service) DefineUpstream(tx *db.Tx, caller *op.Caller, d *model.Upstream
 	return previous, next, nil
 }
 
-// keepsCommand compares masks and never values, so that nobody can test a guess at one.
+// keepsCommand reports whether d leaves the stored command as it is. It compares masks and never
+// secrets, so that the answer cannot confirm a guess at one.
 func keepsCommand(d *model.UpstreamDefinition, previous *model.Upstream) bool {
-	return slices.Equal(d.Command, previous.Command) && d.Dir == previous.Dir && maps.Equal(d.Env, previous.Env) && len(d.URLSecrets) == 0
+	return slices.Equal(d.Command, previous.Command) && d.Dir == previous.Dir && maps.Equal(d.Env, previous.Env) &&
+		len(d.URLSecrets) == 0
 }

@@ -2,7 +2,6 @@ package apply
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ import (
 // apply and an import each see the other's work as an edit.
 const adoptedMark = "adopted:"
 
-var fitUniqueKey = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,127}$`)
+var uniqueKeyPattern = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,127}$`)
 
 // Adoption brings another gateway's tool specs and servers in, within an import's transaction.
 type Adoption struct {
@@ -36,22 +35,24 @@ func Adopt(s *registry.Service, tx *db.Tx, caller *op.Caller, source string, for
 // Changes is the report so far.
 func (a *Adoption) Changes() []Change { return a.changes }
 
-// Spec saves a checked spec. note says what had to be altered in it.
-func (a *Adoption) Spec(d *registry.SpecDefinition, note string) error {
+// Spec saves a checked spec. notes say what had to be altered in it.
+func (a *Adoption) Spec(d *registry.SpecDefinition, notes ...model.Phrase) error {
 	_, action, err := registry.StoreSpec(a.tx, a.caller, d)
-	a.report("tool spec", model.SpecName(d.Group, d.Name, 0), action, note)
+	a.report("tool spec", model.SpecName(d.Group, d.Name, 0), action, notes...)
 	return err
 }
 
 // Server publishes a server and gives it keys. One that was made or edited here is left alone
 // unless forced, keys included: they would open tools that their holders never had.
 func (a *Adoption) Server(d registry.ServerDefinition, secrets []string) error {
-	if !fitUniqueKey.MatchString(d.UniqueKey) || registry.IsReservedKey(d.UniqueKey) {
-		a.report("server", d.UniqueKey, registry.Skipped, `a unique key holds only letters, digits, dots, dashes and underscores, and is not "sse"; change it and import again`)
+	if !uniqueKeyPattern.MatchString(d.UniqueKey) || registry.IsReservedKey(d.UniqueKey) {
+		a.report("server", d.UniqueKey, registry.Skipped, model.Phrasef("apply.unique_key_unfit",
+			`a unique key holds only letters, digits, dots, dashes and underscores, `+
+				`and is not "sse"; change it and import again`))
 		return nil
 	}
 	if utf8.RuneCountInString(d.Name) > 200 {
-		return model.Invalid("name", "registry.should_most_200_characters", "should have at most 200 characters")
+		return model.Invalid("name", "apply.name_too_long", "should have at most 200 characters")
 	}
 	server, action, err := registry.FindOrCreateServer(a.tx, a.caller.Namespace, &d)
 	if err != nil {
@@ -66,26 +67,30 @@ func (a *Adoption) Server(d registry.ServerDefinition, secrets []string) error {
 		return err
 	}
 
-	before, lastAdopted := adoptedMark+registry.ServerDigest(&server, draft, live), server.AppliedDigest
-	server.Name, server.Description = cmp.Or(d.Name, d.UniqueKey), d.Description
+	before := adoptedMark + registry.ServerDigest(&server, draft, live)
+	lastAdopted := server.AppliedDigest
+	server.Name = cmp.Or(d.Name, d.UniqueKey)
+	server.Description = d.Description
 	server.AppliedDigest = adoptedMark + registry.ServerDigest(&server, tools, tools)
 	switch {
 	case action == registry.Created:
 	case before == server.AppliedDigest:
 		action = registry.Unchanged
 	case before != lastAdopted && !a.force:
-		a.report("server", d.UniqueKey, registry.Skipped, "it was made or edited in Catflap, so its tools and keys stay as they are; force the import to overwrite it")
+		a.report("server", d.UniqueKey, registry.Skipped, model.Phrasef("apply.server_edited_here",
+			"it was made or edited in Catflap, so its tools and keys stay as they are; "+
+				"force the import to overwrite it"))
 		return nil
 	}
 	if err := a.install(&server, action, tools, live, "imported from "+a.source); err != nil {
 		return err
 	}
-	note, err := a.unplacedServices(tools)
+	notes, err := a.unreachableServices(tools)
 	if err != nil {
 		return err
 	}
 	first := len(a.changes)
-	a.report("server", d.UniqueKey, action, note)
+	a.report("server", d.UniqueKey, action, notes...)
 	if err := a.adoptKeys(&server, secrets); err != nil || countChanges(a.changes[first:]) == 0 {
 		return err
 	}
@@ -94,24 +99,28 @@ func (a *Adoption) Server(d registry.ServerDefinition, secrets []string) error {
 
 // usableTools resolves a server's tools, and reports those that could never be called.
 func (a *Adoption) usableTools(d *registry.ServerDefinition, live []model.Binding) (tools []model.Binding, err error) {
-	previous, seen := map[string]*model.Binding{}, map[string]bool{}
+	previous := map[string]*model.Binding{}
+	seen := map[string]bool{}
 	for i := range live {
 		previous[live[i].ToolName] = &live[i]
 	}
 	for _, tool := range d.Tools {
 		name := d.UniqueKey + "/" + tool.ToolName
 		if seen[tool.ToolName] {
-			a.report("tool", name, registry.Skipped, "an earlier tool of the server has this name, and takes its calls")
+			a.report("tool", name, registry.Skipped, model.Phrasef("apply.tool_shadowed",
+				"an earlier tool of the server has this name, and takes its calls"))
 			continue
 		}
 		seen[tool.ToolName] = true
-		switch err := a.Resolve(a.tx, a.caller.Namespace, &tool, previous[tool.ToolName]); model.CodeOf(err) {
+		err := a.Resolve(a.tx, a.caller.Namespace, &tool, previous[tool.ToolName])
+		switch model.CodeOf(err) {
 		case "":
 			tools = append(tools, tool)
 		case model.InvalidInput:
-			a.report("tool", name, registry.Skipped, err.Error())
+			a.report("tool", name, registry.Skipped, model.PhraseOf(err))
 		case model.NotFound:
-			return nil, model.Errorf(model.NotFound, "registry.import_spec_missing", "tool spec %s is missing; import the export of tool specs first, or together with this one",
+			return nil, model.Errorf(model.NotFound, "apply.spec_missing",
+				"tool spec %s is missing; import the export of tool specs first, or together with this one",
 				model.SpecName(tool.ToolGroup, tool.ToolName, 0))
 		default:
 			return nil, err
@@ -120,10 +129,11 @@ func (a *Adoption) usableTools(d *registry.ServerDefinition, live []model.Bindin
 	return tools, nil
 }
 
-// unplacedServices warns of the services that tools call and that have no source of addresses.
-func (a *Adoption) unplacedServices(tools []model.Binding) (string, error) {
-	if nacos, err := a.tx.Nacos(a.caller.Namespace); nacos != nil || err != nil {
-		return "", err
+// unreachableServices warns of the services that tools call and that have no source of addresses.
+func (a *Adoption) unreachableServices(tools []model.Binding) ([]model.Phrase, error) {
+	nacos, err := a.tx.Nacos(a.caller.Namespace)
+	if nacos != nil || err != nil {
+		return nil, err
 	}
 	var names []string
 	for _, tool := range tools {
@@ -131,49 +141,15 @@ func (a *Adoption) unplacedServices(tools []model.Binding) (string, error) {
 			if _, err := a.tx.FixedService(key); model.CodeOf(err) == model.NotFound {
 				names = append(names, key.String())
 			} else if err != nil {
-				return "", err
+				return nil, err
 			}
 		}
 	}
 	if len(names) == 0 {
-		return "", nil
+		return nil, nil
 	}
-	return "connect a registry under Services, so that it can reach " + strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", "), nil
-}
-
-// adoptKeys only adds. Keys are named by number, because a report must not show them.
-func (a *Adoption) adoptKeys(server *model.Server, secrets []string) error {
-	keys, err := a.tx.Keys(server.ID)
-	if err != nil {
-		return err
-	}
-	var listed []model.Key
-	for i, secret := range secrets {
-		key := registry.NewKey(server, secret)
-		at := registry.KeyWithHash(keys, key.Hash)
-		switch listed = append(listed, key); {
-		case registry.CheckSecret(secret) != nil:
-			a.report("key", fmt.Sprintf("%s/#%d", server.UniqueKey, i+1), registry.Skipped, "it is empty or holds a space or slash; give its client a new key")
-		case at >= 0 && keys[at].RevokedAt != 0:
-			a.report("key", server.UniqueKey+"/"+keys[at].Name, registry.Skipped, "it was revoked, and a revoked key is never revived")
-		case at >= 0:
-			a.report("key", server.UniqueKey+"/"+keys[at].Name, registry.Unchanged, "")
-		default:
-			for number := len(keys) + 1; key.Name == "" || registry.ActiveKey(keys, key.Name) >= 0; number++ {
-				key.Name = fmt.Sprintf("%s-%d", a.source, number)
-			}
-			key.Scopes = model.Scopes{model.ToolsCall}
-			if err := a.tx.SaveKey(&key); err != nil {
-				return err
-			}
-			keys = append(keys, key)
-			a.report("key", server.UniqueKey+"/"+key.Name, registry.Created, "")
-		}
-	}
-	for _, key := range keys {
-		if key.RevokedAt == 0 && strings.HasPrefix(key.Name, a.source+"-") && registry.KeyWithHash(listed, key.Hash) < 0 {
-			a.report("key", server.UniqueKey+"/"+key.Name, registry.Unchanged, "the export no longer has it, but it works here until you revoke it")
-		}
-	}
-	return nil
+	slices.Sort(names)
+	warning := model.Phrasef("apply.services_unreachable",
+		"connect a registry under Services, so that it can reach %s", strings.Join(slices.Compact(names), ", "))
+	return []model.Phrase{warning}, nil
 }

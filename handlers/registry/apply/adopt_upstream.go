@@ -8,41 +8,47 @@ import (
 	"github.com/catflap/catflap/handlers/registry"
 )
 
-// Upstream stores an upstream without connecting to it, and reports whether it now stands as defined.
+// Upstream stores an upstream without connecting to it, and reports whether the stored one now matches d.
 // One that a server uses changes only by force, since its next call would run the file's program.
-func (a *Adoption) Upstream(d *model.UpstreamDefinition) (stands bool, err error) {
-	skip := func(reason string) (bool, error) {
+func (a *Adoption) Upstream(d *model.UpstreamDefinition) (stored bool, err error) {
+	skip := func(reason model.Phrase) (bool, error) {
 		a.report("upstream", d.Name, registry.Skipped, reason)
 		return false, nil
 	}
 	previous, next, err := a.DefineUpstream(a.tx, a.caller, d)
-	if code := model.CodeOf(err); code == model.PermissionDenied {
-		return skip("only an administrator can import or replace a command")
-	} else if code == model.InvalidInput {
-		return skip(err.Error())
-	} else if err != nil {
+	switch model.CodeOf(err) {
+	case "":
+	case model.PermissionDenied:
+		return skip(model.Phrasef("apply.command_needs_admin", "only an administrator can import or replace a command"))
+	case model.InvalidInput:
+		return skip(model.PhraseOf(err))
+	default:
 		return false, err
 	}
 	users, err := a.tx.UpstreamUsers(&next)
 	if err != nil {
 		return false, err
 	}
-	action, before := registry.Changed, adoptedMark+registry.UpstreamDigest(&previous)
-	switch next.AppliedDigest = adoptedMark + registry.UpstreamDigest(&next); {
+	action := registry.Changed
+	before := adoptedMark + registry.UpstreamDigest(&previous)
+	next.AppliedDigest = adoptedMark + registry.UpstreamDigest(&next)
+	switch {
 	case previous.ID == "":
 		action = registry.Created
 	case before == next.AppliedDigest:
-		a.report("upstream", d.Name, registry.Unchanged, "")
+		a.report("upstream", d.Name, registry.Unchanged)
 		return true, nil
 	case a.force:
 	case before != previous.AppliedDigest:
-		return skip("it was made or edited in Catflap; force the import to overwrite it")
+		return skip(model.Phrasef("apply.upstream_edited_here",
+			"it was made or edited in Catflap; force the import to overwrite it"))
 	case len(users) > 0:
-		return skip("the change would hold at once in " + strings.Join(users, ", ") + "; force the import to make it")
+		return skip(model.Phrasef("apply.upstream_in_use",
+			"the change would hold at once in %s; force the import to make it", strings.Join(users, ", ")))
 	}
-	what := "connects to " + next.URL
+	what := model.Phrasef("apply.upstream_connects", "connects to %s", next.URL)
 	if len(next.Command) > 0 {
-		what = "will run " + next.CommandLine()
+		what = model.Phrasef("apply.upstream_runs", "will run %s", next.CommandLine())
 	}
 	a.report("upstream", d.Name, action, what)
 	return true, a.tx.SaveUpstream(&next)
@@ -50,10 +56,13 @@ func (a *Adoption) Upstream(d *model.UpstreamDefinition) (stands bool, err error
 
 // Draft adds upstreams to the draft of a server, which it makes if need be. Publishing would start them.
 func (a *Adoption) Draft(uniqueKey string, upstreams []string) error {
-	if !fitUniqueKey.MatchString(uniqueKey) {
-		return model.Invalid("server", "registry.should_hold_only_letters", "should hold only letters, digits, dots, dashes and underscores")
+	if !uniqueKeyPattern.MatchString(uniqueKey) {
+		return model.Invalid("server", "apply.unique_key_invalid",
+			"should hold only letters, digits, dots, dashes and underscores")
 	}
-	server, action, err := registry.FindOrCreateServer(a.tx, a.caller.Namespace, &registry.ServerDefinition{UniqueKey: uniqueKey})
+	server, action, err := registry.FindOrCreateServer(a.tx, a.caller.Namespace, &registry.ServerDefinition{
+		UniqueKey: uniqueKey,
+	})
 	if err == nil && action == registry.Created {
 		err = a.Publish(a.tx, &server, nil, a.caller, "")
 	}
@@ -71,10 +80,11 @@ func (a *Adoption) Draft(uniqueKey string, upstreams []string) error {
 		}
 	}
 	if action == registry.Changed && len(draft) == entries {
-		a.report("server", uniqueKey, registry.Unchanged, "")
+		a.report("server", uniqueKey, registry.Unchanged)
 		return nil
 	}
-	a.report("server", uniqueKey, action, "the upstreams are in its draft; publish that to start them")
+	a.report("server", uniqueKey, action, model.Phrasef("apply.upstreams_in_draft",
+		"the upstreams are in its draft; publish that to start them"))
 	if err := registry.StoreDraft(a.tx, &server, draft); err != nil {
 		return err
 	}

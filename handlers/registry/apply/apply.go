@@ -32,13 +32,15 @@ type Applied struct {
 func (Apply) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_apply", Scope: model.Admin, Effect: op.Updates,
-		Description: "Make the registry hold what a configuration says, and publish it: all or nothing. Servers that it does not name are left alone.",
+		Description: "Make the registry hold what a configuration says, and publish it: all or nothing. " +
+			"Servers that it does not name are left alone.",
 	}
 }
 
 func (in Apply) Run(ctx context.Context, s *registry.Service, r *op.Request) (Applied, error) {
 	if in.Namespace != nil && model.CanonicalNamespace(*in.Namespace) != r.Namespace() {
-		return Applied{}, model.Invalid("namespace", "registry.you_working", "is %q, but you are working in %q", *in.Namespace, registry.DisplayNamespace(r.Namespace()))
+		return Applied{}, model.Invalid("namespace", "apply.wrong_namespace",
+			"is %q, but you are working in %q", *in.Namespace, registry.DisplayNamespace(r.Namespace()))
 	}
 	in.ToolSpecs = slices.Clone(in.ToolSpecs)
 	for i := range in.ToolSpecs {
@@ -51,12 +53,15 @@ func (in Apply) Run(ctx context.Context, s *registry.Service, r *op.Request) (Ap
 		a.tx = tx
 		return a.apply(&in.Config)
 	}
-	var err error
 	if in.DryRun {
-		err = r.Rehearse(ctx, run)
-	} else if a.fetched, err = fetchConfigLists(ctx, s, r, &in.Config); err == nil {
-		err = s.Write(ctx, r, run)
+		err := r.Rehearse(ctx, run)
+		return Applied{a.changes}, err
 	}
+	var err error
+	if a.fetched, err = fetchConfigLists(ctx, s, r, &in.Config); err != nil {
+		return Applied{}, err
+	}
+	err = s.Write(ctx, r, run)
 	return Applied{a.changes}, err
 }
 
@@ -69,22 +74,8 @@ type applier struct {
 	changes []Change
 	// versions maps the file's own numbering of spec versions to the stored one.
 	versions map[string]int
-	// fetched holds what each upstream said, and is nil in a dry run, which starts nothing.
+	// fetched holds each upstream's lists by its name, and is nil in a dry run, which starts nothing.
 	fetched map[string]catalog.FetchedLists
-}
-
-func (a *applier) report(kind, name string, action registry.Action, reason string) {
-	a.changes = append(a.changes, Change{kind, name, action, reason})
-}
-
-// countChanges counts the changes that did something.
-func countChanges(changes []Change) (count int) {
-	for _, change := range changes {
-		if change.Action != registry.Unchanged && change.Action != registry.Skipped {
-			count++
-		}
-	}
-	return count
 }
 
 func (a *applier) apply(config *Config) (subject string, err error) {
@@ -101,7 +92,7 @@ func (a *applier) apply(config *Config) (subject string, err error) {
 	for i := range config.Servers {
 		server := &config.Servers[i]
 		if seen[server.UniqueKey] {
-			err = model.Invalid("uniqueKey", "registry.listed_twice", "%q is listed twice", server.UniqueKey)
+			err = model.Invalid("uniqueKey", "apply.name_listed_twice", "%q is listed twice", server.UniqueKey)
 		} else {
 			err = a.applyServer(server)
 		}
@@ -110,51 +101,15 @@ func (a *applier) apply(config *Config) (subject string, err error) {
 		}
 		seen[server.UniqueKey] = true
 	}
-	if count := countChanges(a.changes); count > 0 {
+	count := countChanges(a.changes)
+	if count > 0 {
 		return fmt.Sprintf("changes: %d", count), nil
 	}
 	return op.Unchanged, nil
 }
 
-func (a *applier) applySpecs(specs []ConfigSpec) error {
-	last := map[string]int{}
-	for i, entry := range specs {
-		last[model.SpecName(entry.Group, entry.Name, 0)] = i
-	}
-	for i, entry := range specs {
-		label := model.SpecName(entry.Group, entry.Name, entry.Version)
-		if _, listed := a.versions[label]; listed {
-			return model.Invalid(fmt.Sprintf("toolSpecs.%d.name", i), "registry.listed_twice_too", "%s is listed twice", label)
-		}
-		save := registry.StoreSpec
-		if last[model.SpecName(entry.Group, entry.Name, 0)] != i {
-			save = saveOlderSpec
-		}
-		spec, action, err := save(a.tx, a.caller, &entry.SpecDefinition)
-		if err != nil {
-			return err
-		}
-		a.versions[label] = spec.Version
-		a.report("tool spec", label, action, "")
-	}
-	return nil
-}
-
-// saveOlderSpec is saveSpec for a definition that need not be the latest: any equal version will do.
-func saveOlderSpec(tx *db.Tx, caller *op.Caller, d *registry.SpecDefinition) (model.ToolSpec, registry.Action, error) {
-	if latest, err := tx.ToolSpec(caller.Namespace, d.Group, d.Name, 0); err == nil {
-		versions, err := tx.ToolSpecVersions(latest.ID)
-		if err != nil {
-			return latest, registry.Unchanged, err
-		}
-		if at := slices.IndexFunc(versions, func(v model.ToolSpec) bool { return d.SameAs(&v) }); at >= 0 {
-			return versions[at], registry.Unchanged, nil
-		}
-	}
-	return registry.StoreSpec(tx, caller, d)
-}
-
-func editedOutside(kind, name string) error {
-	return model.Errorf(model.Conflict, "registry.edited_outside_file_since", "%s %q was edited outside this file since it was last applied; "+
-		"see those edits with catflap export, or overwrite them with --force", kind, name)
+func editedOutside(kind model.Phrase, name string) error {
+	return model.Errorf(model.Conflict, "apply.edited_outside",
+		"%s %q was edited outside this file since it was last applied; "+
+			"see those edits with catflap export, or overwrite them with --force", kind, name)
 }

@@ -30,11 +30,3 @@ type ConfigServer struct {
 	Switches []registry.SwitchSetting `json:"switches,omitzero" doc:"When given, every other switch of these tools is reset."`
 	OAuth    *model.Issuer            `json:"oauth,omitzero" doc:"Also accept this issuer's access tokens."`
 }
-
-// Change is one line of the report of an apply.
-type Change struct {
-	Kind   string          `json:"kind"`
-	Name   string          `json:"name"`
-	Action registry.Action `json:"action"`
-	Reason string          `json:"reason,omitzero"`
-}

@@ -15,19 +15,19 @@ func (a *applier) applyDiscovery(config *Config) error {
 		if err != nil {
 			return model.Within("nacos", err)
 		}
-		a.report("nacos", config.Nacos.URL, action, "")
+		a.report("nacos", config.Nacos.URL, action)
 	}
 	seen := map[model.ServiceKey]bool{}
 	for i, service := range config.Services {
 		action, err := registry.StoreFixedService(a.tx, a.caller.Namespace, &service)
 		if err == nil && seen[service.ServiceKey] {
-			err = model.Invalid("name", "registry.listed_twice_too", "%s is listed twice", service.ServiceKey)
+			err = model.Invalid("name", "apply.listed_twice", "%s is listed twice", service.ServiceKey)
 		}
 		if err != nil {
 			return model.Within(fmt.Sprintf("services.%d", i), err)
 		}
 		seen[service.ServiceKey] = true
-		a.report("service", service.String(), action, "")
+		a.report("service", service.String(), action)
 	}
 	return nil
 }

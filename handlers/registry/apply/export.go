@@ -20,7 +20,8 @@ type Exported struct {
 func (Export) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_export", Scope: model.Admin, Effect: op.Reads,
-		Description: "Get the namespace's tool specs, upstreams and live servers as a configuration that registry_apply accepts. Secrets are masked.",
+		Description: "Get the namespace's tool specs, upstreams and live servers as a configuration that " +
+			"registry_apply accepts. Secrets are masked.",
 	}
 }
 
@@ -69,21 +70,30 @@ func exportServer(s *registry.Service, tx *db.Tx, server *model.Server) (entry C
 	}
 	for _, key := range keys {
 		if key.RevokedAt == 0 {
-			entry.Keys = append(entry.Keys, registry.KeyDefinition{key.Name, model.Masked, key.Scopes, key.Tools, key.ExpiresAt, key.RatePerMinute})
+			entry.Keys = append(entry.Keys, registry.KeyDefinition{
+				Name: key.Name, Secret: model.Masked, Scopes: key.Scopes, Tools: key.Tools,
+				ExpiresAt: key.ExpiresAt, RatePerMinute: key.RatePerMinute,
+			})
 		}
 	}
 	switches, err := tx.Switches(server.ID)
 	for _, info := range s.Catalog.Infos(entry.Tools) {
-		if state := registry.SwitchOf(switches, info.Name); state != registry.SwitchOf(nil, info.Name) {
-			entry.Switches = append(entry.Switches, registry.SwitchSetting{state.Tool, &state.Enabled, &state.Confirm})
+		state := registry.SwitchOf(switches, info.Name)
+		if state != registry.SwitchOf(nil, info.Name) {
+			entry.Switches = append(entry.Switches, registry.SwitchSetting{
+				Tool: state.Tool, Enabled: &state.Enabled, NeedsConfirm: &state.Confirm,
+			})
 		}
 	}
 	return entry, err
 }
 
-// withoutDeletedUpstreams drops the entries that a rollback has brought back without their upstream. They offer nothing.
+// withoutDeletedUpstreams drops the entries that a rollback has brought back without their upstream. They
+// offer nothing.
 func withoutDeletedUpstreams(bindings []model.Binding) []model.Binding {
-	return slices.DeleteFunc(slices.Clone(bindings), func(b model.Binding) bool { return b.Upstream != "" && b.Source == nil })
+	return slices.DeleteFunc(slices.Clone(bindings), func(b model.Binding) bool {
+		return b.Upstream != "" && b.Source == nil
+	})
 }
 
 // exportSpecs lists the latest specs, each after any older version of it that a server pins.
@@ -103,10 +113,12 @@ func exportSpecs(latest []model.ToolSpec, servers []ConfigServer) []ConfigSpec {
 			if tool.Spec == nil {
 				continue
 			}
-			if pinned := (version{tool.Spec.ID, tool.Spec.Version}); isLatest[pinned] {
+			pinned := version{tool.Spec.ID, tool.Spec.Version}
+			if isLatest[pinned] {
 				server.Tools[i].ToolVersion = 0
 			} else if !listed[pinned] {
-				specs, listed[pinned] = append(specs, *tool.Spec), true
+				specs = append(specs, *tool.Spec)
+				listed[pinned] = true
 			}
 		}
 	}

@@ -16,8 +16,11 @@ func (a *applier) applyIssuer(server *model.Server, wanted *model.Issuer) (err e
 		}
 	}
 	stored, err := a.tx.IssuerSetting(server.ID)
-	if err != nil || (wanted == nil && (stored.ByHand || stored.Issuer == nil)) {
+	if err != nil {
 		return err
+	}
+	if wanted == nil && (stored.ByHand || stored.Issuer == nil) {
+		return nil
 	}
 	action := registry.Changed
 	switch {
@@ -25,12 +28,14 @@ func (a *applier) applyIssuer(server *model.Server, wanted *model.Issuer) (err e
 		action = registry.Unchanged
 	case stored.ByHand && !a.force:
 		return model.Within("oauth", model.Errorf(model.Conflict,
-			"registry.oauth_server_changed_outside", "the OAuth of server %q was changed outside this file; see it with catflap export, or overwrite it with --force", server.UniqueKey))
+			"apply.oauth_edited_outside",
+			"the OAuth of server %q was changed outside this file; see it with catflap export, "+
+				"or overwrite it with --force", server.UniqueKey))
 	case wanted == nil:
 		action = registry.Revoked
 	case stored.Issuer == nil:
 		action = registry.Created
 	}
-	a.report("oauth", server.UniqueKey, action, "")
+	a.report("oauth", server.UniqueKey, action)
 	return a.tx.SaveIssuerSetting(server.ID, model.IssuerSetting{Issuer: wanted})
 }

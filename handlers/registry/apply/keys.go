@@ -9,7 +9,7 @@ import (
 )
 
 // applyKeys stores the file's keys, and revokes those that an earlier apply made and the file no longer has.
-// On a server that was edited since, no key's rights change unforced.
+// If the server was edited since the last apply, changing a key's rights needs force.
 func (a *applier) applyKeys(server *model.Server, definitions []registry.KeyDefinition, edited bool) error {
 	stored, err := a.tx.Keys(server.ID)
 	if err != nil {
@@ -28,8 +28,9 @@ func (a *applier) applyKeys(server *model.Server, definitions []registry.KeyDefi
 			continue
 		}
 		if !key.Applied {
-			if at := registry.ActiveKey(listed, key.Name); at >= 0 {
-				return model.Within(fmt.Sprintf("keys.%d", at), registry.NameTaken(key.Name))
+			at := registry.ActiveKey(listed, key.Name)
+			if at >= 0 {
+				return model.Within(fmt.Sprintf("keys.%d", at), registry.KeyNameTaken(key.Name))
 			}
 			continue
 		}
@@ -37,49 +38,57 @@ func (a *applier) applyKeys(server *model.Server, definitions []registry.KeyDefi
 		if err := a.tx.SaveKey(&key); err != nil {
 			return err
 		}
-		a.report("key", server.UniqueKey+"/"+key.Name, registry.Revoked, "")
+		a.report("key", server.UniqueKey+"/"+key.Name, registry.Revoked)
 	}
 	return nil
 }
 
-func (a *applier) applyKey(server *model.Server, d *registry.KeyDefinition, stored, listed []model.Key, edited bool) (model.Key, error) {
+func (a *applier) applyKey(
+	server *model.Server, d *registry.KeyDefinition, stored, listed []model.Key, edited bool,
+) (model.Key, error) {
 	key := registry.NewKey(server, d.Secret)
 	var at int
 	key.Applied = true
 	if d.Secret == model.Masked {
-		if at = registry.ActiveKey(stored, d.Name); at < 0 {
-			return key, model.Invalid("secret", "registry.masked_server_no_active", "is masked, but the server has no active key named %q; give its secret", d.Name)
+		at = registry.ActiveKey(stored, d.Name)
+		if at < 0 {
+			return key, model.Invalid("secret", "apply.masked_key_unknown",
+				"is masked, but the server has no active key named %q; give its secret", d.Name)
 		}
-	} else if err := registry.CheckSecret(d.Secret); err != nil {
-		return key, err
 	} else {
+		if err := registry.CheckKeySecret(d.Secret); err != nil {
+			return key, err
+		}
 		at = registry.KeyWithHash(stored, key.Hash)
 	}
 
-	action, name := registry.Created, server.UniqueKey+"/"+d.Name
+	action := registry.Created
+	name := server.UniqueKey + "/" + d.Name
 	if at >= 0 {
-		key, action = stored[at], registry.Changed
+		key = stored[at]
+		action = registry.Changed
 	}
 	switch {
 	case registry.KeyWithHash(listed, key.Hash) >= 0:
-		return key, model.Invalid("secret", "registry.same_earlier_key", "is the same as that of an earlier key")
+		return key, model.Invalid("secret", "apply.key_secret_repeated", "is the same as that of an earlier key")
 	case key.RevokedAt != 0:
-		a.report("key", name, registry.Skipped, "it was revoked, and a revoked key is never revived; give it a new secret")
+		a.report("key", name, registry.Skipped, model.Phrasef("apply.key_revoked_needs_secret",
+			"it was revoked, and a revoked key is never revived; give it a new secret"))
 		return key, nil
 	case registry.ActiveKey(listed, d.Name) >= 0:
-		return key, registry.NameTaken(d.Name)
+		return key, registry.KeyNameTaken(d.Name)
 	}
 	if err := d.Define(&key); err != nil {
 		return key, err
 	}
 	if at >= 0 && sameRights(&key, &stored[at]) {
-		a.report("key", name, registry.Unchanged, "")
+		a.report("key", name, registry.Unchanged)
 		return key, nil
 	}
 	if at >= 0 && edited && !a.force {
-		return key, editedOutside("server", server.UniqueKey)
+		return key, editedOutside(model.Kind("server"), server.UniqueKey)
 	}
-	a.report("key", name, action, "")
+	a.report("key", name, action)
 	return key, a.tx.SaveKey(&key)
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
@@ -25,7 +24,7 @@ type DocumentTool struct {
 	Spec registry.SpecDefinition
 	Rule model.RouteRule
 	// Notes tell where the tool differs from the operation.
-	Notes []string
+	Notes []model.Phrase
 }
 
 // DocumentTools is all that became of an OpenAPI document.
@@ -39,16 +38,18 @@ type DocumentTools struct {
 }
 
 // ToolsOf converts a document for a server, whose unique key becomes the group of the specs.
-func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Options, server string) (*DocumentTools, error) {
-	if err := checkShared(&options); err != nil {
+func ToolsOf(
+	ctx context.Context, document *openapi.Document, options openapi.Options, server string,
+) (*DocumentTools, error) {
+	if err := checkHeaders(&options); err != nil {
 		return nil, err
 	}
-	results, phrases, err := document.Tools(options)
+	results, notes, err := document.Tools(options)
 	if err != nil {
 		return nil, err
 	}
 	out := &DocumentTools{Title: cmp.Or(document.Title, server), described: map[string]bool{}}
-	notes := english(phrases)
+	// why holds the reasons to choose from, should no operation become a tool.
 	why := slices.Clone(notes)
 	for _, result := range results {
 		if err := ctx.Err(); err != nil {
@@ -56,8 +57,9 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 		}
 		out.described[result.Name] = true
 		tool := DocumentTool{registry.SpecDefinition{
-			Group: server, Name: result.Name, Description: result.Description, InputSchema: result.InputSchema, Annotations: result.Annotations,
-		}, result.Rule, english(result.Notes)}
+			Group: server, Name: result.Name, Description: result.Description, InputSchema: result.InputSchema,
+			Annotations: result.Annotations,
+		}, result.Rule, result.Notes}
 		if result.Skipped.Text == "" {
 			// The converter writes only valid schemas, and compiling them to check would be most of an import's work.
 			if err := backend.CheckRoute(&tool.Rule); err != nil {
@@ -72,33 +74,27 @@ func ToolsOf(ctx context.Context, document *openapi.Document, options openapi.Op
 		if result.Name != "" {
 			name = result.Name + " (" + name + ")"
 		}
-		if out.Remarks = append(out.Remarks, Change{kindTool, name, registry.Skipped, result.Skipped.Text}); result.Skipped.Text != openapi.NotChosen {
-			why = append(why, name+": "+result.Skipped.Text)
+		out.Remarks = append(out.Remarks, NewChange(kindTool, name, registry.Skipped, result.Skipped))
+		if result.Skipped.Text != openapi.NotChosen {
+			why = append(why, model.Phrasef("apply.operation_skipped", "%s: %s", name, result.Skipped))
 		}
 	}
 	if len(out.Tools) == 0 {
-		return nil, model.Errorf(model.InvalidInput, "registry.openapi_no_tool", "no operation became a tool: %s", append(why, "all are left out")[0])
+		why = append(why, model.Phrasef("apply.all_left_out", "all are left out"))
+		return nil, model.Errorf(model.InvalidInput, "apply.openapi_no_tool", "no operation became a tool: %s", why[0])
 	}
 	if len(notes) > 0 {
-		out.Remarks = append(out.Remarks, Change{kindDocument, out.Title, registry.Noted, strings.Join(notes, "; ")})
+		out.Remarks = append(out.Remarks, NewChange(kindDocument, out.Title, registry.Noted, notes...))
 	}
 	return out, nil
 }
 
-func english(phrases []model.Phrase) (texts []string) {
-	for _, phrase := range phrases {
-		texts = append(texts, phrase.Text)
-	}
-	return texts
-}
-
-// checkShared refuses, once and under its own name, what would otherwise spoil every operation.
-func checkShared(options *openapi.Options) error {
+// checkHeaders reports a bad header once, where it would otherwise make every operation be skipped.
+func checkHeaders(options *openapi.Options) error {
 	for _, name := range slices.Sorted(maps.Keys(options.Headers)) {
 		rule := model.RouteRule{URL: "http://host", AdditionHeaders: map[string]string{name: options.Headers[name]}}
 		if err := backend.CheckRoute(&rule); err != nil {
-			_, problem, _ := strings.Cut(err.Error(), " → ")
-			return model.Invalid("headers", "registry.quoted_too", "%s", problem)
+			return model.NewError(model.InvalidInput, "headers", op.Coded(err).Reason)
 		}
 	}
 	return nil

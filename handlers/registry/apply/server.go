@@ -9,7 +9,7 @@ import (
 	"github.com/catflap/catflap/handlers/registry"
 )
 
-// switchesMark parts a server's AppliedDigest into its serverDigest and its switchesDigest.
+// switchesMark separates the two halves of a server's AppliedDigest: its ServerDigest and its switchesDigest.
 const switchesMark = " switches:"
 
 func (a *applier) applyServer(entry *ConfigServer) error {
@@ -27,8 +27,10 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 	}
 
 	stored := server
-	server.Name, server.Description = cmp.Or(entry.Name, entry.UniqueKey), entry.Description
-	server.LogBodies, server.ToolSearch = entry.LogBodies, entry.ToolSearch
+	server.Name = cmp.Or(entry.Name, entry.UniqueKey)
+	server.Description = entry.Description
+	server.LogBodies = entry.LogBodies
+	server.ToolSearch = entry.ToolSearch
 	before, after := registry.ServerDigest(&stored, draft, live), registry.ServerDigest(&server, tools, tools)
 	lastApplied, lastSwitches, _ := strings.Cut(stored.AppliedDigest, switchesMark)
 	switch {
@@ -36,8 +38,8 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 	case before == after:
 		action = registry.Unchanged
 	case before == lastApplied || a.force:
-	case server != stored || !sameOffer(tools, withoutDeletedUpstreams(live)):
-		return editedOutside("server", entry.UniqueKey)
+	case server != stored || !sameTools(tools, withoutDeletedUpstreams(live)):
+		return editedOutside(model.Kind("server"), entry.UniqueKey)
 	default: // The file says what is live, as an export does, so only the draft could be lost.
 		if err := a.checkPublished(&server, draft); err != nil {
 			return err
@@ -48,7 +50,7 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 	}
 
 	first := len(a.changes)
-	a.report("server", entry.UniqueKey, action, strings.Join(a.Catalog.Warnings(tools), "; "))
+	a.report("server", entry.UniqueKey, action, a.Catalog.Warnings(tools)...)
 	if err := a.applyKeys(&server, entry.Keys, before != lastApplied); err != nil {
 		return err
 	}
@@ -60,7 +62,8 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 			return err
 		}
 	}
-	if server.AppliedDigest = after; lastSwitches != "" {
+	server.AppliedDigest = after
+	if lastSwitches != "" {
 		server.AppliedDigest += switchesMark + lastSwitches
 	}
 	if countChanges(a.changes[first:]) == 0 && server.AppliedDigest == stored.AppliedDigest {
@@ -69,8 +72,8 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 	return a.tx.SaveServer(&server)
 }
 
-// sameOffer is sameBindings, whatever numbers the versions of their specs have.
-func sameOffer(a, b []model.Binding) bool {
+// sameTools compares tool lists by the content of their specs, ignoring version numbers.
+func sameTools(a, b []model.Binding) bool {
 	return slices.EqualFunc(a, b, func(x, y model.Binding) bool {
 		x.ToolVersion, y.ToolVersion = 0, 0
 		return registry.SameBinding(&x, &y) && (x.Spec == nil || registry.DefinitionOf(x.Spec).SameAs(y.Spec))
@@ -84,28 +87,37 @@ func (a *applier) checkPublished(server *model.Server, draft []model.Binding) er
 		return err
 	}
 	for _, release := range releases {
-		if published, err := a.tx.Bindings(server.ID, release.Number); err != nil || registry.SameBindings(published, draft) {
+		published, err := a.tx.Bindings(server.ID, release.Number)
+		if err != nil || registry.SameBindings(published, draft) {
 			return err
 		}
 	}
-	return model.Errorf(model.Conflict, "registry.server_unpublished_changes_publish", "server %q has unpublished changes; publish or discard them, or overwrite them with --force", server.UniqueKey)
+	return model.Errorf(model.Conflict, "apply.draft_unpublished",
+		"server %q has unpublished changes; publish or discard them, or overwrite them with --force", server.UniqueKey)
 }
 
 // install makes tools a server's draft and its live release.
-func (a *applier) install(server *model.Server, action registry.Action, tools, live []model.Binding, note string) error {
+func (a *applier) install(
+	server *model.Server, action registry.Action, tools, live []model.Binding, note string,
+) error {
 	if action == registry.Unchanged {
 		return nil
 	}
-	if err := registry.StoreDraft(a.tx, server, tools); err != nil || (action != registry.Created && registry.SameBindings(tools, live)) {
+	if err := registry.StoreDraft(a.tx, server, tools); err != nil {
 		return err
+	}
+	if action != registry.Created && registry.SameBindings(tools, live) {
+		return nil
 	}
 	return a.Publish(a.tx, server, tools, a.caller, note)
 }
 
+// withStoredVersions turns the file's own version numbers into those of the stored specs.
 func (a *applier) withStoredVersions(tools []model.Binding) []model.Binding {
 	tools = slices.Clone(tools)
 	for i, tool := range tools {
-		if stored, ok := a.versions[model.SpecName(cmp.Or(tool.ToolGroup, model.DefaultGroup), tool.ToolName, tool.ToolVersion)]; ok {
+		label := model.SpecName(cmp.Or(tool.ToolGroup, model.DefaultGroup), tool.ToolName, tool.ToolVersion)
+		if stored, ok := a.versions[label]; ok {
 			tools[i].ToolVersion = stored
 		}
 	}

@@ -20,14 +20,17 @@ func switchesDigest(switches []model.Switch) string {
 
 // applySwitches sets the switches of the file's tools, and returns the digest for the next apply to
 // pass as lastApplied. Those of other tools stay, for when a rollback brings such a tool back.
-func (a *applier) applySwitches(server *model.Server, settings []registry.SwitchSetting, tools []model.Binding, lastApplied string) (string, error) {
+func (a *applier) applySwitches(
+	server *model.Server, settings []registry.SwitchSetting, tools []model.Binding, lastApplied string,
+) (string, error) {
 	before, err := a.tx.Switches(server.ID)
 	if err != nil {
 		return "", err
 	}
 	infos := a.Catalog.Infos(tools)
 	if slices.ContainsFunc(tools, func(b model.Binding) bool { return b.Source != nil && b.Source.ListedAt == 0 }) {
-		// An upstream's tools are not known yet. A name is taken on trust, and in a dry run a glob too.
+		// An upstream's tools are not known yet, so a name cannot be checked and is accepted.
+		// A dry run, which fetches no lists, accepts a glob too.
 		for _, setting := range settings {
 			if a.fetched == nil || !strings.ContainsAny(setting.Tool, "*?[") {
 				infos = append(infos, &op.Info{Name: setting.Tool})
@@ -52,8 +55,9 @@ func (a *applier) applySwitches(server *model.Server, settings []registry.Switch
 		return switchesDigest(after), err
 	}
 	if switchesDigest(before) != lastApplied && !a.force {
-		return "", model.Within("switches", editedOutside("a switch of server", server.UniqueKey))
+		return "", model.Within("switches", editedOutside(model.Phrasef("apply.switch_of_server",
+			"a switch of server"), server.UniqueKey))
 	}
-	a.report("switches", server.UniqueKey, registry.Changed, "")
+	a.report("switches", server.UniqueKey, registry.Changed)
 	return switchesDigest(after), nil
 }

@@ -16,23 +16,28 @@ import (
 
 // fetchConfigLists fetches the lists of the upstreams that a configuration defines or uses, by name.
 // It comes before the write, which may not wait on the network, and stores nothing.
-func fetchConfigLists(ctx context.Context, s *registry.Service, r *op.Request, config *Config) (map[string]catalog.FetchedLists, error) {
+func fetchConfigLists(
+	ctx context.Context, s *registry.Service, r *op.Request, config *Config,
+) (map[string]catalog.FetchedLists, error) {
 	var bound []model.Binding
 	for _, server := range config.Servers {
 		bound = append(bound, server.Tools...)
 	}
 	// unsaved marks the upstreams whose stored client, if there is one, would reach the wrong place.
-	sources, unsaved := map[string]*model.Upstream{}, map[string]bool{}
+	unsaved := map[string]bool{}
+	sources := map[string]*model.Upstream{}
 	err := r.Read(ctx, func(tx *db.Tx) error {
 		for i := range config.Upstreams {
 			previous, next, err := s.DefineUpstream(tx, r.Caller, &config.Upstreams[i])
 			if err != nil {
 				return model.Within(fmt.Sprintf("upstreams.%d", i), err)
 			}
-			sources[next.Name], unsaved[next.Name] = &next, next.Generation != previous.Generation
+			sources[next.Name] = &next
+			unsaved[next.Name] = next.Generation != previous.Generation
 		}
 		for _, name := range registry.UpstreamNames(bound) {
-			if stored, err := tx.Upstream(r.Namespace(), name); err == nil && sources[name] == nil {
+			stored, err := tx.Upstream(r.Namespace(), name)
+			if err == nil && sources[name] == nil {
 				sources[name] = &stored
 			}
 		}
@@ -65,8 +70,9 @@ func (a *applier) applyUpstreams(definitions []model.UpstreamDefinition) error {
 	for i := range definitions {
 		d := &definitions[i]
 		var err error
-		if slices.ContainsFunc(definitions[:i], func(other model.UpstreamDefinition) bool { return other.Name == d.Name }) {
-			err = model.Invalid("name", "registry.listed_twice", "%q is listed twice", d.Name)
+		sameName := func(other model.UpstreamDefinition) bool { return other.Name == d.Name }
+		if slices.ContainsFunc(definitions[:i], sameName) {
+			err = model.Invalid("name", "apply.name_listed_twice", "%q is listed twice", d.Name)
 		} else {
 			err = a.applyUpstream(d)
 		}
@@ -76,10 +82,14 @@ func (a *applier) applyUpstreams(definitions []model.UpstreamDefinition) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.fetched)) {
 		u, err := a.tx.Upstream(a.caller.Namespace, name)
-		if err == nil && a.fetched[name].Update(&u) {
-			err = a.tx.SaveUpstream(&u)
-		}
 		if err != nil {
+			return err
+		}
+		changed := a.fetched[name].Update(&u)
+		if !changed {
+			continue
+		}
+		if err := a.tx.SaveUpstream(&u); err != nil {
 			return err
 		}
 	}
@@ -91,18 +101,22 @@ func (a *applier) applyUpstream(d *model.UpstreamDefinition) error {
 	if err != nil {
 		return err
 	}
-	action, before := registry.Changed, registry.UpstreamDigest(&previous)
-	switch next.AppliedDigest = registry.UpstreamDigest(&next); {
+	action := registry.Changed
+	before := registry.UpstreamDigest(&previous)
+	next.AppliedDigest = registry.UpstreamDigest(&next)
+	switch {
 	case previous.ID == "":
 		action = registry.Created
 	case before == next.AppliedDigest:
-		action, next.UpdatedAt = registry.Unchanged, previous.UpdatedAt
+		action = registry.Unchanged
+		next.UpdatedAt = previous.UpdatedAt
 	case before != previous.AppliedDigest && !a.force:
-		return editedOutside("upstream", d.Name)
+		return editedOutside(model.Kind("upstream"), d.Name)
 	}
 	reason := a.fetched[d.Name].Problem
-	if words := a.fetched[d.Name].LastOutput; words != "" {
-		reason += "; its last output: " + words
+	output := a.fetched[d.Name].LastOutput
+	if output != "" {
+		reason = model.Phrasef("apply.upstream_last_output", "%s; its last output: %s", reason, output)
 	}
 	a.report("upstream", d.Name, action, reason)
 	if action == registry.Unchanged && previous.AppliedDigest == next.AppliedDigest {
