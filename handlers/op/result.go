@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"slices"
-	"unsafe"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -61,8 +60,7 @@ func AppendText(dst, text []byte, isError bool) []byte {
 // jsontext's time. Bad UTF-8 comes out as U+FFFD, which is all that can be done.
 func appendQuoted(dst, text []byte) []byte {
 	quoted := bytes.NewBuffer(dst)
-	unchanging := unsafe.String(unsafe.SliceData(text), len(text))
-	_ = gojson.NewEncoder(quoted).EncodeWithOption(unchanging, gojson.DisableHTMLEscape()) // A string cannot fail.
+	_ = gojson.NewEncoder(quoted).EncodeWithOption(string(text), gojson.DisableHTMLEscape()) // A string cannot fail.
 	return bytes.TrimSuffix(quoted.Bytes(), []byte("\n"))
 }
 
