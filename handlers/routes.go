@@ -46,10 +46,12 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 	}
 	a.Archive.FollowSchedule()
 	api := &rnacos.Door{
-		Site: config.Site, Store: a.Store, Ops: a.Ops, Catalog: a.Catalog, Backups: backups, Metrics: a.Metrics, Log: a.Log,
+		Site: config.Site, Store: a.Store, Ops: a.Ops, Catalog: a.Catalog,
+		Backups: backups, Metrics: a.Metrics, Log: a.Log,
 	}
 	gateway := a.gateway(ctx, config.Site)
-	if err := gateway.Join(ctx, config.NodeID, cmp.Or(config.NodeAddress, config.Site.URLAt(a.Store.Host()))); err != nil {
+	nodeAddress := cmp.Or(config.NodeAddress, config.Site.URLAt(a.Store.Host()))
+	if err := gateway.Join(ctx, config.NodeID, nodeAddress); err != nil {
 		return nil, err
 	}
 
@@ -95,14 +97,16 @@ func normalizePath(at *site.Site, next http.Handler) http.Handler {
 	base, _ := url.PathUnescape(escapedBase) // Site has escaped it.
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		path := strings.TrimSuffix(r.URL.Path, "/")
-		if rest, ok := strings.CutPrefix(path, base); ok && (rest == "" || rest[0] == '/') {
+		rest, ok := strings.CutPrefix(path, base)
+		if ok && (rest == "" || rest[0] == '/') {
 			path = rest
 		}
 		if path == "" {
 			path = "/"
 		}
 		if path != r.URL.Path {
-			r.URL.Path, r.URL.RawPath = path, strings.TrimPrefix(strings.TrimSuffix(r.URL.RawPath, "/"), escapedBase)
+			r.URL.Path = path
+			r.URL.RawPath = strings.TrimPrefix(strings.TrimSuffix(r.URL.RawPath, "/"), escapedBase)
 		}
 		next.ServeHTTP(w, r)
 	})

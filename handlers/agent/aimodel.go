@@ -9,6 +9,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // ModelRef names a model.
@@ -207,11 +208,11 @@ func checkBaseURL(address string) error {
 		return model.Invalid("base_url", "agent.model_url",
 			"should be an http or https address, such as https://api.openai.com/v1")
 	}
-	secret := parsed.User != nil
+	hasSecret := parsed.User != nil
 	for name := range parsed.Query() {
-		secret = secret || op.ParameterLooksSecret(name)
+		hasSecret = hasSecret || secret.IsParameter(name)
 	}
-	if secret {
+	if hasSecret {
 		return model.Invalid("base_url", "agent.model_url_secret",
 			"holds a credential, which every reader would see; put it in api_key")
 	}

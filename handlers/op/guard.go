@@ -88,7 +88,9 @@ func (c *Caller) record(tool string, start time.Time) model.Call {
 
 func admitAndRun(ctx context.Context, tool Bound, call *Call) (_ Result, err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		cause := recover()
+		if cause != nil {
+			// Never shown: classify logs it, and answers with an internal error.
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()

@@ -78,6 +78,3 @@ func shorten(text string, limit int) string {
 	}
 	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
-
-// ParameterLooksSecret is secret.IsParameter.
-func ParameterLooksSecret(name string) bool { return secret.IsParameter(name) }
