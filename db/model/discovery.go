@@ -42,4 +42,6 @@ type ServiceState struct {
 	ReadAt Time `json:"readAt,omitzero"`
 	// Problem says why Instances is old or empty.
 	Problem string `json:"problem,omitzero"`
+	// Reason is Problem in a form that can be translated.
+	Reason Phrase `json:"-"`
 }

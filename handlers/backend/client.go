@@ -1,69 +1,67 @@
-// Package backend makes the calls that leave Catflap.
+// Package backend is the one way out of Catflap. Every request to another server goes through a Client,
+// which applies the rules in policy.go, and gets its credentials from an Authorizer.
 package backend
 
 import (
 	"cmp"
-	"crypto/tls"
-	"log/slog"
+	"crypto/x509"
 	"net/http"
-	"net/url"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/net/http/httpproxy"
 )
 
-const (
-	defaultTimeout = 30 * time.Second
-	// maxInFlight is per origin. Further calls wait their turn, within their time-out.
-	maxInFlight     = 1024
-	maxIdle         = 30 * time.Second
-	maxReply        = 16 << 20
-	maxReplyHeaders = 32 << 10
-)
+const defaultTimeout = 30 * time.Second
 
 // Options are a Client's settings.
 type Options struct {
-	// Timeout is for routes that have none of their own; 30s when zero.
+	// Timeout is for calls that have none of their own; 30s when zero.
 	Timeout   time.Duration
 	UserAgent string
-	Log       *slog.Logger
+	// RootCAs are the certificate authorities to trust; the system's when nil.
+	RootCAs *x509.CertPool
 }
 
-// Client holds the connections to every HTTP API.
+// Client holds the connections to every other server.
 type Client struct {
-	options Options
-	proxy   func(*url.URL) (*url.URL, error)
-	tls     *tls.Config
-	pools   sync.Map // origin → *pool
-	grants  sync.Map // grantKey → weak.Pointer[grant]
-	// granting keeps two tools that are compiled at once from each making the same grant.
-	granting sync.Mutex
-	closed   atomic.Bool
+	policy  *policy
+	timeout time.Duration
+	closed  atomic.Bool
 
-	standard  *http.Client
-	directory directory
+	pools               sync.Map // Origin → *pool
+	standard, streaming *http.Client
+
+	// oauthMu keeps two tools that are compiled at once from each making the same OAuth client.
+	oauthMu      sync.Mutex
+	oauthClients sync.Map // oauthKey → weak.Pointer[clientCredentials]
 }
 
 // NewClient makes a Client that honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
 func NewClient(options Options) *Client {
-	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
-	options.UserAgent = cmp.Or(options.UserAgent, "catflap")
-	c := &Client{
-		options: options,
-		proxy:   httpproxy.FromEnvironment().ProxyFunc(),
-		tls:     &tls.Config{MinVersion: tls.VersionTLS12, ClientSessionCache: tls.NewLRUClientSessionCache(0)},
-	}
+	c := &Client{policy: newPolicy(options), timeout: cmp.Or(options.Timeout, defaultTimeout)}
 	c.standard = c.newStandard()
+	c.streaming = c.newStreaming()
 	return c
+}
+
+// Timeout is the limit for a call that has none of its own.
+func (c *Client) Timeout() time.Duration { return c.timeout }
+
+// Forget drops the connections to a host:port that will not be called again.
+func (c *Client) Forget(address string) {
+	for _, scheme := range []string{"http", "https"} {
+		if p, ok := c.pools.LoadAndDelete(Origin{scheme, address}); ok {
+			p.(*pool).conns.CloseIdleConnections()
+		}
+	}
 }
 
 // Close drops idle connections, and the others as their calls end.
 func (c *Client) Close() {
 	c.closed.Store(true)
-	c.stopDiscovery()
+	c.standard.CloseIdleConnections()
+	c.streaming.CloseIdleConnections()
 	for _, p := range c.pools.Range {
-		p.(*pool).links.CloseIdleConnections()
+		p.(*pool).conns.CloseIdleConnections()
 	}
 }

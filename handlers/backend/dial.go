@@ -4,41 +4,18 @@ import (
 	"bufio"
 	"context"
 	"crypto/tls"
-	"encoding/base64"
-	"errors"
-	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
-	"syscall"
 	"time"
 
 	"golang.org/x/net/proxy"
+
+	"github.com/catflap/catflap/db/model"
 )
 
-var errLinkLocal = errors.New("link-local addresses are not allowed")
-
-// dialer checks the address after its name is resolved, so that DNS cannot get round the check.
-var dialer = &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error { return checkAddress(address) }}
-
-// checkAddress refuses link-local addresses, where cloud machines keep their credentials.
-func checkAddress(address string) error {
-	if parsed, err := netip.ParseAddrPort(address); err == nil {
-		if ip := parsed.Addr().Unmap(); ip.IsLinkLocalUnicast() || ip.IsLinkLocalMulticast() {
-			return errLinkLocal
-		}
-	}
-	return nil
-}
-
-// connectError is a failure before any of the request was sent.
-type connectError struct{ error }
-
-func (e *connectError) Unwrap() error { return e.error }
-
-// link is a pooled connection. It starts unconnected, so that dialling is done under a call's context.
-type link struct {
+// connection is a pooled connection. It starts unconnected, so that dialling is done under a call's context.
+type connection struct {
 	net.Conn
 	// socket lies under any TLS. Closing it never waits for the peer.
 	socket *net.TCPConn
@@ -47,46 +24,47 @@ type link struct {
 	loopback bool
 }
 
-func (l *link) Close() error {
-	if l.socket == nil {
+func (conn *connection) Close() error {
+	if conn.socket == nil {
 		return nil
 	}
-	return l.socket.Close()
+	return conn.socket.Close()
 }
 
-func (l *link) abort() { _ = l.Close() }
+func (conn *connection) abort() { _ = conn.Close() }
 
-// usable finds a connection that the backend has dropped before a request is risked on it,
-// because afterwards nobody can tell whether the request ran.
-func (l *link) usable(idleSince time.Time) bool { return l.socket != nil && l.probe.quiet(idleSince) }
+// usable is false once the peer has dropped the connection. That must be found out before a request is
+// written, because afterwards nobody can tell whether the request ran.
+func (conn *connection) usable(idleSince time.Time) bool {
+	return conn.socket != nil && conn.probe.quiet(idleSince)
+}
 
-func (p *pool) connect(ctx context.Context, deadline time.Time, l *link) error {
-	l.abort()
+func (p *pool) connect(ctx context.Context, deadline time.Time, conn *connection) error {
+	conn.abort()
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 
 	first := p.origin
-	if err := checkAddress(first.address); err != nil { // A proxy would dial it unchecked.
-		return err
-	}
 	if p.proxy != nil {
 		first = originOf(p.proxy)
 	}
-	socket, err := dialer.DialContext(ctx, "tcp", first.address)
+	socket, err := p.client.policy.dial(ctx, "tcp", first.Address)
 	if err != nil {
 		return err
 	}
-	l.Conn, l.socket = socket, socket.(*net.TCPConn)
-	l.loopback = socket.RemoteAddr().(*net.TCPAddr).IP.IsLoopback()
-	if err := l.probe.watch(l.socket); err != nil {
+	conn.Conn = socket
+	conn.socket = socket.(*net.TCPConn)
+	conn.loopback = isLoopback(socket)
+	if err := conn.probe.watch(conn.socket); err != nil {
 		return err
 	}
-	defer context.AfterFunc(ctx, l.abort)()
+	defer context.AfterFunc(ctx, conn.abort)()
 
-	err = p.secure(ctx, l, first)
+	err = p.secure(ctx, conn, first)
 	if err == nil && p.proxy != nil && !p.relayed() {
-		if err = p.tunnel(ctx, l); err == nil {
-			err = p.secure(ctx, l, p.origin)
+		err = p.tunnel(ctx, conn)
+		if err == nil {
+			err = p.secure(ctx, conn, p.origin)
 		}
 	}
 	if ctx.Err() != nil {
@@ -95,42 +73,43 @@ func (p *pool) connect(ctx context.Context, deadline time.Time, l *link) error {
 	return err
 }
 
-func (p *pool) secure(ctx context.Context, l *link, peer origin) error {
-	if peer.scheme != "https" {
+func (p *pool) secure(ctx context.Context, conn *connection, peer Origin) error {
+	if peer.Scheme != "https" {
 		return nil
 	}
-	config := p.client.tls.Clone()
+	config := p.client.policy.tls.Clone()
 	config.ServerName = peer.hostname()
-	secured := tls.Client(l.Conn, config)
-	l.Conn = secured
+	secured := tls.Client(conn.Conn, config)
+	conn.Conn = secured
 	return secured.HandshakeContext(ctx)
 }
 
 // relayed reports whether requests are handed whole to a proxy. Proxies rarely tunnel plain HTTP.
-func (p *pool) relayed() bool { return p.proxy != nil && p.origin.scheme == "http" && !p.socks() }
+func (p *pool) relayed() bool { return p.proxy != nil && p.origin.Scheme == "http" && !p.socks() }
 
 func (p *pool) socks() bool { return p.proxy.Scheme == "socks5" || p.proxy.Scheme == "socks5h" }
 
-func (p *pool) tunnel(ctx context.Context, l *link) error {
+func (p *pool) tunnel(ctx context.Context, conn *connection) error {
 	if p.socks() {
-		socks, err := proxy.FromURL(p.proxy, dialled{l.Conn})
+		socks, err := proxy.FromURL(p.proxy, dialled{conn.Conn})
 		if err == nil {
-			_, err = socks.(proxy.ContextDialer).DialContext(ctx, "tcp", p.origin.address)
+			_, err = socks.(proxy.ContextDialer).DialContext(ctx, "tcp", p.origin.Address)
 		}
 		return err
 	}
 	connect := &http.Request{
-		Method: http.MethodConnect, URL: &url.URL{Opaque: p.origin.address}, Host: p.origin.address, Header: http.Header{},
+		Method: http.MethodConnect, URL: &url.URL{Opaque: p.origin.Address},
+		Host: p.origin.Address, Header: http.Header{},
 	}
 	if p.proxy.User != nil {
-		connect.Header.Set("Proxy-Authorization", basicAuth(p.proxy.User))
+		connect.Header.Set("Proxy-Authorization", BasicAuth(p.proxy.User))
 	}
-	if err := connect.Write(l); err != nil {
+	if err := connect.Write(conn); err != nil {
 		return err
 	}
-	reply, err := http.ReadResponse(bufio.NewReader(l), connect) //nolint:bodyclose // The body is the tunnel.
+	reply, err := http.ReadResponse(bufio.NewReader(conn), connect) //nolint:bodyclose // The body is the tunnel.
 	if err == nil && reply.StatusCode != http.StatusOK {
-		return fmt.Errorf("the proxy answered %s", statusLine(reply.StatusCode))
+		return model.Problemf("backend.proxy_refused", "the proxy answered %s", StatusLine(reply.StatusCode))
 	}
 	return err
 }
@@ -139,8 +118,3 @@ func (p *pool) tunnel(ctx context.Context, l *link) error {
 type dialled struct{ conn net.Conn }
 
 func (d dialled) Dial(_, _ string) (net.Conn, error) { return d.conn, nil }
-
-func basicAuth(user *url.Userinfo) string {
-	password, _ := user.Password()
-	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password))
-}

@@ -2,7 +2,6 @@ package backend
 
 import (
 	"context"
-	"errors"
 	"net"
 	"net/url"
 	"time"
@@ -10,80 +9,89 @@ import (
 	"github.com/valyala/fasthttp"
 )
 
-var errBusy = errors.New("too many calls in flight")
-
 // pool is the connections to one origin.
 type pool struct {
 	client *Client
-	origin origin
+	origin Origin
 	proxy  *url.URL
-	// links only lends connections. Its own Do would ignore the context and repeat requests.
-	links *fasthttp.HostClient
+	// conns only lends connections. Its own Do would ignore the context and repeat requests.
+	conns *fasthttp.HostClient
 	slots chan struct{}
 }
 
-func (c *Client) pool(to origin) (*pool, error) {
+func (c *Client) pool(to Origin) (*pool, error) {
 	if known, ok := c.pools.Load(to); ok {
 		return known.(*pool), nil
 	}
-	proxy, err := c.proxy(&url.URL{Scheme: to.scheme, Host: to.address})
+	proxy, err := c.policy.proxyFor(to)
 	if err != nil {
 		return nil, err
 	}
 	known, _ := c.pools.LoadOrStore(to, &pool{
-		client: c, origin: to, proxy: proxy, slots: make(chan struct{}, maxInFlight),
-		links: &fasthttp.HostClient{
-			Addr: to.address, MaxConns: maxInFlight, MaxIdleConnDuration: maxIdle,
-			ReadBufferSize: maxReplyHeaders, ConnPoolStrategy: fasthttp.LIFO,
-			Dial: func(string) (net.Conn, error) { return new(link), nil },
+		client: c, origin: to, proxy: proxy, slots: make(chan struct{}, MaxInFlight),
+		conns: &fasthttp.HostClient{
+			Addr: to.Address, MaxConns: MaxInFlight, MaxIdleConnDuration: maxIdle,
+			ReadBufferSize: MaxReplyHeaders, ConnPoolStrategy: fasthttp.LIFO,
+			Dial: func(string) (net.Conn, error) { return new(connection), nil },
 		},
 	})
 	return known.(*pool), nil
 }
 
 // exchange sends a request, once, and reads its reply.
-func (p *pool) exchange(ctx context.Context, by deadlines, req *fasthttp.Request, resp *fasthttp.Response) error {
-	if err := p.enter(ctx, by.reply); err != nil {
+func (p *pool) exchange(ctx context.Context, target Target, req *fasthttp.Request, resp *fasthttp.Response) error {
+	if err := p.enter(ctx, target.ReplyBy); err != nil {
 		return err
 	}
-	defer func() { <-p.slots }()
+	defer p.leave()
 
-	lent, err := p.links.AcquireConn(0, false)
+	lent, err := p.conns.AcquireConn(0, false)
 	if err != nil {
 		return err
 	}
 	reusable := false
 	defer func() {
 		if reusable && !p.client.closed.Load() {
-			p.links.ReleaseConn(lent)
+			p.conns.ReleaseConn(lent)
 		} else {
-			p.links.CloseConn(lent)
+			p.conns.CloseConn(lent)
 		}
 	}()
 
-	conn := lent.Conn().(*link)
+	conn := lent.Conn().(*connection)
 	if !conn.usable(lent.LastUseTime()) {
-		if err := p.connect(ctx, by.connect, conn); err != nil {
+		if err := p.connect(ctx, target.ConnectBy, conn); err != nil {
 			return &connectError{err}
 		}
 	}
-	if err := conn.SetDeadline(by.reply); err != nil {
+	if err := conn.SetDeadline(target.ReplyBy); err != nil {
 		return err
 	}
 	stop := context.AfterFunc(ctx, conn.abort)
-	clean, err := p.converse(conn, req, resp)
+	clean, err := p.roundTrip(conn, req, resp)
 	reusable = stop() && clean
 	return err
 }
 
+// tryEnter takes one of the origin's slots, if one is free.
+func (p *pool) tryEnter() bool {
+	select {
+	case p.slots <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+func (p *pool) leave() { <-p.slots }
+
+// enter waits for a slot.
 func (p *pool) enter(ctx context.Context, deadline time.Time) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	select {
-	case p.slots <- struct{}{}:
+	if p.tryEnter() { // Only a call that must wait pays for a timer.
 		return nil
-	default: // Only a call that must wait pays for a timer.
 	}
 	select {
 	case p.slots <- struct{}{}:
@@ -91,31 +99,30 @@ func (p *pool) enter(ctx context.Context, deadline time.Time) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(time.Until(deadline)):
-		return errBusy
+		return ErrBusy
 	}
 }
 
-// converse reports whether the connection is left fit for another request.
-func (p *pool) converse(conn *link, req *fasthttp.Request, resp *fasthttp.Response) (clean bool, err error) {
-	// A server here may trust local requests, as Catflap's own lists do. This one is a remote caller's.
-	if conn.loopback && len(req.Header.Peek("Via")) == 0 {
-		req.Header.Set("Via", "1.1 catflap")
+// roundTrip writes a request and reads its reply. clean means that the connection can be used again.
+func (p *pool) roundTrip(conn *connection, req *fasthttp.Request, resp *fasthttp.Response) (clean bool, err error) {
+	hasUserAgent := len(req.Header.UserAgent()) > 0
+	hasVia := len(req.Header.Peek("Via")) > 0
+	p.client.policy.identify(&req.Header, hasUserAgent, hasVia, conn.loopback)
+	writer := p.conns.AcquireWriter(conn)
+	writeErr := req.Write(writer)
+	if writeErr == nil {
+		writeErr = writer.Flush()
 	}
-	writer := p.links.AcquireWriter(conn)
-	unsent := req.Write(writer)
-	if unsent == nil {
-		unsent = writer.Flush()
-	}
-	p.links.ReleaseWriter(writer)
+	p.conns.ReleaseWriter(writer)
 
 	// A backend may refuse a large request, and say why, without reading all of it.
-	reader := p.links.AcquireReader(conn)
-	defer p.links.ReleaseReader(reader)
+	reader := p.conns.AcquireReader(conn)
+	defer p.conns.ReleaseReader(reader)
 	resp.SkipBody = req.Header.IsHead()
-	if err := resp.ReadLimitBody(reader, maxReply); err != nil {
+	if err := resp.ReadLimitBody(reader, MaxReply); err != nil {
 		return false, err
 	}
 	resp.Header.SetNoDefaultContentType(true)
 	switched := resp.StatusCode() == fasthttp.StatusSwitchingProtocols
-	return unsent == nil && reader.Buffered() == 0 && !resp.ConnectionClose() && !switched, nil
+	return writeErr == nil && reader.Buffered() == 0 && !resp.ConnectionClose() && !switched, nil
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -76,7 +76,8 @@ type callDelta struct {
 }
 
 func (a *Answer) read(response *http.Response, grew func()) error {
-	switch kind := response.Header.Get("Content-Type"); {
+	kind := response.Header.Get("Content-Type")
+	switch {
 	case strings.HasPrefix(kind, "text/html"):
 		return errForeign
 	case strings.HasPrefix(kind, "application/json"): // The endpoint does not stream.
@@ -89,11 +90,13 @@ func (a *Answer) read(response *http.Response, grew func()) error {
 		}
 		return err
 	}
-	// By lines and not by events, because llama.cpp has sent its errors in a field that events do not have.
-	for in := bufio.NewReader(response.Body); ; {
+	// Read by lines, not as events: llama.cpp sends errors in an "error:" field, which an SSE parser would drop.
+	in := bufio.NewReader(response.Body)
+	for {
 		line, tooLong, err := wire.ReadLine(in)
 		field, value, _ := bytes.Cut(line, []byte(":"))
-		switch value = bytes.TrimSpace(value); {
+		value = bytes.TrimSpace(value)
+		switch {
 		case tooLong:
 			return tooLarge(wire.MaxRequest)
 		case err != nil && a.Finish != "":
@@ -122,7 +125,8 @@ func (a *Answer) add(data []byte, grew func()) error {
 		return errForeign
 	}
 	// Some endpoints repeat a running total in every chunk.
-	if in, out := c.Usage.Input, c.Usage.Output; in != nil && out != nil && *in >= 0 && *out >= 0 && *in+*out > 0 {
+	in, out := c.Usage.Input, c.Usage.Output
+	if in != nil && out != nil && *in >= 0 && *out >= 0 && *in+*out > 0 {
 		a.Usage = &Usage{*in, *out}
 	}
 	if c.Object == "error" || (len(c.Error) > 0 && c.Error.Kind() != 'n') {
@@ -131,22 +135,27 @@ func (a *Answer) add(data []byte, grew func()) error {
 	if len(c.Choices) == 0 {
 		return nil
 	}
-	choice, before := c.Choices[0], a.size
+	choice := c.Choices[0]
+	before := a.size
 	a.Finish = cmp.Or(choice.Finish, a.Finish)
 	d := cmp.Or(choice.Delta, choice.Message, new(delta))
-	text, reasoning := d.Content+d.Refusal, cmp.Or(d.ReasoningContent, d.Reasoning)
+	text := d.Content + d.Refusal
+	reasoning := cmp.Or(d.ReasoningContent, d.Reasoning)
 	a.size += len(text) + len(reasoning)
 	for _, piece := range d.Calls {
 		a.size += a.addCall(piece)
 	}
 	if a.size > maxAnswer {
 		return tooLarge(maxAnswer)
-	} else if len(a.Calls) > maxCalls {
-		return fmt.Errorf("the model asked for more than the limit of %d calls at once", maxCalls)
+	}
+	if len(a.Calls) > maxCalls {
+		return model.Problemf("chatmodel.too_many_calls",
+			"the model asked for more than the limit of %d calls at once", maxCalls)
 	}
 	a.Text.WriteString(text)
 	a.Reasoning.WriteString(reasoning)
-	if a.EchoReasoning = a.EchoReasoning || d.ReasoningContent != ""; a.size > before {
+	a.EchoReasoning = a.EchoReasoning || d.ReasoningContent != ""
+	if a.size > before {
 		grew()
 	}
 	return nil
@@ -167,12 +176,14 @@ func (a *Answer) addCall(piece callDelta) int {
 		a.Calls = append(a.Calls, call)
 	}
 	var arguments string
-	if raw := piece.Function.Arguments; len(raw) > 0 && json.Unmarshal(raw, &arguments, lenient) != nil {
+	raw := piece.Function.Arguments
+	if len(raw) > 0 && json.Unmarshal(raw, &arguments, lenient) != nil {
 		arguments = strings.ToValidUTF8(string(raw), "\uFFFD") // An object, where the API has its text.
 	}
 	if piece.Function.Name != call.Name {
 		call.Name += piece.Function.Name
 	}
-	call.ID, call.Arguments = cmp.Or(call.ID, piece.ID), append(call.Arguments, arguments...)
+	call.ID = cmp.Or(call.ID, piece.ID)
+	call.Arguments = append(call.Arguments, arguments...)
 	return len(piece.ID) + len(piece.Function.Name) + len(arguments)
 }

@@ -22,14 +22,13 @@ import (
 const (
 	// maxSilence leaves a local model time to load. Keep-alive comments do not count as an answer.
 	maxSilence = 3 * time.Minute
-	// maxBody limits a reply that is not streamed, and maxAnswer what is kept of any.
-	maxBody   = 16 << 20
+	// maxAnswer limits what is kept of a reply, streamed or not.
 	maxAnswer = 1 << 20
 	maxCalls  = 32
 )
 
 var (
-	errSilent = model.Problemf("chatmodel.model_silent", "the endpoint sent nothing for %.0f minutes", maxSilence.Minutes())
+	errSilent = model.Problemf("chatmodel.silent", "the endpoint sent nothing for %d minutes", int(maxSilence.Minutes()))
 	lenient   = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 )
 
@@ -48,12 +47,15 @@ func (e Endpoint) Complete(ctx context.Context, request Request, progress func(*
 	silence := time.AfterFunc(maxSilence, func() { cancel(errSilent) })
 	defer silence.Stop()
 
-	answer, body := new(Answer), request.body()
+	answer := new(Answer)
+	body := request.body()
 	for {
 		response, err := e.send(ctx, http.MethodPost, "chat/completions", body)
-		if refusal, ok := errors.AsType[*Error](err); ok && body.adapt(refusal) {
+		refusal, refused := errors.AsType[*Error](err)
+		if refused && body.adapt(refusal) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return answer, e.explain(ctx, err)
 		}
 		answer.Accepted = true
@@ -98,13 +100,15 @@ func (e Endpoint) Models(ctx context.Context) ([]string, error) {
 func (e Endpoint) send(ctx context.Context, method, path string, body *requestBody) (*http.Response, error) {
 	address, err := url.Parse(e.BaseURL)
 	if err != nil || address.Host == "" {
-		return nil, model.Problemf("chatmodel.model_no_url", "the model has no base URL; give it one")
+		return nil, model.Problemf("chatmodel.no_url", "the model has no base URL; give it one")
 	}
 	// People often paste the whole URL from a provider's example.
-	address.Path, address.RawPath = strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions")+"/"+path, ""
+	address.Path = strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions") + "/" + path
+	address.RawPath = ""
 	var encoded []byte
 	if body != nil {
-		if encoded, err = json.Marshal(body, lenient); err != nil {
+		encoded, err = json.Marshal(body, lenient)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -113,12 +117,9 @@ func (e Endpoint) send(ctx context.Context, method, path string, body *requestBo
 		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if e.Key != "" {
-		request.Header.Set("Authorization", "Bearer "+e.Key)
-	}
-	response, err := e.HTTP.Do(request)
+	response, err := backend.Do(e.HTTP, request, backend.Bearer(e.Key), nil)
 	if err != nil {
-		return nil, model.Problemf("chatmodel.model_unreachable", "the endpoint could not be reached: %s", backend.Reason(err))
+		return nil, model.Problemf("chatmodel.unreachable", "the endpoint could not be reached: %s", backend.Reason(err))
 	}
 	if response.StatusCode/100 != 2 {
 		defer response.Body.Close()
@@ -128,11 +129,12 @@ func (e Endpoint) send(ctx context.Context, method, path string, body *requestBo
 }
 
 func readWhole(body io.Reader) ([]byte, error) {
-	whole, err := io.ReadAll(io.LimitReader(body, maxBody+1))
+	whole, err := io.ReadAll(io.LimitReader(body, backend.MaxReply+1))
 	if err != nil {
 		return nil, errBroken
-	} else if len(whole) > maxBody {
-		return nil, tooLarge(maxBody)
+	}
+	if len(whole) > backend.MaxReply {
+		return nil, tooLarge(backend.MaxReply)
 	}
 	return whole, nil
 }

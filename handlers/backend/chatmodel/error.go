@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"regexp"
@@ -17,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/secret"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -27,69 +27,85 @@ const (
 )
 
 var (
-	errBroken  = model.Problemf("chatmodel.model_broken", "the connection ended before the reply was complete")
-	errForeign = model.Problemf("chatmodel.model_foreign", "the reply is not that of an OpenAI-compatible API; check the base URL, which often ends in /v1")
+	errBroken  = model.Problemf("chatmodel.broken", "the connection ended before the reply was complete")
+	errForeign = model.Problemf("chatmodel.foreign",
+		"the reply is not that of an OpenAI-compatible API; check the base URL, which often ends in /v1")
 
 	// halfMasked is how providers quote a wrong key: its ends, around stars.
 	halfMasked = regexp.MustCompile(`[\w-]*\*{3,}[\w-]*`)
-	overflow   = regexp.MustCompile(`(?i)context[ _](length|size|window)|maximum context|too many tokens|prompt is too long`)
+	overflow   = regexp.MustCompile(
+		`(?i)context[ _](length|size|window)|maximum context|too many tokens|prompt is too long`)
 )
 
 func tooLarge(limit int) error {
-	return fmt.Errorf("the reply is larger than the limit of %d MiB", limit>>20)
+	return model.Problemf("chatmodel.too_large", "the reply is larger than the limit of %d MiB", limit>>20)
 }
 
 // Error is why an endpoint gave no answer, or no whole one.
 type Error struct {
 	// Status is zero unless the endpoint refused the request.
-	Status  int
-	Message string
+	Status int
+	Reason model.Phrase
 	// RetryAfter is nil unless the endpoint said when to try again.
 	RetryAfter *time.Duration
 }
 
-func (e *Error) Error() string { return e.Message }
+func (e *Error) Error() string { return e.Reason.Text }
+
+// Translatable implements model.Translatable.
+func (e *Error) Translatable() model.Phrase { return e.Reason }
 
 // Overflow reports whether the request did not fit the model's context.
-func (e *Error) Overflow() bool { return overflow.MatchString(e.Message) }
+func (e *Error) Overflow() bool { return overflow.MatchString(e.Reason.Text) }
 
 // explain makes any error fit to show. Nil stays nil.
 func (e Endpoint) explain(ctx context.Context, err error) error {
 	if err == nil {
 		return nil
-	} else if ctx.Err() != nil {
+	}
+	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
 	failure, ok := errors.AsType[*Error](err)
 	if !ok {
-		failure = &Error{Message: err.Error()}
+		failure = &Error{Reason: model.PhraseOf(err)}
 	}
-	// The key goes first, so that the cut cannot leave half of it.
-	scrubbed := secret.NewScrubber([]string{e.Key}).Replace(strings.ToValidUTF8(failure.Message, "\uFFFD"))
-	failure.Message = model.Preview(halfMasked.ReplaceAllString(scrubbed, model.Masked), maxReason)
+	scrubber := secret.NewScrubber([]string{e.Key})
+	failure.Reason = failure.Reason.Rewrite(func(text string) string {
+		// The key goes first, so that the cut cannot leave half of it.
+		scrubbed := scrubber.Replace(strings.ToValidUTF8(text, "\uFFFD"))
+		return model.Preview(halfMasked.ReplaceAllString(scrubbed, model.Masked), maxReason)
+	})
 	return failure
 }
 
 func refusalOf(response *http.Response) *Error {
 	status := response.StatusCode
-	refusal := &Error{Status: status, Message: strings.TrimSpace(fmt.Sprintf("the endpoint answered %d %s", status, http.StatusText(status)))}
+	refusal := &Error{Status: status}
+	refusal.Reason = model.Phrasef("chatmodel.answered", "the endpoint answered %s", backend.StatusLine(status))
 	if status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
 		refusal.RetryAfter = retryAfter(response.Header.Get("Retry-After"))
 	}
 	if refusal.RetryAfter != nil {
-		refusal.Message += fmt.Sprintf(" (try again in %.0f s)", refusal.RetryAfter.Seconds())
+		seconds := int(refusal.RetryAfter.Round(time.Second).Seconds())
+		refusal.Reason = model.Phrasef("chatmodel.try_again", "%s (try again in %d s)", refusal.Reason, seconds)
 	}
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusal))                                    // The status says enough without it.
-	if reason := reasonIn(body); reason != "" && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) { // Not a proxy's page.
-		refusal.Message += ": " + reason
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusal)) // The status says enough without it.
+	reason := reasonIn(body)
+	isPage := bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) // A proxy's HTML is not worth quoting.
+	if reason != "" && !isPage {
+		refusal.Reason = model.Phrasef("chatmodel.with_reason", "%s: %s", refusal.Reason, reason)
 	}
 	return refusal
 }
 
 func retryAfter(header string) *time.Duration {
-	if seconds, err := strconv.ParseFloat(header, 64); err == nil && seconds >= 0 && seconds < 1e9 {
+	seconds, err := strconv.ParseFloat(header, 64)
+	if err == nil && seconds >= 0 && seconds < 1e9 {
 		return new(time.Duration(seconds * float64(time.Second)))
-	} else if at, err := http.ParseTime(header); err == nil {
+	}
+	at, err := http.ParseTime(header)
+	if err == nil {
 		return new(max(0, time.Until(at)))
 	}
 	return nil
@@ -97,7 +113,7 @@ func retryAfter(header string) *time.Duration {
 
 // failureOf reads an error that came in place of an answer, after a 200.
 func failureOf(body []byte) *Error {
-	return &Error{Message: "the endpoint reported an error: " + reasonIn(body)}
+	return &Error{Reason: model.Phrasef("chatmodel.reported", "the endpoint reported an error: %s", reasonIn(body))}
 }
 
 // reasonIn finds the words in an error: under error.message, as error itself, or under message.
@@ -107,7 +123,8 @@ func reasonIn(body []byte) string {
 		Message string         `json:"message"`
 	}
 	_ = json.Unmarshal(body, &failure, lenient) // What is not JSON is quoted whole.
-	if inner := wire.Member(failure.Error, "message"); inner != nil {
+	inner := wire.Member(failure.Error, "message")
+	if inner != nil {
 		failure.Message = wire.Text(inner)
 	}
 	return strings.TrimSpace(cmp.Or(failure.Message, wire.Text(failure.Error), string(body)))

@@ -36,7 +36,7 @@ type Message struct {
 	CallID string `json:"tool_call_id,omitzero"`
 }
 
-// Call is a model's wish to use a tool.
+// Call is a model's request to use a tool.
 type Call struct {
 	ID       string `json:"id"`
 	Type     string `json:"type"`
@@ -49,10 +49,12 @@ type Call struct {
 // NewCall writes an earlier call. Endpoints refuse a history whose arguments are not a JSON object.
 func NewCall(id, tool, arguments string) Call {
 	call := Call{ID: id, Type: "function"}
-	if value := jsontext.Value(arguments); !value.IsValid() || value.Kind() != '{' {
+	value := jsontext.Value(arguments)
+	if !value.IsValid() || value.Kind() != '{' {
 		arguments = "{}"
 	}
-	call.Function.Name, call.Function.Arguments = FunctionName(tool), arguments
+	call.Function.Name = FunctionName(tool)
+	call.Function.Arguments = arguments
 	return call
 }
 
@@ -78,7 +80,9 @@ func NewTool(name, description string, schema jsontext.Value) Tool {
 		schema = wire.WithMember(schema, "properties", jsontext.Value("{}"))
 	}
 	tool := Tool{Type: "function"}
-	tool.Function.Name, tool.Function.Description, tool.Function.Parameters = FunctionName(name), description, schema
+	tool.Function.Name = FunctionName(name)
+	tool.Function.Description = description
+	tool.Function.Parameters = schema
 	return tool
 }
 
@@ -115,15 +119,15 @@ func (r Request) body() *requestBody {
 // adapt changes a parameter that the endpoint refused by name, and reports whether there was one.
 // OpenAI's reasoning models refuse the first two, and some older servers the third.
 func (b *requestBody) adapt(refusal *Error) bool {
-	names := func(text string) bool { return strings.Contains(refusal.Message, text) }
+	mentions := func(text string) bool { return strings.Contains(refusal.Reason.Text, text) }
 	switch {
 	case refusal.Status != http.StatusBadRequest && refusal.Status != http.StatusUnprocessableEntity:
 		return false
-	case b.MaxTokens != 0 && names("max_completion_tokens") && names("not supported"):
+	case b.MaxTokens != 0 && mentions("max_completion_tokens") && mentions("not supported"):
 		b.MaxTokens, b.MaxCompletionTokens = 0, b.MaxTokens
-	case b.Temperature != nil && names("temperature") && names("support"):
+	case b.Temperature != nil && mentions("temperature") && mentions("support"):
 		b.Temperature = nil
-	case b.StreamOptions != nil && names("stream_options"):
+	case b.StreamOptions != nil && mentions("stream_options"):
 		b.StreamOptions = nil
 	default:
 		return false

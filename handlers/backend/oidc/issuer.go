@@ -3,8 +3,6 @@ package oidc
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -21,6 +19,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
 )
 
 const (
@@ -66,22 +65,28 @@ func New(issuerURL string, client *http.Client, log *slog.Logger) *Issuer {
 // CheckURL refuses an address from which keys could not be fetched safely.
 func CheckURL(address string) error {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Hostname() == "" || parsed.User != nil || strings.ContainsAny(address, "?#") || !secure(parsed, true) {
-		return model.Problemf("oidc.oauth_url", "should be an https URL with no query, such as https://login.example.com/realms/team")
+	if err != nil || parsed.Hostname() == "" || parsed.User != nil || strings.ContainsAny(address, "?#") ||
+		!secure(parsed, true) {
+		return model.Problemf("oidc.url",
+			"should be an https URL with no query, such as https://login.example.com/realms/team")
 	}
 	if strings.Contains(parsed.Path, "/.well-known/") {
-		return model.Problemf("oidc.oauth_well_known", "should be the issuer itself, without /.well-known/ and what follows")
+		return model.Problemf("oidc.url_well_known", "should be the issuer itself, without /.well-known/ and what follows")
 	}
 	return nil
 }
 
 func secure(address *url.URL, allowLoopback bool) bool {
 	ip, _ := netip.ParseAddr(address.Hostname())
-	return address.Scheme == "https" || (allowLoopback && address.Scheme == "http" && (ip.IsLoopback() || address.Hostname() == "localhost"))
+	loopback := ip.IsLoopback() || address.Hostname() == "localhost"
+	return address.Scheme == "https" || (allowLoopback && loopback && address.Scheme == "http")
 }
 
 // UnavailableError means that a token could not be judged, which is no fault of its holder.
 type UnavailableError struct{ error }
+
+// Translatable implements model.Translatable.
+func (e *UnavailableError) Translatable() model.Phrase { return model.PhraseOf(e.error) }
 
 // Probe fetches the keys, to see whether that works.
 func (i *Issuer) Probe(ctx context.Context) error {
@@ -92,7 +97,8 @@ func (i *Issuer) Probe(ctx context.Context) error {
 // refresh starts a fetch unless one is running or has just ended. The last good keys outlive a failure.
 func (i *Issuer) refresh() <-chan singleflight.Result {
 	return i.fetching.DoChan("", func() (any, error) {
-		if last := i.last.Load(); last != nil && time.Since(last.at) < fetchPause {
+		last := i.last.Load()
+		if last != nil && time.Since(last.at) < fetchPause {
 			return nil, last.err
 		}
 		keys, err := i.fetch(context.Background()) // It serves every waiting caller, so none may cancel it.
@@ -133,7 +139,8 @@ func (i *Issuer) fetch(ctx context.Context) (keys []jose.JSONWebKey, err error) 
 	}
 	for _, raw := range published.Keys {
 		// One key of an unknown type must not spoil the others.
-		if key := new(jose.JSONWebKey); key.UnmarshalJSON(raw) == nil && key.IsPublic() && key.Use != "enc" {
+		key := new(jose.JSONWebKey)
+		if key.UnmarshalJSON(raw) == nil && key.IsPublic() && key.Use != "enc" {
 			keys = append(keys, *key)
 		}
 	}
@@ -150,15 +157,19 @@ func (i *Issuer) keysAddress(ctx context.Context) (string, error) {
 		Issuer string `json:"issuer"`
 		Keys   string `json:"jwks_uri"`
 	}
-	if err := i.get(ctx, base.String()+"/.well-known/openid-configuration", &metadata); err != nil &&
-		i.get(ctx, base.Scheme+"://"+base.Host+"/.well-known/oauth-authorization-server"+base.EscapedPath(), &metadata) != nil {
-		return "", err
+	if err := i.get(ctx, base.String()+"/.well-known/openid-configuration", &metadata); err != nil {
+		second := base.Scheme + "://" + base.Host + "/.well-known/oauth-authorization-server" + base.EscapedPath()
+		if i.get(ctx, second, &metadata) != nil {
+			return "", err // The first place is the usual one, so its failure says more.
+		}
 	}
 	if metadata.Issuer != i.url {
-		return "", model.Problemf("oidc.oauth_other_name", "the issuer calls itself %.200q; enter exactly that", metadata.Issuer)
+		return "", model.Problemf("oidc.other_name",
+			"the issuer calls itself %q; enter exactly that", model.Head(metadata.Issuer, 200))
 	}
-	if address, err := url.Parse(metadata.Keys); err != nil || !secure(address, base.Scheme == "http") {
-		return "", errors.New("the issuer's metadata has no https jwks_uri")
+	address, err := url.Parse(metadata.Keys)
+	if err != nil || !secure(address, base.Scheme == "http") {
+		return "", model.Problemf("oidc.no_jwks_uri", "the issuer's metadata has no https jwks_uri")
 	}
 	return metadata.Keys, nil
 }
@@ -170,14 +181,15 @@ func (i *Issuer) get(ctx context.Context, address string, into any) error {
 	}
 	response, err := i.http.Do(request)
 	if err != nil {
-		return err
+		return model.Problemf("oidc.unreachable", "%s could not be reached: %s", address, backend.Reason(err))
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s answered %d", address, response.StatusCode)
+		return model.Problemf("oidc.answered", "%s answered %d", address, response.StatusCode)
 	}
 	if json.UnmarshalRead(io.LimitReader(response.Body, maxDocument), into) != nil {
-		return fmt.Errorf("%s did not answer with a JSON object of at most %d MiB", address, maxDocument>>20)
+		return model.Problemf("oidc.not_json",
+			"%s did not answer with a JSON object of at most %d MiB", address, maxDocument>>20)
 	}
 	return nil
 }

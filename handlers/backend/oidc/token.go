@@ -3,7 +3,6 @@ package oidc
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -26,7 +25,8 @@ const (
 
 // algorithms has no HMAC, whose key would be the public one.
 var algorithms = []jose.SignatureAlgorithm{
-	jose.RS256, jose.RS384, jose.RS512, jose.PS256, jose.PS384, jose.PS512, jose.ES256, jose.ES384, jose.ES512, jose.EdDSA,
+	jose.RS256, jose.RS384, jose.RS512, jose.PS256, jose.PS384, jose.PS512,
+	jose.ES256, jose.ES384, jose.ES512, jose.EdDSA,
 }
 
 // Token is what a verified access token says. It never changes.
@@ -37,21 +37,23 @@ type Token struct {
 }
 
 var (
-	errExpired   = errors.New("the token has expired")
-	errSignature = errors.New("the token is not signed by a key of the issuer")
+	errExpired   = model.Problemf("oidc.token_expired", "the token has expired")
+	errSignature = model.Problemf("oidc.token_signature", "the token is not signed by a key of the issuer")
 )
 
 // Verify checks a token's signature, issuer and times; its audience and scopes are the caller's to
 // judge. An error never quotes the token.
 func (i *Issuer) Verify(ctx context.Context, raw string) (*Token, error) {
-	set, hash := i.keys.Load(), model.HashOf(raw)
+	set := i.keys.Load()
+	hash := model.HashOf(raw)
 	if set != nil && time.Since(set.fetchedAt) > keysFreshFor && time.Since(i.last.Load().at) >= fetchPause {
 		set = i.renew(ctx, set)
 	}
 	token := set.recall(hash)
 	if token == nil {
 		var err error
-		if token, set, err = i.verify(ctx, set, raw); err != nil {
+		token, set, err = i.verify(ctx, set, raw)
+		if err != nil {
 			return nil, err
 		}
 		set.remember(hash, token)
@@ -63,7 +65,7 @@ func (i *Issuer) Verify(ctx context.Context, raw string) (*Token, error) {
 }
 
 // renew replaces stale keys. Calls wait for that only after a quiet spell, when the keys may be far
-// too old; under traffic, or while the issuer is down, it happens behind them.
+// too old; under traffic, or while the issuer is down, it happens in the background.
 func (i *Issuer) renew(ctx context.Context, stale *keySet) *keySet {
 	if time.Since(i.last.Load().at) < 2*keysFreshFor {
 		i.refresh()
@@ -75,20 +77,23 @@ func (i *Issuer) renew(ctx context.Context, stale *keySet) *keySet {
 
 func (i *Issuer) verify(ctx context.Context, set *keySet, raw string) (*Token, *keySet, error) {
 	if len(raw) > maxToken {
-		return nil, nil, errors.New("the token is longer than the limit of 16 KiB")
+		return nil, nil, model.Problemf("oidc.token_too_long", "the token is longer than the limit of 16 KiB")
 	}
 	signed, err := jose.ParseSignedCompact(raw, algorithms)
 	if err != nil {
-		return nil, nil, errors.New("this is neither a key of the server nor a JWT signed with RSA, ECDSA or EdDSA")
+		return nil, nil, model.Problemf("oidc.token_not_jwt",
+			"this is neither a key of the server nor a JWT signed with RSA, ECDSA or EdDSA")
 	}
 	// Read first, so that another issuer's token costs no fetch. It counts only once a key matches.
 	token, err := i.read(signed.UnsafePayloadWithoutVerification())
 	if err != nil || set.signed(signed) {
 		return token, set, err
 	}
-	if set, err = i.awaitRefresh(ctx); err != nil { // The issuer may have a new key.
+	set, err = i.awaitRefresh(ctx) // The issuer may have a new key.
+	if err != nil {
 		return nil, nil, err
-	} else if !set.signed(signed) {
+	}
+	if !set.signed(signed) {
 		return nil, nil, errSignature
 	}
 	return token, set, nil
@@ -97,7 +102,9 @@ func (i *Issuer) verify(ctx context.Context, set *keySet, raw string) (*Token, *
 func (s *keySet) signed(token *jose.JSONWebSignature) bool {
 	header := token.Signatures[0].Protected
 	return s != nil && slices.ContainsFunc(s.keys, func(key jose.JSONWebKey) bool {
-		if (header.KeyID != "" && key.KeyID != header.KeyID) || (key.Algorithm != "" && key.Algorithm != header.Algorithm) {
+		otherKey := header.KeyID != "" && key.KeyID != header.KeyID
+		otherAlgorithm := key.Algorithm != "" && key.Algorithm != header.Algorithm
+		if otherKey || otherAlgorithm {
 			return false
 		}
 		_, err := token.Verify(key)
@@ -119,20 +126,23 @@ func (i *Issuer) read(payload []byte) (*Token, error) {
 		Confirmation jsontext.Value `json:"cnf"`
 	}
 	const latestExpiry = 1 << 37 // Some thousands of years from now, and far from any overflow.
-	switch err := json.Unmarshal(payload, &claims); {
+	err := json.Unmarshal(payload, &claims)
+	switch {
 	case err != nil:
-		return nil, errors.New("the token's claims cannot be read")
+		return nil, model.Problemf("oidc.token_claims", "the token's claims cannot be read")
 	case claims.Issuer != i.url:
-		return nil, errors.New("the token is from another issuer")
+		return nil, model.Problemf("oidc.token_other_issuer", "the token is from another issuer")
 	case claims.Subject == "" || len(claims.Subject) > maxSubject || claims.Expires <= 0:
-		return nil, errors.New("the token needs an exp, and a sub of at most 255 bytes")
+		return nil, model.Problemf("oidc.token_incomplete", "the token needs an exp, and a sub of at most 255 bytes")
 	case claims.NotBefore > float64(time.Now().Add(clockSkew).Unix()):
-		return nil, errors.New("the token is not valid yet")
+		return nil, model.Problemf("oidc.token_not_yet_valid", "the token is not valid yet")
 	case claims.Confirmation.Kind() == '{':
-		return nil, errors.New("the token is bound to a key of its client (cnf), and only plain bearer tokens are accepted")
+		return nil, model.Problemf("oidc.token_bound",
+			"the token is bound to a key of its client (cnf), and only plain bearer tokens are accepted")
 	}
 	return &Token{
-		Issuer: claims.Issuer, Subject: claims.Subject, Client: cmp.Or(claims.ClientID, claims.Party), Audiences: claims.Audiences,
+		Issuer: claims.Issuer, Subject: claims.Subject, Client: cmp.Or(claims.ClientID, claims.Party),
+		Audiences: claims.Audiences,
 		Scopes:    strings.Fields(strings.Join(slices.Concat(claims.Scope, claims.Scp), " ")),
 		ExpiresAt: model.Time(min(claims.Expires, latestExpiry) * 1000),
 	}, nil

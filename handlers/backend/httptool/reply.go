@@ -1,0 +1,137 @@
+package httptool
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/valyala/fasthttp"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// textSubtypes are the ends of media types that are text without being text/*.
+var textSubtypes = []string{
+	"json", "/xml", "+xml", "yaml", "jsonl", "json-seq", "jsonlines", "javascript", "ecmascript",
+	"x-www-form-urlencoded", "graphql", "toml", "/sql", "/csv",
+}
+
+// reply is a successful call's result. Its body stays in the pooled response until Release.
+type reply struct {
+	resp *fasthttp.Response
+	body []byte
+	// mediaType is empty for text.
+	mediaType string
+	tool      string
+}
+
+// read turns the reply into the call's result, or into an error when its status is not 2xx.
+func (e *exchange) read() (op.Result, error) {
+	body, mediaType, err := decode(e.resp)
+	status := e.resp.StatusCode()
+	if status < 200 || status > 299 {
+		if mediaType != "" {
+			body = nil
+		}
+		retryAfter := string(e.resp.Header.Peek("Retry-After"))
+		return nil, model.NewError(model.BackendError, "", backend.Refusal(status, retryAfter, body, e.scrub))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if mediaType == "" {
+		body = e.withoutCredentials(body)
+	}
+	return &reply{resp: e.resp, body: body, mediaType: mediaType, tool: e.info.Name}, nil
+}
+
+// decode gives text as UTF-8, and anything else with its media type.
+func decode(resp *fasthttp.Response) (body []byte, mediaType string, err error) {
+	body = resp.Body()
+	if len(body) == 0 {
+		return nil, "", nil
+	}
+	coding := resp.Header.ContentEncoding()
+	if !bytes.EqualFold(coding, []byte("identity")) {
+		body, err = resp.BodyUncompressedWithLimit(backend.MaxReply)
+		if errors.Is(err, fasthttp.ErrBodyTooLarge) {
+			return nil, "", tooLarge()
+		}
+		if err != nil {
+			return nil, "", model.Errorf(model.BackendError, "httptool.reply_not_decompressed",
+				"the backend's reply could not be decompressed as %q", model.Head(string(coding), 20))
+		}
+	}
+	contentType := string(resp.Header.ContentType())
+	if contentType == "" {
+		contentType = http.DetectContentType(body)
+	}
+	mediaType, parameters, _ := strings.Cut(contentType, ";")
+	mediaType = strings.ToLower(strings.TrimSpace(mediaType))
+	if !isText(mediaType) {
+		return body, mediaType, nil
+	}
+	if parameters != "" {
+		_, named, _ := mime.ParseMediaType(contentType)
+		body, err = toUTF8(body, named["charset"])
+	}
+	return bytes.TrimPrefix(body, []byte("\uFEFF")), "", err
+}
+
+func isText(mediaType string) bool {
+	return strings.HasPrefix(mediaType, "text/") ||
+		slices.ContainsFunc(textSubtypes, func(end string) bool { return strings.HasSuffix(mediaType, end) })
+}
+
+func toUTF8(body []byte, charset string) ([]byte, error) {
+	encoding, _ := htmlindex.Get(charset)
+	if encoding == nil || encoding == unicode.UTF8 {
+		return body, nil
+	}
+	body, err := io.ReadAll(io.LimitReader(encoding.NewDecoder().Reader(bytes.NewReader(body)), backend.MaxReply+1))
+	if len(body) > backend.MaxReply {
+		return nil, tooLarge()
+	}
+	return body, err
+}
+
+func (r *reply) AppendJSON(dst []byte) ([]byte, error) {
+	if r.mediaType == "" {
+		return op.AppendText(dst, r.body, false), nil
+	}
+	end := `"}],"isError":false}`
+	dst = append(dst, `{"content":[{"type":"`...)
+	kind, _, _ := strings.Cut(r.mediaType, "/")
+	if kind == "image" || kind == "audio" {
+		dst = append(append(dst, kind...), `","mimeType":`...)
+		dst, _ = jsontext.AppendQuote(dst, r.mediaType) // Bad UTF-8 is replaced.
+		dst = append(dst, `,"data":"`...)
+	} else {
+		// The backend's own URL is not the caller's business, and may hold a secret.
+		dst = append(append(dst, `resource","resource":{"uri":"catflap://reply/`...), url.PathEscape(r.tool)...)
+		dst, _ = jsontext.AppendQuote(append(dst, `","mimeType":`...), r.mediaType)
+		dst = append(dst, `,"blob":"`...)
+		end = `"}}],"isError":false}`
+	}
+	return append(base64.StdEncoding.AppendEncode(dst, r.body), end...), nil
+}
+
+func (*reply) IsError() bool { return false }
+
+func (r *reply) Release() {
+	if r.resp != nil {
+		fasthttp.ReleaseResponse(r.resp)
+		r.resp, r.body = nil, nil
+	}
+}

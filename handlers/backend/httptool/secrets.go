@@ -1,0 +1,79 @@
+package httptool
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/secret"
+)
+
+// scrub hides every secret of the call in a text that is about to be shown.
+func (e *exchange) scrub(text string) string {
+	secrets := e.routeCredentials()
+	for _, header := range e.headers {
+		secrets = append(secrets, header.Value)
+	}
+	for _, credential := range e.credentials {
+		secrets = append(secrets, credential.Secrets...)
+	}
+	secrets = append(secret.AtLeast(secret.MinScrubbed, secrets), e.rule.URLSecrets...)
+	return secret.NewScrubber(secrets).Replace(text)
+}
+
+// routeCredentials are the route's secrets that let a request in, unlike a version or a tenant's id.
+func (t *httpTool) routeCredentials() []string {
+	var secrets []string
+	for _, header := range t.headers {
+		secrets = append(secrets, secret.InHeader(header.Name, header.Value)...)
+	}
+	if user := t.address.user; user != nil {
+		password, _ := user.Password()
+		secrets = append(secrets, cmp.Or(password, user.Username()))
+	}
+	return append(secrets, secret.InQuery(t.rule.URL)...)
+}
+
+// withoutCredentials masks the credentials that a successful reply echoes, as a link to its next page may.
+func (e *exchange) withoutCredentials(body []byte) []byte {
+	scrubber := e.echoes
+	for _, credential := range e.credentials {
+		if len(credential.Secrets) > 0 {
+			scrubber = slices.Concat(scrubber, secret.AtLeast(secret.MinEchoed, slices.Clone(credential.Secrets)))
+		}
+	}
+	return scrubber.ReplaceBytes(body)
+}
+
+// describe is the request as a person may see it.
+func (e *exchange) describe(to backend.Origin) op.SentRequest {
+	// The URL's own secrets are masked first. Otherwise someone could set a header to a guess at one,
+	// and tell from the size of the mask whether the guess was right.
+	address := secret.NewScrubber(e.rule.URLSecrets).Replace(to.String() + string(e.req.Header.RequestURI()))
+	sent := op.SentRequest{
+		Method: e.rule.Method, URL: e.scrub(address),
+		Header: http.Header{}, Body: e.scrub(strings.ToValidUTF8(string(e.req.Body()), "\uFFFD")),
+	}
+	for key, value := range e.req.Header.All() {
+		name := http.CanonicalHeaderKey(string(key))
+		if secret.IsName(name) || e.isCredential(name) {
+			sent.Header.Add(name, model.Masked)
+		} else {
+			sent.Header.Add(name, string(value))
+		}
+	}
+	return sent
+}
+
+func (e *exchange) isCredential(headerName string) bool {
+	for _, credential := range e.credentials {
+		if slices.ContainsFunc(credential.Headers, func(h backend.Header) bool { return h.Name == headerName }) {
+			return true
+		}
+	}
+	return false
+}
