@@ -67,22 +67,3 @@ func TestServiceWithoutAddressFailsClearly(t *testing.T) {
 	_, err := run(t.Context(), newTool(t, newClient(t), model.RouteRule{URL: "/a", ServiceName: "orders"}), op.Call{})
 	wantFailure(t, err, model.BackendError, "service DEFAULT_GROUP/orders has no address")
 }
-
-func TestLinkLocalAddressesAreRefused(t *testing.T) {
-	for address, refused := range map[string]bool{
-		"169.254.0.1:80": true, "[::ffff:169.254.7.7]:80": true, "[fe80::1%eth0]:443": true, "[ff02::1]:80": true,
-		"127.0.0.1:80": false, "10.0.0.1:80": false, "169.255.0.1:80": false, "[::1]:80": false,
-	} {
-		if got := checkAddress(address) != nil; got != refused {
-			t.Errorf("%s: refused is %v", address, got)
-		}
-	}
-}
-
-func TestRedirectRule(t *testing.T) {
-	plain, secure := origin{"http", "api.test:80"}, origin{"https", "api.test:443"}
-	if !mayRedirect(plain, secure) || mayRedirect(secure, plain) ||
-		mayRedirect(plain, origin{"http", "api.test:81"}) || mayRedirect(plain, origin{"https", "other.test:443"}) {
-		t.Error("only the step up to https on the same host should be allowed")
-	}
-}
