@@ -29,19 +29,11 @@ func (u *Upstream) fetch(
 	if err != nil {
 		return nil, &unsentError{error: model.Problemf("upstream.url_invalid", "has a URL that is not valid")}
 	}
-	request.Header, header["User-Agent"] = header, []string{"catflap/" + u.pool.options.Version}
+	request.Header = header
 	if body != nil {
 		header["Content-Type"] = jsonType
 	}
-	for name, value := range u.config.Headers {
-		name = http.CanonicalHeaderKey(name)
-		if name == "Host" {
-			request.Host = value
-		} else if name == "User-Agent" || header[name] == nil {
-			header[name] = []string{strings.TrimSpace(value)}
-		}
-	}
-	response, err := u.pool.options.HTTP.Do(request)
+	response, err := backend.Do(u.pool.options.HTTP, request, u.authorizer, nil)
 	if err == nil {
 		return response, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/secret"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -29,11 +30,12 @@ type Config struct {
 
 // Upstream is another MCP server, reached over as few connections as is safe.
 type Upstream struct {
-	pool     *Pool
-	config   Config
-	timeout  time.Duration
-	scrubber secret.Scrubber
-	output   output
+	pool       *Pool
+	config     Config
+	timeout    time.Duration
+	scrubber   secret.Scrubber
+	authorizer backend.Authorizer
+	output     output
 
 	// The pool's mutex guards the rest.
 	connections map[connectionKey]*connection
@@ -53,6 +55,7 @@ func (p *Pool) Upstream(config Config) *Upstream {
 	u := &Upstream{
 		pool: p, config: config, timeout: cmp.Or(time.Duration(config.Timeout), defaultTimeout),
 		scrubber: secret.NewScrubber(secretsOf(&config.Endpoint)), connections: map[connectionKey]*connection{},
+		authorizer: backend.StaticHeaders(backend.SortedHeaders(config.Headers)...),
 	}
 	u.output.scrubber = u.scrubber
 	return u
