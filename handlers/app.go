@@ -75,7 +75,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	counters := metrics.New(a.Metrics, a.Store, a.Calls)
 	a.Ops = op.NewOperations(op.NewGuard(a.Log, a.Calls.Record, counters.Record))
 
-	backends := backend.NewClient(backend.Options{Timeout: config.HTTPTimeout, UserAgent: "catflap/" + config.Version, Log: a.Log})
+	backends := backend.NewClient(backend.Options{Timeout: config.HTTPTimeout, UserAgent: "catflap/" + config.Version})
 	a.onClose(backends.Close)
 	upstreams := upstream.NewPool(upstream.Options{HTTP: backends.Streaming(), Version: config.Version})
 	a.onClose(upstreams.Close)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/registry/apply"
@@ -124,7 +125,7 @@ func (entry *openAPIEntry) read(ctx context.Context, folder string) (*openapi.Do
 		client := backend.NewClient(backend.Options{})
 		defer client.Close()
 		entry.Source, _, _ = strings.Cut(path, "?")
-		content, err = client.Fetch(ctx, path)
+		content, err = httptool.Fetch(ctx, client, path)
 	} else {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(folder, path)

@@ -11,6 +11,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/nacos"
 	"github.com/catflap/catflap/handlers/backend/oidc"
 	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/op"
@@ -24,6 +25,7 @@ type Catalog struct {
 	store     *db.Store
 	ops       *op.Operations
 	backends  *backend.Client
+	directory *nacos.Directory
 	upstreams upstreams
 	log       *slog.Logger
 
@@ -63,6 +65,7 @@ func New(
 ) *Catalog {
 	return &Catalog{
 		store: store, ops: ops, backends: backends, log: log, stop: func() {},
+		directory: nacos.NewDirectory(backends, log),
 		upstreams: upstreams{pool: pool, byID: map[string]generationClient{}},
 	}
 }
@@ -83,6 +86,7 @@ func (c *Catalog) Start(ctx context.Context) error {
 func (c *Catalog) Close() {
 	c.stop()
 	c.background.Wait()
+	c.directory.Close()
 }
 
 // Server finds a server by its unique key, or returns nil.

@@ -5,20 +5,21 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/httptool"
+	"github.com/catflap/catflap/handlers/backend/nacos"
 	"github.com/catflap/catflap/handlers/secret"
 )
 
-// discover tells the backends where services are looked up, and which ones the servers call.
+// discover tells the directory where services are looked up, and which ones the servers call.
 func (c *Catalog) discover(ctx context.Context, servers map[string]*LiveServer) error {
-	var topology backend.Topology
+	var topology nacos.Topology
 	err := c.store.Read(ctx, func(tx *db.Tx) error {
 		registries, err := tx.EveryNacos()
 		if err != nil {
 			return err
 		}
-		for _, nacos := range registries {
-			topology.Registries = append(topology.Registries, RevealNacos(c.store, nacos))
+		for _, settings := range registries {
+			topology.Registries = append(topology.Registries, RevealNacos(c.store, settings))
 		}
 		topology.Fixed, err = tx.EveryFixedService()
 		return err
@@ -28,12 +29,12 @@ func (c *Catalog) discover(ctx context.Context, servers map[string]*LiveServer) 
 	}
 	for _, server := range servers {
 		for _, tool := range server.tools.list {
-			if key, ok := backend.ServiceOf(tool); ok {
+			if key, ok := httptool.ServiceOf(tool); ok {
 				topology.Used = append(topology.Used, key)
 			}
 		}
 	}
-	c.backends.Discover(topology)
+	c.directory.Discover(topology)
 	return nil
 }
 
@@ -46,10 +47,13 @@ func (c *Catalog) DiscoverOnce(ctx context.Context) error {
 	return c.discover(ctx, nil)
 }
 
-func RevealNacos(store *db.Store, nacos model.Nacos) backend.NacosAccess {
-	access := backend.NacosAccess{Nacos: nacos}
-	if len(nacos.Sealed) > 0 {
-		access.Password, access.Unreadable = secret.RevealValue(store.Vault(), nacos.Sealed)
+func RevealNacos(store *db.Store, settings model.Nacos) nacos.Access {
+	access := nacos.Access{Nacos: settings}
+	if len(settings.Sealed) > 0 {
+		access.Password, access.Unreadable = secret.RevealValue(store.Vault(), settings.Sealed)
 	}
 	return access
 }
+
+// Directory is where this process looks services up.
+func (c *Catalog) Directory() *nacos.Directory { return c.directory }

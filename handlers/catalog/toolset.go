@@ -8,6 +8,7 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/secret"
 )
@@ -60,7 +61,7 @@ func (c *Catalog) toolsOf(namespace string, binding *model.Binding, f *federatio
 	rule, err := secret.RevealRoute(c.store.Vault(), binding)
 	var tool op.Tool
 	if err == nil {
-		tool, err = c.backends.HTTPTool(info, namespace, rule)
+		tool, err = httptool.New(c.backends, c.directory, info, namespace, rule)
 	}
 	if err != nil {
 		tool = unavailable{info, err}

@@ -6,13 +6,13 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/nacos"
 	"github.com/catflap/catflap/handlers/secret"
 )
 
 // StoreNacos checks and stores a registry. A masked password is kept only for the same URL.
-func (s *Service) StoreNacos(tx *db.Tx, namespace string, nacos model.Nacos) (Action, error) {
-	if err := backend.CheckNacos(&nacos); err != nil {
+func (s *Service) StoreNacos(tx *db.Tx, namespace string, settings model.Nacos) (Action, error) {
+	if err := nacos.Check(&settings); err != nil {
 		return Unchanged, err
 	}
 	stored, err := tx.Nacos(namespace)
@@ -20,31 +20,31 @@ func (s *Service) StoreNacos(tx *db.Tx, namespace string, nacos model.Nacos) (Ac
 		return Unchanged, err
 	}
 	var sealedBefore []byte
-	if stored != nil && stored.URL == nacos.URL {
+	if stored != nil && stored.URL == settings.URL {
 		sealedBefore = stored.Sealed
 	}
-	nacos.Namespace = namespace
-	nacos.Sealed, err = secret.SealValue(s.Store.Vault(), "password", nacos.Password, sealedBefore)
+	settings.Namespace = namespace
+	settings.Sealed, err = secret.SealValue(s.Store.Vault(), "password", settings.Password, sealedBefore)
 	if err != nil {
 		return Unchanged, err
 	}
-	if nacos.Password != "" {
-		nacos.Password = model.Masked
+	if settings.Password != "" {
+		settings.Password = model.Masked
 	}
 	switch {
 	case stored == nil:
-		return Created, tx.SaveNacos(&nacos)
-	case reflect.DeepEqual(*stored, nacos):
+		return Created, tx.SaveNacos(&settings)
+	case reflect.DeepEqual(*stored, settings):
 		return Unchanged, nil
 	default:
-		return Changed, tx.SaveNacos(&nacos)
+		return Changed, tx.SaveNacos(&settings)
 	}
 }
 
 // StoreFixedService checks and stores a service's addresses.
 func StoreFixedService(tx *db.Tx, namespace string, service *model.FixedService) (Action, error) {
 	service.Namespace = namespace
-	if err := backend.CheckService(service); err != nil {
+	if err := nacos.CheckService(service); err != nil {
 		return Unchanged, err
 	}
 	stored, err := tx.FixedService(service.ServiceKey)

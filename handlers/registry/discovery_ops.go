@@ -8,7 +8,7 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
 )
@@ -74,7 +74,7 @@ func (ListServices) Run(ctx context.Context, s *Service, r *op.Request) (out Ser
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Name, b.Name))
 	})
 	keys = slices.Compact(keys)
-	for i, state := range s.Backends.ServiceStates(ctx, keys) {
+	for i, state := range s.Catalog.Directory().ServiceStates(ctx, keys) {
 		out.Services = append(out.Services, ServiceSummary{keys[i], state, isFixed[keys[i]], users[keys[i]]})
 	}
 	return out, nil
@@ -92,7 +92,7 @@ func serviceUsers(tx *db.Tx, namespace string) (map[model.ServiceKey][]string, e
 			if binding.RouteRule == nil {
 				continue
 			}
-			key, ok := backend.ServiceOfRoute(namespace, binding.RouteRule)
+			key, ok := httptool.ServiceOfRoute(namespace, binding.RouteRule)
 			if ok && !slices.Contains(users[key], server.UniqueKey) {
 				users[key] = append(users[key], server.UniqueKey)
 			}
@@ -243,7 +243,7 @@ func (CheckNacos) Run(ctx context.Context, s *Service, r *op.Request) (Done, err
 	if setting.Nacos == nil {
 		return Done{}, errNoNacos
 	}
-	return Done{}, s.Backends.ProbeNacos(ctx, catalog.RevealNacos(s.Store, *setting.Nacos))
+	return Done{}, s.Catalog.Directory().Probe(ctx, catalog.RevealNacos(s.Store, *setting.Nacos))
 }
 
 type DeleteNacos struct{}

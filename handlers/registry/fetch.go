@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -13,5 +14,5 @@ func (s *Service) Fetch(ctx context.Context, caller *op.Caller, address string) 
 		return nil, model.Errorf(model.PermissionDenied, "registry.fetch_needs_scopes",
 			"reading a URL needs the %s and %s scopes", model.RegistryWrite, model.ToolsCall)
 	}
-	return s.Backends.Fetch(ctx, address)
+	return httptool.Fetch(ctx, s.Backends, address)
 }

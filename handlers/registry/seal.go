@@ -5,23 +5,23 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/secret"
 )
 
 // SealRoute checks a binding's route and moves its secrets into Credentials. previous may be nil.
 func SealRoute(store *db.Store, binding, previous *model.Binding) error {
 	rule := *binding.RouteRule
-	if err := backend.CheckRoute(&rule); err != nil {
+	if err := httptool.CheckRoute(&rule); err != nil {
 		return err
 	}
 	var before secret.Address
 	if previous != nil {
 		before = secret.RouteAddress(previous.RouteRule, previous.Credentials)
-		before.Destination = backend.Destination(previous.RouteRule)
+		before.Destination = httptool.Destination(previous.RouteRule)
 	}
 	address := secret.RouteAddress(&rule, nil)
-	address.Destination = backend.Destination(&rule)
+	address.Destination = httptool.Destination(&rule)
 	address, err := address.Seal(store.Vault(), before, "additionHeaders")
 	if err != nil {
 		return err
@@ -44,13 +44,13 @@ func sealEndpoint(store *db.Store, u, previous *model.Upstream) error {
 		return nil
 	}
 	u.URL = strings.TrimSpace(u.URL)
-	if err := backend.CheckAddress(u.URL, u.Headers); err != nil {
+	if err := httptool.CheckAddress(u.URL, u.Headers); err != nil {
 		return err
 	}
 	before := secret.UpstreamAddress(previous)
-	before.Destination = backend.Origin(previous.URL)
+	before.Destination = httptool.DestinationOfURL(previous.URL)
 	address := secret.UpstreamAddress(u)
-	address.Destination = backend.Origin(u.URL)
+	address.Destination = httptool.DestinationOfURL(u.URL)
 	address, err := address.Seal(store.Vault(), before, "headers")
 	if err != nil {
 		return err

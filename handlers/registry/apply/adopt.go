@@ -9,7 +9,7 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
 )
@@ -137,7 +137,7 @@ func (a *Adoption) unreachableServices(tools []model.Binding) ([]model.Phrase, e
 	}
 	var names []string
 	for _, tool := range tools {
-		if key, discovered := backend.ServiceOfRoute(a.caller.Namespace, tool.RouteRule); discovered {
+		if key, discovered := httptool.ServiceOfRoute(a.caller.Namespace, tool.RouteRule); discovered {
 			if _, err := a.tx.FixedService(key); model.CodeOf(err) == model.NotFound {
 				names = append(names, key.String())
 			} else if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/registry"
 )
 
@@ -90,7 +90,7 @@ func (m *merger) merge(tool *DocumentTool) (registry.Action, []model.Phrase, err
 // keepCredentials copies the masked secrets of old that rule does not set, so that a second import
 // does not ask for them again.
 func keepCredentials(rule, old *model.RouteRule) {
-	if backend.Destination(rule) != backend.Destination(old) {
+	if httptool.Destination(rule) != httptool.Destination(old) {
 		return
 	}
 	given := rule.AdditionHeaders
@@ -136,8 +136,8 @@ func differences(old, now *model.Binding) (reasons []model.Phrase) {
 		}
 		reasons = append(reasons, model.Phrasef("apply.new_parts", "new %s", list))
 	}
-	to := backend.Destination(&is)
-	if to != backend.Destination(&was) {
+	to := httptool.Destination(&is)
+	if to != httptool.Destination(&was) {
 		reasons = append(reasons, model.Phrasef("apply.new_destination",
 			"it now calls %s, which gets none of the credentials stored before", to))
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
@@ -62,7 +62,7 @@ func ToolsOf(
 		}, result.Rule, result.Notes}
 		if result.Skipped.Text == "" {
 			// The converter writes only valid schemas, and compiling them to check would be most of an import's work.
-			if err := backend.CheckRoute(&tool.Rule); err != nil {
+			if err := httptool.CheckRoute(&tool.Rule); err != nil {
 				result.Skipped = op.Coded(err).Translatable()
 			}
 		}
@@ -93,7 +93,7 @@ func ToolsOf(
 func checkHeaders(options *openapi.Options) error {
 	for _, name := range slices.Sorted(maps.Keys(options.Headers)) {
 		rule := model.RouteRule{URL: "http://host", AdditionHeaders: map[string]string{name: options.Headers[name]}}
-		if err := backend.CheckRoute(&rule); err != nil {
+		if err := httptool.CheckRoute(&rule); err != nil {
 			return model.NewError(model.InvalidInput, "headers", op.Coded(err).Reason)
 		}
 	}
