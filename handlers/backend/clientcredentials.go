@@ -67,7 +67,8 @@ func (c *Client) ClientCredentials(oauth *model.OAuth) Authorizer {
 }
 
 func (c *clientCredentials) Authorize(ctx context.Context, _ *op.Caller) (*Credential, error) {
-	if credential := c.fresh(); credential != nil {
+	credential := c.fresh()
+	if credential != nil {
 		return credential, nil
 	}
 	// Other calls wait for the same token, so this one's cancellation must not stop the request for it.
@@ -101,7 +102,8 @@ func (c *clientCredentials) fresh() *Credential {
 }
 
 func (c *clientCredentials) renew(ctx context.Context) (*Credential, error) {
-	if credential := c.fresh(); credential != nil {
+	credential := c.fresh()
+	if credential != nil {
 		return credential, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.client.timeout)

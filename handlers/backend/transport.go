@@ -57,7 +57,8 @@ func (t *transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	// A RoundTripper must leave the caller's request as it is.
 	header := make(http.Header, len(r.Header)+2)
 	maps.Copy(header, r.Header)
-	if p := t.reservePool(r); p != nil {
+	p := t.reservePool(r)
+	if p != nil {
 		sent := *r
 		sent.Header = header
 		return p.post(&sent)

@@ -28,8 +28,9 @@ const (
 )
 
 var (
-	errSilent = model.Problemf("chatmodel.silent", "the endpoint sent nothing for %d minutes", int(maxSilence.Minutes()))
-	lenient   = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	errSilent = model.Problemf("chatmodel.silent",
+		"the endpoint sent nothing for %d minutes", int(maxSilence.Minutes()))
+	lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 )
 
 // Endpoint is one service, with the key to it. Its errors are *Error, and never hold the key.
@@ -119,7 +120,8 @@ func (e Endpoint) send(ctx context.Context, method, path string, body *requestBo
 	request.Header.Set("Content-Type", "application/json")
 	response, err := backend.Do(e.HTTP, request, backend.Bearer(e.Key), nil)
 	if err != nil {
-		return nil, model.Problemf("chatmodel.unreachable", "the endpoint could not be reached: %s", backend.Reason(err))
+		return nil, model.Problemf("chatmodel.unreachable",
+			"the endpoint could not be reached: %s", backend.Reason(err))
 	}
 	if response.StatusCode/100 != 2 {
 		defer response.Body.Close()

@@ -22,7 +22,8 @@ type file struct {
 // readFile decodes Base64, or a data URL such as data:image/png;name=cat.png;base64,iVBO…
 func readFile(argument string, value gjson.Result) (f file, err error) {
 	encoded := value.Str
-	if rest, isURL := strings.CutPrefix(encoded, "data:"); isURL {
+	rest, isURL := strings.CutPrefix(encoded, "data:")
+	if isURL {
 		var header string
 		header, encoded, _ = strings.Cut(rest, ",")
 		parameters := strings.Split(header, ";")

@@ -112,7 +112,8 @@ func (m multipartForm) addFiles(f field) error {
 		mediaType := partType(f.placement.ContentType, upload.mediaType)
 		if mediaType == "" {
 			return model.Invalid(f.name, "httptool.file_type",
-				"should be a file of type %s, not %s; give it as data:TYPE;base64,CONTENT", f.placement.ContentType, upload.mediaType)
+				"should be a file of type %s, not %s; give it as data:TYPE;base64,CONTENT",
+				f.placement.ContentType, upload.mediaType)
 		}
 		disposition := multipart.FileContentDisposition(f.wireName, cmp.Or(upload.name, f.wireName))
 		m.write(disposition, mediaType, upload.content)

@@ -199,7 +199,9 @@ func (b *builder) placeInQuery(name string, a argument, placement model.Placemen
 		for _, member := range members(a.value) {
 			placed := b.taken[model.Placement{In: model.InQuery, Name: member.name}]
 			given := member.name != name && placed && b.lookup(member.name).value.Exists()
-			inURL := slices.ContainsFunc(b.address.query, func(pair queryTemplate) bool { return pair.name == member.name })
+			inURL := slices.ContainsFunc(b.address.query, func(pair queryTemplate) bool {
+				return pair.name == member.name
+			})
 			if given || inURL {
 				return model.Invalid(a.name+"."+member.name, "httptool.fixed_in_query",
 					"is already set in the query, and cannot be given here")

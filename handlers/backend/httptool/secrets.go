@@ -31,7 +31,8 @@ func (t *httpTool) routeCredentials() []string {
 	for _, header := range t.headers {
 		secrets = append(secrets, secret.InHeader(header.Name, header.Value)...)
 	}
-	if user := t.address.user; user != nil {
+	user := t.address.user
+	if user != nil {
 		password, _ := user.Password()
 		secrets = append(secrets, cmp.Or(password, user.Username()))
 	}

@@ -51,7 +51,7 @@ func reconcile(before []*Instance, listed []model.Instance) (instances, gone []*
 	}
 	for _, instance := range listed {
 		in := &Instance{instance.Address, min(instance.Weight, maxWeight), new(atomic.Int64)}
-		if old := known[in.Address]; old != nil {
+		if old, ok := known[in.Address]; ok {
 			in.failedAt = old.failedAt
 		}
 		delete(known, in.Address)

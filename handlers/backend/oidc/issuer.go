@@ -71,7 +71,8 @@ func CheckURL(address string) error {
 			"should be an https URL with no query, such as https://login.example.com/realms/team")
 	}
 	if strings.Contains(parsed.Path, "/.well-known/") {
-		return model.Problemf("oidc.url_well_known", "should be the issuer itself, without /.well-known/ and what follows")
+		return model.Problemf("oidc.url_well_known",
+			"should be the issuer itself, without /.well-known/ and what follows")
 	}
 	return nil
 }

@@ -68,7 +68,8 @@ func (e *Endpoint) Last() Request {
 
 func (e *Endpoint) serve(w http.ResponseWriter, r *http.Request) {
 	s := &Stream{ResponseWriter: w, request: r}
-	switch key := r.Header.Get("Authorization"); {
+	key := r.Header.Get("Authorization")
+	switch {
 	case key != "Bearer "+Key:
 		Refuses(http.StatusUnauthorized, "Incorrect API key provided: "+key)(s)
 	case r.URL.Path == "/v1/models":
