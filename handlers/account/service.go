@@ -52,7 +52,8 @@ func (s *Service) Identify(ctx context.Context, token string) (*model.User, erro
 // CallerOf is a signed-in user at work in a namespace.
 func CallerOf(user *model.User, namespace string) *op.Caller {
 	return &op.Caller{
-		Actor: "user:" + user.Name, Door: model.DoorConsole, UserID: user.ID, Scopes: user.Role.Scopes(),
+		Principal: model.PersonPrincipal(user.ID),
+		Actor:     "user:" + user.Name, Door: model.DoorConsole, UserID: user.ID, Scopes: user.Role.Scopes(),
 		Namespace: model.CanonicalNamespace(namespace), Roaming: true, Confirmed: true,
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 // Caller is who is calling, as a door has established it. The zero Caller may do nothing.
 type Caller struct {
+	Principal model.Principal
 	// Actor names the caller in the logs: "key:ci", "user:admin", "cli".
 	Actor     string
 	Door      model.Door
@@ -31,8 +32,9 @@ type Caller struct {
 // Local is the administrator of this machine: the command line, or Catflap itself.
 func Local(door model.Door, namespace string) *Caller {
 	return &Caller{
-		Actor: string(door), Door: door, Namespace: model.CanonicalNamespace(namespace),
-		Scopes: model.Scopes{model.Host}, Roaming: true, Confirmed: true,
+		Principal: model.LocalPrincipal, Actor: string(door), Door: door,
+		Namespace: model.CanonicalNamespace(namespace),
+		Scopes:    model.Scopes{model.Host}, Roaming: true, Confirmed: true,
 	}
 }
 
