@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/schemaform"
 )
 
 // maxRows bounds the index in a name such as headers.3.value.
@@ -40,6 +41,9 @@ func setField(input any, name string, value fieldValue) error {
 	} else if kind == reflect.Float64 {
 		return model.Invalid(name, "console.number", "should be a number")
 	}
+	if model.CodeOf(err) == model.InvalidInput {
+		return model.Within(name, err)
+	}
 	_, reason, _ := strings.Cut(err.Error(), ": ")
 	return model.Invalid(name, "console.unreadable", "cannot be read: %s", reason)
 }
@@ -60,14 +64,12 @@ func (value fieldValue) asJSON(target reflect.Type) (jsontext.Value, error) {
 	if last == "" {
 		return nil, nil
 	}
-	literal := jsontext.Value(last)
 	// A browser's number control also sends .5 and 07, which JSON does not allow.
 	number, err := strconv.ParseFloat(last, 64)
-	if err == nil && !literal.IsValid() {
+	if err == nil && !jsontext.Value(last).IsValid() {
 		return json.Marshal(number)
 	}
-	err = literal.Compact(jsontext.AllowDuplicateNames(false))
-	return literal, err
+	return schemaform.Parse("", last)
 }
 
 // items reads a list: an item on each line, so that commas stay inside items.

@@ -1,4 +1,6 @@
 schemaform.empty: "不能为空"
+schemaform.json_character: "第 {2} 个字节之后不应出现 {1}；请检查是否有全角符号、多余的逗号或缺少的引号"
+schemaform.json_cut_short: "内容不完整，请检查括号和引号是否成对"
 schemaform.number: "应为数字"
 schemaform.taken: "已被占用"
 schemaform.unreadable: "无法解析：{1}"

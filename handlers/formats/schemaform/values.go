@@ -2,8 +2,11 @@ package schemaform
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -64,10 +67,26 @@ func (f Field) read(values url.Values) (jsontext.Value, error) {
 func Parse(field, text string) (jsontext.Value, error) {
 	value := jsontext.Value(text)
 	if err := value.Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false)); err != nil {
-		return nil, model.Invalid(field, "schemaform.unreadable",
-			"cannot be read: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
+		return nil, model.Invalid(field, "schemaform.unreadable", "cannot be read: %s", syntaxProblem(text, err))
 	}
 	return value, nil
+}
+
+// syntaxProblem gives the two common mistakes in typed JSON a translation. The English stays the
+// decoder's own, which says more.
+func syntaxProblem(text string, err error) model.Phrase {
+	var phrase model.Phrase
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		phrase = model.Phrasef("schemaform.json_cut_short", "the text is cut short")
+	case ok && strings.HasPrefix(syntax.Err.Error(), "invalid character"):
+		character, _ := utf8.DecodeRuneInString(text[min(int(syntax.ByteOffset), len(text)):])
+		phrase = model.Phrasef("schemaform.json_character", "invalid character %s after offset %d",
+			string(character), syntax.ByteOffset)
+	}
+	phrase.Text = strings.TrimPrefix(err.Error(), "jsontext: ")
+	return phrase
 }
 
 // Values fills a form from arguments. It reports false when the form could not give them back as
