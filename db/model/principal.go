@@ -1,5 +1,7 @@
 package model
 
+import "strconv"
+
 // Principal is whom a call is made for: a person, or a key that belongs to nobody. Whatever is kept
 // apart between callers, or shared fairly among them, is keyed by it. It is never shown.
 type Principal string
@@ -12,3 +14,8 @@ func PersonPrincipal(userID string) Principal { return Principal("user:" + userI
 
 // KeyPrincipal is for a key that belongs to nobody.
 func KeyPrincipal(keyID string) Principal { return Principal("key:" + keyID) }
+
+// SubjectPrincipal is for someone whom another OAuth issuer vouches for, whichever client they use.
+func SubjectPrincipal(issuer, subject string) Principal {
+	return Principal("oauth:" + strconv.Quote(issuer) + subject)
+}

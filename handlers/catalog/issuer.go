@@ -130,6 +130,7 @@ func (i *LiveIssuer) keyFor(grant Grant) (*LiveKey, error) {
 	key.Name = token.Subject
 	key.ExpiresAt = token.ExpiresAt
 	key.Grant = grant
+	key.caller.Principal = model.SubjectPrincipal(token.Issuer, token.Subject)
 	key.caller.Actor = "oauth:" + token.Subject
 	return &key, nil
 }

@@ -53,7 +53,7 @@ func newLiveServer(stored *storedServer, before *LiveServer) *LiveServer {
 	offerings := map[string]func() Offerings{}
 	newKey := func(key model.Key, actor string) *LiveKey {
 		k := &LiveKey{Key: key, Server: live, usedAt: new(atomic.Int64), caller: op.Caller{
-			Actor: actor, Namespace: live.Namespace, Server: live.UniqueKey,
+			Principal: model.KeyPrincipal(key.ID), Actor: actor, Namespace: live.Namespace, Server: live.UniqueKey,
 			Scopes: key.Scopes, Tools: key.Tools, LogBodies: live.LogBodies,
 		}}
 		rights := fmt.Sprintf("%q %q", key.Scopes, key.Tools)
@@ -66,6 +66,7 @@ func newLiveServer(stored *storedServer, before *LiveServer) *LiveServer {
 		return k
 	}
 	live.owner = newKey(model.Key{ID: ownerID, Scopes: model.Scopes{model.Admin}}, "stdio")
+	live.owner.caller.Principal = model.LocalPrincipal
 	live.OAuth = newLiveIssuer(stored, newKey)
 	for _, key := range stored.keys {
 		if key.RevokedAt != 0 {
@@ -143,6 +144,9 @@ func (k *LiveKey) Caller(door model.Door) *op.Caller {
 	caller.Door = door
 	return &caller
 }
+
+// Principal is whom the key's calls are made for.
+func (k *LiveKey) Principal() model.Principal { return k.caller.Principal }
 
 // Tools is the JSON array for tools/list: what this key may call. It is encoded once, and must not be changed.
 func (k *LiveKey) Tools() jsontext.Value { return k.listing() }
