@@ -131,7 +131,7 @@ func noteUselessKey(key model.Key, tools []registry.ToolState) {
 	if len(tools) == 0 || (key.Scopes.Allow(model.RegistryRead) && len(key.Tools) == 0) {
 		return
 	}
-	caller := op.Caller{Scopes: key.Scopes, Tools: key.Tools}
+	caller := op.Caller{Scopes: key.Scopes, Rights: op.KeyRights(&key)}
 	var needed model.Scopes
 	for _, tool := range tools {
 		if caller.May(&op.Info{Name: tool.Tool, Scope: tool.Scope}) {

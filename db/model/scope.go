@@ -3,6 +3,7 @@ package model
 import (
 	"path"
 	"slices"
+	"strings"
 )
 
 // Scope names a set of things that a caller may do.
@@ -54,6 +55,15 @@ func (globs Globs) Match(name string) bool {
 		return matched
 	})
 }
+
+// MatchName reports whether a glob matches a tool's name, in which a slash is a character like any other.
+func MatchName(glob, name string) bool {
+	matched, _ := path.Match(strings.ReplaceAll(glob, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
+	return matched
+}
+
+// IsDenial reports whether a pattern in a list of tools takes tools away.
+func IsDenial(pattern string) bool { return strings.HasPrefix(pattern, "!") }
 
 // Check refuses a malformed pattern, blaming field.
 func (globs Globs) Check(field string) error {

@@ -63,9 +63,9 @@ func CallerOf(user *model.User, namespace string) *op.Caller {
 func Visitor() *op.Caller {
 	return &op.Caller{
 		Actor: "visitor", Door: model.DoorConsole, Scopes: model.Scopes{model.Host}, Confirmed: true,
-		Tools: model.Globs{
+		Rights: op.RightsOf(op.Grant{Tools: model.Globs{
 			SetUp{}.Spec().Name, SignIn{}.Spec().Name, SignOut{}.Spec().Name, ChangePassword{}.Spec().Name,
-		},
+		}}),
 	}
 }
 

@@ -90,6 +90,15 @@ func selectFrom(list []offered, b *model.Binding, entries []model.Listed, prefix
 	return list
 }
 
+// aliases holds the whole prefixed name of an entry whose name had to be shortened.
+func (o offered) aliases() []string {
+	whole := o.binding.Prefix + o.Key
+	if whole == o.name {
+		return nil
+	}
+	return []string{whole}
+}
+
 // listing is the entry as the server's clients get it.
 func (o offered) listing() jsontext.Value {
 	if o.name == o.Key {
@@ -109,6 +118,7 @@ func (o offered) toolInfo() *op.Info {
 	info := &op.Info{
 		Name: o.name, Description: cmp.Or(wire.Text(wire.Member(listing, "description")), o.name),
 		Schema: op.ForeignSchema(schema), Scope: model.ToolsCall, Verbatim: listing,
+		Origin: op.Origin{Source: o.binding.Upstream, Name: o.Key}, Aliases: o.aliases(),
 	}
 	_ = json.Unmarshal(wire.Member(listing, "annotations"), &info.Annotations) // They are optional, and only hints.
 	return info

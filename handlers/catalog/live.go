@@ -54,9 +54,9 @@ func newLiveServer(stored *storedServer, before *LiveServer) *LiveServer {
 	newKey := func(key model.Key, actor string) *LiveKey {
 		k := &LiveKey{Key: key, Server: live, usedAt: new(atomic.Int64), caller: op.Caller{
 			Principal: model.KeyPrincipal(key.ID), Actor: actor, Namespace: live.Namespace, Server: live.UniqueKey,
-			Scopes: key.Scopes, Tools: key.Tools, LogBodies: live.LogBodies,
+			Scopes: key.Scopes, Rights: op.KeyRights(&key), LogBodies: live.LogBodies,
 		}}
-		rights := fmt.Sprintf("%q %q", key.Scopes, key.Tools)
+		rights := fmt.Sprintf("%q %s", key.Scopes, k.caller.Rights.Fingerprint())
 		if listings[rights] == nil {
 			listings[rights] = sync.OnceValue(func() jsontext.Value { return live.list(&k.caller) })
 			offerings[rights] = live.tools.offerings(&k.caller)

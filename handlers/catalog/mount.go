@@ -57,7 +57,10 @@ type mounts struct {
 func (c *Catalog) mount(bindings []model.Binding, f *federation) mounts {
 	m := mounts{byPrompt: map[string]*Target{}, byURI: map[string]*Target{}}
 	target := func(name string, b *model.Binding) *Target {
-		info := &op.Info{Name: name, Schema: anyArguments, Scope: model.ToolsCall}
+		info := &op.Info{
+			Name: name, Origin: op.Origin{Source: b.Upstream, Name: name}, Schema: anyArguments,
+			Scope: model.ToolsCall, Annotations: model.Annotations{ReadOnly: new(true)},
+		}
 		return &Target{Info: info, Upstream: c.Client(b.Source)}
 	}
 	resourcesOf := map[*model.Binding]*Target{}
@@ -82,6 +85,10 @@ func (c *Catalog) mount(bindings []model.Binding, f *federation) mounts {
 	for _, o := range f.prompts {
 		t := target("prompt:"+o.name, o.binding)
 		t.Name = o.Key
+		t.Info.Origin.Name = "prompt:" + o.Key
+		for _, alias := range o.aliases() {
+			t.Info.Aliases = append(t.Info.Aliases, "prompt:"+alias)
+		}
 		m.byPrompt[o.name] = t
 		m.prompts = append(m.prompts, mountedItem{t, o.name, o.listing()})
 	}

@@ -94,7 +94,7 @@ func (s *LiveServer) Redirect(name string, call *op.Call) op.Bound {
 	rights := call.Caller
 	widened := *rights
 	widened.Scopes = model.Scopes{model.ToolsCall}
-	widened.Tools = nil
+	widened.Rights = op.Rights{}
 	call.Caller = &widened
 	if name == callToolInfo.Name {
 		return op.Bound{Tool: missedCall{}}

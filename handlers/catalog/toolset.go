@@ -111,7 +111,7 @@ func (c *Catalog) Infos(bindings []model.Binding) []*op.Info {
 func specInfo(spec *model.ToolSpec) *op.Info {
 	return &op.Info{
 		Name: spec.Name, Description: cmp.Or(spec.Description, spec.Name), Schema: op.NewSchema(spec.InputSchema),
-		Annotations: spec.Annotations, Scope: model.ToolsCall,
+		Annotations: spec.Annotations, Scope: model.ToolsCall, Origin: op.Origin{Source: spec.Group, Name: spec.Name},
 	}
 }
 

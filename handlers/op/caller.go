@@ -18,8 +18,8 @@ type Caller struct {
 	Server string
 	// UserID is set for a person signed in to the console.
 	UserID string
-	// Tools, unless empty, limits the caller to the tools that it matches.
-	Tools   model.Globs
+	// Rights narrow the tools that Scopes cover.
+	Rights  Rights
 	Limiter *rate.Limiter
 	// Roaming callers (people, not keys) may choose their namespace.
 	Roaming bool
@@ -40,5 +40,5 @@ func Local(door model.Door, namespace string) *Caller {
 
 // May reports whether the caller's rights cover a tool. One without a scope is closed to all.
 func (c *Caller) May(tool *Info) bool {
-	return tool.Scope != "" && c.Scopes.Allow(tool.Scope) && (len(c.Tools) == 0 || c.Tools.Match(tool.Name))
+	return tool.Scope != "" && c.Scopes.Allow(tool.Scope) && c.Rights.Admit(tool)
 }

@@ -70,7 +70,7 @@ func Define[S, Out any, In Input[S, Out]](store *db.Store, service S, input In) 
 	schema.nullIsAbsent = true
 	o.info = Info{
 		Name: spec.Name, Description: spec.Description, Scope: spec.Scope, Schema: schema,
-		Confirm: writes, Unlogged: spec.Unlogged,
+		Origin: Origin{Source: BuiltinSource, Name: spec.Name}, Confirm: writes, Unlogged: spec.Unlogged,
 		Annotations: model.Annotations{
 			ReadOnly:    new(!writes),
 			Destructive: new(spec.Effect == Updates || spec.Effect == Deletes),

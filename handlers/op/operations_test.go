@@ -19,9 +19,9 @@ func TestRightsComeBeforeTheSwitchAndTheRateLimit(t *testing.T) {
 		caller   op.Caller
 		want     model.MessageID
 	}{
-		{true, op.Caller{Tools: model.Globs{"other"}, Limiter: spent}, "op.needs_scope"},
-		{true, op.Caller{Scopes: scopes, Tools: model.Globs{"other"}, Limiter: spent}, "op.not_allowed"},
-		{true, op.Caller{Scopes: scopes, Tools: model.Globs{"gr*"}, Limiter: spent}, "op.disabled"},
+		{true, op.Caller{Rights: only("other"), Limiter: spent}, "op.needs_scope"},
+		{true, op.Caller{Scopes: scopes, Rights: only("other"), Limiter: spent}, "op.not_allowed"},
+		{true, op.Caller{Scopes: scopes, Rights: only("gr*"), Limiter: spent}, "op.disabled"},
 		{false, op.Caller{Scopes: scopes, Limiter: spent}, "op.rate_limited"},
 		{false, op.Caller{Scopes: scopes}, "op.needs_confirm"},
 		{false, op.Caller{Scopes: scopes, Confirmed: true}, "model.at_field"},

@@ -21,7 +21,11 @@ type Tool interface {
 
 // Info describes a tool to clients and to the Guard.
 type Info struct {
-	Name        string
+	Name string
+	// Origin stays the same when a server gives the tool another Name.
+	Origin Origin
+	// Aliases are other names that the tool has or had on its server, which denials and switches follow.
+	Aliases     []string
 	Description string
 	Schema      *Schema
 	Annotations model.Annotations
