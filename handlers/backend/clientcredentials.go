@@ -1,9 +1,12 @@
 package backend
 
 import (
+	"bytes"
 	"context"
 	"errors"
-	"mime"
+	"fmt"
+	"io"
+	"math"
 	"net/http"
 	"net/url"
 	"runtime"
@@ -12,6 +15,7 @@ import (
 	"time"
 	"weak"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/net/http/httpguts"
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
@@ -24,6 +28,8 @@ import (
 
 // assumedTokenLife is for a token that does not state its own.
 const assumedTokenLife = time.Hour
+
+const maxTokenReply = 1 << 20
 
 var errNoToken = model.Problemf("backend.token_missing", "the token URL's reply has no usable access_token")
 
@@ -153,8 +159,8 @@ func (c *clientCredentials) secrets() []string {
 	return append(secret.InQuery(c.config.TokenURL), c.config.ClientSecret, basic)
 }
 
-// jsonTokens asks for JSON, and takes a text/plain reply for it. Servers that set no media type send
-// their JSON so, and oauth2 would read it as a form.
+// jsonTokens asks for JSON, and restates a token in the form that oauth2 insists on. Servers send their JSON as
+// text/plain, which it would read as a form, and lifetimes such as 3599.5 or "", for which it would refuse the token.
 type jsonTokens struct{ next http.RoundTripper }
 
 func (t jsonTokens) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -164,9 +170,19 @@ func (t jsonTokens) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
-	if mediaType == "text/plain" {
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxTokenReply))
+	if err != nil {
+		return nil, err
+	}
+	issued := gjson.GetBytes(body, "access_token")
+	if response.StatusCode < http.StatusMultipleChoices && issued.Type == gjson.String {
+		seconds := min(max(gjson.GetBytes(body, "expires_in").Float(), 0), math.MaxInt32)
+		body = fmt.Appendf(nil, `{"access_token":%s,"expires_in":%.0f}`, issued.Raw, math.Ceil(seconds))
+	}
+	if gjson.ValidBytes(body) {
 		response.Header.Set("Content-Type", "application/json")
 	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
 	return response, nil
 }

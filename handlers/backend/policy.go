@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"net"
-	"net/http"
 	"net/netip"
 	"net/url"
 	"syscall"
@@ -95,42 +94,6 @@ func (p *policy) identify(header headerSetter, hasUserAgent, hasVia, toLoopback 
 func isLoopback(conn net.Conn) bool {
 	peer, ok := conn.RemoteAddr().(*net.TCPAddr)
 	return ok && peer.IP.IsLoopback()
-}
-
-// redirect is a server's wish that a request be sent to another URL.
-type redirect struct {
-	from   Origin
-	to     *url.URL
-	method string
-	status int
-	// followed counts the request's earlier redirects.
-	followed int
-}
-
-// becomesGet reports whether following the redirect drops the request's method and body.
-func (r redirect) becomesGet() bool {
-	return r.method != http.MethodGet && r.method != http.MethodHead &&
-		r.status != http.StatusTemporaryRedirect && r.status != http.StatusPermanentRedirect
-}
-
-// check keeps a request, and so its credentials, on the host that it was meant for.
-func (r redirect) check() error {
-	to := originOf(r.to)
-	switch {
-	case r.followed >= maxRedirects:
-		return model.Errorf(model.BackendError, "backend.redirect_loop",
-			"the backend redirected more than %d times", maxRedirects)
-	case !sameHost(r.from, to):
-		return model.Errorf(model.BackendError, "backend.redirect_elsewhere",
-			"the backend answered %s, leading to %s; redirects must stay on the same host and port",
-			StatusLine(r.status), to)
-	case r.becomesGet() && (r.status == http.StatusMovedPermanently || to != r.from):
-		// Following with a GET, as browsers do, would report success for a write that never happened.
-		return model.Errorf(model.BackendError, "backend.redirect_drops_write",
-			"the backend answered %s to a %s, leading to %s; correct the route's URL",
-			StatusLine(r.status), r.method, to.String()+r.to.EscapedPath())
-	}
-	return nil
 }
 
 // SameHost reports whether the secrets that are meant for one URL may be sent to another.

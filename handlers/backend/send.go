@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -28,6 +29,7 @@ func (c *Client) UserAgent() string { return c.policy.userAgent }
 // Send is the way out for HTTP tools, where net/http would take two fifths of a small call. It sends
 // a request once, follows the redirects that the policy allows, and reads the reply whole.
 func (c *Client) Send(ctx context.Context, target Target, req *fasthttp.Request, resp *fasthttp.Response) error {
+	var redirected *write
 	for followed := 0; ; followed++ {
 		err := c.sendOnce(ctx, target, req, resp)
 		if err != nil && followed > 0 {
@@ -37,9 +39,16 @@ func (c *Client) Send(ctx context.Context, target Target, req *fasthttp.Request,
 			return err
 		}
 		if !fasthttp.StatusCodeIsRedirect(resp.StatusCode()) || len(resp.Header.Peek("Location")) == 0 {
+			if redirected != nil {
+				return redirected.checkOutcome(req, resp)
+			}
 			return nil
 		}
-		target.Origin, err = followRedirect(target.Origin, followed, req, resp)
+		if followed == 0 && !req.Header.IsGet() && !req.Header.IsHead() {
+			path, _, _ := strings.Cut(string(req.Header.RequestURI()), "?")
+			redirected = &write{method: string(req.Header.Method()), path: path}
+		}
+		target.Origin, err = followRedirect(target.Origin, followed, redirected, req, resp)
 		if err != nil {
 			return err
 		}
@@ -66,8 +75,10 @@ func (c *Client) sendOnce(ctx context.Context, target Target, req *fasthttp.Requ
 	return p.exchange(ctx, target, req, resp)
 }
 
-// followRedirect turns req into the request that resp asks for, and returns where that goes.
-func followRedirect(from Origin, followed int, req *fasthttp.Request, resp *fasthttp.Response) (Origin, error) {
+// followRedirect turns req into the request that resp asks for, and returns where that goes. began is nil for a read.
+func followRedirect(
+	from Origin, followed int, began *write, req *fasthttp.Request, resp *fasthttp.Response,
+) (Origin, error) {
 	next, err := url.Parse(from.String() + string(req.Header.RequestURI()))
 	if err == nil {
 		next, err = next.Parse(string(resp.Header.Peek("Location")))
@@ -78,6 +89,11 @@ func followRedirect(from Origin, followed int, req *fasthttp.Request, resp *fast
 	}
 	method := string(req.Header.Method())
 	hop := redirect{from: from, to: next, method: method, status: resp.StatusCode(), followed: followed}
+	if began != nil {
+		if err := began.checkTarget(hop); err != nil {
+			return from, err
+		}
+	}
 	if err := hop.check(); err != nil {
 		return from, err
 	}

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/base64"
 	"errors"
-	"io"
-	"mime"
 	"net/http"
 	"net/url"
 	"slices"
@@ -13,8 +11,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/valyala/fasthttp"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
@@ -41,7 +37,9 @@ func (e *exchange) read() (op.Result, error) {
 	body, mediaType, err := decode(e.resp)
 	status := e.resp.StatusCode()
 	if status < 200 || status > 299 {
-		if mediaType != "" {
+		if isText(mediaType) {
+			body = e.escaped(body)
+		} else if mediaType != "" {
 			body = nil
 		}
 		retryAfter := string(e.resp.Header.Peek("Retry-After"))
@@ -50,13 +48,13 @@ func (e *exchange) read() (op.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if mediaType == "" {
+	if mediaType == "" || isText(mediaType) {
 		body = e.withoutCredentials(body)
 	}
 	return &reply{resp: e.resp, body: body, mediaType: mediaType, tool: e.info.Name}, nil
 }
 
-// decode gives text as UTF-8, and anything else with its media type.
+// decode gives text as UTF-8, and anything else, even text that cannot be decoded, as bytes with its media type.
 func decode(resp *fasthttp.Response) (body []byte, mediaType string, err error) {
 	body = resp.Body()
 	if len(body) == 0 {
@@ -75,18 +73,18 @@ func decode(resp *fasthttp.Response) (body []byte, mediaType string, err error) 
 	}
 	contentType := string(resp.Header.ContentType())
 	if contentType == "" {
-		contentType = http.DetectContentType(body)
+		contentType, _, _ = strings.Cut(http.DetectContentType(body), ";") // Its charset is only a guess.
 	}
-	mediaType, parameters, _ := strings.Cut(contentType, ";")
+	mediaType, _, _ = strings.Cut(contentType, ";")
 	mediaType = strings.ToLower(strings.TrimSpace(mediaType))
 	if !isText(mediaType) {
 		return body, mediaType, nil
 	}
-	if parameters != "" {
-		_, named, _ := mime.ParseMediaType(contentType)
-		body, err = toUTF8(body, named["charset"])
+	text, ok, err := toUTF8(body, mediaType, contentType)
+	if !ok {
+		return body, mediaType, err
 	}
-	return bytes.TrimPrefix(body, []byte("\uFEFF")), "", err
+	return text, "", nil
 }
 
 func isText(mediaType string) bool {
@@ -94,24 +92,16 @@ func isText(mediaType string) bool {
 		slices.ContainsFunc(textSubtypes, func(end string) bool { return strings.HasSuffix(mediaType, end) })
 }
 
-func toUTF8(body []byte, charset string) ([]byte, error) {
-	encoding, _ := htmlindex.Get(charset)
-	if encoding == nil || encoding == unicode.UTF8 {
-		return body, nil
-	}
-	body, err := io.ReadAll(io.LimitReader(encoding.NewDecoder().Reader(bytes.NewReader(body)), backend.MaxReply+1))
-	if len(body) > backend.MaxReply {
-		return nil, tooLarge()
-	}
-	return body, err
-}
-
 func (r *reply) AppendJSON(dst []byte) ([]byte, error) {
 	if r.mediaType == "" {
 		return op.AppendText(dst, r.body, false), nil
 	}
 	end := `"}],"isError":false}`
-	dst = append(dst, `{"content":[{"type":"`...)
+	dst = append(dst, `{"content":[`...)
+	if isText(r.mediaType) {
+		dst = append(dst, `{"type":"text","text":"`+undecodedNote+`"},`...)
+	}
+	dst = append(dst, `{"type":"`...)
 	kind, _, _ := strings.Cut(r.mediaType, "/")
 	if kind == "image" || kind == "audio" {
 		dst = append(append(dst, kind...), `","mimeType":`...)

@@ -2,11 +2,13 @@ package httptool
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/valyala/fasthttp"
 
 	"github.com/catflap/catflap/db/model"
@@ -41,10 +43,11 @@ func TestReplies(t *testing.T) {
 			{200, json, "gzip", gzipped("猫")},
 			{200, json, "br", string(fasthttp.AppendBrotliBytes(nil, []byte("猫")))},
 			{200, json, "identity", "\uFEFF猫"},
+			{200, json, "", "\xff\xfe\x2b\x73"},
+			{200, "text/plain; charset=utf-8", "", "\xfe\xff\x73\x2b"},
 			{200, "Text/Plain; Charset=GBK", "", "\xc3\xa8"},
 			{200, `application/problem+json;charset="gb2312"`, "gzip", gzipped("\xc3\xa8")},
 		},
-		textResult(`"a\ufffdb"`): {{200, "text/plain", "", "a\xffb"}},
 		`{"content":[{"type":"image","mimeType":"image/png","data":"iVBORw0KGgo="}],"isError":false}`: {
 			{200, "image/png", "", "\x89PNG\r\n\x1a\n"}, {200, "", "", "\x89PNG\r\n\x1a\n"},
 		},
@@ -111,5 +114,46 @@ func TestHeadDoesNotWaitForABody(t *testing.T) {
 		if got, err := run(t.Context(), tool, op.Call{}); got != textResult(`""`) {
 			t.Fatal(got, err)
 		}
+	}
+}
+
+func TestCharsetsThatAReplyDeclaresItself(t *testing.T) {
+	const gbk = "\xd6\xd0\xce\xc4"
+	for _, c := range []struct{ contentType, start, rest string }{
+		{"application/xml", `<?xml version="1.0" encoding="GBK"?>`, gbk},
+		{"text/xml", `<?xml version='1.0' encoding='gb2312'?>`, gbk},
+		{"", `<?xml version="1.0" encoding="gb18030"?>`, gbk},
+		{"text/html", `<meta charset=gbk>`, gbk},
+		{"text/html", `<meta http-equiv="Content-Type" content="text/html; charset=big5">`, "\xa4\xa4\xa4\xe5"},
+		{"text/xml; charset=utf-8", `<?xml version="1.0" encoding="GBK"?>`, "中文"},
+		{"text/xml", `<?xml version="1.0" encoding="utf-16"?>`, "中文"},
+		{"application/json", `["<meta charset=gbk>`, "中文"},
+		{"text/html", strings.Repeat("a", 2000), "中文"},
+	} {
+		for _, status := range []int{200, 400} {
+			got, err := get(t, serve(t, canned{status, c.contentType, "", c.start + c.rest}.ServeHTTP).URL)
+			if !strings.Contains(fmt.Sprint(got, err), "中文") {
+				t.Errorf("%d %.80q: got %.200s, %.200v", status, c, got, err)
+			}
+		}
+	}
+}
+
+func TestWhatIsNotTextComesBackAsBytes(t *testing.T) {
+	for _, c := range []struct{ contentType, body, escaped string }{
+		{"text/plain", "a\xffb", `a\xffb`},
+		{"text/plain; charset=utf-8", "a\xffb", `a\xffb`},
+		{"text/plain; charset=cp936", "\xc3\xa8", `\xc3\xa8`},
+		{"text/plain; charset=gbk", "a\x81", `a\x81`},
+		{"text/plain", "a\x00b\x00", `a\x00b\x00`},
+		{"text/html", "<meta charset=cp936>\xd6\xd0", `<meta charset=cp936>\xd6\xd0`},
+	} {
+		got, err := get(t, serve(t, canned{200, c.contentType, "", c.body}.ServeHTTP).URL)
+		blob := `"blob":"` + base64.StdEncoding.EncodeToString([]byte(c.body)) + `"`
+		if !strings.Contains(got, undecodedNote) || !strings.Contains(got, blob) || !jsontext.Value(got).IsValid() {
+			t.Errorf("%q: got %s, %v", c, got, err)
+		}
+		_, err = get(t, serve(t, canned{400, c.contentType, "", c.body}.ServeHTTP).URL)
+		wantFailure(t, err, model.BackendError, undecodedNote+"\n"+c.escaped)
 	}
 }
