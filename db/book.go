@@ -107,8 +107,8 @@ func (tx *Tx) Entries(b *model.WorldBook, listing model.Listing) ([]model.Entry,
 		order += " DESC"
 	}
 	listing.Limit = cmp.Or(listing.Limit, 1<<31-1)
-	list, err := entries.find(tx, b.Seq, match, order+" LIMIT ? OFFSET ?", listing.Limit, listing.Offset)
-	if err != nil || isLastPage(len(list), listing.Window) {
+	list, cut, err := entries.findPage(tx, b.Seq, match, order, listing.Window)
+	if err != nil || isLastPage(len(list), cut, listing.Window) {
 		return list, listing.Offset + len(list), err
 	}
 	if listing.Text == "" {
@@ -116,6 +116,17 @@ func (tx *Tx) Entries(b *model.WorldBook, listing model.Listing) ([]model.Entry,
 	}
 	total, err := entries.count(tx, b.Seq, match)
 	return list, total, err
+}
+
+// EachEntry visits a book's entries one at a time, in the order in which they were added. visit must
+// not use the transaction.
+func (tx *Tx) EachEntry(b *model.WorldBook, visit func(model.Entry)) error {
+	var entry model.Entry
+	return tx.each(entries.fields(&entry), func() error {
+		visit(entry)
+		entry = model.Entry{}
+		return nil
+	}, entries.selectWhere(new(conditions), "ORDER BY seq"), b.Seq)
 }
 
 // EntriesWithExtra lists all of a book's entries, whole, for export.

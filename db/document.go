@@ -45,7 +45,7 @@ func (tx *Tx) SaveAnalyzedDocument(d *model.Document, text search.Text) error {
 	if err := documents.save(tx, d.Namespace, d); err != nil {
 		return err
 	}
-	return tx.indexRecord(Documents, &d.Record, "", text)
+	return tx.indexRecord(Documents, &d.Record, Attributes{}, text)
 }
 
 // DeleteDocument removes a document.

@@ -15,26 +15,6 @@ type Found[T any] struct {
 	Row T
 }
 
-// searchRows searches an index, and reads the row of each hit until limit of them are wanted.
-func searchRows[T any](tx *Tx, corpus Corpus, namespace, group string, query search.Query, limit int,
-	read func(id string) (row T, wanted bool, err error),
-) ([]Found[T], error) {
-	rows := map[string]T{}
-	hits, err := tx.Search(corpus, namespace, query, SearchFilter{Limit: limit, Group: group,
-		Keep: func(id string) (bool, error) {
-			row, wanted, err := read(id)
-			if wanted {
-				rows[id] = row
-			}
-			return wanted, err
-		}})
-	found := make([]Found[T], len(hits))
-	for i, hit := range hits {
-		found[i] = Found[T]{hit, rows[hit.ID]}
-	}
-	return found, err
-}
-
 // SearchPreview is the most characters in the preview of a search result.
 const SearchPreview = 300
 
@@ -64,73 +44,129 @@ func (tx *Tx) SearchDocuments(namespace string, query search.Query, limit int) (
 	return found, err
 }
 
-// targetGroup is a memory's group in the index. The empty target has one too.
-func targetGroup(targetID string) string { return "target " + targetID }
-
-// SearchMemories finds the memories that best match a query.
-func (tx *Tx) SearchMemories(
-	namespace string, query search.Query, filter model.MemoryFilter, limit int,
-) ([]Found[model.Memory], error) {
-	group := ""
-	now := model.Now()
-	if filter.TargetID != "" {
-		group = targetGroup(filter.TargetID)
+func memoryAttributes(m *model.Memory) Attributes {
+	return Attributes{
+		Values:    map[Field]string{fieldTarget: m.TargetID, fieldCharacter: m.CharacterName, fieldType: string(m.Type)},
+		ExpiresAt: m.ExpiresAt,
 	}
-	return searchRows(tx, Memories, namespace, group, query, limit, func(id string) (model.Memory, bool, error) {
-		m, err := tx.Memory(namespace, id)
-		return m, (filter.CharacterName == "" || m.CharacterName == filter.CharacterName) &&
-			(filter.Type == "" || m.Type == filter.Type) && (filter.WithExpired || !m.Expired(now)), err
+}
+
+// SearchMemories finds a page of the memories that best match a query. cut reports that the window's
+// bytes ended the page before its limit did.
+func (tx *Tx) SearchMemories(
+	namespace string, query search.Query, filter model.MemoryFilter, window model.Window,
+) (found []Found[model.Memory], cut bool, err error) {
+	narrowed := SearchFilter{Where: map[Field][]string{}}
+	exact := memoryAttributes(&model.Memory{
+		TargetID: filter.TargetID, CharacterName: filter.CharacterName, Type: filter.Type,
 	})
+	for field, value := range exact.Values {
+		if value != "" {
+			narrowed.Where[field] = []string{value}
+		}
+	}
+	if !filter.WithExpired {
+		narrowed.LiveAt = model.Now()
+	}
+	return tx.foundMemories(namespace, query, narrowed, window)
 }
 
-// RecallMemories is SearchMemories among those that PinnedMemories chooses from.
+// recalledBytes bounds the memories that are read for a context. It is more than the largest context holds.
+const recalledBytes = 4 * model.PageBytes
+
+// RecallMemories is SearchMemories among the unexpired that have one of the targets, and either a
+// character's name or none.
 func (tx *Tx) RecallMemories(
-	namespace, targetID, characterName string, query search.Query, limit int,
+	namespace string, targetIDs []string, characterName string, query search.Query, limit int,
 ) ([]Found[model.Memory], error) {
-	now := model.Now()
-	return searchRows(tx, Memories, namespace, targetGroup(targetID), query,
-		limit, func(id string) (model.Memory, bool, error) {
-			m, err := tx.Memory(namespace, id)
-			return m, (m.CharacterName == "" || m.CharacterName == characterName) && !m.Expired(now), err
-		})
+	filter := SearchFilter{
+		Where:  map[Field][]string{fieldTarget: targetIDs, fieldCharacter: {"", characterName}},
+		LiveAt: model.Now(),
+	}
+	found, _, err := tx.foundMemories(namespace, query, filter, model.Window{Limit: limit, MaxBytes: recalledBytes})
+	return found, err
 }
 
-// SessionMessage is a message with its chat.
-type SessionMessage struct {
-	model.Message
+func (tx *Tx) foundMemories(
+	namespace string, query search.Query, filter SearchFilter, window model.Window,
+) (found []Found[model.Memory], cut bool, err error) {
+	filter.Limit = window.Offset + window.Limit
+	hits, err := tx.Search(Memories, namespace, query, filter)
+	if err != nil {
+		return nil, false, err
+	}
+	room := window.Room()
+	for _, hit := range hits[min(window.Offset, len(hits)):] {
+		m, err := tx.Memory(namespace, hit.ID)
+		if err != nil {
+			return nil, false, err
+		}
+		m.Extra = nil
+		if !room.Take(len(m.Title) + len(m.Content)) {
+			return found, true, nil
+		}
+		found = append(found, Found[model.Memory]{hit, m})
+	}
+	return found, false, nil
+}
+
+// MessageExcerpt is the part of a message that a search found, with its chat.
+type MessageExcerpt struct {
+	ID, Sender, Preview    string
+	Role                   model.MessageRole
+	Timestamp              model.Time
 	SessionID, SessionName string
+}
+
+func messageAttributes(sessionID string) Attributes {
+	return Attributes{Values: map[Field]string{fieldSession: sessionID}}
 }
 
 // indexID is a message's id in the index; its own is unique only in its chat.
 func indexID(m *model.Message) string { return strconv.FormatInt(m.Seq, 10) }
 
-// SearchMessages finds the messages that best match a query: in one chat, or in all when sessionID is empty.
+// SearchMessages finds the messages that best match a query: in one chat, or in all when sessionID is
+// empty. It holds only one of them in memory at a time.
 func (tx *Tx) SearchMessages(
 	namespace, sessionID string, query search.Query, limit int,
-) ([]Found[SessionMessage], error) {
+) ([]Found[MessageExcerpt], error) {
+	filter := SearchFilter{Limit: limit, Where: map[Field][]string{}}
 	if sessionID != "" {
 		if _, err := tx.sessionSeq(namespace, sessionID); err != nil {
 			return nil, err
 		}
+		filter.Where[fieldSession] = []string{sessionID}
 	}
-	return searchRows(tx, Messages, namespace, sessionID, query, limit, func(id string) (SessionMessage, bool, error) {
-		seq, err := strconv.ParseInt(id, 10, 64)
-		if err != nil {
-			return SessionMessage{}, false, err
-		}
-		found, err := one(tx, func(m *SessionMessage) []any {
-			return append(messageFields(&m.Message), &m.SessionID, &m.SessionName)
-		},
-			`SELECT m.seq, m.id, m.created_at, role, sender, source, content, meta, s.id, s.name
-			FROM messages m JOIN sessions s ON s.seq = session_seq WHERE m.seq = ?`, seq)
-		return found, true, err
-	})
+	hits, err := tx.Search(Messages, namespace, query, filter)
+	found := make([]Found[MessageExcerpt], len(hits))
+	for i := 0; i < len(hits) && err == nil; i++ {
+		found[i].Hit = hits[i]
+		found[i].Row, err = tx.messageExcerpt(hits[i], query)
+	}
+	return found, err
+}
+
+func (tx *Tx) messageExcerpt(hit search.Hit, query search.Query) (MessageExcerpt, error) {
+	seq, err := strconv.ParseInt(hit.ID, 10, 64)
+	if err != nil {
+		return MessageExcerpt{}, err
+	}
+	var content string
+	excerpt, err := one(tx, func(m *MessageExcerpt) []any {
+		return []any{&m.ID, &m.Timestamp, &m.Role, &m.Sender, &content, &m.SessionID, &m.SessionName}
+	}, `SELECT m.id, m.created_at, role, sender, content, s.id, s.name
+		FROM messages m JOIN sessions s ON s.seq = session_seq WHERE m.seq = ?`, seq)
+	if err != nil {
+		return MessageExcerpt{}, err
+	}
+	excerpt.Preview = strings.Clone(search.Preview(content, hit, query, SearchPreview))
+	return excerpt, nil
 }
 
 // indexRecord indexes the text of a record that was just saved.
-func (tx *Tx) indexRecord(corpus Corpus, r *model.Record, group string, text search.Text) error {
+func (tx *Tx) indexRecord(corpus Corpus, r *model.Record, attributes Attributes, text search.Text) error {
 	if r.Revision == 1 {
-		return tx.IndexNew(corpus, r.Namespace, r.ID, group, text)
+		return tx.IndexNew(corpus, r.Namespace, r.ID, attributes, text)
 	}
-	return tx.Index(corpus, r.Namespace, r.ID, group, text)
+	return tx.Index(corpus, r.Namespace, r.ID, attributes, text)
 }

@@ -47,8 +47,9 @@ func (tx *Tx) Memories(
 func (tx *Tx) PinnedMemories(namespace, targetID, characterName string, limit int) ([]model.Memory, error) {
 	match := new(conditions).and("priority = 'high' AND target_id = ? AND character_name IN ('', ?)", targetID,
 		characterName)
-	return memories.window(tx, namespace, match.memoriesMatching(model.MemoryFilter{}, model.Now()),
-		model.Listing{Window: model.Window{Limit: limit}, Newest: true})
+	pinned, _, err := memories.window(tx, namespace, match.memoriesMatching(model.MemoryFilter{}, model.Now()),
+		model.Listing{Window: model.Window{Limit: limit, MaxBytes: recalledBytes}, Newest: true})
+	return pinned, err
 }
 
 // Memory finds one memory, expired or not.
@@ -76,7 +77,7 @@ func (tx *Tx) SaveAnalyzedMemory(m *model.Memory, text search.Text) error {
 	if err := memories.put(tx, m.Namespace, m); err != nil {
 		return err
 	}
-	return tx.indexRecord(Memories, &m.Record, targetGroup(m.TargetID), text)
+	return tx.indexRecord(Memories, &m.Record, memoryAttributes(m), text)
 }
 
 // DeleteMemory removes a memory.

@@ -17,19 +17,35 @@ func messageFields(m *model.Message) []any {
 
 // Messages returns the last messages of a chat, oldest first.
 func (tx *Tx) Messages(s *model.Session, filter model.MessageFilter) ([]model.Message, error) {
+	list, _, err := tx.lastMessages(s, filter)
+	return list, err
+}
+
+// MessagePage is Messages, and whether older ones remain.
+func (tx *Tx) MessagePage(s *model.Session, filter model.MessageFilter) ([]model.Message, bool, error) {
+	wanted := filter.Limit
+	filter.Limit++
+	list, cut, err := tx.lastMessages(s, filter)
+	if len(list) > wanted {
+		return list[1:], true, err
+	}
+	return list, cut, err
+}
+
+func (tx *Tx) lastMessages(s *model.Session, filter model.MessageFilter) (list []model.Message, cut bool, err error) {
 	below := int64(math.MaxInt64)
 	if filter.Before != "" {
 		before, err := tx.Message(s, filter.Before)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		below = before.Seq
 	}
-	list, err := all(tx, messageFields, `SELECT `+messageColumns+` FROM messages
-		WHERE session_seq = ? AND seq < ? AND (? OR role <> 'system') ORDER BY seq DESC LIMIT ? OFFSET ?`,
-		s.Seq, below, filter.WithSystem, filter.Limit, filter.Offset)
+	list, cut, err = windowRows(tx, messageFields, filter.Window, `SELECT `+messageColumns+` FROM messages
+		WHERE session_seq = ? AND seq < ? AND (? OR role <> 'system') ORDER BY seq DESC`,
+		s.Seq, below, filter.WithSystem)
 	slices.Reverse(list)
-	return list, err
+	return list, cut, err
 }
 
 // Message finds one message of a chat.
@@ -63,7 +79,7 @@ func (tx *Tx) AddAnalyzedMessage(namespace, sessionID string, m *model.Message, 
 	if err != nil || m.Role == model.FromSystem {
 		return err
 	}
-	if err := tx.IndexNew(Messages, namespace, indexID(m), sessionID, text); err != nil {
+	if err := tx.IndexNew(Messages, namespace, indexID(m), messageAttributes(sessionID), text); err != nil {
 		return err
 	}
 	return tx.exec(`UPDATE sessions SET message_count = message_count + 1, last_message_at = ? WHERE seq = ?`,
@@ -77,7 +93,7 @@ func (tx *Tx) UpdateMessage(s *model.Session, m *model.Message) error {
 	if err != nil || changed == 0 || m.Role == model.FromSystem {
 		return err
 	}
-	return tx.Index(Messages, s.Namespace, indexID(m), s.ID, search.Analyze("", m.Content))
+	return tx.Index(Messages, s.Namespace, indexID(m), messageAttributes(s.ID), search.Analyze("", m.Content))
 }
 
 // DeleteMessage removes a message that was read or added.
@@ -101,7 +117,7 @@ func (tx *Tx) ClearMessages(s *model.Session) error {
 	if err := tx.exec(`DELETE FROM messages WHERE session_seq = ?`, s.Seq); err != nil {
 		return err
 	}
-	if err := tx.UnindexGroup(Messages, s.Namespace, s.ID); err != nil {
+	if err := tx.UnindexWhere(Messages, s.Namespace, fieldSession, s.ID); err != nil {
 		return err
 	}
 	s.MessageCount = 0

@@ -3,6 +3,7 @@ package db
 import (
 	"database/sql"
 	"errors"
+	"slices"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -14,6 +15,31 @@ func (tx *Tx) Turns(s *model.Session, filter model.MessageFilter) ([]model.Turn,
 		return nil, err
 	}
 	return tx.withReplies(s, messages...)
+}
+
+// TurnPage is Turns, and whether older ones remain. The records of replies count towards the window's bytes.
+func (tx *Tx) TurnPage(s *model.Session, filter model.MessageFilter) (turns []model.Turn, older bool, err error) {
+	messages, older, err := tx.MessagePage(s, filter)
+	if err != nil {
+		return nil, false, err
+	}
+	room := filter.Room()
+	for _, message := range slices.Backward(messages) {
+		turn := model.Turn{Message: message}
+		record := &measuredColumn{scanner: asJSON(&turn.Reply)}
+		err := tx.each([]any{record}, func() error { return nil },
+			`SELECT record FROM replies WHERE message_seq = ?`, message.Seq)
+		if err != nil {
+			return nil, false, err
+		}
+		if !room.Take(len(message.Content) + len(message.Meta) + record.size) {
+			older = true
+			break
+		}
+		turns = append(turns, turn)
+	}
+	slices.Reverse(turns)
+	return turns, older, nil
 }
 
 // Turn finds one message of a chat, with its record if it is a reply.

@@ -19,16 +19,6 @@ const (
 
 func (c Corpus) indexName(namespace string) string { return string(c) + "/" + namespace }
 
-// SearchFilter narrows a search.
-type SearchFilter struct {
-	// Limit is the most hits to return.
-	Limit int
-	// Group, unless empty, admits only the texts that were indexed in it.
-	Group string
-	// Keep, if set, is asked about each match, best first, until Limit are kept. It may use the transaction.
-	Keep func(id string) (bool, error)
-}
-
 // Search returns the texts that best match a query, best first.
 func (tx *Tx) Search(corpus Corpus, namespace string, query search.Query, filter SearchFilter) ([]search.Hit, error) {
 	if query.Empty() {
@@ -38,11 +28,15 @@ func (tx *Tx) Search(corpus Corpus, namespace string, query search.Query, filter
 	if err != nil {
 		return nil, err
 	}
-	scores, err := index.Score(query, filter.Group)
+	admitted, err := index.admitted(filter)
 	if err != nil {
 		return nil, err
 	}
-	return scores.Hits(filter.Limit, index.locate, filter.Keep)
+	scores, err := index.Score(query, admitted)
+	if err != nil {
+		return nil, err
+	}
+	return scores.Hits(filter.Limit, index.locate, nil)
 }
 
 // openedIndex is an index as one transaction sees it, the pending texts included.
@@ -51,8 +45,13 @@ type openedIndex struct {
 	tx   *Tx
 	name string
 	// pending are the passages that are not yet in a segment. They are numbered from firstPending.
-	pending      []search.Hit
+	pending      []pendingPassage
 	firstPending int
+}
+
+type pendingPassage struct {
+	search.Hit
+	tags
 }
 
 func (tx *Tx) openIndex(name string) (*openedIndex, error) {
@@ -61,30 +60,32 @@ func (tx *Tx) openIndex(name string) (*openedIndex, error) {
 		`SELECT next_passage, passages, tokens FROM search_indexes WHERE name = ?`, name)
 	if err == nil {
 		index.Stored = index.visitBlocks
-		err = tx.readDeleted(&index.Deleted, `WHERE index_name = ?`, name)
+		err = tx.readPages(&index.Deleted, `SELECT page, bits FROM search_deleted WHERE index_name = ?`, name)
 	}
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return nil, err
 	}
 	var id string
 	var analyzed []byte
-	return index, tx.each([]any{&id, &analyzed}, func() error {
+	var tagged tags
+	return index, tx.each([]any{&id, &analyzed, &tagged.labels, &tagged.expiresAt}, func() error {
 		text := search.Decode(analyzed)
 		index.Add(text, index.firstPending+len(index.pending))
 		for _, passage := range text.Passages {
-			index.pending = append(index.pending, search.Hit{ID: id, Passage: passage})
+			index.pending = append(index.pending, pendingPassage{search.Hit{ID: id, Passage: passage}, tagged})
 		}
 		return nil
-	}, `SELECT id, analyzed FROM search_pending WHERE index_name = ? ORDER BY backlog`, name)
+	}, `SELECT id, analyzed, labels, expires_at FROM search_pending WHERE index_name = ? ORDER BY backlog`, name)
 }
 
-func (tx *Tx) readDeleted(into *search.Set, where string, args ...any) error {
+// readPages adds to a set the pages that a query selects, each as its number and its passages.
+func (tx *Tx) readPages(into *search.Set, query string, args ...any) error {
 	var page int
 	var bits sql.RawBytes
 	return tx.each([]any{&page, &bits}, func() error {
 		into.AddPage(page, bits)
 		return nil
-	}, `SELECT page, bits FROM search_deleted `+where, args...)
+	}, query, args...)
 }
 
 func (x *openedIndex) visitBlocks(first, last []byte, visit func(search.Block)) error {
@@ -101,7 +102,7 @@ func (x *openedIndex) visitBlocks(first, last []byte, visit func(search.Block)) 
 
 func (x *openedIndex) locate(passage int) (search.Hit, error) {
 	if passage >= x.firstPending {
-		return x.pending[passage-x.firstPending], nil
+		return x.pending[passage-x.firstPending].Hit, nil
 	}
 	return one(x.tx, func(h *search.Hit) []any { return []any{&h.ID, &h.Start, &h.End, &h.Tokens} },
 		`SELECT id, start_byte, end_byte, tokens FROM search_passages WHERE index_name = ? AND passage = ?`, x.name,

@@ -42,14 +42,21 @@ type segment struct{ id, level, firstPassage int }
 // flushPending turns an index's pending texts into a segment, and does a share of the merging.
 func (tx *Tx) flushPending(name string, backlog int) error {
 	index, err := tx.openIndex(name)
-	if err != nil {
+	if err != nil || len(index.pending) == 0 {
 		return err
 	}
+	labels := tx.newLabeller(name, index.firstPending/search.PageSize)
 	for i, p := range index.pending {
+		if err := labels.add(index.firstPending+i, p.tags); err != nil {
+			return err
+		}
 		if err := tx.exec(`INSERT INTO search_passages (index_name, passage, id, start_byte, end_byte, tokens)
 			VALUES (?, ?, ?, ?, ?, ?)`, name, index.firstPending+i, p.ID, p.Start, p.End, p.Tokens); err != nil {
 			return err
 		}
+	}
+	if err := labels.store(); err != nil {
+		return err
 	}
 	if err := tx.exec(`INSERT INTO search_indexes (name, next_passage, passages, tokens) VALUES (?, ?, ?, ?)
 		ON CONFLICT (name) DO UPDATE SET next_passage = excluded.next_passage, passages = excluded.passages,

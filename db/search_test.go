@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/db/pgtest"
 	"github.com/catflap/catflap/db/search"
 )
@@ -66,10 +67,21 @@ func TestSearchDoesNotDependOnHistory(t *testing.T) {
 	})
 }
 
+func passes(text Attributes, filter SearchFilter) bool {
+	for field, values := range filter.Where {
+		if !slices.Contains(values, text.Values[field]) {
+			return false
+		}
+	}
+	return text.ExpiresAt == 0 || text.ExpiresAt > filter.LiveAt
+}
+
 func searchAfterRandomChanges(t *testing.T, store *Store) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var live []search.Item // newest first
 	groups := map[string]string{}
+	attributes := map[string]Attributes{}
+	names := []string{"", "a", "b"}
 	drop := func(gone func(id string) bool) {
 		live = slices.DeleteFunc(live, func(item search.Item) bool { return gone(item.ID) })
 	}
@@ -80,7 +92,7 @@ func searchAfterRandomChanges(t *testing.T, store *Store) {
 		switch {
 		case roll == 0:
 			drop(func(id string) bool { return groups[id] == group })
-			return tx.UnindexGroup(Messages, "", group)
+			return tx.UnindexWhere(Messages, "", fieldSession, group)
 		case roll < 25:
 			drop(func(other string) bool { return other == id })
 			return tx.Unindex(Messages, "", id, "never indexed")
@@ -92,7 +104,11 @@ func searchAfterRandomChanges(t *testing.T, store *Store) {
 		drop(func(other string) bool { return other == id })
 		live = slices.Insert(live, 0, item)
 		groups[id] = group
-		return tx.Index(Messages, "", id, group, search.Analyze(item.Title, item.Body))
+		attributes[id] = Attributes{
+			Values:    map[Field]string{fieldSession: group, fieldCharacter: names[random.IntN(3)]},
+			ExpiresAt: model.Time(random.IntN(10)),
+		}
+		return tx.Index(Messages, "", id, attributes[id], search.Analyze(item.Title, item.Body))
 	}
 	var halfMerged, deepest int
 	for round := range 24 {
@@ -110,15 +126,21 @@ func searchAfterRandomChanges(t *testing.T, store *Store) {
 			return err
 		})
 		fresh := search.NewMemory(live)
-		for range 6 {
+		for range 12 {
 			query := randomWords(random, 1+random.IntN(6))
-			filter := SearchFilter{Limit: []int{5, 1000}[random.IntN(2)], Group: []string{"", "g1"}[random.IntN(2)]}
+			filter := SearchFilter{
+				Limit: []int{5, 1000}[random.IntN(2)], LiveAt: model.Time(random.IntN(11)),
+				Where: map[Field][]string{fieldCharacter: names[random.IntN(2) : 1+random.IntN(3)]},
+			}
+			if random.IntN(3) == 0 {
+				filter.Where[fieldSession] = []string{"g1", "g2"}
+			}
 			want := fresh.Search(search.Parse(query), filter.Limit, func(id string) bool {
-				return filter.Group == "" || groups[id] == filter.Group
+				return passes(attributes[id], filter)
 			})
 			got := searchFor(t, store, Messages, "", query, filter)
 			if !slices.Equal(got, want) {
-				t.Fatalf("round %d, %q in %q:\n got %v\nwant %v", round, query, filter.Group, got, want)
+				t.Fatalf("round %d, %q in %v:\n got %v\nwant %v", round, query, filter, got, want)
 			}
 		}
 	}
@@ -130,7 +152,7 @@ func searchAfterRandomChanges(t *testing.T, store *Store) {
 		for i := 0; i < len(live) && err == nil; i++ {
 			err = tx.Unindex(Messages, "", live[i].ID)
 		}
-		for _, table := range []string{"pending", "indexes", "passages", "deleted", "segments", "blocks"} {
+		for _, table := range strings.Fields("pending indexes passages deleted segments blocks labels expiries") {
 			rows, err := one(tx, column[int], "SELECT count(*) FROM search_"+table)
 			if rows != 0 || err != nil {
 				t.Errorf("an empty index leaves %d rows in search_%s (%v)", rows, table, err)
@@ -146,7 +168,7 @@ func TestSearchKeepsToItsIndexAndItsTransaction(t *testing.T) {
 	cat := search.Analyze("", "a cat")
 	fill := func(tx *Tx, corpus Corpus, namespace, prefix string) (err error) {
 		for i := 0; i < 150 && err == nil; i++ {
-			err = tx.IndexNew(corpus, namespace, fmt.Sprint(prefix, i), "", cat)
+			err = tx.IndexNew(corpus, namespace, fmt.Sprint(prefix, i), Attributes{}, cat)
 		}
 		return err
 	}
@@ -165,10 +187,8 @@ func TestSearchKeepsToItsIndexAndItsTransaction(t *testing.T) {
 	}) {
 		t.Errorf("got %d hits: %v", len(hits), hits)
 	}
-	hits = searchFor(t, store, Documents, "a", "cat", SearchFilter{Limit: 2, Keep: func(id string) (bool, error) {
-		return len(id) == 5, nil
-	}})
-	if len(hits) != 2 || hits[0].ID != "ours9" || hits[1].ID != "ours8" {
-		t.Errorf("the newest two that are kept: %v", hits)
+	hits = searchFor(t, store, Documents, "a", "cat", SearchFilter{Limit: 2})
+	if len(hits) != 2 || hits[0].ID != "ours149" || hits[1].ID != "ours148" {
+		t.Errorf("the newest two: %v", hits)
 	}
 }

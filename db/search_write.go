@@ -6,27 +6,27 @@ import (
 	"github.com/catflap/catflap/db/search"
 )
 
-// Index makes a text findable, in place of any that had its id. The group, which may be empty,
-// is what a search can be narrowed to, such as a message's session.
-func (tx *Tx) Index(corpus Corpus, namespace, id, group string, text search.Text) error {
+// Index makes a text findable, in place of any that had its id.
+func (tx *Tx) Index(corpus Corpus, namespace, id string, attributes Attributes, text search.Text) error {
 	if err := tx.Unindex(corpus, namespace, id); err != nil {
 		return err
 	}
-	return tx.IndexNew(corpus, namespace, id, group, text)
+	return tx.IndexNew(corpus, namespace, id, attributes, text)
 }
 
 // IndexNew is Index for an id that was just made. It usually writes one row.
-func (tx *Tx) IndexNew(corpus Corpus, namespace, id, group string, text search.Text) error {
+func (tx *Tx) IndexNew(corpus Corpus, namespace, id string, attributes Attributes, text search.Text) error {
 	name := corpus.indexName(namespace)
-	analyzed := text.Encode(group)
+	analyzed := text.Encode()
+	tagged := attributes.tags()
 	backlog, err := one(tx, column[int], `SELECT coalesce(max(backlog), 0) FROM search_pending WHERE index_name = ?`,
 		name)
 	if err != nil {
 		return err
 	}
 	backlog += len(analyzed) + pendingRowCost
-	err = tx.exec(`INSERT INTO search_pending (index_name, backlog, id, analyzed) VALUES (?, ?, ?, ?)`, name, backlog,
-		id, analyzed)
+	err = tx.exec(`INSERT INTO search_pending (index_name, backlog, id, analyzed, labels, expires_at)
+		VALUES (?, ?, ?, ?, ?, ?)`, name, backlog, id, analyzed, tagged.labels, int64(tagged.expiresAt))
 	if err != nil || backlog < maxBacklog {
 		return err
 	}
@@ -49,18 +49,23 @@ func (tx *Tx) Unindex(corpus Corpus, namespace string, ids ...string) error {
 	return gone.finish()
 }
 
-// UnindexGroup takes every text of a group out of every later search.
-func (tx *Tx) UnindexGroup(corpus Corpus, namespace, group string) error {
+// UnindexWhere takes every text that has a value, which must not be empty, out of every later search.
+func (tx *Tx) UnindexWhere(corpus Corpus, namespace string, field Field, value string) error {
 	index, err := tx.openIndex(corpus.indexName(namespace))
 	if err != nil {
 		return err
 	}
-	members, err := index.Members(group)
+	doomed := labelOf(field, value)
+	var members search.Set
+	if err := index.addLabelled(&members, doomed); err != nil {
+		return err
+	}
+	err = tx.exec(`DELETE FROM search_labels WHERE index_name = ? AND label = ?`, index.name, doomed[:])
 	if err != nil {
 		return err
 	}
 	gone := removal{tx: tx, name: index.name}
-	for _, passage := range members {
+	for passage := range members.All() {
 		if passage < index.firstPending {
 			err = gone.remove(byPassage, passage)
 		} else {
@@ -115,13 +120,17 @@ func (r *removal) finish() error {
 		return errors.Join(
 			r.tx.exec(`DELETE FROM search_segments WHERE index_name = ?`, r.name),
 			r.tx.exec(`DELETE FROM search_deleted WHERE index_name = ?`, r.name),
+			r.tx.exec(`DELETE FROM search_labels WHERE index_name = ?`, r.name),
+			r.tx.exec(`DELETE FROM search_expiries WHERE index_name = ?`, r.name),
 			r.tx.exec(`DELETE FROM search_indexes WHERE name = ?`, r.name))
 	}
 	for page, bits := range r.deleted {
 		if bits == nil {
 			continue
 		}
-		if err := r.tx.readDeleted(&r.deleted, `WHERE index_name = ? AND page = ?`, r.name, page); err != nil {
+		err := r.tx.readPages(&r.deleted, `SELECT page, bits FROM search_deleted WHERE index_name = ? AND page = ?`,
+			r.name, page)
+		if err != nil {
 			return err
 		}
 		if err := r.tx.exec(`INSERT INTO search_deleted (index_name, page, bits) VALUES (?, ?, ?)

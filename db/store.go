@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/gofrs/flock"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 // FileName is the database's name in the data folder.
@@ -45,6 +47,9 @@ func Open(ctx context.Context, at Location) (_ *Store, err error) {
 	s.readers = newReaders(s.pool)
 	s.writer = newWriter(s.pool, newLock(filepath.Join(s.dir, "write.lock")))
 	s.vault, err = s.openVault(ctx)
+	if err == nil {
+		err = s.labelOldIndexes(ctx)
+	}
 	if err != nil {
 		_ = s.Close()
 		return nil, err
@@ -71,7 +76,13 @@ func newLock(path string) *flock.Flock { return flock.New(path, flock.SetPermiss
 // Dir is the data folder.
 func (s *Store) Dir() string { return s.dir }
 
-// Read runs fn on one consistent view of the database.
+// ReadFor is Read on behalf of a caller, in its fair turn. fn must not start another read.
+func (s *Store) ReadFor(ctx context.Context, who model.Principal, fn func(*Tx) error) error {
+	return s.noteDamage(s.readers.runFor(ctx, who, fn))
+}
+
+// Read runs fn on one consistent view of the database. It is for Catflap's own short reads, such as
+// the catalog's and a sign-in's, which never wait behind those of ReadFor.
 func (s *Store) Read(ctx context.Context, fn func(*Tx) error) error {
 	return s.noteDamage(s.readers.run(ctx, fn))
 }

@@ -77,26 +77,43 @@ func (t *table[T]) get(tx *Tx, owner any, id string) (T, error) {
 
 // find returns the owner's rows that match, without their Extra. tail follows the condition.
 func (t *table[T]) find(tx *Tx, owner any, match *conditions, tail string, args ...any) ([]T, error) {
-	rows, err := all(tx, t.fields, "SELECT "+t.columns+" FROM "+t.name+" WHERE "+t.owner+" = ?"+match.sql+" "+tail,
-		slices.Concat([]any{owner}, match.args, args)...)
+	rows, err := all(tx, t.fields, t.selectWhere(match, tail), slices.Concat([]any{owner}, match.args, args)...)
+	return t.placed(rows, owner), err
+}
+
+// findPage is find for a page. cut reports that the window's bytes ended it.
+func (t *table[T]) findPage(
+	tx *Tx, owner any, match *conditions, order string, window model.Window,
+) (rows []T, cut bool, err error) {
+	rows, cut, err = windowRows(tx, t.fields, window, t.selectWhere(match, order),
+		append([]any{owner}, match.args...)...)
+	return t.placed(rows, owner), cut, err
+}
+
+func (t *table[T]) selectWhere(match *conditions, tail string) string {
+	return "SELECT " + t.columns + " FROM " + t.name + " WHERE " + t.owner + " = ?" + match.sql + " " + tail
+}
+
+// placed gives rows their namespace.
+func (t *table[T]) placed(rows []T, owner any) []T {
 	for i := range rows {
 		t.record(&rows[i]).Namespace, _ = owner.(string)
 	}
-	return rows, err
+	return rows
 }
 
-func (t *table[T]) window(tx *Tx, namespace string, match *conditions, listing model.Listing) ([]T, error) {
+func (t *table[T]) window(tx *Tx, namespace string, match *conditions, listing model.Listing) ([]T, bool, error) {
 	order := "ORDER BY created_at, seq"
 	if listing.Newest {
 		order = "ORDER BY created_at DESC, seq DESC"
 	}
-	return t.find(tx, namespace, match, order+" LIMIT ? OFFSET ?", listing.Limit, listing.Offset)
+	return t.findPage(tx, namespace, match, order, listing.Window)
 }
 
 // list returns a page of a namespace's rows, and how many there are on all pages.
 func (t *table[T]) list(tx *Tx, namespace string, match *conditions, listing model.Listing) ([]T, int, error) {
-	rows, err := t.window(tx, namespace, match, listing)
-	if err != nil || isLastPage(len(rows), listing.Window) {
+	rows, cut, err := t.window(tx, namespace, match, listing)
+	if err != nil || isLastPage(len(rows), cut, listing.Window) {
 		return rows, listing.Offset + len(rows), err
 	}
 	total, err := t.count(tx, namespace, match)
@@ -107,7 +124,7 @@ func (t *table[T]) list(tx *Tx, namespace string, match *conditions, listing mod
 func (t *table[T]) listMost(
 	tx *Tx, namespace string, match, rest *conditions, listing model.Listing,
 ) ([]T, int, error) {
-	rows, err := t.window(tx, namespace, match, listing)
+	rows, _, err := t.window(tx, namespace, match, listing)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -117,10 +134,6 @@ func (t *table[T]) listMost(
 	}
 	leftOut, err := t.count(tx, namespace, rest)
 	return rows, total - leftOut, err
-}
-
-func isLastPage(rows int, window model.Window) bool {
-	return rows < window.Limit && (rows > 0 || window.Offset == 0)
 }
 
 func (t *table[T]) count(tx *Tx, owner any, match *conditions) (int, error) {

@@ -108,11 +108,11 @@ func column[T any](value *T) []any { return []any{value} }
 func page[T any](
 	tx *Tx, into fields[T], columns, from, order string, window model.Window, args ...any,
 ) ([]T, int, error) {
-	list, err := pageRows(tx, into, columns, from, order, window, args...)
+	list, cut, err := windowRows(tx, into, window, "SELECT "+columns+" "+from+" ORDER BY "+order, args...)
 	if err != nil {
 		return nil, 0, err
 	}
-	if isLastPage(len(list), window) {
+	if isLastPage(len(list), cut, window) {
 		return list, window.Offset + len(list), nil
 	}
 	total, err := one(tx, column[int], "SELECT count(*) "+from, args...)
@@ -123,8 +123,8 @@ func page[T any](
 func pageRows[T any](
 	tx *Tx, into fields[T], columns, from, order string, window model.Window, args ...any,
 ) ([]T, error) {
-	return all(tx, into, "SELECT "+columns+" "+from+" ORDER BY "+order+" LIMIT ? OFFSET ?",
-		append(args[:len(args):len(args)], window.Limit, window.Offset)...)
+	list, _, err := windowRows(tx, into, window, "SELECT "+columns+" "+from+" ORDER BY "+order, args...)
+	return list, err
 }
 
 // orMissing turns "no rows" into not_found.

@@ -37,6 +37,3 @@ func CheckNamespace(field, name string) error {
 	}
 	return nil
 }
-
-// Window selects a page of a list.
-type Window struct{ Limit, Offset int }

@@ -101,35 +101,15 @@ func strongest(postings []posting) []posting {
 	return kept
 }
 
-// Members are the passages of a group.
-func (v *View) Members(group string) ([]int, error) {
-	term := groupTerm(group)
-	postings, err := v.reader().read(clause{first: term, last: term})
-	members := make([]int, len(postings))
-	for i, p := range postings {
-		members[i] = p.passage
-	}
-	return members, err
-}
-
 // sparePostings spares each search from growing a buffer to the size of its commonest term.
 var sparePostings = sync.Pool{New: func() any { return new([]posting) }}
 
 // Scores holds a score for each passage, in pages. Zero is no match.
 type Scores [][]float32
 
-// Score ranks every passage, or those of a group, by BM25. Nothing is pruned or estimated.
-func (v *View) Score(q Query, group string) (Scores, error) {
-	var members Set
-	if group != "" {
-		passages, err := v.Members(group)
-		if len(passages) == 0 {
-			return nil, err
-		}
-		for _, passage := range passages {
-			members.Add(passage)
-		}
-	}
+// Score ranks the admitted passages by BM25. Nothing is pruned or estimated, and a passage's score
+// does not depend on which others are admitted.
+func (v *View) Score(q Query, admitted Set) (Scores, error) {
 	var damping [256]float32
 	average := float32(max(v.Tokens, 1)) / float32(max(v.Passages, 1))
 	for packed, length := range unpackedLengths {
@@ -154,7 +134,7 @@ func (v *View) Score(q Query, group string) (Scores, error) {
 		var page []float32
 		current := -1
 		for _, p := range postings {
-			if group != "" && !members.Has(p.passage) {
+			if !admitted.Has(p.passage) {
 				continue
 			}
 			number := p.passage / PageSize

@@ -141,7 +141,7 @@ func TestAnyWordIsFoundAndShown(t *testing.T) {
 			}
 		}
 		covered := 0
-		for _, passage := range Decode(Analyze("", body).Encode("group")).Passages {
+		for _, passage := range Decode(Analyze("", body).Encode()).Passages {
 			if passage.Start > covered {
 				t.Fatalf("no passage holds byte %d of %q", covered, body)
 			}

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -134,24 +133,13 @@ func (c *termCounter) block() Block {
 	return block
 }
 
-// groupTerm marks the passages of a group. It sorts before every word, and no query can spell it.
-func groupTerm(group string) []byte {
-	hash := sha256.Sum256([]byte(group))
-	return append([]byte{0}, hash[:15]...)
-}
-
-// Encode is the text as it is stored, as a member of a group unless that is empty.
-func (t Text) Encode(group string) []byte {
+// Encode is the text as it is stored.
+func (t Text) Encode() []byte {
 	data := binary.AppendUvarint(make([]byte, 0, len(t.Terms)+32), uint64(len(t.Passages)))
-	var members []byte
-	for i, p := range t.Passages {
+	for _, p := range t.Passages {
 		for _, number := range []int{p.Start, p.End, p.Tokens} {
 			data = binary.AppendUvarint(data, uint64(number))
 		}
-		members = appendPosting(members, max(i-1, 0), posting{passage: i, count: 1})
-	}
-	if group != "" {
-		data = Block(data).with(groupTerm(group), members)
 	}
 	return append(data, t.Terms...)
 }

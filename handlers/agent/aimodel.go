@@ -29,8 +29,8 @@ func (ListModels) Spec() op.Spec {
 		"List the configured AI models. Prices are for 1,000 tokens; an API key reads ********.")
 }
 
-func (in ListModels) Run(ctx context.Context, s *Service, r *op.Request) (ModelList, error) {
-	return db.Get(ctx, s.store, func(tx *db.Tx) (ModelList, error) {
+func (in ListModels) Run(ctx context.Context, _ *Service, r *op.Request) (ModelList, error) {
+	return op.Get(ctx, r, func(tx *db.Tx) (ModelList, error) {
 		list, total, err := tx.AIModels(r.Namespace(), in.listing())
 		return ModelList{pageOf(in.Offset, len(list), total), list}, err
 	})
@@ -71,8 +71,8 @@ func (GetActiveModels) Spec() op.Spec {
 			"number.")
 }
 
-func (GetActiveModels) Run(ctx context.Context, s *Service, r *op.Request) (ActiveModels, error) {
-	enabled, err := db.Get(ctx, s.store, func(tx *db.Tx) ([]model.AIModel, error) {
+func (GetActiveModels) Run(ctx context.Context, _ *Service, r *op.Request) (ActiveModels, error) {
+	enabled, err := op.Get(ctx, r, func(tx *db.Tx) ([]model.AIModel, error) {
 		return tx.ActiveModels(r.Namespace(), "")
 	})
 	active := map[string]ActiveModel{}

@@ -28,8 +28,8 @@ func (ListWorldBooks) Spec() op.Spec {
 		"List world books (sets of lore entries that keywords activate) in creation order, without their entries.")
 }
 
-func (in ListWorldBooks) Run(ctx context.Context, s *Service, r *op.Request) (WorldBookList, error) {
-	return db.Get(ctx, s.store, func(tx *db.Tx) (WorldBookList, error) {
+func (in ListWorldBooks) Run(ctx context.Context, _ *Service, r *op.Request) (WorldBookList, error) {
+	return op.Get(ctx, r, func(tx *db.Tx) (WorldBookList, error) {
 		list, total, err := tx.WorldBooks(r.Namespace(), in.CharacterID, in.listing())
 		return WorldBookList{pageOf(in.Offset, len(list), total), list}, err
 	})
@@ -38,7 +38,7 @@ func (in ListWorldBooks) Run(ctx context.Context, s *Service, r *op.Request) (Wo
 type GetWorldBook struct {
 	BookRef
 	Contains string `json:"contains,omitzero" jsonschema:"maxLength=200" doc:"Only entries whose name, keywords or content hold this text."`
-	Limit    int    `json:"limit,omitzero" jsonschema:"minimum=1" doc:"The most entries to return; all when left out."`
+	Limit    int    `json:"limit,omitzero" jsonschema:"minimum=1" doc:"The most entries to return; all that fit a page when left out."`
 	Offset   int    `json:"offset,omitzero" jsonschema:"minimum=0"`
 }
 

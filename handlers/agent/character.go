@@ -27,8 +27,8 @@ func (ListCharacters) Spec() op.Spec {
 	return reads("web_list_characters", "List character cards in creation order.")
 }
 
-func (in ListCharacters) Run(ctx context.Context, s *Service, r *op.Request) (CharacterList, error) {
-	return db.Get(ctx, s.store, func(tx *db.Tx) (CharacterList, error) {
+func (in ListCharacters) Run(ctx context.Context, _ *Service, r *op.Request) (CharacterList, error) {
+	return op.Get(ctx, r, func(tx *db.Tx) (CharacterList, error) {
 		list, total, err := tx.Characters(r.Namespace(), in.Tag, in.listing())
 		return CharacterList{pageOf(in.Offset, len(list), total), list}, err
 	})

@@ -84,8 +84,8 @@ func (BuildContext) Spec() op.Spec {
 			"Call it before each reply. pieces tells why each part was chosen, and omitted what was left out.")
 }
 
-func (in BuildContext) Run(ctx context.Context, s *Service, r *op.Request) (Context, error) {
-	return db.Get(ctx, s.store, func(tx *db.Tx) (Context, error) { return in.Build(tx, r.Namespace()) })
+func (in BuildContext) Run(ctx context.Context, _ *Service, r *op.Request) (Context, error) {
+	return op.Get(ctx, r, func(tx *db.Tx) (Context, error) { return in.Build(tx, r.Namespace()) })
 }
 
 // turn is the moment of a chat that a context is built for.

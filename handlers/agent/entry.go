@@ -190,5 +190,19 @@ func (in MatchEntries) Run(ctx context.Context, _ *Service, r *op.Request) (out 
 			[]model.WorldBook{*book})
 		return err
 	})
+	out.shorten()
 	return out, err
+}
+
+// shorten leaves only the start of each content once a page is full, so that every match is still named.
+func (m EntryMatches) shorten() {
+	room := model.Window{MaxBytes: model.PageBytes}.Room()
+	for _, activations := range [][]Activation{m.Active, m.Blocked} {
+		for i := range activations {
+			entry := &activations[i].Entry
+			if !room.Take(len(entry.Content)) {
+				entry.Content = model.Preview(entry.Content, db.SearchPreview)
+			}
+		}
+	}
 }

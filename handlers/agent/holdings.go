@@ -14,6 +14,6 @@ func (GetHoldings) Spec() op.Spec {
 	return reads("agent_get_holdings", "Count the chats, characters, world books, memories, documents and models.")
 }
 
-func (GetHoldings) Run(ctx context.Context, s *Service, r *op.Request) (model.Holdings, error) {
-	return db.Get(ctx, s.store, func(tx *db.Tx) (model.Holdings, error) { return tx.Holdings(r.Namespace()) })
+func (GetHoldings) Run(ctx context.Context, _ *Service, r *op.Request) (model.Holdings, error) {
+	return op.Get(ctx, r, func(tx *db.Tx) (model.Holdings, error) { return tx.Holdings(r.Namespace()) })
 }

@@ -73,7 +73,7 @@ type Paging struct {
 }
 
 func (p Paging) listing() model.Listing {
-	return model.Listing{Window: model.Window{Limit: p.Limit, Offset: p.Offset}, Text: p.Contains, Newest: p.Newest}
+	return model.Listing{Window: model.PageAt(p.Offset, p.Limit), Text: p.Contains, Newest: p.Newest}
 }
 
 // Page says how much of a list a result holds.

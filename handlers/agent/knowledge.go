@@ -32,8 +32,8 @@ func (ListKnowledge) Spec() op.Spec {
 		"List the documents of the knowledge base in creation order, each with its first 200 characters.")
 }
 
-func (in ListKnowledge) Run(ctx context.Context, s *Service, r *op.Request) (DocumentList, error) {
-	return db.Get(ctx, s.store, func(tx *db.Tx) (DocumentList, error) {
+func (in ListKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (DocumentList, error) {
+	return op.Get(ctx, r, func(tx *db.Tx) (DocumentList, error) {
 		list, total, err := tx.Documents(r.Namespace(), in.Tag, in.listing())
 		return DocumentList{pageOf(in.Offset, len(list), total), list}, err
 	})

@@ -62,17 +62,16 @@ var causeOrder = []Cause{CauseAlwaysOn, CauseKeyword, CauseEarlierKeyword}
 
 func (s *scanner) scan(tx *db.Tx, books []model.WorldBook) (out EntryMatches, err error) {
 	for i := range books {
-		entries, _, err := tx.Entries(&books[i], model.Listing{})
-		if err != nil {
-			return out, err
-		}
-		for _, entry := range entries {
+		err := tx.EachEntry(&books[i], func(entry model.Entry) {
 			why := s.judge(&entry)
 			if slices.Contains(causeOrder, why.Cause) {
 				out.Active = append(out.Active, Activation{books[i].ID, entry, why})
 			} else if why.Cause != "" {
 				out.Blocked = append(out.Blocked, Activation{books[i].ID, entry, why})
 			}
+		})
+		if err != nil {
+			return out, err
 		}
 	}
 	slices.SortStableFunc(out.Active, func(a, b Activation) int {

@@ -45,8 +45,8 @@ func (ListMemories) Spec() op.Spec {
 		"List memories in creation order. To find those about something, use web_search_memories.")
 }
 
-func (in ListMemories) Run(ctx context.Context, s *Service, r *op.Request) (MemoryList, error) {
-	return db.Get(ctx, s.store, func(tx *db.Tx) (MemoryList, error) {
+func (in ListMemories) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryList, error) {
+	return op.Get(ctx, r, func(tx *db.Tx) (MemoryList, error) {
 		list, total, err := tx.Memories(r.Namespace(), in.filter(), in.listing())
 		return MemoryList{pageOf(in.Offset, len(list), total), list}, err
 	})

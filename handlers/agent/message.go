@@ -65,17 +65,16 @@ func (GetMessages) Spec() op.Spec {
 }
 
 func (in GetMessages) Run(ctx context.Context, _ *Service, r *op.Request) (out MessageList, err error) {
-	// One more than asked for tells whether older ones remain.
 	filter := model.MessageFilter{
-		Window: model.Window{Limit: in.Limit + 1, Offset: in.Offset}, Before: in.Before, WithSystem: in.IncludeSystem,
+		Window: model.PageAt(in.Offset, in.Limit), Before: in.Before, WithSystem: in.IncludeSystem,
 	}
+	var older bool
 	session, err := view(ctx, r, (*db.Tx).Session, in.SessionID, func(tx *db.Tx, session *model.Session) (err error) {
-		out.Messages, err = tx.Messages(session, filter)
+		out.Messages, older, err = tx.MessagePage(session, filter)
 		return err
 	})
-	if len(out.Messages) > in.Limit {
-		out.Messages = out.Messages[1:]
-		out.NextOffset = in.Offset + in.Limit
+	if older {
+		out.NextOffset = in.Offset + len(out.Messages)
 	}
 	out.Count = len(out.Messages)
 	out.Total = session.MessageCount

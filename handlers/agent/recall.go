@@ -88,23 +88,18 @@ func (t *turn) memories(targetID string, limit int) ([]Piece, error) {
 		}
 	}
 	relevant, err := t.recall(limit-len(pinned), func(query search.Query) (pieces []Piece, err error) {
-		for _, target := range targets {
-			found, err := t.tx.RecallMemories(t.namespace, target, name, query, limit+spare)
-			if err != nil {
-				return nil, err
+		found, err := t.tx.RecallMemories(t.namespace, targets, name, query, limit+spare)
+		for _, hit := range found {
+			piece := memoryPiece(&hit.Row)
+			piece.Score = hit.Score
+			if hit.Row.Priority == "low" {
+				piece.Score /= 2
 			}
-			for _, hit := range found {
-				piece := memoryPiece(&hit.Row)
-				piece.Score = hit.Score
-				if hit.Row.Priority == "low" {
-					piece.Score /= 2
-				}
-				if !slices.ContainsFunc(pinned, func(other Piece) bool { return other.ID == piece.ID }) {
-					pieces = append(pieces, piece)
-				}
+			if !slices.ContainsFunc(pinned, func(other Piece) bool { return other.ID == piece.ID }) {
+				pieces = append(pieces, piece)
 			}
 		}
-		return pieces, nil
+		return pieces, err
 	})
 	return append(pinned, relevant...), err
 }

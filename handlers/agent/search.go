@@ -21,11 +21,13 @@ type Results[T any] struct {
 	Query   string `json:"query"`
 	Count   int    `json:"count"`
 	Results []T    `json:"results"`
+	// NextOffset is set when long results ended the page before top_k did.
+	NextOffset int `json:"next_offset,omitzero"`
 }
 
 // runSearch runs find, and shows each row that it finds through present.
 func runSearch[Row, T any](ctx context.Context, r *op.Request, in Search,
-	find func(*db.Tx, search.Query) ([]db.Found[Row], error), present func(*db.Found[Row], search.Query) T,
+	find func(*db.Tx, search.Query) ([]db.Found[Row], error), present func(*db.Found[Row]) T,
 ) (Results[T], error) {
 	query := search.Parse(in.Query)
 	out := Results[T]{Query: in.Query}
@@ -33,7 +35,7 @@ func runSearch[Row, T any](ctx context.Context, r *op.Request, in Search,
 		found, err := find(tx, query)
 		for i := range found {
 			found[i].Score = rounded(found[i].Score)
-			out.Results = append(out.Results, present(&found[i], query))
+			out.Results = append(out.Results, present(&found[i]))
 		}
 		return err
 	})
@@ -64,7 +66,7 @@ func (SearchKnowledge) Spec() op.Spec {
 func (in SearchKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (Results[DocumentHit], error) {
 	return runSearch(ctx, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[db.Excerpt], error) {
 		return tx.SearchDocuments(r.Namespace(), query, in.TopK)
-	}, func(found *db.Found[db.Excerpt], _ search.Query) DocumentHit {
+	}, func(found *db.Found[db.Excerpt]) DocumentHit {
 		return DocumentHit{found.ID, found.Row.Title, found.Score, found.Row.Preview, found.Row.Offset}
 	})
 }
@@ -72,6 +74,7 @@ func (in SearchKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (R
 type SearchMemories struct {
 	Search
 	MemoryFilter
+	Offset int `json:"offset,omitzero" jsonschema:"minimum=0,maximum=10000" doc:"How many of the best results to skip."`
 }
 
 type MemoryHit struct {
@@ -84,11 +87,18 @@ func (SearchMemories) Spec() op.Spec {
 }
 
 func (in SearchMemories) Run(ctx context.Context, _ *Service, r *op.Request) (Results[MemoryHit], error) {
-	return runSearch(ctx, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[model.Memory], error) {
-		return tx.SearchMemories(r.Namespace(), query, in.filter(), in.TopK)
-	}, func(found *db.Found[model.Memory], _ search.Query) MemoryHit {
+	var cut bool
+	find := func(tx *db.Tx, query search.Query) (found []db.Found[model.Memory], err error) {
+		found, cut, err = tx.SearchMemories(r.Namespace(), query, in.filter(), model.PageAt(in.Offset, in.TopK))
+		return found, err
+	}
+	out, err := runSearch(ctx, r, in.Search, find, func(found *db.Found[model.Memory]) MemoryHit {
 		return MemoryHit{found.Row, found.Score}
 	})
+	if cut {
+		out.NextOffset = in.Offset + out.Count
+	}
+	return out, err
 }
 
 type SearchMessages struct {
@@ -112,13 +122,13 @@ func (SearchMessages) Spec() op.Spec {
 }
 
 func (in SearchMessages) Run(ctx context.Context, _ *Service, r *op.Request) (Results[MessageHit], error) {
-	return runSearch(ctx, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[db.SessionMessage], error) {
+	return runSearch(ctx, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[db.MessageExcerpt], error) {
 		return tx.SearchMessages(r.Namespace(), in.SessionID, query, in.TopK)
-	}, func(found *db.Found[db.SessionMessage], query search.Query) MessageHit {
+	}, func(found *db.Found[db.MessageExcerpt]) MessageHit {
 		m := &found.Row
 		return MessageHit{
 			MessageRef{m.ID, SessionRef{m.SessionID}}, m.SessionName, m.Role, m.Sender, m.Timestamp, found.Score,
-			search.Preview(m.Content, found.Hit, query, db.SearchPreview),
+			m.Preview,
 		}
 	})
 }

@@ -30,8 +30,8 @@ func (ListSessions) Spec() op.Spec {
 	return reads("web_list_sessions", "List chat sessions in creation order, without their messages.")
 }
 
-func (in ListSessions) Run(ctx context.Context, s *Service, r *op.Request) (SessionList, error) {
-	return db.Get(ctx, s.store, func(tx *db.Tx) (SessionList, error) {
+func (in ListSessions) Run(ctx context.Context, _ *Service, r *op.Request) (SessionList, error) {
+	return op.Get(ctx, r, func(tx *db.Tx) (SessionList, error) {
 		filter := model.SessionFilter{CharacterID: in.CharacterID, Tag: in.Tag, Archived: in.Archived}
 		list, total, err := tx.Sessions(r.Namespace(), filter, in.listing())
 		return SessionList{pageOf(in.Offset, len(list), total), list}, err
@@ -42,6 +42,8 @@ type GetSession struct{ SessionRef }
 
 type SessionResult struct {
 	Session SessionDetail `json:"session"`
+	// NextOffset is set when long messages left room for fewer than usual. web_get_messages takes it.
+	NextOffset int `json:"next_offset,omitzero"`
 }
 
 type SessionDetail struct {
@@ -54,13 +56,17 @@ func (GetSession) Spec() op.Spec {
 		"Get a chat session with its prompt and its last 20 messages. For more, use web_get_messages.")
 }
 
-func (in GetSession) Run(ctx context.Context, _ *Service, r *op.Request) (SessionResult, error) {
-	var messages []model.Message
-	session, err := view(ctx, r, (*db.Tx).Session, in.SessionID, func(tx *db.Tx, session *model.Session) (err error) {
-		messages, err = tx.Messages(session, model.MessageFilter{Window: model.Window{Limit: 20}})
+func (in GetSession) Run(ctx context.Context, _ *Service, r *op.Request) (out SessionResult, err error) {
+	const shown = 20
+	out.Session.Session, err = view(ctx, r, (*db.Tx).Session, in.SessionID, func(tx *db.Tx, s *model.Session) error {
+		messages, older, err := tx.MessagePage(s, model.MessageFilter{Window: model.PageAt(0, shown)})
+		out.Session.Messages = messages
+		if older && len(messages) < shown {
+			out.NextOffset = len(messages)
+		}
 		return err
 	})
-	return SessionResult{SessionDetail{session, messages}}, err
+	return out, err
 }
 
 type CreateSession struct {

@@ -30,14 +30,14 @@ func (GetTokenUsage) Spec() op.Spec {
 	return reads("web_get_token_usage", "Get tokens, requests and cost, for one model or for all.")
 }
 
-func (in GetTokenUsage) Run(ctx context.Context, s *Service, r *op.Request) (TokenUsage, error) {
+func (in GetTokenUsage) Run(ctx context.Context, _ *Service, r *op.Request) (TokenUsage, error) {
 	if err := checkDay("first_day", in.FirstDay); err != nil {
 		return TokenUsage{}, err
 	}
 	if err := checkDay("last_day", in.LastDay); err != nil {
 		return TokenUsage{}, err
 	}
-	days, err := db.Get(ctx, s.store, func(tx *db.Tx) ([]model.DailyUsage, error) {
+	days, err := op.Get(ctx, r, func(tx *db.Tx) ([]model.DailyUsage, error) {
 		return tx.Usage(r.Namespace(), model.UsageFilter{
 			Model: in.ModelName, FirstDay: in.FirstDay, LastDay: in.LastDay,
 		})

@@ -20,9 +20,18 @@ type Request struct {
 // Namespace is the one namespace that the operation may touch.
 func (r *Request) Namespace() string { return r.Caller.Namespace }
 
-// Read runs fn on one consistent view of the database.
+// Read runs fn on one consistent view of the database, in the caller's fair turn.
 func (r *Request) Read(ctx context.Context, fn func(*db.Tx) error) error {
-	return r.store.Read(ctx, fn)
+	return r.store.ReadFor(ctx, r.Caller.Principal, fn)
+}
+
+// Get is Request.Read for a function that yields one value.
+func Get[T any](ctx context.Context, r *Request, fn func(*db.Tx) (T, error)) (value T, err error) {
+	err = r.Read(ctx, func(tx *db.Tx) error {
+		value, err = fn(tx)
+		return err
+	})
+	return value, err
 }
 
 // Unchanged is the subject that a write returns when it found nothing to do. It leaves no audit row.
