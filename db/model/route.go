@@ -78,6 +78,7 @@ type RouteRule struct {
 	ServiceGroup    string               `json:"serviceGroup,omitzero"`
 	ServiceName     string               `json:"serviceName,omitzero"`
 	URLSecrets      []string             `json:"urlSecrets,omitempty" doc:"Pieces of the URL's path or query to store encrypted; they read as ********."`
+	Plain           []string             `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers or query parameters, or pieces of the URL."`
 }
 
 // IsJSON reports whether a media type is application/json or one of its kin, such as application/problem+json.

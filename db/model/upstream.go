@@ -24,6 +24,7 @@ type Endpoint struct {
 	Transport  Transport         `json:"transport,omitzero" jsonschema:"enum=http,enum=sse" doc:"Found out when empty."`
 	Headers    map[string]string `json:"headers,omitempty" doc:"Headers added to every request. Values are stored encrypted and read as ********."`
 	URLSecrets []string          `json:"urlSecrets,omitempty" doc:"Pieces of the URL's path or query, or of the command's arguments, to store encrypted; they read as ********."`
+	Plain      []string          `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers, variables, query parameters or flags, or pieces of the URL or the arguments."`
 	Timeout    Duration          `json:"timeout,omitzero" doc:"How long a call may go without a reply or progress; 60s when empty."`
 	Shared     bool              `json:"shared,omitzero" doc:"Keep to one connection for all clients, for a server that cannot run twice. It then cannot ask them for sampling or elicitation."`
 }

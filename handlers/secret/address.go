@@ -17,6 +17,7 @@ type Address struct {
 	URL         string
 	// URLSecrets are pieces of the URL to hide, besides those that are recognised.
 	URLSecrets []string
+	Plain      Plain
 	Headers    map[string]string
 	OAuth      *model.OAuth
 	Sealed     []byte
@@ -39,6 +40,9 @@ func (a Address) Seal(vault *db.Vault, previous Address, headersField string) (A
 	if previous.Destination != a.Destination {
 		previous = Address{}
 	}
+	if err := a.Plain.check(headersField, a.Headers, a.URL); err != nil {
+		return Address{}, err
+	}
 	a.Headers = maps.Clone(a.Headers)
 	var stored credentials
 	var err error
@@ -53,10 +57,8 @@ func (a Address) Seal(vault *db.Vault, previous Address, headersField string) (A
 	}
 
 	secrets := credentials{Headers: maps.Clone(a.Headers)}
-	for name := range a.Headers {
-		a.Headers[name] = model.Masked
-	}
-	a.URL, secrets.URL, err = remaskURL(a.URL, a.URLSecrets, previous.URL, stored.URL)
+	a.Headers = a.Plain.masked(a.Headers)
+	a.URL, secrets.URL, err = a.remaskURL(previous.URL, stored.URL)
 	if err != nil {
 		return Address{}, err
 	}

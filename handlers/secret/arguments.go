@@ -8,7 +8,7 @@ import (
 
 const (
 	// valueInText is quoted, or ends where a word or a part of a connection string does.
-	valueInText = `^(?:"((?:[^"\\]|\\.)+)"|'([^']+)'|((?:Bearer |Basic )?[^\s;"']+))`
+	valueInText = `^(?:\\+"(.+?)\\+"|"((?:[^"\\]|\\.)+)"|'([^']+)'|((?:Bearer |Basic )?[^\s;"']+))`
 	valueToEnd  = `^((?s:.+))`
 )
 
@@ -21,29 +21,37 @@ var (
 		{regexp.MustCompile(`^-[\w.-]+=([\w.-]+)[=:] ?`), regexp.MustCompile(valueToEnd)},
 		{queryName, regexp.MustCompile(`^([^&#]+)`)},
 		// Connection strings, JSON, and a shell's command line.
-		{regexp.MustCompile(`(?:^|[\s;,{"'])([\w.-]+)(?:=|["']\s*:\s*|: +)`), regexp.MustCompile(valueInText)},
+		{regexp.MustCompile(`(?:^|[\s;,{"'])([\w.-]+)(?:=|\\*["']\s*:\s*|: +)`), regexp.MustCompile(valueInText)},
 		{regexp.MustCompile(`\B--?([\w.-]+) +`), regexp.MustCompile(valueInText)},
 	}
-	queryName = regexp.MustCompile(`[?&]([^=&#]+)=`)
+	// userAndPassword follows curl's -u.
+	userAndPassword = regexp.MustCompile(`^[^:]*[^\d:][^:]*:(.+)`)
+	queryName       = regexp.MustCompile(`[?&]([^=&#]+)=`)
 )
 
 // maskArguments hides the listed pieces of a command's arguments, and whatever in them is named or shaped
 // like a secret. Many servers' own instructions put a key or a database's address there.
-func maskArguments(command, pieces []string) (masked, hidden []string) {
-	masked = slices.Clone(command)
-	for i := 1; i < len(command); i++ {
-		argument := command[i]
-		flag := command[i-1]
-		marks := newMarks(argument)
-		marks.markNamedValues()
-		marks.markShapes()
+func maskArguments(words []marks, pieces []string, plain Plain) (masked, hidden []string) {
+	masked = []string{words[0].text}
+	for i, marks := range words[1:] {
+		argument := marks.text
+		flag := words[i].text
+		marks.markText()
 		marks.markAll(pieces)
-		followsFlag := strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && !strings.HasPrefix(argument, "-")
-		if followsFlag && isOption(strings.TrimLeft(flag, "-")) {
+		name := strings.TrimLeft(flag, "-")
+		followsFlag := name != flag && !strings.Contains(flag, "=") && !strings.HasPrefix(argument, "-")
+		switch {
+		case !followsFlag:
+		case plain.Has(name) || plain.Has(flag):
+			marks.set(0, len(argument), false)
+		case isOption(name):
 			marks.set(0, len(argument), true)
+		case slices.Contains([]string{"u", "U", "user", "proxy-user"}, name):
+			marks.markGroups(0, userAndPassword.FindStringSubmatchIndex(argument))
 		}
+		marks.unmarkPlain(plain)
 		text, secrets := marks.mask()
-		masked[i] = text
+		masked = append(masked, text)
 		hidden = append(hidden, secrets...)
 	}
 	return masked, hidden

@@ -16,6 +16,7 @@ type Command struct {
 	Words []string
 	// Pieces are parts of the arguments to hide, besides those that are recognised.
 	Pieces []string
+	Plain  Plain
 	Env    map[string]string
 	Dir    string
 	Sealed []byte
@@ -57,17 +58,17 @@ func (c Command) Seal(vault *db.Vault, previous Command) (Command, error) {
 				"lists a piece that is in none of the arguments")
 		}
 	}
+	if err := c.Plain.check("env", c.Env, c.Words[1:]...); err != nil {
+		return Command{}, err
+	}
 	env, err := fillEnv(c.Env, stored.Env, changed)
 	if err != nil {
 		return Command{}, err
 	}
 
 	// As in a URL, stored secrets never enter the text that is searched.
-	words, hidden := maskArguments(c.Words, append(slices.Clip(c.Pieces), model.Masked))
-	masked := Command{Words: words, Env: map[string]string{}, Dir: c.Dir}
-	for name := range env {
-		masked.Env[name] = model.Masked
-	}
+	words, hidden := maskArguments(revealMarks(c.Words, nil), c.Pieces, c.Plain)
+	masked := Command{Words: words, Plain: c.Plain, Env: c.Plain.masked(env), Dir: c.Dir}
 	secrets := credentials{Env: env, URL: unmaskAll(hidden, stored.URL)}
 	masked.Sealed, err = secrets.seal(vault, previous.Sealed)
 	return masked, err

@@ -13,12 +13,12 @@ import (
 var secretHolders = []string{"additionHeaders", "headers", "env", "command", "url", "base_url"}
 
 // MaskJSON masks the secrets in text that is JSON, also where a string holds JSON in turn,
-// as the text of a result does. Other text is returned as it is. It stops once it has written more than
+// as the text of a result does. Other text goes through MaskText. It stops once it has written more than
 // limit bytes, and the caller cuts what is over.
 func MaskJSON(text string, limit int) string {
 	trimmed := strings.TrimSpace(text)
 	if trimmed == "" || (trimmed[0] != '{' && trimmed[0] != '[') {
-		return text
+		return MaskText(text[:min(len(text), 2*limit)])
 	}
 	var masked strings.Builder
 	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true))
@@ -31,7 +31,7 @@ func MaskJSON(text string, limit int) string {
 		if err != nil && sawSecret { // A long reply is quoted cut short, and so is no longer JSON.
 			return model.Masked
 		} else if err != nil {
-			return text
+			return MaskText(text[:min(len(text), 2*limit)])
 		}
 		depth := decoder.StackDepth()
 		container, count := decoder.StackIndex(depth)
@@ -40,7 +40,7 @@ func MaskJSON(text string, limit int) string {
 		case kind == '"' && container == '{' && count%2 == 1: // A member's name.
 			if hiddenBelow == 0 || depth <= hiddenBelow {
 				hiddenBelow = 0
-				if IsName(token.String()) || slices.Contains(secretHolders, token.String()) {
+				if IsName(token.String()) || isKeyName(token.String()) || slices.Contains(secretHolders, token.String()) {
 					hiddenBelow = depth
 					sawSecret = true
 				}
@@ -60,4 +60,16 @@ func MaskJSON(text string, limit int) string {
 		}
 	}
 	return strings.TrimSuffix(masked.String(), "\n")
+}
+
+// MaskText masks what is named or shaped like a secret in logged text. A UUID that stands alone is kept, since
+// it is far more often a record's id, without which the log would say little.
+func MaskText(text string) string {
+	if uuid.FindString(text) == text {
+		return text
+	}
+	marks := newMarks(text)
+	marks.markText()
+	masked, _ := marks.mask()
+	return masked
 }

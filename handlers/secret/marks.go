@@ -16,6 +16,23 @@ type marks struct {
 
 func newMarks(text string) marks { return marks{text, make([]bool, len(text))} }
 
+// revealMarks fills the masks of some texts with the hidden secrets, in order, and marks those.
+func revealMarks(masked, hidden []string) []marks {
+	all := make([]marks, len(masked))
+	for i, text := range masked {
+		count := min(strings.Count(text, model.Masked), len(hidden))
+		all[i] = newMarks(unmask(text, hidden[:count]))
+		at := 0
+		for j, before := range strings.SplitN(text, model.Masked, count+1)[:count] {
+			at += len(before)
+			all[i].set(at, at+len(hidden[j]), true)
+			at += len(hidden[j])
+		}
+		hidden = hidden[count:]
+	}
+	return all
+}
+
 // set says whether text[from:to] is secret.
 func (m marks) set(from, to int, secret bool) {
 	for i := from; i < to; i++ {
@@ -77,10 +94,8 @@ func unmask(masked string, hidden []string) string {
 // unmaskAll is unmask for several texts that share one list of secrets.
 func unmaskAll(masked, hidden []string) []string {
 	texts := slices.Clone(masked)
-	for i, text := range masked {
-		count := min(strings.Count(text, model.Masked), len(hidden))
-		texts[i] = unmask(text, hidden[:count])
-		hidden = hidden[count:]
+	for i, marks := range revealMarks(masked, hidden) {
+		texts[i] = marks.text
 	}
 	return texts
 }

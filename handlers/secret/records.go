@@ -30,6 +30,7 @@ func RevealEndpoint(vault *db.Vault, u *model.Upstream) (model.Endpoint, error) 
 func RouteAddress(rule *model.RouteRule, sealed []byte) Address {
 	return Address{
 		URL: rule.URL, URLSecrets: rule.URLSecrets, Headers: rule.AdditionHeaders, OAuth: rule.OAuth, Sealed: sealed,
+		Plain: rule.Plain,
 	}
 }
 
@@ -43,7 +44,7 @@ func (a Address) AssignToRoute(rule *model.RouteRule) {
 
 // UpstreamAddress is the part of a remote upstream that may hold secrets.
 func UpstreamAddress(u *model.Upstream) Address {
-	return Address{URL: u.URL, URLSecrets: u.URLSecrets, Headers: u.Headers, Sealed: u.Credentials}
+	return Address{URL: u.URL, URLSecrets: u.URLSecrets, Plain: u.Plain, Headers: u.Headers, Sealed: u.Credentials}
 }
 
 // AssignToEndpoint is the reverse of UpstreamAddress.
@@ -55,7 +56,7 @@ func (a Address) AssignToEndpoint(endpoint *model.Endpoint) {
 
 // UpstreamCommand is the part of a local upstream that may hold secrets.
 func UpstreamCommand(u *model.Upstream) Command {
-	return Command{Words: u.Command, Pieces: u.URLSecrets, Env: u.Env, Dir: u.Dir, Sealed: u.Credentials}
+	return Command{Words: u.Command, Pieces: u.URLSecrets, Plain: u.Plain, Env: u.Env, Dir: u.Dir, Sealed: u.Credentials}
 }
 
 // AssignToEndpoint is the reverse of UpstreamCommand.

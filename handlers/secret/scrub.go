@@ -3,9 +3,11 @@ package secret
 import (
 	"bytes"
 	"cmp"
+	"encoding/base64"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -18,44 +20,111 @@ const (
 	// MinScrubbed spares values such as "1" or "v2" in a message: hiding every such run of text would
 	// garble it, and the gaps would spell the value anyway.
 	MinScrubbed = 4
-	// MinEchoed keeps a short password, which may well be an ordinary word or number, from changing a result.
+	// MinEchoed is the length from which a secret is masked even inside a longer word.
 	MinEchoed = 16
 )
 
-// Scrubber hides known secrets in text. It lists every form in which a backend may echo them.
-// The zero value hides nothing.
-type Scrubber []string
+// Scrubber hides known secrets in text, in every form in which a backend may echo them: as they are, escaped for
+// a URL, JSON or HTML, and in Base64. JSON stays JSON. Scrubbers can be concatenated, and nil hides nothing.
+type Scrubber []spelling
 
-// NewScrubber prepares to hide secrets as they are, and as a URL or JSON would spell them.
-func NewScrubber(secrets []string) Scrubber {
-	var spellings Scrubber
+// NewScrubber hides secrets wherever they stand, however short. That suits a message. For results, which
+// must stay right, see ForRoute, ForEndpoint and ForValue.
+func NewScrubber(secrets []string) (s Scrubber) {
 	for _, secret := range secrets {
-		quoted, _ := jsontext.AppendQuote(nil, secret)
-		inJSON := string(quoted[1 : len(quoted)-1])
-		decoded, _ := url.PathUnescape(secret)
-		spellings = append(spellings, secret, decoded, EscapeURL(secret), url.QueryEscape(secret),
-			inJSON, strings.ReplaceAll(inJSON, "/", `\/`))
+		for _, text := range encodings(secret) {
+			s = append(s, newSpelling(text))
+		}
 	}
-	slices.Sort(spellings)
-	return slices.DeleteFunc(slices.Compact(spellings), func(spelling string) bool { return spelling == "" })
+	return s
 }
 
 // Replace masks the secrets in text.
-func (s Scrubber) Replace(text string) string {
+func (s Scrubber) Replace(text string) string { return s.replace(text, "") }
+
+// ReplaceBytes is Replace for a body. One that holds no secret is returned as it is.
+func (s Scrubber) ReplaceBytes(body []byte) []byte {
+	if !slices.ContainsFunc(s, func(one spelling) bool { return bytes.Contains(body, []byte(one.anchor)) }) {
+		return body
+	}
+	text := string(body)
+	masked := s.Replace(text)
+	if masked == text {
+		return body
+	}
+	return []byte(masked)
+}
+
+// replace masks a text that is the value of a JSON member, or of none.
+func (s Scrubber) replace(text, member string) string {
+	var places [][]int
+	for _, one := range s {
+		places = append(places, one.find(text, member)...)
+	}
+	if len(places) == 0 {
+		return text
+	}
+	masked, isJSON := s.replaceInJSON(text)
+	if isJSON {
+		return masked
+	}
 	marks := newMarks(text)
-	marks.markAll(s)
-	masked, _ := marks.mask()
+	for _, at := range places {
+		marks.set(at[0], at[1], true)
+	}
+	masked, _ = marks.mask()
 	return masked
 }
 
-// ReplaceBytes is Replace for a body. One that holds no secret is returned as it is, without a copy.
-func (s Scrubber) ReplaceBytes(body []byte) []byte {
-	for _, spelling := range s {
-		if bytes.Contains(body, []byte(spelling)) {
-			return []byte(s.Replace(string(body)))
+// replaceInJSON masks within strings, and makes a string of a number that is a secret. All else keeps its bytes.
+func (s Scrubber) replaceInJSON(text string) (masked string, isJSON bool) {
+	trimmed := strings.TrimSpace(text)
+	if trimmed == "" || strings.IndexByte(`{["`, trimmed[0]) < 0 {
+		return "", false
+	}
+	decoder := jsontext.NewDecoder(strings.NewReader(text),
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	var out []byte
+	var member string
+	for copied := 0; ; {
+		kind := decoder.PeekKind()
+		if kind != '"' && kind != '0' {
+			if _, err := decoder.ReadToken(); err != nil {
+				return string(out) + text[copied:], errors.Is(err, io.EOF)
+			}
+			continue
+		}
+		raw, err := decoder.ReadValue()
+		if err != nil {
+			return "", false
+		}
+		value := []byte(raw)
+		if kind == '"' {
+			value, _ = jsontext.AppendUnquote(nil, raw) // Bad UTF-8 is replaced.
+		}
+		container, count := decoder.StackIndex(decoder.StackDepth())
+		if container == '{' && count%2 == 1 {
+			member = string(value)
+		}
+		replaced := s.replaceValue(string(value), member)
+		if replaced != string(value) {
+			end := int(decoder.InputOffset())
+			out, _ = jsontext.AppendQuote(append(out, text[copied:end-len(raw)]...), replaced)
+			copied = end
 		}
 	}
-	return body
+}
+
+// replaceValue keeps MCP's binary content valid Base64, without which a client rejects the whole result.
+func (s Scrubber) replaceValue(value, member string) string {
+	if member == "blob" || member == "data" {
+		decoded, err := base64.StdEncoding.DecodeString(value)
+		masked := s.ReplaceBytes(decoded)
+		if err == nil && !bytes.Equal(masked, decoded) {
+			return base64.StdEncoding.EncodeToString(masked)
+		}
+	}
+	return s.replace(value, member)
 }
 
 // Phrase masks the secrets in a message, in every language.

@@ -12,30 +12,36 @@ var (
 	// urlParts finds the user with the password, and the path with the query, without parsing: a
 	// route's URL holds {{templates}}.
 	urlParts   = regexp.MustCompile(`^(?:[a-zA-Z]+://(?:([^/?#]*)@)?[^/?#]*|\{IP_PORT\})?((?s:.*))$`)
+	template   = regexp.MustCompile(`\{\{[^{}]*\}\}`)
 	queryParam = regexp.MustCompile(`[?&]([^=&#]+)=([^&#]+)`)
 )
 
-// maskURL hides a URL's password or lone token, the values of parameters that are named like
-// secrets, and the listed pieces. The scheme, host and port always stay readable.
-func maskURL(address string, pieces []string) (masked string, hidden []string) {
+// maskURL hides a URL's password or lone token, what is named or shaped like a secret in its path and query,
+// and the listed pieces. The scheme, host and port always stay readable.
+func maskURL(marks marks, pieces []string, plain Plain) (masked string, hidden []string) {
+	address := marks.text
 	parts := urlParts.FindStringSubmatchIndex(address)
 	userStart, userEnd := max(parts[2], 0), max(parts[3], 0)
 	target := parts[4]
 
-	marks := newMarks(address)
 	marks.markAll(pieces)
+	marks.markQuery(target)
+	marks.markHooks(target)
+	marks.markTokens(tokenRun, target)
+	for _, shape := range []*regexp.Regexp{ownURL, issuedToken} {
+		marks.markGroups(target, shape.FindStringSubmatchIndex(address[target:]))
+	}
+	for _, at := range template.FindAllStringIndex(address, -1) {
+		if !slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(piece, address[at[0]:at[1]]) }) {
+			marks.set(at[0], at[1], false)
+		}
+	}
+	marks.unmarkPlain(plain)
 	_, password, _ := strings.Cut(address[userStart:userEnd], ":")
 	if password != "" {
 		marks.set(userEnd-len(password), userEnd, true)
 	} else {
 		marks.set(userStart, userEnd, true)
-	}
-	rest := address[target:]
-	for _, at := range queryParam.FindAllStringSubmatchIndex(rest, -1) {
-		name, value := rest[at[2]:at[3]], rest[at[4]:at[5]]
-		if IsParameter(name) && !strings.Contains(value, "{{") {
-			marks.set(target+at[4], target+at[5], true)
-		}
 	}
 	// A piece may cover the host, as a whole webhook URL from the environment does. The / or ? that
 	// ends the host stays too, or the masked URL would seem to lead elsewhere.
@@ -44,42 +50,52 @@ func maskURL(address string, pieces []string) (masked string, hidden []string) {
 	return marks.mask()
 }
 
-// maskPlaces lists the user, path steps and query pairs that hold masks. A secret is kept only while
-// these are the same. If a mask could move, two secrets could swap, or one could become the name of
+// maskPlaces lists the steps that hold masks in each of a URL's user, path and query. A secret is kept only while
+// those of its part are the same. If a mask could move, two secrets could swap, or one could become the name of
 // an {{argument}}, which errors quote.
-func maskPlaces(address string) (places []string) {
+func maskPlaces(address string) (places [3][]string) {
 	parts := urlParts.FindStringSubmatch(address)
 	path, query, _ := strings.Cut(parts[2], "?")
-	add := func(kind string, pieces ...string) {
-		for _, piece := range pieces {
-			if HasMask(piece) {
-				places = append(places, kind+piece)
-			}
-		}
+	for i, steps := range [][]string{{parts[1]}, strings.Split(path, "/"), strings.Split(query, "&")} {
+		places[i] = slices.DeleteFunc(steps, func(step string) bool { return !HasMask(step) })
 	}
-	add("@", parts[1])
-	add("/", strings.Split(path, "/")...)
-	add("?", strings.Split(query, "&")...)
 	return places
+}
+
+// keptSecrets picks those of the stored secrets of the URL before that the masks of address stand for.
+func keptSecrets(address, before string, stored []string) (kept []string, ok bool) {
+	if strings.Count(before, model.Masked) != len(stored) {
+		return nil, false
+	}
+	places := maskPlaces(address)
+	for i, placesBefore := range maskPlaces(before) {
+		count := strings.Count(strings.Join(placesBefore, "/"), model.Masked)
+		if slices.Equal(places[i], placesBefore) {
+			kept = append(kept, stored[:count]...)
+		}
+		stored = stored[count:]
+	}
+	return kept, strings.Count(address, model.Masked) == len(kept)
 }
 
 // remaskURL is maskURL for a URL that may already have masks, which stand for the stored secrets of
 // the URL before. Those never enter the text that is searched, so the result tells nothing of them.
-func remaskURL(address string, pieces []string, before string, stored []string) (string, []string, error) {
-	masked, hidden := maskURL(address, append(slices.Clip(pieces), model.Masked))
-	if !HasMask(address) {
+func (a Address) remaskURL(before string, stored []string) (string, []string, error) {
+	masked, hidden := maskURL(newMarks(a.URL), a.URLSecrets, a.Plain)
+	if !HasMask(a.URL) {
 		return masked, hidden, nil
 	}
-	if strings.Count(address, model.Masked) != len(stored) || !slices.Equal(maskPlaces(address), maskPlaces(before)) {
+	kept, ok := keptSecrets(a.URL, before, stored)
+	if !ok {
 		return "", nil, nothingStored("url")
 	}
 	for i, run := range hidden {
-		if run == model.Masked && len(stored) > 0 {
-			hidden[i] = stored[0]
-			stored = stored[1:]
+		if run == model.Masked && len(kept) > 0 {
+			hidden[i] = kept[0]
+			kept = kept[1:]
 		}
 	}
-	if len(stored) > 0 { // A listed piece touches a mask, and the two have merged.
+	if len(kept) > 0 { // A listed piece touches a mask, and the two have merged.
 		return "", nil, nothingStored("url")
 	}
 	return masked, hidden, nil

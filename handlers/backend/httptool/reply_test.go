@@ -96,12 +96,12 @@ func TestASuccessfulReplyLosesCredentialsAndNothingElse(t *testing.T) {
 		fmt.Fprint(w, strings.Join([]string{r.RequestURI, r.URL.Query().Get("api_key"), h("Authorization"), h("X-Api-Key"), h("X-Tenant"), h("X-Token"), h("Cookie")}, "|"))
 	})
 	rule := model.RouteRule{
-		URL: api.URL + "/" + tenant + "?api_key=0123456789%2Fabcdefgh", URLSecrets: []string{tenant},
+		URL: api.URL + "/" + tenant + "?api_key=0123456789%2Fabcdefgh", Plain: []string{tenant, "X-Tenant"},
 		AdditionHeaders: map[string]string{"X-Api-Key": "k-0123456789abcdef", "X-Tenant": tenant, "X-Token": "demo", "Cookie": "lang=en; sid=s-0123456789abcdef"},
 		OAuth:           &model.OAuth{TokenURL: api.URL + "/token", ClientID: "id", ClientSecret: "secret"},
 	}
 	got, err := run(t.Context(), newTool(t, newClient(t), rule), op.Call{})
-	want := textResult(`"/` + tenant + `?api_key=*|*|Bearer *|*|` + tenant + `|demo|lang=en; sid=*"`)
+	want := textResult(`"/` + tenant + `?api_key=*|*|Bearer *|*|` + tenant + `|demo|*"`)
 	if got = strings.ReplaceAll(got, model.Masked, "*"); err != nil || got != want {
 		t.Errorf("got  %s, %v\nwant %s", got, err, want)
 	}

@@ -15,21 +15,20 @@ import (
 // scrub hides every secret of the call in a text that is about to be shown.
 func (e *exchange) scrub(text string) string {
 	secrets := e.routeCredentials()
-	for _, header := range e.headers {
-		secrets = append(secrets, header.Value)
-	}
 	for _, credential := range e.credentials {
 		secrets = append(secrets, credential.Secrets...)
 	}
-	secrets = append(secret.AtLeast(secret.MinScrubbed, secrets), e.rule.URLSecrets...)
-	return secret.NewScrubber(secrets).Replace(text)
+	secrets = secret.AtLeast(secret.MinScrubbed, append(secrets, e.rule.URLSecrets...))
+	return slices.Concat(e.echoes, secret.NewScrubber(secrets)).Replace(text)
 }
 
 // routeCredentials are the route's secrets that let a request in, unlike a version or a tenant's id.
 func (t *httpTool) routeCredentials() []string {
 	var secrets []string
 	for _, header := range t.headers {
-		secrets = append(secrets, secret.InHeader(header.Name, header.Value)...)
+		if !secret.Plain(t.rule.Plain).Has(header.Name) {
+			secrets = append(secrets, secret.InHeader(header.Name, header.Value)...)
+		}
 	}
 	user := t.address.user
 	if user != nil {
@@ -39,12 +38,12 @@ func (t *httpTool) routeCredentials() []string {
 	return append(secrets, secret.InQuery(t.rule.URL)...)
 }
 
-// withoutCredentials masks the credentials that a successful reply echoes, as a link to its next page may.
+// withoutCredentials masks the secrets that a successful reply echoes, as a link to its next page may.
 func (e *exchange) withoutCredentials(body []byte) []byte {
 	scrubber := e.echoes
 	for _, credential := range e.credentials {
-		if len(credential.Secrets) > 0 {
-			scrubber = slices.Concat(scrubber, secret.AtLeast(secret.MinEchoed, slices.Clone(credential.Secrets)))
+		for _, token := range credential.Secrets {
+			scrubber = slices.Concat(scrubber, secret.ForToken(token))
 		}
 	}
 	return scrubber.ReplaceBytes(body)

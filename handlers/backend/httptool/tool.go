@@ -41,7 +41,7 @@ type httpTool struct {
 	taken map[model.Placement]bool
 	// authorizers add their headers in order, so that the last one wins.
 	authorizers []backend.Authorizer
-	// echoes are the credentials as a successful reply might quote them.
+	// echoes are the secrets as a reply might quote them.
 	echoes secret.Scrubber
 }
 
@@ -59,7 +59,7 @@ func New(
 	}
 	t.compileHeaders()
 	t.compilePlacements()
-	t.echoes = secret.NewScrubber(secret.AtLeast(secret.MinEchoed, t.routeCredentials()))
+	t.echoes = secret.ForRoute(&rule)
 	if len(t.headers) > 0 {
 		t.authorizers = append(t.authorizers, backend.StaticHeaders(t.headers...))
 	}
