@@ -7,7 +7,12 @@ import (
 	"time"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/catflap/catflap/handlers/budget"
 )
+
+// maxConnections is per origin. One principal gets half, which leaves room for the others.
+const maxConnections = 2 * MaxInFlight
 
 // pool is the connections to one origin.
 type pool struct {
@@ -16,7 +21,7 @@ type pool struct {
 	proxy  *url.URL
 	// conns only lends connections. Its own Do would ignore the context and repeat requests.
 	conns *fasthttp.HostClient
-	slots chan struct{}
+	slots *budget.Pool
 }
 
 func (c *Client) pool(to Origin) (*pool, error) {
@@ -28,9 +33,9 @@ func (c *Client) pool(to Origin) (*pool, error) {
 		return nil, err
 	}
 	known, _ := c.pools.LoadOrStore(to, &pool{
-		client: c, origin: to, proxy: proxy, slots: make(chan struct{}, MaxInFlight),
+		client: c, origin: to, proxy: proxy, slots: budget.NewPool(maxConnections),
 		conns: &fasthttp.HostClient{
-			Addr: to.Address, MaxConns: MaxInFlight, MaxIdleConnDuration: maxIdle,
+			Addr: to.Address, MaxConns: maxConnections, MaxIdleConnDuration: maxIdle,
 			ReadBufferSize: MaxReplyHeaders, ConnPoolStrategy: fasthttp.LIFO,
 			Dial: func(string) (net.Conn, error) { return new(connection), nil },
 		},
@@ -43,7 +48,7 @@ func (p *pool) exchange(ctx context.Context, target Target, req *fasthttp.Reques
 	if err := p.enter(ctx, target.ReplyBy); err != nil {
 		return err
 	}
-	defer p.leave()
+	defer p.leave(ctx)
 
 	lent, err := p.conns.AcquireConn(0, false)
 	if err != nil {
@@ -68,43 +73,35 @@ func (p *pool) exchange(ctx context.Context, target Target, req *fasthttp.Reques
 		return err
 	}
 	stop := context.AfterFunc(ctx, conn.abort)
-	clean, err := p.roundTrip(conn, req, resp)
+	clean, err := p.roundTrip(ctx, target.ReplyBy, conn, req, resp)
 	reusable = stop() && clean
 	return err
 }
 
-// tryEnter takes one of the origin's slots, if one is free.
-func (p *pool) tryEnter() bool {
-	select {
-	case p.slots <- struct{}{}:
-		return true
-	default:
-		return false
-	}
+// tryEnter takes one of the origin's slots, if the principal's share has one.
+func (p *pool) tryEnter(ctx context.Context) bool {
+	return p.slots.TryTake(budget.From(ctx).Owner(), 1)
 }
 
-func (p *pool) leave() { <-p.slots }
+func (p *pool) leave(ctx context.Context) { p.slots.Give(budget.From(ctx).Owner(), 1) }
 
 // enter waits for a slot.
 func (p *pool) enter(ctx context.Context, deadline time.Time) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if p.tryEnter() { // Only a call that must wait pays for a timer.
+	if p.tryEnter(ctx) { // Only a call that must wait pays for a timer.
 		return nil
 	}
-	select {
-	case p.slots <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(time.Until(deadline)):
-		return ErrBusy
-	}
+	ctx, cancel := context.WithDeadlineCause(ctx, deadline, ErrBusy)
+	defer cancel()
+	return p.slots.Take(ctx, budget.From(ctx).Owner(), 1)
 }
 
 // roundTrip writes a request and reads its reply. clean means that the connection can be used again.
-func (p *pool) roundTrip(conn *connection, req *fasthttp.Request, resp *fasthttp.Response) (clean bool, err error) {
+func (p *pool) roundTrip(
+	ctx context.Context, replyBy time.Time, conn *connection, req *fasthttp.Request, resp *fasthttp.Response,
+) (clean bool, err error) {
 	hasUserAgent := len(req.Header.UserAgent()) > 0
 	hasVia := len(req.Header.Peek("Via")) > 0
 	p.client.policy.identify(&req.Header, hasUserAgent, hasVia, conn.loopback)
@@ -118,8 +115,7 @@ func (p *pool) roundTrip(conn *connection, req *fasthttp.Request, resp *fasthttp
 	// A backend may refuse a large request, and say why, without reading all of it.
 	reader := p.conns.AcquireReader(conn)
 	defer p.conns.ReleaseReader(reader)
-	resp.SkipBody = req.Header.IsHead()
-	if err := resp.ReadLimitBody(reader, MaxReply); err != nil {
+	if err := readReply(ctx, replyBy, reader, resp, req.Header.IsHead()); err != nil {
 		return false, err
 	}
 	resp.Header.SetNoDefaultContentType(true)

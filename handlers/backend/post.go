@@ -18,7 +18,7 @@ var replyReaders = sync.Pool{New: func() any { return bufio.NewReader(nil) }}
 func (p *pool) post(r *http.Request) (*http.Response, error) {
 	lent, err := p.conns.AcquireConn(0, false)
 	if err != nil {
-		p.leave()
+		p.leave(r.Context())
 		return nil, err
 	}
 	ctx := r.Context()
@@ -38,7 +38,7 @@ func (p *pool) post(r *http.Request) (*http.Response, error) {
 		}
 		in.Reset(nil)
 		replyReaders.Put(in)
-		p.leave()
+		p.leave(ctx)
 	}
 	if err == nil {
 		err = ctx.Err()

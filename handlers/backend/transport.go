@@ -79,7 +79,7 @@ func (t *transport) reservePool(r *http.Request) *pool {
 		return nil
 	}
 	p, err := t.client.pool(originOf(r.URL))
-	if err != nil || p.relayed() || !p.tryEnter() {
+	if err != nil || p.relayed() || !p.tryEnter(r.Context()) {
 		return nil
 	}
 	return p

@@ -54,7 +54,7 @@ func (c *calls) admit(ctx context.Context, r *request) (context.Context, error) 
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if err := c.quota.take(r.key.ID); err != nil {
+	if err := c.quota.take(string(r.key.Principal())); err != nil {
 		return ctx, err
 	}
 	r.admitted = true
@@ -73,7 +73,7 @@ func (c *calls) release(r *request) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.quota.give(r.key.ID)
+	c.quota.give(string(r.key.Principal()))
 	if c.running[r.name] == r {
 		delete(c.running, r.name)
 	}

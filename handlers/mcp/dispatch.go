@@ -6,12 +6,12 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -43,6 +43,7 @@ type request struct {
 	*peer
 	message *wire.Message
 	reply   reply
+	memory  budget.Lease
 	// stateless is set for the era that began with revision 2026-07-28.
 	stateless bool
 	method    method
@@ -61,6 +62,8 @@ type request struct {
 type work struct {
 	requests []*request
 	batch    bool
+	// gathered counts the replies of a batch that wait for the rest.
+	gathered *budget.Queue
 	// unclaimed is set when a cancellation or an answer found no request in this process.
 	unclaimed bool
 }
@@ -71,6 +74,9 @@ func (p *peer) accept(ctx context.Context, messages []wire.Message, batch bool) 
 	if batch && (!p.handshake().Revision.Batches() || slices.ContainsFunc(messages, p.statelessMessage)) {
 		return w, wire.Errorf(wire.InvalidRequest,
 			"Invalid Request: there are no batches after revision %s", wire.Rev20250326)
+	}
+	if batch {
+		w.gathered = &budget.Queue{Principal: p.key.Principal()}
 	}
 	for i := range messages {
 		m := &messages[i]
@@ -100,6 +106,7 @@ func (p *peer) statelessMessage(m wire.Message) bool {
 
 func (p *peer) admit(ctx context.Context, m *wire.Message) *request {
 	r := &request{peer: p, message: m, ctx: ctx, stateless: p.statelessMessage(*m), status: http.StatusOK}
+	r.memory.Principal = p.key.Principal()
 	r.failure = m.Invalid
 	if r.failure == nil {
 		r.failure = r.checkEra()
@@ -171,36 +178,26 @@ func unsupported(asked wire.Revision) *wire.Error {
 	return failure
 }
 
-// run answers every request. The caller sends the reply and then releases it.
-func (w work) run() (answer *reply, status int) {
+// run answers every request. The caller sends the reply and then releases it. That of a batch
+// is empty if all of it went to sendEarly.
+func (w work) run(sendEarly func(wire.Frame)) (answer *reply, status int) {
 	if !w.batch {
 		r := w.requests[0]
 		r.run()
 		return &r.reply, r.status
 	}
-	var running sync.WaitGroup
-	for _, r := range w.requests {
-		running.Go(r.run)
-	}
-	running.Wait()
-	answer = &reply{}
-	answer.start("[")
-	for _, r := range w.requests {
-		for _, part := range r.reply.frame() {
-			answer.bytes = append(answer.bytes, part...)
-		}
-		answer.bytes = append(answer.bytes, ',')
-		r.reply.release()
-	}
-	answer.bytes[len(answer.bytes)-1] = ']'
-	return answer, http.StatusOK
+	return w.runBatch(sendEarly), http.StatusOK
 }
 
 // release comes after sending, so that replies which a client is slow to read count against its quota.
 func (w work) release(answer *reply) {
 	answer.release()
 	for _, r := range w.requests {
+		r.memory.Release()
 		r.gateway.calls.release(r)
+	}
+	if w.batch {
+		w.gathered.Clear()
 	}
 }
 
@@ -213,6 +210,9 @@ func (r *request) run() {
 	if r.failure == nil {
 		r.reply.start(wire.ResultStart)
 		err := r.method.run(r)
+		if err == nil && !r.memory.Hold(len(r.reply.bytes)) {
+			err = r.Revision().Fault("%s", budget.ErrNoRoom.Message)
+		}
 		if err == nil {
 			r.reply.bytes = wire.AppendID(r.reply.bytes, r.message.ID)
 			return

@@ -111,7 +111,7 @@ func (e requestAsTool) Run(ctx context.Context, _ *op.Call) (op.Result, error) {
 // guarded runs a request through the guard and appends its result to the reply. A failure becomes
 // a JSON-RPC error, because only a tool's result has an isError flag.
 func (r *request) guarded(target *catalog.Target, run func(context.Context) (op.Result, error)) error {
-	result, err := r.gateway.Guard.Call(r.ctx, op.Bound{Tool: requestAsTool{target.Info, run}},
+	result, err := r.callGuard(op.Bound{Tool: requestAsTool{target.Info, run}},
 		&op.Call{Caller: r.key.Caller(r.door), Arguments: r.message.Params.Raw})
 	if failure, coded := errors.AsType[*model.Error](err); coded {
 		refusal := r.Revision().Fault("%s", failure.Message)

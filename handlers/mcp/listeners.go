@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/catalog"
 )
 
@@ -24,10 +25,11 @@ const (
 type credential struct {
 	server, keyID string
 	grant         catalog.Grant
+	principal     model.Principal
 }
 
 func (p *peer) credential() credential {
-	return credential{p.key.Server.UniqueKey, p.key.ID, p.key.Grant}
+	return credential{p.key.Server.UniqueKey, p.key.ID, p.key.Grant, p.key.Principal()}
 }
 
 // keyIn returns nil when the server is gone, or the key is revoked or expired.
@@ -61,6 +63,9 @@ type listener struct {
 
 	mu      sync.Mutex
 	backlog []notification
+	// queue counts the backlog, and what was taken from it and is not sent yet.
+	queue  budget.Queue
+	closed bool
 }
 
 // listeners holds every listener, by key.
@@ -89,10 +94,11 @@ func (p *peer) listenAs(session sessionKey, wants model.Lists) (*listener, error
 		gateway: p.gateway, credential: p.credential(), session: session, door: p.door, out: p.out,
 		wants: wants, wake: make(chan struct{}, 1),
 	}
+	l.queue.Principal = l.credential.principal
 	all := p.gateway.listeners
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if err := all.quota.take(l.credential.keyID); err != nil {
+	if err := all.quota.take(string(l.credential.principal)); err != nil {
 		return nil, err
 	}
 	if all.byKey[l.credential] == nil {
@@ -104,10 +110,11 @@ func (p *peer) listenAs(session sessionKey, wants model.Lists) (*listener, error
 }
 
 func (l *listener) close() {
+	l.dropBacklog()
 	all := l.gateway.listeners
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	all.quota.give(l.credential.keyID)
+	all.quota.give(string(l.credential.principal))
 	delete(all.byKey[l.credential], l)
 	if len(all.byKey[l.credential]) == 0 {
 		delete(all.byKey, l.credential)
@@ -129,10 +136,8 @@ func (l *listener) run(ctx context.Context, notify func(notification) error) {
 		if key.ExpiresAt != 0 {
 			wait = min(wait, time.Until(key.ExpiresAt.Std()))
 		}
-		for _, n := range l.takePending() {
-			if notify(n) != nil {
-				return
-			}
+		if l.sendPending(notify) != nil {
+			return
 		}
 		timer.Reset(wait)
 		select {

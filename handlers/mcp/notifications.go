@@ -53,27 +53,50 @@ func (l *listener) listsChanged(lists model.Lists) {
 	l.signal()
 }
 
+// post drops a notification that has no room. Log messages go first.
 func (l *listener) post(n notification) {
+	add := l.queue.Add
+	if n.method == "notifications/message" {
+		add = l.queue.AddSpare
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if len(l.backlog) < maxBacklog {
+	if !l.closed && len(l.backlog) < maxBacklog && add(len(n.params)) {
 		l.backlog = append(l.backlog, n)
 	}
 	l.signal()
 }
 
-func (l *listener) takePending() (notifications []notification) {
+func (l *listener) sendPending(notify func(notification) error) error {
 	l.mu.Lock()
-	notifications = l.backlog
+	backlog := l.backlog
 	l.backlog = nil
 	l.mu.Unlock()
+	for i, n := range backlog {
+		if err := notify(n); err != nil {
+			return err
+		}
+		backlog[i] = notification{}
+		l.queue.Remove(len(n.params))
+	}
 	changed := model.Lists(l.changed.Swap(0))
 	for _, list := range model.ListKinds {
-		if changed&list.Kind != 0 {
-			notifications = append(notifications, notification{method: "notifications/" + list.Word + "/list_changed"})
+		if changed&list.Kind == 0 {
+			continue
+		}
+		if err := notify(notification{method: "notifications/" + list.Word + "/list_changed"}); err != nil {
+			return err
 		}
 	}
-	return notifications
+	return nil
+}
+
+func (l *listener) dropBacklog() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.closed = true
+	l.backlog = nil
+	l.queue.Clear()
 }
 
 // announced passes an upstream's list_changed notification on to the keys that may use it.

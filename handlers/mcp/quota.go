@@ -2,39 +2,42 @@ package mcp
 
 import "fmt"
 
-// quota bounds how many of something are held, in all and by each key. Its owner locks it.
+// quota bounds how many of something are held, in all and by each principal. Its owner locks it.
 type quota struct {
-	what          string
-	perKey, total int
-	held          map[string]int
-	sum           int
+	what                string
+	perPrincipal, total int
+	held                map[string]int
+	sum                 int
 }
 
-func newQuota(what string, perKey, total int) quota {
-	return quota{what: what, perKey: perKey, total: total, held: map[string]int{}}
+func newQuota(what string, perPrincipal, total int) quota {
+	return quota{what: what, perPrincipal: perPrincipal, total: total, held: map[string]int{}}
 }
 
-func (q *quota) take(keyID string) error { return q.takeMany(keyID, 1) }
-func (q *quota) give(keyID string)       { q.giveMany(keyID, 1) }
+func (q *quota) take(who string) error { return q.takeMany(who, 1) }
+func (q *quota) give(who string)       { q.giveMany(who, 1) }
 
-func (q *quota) takeMany(keyID string, count int) error {
-	if q.held[keyID]+count > q.perKey {
+func (q *quota) takeMany(who string, count int) error {
+	wanted := q.held[who] + count
+	if wanted > q.perPrincipal {
 		// Never shown: it goes only to the MCP client, as a JSON-RPC error.
-		return fmt.Errorf("this key is at its limit of %d %s; try again when one has ended", q.perKey, q.what)
+		return fmt.Errorf("this key is at its limit of %d %s; try again when one has ended", q.perPrincipal, q.what)
 	}
-	if q.sum+count > q.total {
+	// As in a budget.Pool, each leaves as much free as it holds, so a few cannot shut out the rest.
+	if wanted > q.total-q.sum-count {
 		// Never shown: it goes only to the MCP client, as a JSON-RPC error.
-		return fmt.Errorf("the server is at its limit of %d %s; try again later", q.total, q.what)
+		return fmt.Errorf("the server is near its limit of %d %s, and this key has its share; try again later",
+			q.total, q.what)
 	}
-	q.held[keyID] += count
+	q.held[who] = wanted
 	q.sum += count
 	return nil
 }
 
-func (q *quota) giveMany(keyID string, count int) {
+func (q *quota) giveMany(who string, count int) {
 	q.sum -= count
-	q.held[keyID] -= count
-	if q.held[keyID] == 0 {
-		delete(q.held, keyID)
+	q.held[who] -= count
+	if q.held[who] == 0 {
+		delete(q.held, who)
 	}
 }

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/catflap/catflap/handlers/wire"
@@ -37,8 +38,16 @@ func (r *reply) addMembers(members string) {
 
 func (r *reply) frame() wire.Frame { return wire.Frame{r.bytes[:r.cut], r.shared, r.bytes[r.cut:]} }
 
+// compact moves the reply out of its pooled buffer, which may be far larger, before a long wait.
+func (r *reply) compact() {
+	frame := r.frame()
+	whole := slices.Concat(frame[:]...)
+	r.release()
+	r.bytes = whole
+}
+
 func (r *reply) release() {
-	if cap(r.bytes) <= maxPooled {
+	if r.pooled != nil && cap(r.bytes) <= maxPooled {
 		*r.pooled = r.bytes
 		buffers.Put(r.pooled)
 	}

@@ -83,7 +83,7 @@ func (g *Gateway) SSEMessage(w http.ResponseWriter, r *http.Request) {
 		noSession(w)
 		return
 	}
-	body, ok := g.bodies.read(w, r, session.credential.keyID)
+	body, ok := g.bodies.read(w, r, string(session.credential.principal))
 	if !ok {
 		return
 	}

@@ -20,6 +20,8 @@ type stream struct {
 	// w is nil once the response is over.
 	w       http.ResponseWriter
 	started bool
+	// inArray is set once the response has begun as a JSON array, which has no place for events.
+	inArray bool
 }
 
 func (s *stream) send(message wire.Frame) error { return s.event(wire.MessageEvent, message) }
@@ -29,7 +31,7 @@ func (s *stream) done() <-chan struct{}         { return s.closing }
 func (s *stream) event(start string, data wire.Frame) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.w == nil {
+	if s.w == nil || s.inArray {
 		return errStreamEnded
 	}
 	if !s.started {

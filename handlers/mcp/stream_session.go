@@ -75,10 +75,11 @@ func (s *streamSession) receive(body body, header http.Header) *wire.Error {
 	started = true
 	respond := func() {
 		defer body.release()
-		answer, _ := work.run()
+		send := func(message wire.Frame) { _ = s.out.send(message) } // A client that has gone needs no reply.
+		answer, _ := work.run(send)
 		defer work.release(answer)
-		if !work.cancelled() {
-			_ = s.out.send(answer.frame()) // A client that has gone needs no reply.
+		if !work.cancelled() && len(answer.bytes) > 0 {
+			send(answer.frame())
 		}
 	}
 	// Only what the quota counts gets a goroutine, so a client that does not read cannot pile them up.

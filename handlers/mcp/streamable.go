@@ -112,7 +112,7 @@ func (p *peer) alive(w http.ResponseWriter) bool {
 }
 
 func (p *peer) post(w http.ResponseWriter, r *http.Request, plain, events bool) {
-	body, ok := p.gateway.bodies.read(w, r, p.key.ID)
+	body, ok := p.gateway.bodies.read(w, r, string(p.key.Principal()))
 	if !ok {
 		return
 	}
@@ -143,8 +143,18 @@ func (p *peer) post(w http.ResponseWriter, r *http.Request, plain, events bool) 
 		return
 	}
 
-	answer, status := work.run()
+	answer, status := work.run(func(early wire.Frame) {
+		// An upstream may yet ask the client something, which takes a stream.
+		if plain && (!events || !p.key.Server.Federates()) {
+			response.element(early)
+		} else {
+			_ = response.send(early) // A client that has gone needs no reply.
+		}
+	})
 	defer work.release(answer)
+	if work.batch && (response.endArray(answer.bytes) || len(answer.bytes) == 0) {
+		return
+	}
 	first := work.requests[0]
 	changedState := first.method.broadcast && !work.batch && first.failure == nil
 	if changedState && p.sessionID != "" && p.key.Server.Federates() {

@@ -47,8 +47,16 @@ func callTool(r *request) error {
 	return r.runTool(tool, call)
 }
 
+// callGuard holds no buffer meanwhile: pooled ones may be large, and calls many and slow.
+func (r *request) callGuard(tool op.Bound, call *op.Call) (op.Result, error) {
+	r.reply.release()
+	defer r.reply.start(wire.ResultStart)
+	call.Memory = &r.memory
+	return r.gateway.Guard.Call(r.ctx, tool, call)
+}
+
 func (r *request) runTool(tool op.Bound, call *op.Call) error {
-	result, err := r.gateway.Guard.Call(r.ctx, tool, call)
+	result, err := r.callGuard(tool, call)
 	if err != nil {
 		return r.toolFailed(err)
 	}

@@ -115,7 +115,7 @@ func admitAndRun(ctx context.Context, tool Bound, call *Call) (_ Result, err err
 	if err := info.Schema.validate(call.instance); err != nil {
 		return nil, err
 	}
-	return tool.Run(ctx, call)
+	return runLeased(ctx, tool, call)
 }
 
 // admit makes the checks that do not depend on the arguments.

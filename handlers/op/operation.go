@@ -84,20 +84,27 @@ func Define[S, Out any, In Input[S, Out]](store *db.Store, service S, input In) 
 func (o *operation[S, Out, In]) Info() *Info { return &o.info }
 
 func (o *operation[S, Out, In]) Run(ctx context.Context, call *Call) (Result, error) {
+	if call.Memory != nil && o.info.ReadOnly() {
+		return readWithin(ctx, call.Memory, func() (Output, error) { return o.run(ctx, call) })
+	}
+	return o.run(ctx, call)
+}
+
+func (o *operation[S, Out, In]) run(ctx context.Context, call *Call) (Output, error) {
 	input, typed := call.input.(In)
 	if !typed {
 		if err := json.Unmarshal(call.Arguments, &input); err != nil {
-			return nil, decodeError(err)
+			return Output{}, decodeError(err)
 		}
 	}
 	if err := o.derived().fillDefaults(&input, call.instance); err != nil {
-		return nil, err
+		return Output{}, err
 	}
 	output, err := input.Run(ctx, o.service, &Request{Call: call, operation: o.info.Name, store: o.store})
 	if err != nil {
-		return nil, err
+		return Output{}, err
 	}
-	return Output{output}, nil
+	return Output{Value: output}, nil
 }
 
 // decodeError blames the field whose value passed the schema but does not fit its Go type.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -23,10 +24,17 @@ type Result interface {
 }
 
 // Output is the result of a built-in operation.
-type Output struct{ Value any }
+type Output struct {
+	Value any
+	// encoded is Value's JSON, if that was needed to measure it.
+	encoded []byte
+}
 
 // JSON is the output's fields after "ok": true.
 func (o Output) JSON() ([]byte, error) {
+	if o.encoded != nil {
+		return o.encoded, nil
+	}
 	fields, err := json.Marshal(o.Value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil || string(fields) == "{}" {
 		return []byte(`{"ok":true}`), err
@@ -59,6 +67,29 @@ func AppendText(dst, text []byte, isError bool) []byte {
 // appendQuoted is most of the cost of a large result, and goccy's escaper takes a quarter of
 // jsontext's time. Bad UTF-8 comes out as U+FFFD, which is all that can be done.
 func appendQuoted(dst, text []byte) []byte {
+	// The escaper copies its input twice, and pools the copy, so a large text goes through in pieces.
+	const piece = 128 << 10
+	if len(text) <= piece {
+		return appendQuotedPiece(dst, text)
+	}
+	dst = append(slices.Grow(dst, len(text)+len(text)/4), '"')
+	for len(text) > 0 {
+		end := min(piece, len(text))
+		for back := 1; back < utf8.UTFMax && end < len(text) && !utf8.RuneStart(text[end]); back++ {
+			end--
+		}
+		// Each piece's opening quote lands on the last byte so far, which is then put back.
+		at := len(dst) - 1
+		last := dst[at]
+		dst = appendQuotedPiece(dst[:at], text[:end])
+		dst[at] = last
+		dst = dst[:len(dst)-1]
+		text = text[end:]
+	}
+	return append(dst, '"')
+}
+
+func appendQuotedPiece(dst, text []byte) []byte {
 	quoted := bytes.NewBuffer(dst)
 	_ = gojson.NewEncoder(quoted).EncodeWithOption(string(text), gojson.DisableHTMLEscape()) // A string cannot fail.
 	return bytes.TrimSuffix(quoted.Bytes(), []byte("\n"))

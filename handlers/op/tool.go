@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -73,6 +74,8 @@ type Call struct {
 	Client Client
 	// Sent, when not nil, is filled with the request that an HTTP tool makes.
 	Sent *SentRequest
+	// Memory, when not nil, counts the result until the door has sent it.
+	Memory *budget.Lease
 
 	// instance is Arguments as validated.
 	instance map[string]any
