@@ -42,12 +42,20 @@ func (s *Store) BackupFiles() (files []model.BackupFile, err error) {
 			if info, gone := entry.Info(); otherName == nil && gone == nil && info.Mode().IsRegular() {
 				files = append(files, model.BackupFile{
 					Name: entry.Name(), At: model.TimeOf(at), Size: info.Size(), Scheduled: layout == scheduledName,
+					KeyFile: s.keyFileOf(entry.Name()),
 				})
 			}
 		}
 	}
 	slices.SortFunc(files, func(a, b model.BackupFile) int { return cmp.Compare(b.At, a.At) })
 	return files, err
+}
+
+func (s *Store) keyFileOf(name string) string {
+	if _, err := os.Stat(filepath.Join(s.BackupFolder(), name+KeyFileSuffix)); err != nil {
+		return ""
+	}
+	return name + KeyFileSuffix
 }
 
 // BackupPath finds a saved backup by a name that may have come from anywhere.
@@ -100,8 +108,9 @@ func (s *Store) CopyBackup(ctx context.Context, name string) error {
 		return model.Problemf("db.backup_folder", "cannot write to the backup folder: %w", err)
 	}
 	defer file.Close()
-	if _, err = s.copyInto(ctx, file); err == nil {
-		err = forgetBackupRun(ctx, file.Name())
+	copied, err := s.copyInto(ctx, file)
+	if err == nil && s.NeedsRecoveryKey(copied) {
+		err = s.vault.SaveRecoveryKey(s.partialPath(name + KeyFileSuffix))
 	}
 	advice := explain(err)
 	if advice != nil {
@@ -113,21 +122,24 @@ func (s *Store) CopyBackup(ctx context.Context, name string) error {
 	return file.Sync()
 }
 
-// forgetBackupRun keeps a restored database from believing that the backup it came from is still running.
-func forgetBackupRun(ctx context.Context, path string) error {
-	pool, err := openExisting(path, "synchronous(OFF)")
-	if err != nil {
-		return err
-	}
-	defer pool.Close()
-	_, err = pool.ExecContext(ctx, `DELETE FROM settings WHERE name = ?`, backupRunSetting)
-	return err
-}
-
 // VerifyBackup gives a copy its name, if it passes the check that a restore would make.
 func (s *Store) VerifyBackup(ctx context.Context, name string) error {
 	if err := checkIntegrity(ctx, name, s.partialPath(name)); err != nil {
 		return err
 	}
-	return renameDurably(s.partialPath(name), filepath.Join(s.BackupFolder(), name))
+	path := filepath.Join(s.BackupFolder(), name)
+	err := renameDurably(s.partialPath(name+KeyFileSuffix), path+KeyFileSuffix)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return renameDurably(s.partialPath(name), path)
+}
+
+// RemoveBackup deletes a backup that BackupFiles listed, with its recovery key.
+func (s *Store) RemoveBackup(name string) error {
+	path := filepath.Join(s.BackupFolder(), name)
+	if err := os.Remove(path); err != nil {
+		return err
+	}
+	return os.RemoveAll(path + KeyFileSuffix)
 }

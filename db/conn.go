@@ -15,6 +15,8 @@ type conn struct {
 	pool       *pool
 	raw        *sql.Conn
 	statements map[string]*sql.Stmt
+	// routine marks the running write as leaving no text to erase, so that an idle server looks for none.
+	routine bool
 }
 
 func (c *conn) connect(ctx context.Context) (err error) {

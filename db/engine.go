@@ -31,6 +31,10 @@ type engine interface {
 	lockExclusive(ctx context.Context) (release func(), err error)
 	// reachable checks that a new connection would work too.
 	reachable(ctx context.Context) error
+	// canGrow checks, at more cost than reachable, that the database has room to grow.
+	canGrow() error
+	// eraseFiles removes what deleted rows have left in the database's files.
+	eraseFiles(ctx context.Context, erase eraser, database *pool) error
 	// snapshot writes a consistent SQLite copy to a file that is empty.
 	snapshot(ctx context.Context, path string) error
 	// keepAside saves the database and key that a restore will replace. It returns their new folder,

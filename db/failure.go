@@ -35,6 +35,8 @@ func explainFile(err error) error {
 		return nil
 	case errors.Is(failure, syscall.ENOSPC), errors.Is(failure, syscall.EDQUOT):
 		return errDiskFull
+	case errors.Is(failure, syscall.EFBIG):
+		return model.Problemf("db.file_limit", "the database has reached a limit on the size of files; raise it")
 	case errors.Is(failure, syscall.EROFS), errors.Is(failure, fs.ErrPermission):
 		return errReadOnly
 	default:

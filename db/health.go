@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"encoding/hex"
 	"errors"
 
 	"github.com/catflap/catflap/db/model"
@@ -45,6 +46,30 @@ func (s *Store) check(ctx context.Context) error {
 	if err := s.engine.reachable(ctx); err != nil {
 		return err
 	}
-	// An empty write takes the write lock, and costs no sync.
-	return s.Write(ctx, func(*Tx) error { return nil })
+	if !s.writer.failed.Swap(false) {
+		// An empty write takes the write lock, and costs no sync.
+		return s.writeRoutine(ctx, func(*Tx) error { return nil })
+	}
+	err := s.tryWriting(ctx)
+	if err != nil {
+		s.writer.failed.Store(true)
+	}
+	return err
+}
+
+const trialSetting = "health_trial"
+
+// tryWriting commits a real change, which is the only proof that writes work again after one has failed.
+func (s *Store) tryWriting(ctx context.Context) error {
+	if err := s.engine.canGrow(); err != nil {
+		return err
+	}
+	// Random, because PostgreSQL would compress anything else away.
+	filler := hex.EncodeToString(randomBytes(len(headroom) / 2))
+	if err := s.writeRoutine(ctx, func(tx *Tx) error { return tx.SetSetting(trialSetting, filler) }); err != nil {
+		return err
+	}
+	return s.writeRoutine(ctx, func(tx *Tx) error {
+		return tx.exec(`DELETE FROM settings WHERE name = ?`, trialSetting)
+	})
 }

@@ -10,6 +10,7 @@ func (tx *Tx) Nodes(after model.Time) ([]model.Node, error) {
 
 // SaveNode stores a node under its id, in place of any other at its address.
 func (tx *Tx) SaveNode(node model.Node) error {
+	tx.conn.routine = true
 	if err := tx.RemoveNode(node.Address); err != nil {
 		return err
 	}

@@ -187,5 +187,8 @@ func listen(ctx context.Context, session *pgx.Conn, changed func()) {
 // reachable has nothing to check, since no PostgreSQL connection answers from a cache.
 func (*postgres) reachable(context.Context) error { return nil }
 
+// canGrow has nothing to check, since only a write can tell.
+func (*postgres) canGrow() error { return nil }
+
 // host is the address from which this machine talks to the database.
 func (p *postgres) host() string { return p.localHost }

@@ -20,6 +20,8 @@ type Restored struct {
 	KeptRevoked int
 	// RevocationsUnread is why the replaced database could not say which keys it had revoked.
 	RevocationsUnread error
+	// Revived describes the keys and users that work now, and did not in the replaced database.
+	Revived []string
 	// KeySource names what gave the secret key, and is empty when nothing did.
 	KeySource string
 	// Unreadable are the credentials to enter again.
@@ -54,6 +56,9 @@ func Restore(ctx context.Context, at Location, backup string, unlock Unlock) (*R
 	}
 	defer staged.close()
 
+	if unlock.RecoveryKey == "" {
+		unlock.RecoveryKey, _ = ReadRecoveryKey(backup + KeyFileSuffix) // Most backups have none beside them.
+	}
 	report := new(Restored)
 	var key secretKey
 	if err := staged.run(ctx, func(tx *Tx) error {
@@ -73,10 +78,14 @@ func Restore(ctx context.Context, at Location, backup string, unlock Unlock) (*R
 		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf("cannot keep the current database, so nothing was replaced: %w", err)
 	}
-	var revoked []revocation
-	revoked, report.RevocationsUnread = readRevocations(ctx, live)
+	var before accessState
+	before, report.RevocationsUnread = readAccess(ctx, live)
 	if err := staged.run(ctx, func(tx *Tx) error {
-		report.KeptRevoked, err = tx.revokeAgain(revoked)
+		report.KeptRevoked, err = tx.revokeAgain(before.revoked)
+		if err != nil {
+			return err
+		}
+		report.Revived, err = tx.revivedSince(before.live)
 		if err != nil {
 			return err
 		}
@@ -135,23 +144,6 @@ type revocation struct {
 	id, server, name string
 	hash             []byte
 	at               int64
-}
-
-func readRevocations(ctx context.Context, path string) (revoked []revocation, err error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	pool, err := openExisting(path)
-	if err != nil {
-		return nil, err
-	}
-	old := soleUser{conn{pool: pool}}
-	defer old.close()
-	err = old.run(ctx, func(tx *Tx) error {
-		revoked, err = tx.revocations()
-		return err
-	})
-	return revoked, err
 }
 
 // revokeAgain returns how many live keys it revoked.

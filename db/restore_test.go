@@ -42,7 +42,7 @@ func seedKey(tx *Tx, name string) error {
 func backupOf(t *testing.T, store *Store) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "备份 #1.zip")
-	_, err := store.Backup(t.Context(), path)
+	_, err := store.Backup(t.Context(), path, "")
 	noError(t, err)
 	return path
 }
@@ -221,7 +221,7 @@ func TestRestoreRefusesBadFiles(t *testing.T) {
 
 func TestBackupReplacesOnlyABackup(t *testing.T) {
 	store := storeIn(t, t.TempDir())
-	_, err := store.Backup(t.Context(), backupOf(t, store))
+	_, err := store.Backup(t.Context(), backupOf(t, store), "")
 	noError(t, err)
 	notes := filepath.Join(t.TempDir(), "notes.txt")
 	noError(t, os.WriteFile(notes, []byte("mine"), 0o600))
@@ -230,7 +230,7 @@ func TestBackupReplacesOnlyABackup(t *testing.T) {
 			"x.db"): "there is no folder",
 		filepath.Join(store.dir, FileName): "data folder", filepath.Join(store.dir, KeyFileName): "data folder",
 	} {
-		_, err := store.Backup(t.Context(), path)
+		_, err := store.Backup(t.Context(), path, "")
 		errorSays(t, err, says)
 	}
 }

@@ -20,7 +20,13 @@ const snapshotPrefix = ".snapshot-"
 // Snapshot is a consistent copy of the database, to be read once and closed.
 type Snapshot struct {
 	*os.File
-	Size int64
+	Copied
+}
+
+// Copied describes a copy of the database.
+type Copied struct {
+	Size      int64
+	Unlockers Unlockers
 }
 
 // Close gives the snapshot's disk space back.
@@ -50,7 +56,7 @@ func (s *Store) Snapshot(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 	snapshot := &Snapshot{File: file}
-	snapshot.Size, err = s.copyInto(ctx, file)
+	snapshot.Copied, err = s.copyInto(ctx, file)
 	if err != nil {
 		_ = snapshot.Close()
 		err = s.noteDamage(err)
@@ -64,15 +70,44 @@ func (s *Store) Snapshot(ctx context.Context) (*Snapshot, error) {
 	return snapshot, nil
 }
 
-func (s *Store) copyInto(ctx context.Context, file *os.File) (size int64, err error) {
+func (s *Store) copyInto(ctx context.Context, file *os.File) (copied Copied, err error) {
 	if err := s.engine.snapshot(ctx, file.Name()); err != nil {
-		return 0, err
+		return copied, err
+	}
+	copied.Unlockers, err = s.finishCopy(ctx, file.Name())
+	if err != nil {
+		return copied, err
 	}
 	info, err := file.Stat()
 	if err != nil {
-		return 0, err
+		return copied, err
 	}
-	return info.Size(), nil
+	copied.Size = info.Size()
+	return copied, nil
+}
+
+// finishCopy turns a copy into a backup. It changes only the copy, so that a database which cannot be
+// written can still be backed up.
+func (s *Store) finishCopy(ctx context.Context, path string) (unlockers Unlockers, err error) {
+	pool, err := openExisting(path, "journal_mode(MEMORY)", "synchronous(OFF)", "secure_delete(1)")
+	if err != nil {
+		return unlockers, err
+	}
+	file := &soleUser{conn{pool: pool}}
+	erase := eraser{read: file.run, write: file.run}
+	changed, err := erase.indexes(ctx)
+	if err == nil && changed {
+		err = erase.pageGaps(ctx)
+	}
+	if err == nil {
+		err = file.run(ctx, func(tx *Tx) error {
+			unlockers, err = tx.unlockers(s.vault)
+			// A restored database must not believe that the backup it came from is still running.
+			return errors.Join(err, tx.exec(`DELETE FROM settings WHERE name = ?`, backupRunSetting),
+				tx.SaveKeyWrap(recoveryHolder, s.vault.recoveryWrap()))
+		})
+	}
+	return unlockers, errors.Join(err, file.close())
 }
 
 // sweepSnapshots removes what a process left when it was killed during a snapshot.
@@ -94,22 +129,47 @@ func removeSnapshots(dir string) {
 	}
 }
 
-// Backup saves a snapshot as a file and returns its size. It replaces only an earlier backup, and
-// that only once the new one is on disk.
-func (s *Store) Backup(ctx context.Context, path string) (int64, error) {
+// Saved is a backup on disk.
+type Saved struct {
+	Copied
+	// KeyFile holds the recovery key, or is "" when none was written.
+	KeyFile string
+}
+
+// Backup saves a snapshot as a file. It replaces only an earlier backup, and that only once the new one
+// is on disk. The recovery key goes to keyFile, or if that is "" and nothing else would unlock the
+// backup, beside it.
+func (s *Store) Backup(ctx context.Context, path, keyFile string) (saved Saved, err error) {
 	if err := s.checkReplaceable(path); err != nil {
-		return 0, err
+		return saved, err
+	}
+	if filepath.Clean(path) == filepath.Clean(keyFile) {
+		// Never shown in the console: only the command line gets here.
+		return saved, errors.New("--key-file should name a file other than the backup")
 	}
 	snapshot, err := s.Snapshot(ctx)
 	if err != nil {
-		return 0, err
+		return saved, err
 	}
 	defer snapshot.Close()
+	if keyFile == "" && s.NeedsRecoveryKey(snapshot.Copied) {
+		keyFile = path + KeyFileSuffix
+	}
+	if keyFile != "" {
+		if err := s.vault.SaveRecoveryKey(keyFile); err != nil {
+			return saved, err
+		}
+	}
 	if err := writeDurably(path, snapshot.File); err != nil {
 		// Never shown in the console: only the command line gets here.
-		return 0, fmt.Errorf("cannot write %s: %w", path, err)
+		return saved, fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	return snapshot.Size, nil
+	return Saved{snapshot.Copied, keyFile}, nil
+}
+
+// NeedsRecoveryKey reports whether a copy's credentials could not be restored without the recovery key.
+func (s *Store) NeedsRecoveryKey(copied Copied) bool {
+	return s.vault.lost == nil && copied.Unlockers.None()
 }
 
 func (s *Store) checkReplaceable(path string) error {

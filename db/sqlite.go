@@ -65,7 +65,7 @@ func openMigrated(ctx context.Context, path string, tables tableSet) (*pool, err
 		synchronous = "NORMAL"
 	}
 	opened, err := openExisting(path, "journal_mode(WAL)", "synchronous("+synchronous+")", "foreign_keys(1)",
-		"journal_size_limit(67108864)", "temp_store(MEMORY)")
+		"journal_size_limit(67108864)", "temp_store(MEMORY)", "secure_delete(1)")
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +76,9 @@ func openMigrated(ctx context.Context, path string, tables tableSet) (*pool, err
 			err = advice
 		}
 		return nil, model.Problemf("db.cannot_open", "cannot open %s: %w", path, err)
+	}
+	if tables == mainTables {
+		makeErasable(ctx, path)
 	}
 	return opened, nil
 }

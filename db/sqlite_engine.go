@@ -89,6 +89,23 @@ func (e *sqliteEngine) hasRoom() error {
 	return errors.Join(err, file.Close())
 }
 
+// canGrow finds a limit on the size of files, which a small new one would not meet.
+func (e *sqliteEngine) canGrow() error {
+	var largest int64
+	for _, path := range []string{e.path(), e.path() + "-wal"} {
+		info, err := os.Stat(path)
+		if err == nil {
+			largest = max(largest, info.Size())
+		}
+	}
+	file, err := os.CreateTemp(e.dir, snapshotPrefix)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	return errors.Join(file.Truncate(largest+int64(len(headroom))), file.Close())
+}
+
 func (e *sqliteEngine) snapshot(ctx context.Context, path string) error {
 	// SQLite would read a relative name that starts with "file:" as a URI.
 	target, err := filepath.Abs(path)

@@ -49,7 +49,8 @@ func (tx *Tx) credentialsNotUnder(key secretKey) (list []StoredCredential, err e
 // Unlock is what may open one of the secret key's wraps.
 type Unlock struct {
 	BackupToken string
-	// AskPassword is called for an administrator's password until one fits or it returns "".
+	RecoveryKey string
+	// AskPassword is called for an administrator's password or the recovery key, until one fits or it returns "".
 	AskPassword func(attempt int) (string, error)
 }
 
@@ -74,25 +75,40 @@ func (tx *Tx) recoverKey(unlock Unlock, folders ...string) (secretKey, string, e
 		}
 	}
 
+	return tx.unwrapKey(unlock, v.id)
+}
+
+func (tx *Tx) unwrapKey(unlock Unlock, id []byte) (secretKey, string, error) {
 	const selectWraps = `SELECT wrap FROM key_wraps WHERE (holder = ?) = ?`
 	tokenWraps, err := all(tx, column[[]byte], selectWraps, backupTokenHolder, true)
 	if err != nil {
 		return nil, "", err
 	}
-	byToken := unwrapAny(tokenWraps, unlock.BackupToken, v.id)
-	if byToken != nil {
-		return byToken, "the backup token", nil
-	}
-	passwordWraps, err := all(tx, column[[]byte], selectWraps, backupTokenHolder, false)
-	if err != nil || len(passwordWraps) == 0 || unlock.AskPassword == nil {
+	wraps, err := all(tx, column[[]byte], selectWraps, backupTokenHolder, false)
+	if err != nil {
 		return nil, "", err
 	}
+	key := unwrapRecovery(wraps, unlock.RecoveryKey, id)
+	if key != nil {
+		return key, "the recovery key", nil
+	}
+	key = unwrapAny(tokenWraps, unlock.BackupToken, id)
+	if key != nil {
+		return key, "the backup token", nil
+	}
+	if len(wraps) == 0 || unlock.AskPassword == nil {
+		return nil, "", nil
+	}
 	for attempt := 1; ; attempt++ {
-		password, err := unlock.AskPassword(attempt)
-		if err != nil || password == "" {
+		answer, err := unlock.AskPassword(attempt)
+		if err != nil || answer == "" {
 			return nil, "", err
 		}
-		key := unwrapAny(passwordWraps, password, v.id)
+		key = unwrapRecovery(wraps, answer, id)
+		if key != nil {
+			return key, "the recovery key", nil
+		}
+		key = unwrapAny(wraps, answer, id)
 		if key != nil {
 			return key, "an administrator's password", nil
 		}

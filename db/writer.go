@@ -28,6 +28,10 @@ type writer struct {
 	queue     chan *write
 	stopped   chan struct{}
 
+	// changed is set by each commit that may have left text to erase, and failed by each write that
+	// the database could not save. Whoever acts on one clears it.
+	changed, failed atomic.Bool
+
 	closing sync.RWMutex
 	closed  bool
 }
@@ -35,9 +39,10 @@ type writer struct {
 type write struct {
 	fn func(*Tx) error
 	// taken is set by whoever comes first: the writer to run fn, or the caller to withdraw it.
-	taken atomic.Bool
-	err   error
-	done  chan struct{}
+	taken   atomic.Bool
+	routine bool
+	err     error
+	done    chan struct{}
 }
 
 func newWriter(pool *pool, queueLock *flock.Flock) *writer {
@@ -65,7 +70,14 @@ func (w *writer) submit(ctx context.Context, fn func(*Tx) error) error {
 		}
 		<-job.done // Already running: the caller is owed the true outcome.
 	}
-	return saveFailed(job.err)
+	err := saveFailed(job.err)
+	if err == nil && !job.routine {
+		w.changed.Store(true)
+	}
+	if model.CodeOf(err) == model.SaveFailed {
+		w.failed.Store(true)
+	}
+	return err
 }
 
 func (w *writer) enqueue(job *write) error {
@@ -159,7 +171,10 @@ func (w *writer) apply(job *write) error {
 		return err
 	}
 	// Not the caller's context: the driver answers a cancellation by rolling back the whole batch.
-	if job.err = recovering(job.fn, &Tx{ctx: context.Background(), conn: &w.conn}); job.err != nil {
+	w.conn.routine = false
+	job.err = recovering(job.fn, &Tx{ctx: context.Background(), conn: &w.conn})
+	job.routine = w.conn.routine
+	if job.err != nil {
 		if err := w.conn.control("ROLLBACK TO write"); err != nil {
 			return saveFailed(job.err) // A full disk, say, has ended the transaction.
 		}

@@ -66,6 +66,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 		return nil, err
 	}
 	a.closers = append(a.closers, a.Store.Close)
+	a.onClose(a.Store.KeepErasing(a.Log))
 
 	if a.Calls, err = a.Store.OpenCallLog(ctx, a.Log); err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -15,11 +16,14 @@ func backupCommand() *cli.Command {
 	return &cli.Command{
 		Name: "backup", Usage: "save a snapshot of the database, also while serving", ArgsUsage: "FILE",
 		Action: withArgs(1, 1, backup),
-		Description: `FILE may be an earlier backup, which is replaced, or - for stdout.
+		Flags:  []cli.Flag{keyFileFlag("write the recovery key to this `FILE`")},
+		Description: `FILE may be an earlier backup, which is replaced, or - for stdout. Credentials in it stay
+encrypted. If no password or token would unlock them, their recovery key is written to
+FILE.key, or for - to stderr.
 
 Examples:
   catflap backup catflap-backup.db
-  catflap backup - | gzip > catflap-backup.db.gz`,
+  catflap backup - --key-file recovery.key | gzip > catflap-backup.db.gz`,
 	}
 }
 
@@ -27,9 +31,10 @@ func restoreCommand() *cli.Command {
 	return &cli.Command{
 		Name: "restore", Usage: "replace the database with a backup, keeping the old one", ArgsUsage: "FILE",
 		Action: withArgs(1, 1, restore),
-		Flags:  []cli.Flag{unlockFlag()},
+		Flags:  unlockFlags(),
 		Description: `Stop Catflap first. Stored credentials come back with any one of the secret key, the
-backup token, or an administrator's password, which is asked for or read from stdin.
+backup token, the recovery key (FILE.key, or --key-file), or an administrator's password.
+A password or a recovery key is asked for, or read from stdin.
 
 Example:
   catflap restore catflap-backup.db`,
@@ -37,22 +42,61 @@ Example:
 }
 
 func backup(ctx context.Context, command *cli.Command) error {
+	path := command.Args().First()
+	keyFile := command.String("key-file")
 	return withStore(ctx, command, func(store *db.Store) error {
-		if command.Args().First() == "-" {
-			snapshot, err := store.Snapshot(ctx)
-			if err != nil {
-				return err
-			}
-			defer snapshot.Close()
-			_, err = io.Copy(os.Stdout, snapshot.File)
-			return err
+		if path == "-" {
+			return backupToStdout(ctx, store, keyFile)
 		}
-		size, err := store.Backup(ctx, command.Args().First())
+		saved, err := store.Backup(ctx, path, keyFile)
 		if err == nil {
-			fmt.Printf("saved %s (%d bytes)\n", command.Args().First(), size)
+			fmt.Printf("saved %s (%d bytes)\n%s\n", path, saved.Size, howToUnlock(store, saved))
 		}
 		return err
 	})
+}
+
+func backupToStdout(ctx context.Context, store *db.Store, keyFile string) error {
+	snapshot, err := store.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	defer snapshot.Close()
+	if keyFile != "" {
+		if err := store.Vault().SaveRecoveryKey(keyFile); err != nil {
+			return err
+		}
+	}
+	if _, err := io.Copy(os.Stdout, snapshot.File); err != nil {
+		return err
+	}
+	note("%s", howToUnlock(store, db.Saved{Copied: snapshot.Copied, KeyFile: keyFile}))
+	return nil
+}
+
+// howToUnlock tells the user what to keep, so that the backup's credentials can be restored elsewhere.
+func howToUnlock(store *db.Store, saved db.Saved) string {
+	switch {
+	case saved.KeyFile != "":
+		return "saved " + saved.KeyFile + ", the recovery key that unlocks its credentials; keep it safe, and put " +
+			"it beside the backup or name it with --key-file to restore"
+	case store.NeedsRecoveryKey(saved.Copied):
+		return "keep this recovery key safe; restore asks for it, to unlock the backup's credentials:\n" +
+			store.Vault().RecoveryKey()
+	case saved.Unlockers.None():
+		return "the secret key is lost, so no recovery key was made for this backup's credentials"
+	}
+	var means []string
+	if saved.Unlockers.Password {
+		means = append(means, "an administrator's password")
+	}
+	if saved.Unlockers.BackupToken {
+		means = append(means, "the backup token")
+	}
+	if saved.Unlockers.KeyVariable {
+		means = append(means, db.KeyVariable)
+	}
+	return "restoring its credentials on another machine takes " + strings.Join(means, " or ") + ", as it is now"
 }
 
 func restore(ctx context.Context, command *cli.Command) error {
@@ -60,7 +104,11 @@ func restore(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	report, err := db.Restore(ctx, at, command.Args().First(), unlock(ctx, command))
+	given, err := unlock(ctx, command)
+	if err != nil {
+		return err
+	}
+	report, err := db.Restore(ctx, at, command.Args().First(), given)
 	if err != nil {
 		return err
 	}
@@ -75,6 +123,7 @@ func restore(ctx context.Context, command *cli.Command) error {
 		fmt.Printf("the replaced database could not be read (%v), so revoke again any key that was revoked after "+
 			"the backup\n", report.RevocationsUnread)
 	}
+	printRevived(report.Revived)
 	if report.KeySource != "" {
 		fmt.Println("the secret key came from", report.KeySource)
 	} else {
@@ -82,8 +131,20 @@ func restore(ctx context.Context, command *cli.Command) error {
 			fmt.Println("the backup token is not the one that the server had when this backup was taken")
 		}
 		fmt.Println(`the secret key was not recovered, so credentials can be neither read nor saved; all else works.
-Run "catflap secret-key recover" with the backup token or an administrator's password, or "catflap secret-key reset"`)
+Run "catflap secret-key recover" with the recovery key, the backup token or an administrator's password,
+or "catflap secret-key reset"`)
 	}
 	printUnreadable(report.Unreadable)
 	return nil
+}
+
+func printRevived(revived []string) {
+	if len(revived) == 0 {
+		return
+	}
+	fmt.Println("these are live again as they were in the backup, even if they were revoked, deleted or changed since:")
+	for _, access := range revived {
+		fmt.Println(" ", access)
+	}
+	fmt.Println(`before serving, end any that should not work, with "catflap key revoke" or "catflap user"`)
 }

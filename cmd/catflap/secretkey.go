@@ -22,9 +22,9 @@ func secretKeyCommand() *cli.Command {
 				Description: "Example:\n  catflap secret-key check", Action: withArgs(0, 0, checkSecretKey),
 			},
 			{
-				Name: "recover", Usage: "get a lost key back with the backup token or an administrator's password",
+				Name: "recover", Usage: "get a lost key back with a recovery key, backup token or password",
 				Description: "Example:\n  catflap secret-key recover < password.txt",
-				Flags:       []cli.Flag{unlockFlag()}, Action: withArgs(0, 0, recoverSecretKey),
+				Flags:       unlockFlags(), Action: withArgs(0, 0, recoverSecretKey),
 			},
 			{
 				Name: "reset", Usage: "give up on a lost key, and list the credentials to enter again",
@@ -56,13 +56,17 @@ func recoverSecretKey(ctx context.Context, command *cli.Command) error {
 			fmt.Println("the secret key is not lost")
 			return nil
 		}
-		source, err := store.RecoverKey(ctx, unlock(ctx, command))
+		given, err := unlock(ctx, command)
+		if err != nil {
+			return err
+		}
+		source, err := store.RecoverKey(ctx, given)
 		if err != nil {
 			return err
 		}
 		if source == "" {
-			return errors.New(`nothing unlocked the secret key; give the backup token or an administrator's ` +
-				`password as they were when it was last saved, or run "catflap secret-key reset"`)
+			return errors.New(`nothing unlocked the secret key; give the recovery key, or the backup token or an ` +
+				`administrator's password as they were when it was last saved, or run "catflap secret-key reset"`)
 		}
 		fmt.Printf("the secret key came from %s; restart Catflap if it is running\n", source)
 		return nil
@@ -94,21 +98,38 @@ func printUnreadable(credentials []db.StoredCredential) {
 	}
 }
 
-func unlockFlag() cli.Flag { return backupTokenFlag("unlock the secret key with this `TOKEN`") }
+func keyFileFlag(usage string) cli.Flag {
+	return &cli.StringFlag{Name: "key-file", Usage: usage, TakesFile: true}
+}
 
-func unlock(ctx context.Context, command *cli.Command) db.Unlock {
-	return db.Unlock{BackupToken: command.String("backup-token"), AskPassword: func(attempt int) (string, error) {
+func unlockFlags() []cli.Flag {
+	return []cli.Flag{
+		backupTokenFlag("unlock the secret key with this `TOKEN`"),
+		keyFileFlag("unlock the secret key with the recovery key in this `FILE`"),
+	}
+}
+
+func unlock(ctx context.Context, command *cli.Command) (given db.Unlock, err error) {
+	given = db.Unlock{BackupToken: command.String("backup-token"), AskPassword: askToUnlock(ctx)}
+	if command.IsSet("key-file") {
+		given.RecoveryKey, err = db.ReadRecoveryKey(command.String("key-file"))
+	}
+	return given, err
+}
+
+func askToUnlock(ctx context.Context) func(attempt int) (string, error) {
+	return func(attempt int) (string, error) {
 		if attempt > 1 {
-			note("That password does not unlock the secret key.")
+			note("That does not unlock the secret key.")
 		}
 		if attempt > passwordAttempts || (attempt > 1 && !isInteractive()) {
 			return "", nil
 		}
 		password, err := readPassword(ctx,
-			"An administrator's password, to unlock stored credentials (empty to skip): ")
+			"An administrator's password or the recovery key, to unlock stored credentials (empty to skip): ")
 		if ctx.Err() == nil {
 			return password, nil // A read that fails, as of a closed stdin, counts as no answer.
 		}
 		return "", err
-	}}
+	}
 }

@@ -14,6 +14,8 @@ type BackupFile struct {
 	Size int64  `json:"size"`
 	// Scheduled backups are the only ones that are pruned.
 	Scheduled bool `json:"scheduled"`
+	// KeyFile holds the recovery key, for a backup that no password or token unlocks.
+	KeyFile string `json:"keyFile,omitzero"`
 }
 
 // BackupState is how far a backup has come.

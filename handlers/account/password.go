@@ -3,41 +3,12 @@ package account
 import (
 	"context"
 	"crypto/rand"
-	"crypto/subtle"
-	"encoding/base64"
-	"fmt"
-	"strings"
-
-	"golang.org/x/crypto/argon2"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 )
 
-// The cost is OWASP's recommendation for Argon2id.
-const (
-	hashMemoryKiB = 19 << 10
-	hashPasses    = 2
-	maxHashing    = 2
-)
-
-// hashPassword returns a PHC string.
-func hashPassword(password string, salt []byte) string {
-	key := argon2.IDKey([]byte(password), salt, hashPasses, hashMemoryKiB, 1, 32)
-	encode := base64.RawStdEncoding.EncodeToString
-	return fmt.Sprintf("$argon2id$v=%d$m=%d,t=%d,p=1$%s$%s", argon2.Version, hashMemoryKiB, hashPasses, encode(salt),
-		encode(key))
-}
-
-// passwordMatches takes as long for an empty hash as for a real one, so that timing reveals no user names.
-func passwordMatches(password, hash string) bool {
-	var salt []byte
-	parts := strings.Split(hash, "$")
-	if len(parts) == 6 {
-		salt, _ = base64.RawStdEncoding.DecodeString(parts[4]) // A damaged salt matches nothing.
-	}
-	return subtle.ConstantTimeCompare([]byte(hashPassword(password, salt)), []byte(hash)) == 1
-}
+const maxHashing = 2
 
 // withHashSlot runs Argon2id work once there is room for it.
 func (s *Service) withHashSlot(ctx context.Context, work func() error) error {
@@ -59,7 +30,7 @@ type credential struct {
 
 func (s *Service) newCredential(ctx context.Context, password string, role model.Role) (c credential, err error) {
 	err = s.withHashSlot(ctx, func() error {
-		c.hash = hashPassword(password, []byte(rand.Text()))
+		c.hash = newHash(password, []byte(rand.Text())).String()
 		return nil
 	})
 	if err == nil && role == model.Administrator {
@@ -83,6 +54,33 @@ func (s *Service) missingWrap(ctx context.Context, user *model.User, password st
 		return nil, err
 	}
 	return s.wrapKey(ctx, password)
+}
+
+// strengthen hashes a verified password again, if its hash was made at a lower cost than today's.
+func (s *Service) strengthen(ctx context.Context, user *model.User, password string) error {
+	stored, _ := parseHash(user.PasswordHash)
+	if !stored.weak() {
+		return nil
+	}
+	// Keeping the salt makes two sign-ins at once agree on the new hash.
+	var stronger string
+	err := s.withHashSlot(ctx, func() error {
+		stronger = newHash(password, stored.salt).String()
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	verified := user.PasswordHash
+	user.PasswordHash = stronger
+	return s.store.Write(ctx, func(tx *db.Tx) error {
+		current, err := tx.User(user.Name)
+		if err != nil || current.PasswordHash != verified {
+			return err
+		}
+		current.PasswordHash = stronger
+		return tx.SaveUser(&current)
+	})
 }
 
 func wrapName(user *model.User) string { return "user:" + user.ID }

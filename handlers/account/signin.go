@@ -87,6 +87,9 @@ func (in SignIn) Run(ctx context.Context, s *Service, r *op.Request) (SignedIn, 
 	if err != nil {
 		return SignedIn{}, err
 	}
+	if err := s.strengthen(ctx, &user, in.Password); err != nil {
+		return SignedIn{}, err
+	}
 	wrap, err := s.missingWrap(ctx, &user, in.Password)
 	if err != nil {
 		return SignedIn{}, err

@@ -14,7 +14,7 @@ import (
 // smallTables hold what an administrator sets up by hand, or are kept short. Any other table grows.
 var smallTables = strings.Fields(`settings namespaces catalog_clock vault key_wraps users sign_ins setup_links nodes
 	servers upstreams nacos_registries fixed_services ai_models row_counts call_kinds search_pending search_segments
-	search_unlabelled`)
+	search_unlabelled search_indexes`)
 
 // meantScans are parts of the statements that may read the whole of a growing table.
 var meantScans = []string{
@@ -26,6 +26,8 @@ var meantScans = []string{
 	`FROM call_ceilings ORDER BY at DESC LIMIT 1`,
 	// At start-up and on restore, every credential is checked against the secret key.
 	`WITH sealed (namespace, owner, value)`,
+	// A restore lists every key that works.
+	`WHERE k.revoked_at = 0 AND (k.expires_at = 0 OR k.expires_at > ?) UNION ALL`,
 	// A book that is bound to no character is in play for all, so each book's bindings are probed.
 	`OR NOT EXISTS (SELECT 1 FROM book_characters WHERE book_seq = seq)`,
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"sync"
 	"time"
@@ -234,7 +233,7 @@ func (a *Archive) prune(verified string, keep int) {
 		}
 		keep--
 		if keep < 1 {
-			err = errors.Join(err, os.Remove(filepath.Join(a.store.BackupFolder(), file.Name)))
+			err = errors.Join(err, a.store.RemoveBackup(file.Name))
 		}
 	}
 	if err != nil {

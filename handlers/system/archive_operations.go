@@ -2,8 +2,11 @@ package system
 
 import (
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
@@ -123,12 +126,11 @@ func (DeleteBackup) Spec() op.Spec {
 
 // Run implements op.Input.
 func (in DeleteBackup) Run(ctx context.Context, a *Archive, r *op.Request) (DeleteBackup, error) {
-	path, err := a.store.BackupPath(in.Name)
-	if err != nil {
+	if _, err := a.store.BackupPath(in.Name); err != nil {
 		return in, err
 	}
 	// This is how a full disk is freed, so it comes before the write.
-	if err := os.Remove(path); err != nil {
+	if err := a.store.RemoveBackup(in.Name); err != nil {
 		return in, model.Errorf(model.SaveFailed, "system.nothing_deleted", "nothing was deleted: %v", err)
 	}
 	a.audit(ctx, r, in.Name)
@@ -144,7 +146,7 @@ func (a *Archive) audit(ctx context.Context, r *op.Request, subject string) {
 
 // DownloadBackup hands a backup to a caller that can stream a file.
 type DownloadBackup struct {
-	Name string `json:"name,omitzero" doc:"Name of a saved backup. Without it, a new snapshot is taken."`
+	Name string `json:"name,omitzero" doc:"Name of a saved backup, or its keyFile. Without it, a new snapshot is taken."`
 	// Send is given the file, which is closed when it returns.
 	Send func(name string, size int64, content io.Reader) `json:"-"`
 }
@@ -174,11 +176,15 @@ func (in DownloadBackup) Run(ctx context.Context, a *Archive, r *op.Request) (no
 		in.Send(name, snapshot.Size, snapshot.File)
 		return none, nil
 	}
-	path, err := a.store.BackupPath(in.Name)
+	backup := strings.TrimSuffix(in.Name, db.KeyFileSuffix)
+	path, err := a.store.BackupPath(backup)
 	if err != nil {
 		return none, err
 	}
-	file, err := os.Open(path)
+	file, err := os.Open(path + strings.TrimPrefix(in.Name, backup))
+	if errors.Is(err, fs.ErrNotExist) {
+		return none, model.Missing("backup", in.Name)
+	}
 	if err != nil {
 		return none, err
 	}

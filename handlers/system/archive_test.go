@@ -34,7 +34,10 @@ func wantFolder(t *testing.T, app *apptest.App, want ...string) {
 	apptest.Check(t, err)
 	var got []string
 	for _, entry := range entries {
-		got = append(got, entry.Name())
+		backup, isKey := strings.CutSuffix(entry.Name(), db.KeyFileSuffix)
+		if !isKey || !slices.Contains(want, backup) {
+			got = append(got, entry.Name())
+		}
 	}
 	slices.Sort(want)
 	if !slices.Equal(got, want) {

@@ -9,6 +9,8 @@ backups.every: Hours apart
 backups.file: File
 backups.folder: Folder
 backups.keep: Backups to keep
+backups.key: Recovery key
+backups.key_needed: No password unlocks this backup's credentials. Download this key too, and put it beside the backup to restore.
 backups.kind: Kind
 backups.latest: Status
 backups.lead: A backup holds every namespace, user and setting, but not the call log. Credentials in it stay encrypted.

@@ -9,6 +9,8 @@ backups.every: 间隔（小时）
 backups.file: 文件
 backups.folder: 目录
 backups.keep: 保留份数
+backups.key: 恢复密钥
+backups.key_needed: 这份备份中的凭据无法用密码解锁。请一并下载此密钥，恢复时放在备份文件旁边。
 backups.kind: 方式
 backups.latest: 状态
 backups.lead: 备份包含所有命名空间、用户和设置，不含调用日志。其中的凭据保持加密。

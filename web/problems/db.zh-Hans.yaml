@@ -10,6 +10,7 @@ db.disk_full: "磁盘已满，请释放一些空间"
 db.earlier_key: "此凭据是用之前的主密钥保存的，请重新输入"
 db.file_compressed: "它是压缩包，请先解压"
 db.file_empty: "它是空文件"
+db.file_limit: 数据库已达到文件大小上限，请调高该上限
 db.file_not_sqlite: "它不是 SQLite 数据库"
 db.file_other_database: "它是其他程序的 SQLite 数据库"
 db.file_refusal: "它的内容是服务器的拒绝信息“{1}”"
