@@ -48,11 +48,15 @@ func (tx *Tx) ToolSpecs(namespace, group, nameFilter string, window model.Window
 		return nil, 0, err
 	}
 	specs := make([]model.ToolSpec, len(ids))
+	room := window.Room()
 	for i, id := range ids {
 		specs[i], err = one(tx, specFields, `SELECT `+specColumns+` `+specJoin+
 			` AND v.version = s.version WHERE s.id = ?`, id)
 		if err != nil {
 			return nil, 0, err
+		}
+		if !room.Take(len(specs[i].Description) + len(specs[i].InputSchema)) {
+			return specs[:i], total, nil
 		}
 	}
 	return specs, total, nil

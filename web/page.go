@@ -7,6 +7,7 @@ import (
 	"context"
 	"maps"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -127,6 +128,17 @@ func currentNamespace(ctx context.Context) string { return NamespaceName(PageOf(
 type Paging struct {
 	model.Window
 	Total int
+	// Long records split a page. Skipped is how many of its rows come before those shown, and EndedAt,
+	// unless zero, is the first that did not fit.
+	Skipped, EndedAt int
+}
+
+// pageParameter is the value of "page" that leads to a page, or to the rest of it.
+func pageParameter(number, skip int) string {
+	if skip == 0 {
+		return strconv.Itoa(number)
+	}
+	return strconv.Itoa(number) + "." + strconv.Itoa(skip)
 }
 
 // Tone is the colour that says how to take something.

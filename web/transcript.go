@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/catflap/catflap/db/model"
@@ -31,9 +30,25 @@ func turnAction(sessionID, messageID string, action ...string) string {
 	return Path(Path("/chats", sessionID, "messages", messageID), action...)
 }
 
-func (p Chat) pagePath(page int) string {
-	return WithQuery(Path("/chats", p.Session.ID), "page", strconv.Itoa(page))
+func (p Chat) pagePath(page, skip int) string {
+	return WithQuery(Path("/chats", p.Session.ID), "page", pageParameter(page, skip))
 }
+
+func (p Chat) olderPath() string {
+	if p.NextSkip > 0 {
+		return p.pagePath(p.Page, p.NextSkip)
+	}
+	return p.pagePath(p.Page+1, 0)
+}
+
+func (p Chat) newerPath() string {
+	if p.Skip > 0 {
+		return p.pagePath(p.Page, 0)
+	}
+	return p.pagePath(p.Page-1, 0)
+}
+
+func (p Chat) hasNewer() bool { return p.Page > 1 || p.Skip > 0 }
 
 // shown leaves out the tries that the reply under way will replace.
 func (p Chat) shown() []model.Turn {
@@ -45,7 +60,7 @@ func (p Chat) shown() []model.Turn {
 // last is the chat's newest turn that a model would see. It is zero on older pages.
 func (p Chat) last() model.Turn {
 	for _, turn := range slices.Backward(p.Turns) {
-		if p.Page == 1 && turn.Role != model.FromSystem {
+		if !p.hasNewer() && turn.Role != model.FromSystem {
 			return turn
 		}
 	}

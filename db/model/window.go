@@ -15,6 +15,14 @@ func PageAt(offset, limit int) Window {
 	return Window{Limit: limit, Offset: offset, MaxBytes: PageBytes}
 }
 
+// NextOffset leads on from a page of count records, and is zero when none remain.
+func (w Window) NextOffset(count, total int) int {
+	if count == 0 || w.Offset+count >= total {
+		return 0
+	}
+	return w.Offset + count
+}
+
 // Room counts the bytes on a page.
 type Room struct {
 	most, used int

@@ -85,11 +85,7 @@ type Page struct {
 }
 
 func pageOf(offset, count, total int) Page {
-	page := Page{Count: count, Total: total}
-	if count > 0 && offset+count < total {
-		page.NextOffset = offset + count
-	}
-	return page
+	return Page{Count: count, Total: total, NextOffset: model.Window{Offset: offset}.NextOffset(count, total)}
 }
 
 // Edit lets an update name the state that it was made from.

@@ -45,7 +45,7 @@ func readPrompt(tx *db.Tx, namespace string, ref agent.MessageRef, replaces []st
 	if err != nil {
 		return nil, err
 	}
-	p.history, err = tx.Turns(&session, model.MessageFilter{Window: model.Window{Limit: maxHistory}, Before: before})
+	p.history, _, err = tx.TurnPage(&session, model.MessageFilter{Window: model.PageAt(0, maxHistory), Before: before})
 	// An imported tool message has no call that it could answer.
 	p.history = slices.DeleteFunc(
 		p.history,

@@ -27,7 +27,7 @@ var errEmpty = model.Problemf("chat.model_empty", "the model's answer was empty"
 func (w *writer) work(ctx context.Context) (model.ReplyState, error) {
 	var p *prompt
 	var models []model.AIModel
-	err := w.store.Read(ctx, func(tx *db.Tx) (err error) {
+	err := w.store.ReadFor(ctx, w.principal, func(tx *db.Tx) (err error) {
 		models, err = tx.ActiveModels(w.namespace, model.PurposeChat)
 		if err == nil {
 			p, err = readPrompt(tx, w.namespace, w.ref, w.turn.Reply.Replaces)

@@ -19,6 +19,7 @@ const (
 type GetTranscript struct {
 	agent.SessionRef
 	Page int    `json:"page,omitzero" jsonschema:"minimum=1,maximum=10000000,default=1" doc:"Pages hold 50 messages, and count back from the newest."`
+	Skip int    `json:"skip,omitzero" jsonschema:"minimum=0,maximum=49" doc:"Long messages end a page early; next_skip leads to the rest of it."`
 	At   string `json:"at,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"The id of a message, whose page is given instead."`
 }
 
@@ -26,6 +27,8 @@ type Transcript struct {
 	Session  model.Session `json:"session"`
 	Turns    []model.Turn  `json:"messages"`
 	Page     int           `json:"page"`
+	Skip     int           `json:"skip,omitzero"`
+	NextSkip int           `json:"next_skip,omitzero"`
 	HasOlder bool          `json:"has_older"`
 	// Latest is the chat's last reply, on whichever page.
 	Latest model.Turn `json:"latest_reply,omitzero"`
@@ -46,13 +49,7 @@ func (in GetTranscript) Run(ctx context.Context, s *Service, r *op.Request) (out
 		if err != nil {
 			return err
 		}
-		out.Page, err = in.page(tx, &out.Session)
-		if err != nil {
-			return err
-		}
-		window := model.Window{Limit: turnsOnAPage + 1, Offset: (out.Page - 1) * turnsOnAPage}
-		out.Turns, err = tx.Turns(&out.Session, model.MessageFilter{Window: window, WithSystem: true})
-		if err != nil {
+		if err := in.readPage(tx, &out); err != nil {
 			return err
 		}
 		out.Latest, err = tx.LatestReply(&out.Session)
@@ -65,10 +62,6 @@ func (in GetTranscript) Run(ctx context.Context, s *Service, r *op.Request) (out
 		}
 		return err
 	})
-	out.HasOlder = len(out.Turns) > turnsOnAPage
-	if out.HasOlder {
-		out.Turns = out.Turns[1:]
-	}
 	s.refresh(&out.Latest)
 	for i := range out.Turns {
 		if out.Turns[i].ID == out.Latest.ID {
@@ -80,16 +73,36 @@ func (in GetTranscript) Run(ctx context.Context, s *Service, r *op.Request) (out
 	return out, err
 }
 
-func (in GetTranscript) page(tx *db.Tx, session *model.Session) (int, error) {
+func (in GetTranscript) readPage(tx *db.Tx, out *Transcript) error {
 	if in.At == "" {
-		return in.Page, nil
+		return out.read(tx, in.Page, in.Skip)
 	}
-	message, err := tx.Message(session, in.At)
+	message, err := tx.Message(&out.Session, in.At)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	newer, err := tx.MessagesAfter(session, &message)
-	return newer/turnsOnAPage + 1, err
+	newer, err := tx.MessagesAfter(&out.Session, &message)
+	if err != nil {
+		return err
+	}
+	page := newer/turnsOnAPage + 1
+	place := newer % turnsOnAPage
+	if err := out.read(tx, page, 0); err != nil || len(out.Turns) > place {
+		return err
+	}
+	return out.read(tx, page, place)
+}
+
+func (t *Transcript) read(tx *db.Tx, page, skip int) (err error) {
+	window := model.PageAt((page-1)*turnsOnAPage+skip, turnsOnAPage-skip)
+	t.Turns, t.HasOlder, err = tx.TurnPage(&t.Session, model.MessageFilter{Window: window, WithSystem: true})
+	t.Page = page
+	t.Skip = skip
+	t.NextSkip = 0
+	if t.HasOlder && len(t.Turns) < window.Limit {
+		t.NextSkip = skip + len(t.Turns)
+	}
+	return err
 }
 
 type GetTurn struct {

@@ -25,6 +25,7 @@ var cutShort = jsontext.Value(`{"cut_short":true}`)
 type writer struct {
 	*Service
 	namespace string
+	principal model.Principal
 	ref       agent.MessageRef
 	tools     *toolbox
 	cancel    context.CancelCauseFunc
@@ -49,7 +50,10 @@ func (s *Service) launch(
 	detach bool,
 ) (Written, error) {
 	ref := agent.MessageRef{MessageID: turn.ID, SessionRef: agent.SessionRef{SessionID: sessionID}}
-	w := &writer{Service: s, namespace: r.Namespace(), ref: ref, tools: tools, turn: turn, changed: make(chan struct{})}
+	w := &writer{
+		Service: s, namespace: r.Namespace(), principal: r.Caller.Principal, ref: ref, tools: tools, turn: turn,
+		changed: make(chan struct{}),
+	}
 	life, cancel := context.WithCancelCause(s.life)
 	w.cancel = cancel
 	turn = w.snapshot()

@@ -26,7 +26,7 @@ func listCharacters(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(web.CharactersPage(list.Characters, v.paging(list.Total)))
+	return v.render(web.CharactersPage(list.Characters, v.pagingUpTo(list.NextOffset, list.Total)))
 }
 
 func showCharacter(v *visit, found agent.CharacterResult) error {

@@ -28,7 +28,7 @@ func listChats(v *visit) error {
 		return err
 	}
 	p.Sessions = list.Sessions
-	p.Paging = v.paging(list.Total)
+	p.Paging = v.pagingUpTo(list.NextOffset, list.Total)
 	text := v.searchText()
 	if text != "" && p.Paging.Offset == 0 {
 		found, err := do(v, agent.SearchMessages{Search: agent.Search{Query: text, TopK: pageSize}})
@@ -40,13 +40,25 @@ func listChats(v *visit) error {
 	return v.render(web.ChatsPage(p))
 }
 
+// newestCharacters names up to limit characters, and reports whether there are more.
+func newestCharacters(v *visit, limit int) (choices []web.Choice, more bool, err error) {
+	for {
+		wanted := agent.Paging{Newest: true, Limit: limit - len(choices), Offset: len(choices)}
+		list, err := do(v, agent.ListCharacters{Paging: wanted})
+		for _, card := range list.Characters {
+			choices = append(choices, web.Choice{Value: card.ID, Label: card.Name})
+		}
+		more = list.NextOffset > 0
+		if err != nil || !more || len(choices) == limit {
+			return choices, more, err
+		}
+	}
+}
+
 // chatCharacters lists the newest characters, and the chosen one wherever it stands.
 func chatCharacters(v *visit, chosen string) (choices []web.Choice, err error) {
-	list, err := do(v, agent.ListCharacters{Paging: agent.Paging{Newest: true, Limit: menuCharacters}})
-	choices = []web.Choice{{Label: web.T(v.ctx, "chats.no_character")}}
-	for _, card := range list.Characters {
-		choices = append(choices, web.Choice{Value: card.ID, Label: card.Name})
-	}
+	newest, _, err := newestCharacters(v, menuCharacters)
+	choices = append([]web.Choice{{Label: web.T(v.ctx, "chats.no_character")}}, newest...)
 	if err != nil || slices.ContainsFunc(choices, func(c web.Choice) bool { return c.Value == chosen }) {
 		return choices, err
 	}

@@ -41,7 +41,8 @@ func pickSpec(v *visit, s shownServer) error {
 	if err != nil {
 		return err
 	}
-	return v.render(web.PickSpecPage(s.ServerDetail, list.ToolSpecs, v.paging(list.Total)))
+	paging := v.pagingUpTo(list.NextOffset, list.Total)
+	return v.render(web.PickSpecPage(s.ServerDetail, list.ToolSpecs, paging))
 }
 
 // saveSelector lays a posted form over an entry and saves it, unless it was posted only to preview what it selects.

@@ -24,7 +24,7 @@ func listDocuments(v *visit) error {
 		if err != nil {
 			return err
 		}
-		return v.render(web.KnowledgePage(list.Documents, v.paging(list.Total)))
+		return v.render(web.KnowledgePage(list.Documents, v.pagingUpTo(list.NextOffset, list.Total)))
 	}
 	found, err := do(v, agent.SearchKnowledge{Search: agent.Search{Query: v.query("q"), TopK: bestMatches}})
 	if err != nil {

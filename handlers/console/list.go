@@ -15,18 +15,39 @@ const (
 	maxFilterText = 200
 )
 
-// window is the page of a list that the URL asks for.
+// place is the page that the URL asks for, and how many of its rows to skip: "2.7" is the rest of
+// page 2, which long records ended after seven.
+func (v *visit) place() (number, skip int) {
+	whole, part, _ := strings.Cut(v.query("page"), ".")
+	// Nonsense is the first page, and too much the last possible.
+	page, _ := strconv.ParseInt(whole, 10, 24)
+	rows, _ := strconv.ParseUint(part, 10, 8)
+	return max(int(page), 1), int(rows)
+}
+
+// window is the part of a list that the URL asks for.
 func (v *visit) window() model.Window {
-	number, _ := strconv.ParseInt(
-		v.query("page"),
-		10,
-		24,
-	) // Nonsense is the first page, and too much the last possible.
-	return model.Window{Limit: pageSize, Offset: (max(int(number), 1) - 1) * pageSize}
+	paging := v.paging(0)
+	return model.Window{Limit: pageSize - paging.Skipped, Offset: paging.Offset + paging.Skipped}
 }
 
 // paging is what web.Pager needs, for a list fetched with window.
-func (v *visit) paging(total int) web.Paging { return web.Paging{Window: v.window(), Total: total} }
+func (v *visit) paging(total int) web.Paging {
+	number, skip := v.place()
+	return web.Paging{
+		Window: model.Window{Limit: pageSize, Offset: (number - 1) * pageSize},
+		Total:  total, Skipped: min(skip, pageSize-1),
+	}
+}
+
+// pagingUpTo is paging for a list whose page may have ended early.
+func (v *visit) pagingUpTo(nextOffset, total int) web.Paging {
+	paging := v.paging(total)
+	if nextOffset > 0 && nextOffset < paging.Offset+pageSize {
+		paging.EndedAt = nextOffset - paging.Offset
+	}
+	return paging
+}
 
 // pageOf pages a list that its operation returns whole.
 func pageOf[T any](v *visit, all []T) ([]T, web.Paging) {

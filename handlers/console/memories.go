@@ -1,6 +1,8 @@
 package console
 
 import (
+	"strings"
+
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/web"
@@ -25,21 +27,31 @@ func listMemories(v *visit) error {
 		if err != nil {
 			return err
 		}
-		return v.render(web.MemoriesPage(list.Memories, v.paging(list.Total), false))
+		return v.render(web.MemoriesPage(list.Memories, v.pagingUpTo(list.NextOffset, list.Total), false))
 	}
-	found, err := do(
-		v,
-		agent.SearchMemories{Search: agent.Search{Query: v.query("q"), TopK: bestMatches}, MemoryFilter: filter},
-	)
+	found, err := bestMemories(v, filter)
 	if err != nil {
 		return err
 	}
-	hits, paging := pageOf(v, found.Results)
-	memories := make([]model.Memory, len(hits))
-	for i, hit := range hits {
-		memories[i] = hit.Memory
+	memories, paging := pageOf(v, found)
+	return v.render(web.MemoriesPage(memories, paging, len(found) == bestMatches))
+}
+
+// bestMemories keeps only the start of each, so that long ones can be gathered from several pages.
+func bestMemories(v *visit, filter agent.MemoryFilter) (memories []model.Memory, err error) {
+	const listedChars = 2000
+	for {
+		wanted := agent.Search{Query: v.query("q"), TopK: bestMatches - len(memories)}
+		found, err := do(v, agent.SearchMemories{Search: wanted, MemoryFilter: filter, Offset: len(memories)})
+		for _, hit := range found.Results {
+			hit.Title = strings.Clone(model.Head(hit.Title, listedChars))
+			hit.Content = strings.Clone(model.Head(hit.Content, listedChars))
+			memories = append(memories, hit.Memory)
+		}
+		if err != nil || found.NextOffset == 0 {
+			return memories, err
+		}
 	}
-	return v.render(web.MemoriesPage(memories, paging, found.Count == bestMatches))
 }
 
 func createMemory(v *visit) error {

@@ -23,7 +23,8 @@ func listModels(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(web.ModelsPage(list.Models, active.ActiveModels, v.paging(list.Total)))
+	paging := v.pagingUpTo(list.NextOffset, list.Total)
+	return v.render(web.ModelsPage(list.Models, active.ActiveModels, paging))
 }
 
 func createModel(v *visit) error {

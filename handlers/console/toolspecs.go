@@ -28,7 +28,7 @@ func listSpecs(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(web.SpecsPage(list.ToolSpecs, v.paging(list.Total)))
+	return v.render(web.SpecsPage(list.ToolSpecs, v.pagingUpTo(list.NextOffset, list.Total)))
 }
 
 // onSpec gives a handler the spec that the query names, and the index of the version that it asks for.

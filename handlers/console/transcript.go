@@ -29,10 +29,8 @@ func submitChatForm[In op.Input[*chat.Service, chat.Written]](v *visit, input In
 func showChat(v *visit) error { return renderChat(v, web.FormOf(nil)) }
 
 func renderChat(v *visit, f *web.Form) error {
-	transcript, err := do(
-		v,
-		chat.GetTranscript{SessionRef: v.chatRef(), Page: v.window().Offset/pageSize + 1, At: v.query("at")},
-	)
+	number, skip := v.place()
+	transcript, err := do(v, chat.GetTranscript{SessionRef: v.chatRef(), Page: number, Skip: skip, At: v.query("at")})
 	if err != nil {
 		return err
 	}

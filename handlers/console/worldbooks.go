@@ -32,7 +32,8 @@ func listBooks(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(web.BooksPage(list.WorldBooks, v.paging(list.Total), namedCharacters(v, v.page.Query["bound"])))
+	paging := v.pagingUpTo(list.NextOffset, list.Total)
+	return v.render(web.BooksPage(list.WorldBooks, paging, namedCharacters(v, v.page.Query["bound"])))
 }
 
 func showBook(v *visit, found agent.WorldBookResult) (err error) {
@@ -48,7 +49,7 @@ func showBook(v *visit, found agent.WorldBookResult) (err error) {
 	return v.render(
 		web.BookPage(
 			found.WorldBook,
-			v.paging(found.Total),
+			v.pagingUpTo(found.NextOffset, found.Total),
 			namedCharacters(v, ids[:min(len(ids), pageSize)]),
 			matches,
 		),
@@ -70,18 +71,18 @@ func namedCharacters(v *visit, ids []string) (named []web.Choice) {
 
 // showBookForm offers the bound characters first and in their order, which an untouched form then keeps.
 func showBookForm(v *visit, heading web.Heading, f *web.Form) error {
-	list, err := do(v, agent.ListCharacters{Paging: agent.Paging{Newest: true, Limit: offeredCharacters}})
+	newest, more, err := newestCharacters(v, offeredCharacters)
 	if err != nil {
 		return err
 	}
 	bound := f.Values["character_ids"]
 	choices := namedCharacters(v, bound)
-	for _, card := range list.Characters {
-		if !slices.Contains(bound, card.ID) {
-			choices = append(choices, web.Choice{Value: card.ID, Label: card.Name})
+	for _, card := range newest {
+		if !slices.Contains(bound, card.Value) {
+			choices = append(choices, card)
 		}
 	}
-	return v.render(web.BookFormPage(heading, f, choices, list.Total > list.Count))
+	return v.render(web.BookFormPage(heading, f, choices, more))
 }
 
 func createBook(v *visit) error {

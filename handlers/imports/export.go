@@ -111,8 +111,8 @@ func (ExportWorldBook) Spec() op.Spec {
 	}
 }
 
-func (in ExportWorldBook) Run(ctx context.Context, s *Service, r *op.Request) (Exported, error) {
-	book, err := db.Get(ctx, s.Store,
+func (in ExportWorldBook) Run(ctx context.Context, _ *Service, r *op.Request) (Exported, error) {
+	book, err := op.Get(ctx, r,
 		func(tx *db.Tx) (*tavern.Book, error) { return wholeBook(tx, r.Namespace(), in.BookID) })
 	if err != nil {
 		return Exported{}, err

@@ -17,11 +17,15 @@ type ListServers struct {
 	WithTools  bool   `json:"withTools,omitzero" doc:"Include the live release's tools with their schemas."`
 	Limit      int    `json:"limit,omitzero" jsonschema:"minimum=1,maximum=1000,default=100"`
 	Offset     int    `json:"offset,omitzero" jsonschema:"minimum=0"`
+	// Whole is for a door whose pages have numbers, and so cannot end early.
+	Whole bool `json:"-"`
 }
 
 type ServerList struct {
-	Total   int             `json:"total"`
-	Servers []ServerSummary `json:"servers"`
+	// NextOffset is set while more remain.
+	NextOffset int             `json:"next_offset,omitzero"`
+	Total      int             `json:"total"`
+	Servers    []ServerSummary `json:"servers"`
 }
 
 type ServerSummary struct {
@@ -45,10 +49,10 @@ func (ListServers) Spec() op.Spec {
 }
 
 func (in ListServers) Run(ctx context.Context, s *Service, r *op.Request) (out ServerList, err error) {
+	window := listWindow(in.Offset, in.Limit, in.Whole)
+	room := window.Room()
 	err = r.Read(ctx, func(tx *db.Tx) error {
-		servers, total, err := tx.Servers(r.Namespace(), in.NameFilter, model.Window{
-			Limit: in.Limit, Offset: in.Offset,
-		})
+		servers, total, err := tx.Servers(r.Namespace(), in.NameFilter, window)
 		if err != nil {
 			return err
 		}
@@ -59,14 +63,20 @@ func (in ListServers) Run(ctx context.Context, s *Service, r *op.Request) (out S
 				return err
 			}
 			summary := ServerSummary{Server: server, ToolCount: len(infos)}
+			size := len(server.Description)
 			if in.WithTools {
 				summary.Tools = make([]ListedTool, len(infos))
 				for i, info := range infos {
 					summary.Tools[i] = ListedTool{info.Name, info.Description, info.Schema.JSON()}
+					size += len(info.Description) + len(info.Schema.JSON())
 				}
+			}
+			if !room.Take(size) {
+				break
 			}
 			out.Servers = append(out.Servers, summary)
 		}
+		out.NextOffset = window.NextOffset(len(out.Servers), total)
 		return nil
 	})
 	return out, err

@@ -21,11 +21,15 @@ type ListToolSpecs struct {
 	NameFilter string `json:"nameFilter,omitzero" doc:"Only names that hold this text."`
 	Limit      int    `json:"limit,omitzero" jsonschema:"minimum=1,maximum=1000,default=100"`
 	Offset     int    `json:"offset,omitzero" jsonschema:"minimum=0"`
+	// Whole is for a door whose pages have numbers, and so cannot end early.
+	Whole bool `json:"-"`
 }
 
 type ToolSpecList struct {
-	Total     int              `json:"total"`
-	ToolSpecs []model.ToolSpec `json:"toolSpecs"`
+	// NextOffset is set while more remain.
+	NextOffset int              `json:"next_offset,omitzero"`
+	Total      int              `json:"total"`
+	ToolSpecs  []model.ToolSpec `json:"toolSpecs"`
 }
 
 func (ListToolSpecs) Spec() op.Spec {
@@ -36,13 +40,20 @@ func (ListToolSpecs) Spec() op.Spec {
 }
 
 func (in ListToolSpecs) Run(ctx context.Context, _ *Service, r *op.Request) (out ToolSpecList, err error) {
+	window := listWindow(in.Offset, in.Limit, in.Whole)
 	err = r.Read(ctx, func(tx *db.Tx) error {
-		out.ToolSpecs, out.Total, err = tx.ToolSpecs(r.Namespace(), in.Group, in.NameFilter, model.Window{
-			Limit: in.Limit, Offset: in.Offset,
-		})
+		out.ToolSpecs, out.Total, err = tx.ToolSpecs(r.Namespace(), in.Group, in.NameFilter, window)
+		out.NextOffset = window.NextOffset(len(out.ToolSpecs), out.Total)
 		return err
 	})
 	return out, err
+}
+
+func listWindow(offset, limit int, whole bool) model.Window {
+	if whole {
+		return model.Window{Limit: limit, Offset: offset}
+	}
+	return model.PageAt(offset, limit)
 }
 
 // SpecRef names a tool spec.

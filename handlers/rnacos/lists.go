@@ -40,6 +40,7 @@ func (d *Door) ListServers(w http.ResponseWriter, r *http.Request) {
 	serveList(d, w, r, func(q listQuery) (page[listedServer], error) {
 		found, err := op.Do(r.Context(), d.Ops, q.caller, registry.ListServers{
 			NameFilter: q.Get("nameFilter"), WithTools: true, Limit: q.Limit, Offset: q.Offset,
+			Whole: true,
 		})
 		servers := page[listedServer]{TotalCount: found.Total}
 		for _, s := range found.Servers {
@@ -54,6 +55,7 @@ func (d *Door) ListToolSpecs(w http.ResponseWriter, r *http.Request) {
 	serveList(d, w, r, func(q listQuery) (page[listedToolSpec], error) {
 		found, err := op.Do(r.Context(), d.Ops, q.caller, registry.ListToolSpecs{
 			Group: q.Get("groupFilter"), NameFilter: q.Get("toolNameFilter"), Limit: q.Limit, Offset: q.Offset,
+			Whole: true,
 		})
 		specs := page[listedToolSpec]{TotalCount: found.Total}
 		for _, s := range found.ToolSpecs {
