@@ -72,13 +72,13 @@ func bindUpstream(v *visit, s shownServer) error {
 		in.Binding = *entry
 		choices = []string{entry.Upstream}
 	} else {
-		list, err := do(v, registry.ListUpstreams{Limit: 1000})
+		names, err := upstreamNames(v)
 		if err != nil {
 			return err
 		}
-		for _, upstream := range list.Upstreams {
-			if s.Entry(registry.EntryName(&model.Binding{Upstream: upstream.Name})) == nil {
-				choices = append(choices, upstream.Name)
+		for _, name := range names {
+			if s.Entry(registry.EntryName(&model.Binding{Upstream: name})) == nil {
+				choices = append(choices, name)
 			}
 		}
 		if len(choices) == 0 {
@@ -109,4 +109,16 @@ func removeEntry(v *visit, s shownServer) error {
 		return v.done(s.path("tools"), "draft.removed", "Name", name)
 	}
 	return v.render(web.RemoveEntryPage(s.key(), name, f))
+}
+
+func upstreamNames(v *visit) (names []string, err error) {
+	for {
+		list, err := do(v, registry.ListUpstreams{Offset: len(names)})
+		for _, upstream := range list.Upstreams {
+			names = append(names, upstream.Name)
+		}
+		if err != nil || list.NextOffset == 0 {
+			return names, err
+		}
+	}
 }

@@ -24,7 +24,7 @@ func listUpstreams(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(web.UpstreamsPage(list.Upstreams, v.paging(list.Total)))
+	return v.render(web.UpstreamsPage(list.Upstreams, v.pagingUpTo(list.NextOffset, list.Total)))
 }
 
 func showUpstream(list string) func(*visit, *registry.UpstreamDetail) error {

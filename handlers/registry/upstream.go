@@ -62,6 +62,8 @@ type ListUpstreams struct {
 type UpstreamList struct {
 	Total     int               `json:"total"`
 	Upstreams []UpstreamSummary `json:"upstreams"`
+	// NextOffset is set while more remain.
+	NextOffset int `json:"next_offset,omitzero"`
 }
 
 func (ListUpstreams) Spec() op.Spec {
@@ -74,10 +76,9 @@ func (ListUpstreams) Spec() op.Spec {
 
 func (in ListUpstreams) Run(ctx context.Context, s *Service, r *op.Request) (out UpstreamList, err error) {
 	err = r.Read(ctx, func(tx *db.Tx) error {
-		stored, total, err := tx.Upstreams(r.Namespace(), in.NameFilter, model.Window{
-			Limit: in.Limit, Offset: in.Offset,
-		})
-		out = UpstreamList{total, make([]UpstreamSummary, len(stored))}
+		window := model.PageAt(in.Offset, in.Limit)
+		stored, total, err := tx.Upstreams(r.Namespace(), in.NameFilter, window)
+		out = UpstreamList{total, make([]UpstreamSummary, len(stored)), window.NextOffset(len(stored), total)}
 		for i := 0; i < len(stored) && err == nil; i++ {
 			out.Upstreams[i], err = s.summarize(tx, &stored[i])
 		}
