@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,6 +32,7 @@ func init() {
 			{"Start-up, which compiles every server", linear, l.rounds, l.startUp},
 			{"Change and publish a server of 100 tools", flat, l.rounds, l.publish},
 			{"`catflap call web_get_session`", flat, 3 * l.rounds, l.callOnce},
+			{"`catflap call` to add and delete, erasing at exit", linear, l.rounds, l.addAndDelete},
 			{"`catflap backup`", linear, l.rounds, l.backUp},
 			{"`catflap restore`", linear, l.rounds, l.restore},
 		} {
@@ -106,6 +108,21 @@ func (l *lab) callOnce(data string) (sample, error) {
 	if err == nil && !strings.Contains(output, `"messages"`) {
 		err = fmt.Errorf("wrong output: %.400s", output)
 	}
+	return s, err
+}
+
+func (l *lab) addAndDelete(data string) (sample, error) {
+	s, output, err := l.runJob("call", "--data", data, "web_add_memory", `{"title":"t","content":"to be erased"}`)
+	if err != nil {
+		return s, err
+	}
+	var added struct {
+		ID string `json:"memory_id"`
+	}
+	if err := json.Unmarshal([]byte(output), &added); err != nil {
+		return s, fmt.Errorf("wrong output: %.400s", output)
+	}
+	s, _, err = l.runJob("call", "--data", data, "web_delete_memory", fmt.Sprintf(`{"memory_id":%q}`, added.ID))
 	return s, err
 }
 

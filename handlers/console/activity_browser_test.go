@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -208,7 +209,11 @@ func TestBackupsInABrowser(t *testing.T) {
 
 	b.Follow(runNow)
 	b.Sees("By hand", "catflap restore")
+	// As for a backup from before the first administrator.
+	saved := apptest.Do(app, system.GetBackups{}).Files[0].Name
+	apptest.Check(t, app.Store.Vault().SaveRecoveryKey(filepath.Join(app.Store.BackupFolder(), saved+db.KeyFileSuffix)))
 	b.Inspect("backups", "/backups")
+	b.Sees("Recovery key")
 	b.Follow("#saved-backups .actions a")
 	b.Sees("Backups left: 0")
 	b.Submit()
