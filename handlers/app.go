@@ -34,6 +34,8 @@ type Config struct {
 	Log         *slog.Logger
 	// HTTPTimeout is for routes that set none.
 	HTTPTimeout time.Duration
+	// MaxCommands bounds the upstream processes that run at once. Zero means the default.
+	MaxCommands int
 }
 
 // App is one process's Catflap: the data folder and every operation on it.
@@ -78,7 +80,9 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 
 	backends := backend.NewClient(backend.Options{Timeout: config.HTTPTimeout, UserAgent: "catflap/" + config.Version})
 	a.onClose(backends.Close)
-	upstreams := upstream.NewPool(upstream.Options{HTTP: backends.Streaming(), Version: config.Version})
+	upstreams := upstream.NewPool(upstream.Options{
+		HTTP: backends.Streaming(), Version: config.Version, MaxCommands: config.MaxCommands, Record: a.Calls.Record,
+	})
 	a.onClose(upstreams.Close)
 	a.Catalog = catalog.New(a.Store, a.Ops, backends, upstreams, a.Log)
 	a.onClose(a.Catalog.Close)

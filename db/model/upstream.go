@@ -26,7 +26,7 @@ type Endpoint struct {
 	URLSecrets []string          `json:"urlSecrets,omitempty" doc:"Pieces of the URL's path or query, or of the command's arguments, to store encrypted; they read as ********."`
 	Plain      []string          `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers, variables, query parameters or flags, or pieces of the URL or the arguments."`
 	Timeout    Duration          `json:"timeout,omitzero" doc:"How long a call may go without a reply or progress; 60s when empty."`
-	Shared     bool              `json:"shared,omitzero" doc:"Keep to one connection for all clients, for a server that cannot run twice. It then cannot ask them for sampling or elicitation."`
+	Shared     bool              `json:"shared,omitzero" doc:"One connection for all callers, who then see each other's state in it; for a server that holds none, or cannot run twice. It then cannot ask clients for sampling or elicitation."`
 }
 
 // CommandLine is Command for people to read, with quotes wherever a word's ends would be in doubt.
@@ -48,6 +48,14 @@ type UpstreamDefinition struct {
 	Name        string `json:"name,omitzero" jsonschema:"required,pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,63}$"`
 	Description string `json:"description,omitzero"`
 	Endpoint
+	ConnectionLimits
+}
+
+// ConnectionLimits bound the processes or sessions that callers have at an upstream. Changing them ends none.
+type ConnectionLimits struct {
+	MaxConnections int      `json:"maxConnections,omitzero" jsonschema:"minimum=0,maximum=100000" doc:"Connections of all callers together; 512 for a command and 4096 for a URL when empty."`
+	MaxPerCaller   int      `json:"maxConnectionsPerCaller,omitzero" jsonschema:"minimum=0,maximum=100000" doc:"Connections of one person or key; 16 for a command and 256 for a URL when empty, or half of maxConnections if that is less."`
+	IdleTimeout    Duration `json:"idleTimeout,omitzero" doc:"How long a connection stays unused once its client has no stream open; 30m when empty."`
 }
 
 // Upstream is another MCP server, whose offer a server can pass on.

@@ -185,6 +185,7 @@ func (c *Catalog) refresh(ctx context.Context) error {
 		return err
 	}
 	c.current.Store(next)
+	c.upstreams.pool.EndRevoked()
 
 	for _, watcher := range c.watchers {
 		for _, stored := range changed {

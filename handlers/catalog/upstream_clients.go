@@ -24,6 +24,8 @@ type upstreams struct {
 type generationClient struct {
 	*upstream.Upstream
 	generation int64
+	// revision is that of the stored upstream whose limits the client has.
+	revision int64
 }
 
 type upstreamName struct{ namespace, name string }
@@ -57,6 +59,11 @@ func (c *Catalog) Client(u *model.Upstream) *upstream.Upstream {
 	defer c.upstreams.mu.Unlock()
 	known, ok := c.upstreams.byID[u.ID]
 	if ok && known.generation >= u.Generation {
+		if known.revision < u.Revision {
+			known.SetLimits(u.ConnectionLimits)
+			known.revision = u.Revision
+			c.upstreams.byID[u.ID] = known
+		}
 		return known.Upstream
 	}
 	if ok {
@@ -67,7 +74,8 @@ func (c *Catalog) Client(u *model.Upstream) *upstream.Upstream {
 	identity.Name = u.Name
 	config := c.upstreamConfig(u)
 	config.Listed = func(listing upstream.Listing) { c.onListed(&identity, listing) }
-	known = generationClient{c.upstreams.pool.Upstream(config), u.Generation}
+	known = generationClient{c.upstreams.pool.Upstream(config), u.Generation, u.Revision}
+	known.SetLimits(u.ConnectionLimits)
 	c.upstreams.byID[u.ID] = known
 	return known.Upstream
 }
@@ -118,6 +126,9 @@ func (s *snapshot) mounted() map[string]*mount {
 
 // EndSession frees what upstreams hold for one client's session.
 func (c *Catalog) EndSession(id op.SessionID) { c.upstreams.pool.EndSession(id) }
+
+// SessionInUse reports whether an upstream holds a connection for one client's session.
+func (c *Catalog) SessionInUse(id op.SessionID) bool { return c.upstreams.pool.InUse(id) }
 
 // WatchAnnouncements calls fn when an upstream of a server has announced a change that left its
 // stored lists the same. fn must not block.

@@ -14,10 +14,15 @@ import (
 )
 
 var (
-	listResources = listOf("resources", func(o catalog.Offerings) jsontext.Value { return o.Resources })
 	listTemplates = listOf("resourceTemplates", func(o catalog.Offerings) jsontext.Value { return o.Templates })
 	listPrompts   = listOf("prompts", func(o catalog.Offerings) jsontext.Value { return o.Prompts })
 )
+
+func listResources(r *request) error {
+	r.key.Server.Freshen()
+	r.list("resources", r.key.Resources(r))
+	return nil
+}
 
 func listOf(member string, items func(catalog.Offerings) jsontext.Value) func(*request) error {
 	return func(r *request) error {
@@ -92,6 +97,7 @@ func completeArgument(r *request) error {
 func (r *request) relay(target *catalog.Target, request *upstream.Request) error {
 	request.Method = r.message.Method
 	request.Client = r
+	request.Caller = r.key.Caller(r.door)
 	return r.guarded(target, func(ctx context.Context) (op.Result, error) {
 		return target.Upstream.Relay(ctx, request)
 	})

@@ -100,10 +100,10 @@ func (r *request) changeInterest(fn func(*sessionState)) error {
 
 // expire ends a session whose client has left without saying so.
 func (g *Gateway) expire(c credential, key sessionKey) {
-	listening := g.listeners.oneOf(c, key) != nil
+	inUse := g.listeners.oneOf(c, key) != nil || g.Catalog.SessionInUse(key.id())
 	g.states.mu.Lock()
 	state := g.states.bySession[key]
-	alive := state != nil && g.closing.Err() == nil && (listening || time.Since(state.usedAt) < stateTTL)
+	alive := state != nil && g.closing.Err() == nil && (inUse || time.Since(state.usedAt) < stateTTL)
 	if alive {
 		state.expiry.Reset(stateTTL)
 	}
@@ -210,7 +210,7 @@ func (r *request) watch(uri string, notify func(method string, params jsontext.V
 		}
 		return nil
 	}
-	watch := target.Upstream.Watch(r, uri, func(params jsontext.Value) {
+	watch := target.Upstream.Watch(r.key.Caller(door), r, uri, func(params jsontext.Value) {
 		if permitted() != nil {
 			notify("notifications/resources/updated", params)
 		}

@@ -33,6 +33,7 @@ type Request struct {
 	Ref jsontext.Value
 	// Schema says which arguments are repeated in headers.
 	Schema jsontext.Value
+	Caller *op.Caller
 	// Client is nil when no MCP client is behind the request.
 	Client op.Client
 
@@ -136,14 +137,14 @@ func (conn *connection) do(c *call) (*wire.Message, error) {
 	}
 	switch {
 	case err == nil && response.Error != nil:
-		return nil, response.Error
+		return nil, conn.diagnose(c, conn.scrubError(response.Error))
 	case err == nil:
 		return response, nil
 	case c.ctx.Err() != nil:
 		conn.abandon(c)
 		return nil, context.Cause(c.ctx)
 	default:
-		return nil, err
+		return nil, conn.diagnose(c, err)
 	}
 }
 

@@ -94,7 +94,7 @@ func (conn *connection) initialize(ctx context.Context) error {
 			"answered the handshake with the revision %s", fmt.Sprintf("%.40q", revision))
 	}
 	conn.revision = revision
-	conn.about = aboutOf(result.Result, wire.Member(result.Result, "serverInfo"))
+	conn.about = conn.aboutOf(result.Result, wire.Member(result.Result, "serverInfo"))
 	if err := conn.notify(ctx, "notifications/initialized", nil); err != nil {
 		return err
 	}
@@ -115,7 +115,7 @@ func (conn *connection) discover(ctx context.Context) error {
 	if err != nil || !slices.Contains(revisions, conn.revision) {
 		return model.Problemf("upstream.revision_unsupported", "does not speak revision %s", conn.revision)
 	}
-	conn.about = aboutOf(result.Result, wire.Member(result.Result, "_meta", wire.MetaServer))
+	conn.about = conn.aboutOf(result.Result, wire.Member(result.Result, "_meta", wire.MetaServer))
 	if conn.announces() {
 		const everyList = `{"toolsListChanged":true,"promptsListChanged":true,"resourcesListChanged":true}`
 		conn.keepOpen(conn.ctx, conn.listen(everyList))
@@ -123,10 +123,12 @@ func (conn *connection) discover(ctx context.Context) error {
 	return nil
 }
 
-func aboutOf(result, serverInfo jsontext.Value) model.Offer {
+func (conn *connection) aboutOf(result, serverInfo jsontext.Value) model.Offer {
+	instructions := conn.scrubber.ReplaceBytes(wire.Member(result, "instructions"))
+	capabilities := conn.scrubber.ReplaceBytes(wire.Member(result, "capabilities"))
 	return model.Offer{
-		ServerInfo: storable(serverInfo), Capabilities: storable(wire.Member(result, "capabilities")),
-		Instructions: wire.Text(storable(wire.Member(result, "instructions"))),
+		ServerInfo: storable(conn.scrubber.ReplaceBytes(serverInfo)), Capabilities: storable(capabilities),
+		Instructions: wire.Text(storable(instructions)),
 	}
 }
 
@@ -162,7 +164,7 @@ func (conn *connection) keepOpen(ctx context.Context, stream notificationStream)
 			if openings.Load() == 0 {
 				return
 			}
-			if errors.Is(err, errSessionLost) {
+			if conn.streamLost(ctx, err) {
 				conn.retire()
 				conn.upstream.freshen(0)
 				return

@@ -31,6 +31,7 @@ type transport interface {
 type connection struct {
 	upstream *Upstream
 	key      connectionKey
+	*setup
 	// session is the owner of a private connection.
 	session op.Session
 	// ctx ends with the connection, and its cause says why.
@@ -49,12 +50,21 @@ type connection struct {
 	users                       int
 	usedAt                      time.Time
 	connected, served, answered bool
+	// holders are the keys that have used the connection, by id. keyless is set once a caller without one has.
+	holders    map[string]Holder
+	keyless    bool
+	lastCaller *op.Caller
+	// resources are those that a personal connection lists, once hasResources is set.
+	resources    []model.Listed
+	hasResources bool
 
 	// announced holds the lists that the server says have changed, and stale wakes run to fetch them.
 	announced atomic.Uint32
 	stale     chan struct{}
 	// subscribing is held while the server's subscriptions are changed.
 	subscribing chan struct{}
+	// probing is held while a new session is tried.
+	probing chan struct{}
 
 	mu     sync.Mutex
 	lastID int64
@@ -68,26 +78,20 @@ type connection struct {
 	mixed    bool
 }
 
-func newConnection(u *Upstream, key connectionKey, session op.Session) *connection {
+func newConnection(u *Upstream, key connectionKey) *connection {
 	conn := &connection{
-		upstream: u, key: key, users: 1, usedAt: time.Now(),
+		upstream: u, key: key, setup: u.setupFor(key.principal), usedAt: time.Now(),
 		ready: make(chan struct{}), retired: make(chan struct{}), closed: make(chan struct{}),
-		stale: make(chan struct{}, 1), subscribing: make(chan struct{}, 1),
+		stale: make(chan struct{}, 1), subscribing: make(chan struct{}, 1), probing: make(chan struct{}, 1),
 		calls: map[int64]*call{}, serverRequests: map[string]context.CancelFunc{},
-		subscriptions: map[string]*subscription{},
-	}
-	if key.private() {
-		conn.session = session
+		subscriptions: map[string]*subscription{}, holders: map[string]Holder{},
 	}
 	conn.ctx, conn.cancel = context.WithCancelCause(context.Background())
 	return conn
 }
 
-// run connects, serves and tears down. It first waits for the connection that was evicted to make room.
-func (conn *connection) run(evicted *connection, notBefore time.Time) {
-	if evicted != nil {
-		<-evicted.closed
-	}
+// run connects, serves and tears down.
+func (conn *connection) run(notBefore time.Time) {
 	if pause(conn.ctx, time.Until(notBefore)) {
 		conn.connectErr = conn.connect()
 	} else {
@@ -116,6 +120,14 @@ func (conn *connection) started() {
 		conn.connected = true
 		u.failure = nil
 		u.retryAt = time.Time{}
+		sessionless := conn.key.era == wire.HandshakeEra && !conn.personal() && !conn.keepsState()
+		if sessionless && conn.setup == u.setup && conn.isOpen() {
+			u.common = conn
+			u.pool.vacatedLocked()
+		}
+		if conn.revoked() {
+			conn.stopLocked()
+		}
 		return
 	}
 	if errors.Is(context.Cause(conn.ctx), errStopped) {
@@ -126,15 +138,14 @@ func (conn *connection) started() {
 		u.refused = 0
 		u.failedLocked(conn.connectErr)
 	}
-	conn.retireLocked()
-	conn.cancel(errStopped)
+	conn.stopLocked()
 }
 
 // maintain keeps the stored lists current until the connection ends, and ends it when it is idle.
 func (conn *connection) maintain() {
 	u := conn.upstream
 	born := time.Now()
-	idle := time.NewTimer(u.pool.options.Idle)
+	idle := time.NewTimer(conn.review())
 	defer idle.Stop()
 	conn.relistSoon(0)
 	for {
@@ -143,7 +154,7 @@ func (conn *connection) maintain() {
 			conn.relist()
 			pause(conn.ctx, relistGap)
 		case <-idle.C:
-			idle.Reset(conn.retireIfIdle())
+			idle.Reset(conn.review())
 		case <-conn.ctx.Done():
 			u.pool.mu.Lock()
 			defer u.pool.mu.Unlock()
@@ -157,21 +168,6 @@ func (conn *connection) maintain() {
 			return
 		}
 	}
-}
-
-// retireIfIdle returns when to look again.
-func (conn *connection) retireIfIdle() time.Duration {
-	p := conn.upstream.pool
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	left := p.options.Idle - time.Since(conn.usedAt)
-	if left > 0 {
-		return left
-	}
-	if conn.users == 0 {
-		conn.retireLocked()
-	}
-	return p.options.Idle
 }
 
 // fail ends a connection whose transport has failed, and the calls on it.

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -17,9 +16,9 @@ func TestAConnectionThatConnectsEndsTheBackOff(t *testing.T) {
 	u := pool.Upstream(Config{Name: "flaky", Endpoint: model.Endpoint{Command: []string{t.TempDir() + "/missing"}}})
 	u.failures = 8
 	u.failedLocked(errors.New("exited"))
-	newConnection(u, connectionKey{era: wire.StatelessEra}, op.Session{}).started()
+	newConnection(u, connectionKey{era: wire.StatelessEra}).started()
 
-	conn, err := u.take(requirements{era: wire.HandshakeEra})
+	conn, _, err := u.take(requirements{era: wire.HandshakeEra})
 	if err != nil {
 		t.Fatal("another connection was not tried:", err)
 	}

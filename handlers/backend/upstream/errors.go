@@ -62,6 +62,10 @@ func (u *Upstream) explain(ctx context.Context, err error) error {
 	if unsent {
 		outcome = model.Phrasef("upstream.not_sent", "the call was not sent")
 	}
+	if errors.Is(err, errSessionLost) {
+		outcome = model.Phrasef("upstream.not_run", "the call did not run")
+	}
+	_, atLimit := errors.AsType[*limitError](err)
 	status, refused := errors.AsType[*statusError](err)
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
@@ -69,6 +73,8 @@ func (u *Upstream) explain(ctx context.Context, err error) error {
 	case errors.Is(err, errTimeout):
 		return model.Errorf(model.Timeout, "upstream.call_timed_out",
 			"upstream %s timed out (the limit is %s); %s", u.config.Name, u.timeout, outcome)
+	case atLimit:
+		return model.Errorf(model.RateLimited, "upstream.failure_with_outcome", "%s; %s", u.describe(err), outcome)
 	case refused:
 		return model.Errorf(model.BackendError, "upstream.failure_with_body",
 			"%s\n%s", u.describe(err), u.scrubber.Replace(status.body))

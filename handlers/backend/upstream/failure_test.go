@@ -11,11 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/backend/upstream/upstreamtest"
@@ -95,18 +91,11 @@ func TestAnOlderClientCallsAServerOfTheNewEraAlone(t *testing.T) {
 	holds(t, callText(app, "t", `{"ask":1}`), "takes a client of revision 2026-07-28")
 }
 
-func TestOnlyAForgottenSessionIsRetried(t *testing.T) {
+func TestAFailedCallIsNotRepeated(t *testing.T) {
 	var attempts atomic.Int32
 	app := scriptedGateway(t, `timeout: 2s, headers: {Authorization: Bearer very-secret}`, nil, func(w http.ResponseWriter, r *http.Request, m *wire.Message) bool {
-		attempt := attempts.Add(1)
+		attempts.Add(1)
 		switch wire.Text(wire.Member(m.Params.Arguments, "do")) {
-		case "forget once":
-			if attempt == 1 {
-				http.Error(w, "Bad Request: No valid session ID provided", http.StatusBadRequest)
-			}
-			return attempt == 1
-		case "forget":
-			http.NotFound(w, r)
 		case "hang":
 			<-r.Context().Done()
 		case "drop":
@@ -124,8 +113,6 @@ func TestOnlyAForgottenSessionIsRetried(t *testing.T) {
 		do, want string
 		attempts int32
 	}{
-		{"forget once", "fine", 2},
-		{"forget", "no longer knows the session; the call was not sent", 2},
 		{"hang", "timed out (the limit is 2s); the call may have run", 1},
 		{"drop", "the call may have run", 1},
 		{"refuse", "answered 401 Unauthorized\n******** has expired", 1},
@@ -201,40 +188,6 @@ func TestAFailingCommandBacksOffAndRecovers(t *testing.T) {
 	apptest.Check(t, os.Remove(mended))
 	eventually(t, "calls fail at once", func() bool { return strings.Contains(callText(app, "crash", ""), "the next attempt is in") })
 	holds(t, app.RPC("s", key, "tools/list", "").Body, `"name":"echo"`)
-}
-
-func TestAnIdleChildStopsAndStartsAgain(t *testing.T) {
-	t.Parallel()
-	pool := upstream.NewPool(upstream.Options{HTTP: &http.Client{}, Idle: 50 * time.Millisecond})
-	defer pool.Close()
-	u := pool.Upstream(upstream.Config{Name: "u", Endpoint: model.Endpoint{Command: upstreamtest.Command()}})
-	pid := func() string {
-		result, err := u.Relay(t.Context(), &upstream.Request{Method: "tools/call", Name: "pid", Arguments: jsontext.Value("{}")})
-		apptest.Check(t, err)
-		text, err := result.AppendJSON(nil)
-		apptest.Check(t, err)
-		return string(text)
-	}
-	first := pid()
-	eventually(t, "it stops", func() bool { return u.Status().State == upstream.Idle })
-	holds(t, pid(), "!"+first)
-}
-
-func TestChildrenAreBounded(t *testing.T) {
-	t.Parallel()
-	_, err := exec.LookPath("sh")
-	apptest.Need(t, "a shell", err)
-	pool := upstream.NewPool(upstream.Options{HTTP: &http.Client{}})
-	defer pool.Close()
-	failures := make(chan error, 65)
-	for range cap(failures) {
-		silent := pool.Upstream(upstream.Config{Name: "u", Endpoint: model.Endpoint{Command: []string{"sh", "-c", "while read line; do :; done"}}})
-		go func() {
-			_, err := silent.Relay(t.Context(), &upstream.Request{Method: "tools/call"})
-			failures <- err
-		}()
-	}
-	apptest.WantCode(t, <-failures, model.BackendError, "cannot start while 64 other commands are busy")
 }
 
 func TestAReplyTooLargeForAPipeFailsOnlyItsCall(t *testing.T) {

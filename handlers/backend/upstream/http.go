@@ -22,7 +22,7 @@ var errSessionLost = model.Problemf("upstream.session_lost", "no longer knows th
 var jsonType = []string{"application/json"}
 
 // fetch makes one HTTP request, with the upstream's own headers beside those given.
-func (u *Upstream) fetch(
+func (conn *connection) fetch(
 	ctx context.Context, method, address string, header http.Header, body []byte,
 ) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
@@ -33,7 +33,7 @@ func (u *Upstream) fetch(
 	if body != nil {
 		header["Content-Type"] = jsonType
 	}
-	response, err := backend.Do(u.pool.options.HTTP, request, u.authorizer, nil)
+	response, err := backend.Do(conn.upstream.pool.options.HTTP, request, conn.authorizer, nil)
 	if err == nil {
 		return response, nil
 	}
@@ -63,22 +63,18 @@ func readBody(response *http.Response) ([]byte, error) {
 	return body.Bytes(), nil
 }
 
-// refusalOf explains a reply that is not a success. Servers say in two ways that a session is gone.
-func (u *Upstream) refusalOf(response *http.Response, inSession bool) error {
+// refusalOf explains a reply that is not a success.
+func (conn *connection) refusalOf(response *http.Response) error {
 	body, _ := readBody(response) // The status alone will do.
 	code := response.StatusCode
-	blamesSession := code == http.StatusBadRequest && bytes.Contains(bytes.ToLower(body), []byte("session"))
-	if inSession && (code == http.StatusNotFound || blamesSession) {
-		return &unsentError{errSessionLost, true}
-	}
 	// A 401 or 403 is about Catflap's credential, so its JSON-RPC error is not relayed to the caller.
 	if code != http.StatusUnauthorized && code != http.StatusForbidden {
 		messages, _, _ := wire.Parse(body)
 		if len(messages) == 1 && messages[0].Error != nil && messages[0].ID.Kind() == '0' {
-			return messages[0].Error
+			return conn.scrubError(messages[0].Error)
 		}
 	}
-	quoted := u.scrubber.Replace(string(body[:min(len(body), 8*maxQuoted)]))
+	quoted := conn.scrubber.Replace(string(body[:min(len(body), 8*maxQuoted)]))
 	return &statusError{code, strings.ToValidUTF8(strings.TrimSpace(quoted[:min(len(quoted), maxQuoted)]), "\uFFFD")}
 }
 

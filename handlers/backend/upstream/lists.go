@@ -25,7 +25,7 @@ type Listing struct {
 	model.Offer
 	// Announced holds the lists that the server said had changed.
 	Announced model.Lists
-	// Private is set for a connection of one client, whose resources are not the others' to see.
+	// Private is set for a connection of one principal, whose resources are not the others' to see.
 	Private bool
 	// Surveyed is set when the Conditional marks of the tools are known.
 	Surveyed bool
@@ -114,10 +114,30 @@ func (u *Upstream) freshen(maxAge time.Duration) {
 	if u.connections[connectionKey{era: wire.StatelessEra}] != nil {
 		needs.era = wire.StatelessEra
 	}
+	if u.isCommand() && !u.config.Shared {
+		u.freshenCommandLocked()
+		return
+	}
 	u.pool.running.Go(func() {
 		if conn, err := u.acquire(context.Background(), needs); err == nil {
 			conn.relistSoon(0)
 			conn.release()
+		}
+	})
+}
+
+// freshenCommandLocked asks a process that is running anyway, or else starts one for just that long.
+func (u *Upstream) freshenCommandLocked() {
+	for _, conn := range u.connections {
+		if conn.connected {
+			conn.relistSoon(0)
+			return
+		}
+	}
+	u.pool.running.Go(func() {
+		offer, _, err := u.fetchOffer(context.Background(), requirements{era: wire.HandshakeEra})
+		if err == nil && u.config.Listed != nil {
+			u.config.Listed(Listing{Offer: offer})
 		}
 	})
 }
@@ -137,13 +157,13 @@ func (conn *connection) relist() {
 	}
 	announced := model.Lists(conn.announced.Swap(0))
 	offer, err := conn.list(conn.ctx)
-	if _, unsent := errors.AsType[*unsentError](err); unsent {
-		conn.retire()
-		if errors.Is(err, errSessionLost) {
-			u.freshen(shortBackoff)
-		}
+	if errors.Is(err, errSessionLost) {
+		u.freshen(shortBackoff)
 	} else if err == nil {
-		u.config.Listed(Listing{Offer: offer, Announced: announced, Private: conn.key.private()})
+		if conn.personal() {
+			conn.keepResources(offer.Resources, announced&model.ResourceList != 0)
+		}
+		u.config.Listed(Listing{Offer: offer, Announced: announced, Private: conn.personal()})
 	} else if conn.ctx.Err() == nil {
 		u.output.add("catflap: " + u.describe(err).Text)
 	}
@@ -177,7 +197,8 @@ func (conn *connection) list(ctx context.Context) (model.Offer, error) {
 	}
 	conn.upstream.pool.mu.Lock()
 	defer conn.upstream.pool.mu.Unlock()
-	if !conn.key.private() {
+	// The resources of a URL are refreshed over a session that is no caller's.
+	if !conn.personal() || conn.upstream.isCommand() {
 		conn.upstream.listedAt = time.Now()
 		conn.upstream.failedRefreshes = 0
 	}
@@ -195,7 +216,7 @@ func (conn *connection) pages(ctx context.Context, method, member, key string) (
 			return nil, err
 		}
 		var items []jsontext.Value
-		listed := storable(wire.Member(page, member))
+		listed := storable(conn.scrubber.ReplaceBytes(wire.Member(page, member)))
 		if listed != nil && json.Unmarshal(listed, &items) != nil {
 			return nil, model.Problemf("upstream.list_malformed",
 				"answered %s with something other than a list", method)

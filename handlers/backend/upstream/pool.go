@@ -16,27 +16,16 @@ import (
 	"github.com/catflap/catflap/handlers/wire"
 )
 
-const (
-	// maxChildren bounds the commands that run at once, over all upstreams.
-	maxChildren = 64
-	// maxPrivateChildren and maxPrivateSessions bound one upstream's connections that serve a single client.
-	maxPrivateChildren = 16
-	maxPrivateSessions = 256
-	defaultIdle        = 10 * time.Minute
-)
-
-var (
-	errStopped         = model.Problemf("upstream.stopped", "was stopped")
-	errTooManyCommands = model.Problemf("upstream.too_many_commands",
-		"cannot start while %d other commands are busy, which is the limit", maxChildren)
-)
+var errStopped = model.Problemf("upstream.stopped", "was stopped")
 
 // Options are a Pool's settings.
 type Options struct {
 	HTTP    *http.Client
 	Version string
-	// Idle is how long an unused connection stays; 10 minutes when zero.
-	Idle time.Duration
+	// MaxCommands is DefaultMaxCommands when zero.
+	MaxCommands int
+	// Record, which may be nil, writes to the call log.
+	Record op.Observer
 }
 
 // Pool holds the connections of every upstream.
@@ -50,11 +39,13 @@ type Pool struct {
 	// connections holds each connection until it has been torn down.
 	connections map[*connection]bool
 	closed      bool
+	// vacancy is nil unless a call waits for room.
+	vacancy chan struct{}
 }
 
 // NewPool makes a Pool, which starts nothing until an upstream is used.
 func NewPool(options Options) *Pool {
-	options.Idle = cmp.Or(options.Idle, defaultIdle)
+	options.MaxCommands = cmp.Or(options.MaxCommands, DefaultMaxCommands)
 	version := wire.Quote(cmp.Or(options.Version, "0"))
 	identity := wire.WithMember(jsontext.Value(`{"name":"catflap"}`), "version", version)
 	return &Pool{options: options, identity: identity, connections: map[*connection]bool{}}
@@ -80,32 +71,9 @@ func (p *Pool) end(matches func(*connection) bool) {
 	defer p.mu.Unlock()
 	for conn := range p.connections {
 		if matches(conn) {
-			conn.retireLocked()
-			conn.cancel(errStopped)
+			conn.stopLocked()
 		}
 	}
-}
-
-// makeRoom keeps a group of connections within its limit by retiring the one that has been idle the
-// longest. It returns that one, or ok false when all are in use.
-func (p *Pool) makeRoom(limit int, member func(*connection) bool) (evicted *connection, ok bool) {
-	count := 0
-	for conn := range p.connections {
-		if conn.upstream.connections[conn.key] != conn || !member(conn) {
-			continue
-		}
-		count++
-		if conn.users == 0 && (evicted == nil || conn.usedAt.Before(evicted.usedAt)) {
-			evicted = conn
-		}
-	}
-	if count < limit {
-		return nil, true
-	}
-	if evicted != nil {
-		evicted.retireLocked()
-	}
-	return evicted, evicted != nil
 }
 
 // pause reports whether the time passed before ctx ended.

@@ -42,6 +42,7 @@ func (conn *connection) receive(body []byte, tooLarge bool, via *call) {
 	wire.OneLine(body)
 	for i := range messages {
 		m := &messages[i]
+		m.Params.Raw = conn.scrubber.ReplaceBytes(m.Params.Raw)
 		switch {
 		case m.Invalid != nil:
 			err := model.Problemf("upstream.reply_not_jsonrpc", "sent a reply that is not JSON-RPC (%s)", m.Invalid)

@@ -62,7 +62,7 @@ func TestNameClashes(t *testing.T) {
 	t.Parallel()
 	app, upstreams := apptest.Start(t), fmt.Sprintf("{name: a, %s}, {name: b, %s}", endpoint(t, "sessions"), endpoint(t, "sessions"))
 	_, err := apptest.Try(app, apply.Apply{Config: apptest.Config(t, configOf(upstreams, "{upstream: a}, {upstream: b}"))})
-	apptest.WantCode(t, err, model.InvalidInput, "the tool add_tool of upstream b has the same name as in upstream a")
+	apptest.WantCode(t, err, model.InvalidInput, "the tool add_resource of upstream b has the same name as in upstream a")
 	if left := apptest.Do(app, registry.ListUpstreams{}).Total; left != 0 {
 		t.Errorf("the refused apply left %d upstreams", left)
 	}
@@ -90,7 +90,7 @@ func TestSecretsAreSealedAndKept(t *testing.T) {
 	for _, again := range []string{config, string(exported)} {
 		holds(t, fmt.Sprint(app.Apply(again).Changes), "!created", "! changed")
 	}
-	holds(t, callText(app, "environment", ""), "TOKEN=env-secret")
+	holds(t, callText(app, "environment", ""), "TOKEN=********")
 	files, _ := filepath.Glob(filepath.Join(app.DataDir, "catflap.db*"))
 	for _, file := range files {
 		stored, err := os.ReadFile(file)

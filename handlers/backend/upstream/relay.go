@@ -12,10 +12,12 @@ import (
 	"github.com/catflap/catflap/handlers/wire"
 )
 
+var errNoPrincipal = model.Problemf("upstream.no_principal", "takes no calls from an unknown caller")
+
 // Relay makes a client's request of the upstream. The upstream's own error comes back as a
 // *wire.Error, and any other failure as a coded one.
 func (u *Upstream) Relay(ctx context.Context, r *Request) (op.Result, error) {
-	needs := requirementsOf(r.Client)
+	needs := requirementsOf(r.Caller, r.Client)
 	c := newCall(ctx, r, u.timeout)
 	defer c.end()
 	c.session = needs.session
@@ -23,6 +25,9 @@ func (u *Upstream) Relay(ctx context.Context, r *Request) (op.Result, error) {
 	err := u.use(c.ctx, needs, func(conn *connection) (err error) {
 		if err = conn.setLogLevel(c); err == nil {
 			response, err = conn.do(c)
+		}
+		if err == nil {
+			response.Result = conn.scrubber.ReplaceBytes(response.Result)
 		}
 		return err
 	})
@@ -45,6 +50,9 @@ func (u *Upstream) Relay(ctx context.Context, r *Request) (op.Result, error) {
 
 // use runs fn on a connection, and once more on a new one if the first turns out to have been dead.
 func (u *Upstream) use(ctx context.Context, needs requirements, fn func(*connection) error) error {
+	if needs.caller == nil || needs.caller.Principal == "" {
+		return &unsentError{error: errNoPrincipal}
+	}
 	for again := true; ; again = false {
 		conn, err := u.acquire(ctx, needs)
 		if err != nil {
@@ -53,7 +61,8 @@ func (u *Upstream) use(ctx context.Context, needs requirements, fn func(*connect
 		conn.usedBy(needs.session.SessionID)
 		err = fn(conn)
 		unsent, isUnsent := errors.AsType[*unsentError](err)
-		if isUnsent {
+		// A session outlives a server that cannot be reached for a moment, and so does the state in it.
+		if isUnsent && (unsent.stale || !conn.keepsState()) {
 			conn.retire()
 		}
 		_, refused := errors.AsType[*wire.Error](err)
@@ -94,7 +103,7 @@ func (conn *connection) setLogLevel(c *call) error {
 	return nil
 }
 
-// result is an upstream's result, byte for byte, plus what a stateless client needs of an older server's.
+// result is an upstream's result without its secrets, plus what a stateless client needs of an older server's.
 type result struct {
 	response  *wire.Message
 	method    string
@@ -143,6 +152,6 @@ func (t *tool) Info() *op.Info { return t.info }
 func (t *tool) Run(ctx context.Context, call *op.Call) (op.Result, error) {
 	return t.upstream.Relay(ctx, &Request{
 		Method: "tools/call", Name: t.name, Arguments: call.Arguments,
-		Schema: t.info.Schema.JSON(), Client: call.Client,
+		Schema: t.info.Schema.JSON(), Caller: call.Caller, Client: call.Client,
 	})
 }

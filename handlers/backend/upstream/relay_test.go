@@ -142,7 +142,7 @@ func TestASubscriptionReachesTheNodeThatHasTheStream(t *testing.T) {
 	})
 }
 
-func TestClientsShareAChildUnlessTheyCanBeAsked(t *testing.T) {
+func TestAKeysClientsShareAChildUnlessTheyCanBeAsked(t *testing.T) {
 	t.Parallel()
 	app := gateway(t, endpoint(t, "stdio"))
 	if state := detail(app, "u").Upstream.State; state != "idle" {
@@ -153,11 +153,11 @@ func TestClientsShareAChildUnlessTheyCanBeAsked(t *testing.T) {
 		t.Errorf("plain clients got the processes %s and %s", shared, other)
 	}
 	seen := map[string]bool{shared: true}
-	for i := range 18 {
+	for i := range 3 {
 		seen[connect(t, app, older, fmt.Sprint(i)).call("pid", nil, nil)] = true
 	}
-	if running := detail(app, "u").Upstream.Connections; len(seen) != 19 || running != 17 {
-		t.Errorf("got %d processes of which %d run, want 19 of which the shared one and 16 more", len(seen), running)
+	if running := detail(app, "u").Upstream.Connections; len(seen) != 4 || running != 4 {
+		t.Errorf("got %d processes of which %d run, want the key's and 3 more", len(seen), running)
 	}
 
 	app.Apply(configOf("{name: u, shared: true, "+endpoint(t, "stdio")+"}", "{upstream: u}"))

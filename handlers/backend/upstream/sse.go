@@ -24,13 +24,13 @@ func (conn *connection) dialSSE(ctx context.Context) error {
 	defer context.AfterFunc(ctx, func() { hangUp(context.Cause(ctx)) })()
 	header := http.Header{"Accept": {wire.EventStream}}
 	//nolint:bodyclose // Its reader closes it.
-	response, err := u.fetch(streaming, http.MethodGet, u.config.URL, header, nil)
+	response, err := conn.fetch(streaming, http.MethodGet, u.config.URL, header, nil)
 	if err != nil {
 		return err
 	}
 	if !succeeded(response) || !isEventStream(response) {
 		defer response.Body.Close()
-		return u.refusalOf(response, false)
+		return conn.refusalOf(response)
 	}
 
 	s := &oldSSE{connection: conn, ended: make(chan struct{})}
@@ -68,14 +68,13 @@ func (conn *connection) dialSSE(ctx context.Context) error {
 }
 
 func (s *oldSSE) send(ctx context.Context, message []byte, _ *call) error {
-	u := s.connection.upstream
-	response, err := u.fetch(ctx, http.MethodPost, s.endpoint, http.Header{}, message)
+	response, err := s.connection.fetch(ctx, http.MethodPost, s.endpoint, http.Header{}, message)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
 	if !succeeded(response) {
-		return u.refusalOf(response, true)
+		return s.connection.refusalOf(response)
 	}
 	_, _ = readBody(response) // The HTTP connection is reused only if its body was read.
 	return nil

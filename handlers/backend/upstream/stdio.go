@@ -52,7 +52,7 @@ type child struct {
 func (conn *connection) spawn() error {
 	config := &conn.upstream.config
 	command := exec.Command(config.Command[0], config.Command[1:]...)
-	command.Env = environment(config.Env)
+	command.Env = environment(conn.env)
 	command.Dir = config.Dir
 	c := &child{connection: conn, writing: make(chan struct{}, 1), exited: make(chan struct{})}
 

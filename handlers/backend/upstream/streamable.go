@@ -67,13 +67,13 @@ func (s *streamable) send(ctx context.Context, message []byte, c *call) error {
 	if c != nil && conn.key.era == wire.StatelessEra {
 		addRouting(header, c.Request)
 	}
-	response, err := u.fetch(ctx, http.MethodPost, u.config.URL, header, message)
+	response, err := s.connection.fetch(ctx, http.MethodPost, u.config.URL, header, message)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
 	if !succeeded(response) {
-		return u.refusalOf(response, s.session != "")
+		return s.connection.refusalOf(response)
 	}
 	if c == nil || response.StatusCode == http.StatusAccepted {
 		return nil
@@ -139,13 +139,13 @@ func (s *streamable) get(ctx context.Context, lastID string, opened func(), visi
 	if lastID != "" {
 		header.Set("Last-Event-ID", lastID)
 	}
-	response, err := u.fetch(ctx, http.MethodGet, u.config.URL, header, nil)
+	response, err := s.connection.fetch(ctx, http.MethodGet, u.config.URL, header, nil)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
 	if !succeeded(response) || !isEventStream(response) {
-		return u.refusalOf(response, s.session != "")
+		return s.connection.refusalOf(response)
 	}
 	opened()
 	eachEvent(response.Body, visit)
@@ -165,7 +165,7 @@ func (s *streamable) close() {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), grace)
 	defer cancel()
-	if response, err := u.fetch(ctx, http.MethodDelete, u.config.URL, s.header(), nil); err == nil {
+	if response, err := s.connection.fetch(ctx, http.MethodDelete, u.config.URL, s.header(), nil); err == nil {
 		_ = response.Body.Close()
 	}
 }

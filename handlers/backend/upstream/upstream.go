@@ -2,15 +2,10 @@ package upstream
 
 import (
 	"cmp"
-	"encoding/base64"
-	"maps"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/secret"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -30,16 +25,19 @@ type Config struct {
 
 // Upstream is another MCP server, reached over as few connections as is safe.
 type Upstream struct {
-	pool       *Pool
-	config     Config
-	timeout    time.Duration
-	scrubber   secret.Scrubber
-	authorizer backend.Authorizer
-	output     output
+	pool     *Pool
+	config   Config
+	timeout  time.Duration
+	scrubber secret.Scrubber
+	setup    *setup
+	output   output
 
 	// The pool's mutex guards the rest.
 	connections map[connectionKey]*connection
-	closed      bool
+	// common serves every principal: its handshake has shown that the server keeps no session.
+	common *connection
+	limits model.ConnectionLimits
+	closed bool
 	// refused is the era that the server does not speak, if that is known.
 	refused  wire.Era
 	failures int
@@ -54,34 +52,12 @@ type Upstream struct {
 func (p *Pool) Upstream(config Config) *Upstream {
 	u := &Upstream{
 		pool: p, config: config, timeout: cmp.Or(time.Duration(config.Timeout), defaultTimeout),
-		scrubber: secret.NewScrubber(secretsOf(&config.Endpoint)), connections: map[connectionKey]*connection{},
-		authorizer: backend.StaticHeaders(backend.SortedHeaders(config.Headers)...),
+		setup: newSetup(&config.Endpoint), connections: map[connectionKey]*connection{},
 	}
+	u.SetLimits(model.ConnectionLimits{})
+	u.scrubber = u.setup.scrubber
 	u.output.scrubber = u.scrubber
 	return u
-}
-
-func secretsOf(endpoint *model.Endpoint) []string {
-	// Hiding a value such as "true" or "info" would garble the output, and protect nothing.
-	const shortest = 6
-	var secrets []string
-	for _, value := range endpoint.Env {
-		// Output is scrubbed line by line, and a private key has many.
-		lines := strings.FieldsFuncSeq(value, func(r rune) bool { return r == '\n' || r == '\r' })
-		secrets = slices.AppendSeq(secrets, lines)
-	}
-	// A command's secret argument may be a header's value too.
-	for _, value := range slices.AppendSeq(slices.Clone(endpoint.URLSecrets), maps.Values(endpoint.Headers)) {
-		_, token, _ := strings.Cut(value, " ")
-		secrets = append(secrets, value, token)
-	}
-	secrets = secret.AtLeast(shortest, secrets)
-	if address, err := url.Parse(endpoint.URL); err == nil && address.User != nil {
-		password, _ := address.User.Password()
-		basicAuth := base64.StdEncoding.EncodeToString([]byte(address.User.Username() + ":" + password))
-		secrets = append(secrets, cmp.Or(password, address.User.Username()), basicAuth)
-	}
-	return append(secrets, endpoint.URLSecrets...)
 }
 
 func (u *Upstream) isCommand() bool { return len(u.config.Command) > 0 }

@@ -33,8 +33,8 @@ type Watch struct {
 }
 
 // Watch prepares to follow a resource on the connection that the client's calls take. updated must not block.
-func (u *Upstream) Watch(client op.Client, uri string, updated func(params jsontext.Value)) *Watch {
-	needs := requirementsOf(client)
+func (u *Upstream) Watch(caller *op.Caller, client op.Client, uri string, updated func(jsontext.Value)) *Watch {
+	needs := requirementsOf(caller, client)
 	if needs.session.ID == "" {
 		needs.session.LogLevel = "" // With one, it would occupy a private connection that no call could use.
 	}
@@ -152,8 +152,9 @@ func (conn *connection) forget(w *Watch) *subscription {
 // updated tells those who watch the resource, or one that contains it.
 func (conn *connection) updated(m *wire.Message) {
 	params := m.Params.Raw
-	if wire.Member(m.Params.Meta, wire.MetaSubscription) != nil {
-		params = wire.WithMember(params, "_meta", wire.WithMember(m.Params.Meta, wire.MetaSubscription, nil))
+	meta := wire.Member(params, "_meta")
+	if wire.Member(meta, wire.MetaSubscription) != nil {
+		params = wire.WithMember(params, "_meta", wire.WithMember(meta, wire.MetaSubscription, nil))
 	}
 	conn.mu.Lock()
 	defer conn.mu.Unlock()

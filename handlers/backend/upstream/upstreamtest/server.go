@@ -120,6 +120,7 @@ func New() *mcp.Server {
 	})}
 	s.addRelayed()
 	s.addProcess()
+	s.addState()
 	s.addConformance()
 	return s.Server
 }

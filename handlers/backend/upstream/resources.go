@@ -1,0 +1,37 @@
+package upstream
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
+)
+
+// OwnResources lists what the caller's own connection offers, such as the screenshots that it has
+// taken. It reports false when the stored list stands, and opens no connection.
+func (u *Upstream) OwnResources(caller *op.Caller, client op.Client) ([]model.Listed, bool) {
+	needs := requirementsOf(caller, client)
+	u.pool.mu.Lock()
+	defer u.pool.mu.Unlock()
+	conn := u.connectionFor(u.keyFor(needs))
+	if conn == nil {
+		return nil, false
+	}
+	return conn.resources, conn.hasResources
+}
+
+// keepResources holds the resources of a personal connection, and tells its principal alone of a change.
+func (conn *connection) keepResources(resources []model.Listed, announced bool) {
+	conn.upstream.pool.mu.Lock()
+	defer conn.upstream.pool.mu.Unlock()
+	same := func(a, b model.Listed) bool { return bytes.Equal(a.Listing, b.Listing) }
+	changed := conn.hasResources && !slices.EqualFunc(conn.resources, resources, same)
+	conn.resources = resources
+	conn.hasResources = true
+	if changed || announced {
+		for _, holder := range conn.holders {
+			holder.ResourcesChanged()
+		}
+	}
+}
