@@ -14,7 +14,7 @@ func (tx *Tx) AddSignIn(token model.Hash, userID string, expiresAt model.Time) e
 // SignedInUser finds the user of a live sign-in.
 func (tx *Tx) SignedInUser(token model.Hash) (model.User, error) {
 	user, err := one(tx, userFields, "SELECT "+userColumns+` FROM sign_ins JOIN users ON users.id = user_id
-		WHERE token_hash = ? AND expires_at > ?`, token[:], model.Now())
+		WHERE token_hash = ? AND expires_at > ? AND disabled = 0`, token[:], model.Now())
 	return user, orMissing(err, model.Kind("sign-in"), model.Masked)
 }
 

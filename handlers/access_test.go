@@ -44,6 +44,7 @@ var operationGroups = map[string]string{
 		registry_delete_nacos registry_get_oauth registry_set_oauth registry_check_oauth registry_remove_oauth`,
 	"sign in": `account_set_up account_sign_in account_sign_out account_change_password`,
 	"run the host": `account_list_users account_get_user account_create_user account_set_role account_reset_password
+		account_update_user
 		account_delete_user account_create_setup_link registry_save_namespace registry_delete_namespace
 		registry_set_call_retention registry_get_backups registry_set_backup_schedule registry_run_backup
 		registry_delete_backup registry_download_backup system_list_nodes`,

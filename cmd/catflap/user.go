@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -12,12 +14,15 @@ import (
 	"github.com/catflap/catflap/handlers/op"
 )
 
+const roleHelp = "`ROLE`: member, viewer, editor or administrator"
+
 func userCommand() *cli.Command {
 	const passwordHelp = "A password is asked for, or read from the first line of standard input.\n\n"
 	return &cli.Command{
-		Name: "user", Usage: "list, add and delete the console's users, and reset passwords",
+		Name: "user", Usage: "list, add, change, disable and delete users, and reset passwords",
 		Description: passwordHelp + `Examples:
-  catflap user add alice --role editor
+  catflap user add alice --role member --group eng
+  catflap user update alice --join ops --leave eng
   catflap user reset-password alice < password.txt`,
 		Commands: []*cli.Command{
 			{
@@ -26,21 +31,26 @@ func userCommand() *cli.Command {
 			},
 			{
 				Name: "add", Usage: "add a user", ArgsUsage: "NAME",
-				Description: passwordHelp + "Example:\n  catflap user add alice --role editor",
+				Description: passwordHelp + "Example:\n  catflap user add alice --role member --group eng",
 				Flags: []cli.Flag{
 					&cli.StringFlag{
-						Name: "role", Usage: "`ROLE`: viewer, editor or administrator", Value: "viewer",
+						Name: "role", Usage: roleHelp, Value: "viewer",
 						Sources: env("role"),
 					},
+					&cli.StringSliceFlag{Name: "group", Usage: "a `GROUP` to put them in", Sources: env("group")},
 				},
 				Action: userAction("added",
 					func(ctx context.Context, command *cli.Command, name string) (userInput, error) {
 						password, err := readNewPassword(ctx)
 						return account.CreateUser{
 							Name: name, Password: password, Role: model.Role(command.String("role")),
+							Groups: command.StringSlice("group"),
 						}, err
 					}),
 			},
+			updateUserCommand(),
+			disableUserCommand("disable", "stop a user's sign-ins, keys and tokens, and keep their data", true),
+			disableUserCommand("enable", "let a disabled user in again", false),
 			{
 				Name: "reset-password", Usage: "give a user a new password, and sign them out", ArgsUsage: "NAME",
 				Description: passwordHelp + "Example:\n  catflap user reset-password alice < password.txt",
@@ -76,7 +86,7 @@ func userAction(
 		if err != nil {
 			return err
 		}
-		_, err = fmt.Printf("%s %s (%s)\n", did, user.Name, user.Role)
+		_, err = fmt.Printf("%s %s (%s)\n", did, user.Name, roleAndGroups(user.Role, user.Groups))
 		return err
 	})
 }
@@ -87,9 +97,14 @@ func listUsers(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	table := newTable()
-	fmt.Fprintln(table, "NAME\tROLE\tLAST SIGN-IN")
+	fmt.Fprintln(table, "NAME\tROLE\tGROUPS\tLAST SIGN-IN")
 	for _, user := range list.Users {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", user.Name, user.Role, orNever(user.LastSignInAt))
+		role := string(user.Role)
+		if user.Disabled {
+			role += " (disabled)"
+		}
+		groups := cmp.Or(strings.Join(user.Groups, ","), "-")
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", user.Name, role, groups, orNever(user.LastSignInAt))
 	}
 	return table.Flush()
 }

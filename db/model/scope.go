@@ -19,6 +19,8 @@ const (
 	// Host covers what concerns the whole installation: users, backups, commands.
 	// No key can hold it, so no MCP door reaches those.
 	Host Scope = "host"
+	// Self covers a signed-in user's own keys, calls and the like. Every role holds it, and no key can.
+	Self Scope = "self"
 )
 
 // KeyScopes are the scopes that a key can be given.
@@ -34,7 +36,7 @@ func (held Scopes) Allow(needed Scope) bool {
 		case needed, Host:
 			return true
 		case Admin:
-			return needed != Host
+			return needed != Host && needed != Self
 		case WebWrite:
 			return needed == WebRead
 		case RegistryWrite:
@@ -42,6 +44,13 @@ func (held Scopes) Allow(needed Scope) bool {
 		default:
 			return false
 		}
+	})
+}
+
+// Within returns the scopes, of those that a key can have, which both sets allow.
+func (held Scopes) Within(limit Scopes) Scopes {
+	return slices.DeleteFunc(slices.Clone(KeyScopes), func(scope Scope) bool {
+		return !held.Allow(scope) || !limit.Allow(scope)
 	})
 }
 

@@ -13,6 +13,9 @@ import (
 
 // Service is what the account operations run on.
 type Service struct {
+	// Refresh makes a committed change to a user take effect in this process.
+	Refresh func(context.Context)
+
 	store *db.Store
 	// hashing holds a token for each Argon2id run, which takes tens of megabytes.
 	hashing chan struct{}
@@ -23,7 +26,7 @@ type Service struct {
 // New makes the service.
 func New(store *db.Store) *Service {
 	return &Service{
-		store: store, hashing: make(chan struct{}, maxHashing),
+		Refresh: func(context.Context) {}, store: store, hashing: make(chan struct{}, maxHashing),
 		byClient: newThrottle(5, 30*time.Second), byName: newThrottle(50, 10*time.Second),
 	}
 }
@@ -33,9 +36,16 @@ func (s *Service) Operations() []op.Tool {
 	return []op.Tool{
 		op.Define(s.store, s, ListUsers{}), op.Define(s.store, s, GetUser{}), op.Define(s.store, s, CreateUser{}),
 		op.Define(s.store, s, SetRole{}), op.Define(s.store, s, ResetPassword{}), op.Define(s.store, s, DeleteUser{}),
+		op.Define(s.store, s, UpdateUser{}),
 		op.Define(s.store, s, CreateSetupLink{}), op.Define(s.store, s, SetUp{}),
 		op.Define(s.store, s, SignIn{}), op.Define(s.store, s, SignOut{}), op.Define(s.store, s, ChangePassword{}),
 	}
+}
+
+// write commits a change to users, and makes it take effect in this process before the caller hears of it.
+func (s *Service) write(ctx context.Context, r *op.Request, fn func(*db.Tx) (string, error)) error {
+	defer s.Refresh(context.WithoutCancel(ctx))
+	return r.Write(ctx, fn)
 }
 
 // Identify returns the user whose live sign-in has the token, or nil.
@@ -53,7 +63,7 @@ func (s *Service) Identify(ctx context.Context, token string) (*model.User, erro
 func CallerOf(user *model.User, namespace string) *op.Caller {
 	return &op.Caller{
 		Principal: model.PersonPrincipal(user.ID),
-		Actor:     "user:" + user.Name, Door: model.DoorConsole, UserID: user.ID, Scopes: user.Role.Scopes(),
+		Actor:     user.Actor(), Door: model.DoorConsole, UserID: user.ID, Scopes: user.Role.Scopes(),
 		Namespace: model.CanonicalNamespace(namespace), Roaming: true, Confirmed: true,
 	}
 }

@@ -87,11 +87,11 @@ func (in SetUp) Run(ctx context.Context, s *Service, r *op.Request) (out SignedI
 	if err != nil {
 		return out, err
 	}
-	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
+	err = s.write(ctx, r, func(tx *db.Tx) (string, error) {
 		if err := checkSetupLink(tx, in.Token); err != nil {
 			return "", err
 		}
-		user, err := addUser(tx, in.Name, model.Administrator, password)
+		user, err := addUser(tx, model.User{Name: in.Name, Role: model.Administrator}, password)
 		if err != nil {
 			return "", err
 		}

@@ -22,6 +22,9 @@ type SignedIn struct {
 }
 
 func (out *SignedIn) start(tx *db.Tx, user *model.User) error {
+	if user.Disabled {
+		return model.Errorf(model.PermissionDenied, "account.disabled", "this account is disabled; ask an administrator")
+	}
 	user.LastSignInAt = model.Now()
 	out.User = *user
 	out.Token = rand.Text()
@@ -33,7 +36,7 @@ func (out *SignedIn) start(tx *db.Tx, user *model.User) error {
 
 // verify checks a password, at a throttled rate. An unknown name fails just as a wrong password does.
 func (s *Service) verify(ctx context.Context, name, password, client string) (model.User, error) {
-	name = canonical(name)
+	name = model.CanonicalName(name)
 	if err := s.byClient.attempt(client + " " + name); err != nil {
 		return model.User{}, err
 	}

@@ -2,25 +2,14 @@ package account
 
 import (
 	"context"
-	"regexp"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
 )
 
-const maxNameLength = 64
-
-// The length is checked separately: a repeat count would make the compiled pattern megabytes large.
-var userName = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{N}_.@-]*$`)
-
-// canonical forgives what a phone's keyboard does to a name: a capital and a trailing space.
-func canonical(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
-
 func (s *Service) user(ctx context.Context, name string) (model.User, error) {
-	return db.Get(ctx, s.store, func(tx *db.Tx) (model.User, error) { return tx.User(canonical(name)) })
+	return db.Get(ctx, s.store, func(tx *db.Tx) (model.User, error) { return tx.User(model.CanonicalName(name)) })
 }
 
 // changeUser runs change on the named user in a write.
@@ -28,7 +17,7 @@ func changeUser(
 	ctx context.Context, r *op.Request, name string, change func(*db.Tx, *model.User) error,
 ) (user model.User, err error) {
 	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
-		user, err = tx.User(canonical(name))
+		user, err = tx.User(model.CanonicalName(name))
 		if err != nil {
 			return "", err
 		}
@@ -37,25 +26,31 @@ func changeUser(
 	return user, err
 }
 
-func addUser(tx *db.Tx, name string, role model.Role, password credential) (model.User, error) {
-	user := model.User{ID: model.NewID(), Name: canonical(name), Role: role, CreatedAt: model.Now()}
-	if !userName.MatchString(user.Name) || utf8.RuneCountInString(user.Name) > maxNameLength {
-		return user, model.Invalid("name", "account.user_name",
-			"should be up to 64 letters, digits and . _ - @, with no spaces")
+// addUser saves a new user, of whom the name, the role and the groups are given.
+func addUser(tx *db.Tx, user model.User, password credential) (_ model.User, err error) {
+	user.ID = model.NewID()
+	user.Name = model.CanonicalName(user.Name)
+	user.CreatedAt = model.Now()
+	if err := model.CheckUserName("name", user.Name); err != nil {
+		return user, err
+	}
+	user.Groups, err = model.CanonicalGroups("groups", user.Groups)
+	if err != nil {
+		return user, err
 	}
 	if _, err := tx.User(user.Name); err == nil {
 		return user, model.Invalid("name", "account.taken", "is already taken")
 	} else if model.CodeOf(err) != model.NotFound {
 		return user, err
 	}
-	err := password.save(tx, &user)
+	err = password.save(tx, &user)
 	return user, err
 }
 
 // keepAnAdministrator refuses to take the role from the only user who has it.
 func keepAnAdministrator(tx *db.Tx, leaving *model.User) error {
 	count, err := tx.CountAdministrators()
-	if err == nil && count == 1 && leaving.Role == model.Administrator {
+	if err == nil && count == 1 && leaving.Role == model.Administrator && !leaving.Disabled {
 		return model.Errorf(model.Conflict, "account.last_administrator",
 			"%s is the last administrator; make another one first", leaving.Name)
 	}
@@ -64,7 +59,7 @@ func keepAnAdministrator(tx *db.Tx, leaving *model.User) error {
 
 // ListUsers is account_list_users.
 type ListUsers struct {
-	Search string `json:"search,omitzero" doc:"Part of the name."`
+	Search string `json:"search,omitzero" doc:"Part of the name, or of a group's."`
 	Limit  int    `json:"limit,omitzero" jsonschema:"minimum=1,default=1000"`
 	Offset int    `json:"offset,omitzero" jsonschema:"minimum=0"`
 }
@@ -77,7 +72,7 @@ type Users struct {
 
 // Spec implements op.Input.
 func (ListUsers) Spec() op.Spec {
-	return spec("account_list_users", op.Reads, "List the console's users.")
+	return spec("account_list_users", op.Reads, "List the users.")
 }
 
 // Run implements op.Input.
@@ -95,7 +90,7 @@ type GetUser struct {
 }
 
 // Spec implements op.Input.
-func (GetUser) Spec() op.Spec { return spec("account_get_user", op.Reads, "Show one console user.") }
+func (GetUser) Spec() op.Spec { return spec("account_get_user", op.Reads, "Show one user.") }
 
 // Run implements op.Input.
 func (in GetUser) Run(ctx context.Context, s *Service, _ *op.Request) (model.User, error) {
@@ -106,11 +101,12 @@ func (in GetUser) Run(ctx context.Context, s *Service, _ *op.Request) (model.Use
 type CreateUser struct {
 	Name     string     `json:"name" jsonschema:"required,minLength=1"`
 	Password string     `json:"password" jsonschema:"required,minLength=8,maxLength=1024"`
-	Role     model.Role `json:"role,omitzero" jsonschema:"enum=viewer,enum=editor,enum=administrator,default=viewer"`
+	Role     model.Role `json:"role,omitzero" jsonschema:"enum=member,enum=viewer,enum=editor,enum=administrator,default=viewer"`
+	Groups   []string   `json:"groups,omitempty" doc:"Groups, to which access rules open servers."`
 }
 
 // Spec implements op.Input.
-func (CreateUser) Spec() op.Spec { return spec("account_create_user", op.Adds, "Add a console user.") }
+func (CreateUser) Spec() op.Spec { return spec("account_create_user", op.Adds, "Add a user.") }
 
 // Run implements op.Input.
 func (in CreateUser) Run(ctx context.Context, s *Service, r *op.Request) (user model.User, err error) {
@@ -118,40 +114,9 @@ func (in CreateUser) Run(ctx context.Context, s *Service, r *op.Request) (user m
 	if err != nil {
 		return user, err
 	}
-	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
-		user, err = addUser(tx, in.Name, in.Role, password)
+	err = s.write(ctx, r, func(tx *db.Tx) (string, error) {
+		user, err = addUser(tx, model.User{Name: in.Name, Role: in.Role, Groups: in.Groups}, password)
 		return user.Name, err
-	})
-	return user, err
-}
-
-// SetRole is account_set_role.
-type SetRole struct {
-	Name string     `json:"name" jsonschema:"required"`
-	Role model.Role `json:"role" jsonschema:"required,enum=viewer,enum=editor,enum=administrator"`
-	Seen op.Seen    `json:"-"`
-}
-
-// Spec implements op.Input.
-func (SetRole) Spec() op.Spec {
-	return spec("account_set_role", op.Updates, "Change a user's role, and sign them out everywhere.")
-}
-
-// Run implements op.Input.
-func (in SetRole) Run(ctx context.Context, _ *Service, r *op.Request) (user model.User, err error) {
-	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
-		user, err = tx.User(canonical(in.Name))
-		if err != nil || user.Role == in.Role {
-			return op.Unchanged, err
-		}
-		if err := in.Seen.Check("user", op.SeenAs(user.Role)); err != nil {
-			return "", err
-		}
-		if err := keepAnAdministrator(tx, &user); err != nil {
-			return "", err
-		}
-		user.Role = in.Role
-		return user.Name, saveAndSignOut(tx, &user)
 	})
 	return user, err
 }
@@ -187,11 +152,14 @@ type DeleteUser struct {
 
 // Spec implements op.Input.
 func (DeleteUser) Spec() op.Spec {
-	return spec("account_delete_user", op.Deletes, "Delete a user and their sign-ins. The last administrator stays.")
+	return spec("account_delete_user", op.Deletes,
+		"Delete a user, their sign-ins and the access rules that name them, and revoke their keys. "+
+			"The last administrator stays.")
 }
 
 // Run implements op.Input.
-func (in DeleteUser) Run(ctx context.Context, _ *Service, r *op.Request) (model.User, error) {
+func (in DeleteUser) Run(ctx context.Context, s *Service, r *op.Request) (model.User, error) {
+	defer s.Refresh(context.WithoutCancel(ctx))
 	return changeUser(ctx, r, in.Name, func(tx *db.Tx, user *model.User) error {
 		if err := keepAnAdministrator(tx, user); err != nil {
 			return err
@@ -199,6 +167,6 @@ func (in DeleteUser) Run(ctx context.Context, _ *Service, r *op.Request) (model.
 		if err := tx.DeleteKeyWrap(wrapName(user)); err != nil {
 			return err
 		}
-		return tx.DeleteUser(user.ID)
+		return tx.DeleteUser(user)
 	})
 }

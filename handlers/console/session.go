@@ -74,6 +74,10 @@ func (v *visit) identify() error {
 	v.page.User = user
 	v.page.Sidebar = sidebarFor(user)
 	v.caller = account.CallerOf(user, "")
+	if !user.Role.Scopes().Allow(model.RegistryRead) { // A member does not learn which namespaces there are.
+		v.page.Namespaces = []string{""}
+		return nil
+	}
 	listed, err := do(v, registry.ListNamespaces{})
 	for _, namespace := range listed.Namespaces {
 		v.page.Namespaces = append(v.page.Namespaces, namespace.Name)

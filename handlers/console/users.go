@@ -3,7 +3,6 @@ package console
 import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/account"
-	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/web"
 )
 
@@ -17,7 +16,7 @@ func listUsers(v *visit) error {
 }
 
 func createUser(v *visit) error {
-	f := web.FormOf(account.CreateUser{Role: model.Viewer})
+	f := web.FormOf(account.CreateUser{Role: model.Member})
 	user, ok := submit(v, f, account.CreateUser{})
 	if ok {
 		return v.done("/users", "common.created", "Name", user.Name)
@@ -29,9 +28,13 @@ func getUser(v *visit) (model.User, error) { return do(v, account.GetUser{Name: 
 
 func editUser(v *visit, user model.User) error {
 	f := web.FormOf(user)
-	_, ok := submit(v, f, account.SetRole{Name: user.Name, Seen: v.seen(f, op.SeenAs(user.Role))})
-	if ok {
-		return v.done("/users", "common.saved", "Name", user.Name)
+	in := account.UpdateUser{Name: user.Name, Groups: user.Groups, Seen: v.seen(f, account.SeenOf(&user))}
+	if v.decode(f, &in) {
+		in.Groups = append([]string{}, in.Groups...) // The operation keeps the groups when none are given.
+		_, err := do(v, in)
+		if v.accept(f, err) {
+			return v.done("/users", "common.saved", "Name", user.Name)
+		}
 	}
 	return v.render(web.EditUserPage(f, user))
 }

@@ -25,18 +25,24 @@ role.administrator: 管理员
 role.administrator.hint: 拥有全部权限，包括密钥、模型、用户和备份。
 role.editor: 编辑者
 role.editor.hint: 还可以编辑和发布服务、修改智能体数据、调用工具。
+role.member: 成员
+role.member.hint: 只能看到自己的主页，以及访问规则向其开放的服务。
 role.viewer: 查看者
 role.viewer.hint: 可以查看服务、工具和智能体数据，不能修改。
 
-users.delete_consequence: 该用户的所有登录将立即失效。其创建的内容以及审计记录中的名字会保留。
+users.delete_consequence: 该用户的所有登录将立即失效，个人密钥会被吊销，指名该用户的访问规则会被移除。其创建的内容以及审计记录中的名字会保留。
+users.disabled: 已停用
+users.disabled.hint: 重新启用之前，该用户无法登录，其密钥和客户端也会被拒绝。
+users.groups: 用户组
+users.groups.hint: 每行一个。服务通过访问规则向用户组开放。
 users.last_sign_in: 上次登录
-users.lead: 可以登录此控制台的人。智能体则使用服务的密钥。
+users.lead: 可以登录的人。用户角色决定其在控制台中能做什么，服务的访问规则决定其能调用什么。
 users.new: 新建用户
 users.password_was_reset: "已重置 {{.Name}} 的密码。"
 users.reset_lead: "{{.Name}} 的所有登录将会失效。"
 users.reset_password: 重置密码
 users.role: 用户角色
 users.role_lead: 用户角色对所有命名空间生效。修改后，该用户的所有登录将会失效。
-users.search: 搜索用户
+users.search: 搜索用户或用户组
 users.you: （你）
 
