@@ -92,7 +92,8 @@ func callTone(outcome model.Code) Tone {
 
 // callReplayPath is empty for a call that the user cannot make again in the playground.
 func callReplayPath(ctx context.Context, call model.Call) string {
-	if call.Server == "" || call.Series().Tool == model.UnknownLabel || !May(ctx, model.ToolsCall) {
+	isCall := call.Door != model.DoorSystem && call.Series().Tool != model.UnknownLabel
+	if call.Server == "" || !isCall || !May(ctx, model.ToolsCall) {
 		return ""
 	}
 	return WithQuery("/playground", "server", call.Server, "tool", call.Tool, "replay", idText(call.ID))

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v3"
+
+	"github.com/catflap/catflap/handlers/backend/upstream"
 )
 
 // env is a flag's CATFLAP_* variable, then any others that set it.
@@ -41,15 +43,21 @@ func commonFlags() []cli.Flag {
 		},
 		&cli.Int32Flag{
 			Name: "http-timeout", Usage: "`SECONDS` to wait for an HTTP API whose route sets no timeout", Value: 30,
-			Sources: env("http-timeout", "RNACOS_MCP_HTTP_TIMEOUT_SECOND"),
-			Validator: func(seconds int32) error {
-				if seconds < 1 {
-					return errors.New("it should be 1 or more")
-				}
-				return nil
-			},
+			Sources:   env("http-timeout", "RNACOS_MCP_HTTP_TIMEOUT_SECOND"),
+			Validator: atLeastOne,
+		},
+		&cli.Int32Flag{
+			Name: "max-commands", Usage: "run at most `N` processes of upstreams for callers",
+			Value: upstream.DefaultMaxCommands, Sources: env("max-commands"), Validator: atLeastOne,
 		},
 	}
+}
+
+func atLeastOne(number int32) error {
+	if number < 1 {
+		return errors.New("it should be 1 or more")
+	}
+	return nil
 }
 
 // notEmpty keeps an unset shell variable from pointing a command, restore above all, at the default data.

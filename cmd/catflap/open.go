@@ -86,6 +86,7 @@ func withApp(ctx context.Context, command *cli.Command, fn func(*handlers.App) e
 		DataDir: at.Dir, DatabaseURL: at.URL, Version: currentVersion(), Log: slog.New(slog.NewTextHandler(os.Stderr,
 			nil)),
 		HTTPTimeout: time.Duration(command.Int32("http-timeout")) * time.Second,
+		MaxCommands: int(command.Int32("max-commands")),
 	})
 	if err != nil {
 		return err
