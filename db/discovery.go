@@ -2,10 +2,10 @@ package db
 
 import "github.com/catflap/catflap/db/model"
 
-const nacosColumns = `namespace, url, namespace_id, username, password, refresh`
+const nacosColumns = `namespace, url, namespace_id, username, password, refresh, sealed_url`
 
 func nacosFields(n *model.Nacos) []any {
-	return []any{&n.Namespace, &n.URL, &n.NamespaceID, &n.Username, &n.Sealed, &n.Refresh}
+	return []any{&n.Namespace, &n.URL, &n.NamespaceID, &n.Username, &n.Sealed, &n.Refresh, &n.SealedURL}
 }
 
 // EveryNacos lists the registries of all namespaces.
@@ -27,10 +27,11 @@ func (tx *Tx) Nacos(namespace string) (*model.Nacos, error) {
 
 // SaveNacos sets a namespace's registry.
 func (tx *Tx) SaveNacos(n *model.Nacos) error {
-	return tx.execAndTick(`INSERT INTO nacos_registries (`+nacosColumns+`) VALUES (?, ?, ?, ?, ?, ?)
+	return tx.execAndTick(`INSERT INTO nacos_registries (`+nacosColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (namespace) DO UPDATE SET url = excluded.url, namespace_id = excluded.namespace_id,
-			username = excluded.username, password = excluded.password, refresh = excluded.refresh`,
-		n.Namespace, n.URL, n.NamespaceID, n.Username, n.Sealed, int64(n.Refresh))
+			username = excluded.username, password = excluded.password, refresh = excluded.refresh,
+			sealed_url = excluded.sealed_url`,
+		n.Namespace, n.URL, n.NamespaceID, n.Username, n.Sealed, int64(n.Refresh), n.SealedURL)
 }
 
 // DeleteNacos leaves a namespace without a registry.

@@ -15,6 +15,8 @@ var sealedColumns = []string{
 		WHERE b.release_number IN (0, s.live_release)`,
 	`SELECT namespace, 'upstream ' || name, credentials FROM upstreams`,
 	`SELECT namespace, 'model ' || name, api_key FROM ai_models`,
+	`SELECT namespace, 'model ' || name, sealed_url FROM ai_models`,
+	`SELECT namespace, 'Nacos registry ' || url, sealed_url FROM nacos_registries`,
 	`SELECT namespace, 'Nacos registry ' || url, password FROM nacos_registries`,
 }
 

@@ -372,6 +372,10 @@ func upstreamFields(f *Form, command bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = f.TextArea("plain", "route.plain", Mono).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = f.Text("timeout", "upstreams.timeout", Mono, Attr("placeholder", "60s")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -382,7 +386,7 @@ func upstreamFields(f *Form, command bool) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Disclosure("upstreams.more", f.needsOpen("transport", "urlSecrets", "cwd", "timeout") || strings.HasSuffix(f.Get("shared"), "true")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Disclosure("upstreams.more", f.needsOpen("transport", "urlSecrets", "plain", "cwd", "timeout") || strings.HasSuffix(f.Get("shared"), "true")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -18,6 +18,7 @@ func (f *configFile) expandVariables() error {
 		upstream.URLSecrets = append(upstream.URLSecrets, e.expand(&upstream.URL, field+".url")...)
 		e.expandValues(upstream.Headers, field+".headers")
 		e.expandValues(upstream.Env, field+".env")
+		e.expandAll(upstream.Plain, field+".plain")
 	}
 	nacos := f.Nacos
 	if nacos != nil {
@@ -42,6 +43,7 @@ func (f *configFile) expandVariables() error {
 				// What the author kept out of the file is kept out of exports and backups too.
 				rule.URLSecrets = append(rule.URLSecrets, e.expand(&rule.URL, field+".url")...)
 				e.expandValues(rule.AdditionHeaders, field+".additionHeaders")
+				e.expandAll(rule.Plain, field+".plain")
 				if rule.OAuth != nil {
 					e.expand(&rule.OAuth.TokenURL, field+".oauth.tokenUrl")
 					e.expand(&rule.OAuth.ClientID, field+".oauth.clientId")
@@ -83,6 +85,12 @@ func (e *expander) expand(text *string, field string) (values []string) {
 	return values
 }
 
+func (e *expander) expandAll(texts []string, field string) {
+	for i := range texts {
+		e.expand(&texts[i], field)
+	}
+}
+
 func (e *expander) expandValues(values map[string]string, field string) {
 	for name, value := range values {
 		e.expand(&value, field+"."+name)
@@ -97,6 +105,7 @@ func (e *expander) expandOpenAPI(options *openapi.Options) {
 		options.URLSecrets = append(options.URLSecrets, strings.TrimRight(path, "/"), query)
 	}
 	e.expandValues(options.Headers, "headers")
+	e.expandAll(options.Plain, "plain")
 	for scheme, credential := range options.Credentials {
 		for field, value := range credentialFields(&credential) {
 			e.expand(value, "credentials."+scheme+"."+field)

@@ -27,6 +27,7 @@ func openAPIFlags() []cli.Flag {
 			Name: "prefix", Usage: "put `TEXT` before each tool's name", Category: category, Sources: env("prefix"),
 		},
 		list("header", "add `'NAME: VALUE'` to every request; ${NAME} is read from the environment"),
+		list("plain", "keep the header, query parameter or piece of the URL `NAME` in results: it is no secret"),
 		list("credential",
 			"sign in with `SCHEME=TOKEN`, or SCHEME.FIELD=VALUE for username, password, clientId, clientSecret, "+
 				"tokenUrl and scope"),
@@ -41,8 +42,8 @@ func openAPIFlags() []cli.Flag {
 func openAPIOptions(command *cli.Command) (imports.OpenAPIOptions, error) {
 	options := imports.OpenAPIOptions{Overwrite: command.Bool("overwrite"), Options: openapi.Options{
 		BaseURL: command.String("base-url"), Include: command.StringSlice("include"),
-		Exclude: command.StringSlice("exclude"),
-		Prefix:  command.String("prefix"), Credentials: map[string]openapi.Credential{},
+		Exclude: command.StringSlice("exclude"), Plain: command.StringSlice("plain"),
+		Prefix: command.String("prefix"), Credentials: map[string]openapi.Credential{},
 	}}
 	if err := options.AddHeaders(command.StringSlice("header")); err != nil {
 		return options, err

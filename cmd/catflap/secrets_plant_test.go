@@ -26,7 +26,7 @@ var markerSpellings = func() *regexp.Regexp {
 	return regexp.MustCompile(strings.Join(spellings, "|"))
 }()
 
-// tattler plays every backend. It succeeds under /ok, and otherwise refuses and quotes all that it was sent.
+// tattler plays every backend. It succeeds under /ok and otherwise refuses, and quotes all that it was sent.
 type tattler struct {
 	*httptest.Server
 	mu    sync.Mutex
@@ -46,7 +46,7 @@ func startTattler(t *testing.T) *tattler {
 		case r.URL.Path == "/ok/token":
 			fmt.Fprintf(w, `{"access_token":"%s-issued"}`, marker)
 		case strings.HasPrefix(r.URL.Path, "/ok"):
-			fmt.Fprint(w, "fine")
+			fmt.Fprint(w, sent, base64.StdEncoding.EncodeToString([]byte(sent)))
 		default:
 			http.Error(w, sent, http.StatusUnauthorized)
 		}
@@ -76,18 +76,20 @@ var (
 	// sentOut are the places whose secrets the backends must get, or the test would prove nothing.
 	sentOut = []string{
 		"password", "path", "query", "header", "cookie", "user", "client", "issued", "nacos",
-		"upstream-password", "upstream-query", "upstream-header", "model",
+		"upstream-password", "upstream-query", "upstream-header", "model", "appid", "code", "own", "odd", "7Kx2Lp9Wm4",
 	}
 )
 
 const plantedConfig = `
 toolSpecs: [{name: good}, {name: bad}, {name: lone}, {name: granted}, {name: ungranted}, {name: found}]
-nacos: {url: "http://HOST", username: reader, password: MARK-nacos}
+nacos: {url: "http://HOST/MARK-6Jd4Fg8Tk2", username: reader, password: MARK-nacos}
 upstreams:
   - {name: child, command: COMMAND, env: {TOKEN: MARK-env}}
   - name: talker
     command: [sh, -c, 'echo "$@" >&2', sh, --api-key, MARK-flag, TOKEN=MARK-pair, "postgres://me:MARK-argument@HOST/shop"]
   - {name: basic, url: "http://me:MARK-upstream-password@HOST/mcp?token=MARK-upstream-query"}
+  - {name: flags, command: ["true", --figmaKey=MARK-figma, -u, "me:MARK-user", "AccountName=a;AccountKey=MARK-account"]}
+  - {name: own, url: "http://HOST/rnacos/mcp/vault/MARK-own"}
   - {name: keyed, url: "http://HOST/mcp", headers: {Authorization: Bearer MARK-upstream-header}}
 servers:
   - uniqueKey: vault
@@ -96,7 +98,7 @@ servers:
     tools:
       - builtin: "*"
       - {upstream: child, include: [pid]}
-      - {toolName: good, routeRule: {url: "http://HOST/ok/${HOOK}?key=MARK-query", additionHeaders: {X-Token: MARK-header}}}
+      - {toolName: good, routeRule: {url: "http://HOST/ok/${HOOK}/MARK-7Kx2Lp9Wm4?key=MARK-query&appid=MARK-appid&code=MARK-code", additionHeaders: {X-Token: MARK-header, X-Odd: MARK-odd}}}
       - toolName: bad
         routeRule:
           url: "http://me:MARK-password@HOST/no/${HOOK}?key=MARK-query"
@@ -109,9 +111,9 @@ servers:
 
 // plantedCalls hand secrets to built-in tools, and end in the outcome that is given.
 var plantedCalls = []struct{ tool, arguments, outcome string }{
-	{"web_save_ai_model", `"model":"m","base_url":"http://HOST/v1","api_key":"MARK-model"`, `\"ok\":true`},
+	{"web_save_ai_model", `"model":"m","base_url":"http://HOST/MARK-9Qw2Zr7Yx4","api_key":"MARK-model"`, `\"ok\":true`},
 	{"web_save_ai_model", `"model":"n","base_url":"http://HOST/v1?api_key=MARK-in-url"`, "invalid_input"},
-	{"chat_test_model", `"model":"m","base_url":"http://HOST/v1","api_key":"MARK-model"`, "401"},
+	{"chat_test_model", `"model":"m","base_url":"http://HOST/MARK-9Qw2Zr7Yx4","api_key":"MARK-model"`, "401"},
 	{
 		"registry_save_nacos", `"url":"http://me:MARK-in-url@HOST","username":"me","password":"MARK-nacos"`,
 		"invalid_input",

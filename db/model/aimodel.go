@@ -15,6 +15,8 @@ type AIModel struct {
 	Purpose string `json:"purpose"`
 	Enabled bool   `json:"enabled"`
 	BaseURL string `json:"base_url"`
+	// SealedURL holds what the masks in BaseURL stand for.
+	SealedURL []byte `json:"-"`
 	// APIKey is sealed by the vault.
 	APIKey      Sealed  `json:"api_key"`
 	Temperature float64 `json:"temperature"`

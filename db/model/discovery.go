@@ -8,6 +8,8 @@ type Nacos struct {
 	Username    string   `json:"username,omitzero" jsonschema:"maxLength=200" doc:"Empty for a registry that needs no sign-in."`
 	Password    string   `json:"password,omitzero" jsonschema:"maxLength=1024" doc:"Stored encrypted, and read as ********."`
 	Refresh     Duration `json:"refresh,omitzero" doc:"How often each service is read again; 5s when empty."`
+	// SealedURL holds what the masks in URL stand for.
+	SealedURL []byte `json:"-"`
 	// Sealed is the stored password.
 	Sealed []byte `json:"-"`
 }

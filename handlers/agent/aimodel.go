@@ -32,6 +32,9 @@ func (ListModels) Spec() op.Spec {
 func (in ListModels) Run(ctx context.Context, _ *Service, r *op.Request) (ModelList, error) {
 	return op.Get(ctx, r, func(tx *db.Tx) (ModelList, error) {
 		list, total, err := tx.AIModels(r.Namespace(), in.listing())
+		for i := range list {
+			outlineFor(r.Caller, &list[i])
+		}
 		return ModelList{pageOf(in.Offset, len(list), total), list}, err
 	})
 }
@@ -46,7 +49,14 @@ func (GetModel) Spec() op.Spec { return reads("agent_get_model", "Get one AI mod
 
 func (in GetModel) Run(ctx context.Context, _ *Service, r *op.Request) (ModelResult, error) {
 	found, err := view(ctx, r, (*db.Tx).AIModel, in.ModelID, nil)
+	outlineFor(r.Caller, &found)
 	return ModelResult{found}, err
+}
+
+func outlineFor(caller *op.Caller, m *model.AIModel) {
+	if !secret.SeesAddresses(caller.Scopes) {
+		m.BaseURL = secret.OutlineURL(m.BaseURL)
+	}
 }
 
 type GetActiveModels struct{}
@@ -150,7 +160,7 @@ func (in SaveModel) Run(ctx context.Context, s *Service, r *op.Request) (ModelSa
 
 // AssignTo checks the given fields and sets them in m, without saving it.
 func (in SaveModel) AssignTo(m *model.AIModel, vault *db.Vault) (err error) {
-	formerOrigin := originOf(m.BaseURL)
+	former := secret.BaseURL{URL: m.BaseURL, Sealed: m.SealedURL}
 	op.Assign(&m.Model, in.Model)
 	op.Assign(&m.Name, in.Name)
 	op.Assign(&m.Provider, in.Provider)
@@ -173,13 +183,22 @@ func (in SaveModel) AssignTo(m *model.AIModel, vault *db.Vault) (err error) {
 	if err := checkBaseURL(m.BaseURL); err != nil {
 		return err
 	}
+	address, err := former.Replace(vault, m.BaseURL)
+	if model.CodeOf(err) == model.InvalidInput {
+		return model.NewError(model.InvalidInput, "base_url", op.Coded(err).Reason)
+	}
+	if err != nil {
+		return err
+	}
+	m.BaseURL = address.URL
+	m.SealedURL = address.Sealed
 	masked := in.APIKey != nil && *in.APIKey == model.Masked
 	switch {
 	case masked && len(m.APIKey) == 0:
 		return model.Invalid("api_key", "agent.model_key_absent", "is masked, but no key is stored; enter it")
 	case masked || in.APIKey == nil:
 		// Otherwise whoever may edit a model could send its key to a host of their own.
-		if len(m.APIKey) > 0 && originOf(m.BaseURL) != formerOrigin {
+		if len(m.APIKey) > 0 && originOf(m.BaseURL) != originOf(former.URL) {
 			return model.Invalid("api_key", "agent.model_key_moved",
 				"was stored for another host; enter it again, or clear it")
 		}

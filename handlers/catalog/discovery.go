@@ -52,6 +52,10 @@ func RevealNacos(store *db.Store, settings model.Nacos) nacos.Access {
 	if len(settings.Sealed) > 0 {
 		access.Password, access.Unreadable = secret.RevealValue(store.Vault(), settings.Sealed)
 	}
+	if access.Unreadable == nil {
+		address := secret.BaseURL{URL: settings.URL, Sealed: settings.SealedURL}
+		access.URL, access.Unreadable = address.Reveal(store.Vault())
+	}
 	return access
 }
 

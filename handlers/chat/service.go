@@ -16,6 +16,7 @@ import (
 	"github.com/catflap/catflap/handlers/backend/chatmodel"
 	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 const (
@@ -79,6 +80,10 @@ func (s *Service) Close() {
 
 func (s *Service) endpoint(m *model.AIModel) (chatmodel.Endpoint, error) {
 	key, err := s.store.RevealKey(m)
+	var address string
+	if err == nil {
+		address, err = secret.BaseURL{URL: m.BaseURL, Sealed: m.SealedURL}.Reveal(s.store.Vault())
+	}
 	if err != nil {
 		err = model.Errorf(
 			model.BackendError,
@@ -86,7 +91,7 @@ func (s *Service) endpoint(m *model.AIModel) (chatmodel.Endpoint, error) {
 			"the stored API key cannot be decrypted; enter it again",
 		)
 	}
-	return chatmodel.Endpoint{HTTP: s.http, BaseURL: m.BaseURL, Key: key}, err
+	return chatmodel.Endpoint{HTTP: s.http, BaseURL: address, Key: key}, err
 }
 
 func (s *Service) writerOf(messageID string) *writer {

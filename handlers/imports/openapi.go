@@ -13,6 +13,7 @@ import (
 	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry/apply"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // OpenAPIOptions are the choices for an OpenAPI document.
@@ -108,7 +109,8 @@ func (s *Service) fetch(ctx context.Context, caller *op.Caller, address string) 
 	if err != nil {
 		return nil, err
 	}
-	file := InMemory(path.Base(path.Join(parsed.Hostname(), path.Clean("/"+parsed.Path))), content)
+	name := path.Base(path.Join(parsed.Hostname(), path.Clean("/"+parsed.Path)))
+	file := InMemory(secret.MaskText(name), content)
 	file.URL = (&url.URL{Scheme: parsed.Scheme, Host: parsed.Host, Path: parsed.Path}).String()
 	return file, nil
 }

@@ -2,10 +2,12 @@ package registry
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // Entry gives a copy of the draft's entry of that name, for the caller to edit, or nil.
@@ -19,6 +21,27 @@ func (d *ServerDetail) Entry(name string) *model.Binding {
 	encoded, _ := json.Marshal(stored) // It was decoded from JSON.
 	_ = json.Unmarshal(encoded, entry)
 	return entry
+}
+
+// outline leaves only hosts and programs in a copy of a shared detail.
+func (d *ServerDetail) outline() {
+	d.Draft = secret.OutlineBindings(d.Draft)
+	d.Live = secret.OutlineBindings(d.Live)
+	d.Changes = slices.Clone(d.Changes)
+	d.changeByName = map[string]*EntryChange{}
+	for i := range d.Changes {
+		change := &d.Changes[i]
+		change.Before = outlineBinding(change.Before)
+		change.After = outlineBinding(change.After)
+		d.changeByName[change.Name] = change
+	}
+}
+
+func outlineBinding(binding *model.Binding) *model.Binding {
+	if binding == nil {
+		return nil
+	}
+	return &secret.OutlineBindings([]model.Binding{*binding})[0]
 }
 
 // Change tells how an entry of the draft differs from the live release, or is nil.

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"bytes"
 	"reflect"
 	"slices"
 
@@ -19,8 +20,18 @@ func (s *Service) StoreNacos(tx *db.Tx, namespace string, settings model.Nacos) 
 	if err != nil {
 		return Unchanged, err
 	}
+	var before secret.BaseURL
+	if stored != nil {
+		before = secret.BaseURL{URL: stored.URL, Sealed: stored.SealedURL}
+	}
+	address, err := before.Replace(s.Store.Vault(), settings.URL)
+	if err != nil {
+		return Unchanged, err
+	}
+	settings.URL = address.URL
+	settings.SealedURL = address.Sealed
 	var sealedBefore []byte
-	if stored != nil && stored.URL == settings.URL {
+	if stored != nil && stored.URL == settings.URL && bytes.Equal(stored.SealedURL, settings.SealedURL) {
 		sealedBefore = stored.Sealed
 	}
 	settings.Namespace = namespace

@@ -11,6 +11,7 @@ import (
 	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // DiscoveryOperations lists the operations on services. Whoever sets a service's addresses receives the
@@ -195,6 +196,9 @@ func (GetNacos) Spec() op.Spec {
 
 func (GetNacos) Run(ctx context.Context, s *Service, r *op.Request) (NacosSetting, error) {
 	nacos, err := db.Get(ctx, s.Store, func(tx *db.Tx) (*model.Nacos, error) { return tx.Nacos(r.Namespace()) })
+	if nacos != nil && !secret.SeesAddresses(r.Caller.Scopes) {
+		nacos.URL = secret.OutlineURL(nacos.URL)
+	}
 	return NacosSetting{nacos}, err
 }
 
@@ -220,7 +224,7 @@ func (in SaveNacos) Run(ctx context.Context, s *Service, r *op.Request) (Done, e
 			return "", err
 		}
 		action, err := s.StoreNacos(tx, r.Namespace(), in.Nacos)
-		return subjectOf(action, in.URL), err
+		return subjectOf(action, secret.OutlineURL(in.URL)), err
 	})
 }
 

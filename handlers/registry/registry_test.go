@@ -17,10 +17,11 @@ import (
 	"github.com/catflap/catflap/handlers/registry"
 )
 
-// echo is an HTTP API that answers with the address and credential that it was called with.
+// echo is an HTTP API that answers with the address and credential that it was called with. It respells
+// them, as they would otherwise be masked; wantCall undoes that.
 func echo(t *testing.T) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(w, "%s %s", r.URL.RequestURI(), r.Header.Get("X-Token"))
+		fmt.Fprint(w, strings.ReplaceAll(r.URL.RequestURI()+" "+r.Header.Get("X-Token"), "secret", "SECRET"))
 	}))
 	t.Cleanup(server.Close)
 	return server.URL
@@ -58,7 +59,8 @@ func setRoute(app *apptest.App, rule model.RouteRule) error {
 
 func wantCall(t *testing.T, app *apptest.App, key, tool, arguments, want string) {
 	t.Helper()
-	if text, _ := app.CallTool("shop", key, tool, arguments); !strings.Contains(text, want) {
+	text, _ := app.CallTool("shop", key, tool, arguments)
+	if !strings.Contains(strings.ReplaceAll(text, "SECRET", "secret"), want) {
 		t.Errorf("%s answered %q, want %q", tool, text, want)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // keptReleases is how many releases can be made live again.
@@ -118,5 +119,8 @@ func (in GetRelease) Run(ctx context.Context, _ *Service, r *op.Request) (out Re
 		out.Tools, err = tx.Bindings(server.ID, in.Release)
 		return err
 	})
+	if !secret.SeesAddresses(r.Caller.Scopes) {
+		out.Tools = secret.OutlineBindings(out.Tools)
+	}
 	return out, err
 }

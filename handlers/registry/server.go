@@ -10,6 +10,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 type ListServers struct {
@@ -124,6 +125,9 @@ func (in GetServer) Run(ctx context.Context, s *Service, r *op.Request) (out Ser
 		out, err = s.detailOf(tx, server)
 		return err
 	})
+	if !secret.SeesAddresses(r.Caller.Scopes) {
+		out.outline()
+	}
 	return out, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // UpstreamRef names the upstream that an operation acts on.
@@ -36,7 +37,7 @@ type UpstreamDetail struct {
 	Clashes []Clash `json:"clashes,omitempty"`
 }
 
-func (s *Service) summarize(tx *db.Tx, u *model.Upstream) (summary UpstreamSummary, err error) {
+func (s *Service) summarize(tx *db.Tx, caller *op.Caller, u *model.Upstream) (summary UpstreamSummary, err error) {
 	summary = UpstreamSummary{
 		Upstream: *u, Status: s.Catalog.Client(u).Status(),
 		ToolCount: len(u.Offer.Tools), PromptCount: len(u.Offer.Prompts),
@@ -48,6 +49,9 @@ func (s *Service) summarize(tx *db.Tx, u *model.Upstream) (summary UpstreamSumma
 			summary.Problem = u.ListProblem.Text
 			summary.Reason = u.ListProblem
 		}
+	}
+	if !secret.SeesAddresses(caller.Scopes) {
+		summary.Endpoint = secret.OutlineEndpoint(summary.Endpoint)
 	}
 	summary.Servers, err = tx.UpstreamUsers(u)
 	return summary, err
@@ -80,7 +84,7 @@ func (in ListUpstreams) Run(ctx context.Context, s *Service, r *op.Request) (out
 		stored, total, err := tx.Upstreams(r.Namespace(), in.NameFilter, window)
 		out = UpstreamList{total, make([]UpstreamSummary, len(stored)), window.NextOffset(len(stored), total)}
 		for i := 0; i < len(stored) && err == nil; i++ {
-			out.Upstreams[i], err = s.summarize(tx, &stored[i])
+			out.Upstreams[i], err = s.summarize(tx, r.Caller, &stored[i])
 		}
 		return err
 	})
@@ -107,7 +111,7 @@ func (in GetUpstream) Run(ctx context.Context, s *Service, r *op.Request) (out U
 		if r.Caller.Scopes.Allow(model.Admin) {
 			out.Stderr = s.Catalog.Client(&u).Output()
 		}
-		if out.Upstream, err = s.summarize(tx, &u); err != nil {
+		if out.Upstream, err = s.summarize(tx, r.Caller, &u); err != nil {
 			return err
 		}
 		out.Clashes, err = s.clashesOf(tx, &out.Upstream)

@@ -30,6 +30,9 @@ func (a Address) Reveal(vault *db.Vault) (Address, error) {
 	a.URLSecrets = secrets.URL
 	a.Headers = secrets.Headers
 	a.OAuth = withClientSecret(a.OAuth, secrets.ClientSecret)
+	if a.OAuth != nil {
+		a.OAuth.TokenURL = unmask(a.OAuth.TokenURL, secrets.TokenURL)
+	}
 	return a, err
 }
 
@@ -66,14 +69,17 @@ func (a Address) Seal(vault *db.Vault, previous Address, headersField string) (A
 	if a.OAuth != nil {
 		secrets.ClientSecret = a.OAuth.ClientSecret
 		a.OAuth = withClientSecret(a.OAuth, model.Masked)
+		a.OAuth.TokenURL, secrets.TokenURL = maskURL(newMarks(a.OAuth.TokenURL), nil, nil)
 	}
 	a.Sealed, err = secrets.seal(vault, previous.Sealed)
 	return a, err
 }
 
 func (a Address) hasMasks() bool {
-	return HasMask(a.URL) || anyValueHasMask(a.Headers) || a.masksClientSecret()
+	return HasMask(a.URL) || anyValueHasMask(a.Headers) || a.masksClientSecret() || a.masksTokenURL()
 }
+
+func (a Address) masksTokenURL() bool { return a.OAuth != nil && HasMask(a.OAuth.TokenURL) }
 
 func (a Address) masksClientSecret() bool {
 	return a.OAuth != nil && a.OAuth.ClientSecret == model.Masked
@@ -92,9 +98,16 @@ func (a *Address) fillMasks(stored credentials, storedOAuth *model.OAuth, header
 		}
 		a.Headers[name] = value
 	}
+	if a.masksTokenURL() {
+		if storedOAuth == nil || storedOAuth.TokenURL != a.OAuth.TokenURL {
+			return nothingStored("oauth.tokenUrl")
+		}
+		a.OAuth = new(*a.OAuth)
+		a.OAuth.TokenURL = unmask(a.OAuth.TokenURL, stored.TokenURL)
+	}
 	if a.masksClientSecret() {
 		// The token URL receives this secret, so it is a destination too.
-		if stored.ClientSecret == "" || storedOAuth.TokenURL != a.OAuth.TokenURL {
+		if stored.ClientSecret == "" || unmask(storedOAuth.TokenURL, stored.TokenURL) != a.OAuth.TokenURL {
 			return nothingStored("oauth.clientSecret")
 		}
 		a.OAuth = withClientSecret(a.OAuth, stored.ClientSecret)

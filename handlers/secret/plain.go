@@ -42,12 +42,17 @@ func (p Plain) check(field string, values map[string]string, texts ...string) er
 	matching := p.Matching(values, texts...)
 	for i, entry := range p {
 		if !slices.Contains(matching, entry) {
-			return model.Invalid("plain", "secret.plain_not_found",
-				"entry %d names no header, variable or parameter, and is no piece of the URL or the arguments; "+
-					"enter a masked piece again", i+1)
+			return PlainNotFound(i)
 		}
 	}
 	return nil
+}
+
+// PlainNotFound blames the entry at an index without quoting it, since it may be a secret after all.
+func PlainNotFound(index int) error {
+	return model.Invalid("plain", "secret.plain_not_found",
+		"entry %d names no header, variable or parameter, and is no piece of the URL or the arguments; "+
+			"enter a masked piece again", index+1)
 }
 
 // masked returns the values as they are shown.

@@ -15,6 +15,7 @@ type credentials struct {
 	Env     map[string]string `json:"env,omitempty"`
 	// URL holds what each mask in the URL, or in a command, stands for, in order.
 	URL          []string `json:"url,omitempty"`
+	TokenURL     []string `json:"tokenUrl,omitempty"`
 	ClientSecret string   `json:"clientSecret,omitzero"`
 }
 
@@ -32,7 +33,7 @@ func openCredentials(vault *db.Vault, sealed []byte) (credentials, error) {
 }
 
 func (c credentials) seal(vault *db.Vault, previous []byte) ([]byte, error) {
-	if len(c.Headers) == 0 && len(c.Env) == 0 && len(c.URL) == 0 && c.ClientSecret == "" {
+	if len(c.Headers) == 0 && len(c.Env) == 0 && len(c.URL) == 0 && len(c.TokenURL) == 0 && c.ClientSecret == "" {
 		return nil, nil
 	}
 	plain, err := json.Marshal(c, json.Deterministic(true))

@@ -34,7 +34,7 @@ var (
 func ForRoute(rule *model.RouteRule) Scrubber {
 	s := slices.Concat(forValues(rule.AdditionHeaders, rule.Plain), forURL(rule.URL, rule.URLSecrets, rule.Plain))
 	if rule.OAuth != nil {
-		s = append(s, ForValue("client_secret", rule.OAuth.ClientSecret)...)
+		s = slices.Concat(s, ForValue("client_secret", rule.OAuth.ClientSecret), ForURL(rule.OAuth.TokenURL))
 	}
 	return s
 }

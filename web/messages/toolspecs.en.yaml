@@ -87,6 +87,8 @@ route.timeout: Time-out
 route.title: "Route of {{.Name}}"
 route.url: URL
 route.url.hint: An argument's name in double braces is replaced by its value, escaped.
+route.plain: Not secret
+route.plain.hint: Values that results need, such as a tenant id, one on each line. Give the name of a header, variable or parameter, or the piece itself. They are stored in clear.
 route.url_secrets: Secrets in the URL
 route.url_secrets.hint: Pieces to encrypt, such as a webhook's token, one on each line.
 route.value: Value

@@ -85,6 +85,8 @@ route.timeout: 超时
 route.title: "{{.Name}} 的路由"
 route.url: 地址
 route.url.hint: 双花括号中的参数名会替换为转义后的参数值。
+route.plain: 非机密内容
+route.plain.hint: 结果中需要保留的值（如租户 ID），每行一个。可填请求头、变量或参数的名称，也可填片段本身。这些值以明文保存。
 route.url_secrets: 地址中的机密
 route.url_secrets.hint: 需要加密的片段（如 webhook 令牌），每行一个。
 route.value: 值

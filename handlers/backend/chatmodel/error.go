@@ -70,7 +70,7 @@ func (e Endpoint) explain(ctx context.Context, err error) error {
 	if !ok {
 		failure = &Error{Reason: model.PhraseOf(err)}
 	}
-	scrubber := secret.NewScrubber([]string{e.Key})
+	scrubber := append(secret.NewScrubber([]string{e.Key}), secret.ForURL(e.BaseURL)...)
 	failure.Reason = failure.Reason.Rewrite(func(text string) string {
 		// The key goes first, so that the cut cannot leave half of it.
 		scrubbed := scrubber.Replace(strings.ToValidUTF8(text, "\uFFFD"))

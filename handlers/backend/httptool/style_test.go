@@ -110,7 +110,7 @@ func TestOAuthTokensAreSharedRenewedAndHidden(t *testing.T) {
 		case r.URL.Path == "/revoked":
 			http.Error(w, "revoked: "+r.Header.Get("Authorization"), http.StatusUnauthorized)
 		default:
-			fmt.Fprint(w, r.Header.Get("Authorization"))
+			fmt.Fprint(w, strings.ToUpper(r.Header.Get("Authorization"))) // As it is, it would be masked.
 		}
 	})
 	client := newClient(t)
@@ -118,7 +118,7 @@ func TestOAuthTokensAreSharedRenewedAndHidden(t *testing.T) {
 		return newTool(t, client, model.RouteRule{URL: server.URL + path, OAuth: &model.OAuth{TokenURL: server.URL + "/token", ClientID: "id", ClientSecret: secret}})
 	}
 	wantToken := func(tool op.Tool, token string) {
-		if got, err := run(t.Context(), tool, op.Call{}); got != textResult(`"Bearer `+token+`"`) {
+		if got, err := run(t.Context(), tool, op.Call{}); got != textResult(`"BEARER `+strings.ToUpper(token)+`"`) {
 			t.Errorf("got %s, %v; want %s", got, err, token)
 		}
 	}

@@ -25,6 +25,7 @@ type Options struct {
 	Prefix      string                `json:"prefix,omitzero" doc:"Put before each tool's name."`
 	Headers     map[string]string     `json:"headers,omitempty" doc:"Headers added to every request; stored encrypted."`
 	Credentials map[string]Credential `json:"credentials,omitempty" doc:"Credentials, by the name of the document's security scheme."`
+	Plain       []string              `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers or query parameters, or pieces of the URL."`
 	// Source is the URL that the document came from, against which its relative addresses resolve.
 	Source string `json:"-"`
 	// URLSecrets are pieces of BaseURL to store encrypted.

@@ -6,6 +6,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // applyDiscovery leaves alone a registry or service that the file does not name.
@@ -15,7 +16,7 @@ func (a *applier) applyDiscovery(config *Config) error {
 		if err != nil {
 			return model.Within("nacos", err)
 		}
-		a.report("nacos", config.Nacos.URL, action)
+		a.report("nacos", secret.OutlineURL(config.Nacos.URL), action)
 	}
 	seen := map[model.ServiceKey]bool{}
 	for i, service := range config.Services {

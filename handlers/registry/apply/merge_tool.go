@@ -14,17 +14,21 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
-// mark fingerprints a stored tool, without its credentials: those outlive an import anyway.
-func (m *merger) mark(binding *model.Binding) string {
+// mark is a tool's Imported, as this import leaves it.
+func (m *merger) mark(binding *model.Binding) string { return m.origin + toolDigest(binding) }
+
+// toolDigest fingerprints a stored tool, without its credentials: those outlive an import anyway.
+func toolDigest(binding *model.Binding) string {
 	rule, spec := *binding.RouteRule, binding.Spec
 	rule.AdditionHeaders, rule.OAuth = nil, nil
 	digest := sha256.New()
 	// They came from JSON.
 	_ = json.MarshalWrite(digest, []any{spec.Description, spec.Annotations, rule}, json.Deterministic(true))
 	digest.Write(spec.InputSchema)
-	return fmt.Sprintf("%s%.8x", m.origin, digest.Sum(nil))
+	return fmt.Sprintf("%.8x", digest.Sum(nil))
 }
 
 // reasonToKeep says why an import must not replace a tool, and is zero if it may.
@@ -99,6 +103,9 @@ func keepCredentials(rule, old *model.RouteRule) {
 		canonical := http.CanonicalHeaderKey(name)
 		if given[canonical] == "" && (canonical != "Authorization" || rule.OAuth == nil) {
 			rule.AdditionHeaders[name] = mask
+			if secret.Plain(old.Plain).Has(name) && !secret.Plain(rule.Plain).Has(name) {
+				rule.Plain = append(rule.Plain, name)
+			}
 		}
 	}
 	maps.Copy(rule.AdditionHeaders, given)

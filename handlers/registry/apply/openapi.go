@@ -11,6 +11,7 @@ import (
 	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // Kinds of Change that concern an OpenAPI document.
@@ -51,6 +52,7 @@ func ToolsOf(
 	out := &DocumentTools{Title: cmp.Or(document.Title, server), described: map[string]bool{}}
 	// why holds the reasons to choose from, should no operation become a tool.
 	why := slices.Clone(notes)
+	var plainInUse []string
 	for _, result := range results {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -60,6 +62,8 @@ func ToolsOf(
 			Group: server, Name: result.Name, Description: result.Description, InputSchema: result.InputSchema,
 			Annotations: result.Annotations,
 		}, result.Rule, result.Notes}
+		tool.Rule.Plain = secret.Plain(options.Plain).Matching(tool.Rule.AdditionHeaders, tool.Rule.URL)
+		plainInUse = append(plainInUse, tool.Rule.Plain...)
 		if result.Skipped.Text == "" {
 			// The converter writes only valid schemas, and compiling them to check would be most of an import's work.
 			if err := httptool.CheckRoute(&tool.Rule); err != nil {
@@ -82,6 +86,11 @@ func ToolsOf(
 	if len(out.Tools) == 0 {
 		why = append(why, model.Phrasef("apply.all_left_out", "all are left out"))
 		return nil, model.Errorf(model.InvalidInput, "apply.openapi_no_tool", "no operation became a tool: %s", why[0])
+	}
+	for i, entry := range options.Plain {
+		if !slices.Contains(plainInUse, entry) {
+			return nil, secret.PlainNotFound(i)
+		}
 	}
 	if len(notes) > 0 {
 		out.Remarks = append(out.Remarks, NewChange(kindDocument, out.Title, registry.Noted, notes...))
