@@ -6,9 +6,12 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"time"
 
 	"golang.org/x/net/netutil"
+
+	"github.com/catflap/catflap/handlers/budget"
 )
 
 // shutdownGrace lets a call that waits the default time-out finish.
@@ -83,6 +86,9 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		Handler: paceBodies(handler), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: paceTime,
 		IdleTimeout:    2 * time.Minute,
 		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		go budget.LimitGarbage(ctx)
 	}
 	failed := make(chan error, 1)
 	listener = pacedListener{netutil.LimitListener(listener, maxConnections)}

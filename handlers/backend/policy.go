@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// MaxInFlight is per origin. Further tool calls wait their turn, within their time-out.
+	// MaxInFlight is per origin and principal. Further tool calls wait their turn, within their time-out.
 	MaxInFlight = 1024
 	// MaxReply limits a body that is read whole. The reader of a stream limits each message instead.
 	MaxReply        = 16 << 20

@@ -3,6 +3,7 @@ package op
 import (
 	"context"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/budget"
 )
 
@@ -12,6 +13,10 @@ func runLeased(ctx context.Context, tool Bound, call *Call) (Result, error) {
 	if lease == nil {
 		lease = &budget.Lease{Principal: call.Caller.Principal}
 		defer lease.Release()
+	}
+	// Only built-in operations, which have scopes of their own, read the parsed copy of the arguments.
+	if tool.Info().Scope == model.ToolsCall {
+		call.instance = nil
 	}
 	return tool.Run(budget.With(ctx, lease), call)
 }
