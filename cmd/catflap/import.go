@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -51,6 +52,8 @@ func importFiles(ctx context.Context, command *cli.Command) error {
 			paths = append(paths, argument)
 		}
 	}
+	// An import holds what it has read until the end, and by default the heap would grow to twice that.
+	debug.SetGCPercent(25)
 	files, err := imports.OnDisk(paths...)
 	if err != nil {
 		return err

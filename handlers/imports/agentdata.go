@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/formats/loose"
@@ -18,7 +19,8 @@ import (
 func (w *Writer) character(c *model.Character, digest string, notes model.Phrase) *incoming {
 	return &incoming{
 		kind: "character", name: c.Name, notes: notes, record: &c.Record, stamp: stamp{Digest: digest},
-		find: finder(w, new(model.Character), w.Tx.Character), save: func(bool) error { return w.Tx.SaveCharacter(c) },
+		find: finder(w, new(model.Character), (*db.Tx).Character),
+		save: func(bool) error { return w.Tx.SaveCharacter(c) },
 	}
 }
 
@@ -44,7 +46,13 @@ func (w *Writer) putAvatar(id string, picture []byte, action Action) error {
 	if picture == nil || action == Skipped {
 		return nil
 	}
+	if action != Created && w.slicer != nil {
+		return w.inLast(func(w *Writer) error { return w.putAvatar(id, picture, action) })
+	}
 	c, err := w.Tx.Character(w.Namespace(), id)
+	if w.savesNothing && model.CodeOf(err) == model.NotFound {
+		return nil
+	}
 	if err != nil {
 		return err
 	}
@@ -74,7 +82,7 @@ func (w *Writer) book(b *tavern.Book, digest string, notes model.Phrase) *incomi
 	in := &incoming{
 		kind: "world book", name: b.Name, record: &b.Record,
 		stamp: stamp{Digest: digest, Parts: entriesDigest(b.Entries)},
-		find:  finder(w, &old, w.Tx.WorldBook),
+		find:  finder(w, &old, (*db.Tx).WorldBook),
 	}
 	remarks := loose.Remarks{}
 	for i := range b.Entries {
@@ -105,6 +113,9 @@ func (w *Writer) book(b *tavern.Book, digest string, notes model.Phrase) *incomi
 				entry.UpdatedAt = b.UpdatedAt
 			}
 			err = w.Tx.SaveEntry(&b.WorldBook, &b.Entries[i])
+			if err == nil {
+				err = w.pause()
+			}
 		}
 		return err
 	}
@@ -125,7 +136,7 @@ func (w *Writer) chat(c *tavern.Chat, digest string, notes model.Phrase) *incomi
 	in := &incoming{
 		kind: "chat", name: c.Name, notes: notes, record: &c.Record,
 		stamp: stamp{Digest: digest, Parts: messagesDigest(c.Messages)},
-		find:  finder(w, &old, w.Tx.Session),
+		find:  finder(w, &old, (*db.Tx).Session),
 	}
 	in.storedParts = func() (string, error) {
 		messages, err := w.Tx.Messages(&old,
@@ -139,6 +150,9 @@ func (w *Writer) chat(c *tavern.Chat, digest string, notes model.Phrase) *incomi
 		}
 		for i := 0; i < len(c.Messages) && err == nil; i++ {
 			err = w.Tx.AddMessage(c.Namespace, c.ID, &c.Messages[i])
+			if err == nil {
+				err = w.pause()
+			}
 		}
 		return err
 	}
@@ -156,7 +170,8 @@ func messagesDigest(messages []model.Message) string {
 func (w *Writer) document(d *model.Document, digest string, notes model.Phrase) *incoming {
 	return &incoming{
 		kind: "document", name: d.Title, notes: notes, record: &d.Record, stamp: stamp{Digest: digest},
-		find: finder(w, new(model.Document), w.Tx.Document), save: func(bool) error { return w.Tx.SaveDocument(d) },
+		find: finder(w, new(model.Document), (*db.Tx).Document),
+		save: func(bool) error { return w.Tx.SaveDocument(d) },
 	}
 }
 

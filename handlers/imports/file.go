@@ -8,6 +8,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
@@ -90,6 +91,8 @@ func (f *File) forget() {
 	if f.content != nil {
 		f.job.loaded = f.job.loaded - f.Size
 		f.content = nil
+		f.head = nil
+		clear(f.members)
 	}
 }
 
@@ -122,6 +125,9 @@ func (f *File) Text() ([]byte, error) {
 }
 
 func withoutBOM(content []byte) ([]byte, error) {
+	if len(content) > 0 && content[0] < utf8.RuneSelf { // No mark, so no need for a copy.
+		return content, nil
+	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	return text, err
 }

@@ -33,5 +33,5 @@ type Format struct {
 }
 
 // Write stores what was read, and reports each thing that it stores or leaves out. It runs inside
-// the import's one transaction, which a preview rolls back, so it must have no other effect.
+// a transaction that may be rolled back, so it must have no other effect. See slices.go for large imports.
 type Write func(*Writer) error

@@ -104,11 +104,7 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 	if err := job.read(ctx); err != nil {
 		return Report{}, err
 	}
-	commit := r.Write
-	if in.DryRun {
-		commit = r.Rehearse
-	}
-	if err := commit(ctx, func(tx *db.Tx) (string, error) { return job.write(ctx, tx) }); err != nil {
+	if err := job.store(ctx, r); err != nil {
 		return Report{}, err
 	}
 	if !in.DryRun && job.report.changesAnything() {

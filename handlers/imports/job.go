@@ -32,6 +32,8 @@ type Job struct {
 type step struct {
 	file  string
 	write Write
+	// agentData is set for a step that can be stored in slices.
+	agentData bool
 }
 
 // Find returns the file of that name, in any letter case, or nil if there is none or it is taken.
@@ -116,7 +118,7 @@ func (j *Job) offer(ctx context.Context, format Format, file *File) error {
 	}
 	j.Take(file)
 	write, err := format.Read(ctx, j, file)
-	j.steps = append(j.steps, step{file.Name, write})
+	j.steps = append(j.steps, step{file.Name, write, format.Scope == model.WebWrite})
 	return err
 }
 
@@ -135,27 +137,40 @@ func (j *Job) nothingToImport() error {
 	return model.Errorf(model.InvalidInput, "imports.nothing", "nothing to import (%s). Catflap reads %s", found, names)
 }
 
-func (j *Job) write(ctx context.Context, tx *db.Tx) (subject string, err error) {
-	w := &Writer{Job: j, Tx: tx, cancelled: ctx.Err, placed: map[string]bool{}, characters: map[string]string{}}
-	for i, step := range j.steps {
-		if err := ctx.Err(); err != nil {
-			return "", err
+func (w *Writer) run(steps []step) error {
+	for i, step := range steps {
+		if err := w.pause(); err != nil {
+			return err
 		}
 		w.file = step.file
-		err := step.write(w)
+		var err error
+		if step.agentData {
+			err = step.write(w)
+		} else {
+			err = w.inLast(step.write)
+		}
 		if model.CodeOf(err) == model.InternalError {
 			// Never shown: an internal error goes only to the log.
-			return "", fmt.Errorf("%s: %w", step.file, err)
+			return fmt.Errorf("%s: %w", step.file, err)
 		}
 		if err != nil {
-			return "", blame(step.file, err)
+			return blame(step.file, err)
 		}
-		j.tell(Writing, i+1, len(j.steps))
+		w.tell(Writing, i+1, len(steps))
 	}
-	if !j.report.changesAnything() {
+	return nil
+}
+
+// finish runs the import's last or only transaction, and returns the subject of its audit entry.
+func (w *Writer) finish(tx *db.Tx, steps []step) (subject string, err error) {
+	w.Tx = tx
+	if err := w.run(steps); err != nil {
+		return "", err
+	}
+	if !w.report.changesAnything() {
 		return op.Unchanged, nil
 	}
-	return fmt.Sprintf("%d created, %d changed, from %s", j.report.Created, j.report.Changed, j.origin()), nil
+	return fmt.Sprintf("%d created, %d changed, from %s", w.report.Created, w.report.Changed, w.origin()), nil
 }
 
 func (j *Job) origin() string {

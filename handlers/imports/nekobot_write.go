@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/loose"
 	"github.com/catflap/catflap/handlers/formats/nekobot"
@@ -29,7 +30,9 @@ func (n *nekobotWrite) write(w *Writer) error {
 	writeEach(n, n.Memories, n.writeMemory)
 	writeEach(n, n.Documents, n.writeDocument)
 	writeEach(n, n.Models, n.writeModel)
-	writeEach(n, n.Usage, n.writeUsage)
+	writeEach(n, n.Usage, func(item *nekobot.Item[model.DailyUsage]) error {
+		return n.inLast(func(*Writer) error { return n.writeUsage(item) })
+	})
 	for _, omitted := range n.Omitted {
 		w.file = omitted.File
 		w.Report(omitted.Kind, omitted.Name, Skipped, omitted.Reason)
@@ -43,7 +46,7 @@ func writeEach[T any](n *nekobotWrite, items []nekobot.Item[T], write func(*neko
 		n.done = n.done + 1
 		n.err = write(&items[i])
 		if n.err == nil {
-			n.err = n.cancelled()
+			n.err = n.pause()
 		}
 		n.tell(Writing, n.done, n.total)
 	}
@@ -95,11 +98,12 @@ func (n *nekobotWrite) writeChat(item *nekobot.Item[tavern.Chat]) (err error) {
 	return n.store(n.chat(chat, loose.Digest(item.Digest, chat.CharacterID), item.Notes))
 }
 
-func (n *nekobotWrite) writeMemory(item *nekobot.Item[model.Memory]) error {
-	m := &item.Value
+func (n *nekobotWrite) writeMemory(item *nekobot.Item[nekobot.PackedMemory]) error {
+	m := n.Unpack(item.Value)
 	return n.store(&incoming{
 		kind: "memory", name: m.Title, notes: item.Notes, record: &m.Record, stamp: stamp{Digest: item.Digest},
-		find: finder(n.Writer, new(model.Memory), n.Tx.Memory), save: func(bool) error { return n.Tx.SaveMemory(m) },
+		find: finder(n.Writer, new(model.Memory), (*db.Tx).Memory),
+		save: func(bool) error { return n.Tx.SaveMemory(m) },
 	})
 }
 
@@ -119,7 +123,7 @@ func (n *nekobotWrite) writeModel(item *nekobot.Item[nekobot.Model]) error {
 	digest := loose.Digest(item.Digest, string(vault.Derive("import")))
 	return n.store(&incoming{
 		kind: "model", name: m.Name, notes: item.Notes, record: &m.Record, stamp: stamp{Digest: digest},
-		find: finder(n.Writer, new(model.AIModel), n.Tx.AIModel),
+		find: finder(n.Writer, new(model.AIModel), (*db.Tx).AIModel),
 		save: func(bool) (err error) {
 			key := item.Value.Key
 			if key != "" {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/loose"
 )
@@ -45,11 +46,11 @@ type incoming struct {
 func finder[T any, P interface {
 	*T
 	Base() *model.Record
-}](w *Writer, old P, get func(namespace, id string) (T, error)) func(string) (*model.Record, error) {
+}](w *Writer, old P, get func(tx *db.Tx, namespace, id string) (T, error)) func(string) (*model.Record, error) {
 	return func(id string) (_ *model.Record, err error) {
-		*old, err = get(w.Namespace(), id)
+		*old, err = get(w.Tx, w.Namespace(), id)
 		if model.CodeOf(err) == model.NotFound {
-			return nil, nil
+			return w.previewed[id], nil
 		}
 		return old.Base(), err
 	}
@@ -94,6 +95,9 @@ func (w *Writer) put(in *incoming) (Action, error) {
 		}
 		in.Revision = old.Revision + 1
 	}
+	if action == Changed && w.slicer != nil {
+		return action, w.inLast(func(w *Writer) error { return w.store(in) })
+	}
 	switch action {
 	case Unchanged:
 		in.notes = model.Phrase{}
@@ -105,10 +109,23 @@ func (w *Writer) put(in *incoming) (Action, error) {
 		extra.Set(stampName, in.stamp)
 		in.record.Namespace = w.Namespace()
 		in.record.Extra = extra.JSON()
-		err = in.save(old != nil)
+		err = w.save(in, old != nil)
 	}
 	w.report.add(Change{File: w.file, Kind: in.kind, Name: in.name, ID: in.record.ID, Action: action, Phrase: in.notes})
 	return action, err
+}
+
+func (w *Writer) save(in *incoming, replacing bool) error {
+	if w.savesNothing {
+		if w.placed[in.record.ID] {
+			w.previewed[in.record.ID] = in.record
+		}
+		return nil
+	}
+	if w.slicer != nil {
+		w.slicer.slice.Records = append(w.slicer.slice.Records, db.ImportedRecord{Kind: in.kind, ID: in.record.ID})
+	}
+	return in.save(replacing)
 }
 
 func (w *Writer) compare(in *incoming, old *model.Record) (Action, error) {

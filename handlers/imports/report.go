@@ -69,6 +69,12 @@ type Writer struct {
 	// placed holds the ids that this import has given out, and characters the id that each reference resolved to.
 	placed     map[string]bool
 	characters map[string]string
+	// savesNothing is set for the preview of a large import, whose slices could not see each other's agent data.
+	// previewed then holds the records that were given an id.
+	savesNothing bool
+	previewed    map[string]*model.Record
+	// slicer is nil in the import's last or only transaction.
+	slicer *slicer
 }
 
 // Namespace is the one namespace that the import may touch.

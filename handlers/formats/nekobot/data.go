@@ -25,12 +25,14 @@ type Data struct {
 	Characters []Item[Character]
 	Books      []Item[tavern.Book]
 	Chats      []Item[tavern.Chat]
-	Memories   []Item[model.Memory]
+	Memories   []Item[PackedMemory]
 	Documents  []Item[model.Document]
 	Models     []Item[Model]
 	Usage      []Item[model.DailyUsage]
 	Omitted    []Omission
 
+	// chatIDs is complete after Finish.
+	chatIDs map[string]bool
 	// seen maps a content and an id to the record that has it.
 	seen map[identity]*record
 	// fromDatabase are sessions that wait for what the older JSON file can add to them.
@@ -59,7 +61,9 @@ type identity struct {
 
 // record is a JSON object that is being read into an Item.
 type record struct {
+	// Object is dropped once it has been read, for it is several times the size of value.
 	*loose.Object
+	value jsontext.Value
 	// given is the id as it was written.
 	file, id, given string
 	place           *Place
@@ -126,7 +130,7 @@ func (d *Data) add(place *Place, file, key string, value jsontext.Value) (err er
 	case Sessions:
 		d.Chats, err = appendItem(d.Chats, r, readChat)
 	case Memories:
-		d.Memories, err = appendItem(d.Memories, r, readMemory)
+		d.Memories, err = appendItem(d.Memories, r, packMemory)
 	case Knowledge:
 		d.Documents, err = appendItem(d.Documents, r, readDocument)
 	case Models:
@@ -137,7 +141,7 @@ func (d *Data) add(place *Place, file, key string, value jsontext.Value) (err er
 
 // identify gives a record its id. For one that is left out, it adds the reason to Omitted and returns nil.
 func (d *Data) identify(place *Place, file, key string, value jsontext.Value) *record {
-	r := &record{Object: loose.Parse(value), file: file, place: place}
+	r := &record{Object: loose.Parse(value), value: value, file: file, place: place}
 	content := place.Content
 	if content == SessionDatabase {
 		content = Sessions
@@ -173,7 +177,7 @@ func (d *Data) identify(place *Place, file, key string, value jsontext.Value) *r
 		r.Delete("messages")
 		first.Fill(r.Object)
 		return nil
-	case first != nil && first.file == file && string(first.JSON()) != string(value):
+	case first != nil && first.file == file && string(first.value) != string(value):
 		// Ids made from the clock can collide, and both records are wanted.
 		r.id = loose.ID(r.id + "-" + loose.Digest(value)[:8])
 		r.Note("nekobot.id_twice", "its id is used twice, and became %s", r.id)
@@ -199,7 +203,9 @@ func appendItem[T any](items []Item[T], r *record, read func(*record) T) ([]Item
 	if r.Err != nil {
 		return items, model.Problemf("nekobot.in_record", "record %s: %w", r.id, r.Err)
 	}
-	return append(items, Item[T]{value, r.file, digest, r.Notes()}), nil
+	notes := r.Notes()
+	r.Object = nil
+	return append(items, Item[T]{value, r.file, digest, notes}), nil
 }
 
 // AddSession adds a row of sessions.db.
@@ -218,12 +224,9 @@ func (d *Data) Finish() (err error) {
 			return err
 		}
 	}
-	for i := range d.Memories {
-		// A target is often a session, whose id may have been rewritten.
-		target := &d.Memories[i].Value.TargetID
-		if *target != "" && d.seen[identity{Sessions, loose.ID(*target)}] != nil {
-			*target = loose.ID(*target)
-		}
+	d.chatIDs = map[string]bool{}
+	for i := range d.Chats {
+		d.chatIDs[d.Chats[i].Value.ID] = true
 	}
 	d.seen = nil
 	d.fromDatabase = nil

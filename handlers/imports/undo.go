@@ -1,0 +1,144 @@
+package imports
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+)
+
+// undoneMessages is how many of a chat's messages are deleted between two looks at the clock.
+const undoneMessages = 100
+
+// Watch takes back interrupted imports, at once and then each second until stop is called.
+func (s *Service) Watch(ctx context.Context, log *slog.Logger) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	failing := false
+	look := func() {
+		err := s.UndoInterrupted(ctx)
+		if err != nil && !failing && ctx.Err() == nil {
+			log.Error("an interrupted import could not be taken back yet", "error", err)
+		}
+		failing = err != nil
+	}
+	look()
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		for ticks := time.Tick(time.Second); ctx.Err() == nil; {
+			select {
+			case <-ticks:
+				look()
+			case <-ctx.Done():
+			}
+		}
+	})
+	return func() {
+		cancel()
+		watching.Wait()
+	}
+}
+
+// UndoInterrupted takes back every large import whose process has gone.
+func (s *Service) UndoInterrupted(ctx context.Context) error {
+	unfinished, err := db.Get(ctx, s.Store, (*db.Tx).Imports)
+	if err != nil {
+		return err
+	}
+	for _, journal := range unfinished {
+		unlock, err := s.Store.LockImport(journal)
+		if unlock != nil {
+			err = s.undo(ctx, journal)
+			unlock()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// undo deletes what an import created, newest first. It too works in slices, and can be interrupted.
+func (s *Service) undo(ctx context.Context, journal db.Import) error {
+	for done := false; !done; {
+		err := s.Store.Write(ctx, func(tx *db.Tx) error {
+			if err := tx.AbandonImport(journal); err != nil {
+				return err
+			}
+			slice, err := tx.LastImportSlice(journal)
+			if err != nil {
+				return err
+			}
+			done = len(slice.Records) == 0
+			if done {
+				return tx.EndImport(journal)
+			}
+			for ends := time.Now().Add(sliceTime); len(slice.Records) > 0 && time.Now().Before(ends); {
+				last := len(slice.Records) - 1
+				gone, err := undoRecord(tx, journal.Namespace, slice.Records[last])
+				if err != nil {
+					return err
+				}
+				if gone {
+					slice.Records = slice.Records[:last]
+				}
+			}
+			return tx.SaveImportSlice(journal, slice)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// undoRecord reports false when it has deleted only a part of the record.
+func undoRecord(tx *db.Tx, namespace string, record db.ImportedRecord) (gone bool, err error) {
+	gone = true
+	switch record.Kind {
+	case "character":
+		err = deleteUnedited(namespace, record.ID, tx.Character, tx.DeleteCharacter)
+	case "world book":
+		err = deleteUnedited(namespace, record.ID, tx.WorldBook, tx.DeleteWorldBook)
+	case "memory":
+		err = deleteUnedited(namespace, record.ID, tx.Memory, tx.DeleteMemory)
+	case "document":
+		err = deleteUnedited(namespace, record.ID, tx.Document, tx.DeleteDocument)
+	case "model":
+		err = deleteUnedited(namespace, record.ID, tx.AIModel, tx.DeleteAIModel)
+	case "chat":
+		err = deleteUnedited(namespace, record.ID, tx.Session, func(chat *model.Session) error {
+			gone = chat.MessageCount <= undoneMessages
+			if gone {
+				return tx.DeleteSession(chat)
+			}
+			messages, err := tx.Messages(chat, model.MessageFilter{Window: model.Window{Limit: undoneMessages}})
+			for i := 0; i < len(messages) && err == nil; i++ {
+				err = tx.DeleteMessage(chat, &messages[i])
+			}
+			return err
+		})
+	default:
+		err = fmt.Errorf("an import's journal names the unknown kind %q", record.Kind)
+	}
+	return gone, err
+}
+
+// deleteUnedited leaves a record that somebody has made their own since the import created it.
+func deleteUnedited[T any, P interface {
+	*T
+	Base() *model.Record
+}](namespace, id string, get func(namespace, id string) (T, error), remove func(P) error) error {
+	stored, err := get(namespace, id)
+	if model.CodeOf(err) == model.NotFound {
+		return nil
+	}
+	record := P(&stored).Base()
+	if err != nil || stampOf(record).Revision != record.Revision {
+		return err
+	}
+	return remove(&stored)
+}
