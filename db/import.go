@@ -19,7 +19,7 @@ type Import struct {
 	renewedAt     model.Time
 }
 
-// ImportSlice lists the records that one transaction of an import created.
+// ImportSlice lists the records that one transaction of an import wrote.
 type ImportSlice struct {
 	Position int
 	Records  []ImportedRecord
@@ -29,6 +29,8 @@ type ImportSlice struct {
 type ImportedRecord struct {
 	Kind string `json:"kind"`
 	ID   string `json:"id"`
+	// Before is the record that it replaced, encoded, and empty if it was created.
+	Before []byte `json:"before,omitempty"`
 }
 
 // LockImport takes the lock that shows an import's process to be alive. unlock is nil if the import is, or may

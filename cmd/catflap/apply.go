@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"time"
 
 	"github.com/urfave/cli/v3"
 
@@ -30,6 +31,7 @@ func applyFile(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	file.httpTimeout = time.Duration(command.Int32("http-timeout")) * time.Second
 	if err := file.expandOpenAPI(ctx); err != nil {
 		return file.locate(err)
 	}

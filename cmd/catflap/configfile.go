@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -22,6 +23,8 @@ type configFile struct {
 	apply.Config
 	path     string
 	document *yamljson.Document
+	// httpTimeout bounds fetching an OpenAPI document.
+	httpTimeout time.Duration
 
 	// entries are the tools that name an OpenAPI document, and origins where each expanded tool was written.
 	entries map[position]*openAPIEntry

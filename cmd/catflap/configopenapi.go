@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -90,7 +91,7 @@ func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[st
 	if e.expandOpenAPI(&entry.Options); e.err != nil {
 		return nil, e.err
 	}
-	document, err := entry.read(ctx, filepath.Dir(f.path))
+	document, err := entry.read(ctx, filepath.Dir(f.path), f.httpTimeout)
 	if err != nil {
 		return nil, model.Invalid("openapi", "cli.unreadable", "cannot be read: %v", err)
 	}
@@ -118,11 +119,11 @@ func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[st
 	return tools, nil
 }
 
-func (entry *openAPIEntry) read(ctx context.Context, folder string) (*openapi.Document, error) {
+func (entry *openAPIEntry) read(ctx context.Context, folder string, timeout time.Duration) (*openapi.Document, error) {
 	var content []byte
 	var err error
 	if path := entry.OpenAPI; isURL(path) {
-		client := backend.NewClient(backend.Options{})
+		client := backend.NewClient(backend.Options{Timeout: timeout})
 		defer client.Close()
 		entry.Source, _, _ = strings.Cut(path, "?")
 		content, err = httptool.Fetch(ctx, client, path)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -89,15 +90,22 @@ func progressPrinter() func(imports.Progress) {
 }
 
 func printReport(report imports.Report) error {
-	changes := make([]apply.Change, len(report.Changes))
-	for i, change := range report.Changes {
-		if change.ID != "" {
-			change.Name += " [" + change.ID + "]"
+	// A table is held in memory until its columns can be aligned.
+	for page := range slices.Chunk(report.Changes, 1000) {
+		changes := make([]apply.Change, len(page))
+		for i, change := range page {
+			if change.ID != "" {
+				change.Name += " [" + change.ID + "]"
+			}
+			changes[i] = apply.Change{Action: change.Action, Kind: change.Kind, Name: change.Name, Reason: change.Reason}
 		}
-		changes[i] = apply.Change{Action: change.Action, Kind: change.Kind, Name: change.Name, Reason: change.Reason}
+		if err := printChanges(changes); err != nil {
+			return err
+		}
 	}
-	defer note("%d created, %d changed, %d unchanged, %d skipped.", report.Created, report.Changed, report.Unchanged, report.Skipped)
-	return printChanges(changes)
+	note("%d created, %d changed, %d unchanged, %d skipped.",
+		report.Created, report.Changed, report.Unchanged, report.Skipped)
+	return nil
 }
 
 func isURL(path string) bool {

@@ -14,12 +14,17 @@ import (
 // smallTables hold what an administrator sets up by hand, or are kept short. Any other table grows.
 var smallTables = strings.Fields(`settings namespaces catalog_clock vault key_wraps users sign_ins setup_links nodes
 	servers upstreams nacos_registries fixed_services ai_models row_counts call_kinds search_pending search_segments
-	search_unlabelled search_indexes`)
+	search_unlabelled search_indexes imports`)
 
 // meantScans are parts of the statements that may read the whole of a growing table.
 var meantScans = []string{
 	// Its foreign keys are checked, and it is empty.
 	`DELETE FROM namespaces WHERE name = ?`,
+	// The last text has left a search index, which goes whole.
+	`DELETE FROM search_deleted WHERE index_name = ?`, `DELETE FROM search_labels WHERE index_name = ?`,
+	`DELETE FROM search_expiries WHERE index_name = ?`,
+	// A bitmap, with one bit for each passage.
+	`SELECT page, bits FROM search_deleted WHERE index_name = ?`,
 	// The index leaves only the deleted specs.
 	`FROM tool_specs WHERE namespace = ? AND deleted = 1`,
 	// It stops at the first row.

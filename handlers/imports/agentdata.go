@@ -168,9 +168,10 @@ func messagesDigest(messages []model.Message) string {
 }
 
 func (w *Writer) document(d *model.Document, digest string, notes model.Phrase) *incoming {
+	old := new(model.Document)
 	return &incoming{
 		kind: "document", name: d.Title, notes: notes, record: &d.Record, stamp: stamp{Digest: digest},
-		find: finder(w, new(model.Document), (*db.Tx).Document),
+		find: finder(w, old, (*db.Tx).Document), found: old,
 		save: func(bool) error { return w.Tx.SaveDocument(d) },
 	}
 }

@@ -24,9 +24,11 @@ type Job struct {
 	// unpacked and loaded count bytes against MaxUnpacked.
 	unpacked, loaded int64
 	taken            int
-	steps            []step
-	report           Report
-	progress         func(Progress)
+	// recognised names the format of each step.
+	recognised map[model.MessageID]bool
+	steps      []step
+	report     Report
+	progress   func(Progress)
 }
 
 type step struct {
@@ -83,6 +85,7 @@ func (j *Job) tell(stage Stage, done, total int) {
 }
 
 func (j *Job) read(ctx context.Context) error {
+	j.recognised = map[model.MessageID]bool{}
 	for _, format := range formats {
 		for _, file := range j.files {
 			if err := j.offer(ctx, format, file); err != nil {
@@ -102,6 +105,22 @@ func (j *Job) read(ctx context.Context) error {
 	if len(j.steps) == 0 {
 		return j.nothingToImport()
 	}
+	return j.checkOptionsUsed()
+}
+
+func (j *Job) checkOptionsUsed() error {
+	o := j.Options.OpenAPI
+	hasOpenAPI := j.recognised[openAPIFormat.Name.ID]
+	chosen := o.BaseURL != "" || o.Prefix != "" || o.Overwrite ||
+		len(o.Include)+len(o.Exclude)+len(o.Headers)+len(o.Credentials) > 0
+	switch {
+	case chosen && !hasOpenAPI:
+		return model.Invalid("openapi", "imports.openapi_unused",
+			"options were given, but none of the files is an OpenAPI document")
+	case j.Options.Server != "" && !hasOpenAPI && !j.recognised[mcpServersFormat.Name.ID]:
+		return model.Invalid("server", "imports.server_unused",
+			"applies only to an OpenAPI document or a client's mcpServers, and none of the files is one")
+	}
 	return nil
 }
 
@@ -117,6 +136,7 @@ func (j *Job) offer(ctx context.Context, format Format, file *File) error {
 			"importing %s needs the %s scope", format.Name, format.Scope)
 	}
 	j.Take(file)
+	j.recognised[format.Name.ID] = true
 	write, err := format.Read(ctx, j, file)
 	j.steps = append(j.steps, step{file.Name, write, format.Scope == model.WebWrite})
 	return err

@@ -24,6 +24,7 @@ func (n *nekobotWrite) write(w *Writer) error {
 	n.Writer = w
 	n.total = len(n.Characters) + len(n.Books) + len(n.Chats) + len(n.Memories) +
 		len(n.Documents) + len(n.Models) + len(n.Usage)
+	w.report.Changes = slices.Grow(w.report.Changes, n.total+len(n.Omitted))
 	writeEach(n, n.Characters, n.writeCharacter)
 	writeEach(n, n.Books, n.writeBook)
 	writeEach(n, n.Chats, n.writeChat)
@@ -100,9 +101,10 @@ func (n *nekobotWrite) writeChat(item *nekobot.Item[tavern.Chat]) (err error) {
 
 func (n *nekobotWrite) writeMemory(item *nekobot.Item[nekobot.PackedMemory]) error {
 	m := n.Unpack(item.Value)
+	old := new(model.Memory)
 	return n.store(&incoming{
 		kind: "memory", name: m.Title, notes: item.Notes, record: &m.Record, stamp: stamp{Digest: item.Digest},
-		find: finder(n.Writer, new(model.Memory), (*db.Tx).Memory),
+		find: finder(n.Writer, old, (*db.Tx).Memory), found: old,
 		save: func(bool) error { return n.Tx.SaveMemory(m) },
 	})
 }

@@ -1,6 +1,8 @@
 package imports
 
 import (
+	"bytes"
+	"encoding/gob"
 	"fmt"
 	"path"
 	"strings"
@@ -40,6 +42,8 @@ type incoming struct {
 	find        func(id string) (*model.Record, error)
 	storedParts func() (string, error)
 	save        func(replacing bool) error
+	// found is where find puts the stored record, for the kinds whose replacement undo.go can take back.
+	found interface{ Base() *model.Record }
 }
 
 // finder adapts a query for incoming.find, and keeps what it found in old.
@@ -95,7 +99,7 @@ func (w *Writer) put(in *incoming) (Action, error) {
 		}
 		in.Revision = old.Revision + 1
 	}
-	if action == Changed && w.slicer != nil {
+	if action == Changed && w.slicer != nil && in.found == nil {
 		return action, w.inLast(func(w *Writer) error { return w.store(in) })
 	}
 	switch action {
@@ -123,7 +127,14 @@ func (w *Writer) save(in *incoming, replacing bool) error {
 		return nil
 	}
 	if w.slicer != nil {
-		w.slicer.slice.Records = append(w.slicer.slice.Records, db.ImportedRecord{Kind: in.kind, ID: in.record.ID})
+		var before bytes.Buffer
+		if replacing {
+			if err := gob.NewEncoder(&before).Encode(in.found); err != nil {
+				return err
+			}
+		}
+		slice := &w.slicer.slice
+		slice.Records = append(slice.Records, db.ImportedRecord{Kind: in.kind, ID: in.record.ID, Before: before.Bytes()})
 	}
 	return in.save(replacing)
 }

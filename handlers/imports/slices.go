@@ -12,8 +12,8 @@ import (
 )
 
 // A large import would keep every other write waiting, so it is stored in slices of time, each a transaction. A
-// slice only creates records, and lists them in a journal from which undo.go can take them back. Whatever could not
-// be taken back by deleting it waits for the last transaction, which also drops the journal.
+// slice creates records, or replaces memories and documents, and lists them in a journal from which undo.go can take
+// them back. Any other change waits for the last transaction, which also drops the journal.
 const (
 	// largeImport is the size of the files from which an import is sliced.
 	largeImport = 256 << 10

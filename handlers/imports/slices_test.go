@@ -102,3 +102,13 @@ func TestAKilledImportIsTakenBackAtTheNextStart(t *testing.T) {
 	apptest.Check(t, app.Close())
 	wantHeld(t, apptest.StartWith(t, apptest.Options{DataDir: dir}), "0 characters, 0 messages, 1 memories, edited")
 }
+
+func TestAnOptionThatNoFileUsesIsRefused(t *testing.T) {
+	app := apptest.Start(t)
+	files := []imports.Upload{{Name: "a.md", Text: "text"}}
+	_, err := apptest.Try(app, imports.Import{Files: files, Options: imports.Options{Server: "shop"}})
+	apptest.WantCode(t, err, model.InvalidInput, "server")
+	options := imports.Options{OpenAPI: imports.OpenAPIOptions{Overwrite: true}}
+	_, err = apptest.Try(app, imports.Import{Files: files, Options: options})
+	apptest.WantCode(t, err, model.InvalidInput, "OpenAPI")
+}

@@ -1,7 +1,9 @@
 package imports
 
 import (
+	"bytes"
 	"context"
+	"encoding/gob"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/loose"
 )
 
 // undoneMessages is how many of a chat's messages are deleted between two looks at the clock.
@@ -61,7 +64,7 @@ func (s *Service) UndoInterrupted(ctx context.Context) error {
 	return nil
 }
 
-// undo deletes what an import created, newest first. It too works in slices, and can be interrupted.
+// undo takes back what an import wrote, newest first. It too works in slices, and can be interrupted.
 func (s *Service) undo(ctx context.Context, journal db.Import) error {
 	for done := false; !done; {
 		err := s.Store.Write(ctx, func(tx *db.Tx) error {
@@ -100,17 +103,17 @@ func undoRecord(tx *db.Tx, namespace string, record db.ImportedRecord) (gone boo
 	gone = true
 	switch record.Kind {
 	case "character":
-		err = deleteUnedited(namespace, record.ID, tx.Character, tx.DeleteCharacter)
+		err = ifUnedited(namespace, record.ID, tx.Character, tx.DeleteCharacter)
 	case "world book":
-		err = deleteUnedited(namespace, record.ID, tx.WorldBook, tx.DeleteWorldBook)
+		err = ifUnedited(namespace, record.ID, tx.WorldBook, tx.DeleteWorldBook)
 	case "memory":
-		err = deleteUnedited(namespace, record.ID, tx.Memory, tx.DeleteMemory)
+		err = ifUnedited(namespace, record.ID, tx.Memory, revert(record.Before, tx.SaveMemory, tx.DeleteMemory))
 	case "document":
-		err = deleteUnedited(namespace, record.ID, tx.Document, tx.DeleteDocument)
+		err = ifUnedited(namespace, record.ID, tx.Document, revert(record.Before, tx.SaveDocument, tx.DeleteDocument))
 	case "model":
-		err = deleteUnedited(namespace, record.ID, tx.AIModel, tx.DeleteAIModel)
+		err = ifUnedited(namespace, record.ID, tx.AIModel, tx.DeleteAIModel)
 	case "chat":
-		err = deleteUnedited(namespace, record.ID, tx.Session, func(chat *model.Session) error {
+		err = ifUnedited(namespace, record.ID, tx.Session, func(chat *model.Session) error {
 			gone = chat.MessageCount <= undoneMessages
 			if gone {
 				return tx.DeleteSession(chat)
@@ -127,11 +130,11 @@ func undoRecord(tx *db.Tx, namespace string, record db.ImportedRecord) (gone boo
 	return gone, err
 }
 
-// deleteUnedited leaves a record that somebody has made their own since the import created it.
-func deleteUnedited[T any, P interface {
+// ifUnedited leaves a record that somebody has made their own since the import wrote it.
+func ifUnedited[T any, P interface {
 	*T
 	Base() *model.Record
-}](namespace, id string, get func(namespace, id string) (T, error), remove func(P) error) error {
+}](namespace, id string, get func(namespace, id string) (T, error), undo func(P) error) error {
 	stored, err := get(namespace, id)
 	if model.CodeOf(err) == model.NotFound {
 		return nil
@@ -140,5 +143,31 @@ func deleteUnedited[T any, P interface {
 	if err != nil || stampOf(record).Revision != record.Revision {
 		return err
 	}
-	return remove(&stored)
+	return undo(&stored)
+}
+
+// revert puts back the record that an import replaced, or removes one that replaced none.
+func revert[T any, P interface {
+	*T
+	Base() *model.Record
+}](before []byte, save, remove func(P) error) func(P) error {
+	if len(before) == 0 {
+		return remove
+	}
+	return func(current P) error {
+		old := P(new(T))
+		if err := gob.NewDecoder(bytes.NewReader(before)).Decode(old); err != nil {
+			return err
+		}
+		// Saving raises the revision, which the next import must not take for an edit.
+		record := old.Base()
+		last := stampOf(record)
+		if last.Revision == record.Revision {
+			last.Revision = current.Base().Revision + 1
+		}
+		extra := loose.Parse(record.Extra)
+		extra.Set(stampName, last)
+		record.Extra = extra.JSON()
+		return save(old)
+	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend/httptool"
 )
 
 // EntryName identifies an entry of a server's tool list, as RemoveServerTool takes it.
@@ -47,6 +48,8 @@ func SameBinding(a, b *model.Binding) bool {
 // previous is the binding that it replaces, or nil.
 func (s *Service) Resolve(tx *db.Tx, namespace string, binding, previous *model.Binding) error {
 	switch {
+	case binding.ToolName == "" && binding.RouteRule == nil && (binding.ToolGroup != "" || binding.ToolVersion != 0):
+		return model.Invalid("toolName", "registry.tool_name_with_group", "is required with toolGroup or toolVersion")
 	case binding.Upstream != "":
 		return resolveUpstream(tx, namespace, binding)
 	case len(binding.Include) > 0 || len(binding.Exclude) > 0 || binding.Prefix != "":
@@ -81,7 +84,10 @@ func (s *Service) Resolve(tx *db.Tx, namespace string, binding, previous *model.
 	if previous != nil && previous.RouteRule == nil {
 		previous = nil
 	}
-	return model.Within("routeRule", SealRoute(s.Store, binding, previous))
+	if err := SealRoute(s.Store, binding, previous); err != nil {
+		return model.Within("routeRule", err)
+	}
+	return model.Within("routeRule", httptool.CheckEffective(binding.RouteRule))
 }
 
 func resolveUpstream(tx *db.Tx, namespace string, b *model.Binding) error {

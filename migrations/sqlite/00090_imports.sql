@@ -8,7 +8,7 @@ CREATE TABLE imports (
     renewed_at INTEGER NOT NULL
 ) STRICT;
 
--- records is a JSON list of what one transaction created.
+-- records is a JSON list of what one transaction created or replaced.
 CREATE TABLE import_slices (
     import_id TEXT NOT NULL,
     position  INTEGER NOT NULL,

@@ -49,3 +49,7 @@ httptool.timeout: "{1} 响应超时（时限为 {2}）；调用仍可能已经�
 httptool.unclosed_argument: "{{ 之后缺少参数名或 }}"
 httptool.unknown_field: "没有这个字段"
 httptool.unreachable: "无法连接 {1}：{2}"
+httptool.authorized_twice: "oauth、Authorization 请求头和地址中的密码只会发送其中一个，因此只能设置一个"
+httptool.protocol_overruled: "地址以 {1}:// 开头，此项不起作用"
+httptool.type_without_body: "所有参数都放在地址或请求头中，此项不起作用；如需发送请求体，请设置 convertType"
+httptool.whole_body_named: "整个请求体没有名称，此项不起作用"
