@@ -100,7 +100,9 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Ops.Add(apply.Operations(servers)...)
 	a.Ops.Add(servers.DiscoveryOperations()...)
 	a.Ops.Add(servers.IssuerOperations()...)
-	a.Ops.Add((&imports.Service{Store: a.Store, Registry: servers}).Operations()...)
+	importer := &imports.Service{Store: a.Store, Registry: servers}
+	a.onClose(importer.Watch(ctx, a.Log))
+	a.Ops.Add(importer.Operations()...)
 	a.Ops.Add(system.Operations(a.Store, a.Calls, a.Ops)...)
 	a.Archive = system.NewArchive(a.Store, a.Log)
 	a.onClose(a.Archive.Close)
