@@ -97,6 +97,9 @@ func (s *Store) finishCopy(ctx context.Context, path string) (unlockers Unlocker
 	erase := eraser{read: file.run, write: file.run}
 	changed, err := erase.indexes(ctx)
 	if err == nil && changed {
+		err = erase.freePages(ctx)
+	}
+	if err == nil && changed {
 		err = erase.pageGaps(ctx)
 	}
 	if err == nil {
