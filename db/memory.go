@@ -2,6 +2,7 @@ package db
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/db/search"
@@ -45,11 +46,22 @@ func (tx *Tx) Memories(
 // PinnedMemories lists, newest first, the unexpired memories of high priority that have exactly
 // one target, and either a character's name or none.
 func (tx *Tx) PinnedMemories(namespace, targetID, characterName string, limit int) ([]model.Memory, error) {
-	match := new(conditions).and("priority = 'high' AND target_id = ? AND character_name IN ('', ?)", targetID,
-		characterName)
-	pinned, _, err := memories.window(tx, namespace, match.memoriesMatching(model.MemoryFilter{}, model.Now()),
-		model.Listing{Window: model.Window{Limit: limit, MaxBytes: recalledBytes}, Newest: true})
-	return pinned, err
+	var pinned []model.Memory
+	newest := model.Listing{Window: model.Window{Limit: limit, MaxBytes: recalledBytes}, Newest: true}
+	// A query for each name, since only then does the index give the order.
+	for _, name := range slices.Compact([]string{"", characterName}) {
+		match := new(conditions).and("priority = 'high' AND target_id = ? AND character_name = ?", targetID, name)
+		match.memoriesMatching(model.MemoryFilter{}, model.Now())
+		found, _, err := memories.window(tx, namespace, match, newest)
+		if err != nil {
+			return nil, err
+		}
+		pinned = append(pinned, found...)
+	}
+	slices.SortFunc(pinned, func(a, b model.Memory) int {
+		return cmp.Or(cmp.Compare(b.CreatedAt, a.CreatedAt), cmp.Compare(b.Seq, a.Seq))
+	})
+	return pinned[:min(len(pinned), limit)], nil
 }
 
 // Memory finds one memory, expired or not.
