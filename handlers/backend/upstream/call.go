@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -56,10 +57,13 @@ type call struct {
 	// acknowledged is set for subscriptions/listen.
 	acknowledged func()
 	wake         chan struct{}
+	// memory, which counts the response, is nil for Catflap's own calls. queue counts the backlog.
+	memory *budget.Lease
+	queue  budget.Queue
 
 	// The connection's mutex guards these.
 	id       int64
-	backlog  []*wire.Message
+	backlog  []queued
 	response *wire.Message
 	failure  error
 }
@@ -115,6 +119,9 @@ func (conn *connection) doOnce(c *call) (*wire.Message, error) {
 
 // do sends a call and returns its result. The server's own refusal is a *wire.Error.
 func (conn *connection) do(c *call) (*wire.Message, error) {
+	if c.memory != nil {
+		conn.payer.add(c.memory.Principal)
+	}
 	conn.mu.Lock()
 	conn.lastID++
 	id := conn.lastID
@@ -124,6 +131,8 @@ func (conn *connection) do(c *call) (*wire.Message, error) {
 	defer func() {
 		conn.mu.Lock()
 		delete(conn.calls, id)
+		c.backlog = nil
+		c.queue.Clear()
 		conn.mu.Unlock()
 	}()
 	if conn.ctx.Err() != nil {
@@ -157,8 +166,10 @@ func (conn *connection) await(c *call) (*wire.Message, error) {
 		failure := c.failure
 		c.backlog = nil
 		conn.mu.Unlock()
-		for _, m := range backlog {
-			c.relay(m)
+		for i, m := range backlog {
+			c.relay(m.Message)
+			backlog[i] = queued{}
+			c.queue.Remove(m.size)
 		}
 		if response != nil || failure != nil {
 			return response, failure

@@ -63,6 +63,7 @@ type connection struct {
 	stale     chan struct{}
 	// subscribing is held while the server's subscriptions are changed.
 	subscribing chan struct{}
+	payer       payer
 	// probing is held while a new session is tried.
 	probing chan struct{}
 

@@ -1,13 +1,10 @@
 package upstream
 
 import (
-	"bufio"
 	"bytes"
 	"context"
-	"io"
 	"net/http"
 	"strings"
-	"sync"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
@@ -54,18 +51,9 @@ func isEventStream(response *http.Response) bool {
 	return strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), wire.EventStream)
 }
 
-// readBody returns one byte more than the limit of a body that is too large.
-func readBody(response *http.Response) ([]byte, error) {
-	body := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), 1<<20)+bytes.MinRead))
-	if _, err := body.ReadFrom(io.LimitReader(response.Body, wire.MaxRequest+1)); err != nil {
-		return nil, errCutShort
-	}
-	return body.Bytes(), nil
-}
-
 // refusalOf explains a reply that is not a success.
 func (conn *connection) refusalOf(response *http.Response) error {
-	body, _ := readBody(response) // The status alone will do.
+	body := readRefusal(response)
 	code := response.StatusCode
 	// A 401 or 403 is about Catflap's credential, so its JSON-RPC error is not relayed to the caller.
 	if code != http.StatusUnauthorized && code != http.StatusForbidden {
@@ -76,21 +64,6 @@ func (conn *connection) refusalOf(response *http.Response) error {
 	}
 	quoted := conn.scrubber.Replace(string(body[:min(len(body), 8*maxQuoted)]))
 	return &statusError{code, strings.ToValidUTF8(strings.TrimSpace(quoted[:min(len(quoted), maxQuoted)]), "\uFFFD")}
-}
-
-var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 16<<10) }}
-
-// eachEvent reads a stream until it ends or visit returns false.
-func eachEvent(body io.Reader, visit func(wire.Event) bool) {
-	in := readers.Get().(*bufio.Reader)
-	defer readers.Put(in)
-	in.Reset(body)
-	defer in.Reset(nil)
-	for {
-		if event, err := wire.ReadEvent(in); err != nil || !visit(event) {
-			return
-		}
-	}
 }
 
 func (conn *connection) receiveEvent(event wire.Event, via *call) {

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -48,9 +49,9 @@ func (conn *connection) receive(body []byte, tooLarge bool, via *call) {
 			err := model.Problemf("upstream.reply_not_jsonrpc", "sent a reply that is not JSON-RPC (%s)", m.Invalid)
 			conn.handleUnreadable(body, via, err)
 		case m.Method == "" && via != nil && m.ID.Kind() == 'n':
-			conn.finish(via, m, nil)
+			conn.respond(via, m, len(body), via)
 		case m.Method == "":
-			conn.finish(conn.callWith(m.ID), m, nil)
+			conn.respond(conn.callWith(m.ID), m, len(body), via)
 		case m.ID == nil:
 			conn.handleNotification(m, via)
 		default:
@@ -171,8 +172,8 @@ func (conn *connection) deliver(m *wire.Message, c *call) {
 	}
 	conn.mu.Lock()
 	defer conn.mu.Unlock()
-	if len(c.backlog) < maxBacklog && c.response == nil {
-		c.backlog = append(c.backlog, m)
+	if conn.calls[c.id] == c {
+		c.enqueue(m)
 	}
 	c.signal()
 }
@@ -239,6 +240,11 @@ func (conn *connection) answer(ctx context.Context, m *wire.Message, c *call) (j
 		return nil, wire.Errorf(wire.InvalidRequest,
 			"Invalid Request: the client can be asked only during one of its calls")
 	}
+	waiting := budget.Queue{Principal: c.memory.Owner()}
+	if !waiting.Add(len(m.Params.Raw)) {
+		return nil, wire.Errorf(wire.InternalError, "too much is waiting for the client already")
+	}
+	defer waiting.Clear()
 	c.awaitingClient.Add(1)
 	defer func() {
 		c.awaitingClient.Add(-1)

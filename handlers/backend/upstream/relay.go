@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -20,6 +21,8 @@ func (u *Upstream) Relay(ctx context.Context, r *Request) (op.Result, error) {
 	needs := requirementsOf(r.Caller, r.Client)
 	c := newCall(ctx, r, u.timeout)
 	defer c.end()
+	c.memory = budget.From(ctx)
+	c.queue.Principal = c.memory.Owner()
 	c.session = needs.session
 	var response *wire.Message
 	err := u.use(c.ctx, needs, func(conn *connection) (err error) {

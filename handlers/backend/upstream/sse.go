@@ -39,7 +39,7 @@ func (conn *connection) dialSSE(ctx context.Context) error {
 	go func() {
 		defer close(s.ended)
 		defer response.Body.Close()
-		eachEvent(response.Body, func(event wire.Event) bool {
+		eachEvent(conn.meter(streaming, response.Body, nil), func(event wire.Event) bool {
 			if s.endpoint != "" {
 				conn.receiveEvent(event, nil)
 			} else if event.Type == "endpoint" {
@@ -76,7 +76,7 @@ func (s *oldSSE) send(ctx context.Context, message []byte, _ *call) error {
 	if !succeeded(response) {
 		return s.connection.refusalOf(response)
 	}
-	_, _ = readBody(response) // The HTTP connection is reused only if its body was read.
+	readRefusal(response) // The HTTP connection is reused only if its body was read.
 	return nil
 }
 

@@ -108,10 +108,16 @@ func startProblem(err error) error {
 }
 
 func (c *child) read() {
-	in := bufio.NewReaderSize(c.stdout, 64<<10)
+	meter := c.connection.meter(c.connection.ctx, c.stdout, nil)
+	defer meter.Release()
+	in := bufio.NewReaderSize(meter, 64<<10)
 	for {
 		line, tooLarge, err := wire.ReadLine(in)
+		if meter.End(len(line)) != nil {
+			return
+		}
 		c.connection.receive(line, tooLarge, nil)
+		meter.Release()
 		if err != nil {
 			return
 		}

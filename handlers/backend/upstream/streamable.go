@@ -84,7 +84,9 @@ func (s *streamable) send(ctx context.Context, message []byte, c *call) error {
 	if isEventStream(response) {
 		return s.follow(c, response)
 	}
-	body, err := readBody(response)
+	meter := conn.meter(ctx, response.Body, c)
+	defer meter.Release()
+	body, err := readMessage(meter)
 	if err != nil {
 		return err
 	}
@@ -110,7 +112,7 @@ func (s *streamable) follow(c *call, response *http.Response) error {
 		}
 		return !answered || c.timer != nil
 	}
-	eachEvent(response.Body, visit)
+	eachEvent(conn.meter(c.ctx, response.Body, c), visit)
 	for !answered {
 		resumable := lastID != "" && conn.key.era != wire.StatelessEra
 		if !resumable || !pause(c.ctx, resumeGap) {
@@ -148,7 +150,7 @@ func (s *streamable) get(ctx context.Context, lastID string, opened func(), visi
 		return s.connection.refusalOf(response)
 	}
 	opened()
-	eachEvent(response.Body, visit)
+	eachEvent(s.connection.meter(ctx, response.Body, nil), visit)
 	return nil
 }
 
