@@ -107,6 +107,9 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Archive = system.NewArchive(a.Store, a.Log)
 	a.onClose(a.Archive.Close)
 	a.Ops.Add(a.Archive.Operations()...)
+	if err := apply.SealStored(ctx, a.Store); err != nil {
+		return nil, err
+	}
 	return a, servers.Seed(ctx)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/catflap/catflap/handlers/formats/loose"
 	"github.com/catflap/catflap/handlers/formats/nekobot"
 	"github.com/catflap/catflap/handlers/formats/tavern"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // nekobotWrite stores a NekoBot folder.
@@ -133,6 +134,12 @@ func (n *nekobotWrite) writeModel(item *nekobot.Item[nekobot.Model]) error {
 					return err
 				}
 			}
+			address, err := secret.BaseURL{}.Replace(vault, m.BaseURL)
+			if err != nil {
+				return err
+			}
+			m.BaseURL = address.URL
+			m.SealedURL = address.Sealed
 			return n.Tx.SaveAIModel(m)
 		},
 	})
