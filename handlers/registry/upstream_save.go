@@ -7,6 +7,7 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -52,6 +53,9 @@ func (s *Service) DefineUpstream(
 		next.CreatedAt = next.UpdatedAt
 	}
 	if err := checkEndpoint(&d.Endpoint); err != nil {
+		return previous, next, err
+	}
+	if err := upstream.CheckLimits(d); err != nil {
 		return previous, next, err
 	}
 	involvesCommand := len(d.Command) > 0 || len(previous.Command) > 0

@@ -11,6 +11,7 @@ upstreams.by_command: By command
 upstreams.by_url: By URL
 upstreams.clashes: Names clash, so something is left out. Give one side a prefix, or exclude the name.
 upstreams.command_locked: Only an administrator can change the command, its environment or its folder.
+upstreams.connection_settings: Connections and limits
 upstreams.connections: "Connections: {{.Count}}"
 upstreams.cwd: Working folder
 upstreams.definition: Show the definition
@@ -22,6 +23,8 @@ upstreams.empty.hint: Give another MCP server's URL or command, or paste the JSO
 upstreams.env: Environment
 upstreams.env.hint: Values are stored encrypted and read as ********. Leave that to keep one; a change of program, arguments or folder needs it typed again.
 upstreams.failing: It does not answer
+upstreams.idle_timeout: End when idle for
+upstreams.idle_timeout.hint: Never while its client is connected. The call log shows each ending.
 upstreams.imported: Imported. Nothing is started until you refresh an upstream or publish a server that uses it.
 upstreams.is.failing: Failing
 upstreams.is.idle: Idle
@@ -34,6 +37,10 @@ upstreams.list.prompts: Prompts
 upstreams.list.resources: Resources
 upstreams.list.tools: Tools
 upstreams.listed_at: Lists last changed
+upstreams.max_connections: Most connections
+upstreams.max_connections.hint: Each person or key has its own. Left empty, 512 for a command and 4,096 for a URL.
+upstreams.max_per_caller: Most for one person or key
+upstreams.max_per_caller.hint: Left empty, 16 for a command and 256 for a URL, or half of the total if that is less.
 upstreams.more: More options
 upstreams.name: Name
 upstreams.name.hint: Letters, digits, dots, dashes and underscores. It cannot be changed later.
@@ -52,8 +59,8 @@ upstreams.restart: Restart
 upstreams.save: Save and connect
 upstreams.search: Search upstreams
 upstreams.search_list: Search this list
-upstreams.shared: One connection for all clients
-upstreams.shared.hint: For a server that cannot run twice. It then cannot ask clients for sampling or input.
+upstreams.shared: One connection for all callers
+upstreams.shared.hint: Callers then see each other's state in it, such as a login. For a server that holds none, or cannot run twice. It cannot ask clients for sampling or input.
 upstreams.software: Software
 upstreams.stderr: Recent output
 upstreams.stderr.hint: Its stderr and log messages on this node, with secrets masked. Only administrators see them.

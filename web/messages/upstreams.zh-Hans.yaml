@@ -11,6 +11,7 @@ upstreams.by_command: 通过命令
 upstreams.by_url: 通过地址
 upstreams.clashes: 名称冲突，部分内容不可用。请为其中一方加上前缀，或排除该名称。
 upstreams.command_locked: 只有管理员可以修改命令、环境变量和工作目录。
+upstreams.connection_settings: 连接与上限
 upstreams.connections: "连接数：{{.Count}}"
 upstreams.cwd: 工作目录
 upstreams.definition: 查看定义
@@ -22,6 +23,8 @@ upstreams.empty.hint: 填写另一个 MCP 服务的地址或命令，或粘贴 C
 upstreams.env: 环境变量
 upstreams.env.hint: 值会加密保存，显示为 ********。保持不变即可沿用；更换程序、参数或工作目录后需要重新输入。
 upstreams.failing: 连接失败
+upstreams.idle_timeout: 闲置多久后结束连接
+upstreams.idle_timeout.hint: 客户端在线时不会结束。每次结束都会记入调用日志。
 upstreams.imported: 已导入。在刷新上游服务或发布使用它的服务之前，不会启动任何程序。
 upstreams.is.failing: 故障
 upstreams.is.idle: 空闲
@@ -34,6 +37,10 @@ upstreams.list.prompts: 提示词
 upstreams.list.resources: 资源
 upstreams.list.tools: 工具
 upstreams.listed_at: 列表更新时间
+upstreams.max_connections: 连接总数上限
+upstreams.max_connections.hint: 每个用户或密钥各用自己的连接。留空时，命令为 512，URL 为 4,096。
+upstreams.max_per_caller: 单个用户或密钥的连接上限
+upstreams.max_per_caller.hint: 留空时，命令为 16，URL 为 256，且不超过总数的一半。
 upstreams.more: 更多选项
 upstreams.name: 名称
 upstreams.name.hint: 可用英文字母、数字、点、连字符和下划线，创建后不能修改。
@@ -52,8 +59,8 @@ upstreams.restart: 重启
 upstreams.save: 保存并连接
 upstreams.search: 搜索上游服务
 upstreams.search_list: 搜索此列表
-upstreams.shared: 所有客户端共用一个连接
-upstreams.shared.hint: 适合不能同时运行多份的服务。此时它无法向客户端请求采样或输入。
+upstreams.shared: 所有调用方共用一个连接
+upstreams.shared.hint: 调用方将能看到彼此留在其中的状态，例如登录。适合不保存状态或不能同时运行多份的服务。此时它无法向客户端请求采样或输入。
 upstreams.software: 软件
 upstreams.stderr: 最近的输出
 upstreams.stderr.hint: 它在此节点上的标准错误输出和日志，机密已遮盖，仅管理员可见。

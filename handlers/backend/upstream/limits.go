@@ -30,6 +30,19 @@ type limitError struct{ error }
 
 func (e *limitError) Translatable() model.Phrase { return model.PhraseOf(e.error) }
 
+// CheckLimits refuses limits that could not hold.
+func CheckLimits(d *model.UpstreamDefinition) error {
+	switch {
+	case d.Shared && (d.MaxConnections != 0 || d.MaxPerCaller != 0):
+		return model.Invalid("shared", "upstream.limit_on_shared",
+			"means one connection, so it takes no maxConnections or maxConnectionsPerCaller")
+	case d.MaxConnections != 0 && d.MaxPerCaller >= max(d.MaxConnections, 2):
+		return model.Invalid("maxConnectionsPerCaller", "upstream.caller_takes_all",
+			"should be less than maxConnections, so that one caller cannot take them all")
+	}
+	return nil
+}
+
 // SetLimits changes the limits without ending a connection.
 func (u *Upstream) SetLimits(limits model.ConnectionLimits) {
 	total := defaultSessions
