@@ -79,16 +79,19 @@ func TestLargeBodiesAreBoundedTogether(t *testing.T) {
 		t.Errorf("without a length, a small body got %d and a large one %d", small, large)
 	}
 
-	otherLeaves := f.wantAnnounced(otherPath, 4, http.StatusContinue)
-	third := apptest.Do(f.App, registry.CreateKey{ServerRef: registry.ServerRef{Server: "my-server"}, KeyDefinition: registry.KeyDefinition{Name: "third"}})
-	want(t, f.Fetch("POST", otherPath, ping+padding, "Accept", both), 429, "near its limit of 256 MiB, and this key has its share")
-	want(t, f.RPC("my-server", third.Secret, "ping", "{}"+padding), 200)
-
 	apptest.Check(t, leave())
-	apptest.Check(t, otherLeaves())
 	f.until("a client that left no longer counts", func() bool { return f.postChunked(ping+padding) == 200 })
 	f.until("a request that was answered no longer counts", func() bool { return f.postChunked(ping+padding) == 200 })
 	f.until("too large a body is refused as such", func() bool { return f.postChunked(strings.Repeat(" ", wire.MaxRequest+1)) == 413 })
+
+	f.until("the first key is at its limit again", func() bool {
+		status, _ := f.announce(path)
+		return status == http.StatusContinue
+	})
+	f.wantAnnounced(otherPath, 4, http.StatusContinue)
+	third := apptest.Do(f.App, registry.CreateKey{ServerRef: registry.ServerRef{Server: "my-server"}, KeyDefinition: registry.KeyDefinition{Name: "third"}})
+	want(t, f.Fetch("POST", otherPath, ping+padding, "Accept", both), 429, "near its limit of 256 MiB of large requests, and this key has its share")
+	want(t, f.RPC("my-server", third.Secret, "ping", "{}"+padding), 200)
 }
 
 func TestAnSSEMessageCountsUntilItsReply(t *testing.T) {
