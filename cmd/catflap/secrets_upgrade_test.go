@@ -14,7 +14,10 @@ import (
 
 // 0.1.0 wrote the database from the files beside it. It also has an older release, a model, a Nacos registry
 // and a remote upstream, each with a token in its URL.
-const unsealedDir = "testdata/unsealed/"
+const (
+	unsealedDir = "testdata/unsealed/"
+	unsealedKey = "CATFLAP_SECRET_KEY=d27d8911f741a3a2415b2e99d67f94f450c0dede96187e205c09e595d676fd18"
+)
 
 func TestWhatAnOldVersionLeftInClearIsSealed(t *testing.T) {
 	t.Parallel()
@@ -45,8 +48,8 @@ func TestWhatAnOldVersionLeftInClearIsSealed(t *testing.T) {
 		wantText(t, catflap.apply(`{servers: [{uniqueKey: shop}], upstreams: [{name: child, command: ["true"]}]}`),
 			"changed")
 	}
-	t.Run("SQLite", func(t *testing.T) { upgrade(t, install(t, tokenVariable)) })
+	t.Run("SQLite", func(t *testing.T) { upgrade(t, install(t, unsealedKey)) })
 	t.Run("PostgreSQL", func(t *testing.T) {
-		upgrade(t, install(t, tokenVariable, "CATFLAP_DATABASE="+pgtest.Start(t).NewDatabase(t)))
+		upgrade(t, install(t, unsealedKey, "CATFLAP_DATABASE="+pgtest.Start(t).NewDatabase(t)))
 	})
 }
