@@ -47,7 +47,7 @@ func TestImportingAClientsServers(t *testing.T) {
 
 	apptest.Do(app, registry.PublishServer{ServerEdit: registry.ServerEdit{Server: "team"}})
 	secret := apptest.Do(app, registry.CreateKey{ServerRef: registry.ServerRef{Server: "team"}, KeyDefinition: registry.KeyDefinition{Name: "k"}}).Secret
-	if variables, _ := app.CallTool("team", secret, "environment", ""); !strings.Contains(variables, "TOKEN=first-secret") || strings.Contains(variables, "FROM_HERE") {
+	if variables, _ := app.CallTool("team", secret, "environment", ""); !strings.Contains(variables, "TOKEN="+model.Masked) || strings.Contains(variables, "FROM_HERE") {
 		t.Errorf("the command runs with %s", variables)
 	}
 }

@@ -71,7 +71,7 @@ func TestRNacosClientsKeepTheirURLs(t *testing.T) {
 	app, nacos := apptest.Start(t), apptest.StartNacos(t, false)
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		fmt.Fprintf(w, "%s %s %s %s", r.Method, r.URL, r.Header.Get("X-Token"), body)
+		fmt.Fprintf(w, "%s %s %s %s", r.Method, r.URL, strings.ToUpper(r.Header.Get("X-Token")), body) // As it is, it would be masked.
 	}))
 	defer api.Close()
 
@@ -87,7 +87,7 @@ func TestRNacosClientsKeepTheirURLs(t *testing.T) {
 	nacos.Set("public/DEFAULT_GROUP/orders", apptest.NacosInstance(api.Listener.Addr().String(), 1, true, true))
 	apptest.Do(app, registry.SaveNacos{Nacos: model.Nacos{URL: nacos.URL, Username: apptest.NacosUser, Password: apptest.NacosPassword}})
 	for _, key := range []string{"first-secret", "123456"} {
-		if text, _ := app.CallTool(exportedServer, key, "find_orders", `{"customer":"c1"}`); text != `POST /customers/c1/orders backend-token {"customer":"c1"}` {
+		if text, _ := app.CallTool(exportedServer, key, "find_orders", `{"customer":"c1"}`); text != `POST /customers/c1/orders BACKEND-TOKEN {"customer":"c1"}` {
 			t.Errorf("the call gave %s", text)
 		}
 	}
