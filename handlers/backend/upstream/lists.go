@@ -45,6 +45,7 @@ func (u *Upstream) Survey(ctx context.Context) (Listing, error) {
 		return Listing{}, model.NewError(model.BackendError, "", u.describe(err))
 	}
 	listing := Listing{Offer: offer, Surveyed: true}
+	u.addRunningTools(ctx, &listing.Offer)
 	if spoken == wire.StatelessEra || u.config.Shared {
 		return listing, nil
 	}
@@ -55,7 +56,7 @@ func (u *Upstream) Survey(ctx context.Context) (Listing, error) {
 	})
 	listing.Surveyed = err == nil
 	plain := map[string]bool{}
-	for _, entry := range offer.Tools {
+	for _, entry := range listing.Tools {
 		plain[entry.Key] = true
 	}
 	for _, entry := range fuller.Tools {
@@ -65,6 +66,29 @@ func (u *Upstream) Survey(ctx context.Context) (Listing, error) {
 		}
 	}
 	return listing, nil
+}
+
+// addRunningTools adds the tools that a caller's process has gained since it started, which a new one lacks.
+func (u *Upstream) addRunningTools(ctx context.Context, offer *model.Offer) {
+	var running *connection
+	u.pool.mu.Lock()
+	for key, conn := range u.connections {
+		if u.isCommand() && conn.connected && key.principal != "" && !key.private() {
+			running = conn
+		}
+	}
+	u.pool.mu.Unlock()
+	if running == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, bestEffortTimeout)
+	defer cancel()
+	tools, _ := running.pages(ctx, "tools/list", "tools", "name") // Without them the list is a new caller's.
+	for _, tool := range tools {
+		if !slices.ContainsFunc(offer.Tools, func(known model.Listed) bool { return known.Key == tool.Key }) {
+			offer.Tools = append(offer.Tools, tool)
+		}
+	}
 }
 
 // fetchOffer lists the upstream over one connection, and says which era that speaks.
