@@ -2,13 +2,13 @@ package db
 
 import "github.com/catflap/catflap/db/model"
 
-const keyColumns = `id, server_id, name, hash, scopes, tools, expires_at, rate_per_minute, applied,
+const keyColumns = `id, server_id, name, hash, scopes, tools, read_only, expires_at, rate_per_minute, applied,
 	created_at, last_used_at, revoked_at`
 
 func keyFields(k *model.Key) []any {
 	return []any{
-		&k.ID, &k.ServerID, &k.Name, hashColumn{&k.Hash}, asJSON(&k.Scopes), asJSON(&k.Tools), &k.ExpiresAt,
-		&k.RatePerMinute, &k.Applied, &k.CreatedAt, &k.LastUsedAt, &k.RevokedAt,
+		&k.ID, &k.ServerID, &k.Name, hashColumn{&k.Hash}, asJSON(&k.Scopes), asJSON(&k.Tools), &k.ReadOnly,
+		&k.ExpiresAt, &k.RatePerMinute, &k.Applied, &k.CreatedAt, &k.LastUsedAt, &k.RevokedAt,
 	}
 }
 
@@ -19,11 +19,11 @@ func (tx *Tx) Keys(serverID string) ([]model.Key, error) {
 
 // SaveKey creates a key, or updates all but its secret and its last use.
 func (tx *Tx) SaveKey(k *model.Key) error {
-	return tx.exec(`INSERT INTO access_keys (`+keyColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+	return tx.exec(`INSERT INTO access_keys (`+keyColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET name = excluded.name, scopes = excluded.scopes, tools = excluded.tools,
 			expires_at = excluded.expires_at, rate_per_minute = excluded.rate_per_minute, applied = excluded.applied,
-			revoked_at = excluded.revoked_at`,
-		k.ID, k.ServerID, k.Name, k.Hash[:], asJSON(&k.Scopes), asJSON(&k.Tools), k.ExpiresAt,
+			read_only = excluded.read_only, revoked_at = excluded.revoked_at`,
+		k.ID, k.ServerID, k.Name, k.Hash[:], asJSON(&k.Scopes), asJSON(&k.Tools), k.ReadOnly, k.ExpiresAt,
 		k.RatePerMinute, k.Applied, k.CreatedAt, k.LastUsedAt, k.RevokedAt)
 }
 

@@ -21,6 +21,9 @@ func (tx *Tx) Bindings(serverID string, release int) ([]model.Binding, error) {
 	if err == nil {
 		err = tx.attachUpstreams(serverID, bindings)
 	}
+	if err == nil {
+		err = tx.attachPrefixes(serverID, bindings)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +72,9 @@ func (tx *Tx) SaveRelease(serverID string, release model.Release, bindings []mod
 
 // DeleteReleasesBefore removes a server's oldest releases.
 func (tx *Tx) DeleteReleasesBefore(server *model.Server, number int) error {
+	if err := tx.RememberPrefixes(server.ID); err != nil {
+		return err
+	}
 	pruned, err := tx.change(`DELETE FROM releases WHERE server_id = ? AND number > 0 AND number < ?`, server.ID,
 		number)
 	if err != nil || pruned == 0 {

@@ -35,7 +35,8 @@ func seedFolder(t *testing.T, store *Store) (sealed []byte) {
 }
 
 func seedKey(tx *Tx, name string) error {
-	return tx.exec(`INSERT INTO access_keys VALUES (?, 's', ?, ?, '[]', '[]', 0, 0, 0, 1, 0, 0)`, name, name,
+	return tx.exec(`INSERT INTO access_keys (id, server_id, name, hash, scopes, tools, expires_at, rate_per_minute,
+		applied, created_at, last_used_at, revoked_at) VALUES (?, 's', ?, ?, '[]', '[]', 0, 0, 0, 1, 0, 0)`, name, name,
 		[]byte(name))
 }
 

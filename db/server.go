@@ -83,19 +83,3 @@ func (tx *Tx) tickCatalog() error {
 	}
 	return tx.conn.pool.announceChange(tx)
 }
-
-// Switches lists the tools of a server that differ from "enabled, and needs confirming".
-func (tx *Tx) Switches(serverID string) ([]model.Switch, error) {
-	return all(tx, func(s *model.Switch) []any { return []any{&s.Tool, &s.Enabled, &s.Confirm} },
-		`SELECT tool, enabled, confirm FROM tool_switches WHERE server_id = ? ORDER BY tool`, serverID)
-}
-
-// SetSwitch stores the switches of one tool.
-func (tx *Tx) SetSwitch(serverID string, s model.Switch) error {
-	if s.Enabled && s.Confirm {
-		return tx.exec(`DELETE FROM tool_switches WHERE server_id = ? AND tool = ?`, serverID, s.Tool)
-	}
-	return tx.exec(`INSERT INTO tool_switches (server_id, tool, enabled, confirm) VALUES (?, ?, ?, ?)
-		ON CONFLICT (server_id, tool) DO UPDATE SET enabled = excluded.enabled, confirm = excluded.confirm`,
-		serverID, s.Tool, s.Enabled, s.Confirm)
-}

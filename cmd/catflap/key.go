@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +31,9 @@ func keyCommand() *cli.Command {
 				Action: withArgs(2, 2, createKey),
 				Description: `Examples:
   catflap key create nekobot laptop --scope web.write
-  catflap key create my-server ci --tool 'get_*' --expires 30d --rate 60`,
+  catflap key create my-server ci --tool 'get_*' --expires 30d --rate 60
+  catflap key create my-server agent --tool '!*Delete*'
+  catflap key create my-server reader --read-only`,
 				Flags: []cli.Flag{
 					&cli.StringSliceFlag{
 						Name: "scope", Aliases: []string{"scopes"}, Usage: fmt.Sprintf("a `SCOPE` out of %s",
@@ -38,8 +41,11 @@ func keyCommand() *cli.Command {
 						DefaultText: "tools.call", Sources: env("scope"),
 					},
 					&cli.StringSliceFlag{
-						Name: "tool", Aliases: []string{"tools"}, Usage: "allow only tools that match `GLOB`",
-						Sources: env("tool"),
+						Name: "tool", Aliases: []string{"tools"}, Sources: env("tool"),
+						Usage: "allow only tools that match `GLOB`; '!GLOB' denies, and a denial wins",
+					},
+					&cli.BoolFlag{
+						Name: "read-only", Usage: "allow only tools annotated read-only", Sources: env("read-only"),
 					},
 					&cli.StringFlag{
 						Name: "expires", Usage: "`WHEN` it ends: a date, an RFC 3339 time, or a duration such as " +
@@ -68,6 +74,7 @@ func createKey(ctx context.Context, command *cli.Command) error {
 	server := registry.ServerRef{Server: command.Args().Get(0)}
 	key := registry.KeyDefinition{
 		Name: command.Args().Get(1), Tools: command.StringSlice("tool"), RatePerMinute: command.Int("rate"),
+		ReadOnly: command.Bool("read-only"),
 	}
 	for _, scope := range command.StringSlice("scope") {
 		key.Scopes = append(key.Scopes, model.Scope(scope))
@@ -90,6 +97,9 @@ func createKey(ctx context.Context, command *cli.Command) error {
 			return err
 		}
 		secret = created.Secret
+		for _, warning := range created.Warnings {
+			note("Warning: %s.", warning)
+		}
 		noteUselessKey(created.Key, detail.Tools)
 		address := runningServer(ctx, app)
 		if address == "" {
@@ -134,15 +144,15 @@ func noteUselessKey(key model.Key, tools []registry.ToolState) {
 	caller := op.Caller{Scopes: key.Scopes, Rights: op.KeyRights(&key)}
 	var needed model.Scopes
 	for _, tool := range tools {
-		if caller.May(&op.Info{Name: tool.Tool, Scope: tool.Scope}) {
+		if caller.May(tool.Info) {
 			return
 		}
 		if !slices.Contains(needed, tool.Scope) {
 			needed = append(needed, tool.Scope)
 		}
 	}
-	note("This key may call none of the server's tools. They need a --scope out of %s, and must match any --tool.",
-		needed)
+	note("This key may call none of the server's tools. They need a --scope out of %s, "+
+		"and must pass any --tool and --read-only.", needed)
 }
 
 func listKeys(ctx context.Context, command *cli.Command) error {
@@ -162,10 +172,18 @@ func listKeys(ctx context.Context, command *cli.Command) error {
 		if len(key.Tools) == 0 {
 			key.Tools = model.Globs{"*"}
 		}
-		fmt.Fprintf(table, "%q\t%s\t%s\t%s\t%s\t%s\n", key.Name, state, key.Scopes, key.Tools, orNever(key.ExpiresAt),
+		tools := fmt.Sprint(key.Tools)
+		if key.ReadOnly {
+			tools += " read-only"
+		}
+		fmt.Fprintf(table, "%q\t%s\t%s\t%s\t%s\t%s\n", key.Name, state, key.Scopes, tools, orNever(key.ExpiresAt),
 			orNever(key.LastUsedAt))
 	}
-	return table.Flush()
+	err = table.Flush()
+	for _, name := range slices.Sorted(maps.Keys(list.Unmatched)) {
+		note("Warning: in key %q, %s.", name, strings.Join(list.Unmatched[name].Warnings, "; "))
+	}
+	return err
 }
 
 func revokeKey(ctx context.Context, command *cli.Command) error {

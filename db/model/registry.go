@@ -94,6 +94,8 @@ type Binding struct {
 	Spec *ToolSpec `json:"-"`
 	// Source is the upstream as it is now, and nil once that has been deleted.
 	Source *Upstream `json:"-"`
+	// KnownPrefixes are all that the server has given this upstream's names.
+	KnownPrefixes []string `json:"-"`
 	// Credentials are the secrets of RouteRule, sealed; the rule itself holds only masks.
 	Credentials []byte `json:"-"`
 }
@@ -106,6 +108,7 @@ type Key struct {
 	Hash          Hash   `json:"-"`
 	Scopes        Scopes `json:"scopes"`
 	Tools         Globs  `json:"tools,omitempty"`
+	ReadOnly      bool   `json:"readOnly,omitzero"`
 	ExpiresAt     Time   `json:"expiresAt,omitzero"`
 	RatePerMinute int    `json:"ratePerMinute,omitzero"`
 	// Applied marks a key that a configuration file made, and so may revoke.
@@ -117,10 +120,3 @@ type Key struct {
 
 // Expired reports whether the key's time has run out.
 func (k *Key) Expired() bool { return k.ExpiresAt != 0 && k.ExpiresAt <= Now() }
-
-// Switch holds an administrator's overrides for one tool of one server.
-type Switch struct {
-	Tool    string `json:"tool"`
-	Enabled bool   `json:"enabled"`
-	Confirm bool   `json:"confirm"`
-}

@@ -67,18 +67,38 @@ func (globs Globs) Match(name string) bool {
 
 // MatchName reports whether a glob matches a tool's name, in which a slash is a character like any other.
 func MatchName(glob, name string) bool {
+	if glob == name || !IsGlob(glob) {
+		return glob == name
+	}
 	matched, _ := path.Match(strings.ReplaceAll(glob, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
 	return matched
 }
 
+// IsGlob reports whether a pattern can match anything but itself.
+func IsGlob(pattern string) bool { return strings.ContainsAny(pattern, `*?[\`) }
+
 // IsDenial reports whether a pattern in a list of tools takes tools away.
 func IsDenial(pattern string) bool { return strings.HasPrefix(pattern, "!") }
 
-// Check refuses a malformed pattern, blaming field.
+// Check refuses a malformed pattern or a denial, blaming field.
 func (globs Globs) Check(field string) error {
-	for _, glob := range globs {
-		if _, err := path.Match(glob, ""); err != nil || glob == "" {
-			return Invalid(field, "model.glob_invalid", "%q is not a valid pattern; use * and ? as in web_list_*", glob)
+	at := slices.IndexFunc(globs, IsDenial)
+	if at >= 0 {
+		return Invalid(field, "model.glob_denial",
+			"%q cannot start with !, which denies only in a list of the tools that a caller may use", globs[at])
+	}
+	return globs.CheckWithDenials(field)
+}
+
+// CheckWithDenials is Check for a caller's list of tools.
+func (globs Globs) CheckWithDenials(field string) error {
+	for _, pattern := range globs {
+		glob := strings.TrimPrefix(pattern, "!")
+		_, err := path.Match(glob, "")
+		// A shell reads [!a] as "not a", but here it would be "! or a".
+		misleading := IsDenial(glob) || strings.Contains(glob, "[!") || glob != strings.TrimSpace(glob)
+		if err != nil || glob == "" || misleading {
+			return Invalid(field, "model.glob_invalid", "%q is not a valid pattern; use * and ? as in web_list_*", pattern)
 		}
 	}
 	return nil

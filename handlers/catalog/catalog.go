@@ -4,6 +4,8 @@ package catalog
 import (
 	"context"
 	"log/slog"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -52,6 +54,7 @@ type storedServer struct {
 	server   model.Server
 	keys     []model.Key
 	switches []model.Switch
+	prefixes model.Prefixes
 	issuer   *model.Issuer
 	verifier *oidc.Issuer
 	// bindings are read only when the live release or one of its upstreams has changed. Otherwise tools is set.
@@ -229,7 +232,10 @@ func readChanged(tx *db.Tx, old, next *snapshot) ([]*storedServer, error) {
 		if stored.switches, err = tx.Switches(server.ID); err != nil {
 			return nil, err
 		}
-		if sameTools {
+		if stored.prefixes, err = tx.Prefixes(server.ID); err != nil {
+			return nil, err
+		}
+		if sameTools && maps.EqualFunc(before.prefixes, stored.prefixes, slices.Equal) {
 			stored.tools = before.tools
 		} else if stored.bindings, err = tx.Bindings(server.ID, server.LiveRelease); err != nil {
 			return nil, err

@@ -69,34 +69,52 @@ func selects(b *model.Binding, entry *model.Listed) bool {
 	if len(b.Include) == 0 && len(b.Exclude) == 0 {
 		return true
 	}
-	name := wire.Text(wire.Member(entry.Listing, "name"))
-	matches := func(globs model.Globs) bool { return globs.Match(name) || globs.Match(entry.Key) }
-	return (len(b.Include) == 0 || matches(b.Include)) && !matches(b.Exclude)
+	return (len(b.Include) == 0 || includes(b.Include, entry)) && !excludes(b.Exclude, entry)
 }
 
-// selectFrom appends the entries that a binding selects. A prefixed name that is too long ends in a hash.
+func includes(globs model.Globs, entry *model.Listed) bool {
+	return globs.Match(entry.Key) || globs.Match(wire.Text(wire.Member(entry.Listing, "name")))
+}
+
+// excludes is wider than includes: its * also matches the slashes of a name or URI.
+func excludes(globs model.Globs, entry *model.Listed) bool {
+	name := wire.Text(wire.Member(entry.Listing, "name"))
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		return model.MatchName(glob, entry.Key) || model.MatchName(glob, name)
+	})
+}
+
+// selectFrom appends the entries that a binding selects.
 func selectFrom(list []offered, b *model.Binding, entries []model.Listed, prefix string) []offered {
 	for i := range entries {
 		entry := &entries[i]
 		if selects(b, entry) {
-			name := prefix + entry.Key
-			if len(name) > maxToolName && prefix != "" {
-				digest := sha256.Sum256([]byte(name))
-				name = fmt.Sprintf("%.*s_%x", maxToolName-9, name, digest[:4])
-			}
-			list = append(list, offered{name, entry, b})
+			list = append(list, offered{prefixed(prefix, entry.Key), entry, b})
 		}
 	}
 	return list
 }
 
-// aliases holds the whole prefixed name of an entry whose name had to be shortened.
-func (o offered) aliases() []string {
-	whole := o.binding.Prefix + o.Key
-	if whole == o.name {
-		return nil
+// prefixed ends a name in a hash if the prefix makes it too long.
+func prefixed(prefix, original string) string {
+	name := prefix + original
+	if len(name) <= maxToolName || prefix == "" {
+		return name
 	}
-	return []string{whole}
+	digest := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("%.*s_%x", maxToolName-9, name, digest[:4])
+}
+
+// aliases are the entry's other names under each prefix that its upstream has had, whole and shortened.
+func (o offered) aliases() (names []string) {
+	for _, prefix := range append([]string{o.binding.Prefix}, o.binding.KnownPrefixes...) {
+		for _, name := range []string{prefix + o.Key, prefixed(prefix, o.Key)} {
+			if name != o.name && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // listing is the entry as the server's clients get it.

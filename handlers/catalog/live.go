@@ -15,8 +15,11 @@ import (
 // LiveServer is a server compiled for serving. It never changes; the catalog swaps in a new one.
 type LiveServer struct {
 	model.Server
-	tools    *toolSet
-	switches map[string]model.Switch
+	tools *toolSet
+	// switched holds the tools that switches change, by name, and tooNew is that of tools with their listings.
+	switched map[string]switchedTool
+	tooNew   []jsontext.Value
+	prefixes model.Prefixes
 	keys     map[model.Hash]*LiveKey
 	owner    *LiveKey
 	// OAuth is nil unless the server names an issuer.
@@ -44,11 +47,9 @@ const ownerID = "owner"
 func newLiveServer(stored *storedServer, before *LiveServer) *LiveServer {
 	live := &LiveServer{
 		Server: stored.server, tools: stored.tools,
-		switches: map[string]model.Switch{}, keys: map[model.Hash]*LiveKey{},
+		prefixes: stored.prefixes, keys: map[model.Hash]*LiveKey{},
 	}
-	for _, s := range stored.switches {
-		live.switches[s.Tool] = s
-	}
+	live.applySwitches(stored.switches)
 	listings := map[string]func() jsontext.Value{}
 	offerings := map[string]func() Offerings{}
 	newKey := func(key model.Key, actor string) *LiveKey {
@@ -88,13 +89,6 @@ func newLiveServer(stored *storedServer, before *LiveServer) *LiveServer {
 	return live
 }
 
-// Tool finds a tool of the live release, whether or not it is enabled.
-func (s *LiveServer) Tool(name string) (op.Bound, bool) {
-	tool, ok := s.tools.byName[name]
-	set, switched := s.switches[name]
-	return op.Bound{Tool: tool, Disabled: switched && !set.Enabled, SkipConfirm: switched && !set.Confirm}, ok
-}
-
 // Owner is the key of a stdio client. It can open the data folder anyway, so it has every scope that a key can.
 func (s *LiveServer) Owner() *LiveKey { return s.owner }
 
@@ -127,15 +121,10 @@ func (s *LiveServer) list(caller *op.Caller) jsontext.Value {
 	list := jsontext.Value("[")
 	for i, tool := range s.tools.list {
 		if s.shows(caller, tool.Info()) {
-			list = appendItem(list, s.tools.listings[i])
+			list = appendItem(list, s.listingAt(i))
 		}
 	}
 	return append(list, ']')
-}
-
-func (s *LiveServer) shows(caller *op.Caller, info *op.Info) bool {
-	set, switched := s.switches[info.Name]
-	return (!switched || set.Enabled) && caller.May(info)
 }
 
 // Caller describes the key to the guard, for a call that came in by door.

@@ -56,18 +56,14 @@ type mounts struct {
 
 func (c *Catalog) mount(bindings []model.Binding, f *federation) mounts {
 	m := mounts{byPrompt: map[string]*Target{}, byURI: map[string]*Target{}}
-	target := func(name string, b *model.Binding) *Target {
-		info := &op.Info{
-			Name: name, Origin: op.Origin{Source: b.Upstream, Name: name}, Schema: anyArguments,
-			Scope: model.ToolsCall, Annotations: model.Annotations{ReadOnly: new(true)},
-		}
+	target := func(info *op.Info, b *model.Binding) *Target {
 		return &Target{Info: info, Upstream: c.Client(b.Source)}
 	}
 	resourcesOf := map[*model.Binding]*Target{}
 	for i := range bindings {
 		b := &bindings[i]
 		if b.Source != nil {
-			resourcesOf[b] = target("resource:"+b.Upstream, b)
+			resourcesOf[b] = target(resourcesInfo(b.Upstream), b)
 			listed := slices.Concat(b.Source.Offer.Resources, b.Source.Offer.Templates)
 			leftOut := func(entry model.Listed) bool { return !selects(b, &entry) }
 			filtered := len(b.Include) > 0 || slices.ContainsFunc(listed, leftOut)
@@ -77,18 +73,13 @@ func (c *Catalog) mount(bindings []model.Binding, f *federation) mounts {
 		}
 	}
 	for _, o := range f.tools {
-		schema := wire.Member(o.Listing, "outputSchema")
-		if schema != nil && wire.Text(wire.Member(schema, "type")) != "object" {
+		if isTooNew(o.Listing) {
 			m.tooNew = append(m.tooNew, o.toolInfo().Verbatim)
 		}
 	}
 	for _, o := range f.prompts {
-		t := target("prompt:"+o.name, o.binding)
+		t := target(o.promptInfo(), o.binding)
 		t.Name = o.Key
-		t.Info.Origin.Name = "prompt:" + o.Key
-		for _, alias := range o.aliases() {
-			t.Info.Aliases = append(t.Info.Aliases, "prompt:"+alias)
-		}
 		m.byPrompt[o.name] = t
 		m.prompts = append(m.prompts, mountedItem{t, o.name, o.listing()})
 	}
@@ -101,6 +92,27 @@ func (c *Catalog) mount(bindings []model.Binding, f *federation) mounts {
 		m.templates = append(m.templates, mountedItem{resourcesOf[o.binding], o.Key, o.Listing})
 	}
 	return m
+}
+
+// targetInfo describes a prompt or resource, which a read-only caller may use.
+func targetInfo(name string, origin op.Origin) *op.Info {
+	return &op.Info{
+		Name: name, Origin: origin, Schema: anyArguments, Scope: model.ToolsCall,
+		Annotations: model.Annotations{ReadOnly: new(true)},
+	}
+}
+
+func resourcesInfo(upstream string) *op.Info {
+	name := "resource:" + upstream
+	return targetInfo(name, op.Origin{Source: upstream, Name: name})
+}
+
+func (o offered) promptInfo() *op.Info {
+	info := targetInfo("prompt:"+o.name, op.Origin{Source: o.binding.Upstream, Name: "prompt:" + o.Key})
+	for _, alias := range o.aliases() {
+		info.Aliases = append(info.Aliases, "prompt:"+alias)
+	}
+	return info
 }
 
 // Prompt finds a prompt, or returns nil.
@@ -142,7 +154,7 @@ func (k *LiveKey) Instructions() string {
 
 // ForOlderClients rewrites a list of the server's tools for the revisions before 2026-07-28.
 func (s *LiveServer) ForOlderClients(tools jsontext.Value) jsontext.Value {
-	for _, listing := range s.tools.tooNew {
+	for _, listing := range s.tooNew {
 		tools = bytes.Replace(tools, listing, wire.WithMember(listing, "outputSchema", nil), 1)
 	}
 	return tools

@@ -147,7 +147,7 @@ func (f toolFinder) Run(_ context.Context, call *op.Call) (op.Result, error) {
 		found.NextOffset = end
 	}
 	for _, at := range places[min(first, len(places)):] {
-		found.Tools = append(found.Tools, set.listings[at])
+		found.Tools = append(found.Tools, f.server.listingAt(at))
 	}
 	return op.Output{Value: found}, nil
 }

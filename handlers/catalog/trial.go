@@ -63,7 +63,14 @@ func (c *Catalog) Trial(ctx context.Context, caller *op.Caller, uniqueKey string
 }
 
 // Infos describes every tool, enabled or not.
-func (t *Trial) Infos() []*op.Info { return infosOfTools(t.tools.list) }
+func (t *Trial) Infos() []*op.Info {
+	infos := infosOfTools(t.tools.list)
+	for i, info := range infos {
+		tool, _ := t.Tool(info.Name)
+		infos[i] = tool.Info()
+	}
+	return infos
+}
 
 // Selection describes the tools that one entry selects. An upstream's entry needs its Source.
 func (c *Catalog) Selection(entry model.Binding) []*op.Info { return c.Infos([]model.Binding{entry}) }

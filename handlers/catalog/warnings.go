@@ -24,6 +24,7 @@ func (c *Catalog) Warnings(bindings []model.Binding) []model.Phrase {
 		warnings = append(warnings, clash.phrase())
 	}
 	for i := range bindings {
+		warnings = append(warnings, unmatchedFilters(&bindings[i])...)
 		for _, name := range undeclaredArguments(&bindings[i]) {
 			warnings = append(warnings, model.Phrasef("catalog.url_argument_undeclared",
 				"the URL of %s has {{%s}}, which is not among its arguments", bindings[i].ToolName, name))

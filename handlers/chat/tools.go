@@ -46,15 +46,17 @@ func (s *Service) openTools(ctx context.Context, person *op.Caller, server strin
 	}
 	for _, info := range box.server.Infos() {
 		tool, _ := box.server.Tool(info.Name)
-		if tool.Disabled || !caller.May(info) || (info.Confirm && strings.HasPrefix(info.Name, "chat_")) {
+		writesChats := info.Origin.Source == op.BuiltinSource && !info.ReadOnly() &&
+			strings.HasPrefix(info.Origin.Name, "chat_")
+		if tool.Disabled || !caller.May(info) || writesChats {
 			continue
 		}
 		schema := info.Schema.JSON()
-		if info.Confirm { // The person's approval takes its place.
+		if info.GuardArgument() != "" { // The person's approval takes its place.
 			schema = wire.WithMember(
 				schema,
 				"properties",
-				wire.WithMember(wire.Member(schema, "properties"), "confirm", nil),
+				wire.WithMember(wire.Member(schema, "properties"), info.GuardArgument(), nil),
 			)
 		}
 		offer := chatmodel.NewTool(info.Name, info.Description, schema)
@@ -97,7 +99,7 @@ func (w *writer) useTools(ctx context.Context) (asking bool, err error) {
 			mark(model.UseFailed, fmt.Sprintf("There is no tool %q.", use.Tool))
 		case !arguments.IsValid() || arguments.Kind() != '{':
 			mark(model.UseFailed, "The arguments are not a valid JSON object.")
-		case !tool.Info().ReadOnly() && use.State != model.UseApproved:
+		case (!tool.Info().ReadOnly() || tool.Info().Confirm) && use.State != model.UseApproved:
 			mark(model.UseAsking, "")
 			return true, nil
 		default:

@@ -24,7 +24,7 @@ func listKeys(v *visit, s shownServer) error {
 		func(a, b model.Key) int { return cmp.Compare(min(a.RevokedAt, 1), min(b.RevokedAt, 1)) },
 	)
 	keys, paging := pageOf(v, list.Keys)
-	return v.render(web.KeysPage(s.ServerDetail, keys, paging))
+	return v.render(web.KeysPage(s.ServerDetail, keys, list.Unmatched, paging))
 }
 
 // createKey answers with the secret itself: a redirect would have to keep it somewhere.
@@ -34,10 +34,12 @@ func createKey(v *visit, s shownServer) error {
 		return err
 	}
 	f := web.FormOf(registry.KeyDefinition{Scopes: usualScopes(s)})
-	out, ok := submit(v, f, registry.CreateKey{ServerRef: s.ref()})
+	// No box ticked means no scope, which is refused, and not the default.
+	none := registry.KeyDefinition{Scopes: model.Scopes{}}
+	out, ok := submit(v, f, registry.CreateKey{ServerRef: s.ref(), KeyDefinition: none})
 	if ok {
 		connection.Secret = out.Secret
-		return v.render(web.KeyCreatedPage(out.Key.Name, connection))
+		return v.render(web.KeyCreatedPage(out.Key.Name, connection, out.Warned))
 	}
 	return v.render(web.NewKeyPage(s.key(), f))
 }

@@ -56,7 +56,7 @@ func playground(v *visit) error {
 	// Pressing the button is a person's confirmation.
 	p.Fields = slices.DeleteFunc(
 		schemaform.Of(p.Tool.Schema.JSON()),
-		func(f schemaform.Field) bool { return p.Tool.Confirm && f.Key == "confirm" },
+		func(f schemaform.Field) bool { return p.Tool.Confirm && f.Key == p.Tool.GuardArgument() },
 	)
 	if v.r.Method == http.MethodPost {
 		tryTool(v, p, trial, tool)
@@ -112,8 +112,8 @@ func prefill(p *web.Playground, logged string) {
 // showArguments puts arguments into the form, or into the JSON field if asked to or if the form cannot hold them.
 func showArguments(p *web.Playground, arguments jsontext.Value, raw bool) {
 	held := arguments
-	if p.Tool.Confirm {
-		held = schemaform.Without(arguments, "confirm")
+	if p.Tool.GuardArgument() != "" {
+		held = schemaform.Without(arguments, p.Tool.GuardArgument())
 	}
 	values, fits := p.Fields.Values(held)
 	p.Form.Values = values

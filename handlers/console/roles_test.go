@@ -37,6 +37,7 @@ var leastRoles = map[model.Role]string{
 		/models/new /models/{model}/edit /models/{model}/delete
 		/servers/{server}/keys /servers/{server}/keys/new /servers/{server}/keys/{id}/edit /servers/{server}/keys/{id}/revoke
 		/servers/{server}/oauth /servers/{server}/oauth/remove /servers/{server}/switches/set
+		/servers/{server}/switches/new /servers/{server}/switches/remove
 		/services/new /services/edit /services/delete /services/nacos /services/nacos/delete
 		/backups /backups/download /backups/run /backups/{name}/delete /backups/{name}/download
 		/namespaces/new /namespaces/{name}/edit /namespaces/{name}/delete

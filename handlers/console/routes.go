@@ -24,6 +24,8 @@ var routes = []Route{
 	form("/servers/{server}/delete", model.RegistryWrite, onServer(deleteServer)),
 	page("/servers/{server}/switches", model.RegistryRead, onServer(listSwitches)),
 	action("/servers/{server}/switches/set", model.Admin, setSwitch),
+	form("/servers/{server}/switches/new", model.Admin, onServer(addSwitch)),
+	form("/servers/{server}/switches/remove", model.Admin, onServer(removeSwitch)),
 	page("/servers/{server}/tools", model.RegistryRead, onServer(listDraft)),
 	page("/servers/{server}/tools/add", model.RegistryWrite, onServer(pickSpec)),
 	form("/servers/{server}/tools/remove", model.RegistryWrite, onServer(removeEntry)),

@@ -101,7 +101,7 @@ func (f *fixture) initialize() string { return f.post(initialize).Header.Get(ses
 
 func (f *fixture) disable(tool string) {
 	apptest.Do(f.App, registry.SetSwitch{
-		ServerRef: registry.ServerRef{Server: "my-server"}, SwitchSetting: registry.SwitchSetting{Tool: tool, Enabled: new(false)},
+		ServerRef: registry.ServerRef{Server: "my-server"}, Switch: model.Switch{Tool: tool, Enabled: new(false)},
 	})
 }
 

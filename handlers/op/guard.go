@@ -106,11 +106,8 @@ func admitAndRun(ctx context.Context, tool Bound, call *Call) (_ Result, err err
 	if err != nil {
 		return nil, err
 	}
-	if info.Confirm && !tool.SkipConfirm && !caller.Confirmed && call.instance[confirmField] != true {
-		refusal := model.Errorf(model.ConfirmationRequired, "op.needs_confirm",
-			"%s changes data; call it again with confirm: true", info.Name)
-		refusal.Tool = info.Name
-		return nil, refusal
+	if err := checkConfirmed(tool, call); err != nil {
+		return nil, err
 	}
 	if err := info.Schema.validate(call.instance); err != nil {
 		return nil, err

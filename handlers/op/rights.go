@@ -30,10 +30,10 @@ func RightsOf(grants ...Grant) Rights { return Rights{limits: [][]Grant{grants}}
 
 // KeyRights are the rights that a key itself states.
 func KeyRights(key *model.Key) Rights {
-	if len(key.Tools) == 0 {
+	if len(key.Tools) == 0 && !key.ReadOnly {
 		return Rights{}
 	}
-	return RightsOf(Grant{Tools: key.Tools})
+	return RightsOf(Grant{Tools: key.Tools, ReadOnly: key.ReadOnly})
 }
 
 // Within narrows the rights to what outer admits too, as a person's key is held to the person's rights.
@@ -99,8 +99,8 @@ type Origin struct {
 // String is the origin as a pattern writes it: SOURCE/NAME.
 func (o Origin) String() string { return o.Source + "/" + o.Name }
 
-// matchedBy keeps a pattern without a slash, such as git*, from matching all the tools of a source.
-func (o Origin) matchedBy(glob string) bool {
+// MatchedBy needs a glob with a slash, so that git* does not match all the tools of a source.
+func (o Origin) MatchedBy(glob string) bool {
 	source, name, qualified := strings.Cut(glob, "/")
 	return qualified && model.MatchName(source, o.Source) && model.MatchName(name, o.Name)
 }
@@ -109,7 +109,7 @@ func (o Origin) matchedBy(glob string) bool {
 func (i *Info) Names() []string { return append([]string{i.Name, i.Origin.Name}, i.Aliases...) }
 
 // Is reports whether a glob matches the tool's name on its server, or its origin as SOURCE/NAME.
-func (i *Info) Is(glob string) bool { return model.MatchName(glob, i.Name) || i.Origin.matchedBy(glob) }
+func (i *Info) Is(glob string) bool { return model.MatchName(glob, i.Name) || i.Origin.MatchedBy(glob) }
 
 // KnownAs is Is, for the original name and the aliases too. A rule that closes a tool uses it, so
 // that no renaming opens the tool again.

@@ -31,8 +31,11 @@ type Info struct {
 	Schema      *Schema
 	Annotations model.Annotations
 	Scope       model.Scope
-	// Confirm is set on built-in writes, which need confirm: true.
+	// Confirm is set on tools that need confirm: true: built-in writes, and those of NeedingConfirm.
 	Confirm bool
+	// addedConfirm is the argument that NeedingConfirm added. ownsConfirm is set if it used the tool's own.
+	addedConfirm string
+	ownsConfirm  bool
 	// Unlogged keeps arguments and results out of the call log, whatever the server asks for.
 	Unlogged bool
 	// Verbatim, when set, is the whole entry in tools/list, as another server wrote it.

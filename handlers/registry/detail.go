@@ -65,10 +65,7 @@ func (s *Service) readDetail(tx *db.Tx, server *model.Server) (d ServerDetail, e
 	if d.Draft, d.Live, err = DraftAndLive(tx, server); err != nil {
 		return d, err
 	}
-	d.WarningPhrases = s.Catalog.Warnings(d.Live)
-	for _, warning := range d.WarningPhrases {
-		d.Warnings = append(d.Warnings, warning.Text)
-	}
+	d.warn(s.Catalog.Warnings(d.Live)...)
 	d.Unpublished = !SameBindings(d.Draft, d.Live)
 	if d.Unpublished {
 		d.Changes = Compare(d.Live, d.Draft)
@@ -81,8 +78,6 @@ func (s *Service) readDetail(tx *db.Tx, server *model.Server) (d ServerDetail, e
 		return d, err
 	}
 	switches, err := tx.Switches(server.ID)
-	for _, info := range s.Catalog.Infos(d.Live) {
-		d.Tools = append(d.Tools, ToolState{SwitchOf(switches, info.Name), info.Scope, info.Confirm})
-	}
+	s.describeSwitches(&d, switches)
 	return d, err
 }

@@ -17,8 +17,9 @@ import (
 type KeyDefinition struct {
 	Name          string       `json:"name" jsonschema:"required,minLength=1,maxLength=100" doc:"Who or what uses the key; shown in the logs."`
 	Secret        string       `json:"secret,omitzero" jsonschema:"maxLength=512" doc:"The key itself."`
-	Scopes        model.Scopes `json:"scopes,omitempty" doc:"Only tools.call when empty."`
-	Tools         model.Globs  `json:"tools,omitempty" doc:"Limits the key to tools that match these globs."`
+	Scopes        model.Scopes `json:"scopes,omitempty" doc:"Only tools.call when left out."`
+	Tools         model.Globs  `json:"tools,omitempty" doc:"Limits the key to tools that match these globs. !GLOB denies, and a denial wins."`
+	ReadOnly      bool         `json:"readOnly,omitzero" doc:"Admit only tools that are annotated read-only."`
 	ExpiresAt     model.Time   `json:"expiresAt,omitzero" doc:"RFC 3339 time, or a date (midnight UTC)."`
 	RatePerMinute int          `json:"ratePerMinute,omitzero" jsonschema:"minimum=0" doc:"Most tool calls a minute; no limit when 0."`
 }
@@ -37,13 +38,32 @@ func CheckKeySecret(secret string) error {
 func (d *KeyDefinition) Define(key *model.Key) error {
 	key.Name = d.Name
 	key.Tools = d.Tools
+	key.ReadOnly = d.ReadOnly
 	key.ExpiresAt = d.ExpiresAt
 	key.RatePerMinute = d.RatePerMinute
 	key.Scopes = d.Scopes
-	if len(d.Scopes) == 0 {
+	if d.Scopes == nil {
 		key.Scopes = model.Scopes{model.ToolsCall}
 	}
-	return d.Tools.Check("tools")
+	if len(key.Scopes) == 0 {
+		return model.Invalid("scopes", "registry.key_needs_scope", "must hold at least one scope")
+	}
+	return d.Tools.CheckWithDenials("tools")
+}
+
+// saveKey stores a key that was written by hand, and warns of its patterns that match nothing.
+func (s *Service) saveKey(tx *db.Tx, server *model.Server, key *model.Key, warned *Warned) error {
+	if len(key.Tools) > 0 && key.RevokedAt == 0 {
+		if err := tx.RememberPrefixes(server.ID); err != nil {
+			return err
+		}
+		inventory, err := s.Catalog.Inventory(tx, server)
+		if err != nil {
+			return err
+		}
+		warned.warn(inventory.Unmatched(key.Tools)...)
+	}
+	return tx.SaveKey(key)
 }
 
 // NewKey makes a key with no name and no rights yet.
@@ -73,6 +93,8 @@ type ListKeys struct{ ServerRef }
 
 type KeyList struct {
 	Keys []model.Key `json:"keys"`
+	// Unmatched holds, by the name of an active key, the warnings about its patterns.
+	Unmatched map[string]Warned `json:"unmatched,omitempty"`
 }
 
 func (ListKeys) Spec() op.Spec {
@@ -82,10 +104,25 @@ func (ListKeys) Spec() op.Spec {
 	}
 }
 
-func (in ListKeys) Run(ctx context.Context, _ *Service, r *op.Request) (out KeyList, err error) {
+func (in ListKeys) Run(ctx context.Context, s *Service, r *op.Request) (out KeyList, err error) {
 	err = readServer(ctx, r, in.Server, func(tx *db.Tx, server *model.Server) error {
 		out.Keys, err = tx.Keys(server.ID)
-		return err
+		if err != nil || !slices.ContainsFunc(out.Keys, func(key model.Key) bool { return len(key.Tools) > 0 }) {
+			return err
+		}
+		inventory, err := s.Catalog.Inventory(tx, server)
+		if err != nil {
+			return err
+		}
+		out.Unmatched = map[string]Warned{}
+		for _, key := range out.Keys {
+			var warned Warned
+			warned.warn(inventory.Unmatched(key.Tools)...)
+			if key.RevokedAt == 0 && len(warned.Warnings) > 0 {
+				out.Unmatched[key.Name] = warned
+			}
+		}
+		return nil
 	})
 	return out, err
 }
@@ -98,6 +135,7 @@ type CreateKey struct {
 type CreatedKey struct {
 	Key    model.Key `json:"key"`
 	Secret string    `json:"secret"`
+	Warned
 }
 
 func (CreateKey) Spec() op.Spec {
@@ -135,7 +173,7 @@ func (in CreateKey) Run(ctx context.Context, s *Service, r *op.Request) (out Cre
 		if err := in.Define(&out.Key); err != nil {
 			return "", err
 		}
-		return "key " + in.Name, tx.SaveKey(&out.Key)
+		return "key " + in.Name, s.saveKey(tx, server, &out.Key, &out.Warned)
 	})
 	return out, err
 }
@@ -148,6 +186,7 @@ type KeyRef struct {
 
 type KeyChanged struct {
 	Key model.Key `json:"key"`
+	Warned
 }
 
 func (s *Service) editKey(
@@ -172,7 +211,7 @@ func (s *Service) editKey(
 			if out.Key.Applied && out.Key.RevokedAt == 0 {
 				server.AppliedDigest = "" // The next apply must not undo this unasked.
 			}
-			return "key " + out.Key.Name, tx.SaveKey(&out.Key)
+			return "key " + out.Key.Name, s.saveKey(tx, server, &out.Key, &out.Warned)
 		})
 	return out, err
 }
@@ -180,7 +219,8 @@ func (s *Service) editKey(
 type UpdateKey struct {
 	KeyRef
 	Scopes        model.Scopes `json:"scopes,omitzero" jsonschema:"minItems=1"`
-	Tools         model.Globs  `json:"tools,omitzero" doc:"Globs; an empty list allows every tool."`
+	Tools         model.Globs  `json:"tools,omitzero" doc:"Globs, and denials as !GLOB; an empty list allows every tool."`
+	ReadOnly      *bool        `json:"readOnly,omitzero" doc:"Admit only tools that are annotated read-only."`
 	ExpiresAt     *model.Time  `json:"expiresAt,omitzero"`
 	NeverExpires  bool         `json:"neverExpires,omitzero" doc:"Remove the expiry."`
 	RatePerMinute *int         `json:"ratePerMinute,omitzero" jsonschema:"minimum=0"`
@@ -202,12 +242,13 @@ func (in UpdateKey) Run(ctx context.Context, s *Service, r *op.Request) (KeyChan
 		if in.Tools != nil {
 			key.Tools = in.Tools
 		}
+		op.Assign(&key.ReadOnly, in.ReadOnly)
 		op.Assign(&key.RatePerMinute, in.RatePerMinute)
 		op.Assign(&key.ExpiresAt, in.ExpiresAt)
 		if in.NeverExpires {
 			key.ExpiresAt = 0
 		}
-		return in.Tools.Check("tools")
+		return in.Tools.CheckWithDenials("tools")
 	})
 }
 

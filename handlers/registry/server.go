@@ -95,21 +95,13 @@ type ServerDetail struct {
 	Releases    []model.Release `json:"releases"`
 	// Tools are those of the live release, each with its switches.
 	Tools []ToolState `json:"tools"`
-	// Warnings say what of its upstreams the live release leaves out, and which of its URLs name an unknown argument.
-	Warnings []string `json:"warnings,omitempty"`
-	// WarningPhrases are the Warnings in a form that can be translated.
-	WarningPhrases []model.Phrase `json:"-"`
+	// Switches are the rules as written, in the order in which they apply.
+	Switches []SwitchRule `json:"switches,omitempty"`
+	// Warned says what of its upstreams the live release leaves out, and what in its entries has no effect.
+	Warned
 	// Changes lead from the live release to the draft.
 	Changes      []EntryChange `json:"-"`
 	changeByName map[string]*EntryChange
-}
-
-// ToolState is a live tool with its switches.
-type ToolState struct {
-	model.Switch
-	Scope model.Scope `json:"scope"`
-	// Confirmable tools are the built-in writes, the only ones that Confirm affects.
-	Confirmable bool `json:"confirmable"`
 }
 
 func (GetServer) Spec() op.Spec {

@@ -51,6 +51,7 @@ func (s *Service) Operations() []op.Tool {
 		op.Define(s.Store, s, PublishServer{}),
 		op.Define(s.Store, s, RollbackServer{}),
 		op.Define(s.Store, s, SetSwitch{}),
+		op.Define(s.Store, s, RemoveSwitch{}),
 
 		op.Define(s.Store, s, ListKeys{}),
 		op.Define(s.Store, s, CreateKey{}),

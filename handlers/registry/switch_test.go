@@ -11,7 +11,7 @@ import (
 )
 
 func disable(app *apptest.App, tool string) {
-	apptest.Do(app, registry.SetSwitch{ServerRef: shop, SwitchSetting: registry.SwitchSetting{Tool: tool, Enabled: new(false)}})
+	apptest.Do(app, registry.SetSwitch{ServerRef: shop, Switch: model.Switch{Tool: tool, Enabled: new(false)}})
 }
 
 func TestApplyDoesNotUndoASwitchUnforced(t *testing.T) {
@@ -45,9 +45,10 @@ func TestSwitchesOfAnUpstreamWhoseToolsAreNotKnownYet(t *testing.T) {
 	app := apptest.Start(t)
 	named := `{upstreams: [{name: u, url: "` + echo(t) + `"}], servers: [{uniqueKey: s, tools: [{upstream: u}], switches: [{tool: wipe, enabled: false}]}]}`
 	globbed := apptest.Config(t, strings.Replace(named, "wipe", `"wipe_*"`, 1))
-	apptest.Do(app, apply.Apply{Config: globbed, DryRun: true})
-	_, err := apptest.Try(app, apply.Apply{Config: globbed})
-	apptest.WantCode(t, err, model.NotFound, "no tool that matches")
+	changes := apptest.Do(app, apply.Apply{Config: globbed}).Changes
+	if last := changes[len(changes)-1]; !strings.Contains(last.Reason, "not known yet") {
+		t.Errorf("the switch is reported as %+v", last)
+	}
 	app.Apply(named)
 	wantNoChange(t, app.Apply(named))
 }

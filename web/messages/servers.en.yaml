@@ -35,7 +35,7 @@ servers.release: Release
 servers.release_number: "Release {{.Number}}"
 servers.scope: Scope
 servers.search: Search servers
-servers.switches_lead: "Switches hold at once, and no rollback changes them. A built-in write that needs confirm runs only with confirm: true."
+servers.switches_lead: "Switches hold at once, and no rollback changes them. A tool that needs confirm runs only with confirm: true."
 servers.tab.changes: Changes
 servers.tab.connect: Connect
 servers.tab.keys: Keys
@@ -126,10 +126,12 @@ keys.limits.hint: Tools, expiry and rate
 keys.name: Name
 keys.name.hint: Who or what uses it. The call log shows this name.
 keys.new: New key
-keys.only: "Only {{.Tools}}"
+keys.only: "Tools: {{.Tools}}"
 keys.per_minute: "{{.Rate}} calls a minute"
 keys.rate: Calls a minute
 keys.rate.hint: No limit, when blank.
+keys.read_only: Read-only tools only
+keys.read_only.hint: Refuses every tool that is not annotated read-only.
 keys.revoke: Revoke
 keys.revoke_consequence: Clients that use it are refused at once, and their open streams end. Its calls stay in the log.
 keys.revoke_title: "Revoke \"{{.Name}}\"?"
@@ -142,8 +144,8 @@ keys.scope.web.read: Read agent data
 keys.scope.web.write: Read and change agent data
 keys.scopes: Scopes
 keys.shown_once: Copy this key now. It is shown only once, and cannot be recovered.
-keys.tools: Only these tools
-keys.tools.hint: A name or pattern on each line. Every tool, when blank.
+keys.tools: Tools
+keys.tools.hint: A name or pattern on each line. One that starts with ! denies, and a denial wins. Every tool, when blank.
 keys.was_revoked: "Revoked {{.Name}}."
 
 connect.claude: Claude Code
@@ -161,3 +163,16 @@ connect.url.hint: For a client that cannot send a header. A proxy may log the ke
 connect.vscode: VS Code
 connect.vscode.hint: "Run “MCP: Open User Configuration”, and add this to mcp.json."
 
+
+switches.confirm.false: Needs no confirm
+switches.confirm.true: Needs confirm
+switches.effect: Effect
+switches.enabled.false: Disabled
+switches.enabled.true: Enabled
+switches.new: New rule
+switches.pattern: Pattern
+switches.pattern.hint: A tool's name, a pattern such as delete_*, or UPSTREAM/NAME. It also covers tools that appear later.
+switches.remove_consequence: The tools that it matches go back at once to what the other rules say, or to their defaults.
+switches.rules: Rules
+switches.rules_lead: A later rule overrides an earlier one. A rule follows its tools when their prefix changes.
+switches.unchanged: Leave as it is

@@ -31,7 +31,7 @@ servers.release: 发布版本
 servers.release_number: "版本 {{.Number}}"
 servers.scope: 所需权限
 servers.search: 搜索服务
-servers.switches_lead: "开关立即生效，不受回滚影响。需要确认的内置写操作只有带上 confirm: true 才会执行。"
+servers.switches_lead: "开关立即生效，不受回滚影响。需要确认的工具只有带上 confirm: true 才会执行。"
 servers.tab.changes: 变更
 servers.tab.connect: 接入
 servers.tab.keys: 密钥
@@ -50,7 +50,7 @@ draft.exclude: 排除
 draft.exclude.hint: 每行一个名称或通配符。
 draft.import_openapi: 导入 OpenAPI
 draft.include: 仅包含
-draft.include.hint: 每行一个名称或通配符；留空表示全部。
+draft.include.hint: 每行一个名称或通配符；以 ! 开头表示禁止，禁止优先；留空表示全部。
 draft.no_upstream: 没有可添加的上游服务
 draft.no_upstream.hint: 上游服务是另一个 MCP 服务。请先新建一个；已有的都已加入此草稿。
 draft.prefix: 前缀
@@ -118,10 +118,12 @@ keys.limits.hint: 工具、有效期和频率
 keys.name: 名称
 keys.name.hint: 谁在使用它；调用日志会显示此名称。
 keys.new: 新建密钥
-keys.only: "仅限 {{.Tools}}"
+keys.only: "工具：{{.Tools}}"
 keys.per_minute: "每分钟 {{.Rate}} 次"
 keys.rate: 每分钟调用次数
 keys.rate.hint: 留空则不限制。
+keys.read_only: 仅限只读工具
+keys.read_only.hint: 未标注为只读的工具一律拒绝。
 keys.revoke: 吊销
 keys.revoke_consequence: 使用它的客户端会立即被拒绝，已打开的连接也会断开；调用日志保留。
 keys.revoke_title: "吊销“{{.Name}}”？"
@@ -134,7 +136,7 @@ keys.scope.web.read: 读取智能体数据
 keys.scope.web.write: 读写智能体数据
 keys.scopes: 权限
 keys.shown_once: 请现在复制此密钥。它只显示这一次，之后无法找回。
-keys.tools: 仅限这些工具
+keys.tools: 工具
 keys.tools.hint: 每行一个名称或通配符；留空表示全部工具。
 keys.was_revoked: "已吊销“{{.Name}}”。"
 
@@ -153,3 +155,16 @@ connect.url.hint: 适用于无法发送请求头的客户端。代理可能会�
 connect.vscode: VS Code
 connect.vscode.hint: "运行“MCP: Open User Configuration”命令，添加到 mcp.json。"
 
+
+switches.confirm.false: 无需确认
+switches.confirm.true: 需要确认
+switches.effect: 效果
+switches.enabled.false: 停用
+switches.enabled.true: 启用
+switches.new: 新建规则
+switches.pattern: 匹配模式
+switches.pattern.hint: 工具名称、delete_* 这样的通配符，或“上游/名称”。以后新增的工具同样适用。
+switches.remove_consequence: 它匹配的工具会立即改按其余规则或默认设置执行。
+switches.rules: 规则
+switches.rules_lead: 后面的规则覆盖前面的。工具的前缀改变后，规则依然有效。
+switches.unchanged: 保持不变

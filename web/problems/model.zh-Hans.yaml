@@ -1,4 +1,5 @@
 model.at_field: "{1} → {2}"
+model.glob_denial: "“{1}”不能以 ! 开头；只有在调用方可用的工具列表里，! 才表示禁止"
 model.glob_invalid: "“{1}”不是有效的通配符；请使用 * 和 ?，例如 web_list_*"
 model.namespace_name: "最多 128 个字符，只能包含英文字母、数字、点、连字符和下划线"
 model.not_found: "找不到{1}“{2}”"

@@ -26,7 +26,8 @@ type ConfigSpec struct {
 // ConfigServer is a server in the file.
 type ConfigServer struct {
 	registry.ServerDefinition
-	Keys     []registry.KeyDefinition `json:"keys,omitempty"`
-	Switches []registry.SwitchSetting `json:"switches,omitzero" doc:"When given, every other switch of these tools is reset."`
-	OAuth    *model.Issuer            `json:"oauth,omitzero" doc:"Also accept this issuer's access tokens."`
+	Keys           []registry.KeyDefinition `json:"keys,omitempty"`
+	Switches       []model.Switch           `json:"switches,omitzero" doc:"When given, the whole list. A later switch overrides an earlier one."`
+	FormerPrefixes model.Prefixes           `json:"formerPrefixes,omitempty" doc:"By upstream, earlier prefixes that denials and switches still follow."`
+	OAuth          *model.Issuer            `json:"oauth,omitzero" doc:"Also accept this issuer's access tokens."`
 }

@@ -71,20 +71,12 @@ func exportServer(s *registry.Service, tx *db.Tx, server *model.Server) (entry C
 	for _, key := range keys {
 		if key.RevokedAt == 0 {
 			entry.Keys = append(entry.Keys, registry.KeyDefinition{
-				Name: key.Name, Secret: model.Masked, Scopes: key.Scopes, Tools: key.Tools,
+				Name: key.Name, Secret: model.Masked, Scopes: key.Scopes, Tools: key.Tools, ReadOnly: key.ReadOnly,
 				ExpiresAt: key.ExpiresAt, RatePerMinute: key.RatePerMinute,
 			})
 		}
 	}
-	switches, err := tx.Switches(server.ID)
-	for _, info := range s.Catalog.Infos(entry.Tools) {
-		state := registry.SwitchOf(switches, info.Name)
-		if state != registry.SwitchOf(nil, info.Name) {
-			entry.Switches = append(entry.Switches, registry.SwitchSetting{
-				Tool: state.Tool, Enabled: &state.Enabled, NeedsConfirm: &state.Confirm,
-			})
-		}
-	}
+	err = exportRules(tx, server, &entry)
 	return entry, err
 }
 

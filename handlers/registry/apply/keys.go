@@ -5,19 +5,22 @@ import (
 	"slices"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/registry"
 )
 
 // applyKeys stores the file's keys, and revokes those that an earlier apply made and the file no longer has.
 // If the server was edited since the last apply, changing a key's rights needs force.
-func (a *applier) applyKeys(server *model.Server, definitions []registry.KeyDefinition, edited bool) error {
+func (a *applier) applyKeys(
+	server *model.Server, definitions []registry.KeyDefinition, inventory *catalog.Inventory, edited bool,
+) error {
 	stored, err := a.tx.Keys(server.ID)
 	if err != nil {
 		return err
 	}
 	var listed []model.Key
 	for i := range definitions {
-		key, err := a.applyKey(server, &definitions[i], stored, listed, edited)
+		key, err := a.applyKey(server, &definitions[i], stored, listed, inventory, edited)
 		if err != nil {
 			return model.Within(fmt.Sprintf("keys.%d", i), err)
 		}
@@ -44,7 +47,7 @@ func (a *applier) applyKeys(server *model.Server, definitions []registry.KeyDefi
 }
 
 func (a *applier) applyKey(
-	server *model.Server, d *registry.KeyDefinition, stored, listed []model.Key, edited bool,
+	server *model.Server, d *registry.KeyDefinition, stored, listed []model.Key, inventory *catalog.Inventory, edited bool,
 ) (model.Key, error) {
 	key := registry.NewKey(server, d.Secret)
 	var at int
@@ -81,18 +84,19 @@ func (a *applier) applyKey(
 	if err := d.Define(&key); err != nil {
 		return key, err
 	}
+	warnings := inventory.Unmatched(key.Tools)
 	if at >= 0 && sameRights(&key, &stored[at]) {
-		a.report("key", name, registry.Unchanged)
+		a.report("key", name, registry.Unchanged, warnings...)
 		return key, nil
 	}
 	if at >= 0 && edited && !a.force {
 		return key, editedOutside(model.Kind("server"), server.UniqueKey)
 	}
-	a.report("key", name, action)
+	a.report("key", name, action, warnings...)
 	return key, a.tx.SaveKey(&key)
 }
 
 func sameRights(a, b *model.Key) bool {
 	return a.Name == b.Name && slices.Equal(a.Scopes, b.Scopes) && slices.Equal(a.Tools, b.Tools) &&
-		a.ExpiresAt == b.ExpiresAt && a.RatePerMinute == b.RatePerMinute
+		a.ReadOnly == b.ReadOnly && a.ExpiresAt == b.ExpiresAt && a.RatePerMinute == b.RatePerMinute
 }

@@ -51,14 +51,21 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 
 	first := len(a.changes)
 	a.report("server", entry.UniqueKey, action, a.Catalog.Warnings(tools)...)
-	if err := a.applyKeys(&server, entry.Keys, before != lastApplied); err != nil {
+	if err := a.applyPrefixes(&server, entry.FormerPrefixes); err != nil {
+		return err
+	}
+	inventory, err := a.Catalog.Inventory(a.tx, &server)
+	if err != nil {
+		return err
+	}
+	if err := a.applyKeys(&server, entry.Keys, inventory, before != lastApplied); err != nil {
 		return err
 	}
 	if err := a.applyIssuer(&server, entry.OAuth); err != nil {
 		return err
 	}
 	if entry.Switches != nil {
-		if lastSwitches, err = a.applySwitches(&server, entry.Switches, tools, lastSwitches); err != nil {
+		if lastSwitches, err = a.applySwitches(&server, entry.Switches, inventory, lastSwitches); err != nil {
 			return err
 		}
 	}
