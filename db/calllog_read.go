@@ -21,7 +21,11 @@ func callFields(c *model.Call) []any {
 }
 
 func callQuery(namespace string, filter model.CallFilter) logQuery {
-	kinds := where("namespace = ?", namespace).origin(filter.LogFilter).equal("tool", filter.Tool).without("tool", filter.Hidden)
+	kinds := where("namespace = ?", namespace)
+	if filter.EveryServer {
+		kinds = where("server <> ''")
+	}
+	kinds.origin(filter.LogFilter).equal("tool", filter.Tool).without("tool", filter.Hidden)
 	if filter.Outcome == model.AnyFailure {
 		kinds.and("outcome <> ?", string(model.OutcomeOK))
 	} else {

@@ -22,7 +22,7 @@ type routeRule struct {
 
 const (
 	everyKey   = "tools.call web.read web.write registry.read registry.write admin"
-	everyone   = everyKey + " local proxied wrong foreign token viewer editor administrator"
+	everyone   = everyKey + " local proxied wrong foreign token member viewer editor administrator"
 	listReader = "local registry.read registry.write admin"
 )
 
@@ -116,6 +116,9 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 		want := http.StatusSeeOther
 		if slices.Contains(model.Roles, model.Role(caller.name)) {
 			want = http.StatusOK
+		}
+		if caller.name == string(model.Member) {
+			want = http.StatusForbidden
 		}
 		if got := caller.status(t, app, http.MethodGet, "/servers"); got != want {
 			t.Errorf("the console gives %s a %d, want %d", caller.name, got, want)

@@ -41,14 +41,16 @@ var operationGroups = map[string]string{
 	"run a namespace": `web_save_ai_model web_delete_ai_model chat_test_model chat_list_endpoint_models
 		registry_set_switch registry_list_keys registry_create_key registry_update_key registry_revoke_key registry_apply
 		registry_export registry_save_service registry_delete_service registry_save_nacos registry_check_nacos
-		registry_delete_nacos registry_get_oauth registry_set_oauth registry_check_oauth registry_remove_oauth`,
-	"sign in": `account_set_up account_sign_in account_sign_out account_change_password`,
+		registry_delete_nacos registry_get_oauth registry_set_oauth registry_check_oauth registry_remove_oauth
+		registry_get_access registry_set_access`,
+	"sign in": `account_set_up account_sign_in account_sign_out account_change_password account_join`,
 	"run the host": `account_list_users account_get_user account_create_user account_set_role account_reset_password
-		account_update_user
+		account_update_user account_invite account_list_invitations account_revoke_invitation registry_explain_access
 		account_delete_user account_create_setup_link registry_save_namespace registry_delete_namespace
 		registry_set_call_retention registry_get_backups registry_set_backup_schedule registry_run_backup
 		registry_delete_backup registry_download_backup system_list_nodes`,
-	"call out": `ping_backend`,
+	"own things": `me_list_servers me_list_keys me_create_key me_revoke_key me_list_calls`,
+	"call out":   `ping_backend`,
 }
 
 var (
@@ -64,9 +66,10 @@ var (
 		"stdio":          adminKeyGroups,
 		"nobody":         {},
 		"visitor":        {"sign in"},
-		"viewer":         {"read data", "read registry"},
-		"editor":         editorGroups,
-		"administrator":  append([]string{"run a namespace", "sign in", "run the host"}, editorGroups...),
+		"member":         {"own things"},
+		"viewer":         {"own things", "read data", "read registry"},
+		"editor":         append([]string{"own things"}, editorGroups...),
+		"administrator":  append([]string{"own things", "run a namespace", "sign in", "run the host"}, editorGroups...),
 	}
 	keyScopes = []string{"tools.call", "web.read", "web.write", "registry.read", "registry.write", "admin"}
 )

@@ -88,6 +88,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.onClose(a.Catalog.Close)
 
 	a.Accounts = account.New(a.Store)
+	a.Accounts.Refresh = a.Catalog.Refresh
 	a.Ops.Add(a.Accounts.Operations()...)
 
 	a.Ops.Add(agent.Operations(a.Store)...)
@@ -100,6 +101,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Ops.Add(apply.Operations(servers)...)
 	a.Ops.Add(servers.DiscoveryOperations()...)
 	a.Ops.Add(servers.IssuerOperations()...)
+	a.Ops.Add(servers.AccessOperations()...)
 	importer := &imports.Service{Store: a.Store, Registry: servers}
 	a.onClose(importer.Watch(ctx, a.Log))
 	a.Ops.Add(importer.Operations()...)

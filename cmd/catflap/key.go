@@ -33,8 +33,13 @@ func keyCommand() *cli.Command {
   catflap key create nekobot laptop --scope web.write
   catflap key create my-server ci --tool 'get_*' --expires 30d --rate 60
   catflap key create my-server agent --tool '!*Delete*'
-  catflap key create my-server reader --read-only`,
+  catflap key create my-server reader --read-only
+  catflap key create team laptop --user alice`,
 				Flags: []cli.Flag{
+					&cli.StringFlag{
+						Name: "user", Usage: "act as `USER`: never more than they may do, and all of that without --scope",
+						Sources: env("user"),
+					},
 					&cli.StringSliceFlag{
 						Name: "scope", Aliases: []string{"scopes"}, Usage: fmt.Sprintf("a `SCOPE` out of %s",
 							model.KeyScopes),
@@ -64,7 +69,7 @@ func keyCommand() *cli.Command {
 			{
 				Name: "revoke", Usage: "revoke a key for good", ArgsUsage: "SERVER NAME", Action: withArgs(2, 2,
 					revokeKey),
-				Description: "Example:\n  catflap key revoke nekobot laptop",
+				Description: "Examples:\n  catflap key revoke nekobot laptop\n  catflap key revoke team alice/laptop",
 			},
 		},
 	}
@@ -73,6 +78,7 @@ func keyCommand() *cli.Command {
 func createKey(ctx context.Context, command *cli.Command) error {
 	server := registry.ServerRef{Server: command.Args().Get(0)}
 	key := registry.KeyDefinition{
+		User: command.String("user"),
 		Name: command.Args().Get(1), Tools: command.StringSlice("tool"), RatePerMinute: command.Int("rate"),
 		ReadOnly: command.Bool("read-only"),
 	}
@@ -138,7 +144,7 @@ func parseExpiry(when string) (expiry model.Time, err error) {
 // noteUselessKey explains the empty tool list that a client would otherwise be the first to show.
 func noteUselessKey(key model.Key, tools []registry.ToolState) {
 	// Such a key is often meant for the lists and metrics alone.
-	if len(tools) == 0 || (key.Scopes.Allow(model.RegistryRead) && len(key.Tools) == 0) {
+	if len(tools) == 0 || len(key.Scopes) == 0 || (key.Scopes.Allow(model.RegistryRead) && len(key.Tools) == 0) {
 		return
 	}
 	caller := op.Caller{Scopes: key.Scopes, Rights: op.KeyRights(&key)}
@@ -176,7 +182,7 @@ func listKeys(ctx context.Context, command *cli.Command) error {
 		if key.ReadOnly {
 			tools += " read-only"
 		}
-		fmt.Fprintf(table, "%q\t%s\t%s\t%s\t%s\t%s\n", key.Name, state, key.Scopes, tools, orNever(key.ExpiresAt),
+		fmt.Fprintf(table, "%q\t%s\t%s\t%s\t%s\t%s\n", key.Label(), state, key.Scopes, tools, orNever(key.ExpiresAt),
 			orNever(key.LastUsedAt))
 	}
 	err = table.Flush()
@@ -193,6 +199,6 @@ func revokeKey(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Printf("revoked %q\n", revoked.Key.Name)
+	_, err = fmt.Printf("revoked %q\n", revoked.Key.Label())
 	return err
 }

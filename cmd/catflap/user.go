@@ -19,7 +19,7 @@ const roleHelp = "`ROLE`: member, viewer, editor or administrator"
 func userCommand() *cli.Command {
 	const passwordHelp = "A password is asked for, or read from the first line of standard input.\n\n"
 	return &cli.Command{
-		Name: "user", Usage: "list, add, change, disable and delete users, and reset passwords",
+		Name: "user", Usage: "list, add, invite, change, disable and delete users, and reset passwords",
 		Description: passwordHelp + `Examples:
   catflap user add alice --role member --group eng
   catflap user update alice --join ops --leave eng
@@ -48,6 +48,7 @@ func userCommand() *cli.Command {
 						}, err
 					}),
 			},
+			inviteUserCommand(),
 			updateUserCommand(),
 			disableUserCommand("disable", "stop a user's sign-ins, keys and tokens, and keep their data", true),
 			disableUserCommand("enable", "let a disabled user in again", false),

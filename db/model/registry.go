@@ -111,11 +111,23 @@ type Key struct {
 	ReadOnly      bool   `json:"readOnly,omitzero"`
 	ExpiresAt     Time   `json:"expiresAt,omitzero"`
 	RatePerMinute int    `json:"ratePerMinute,omitzero"`
+	// UserID is set for a personal key, which never gives more than its person has. With no Scopes it has theirs.
+	UserID string `json:"-"`
+	// User is that person's name, until they are deleted.
+	User string `json:"user,omitzero"`
 	// Applied marks a key that a configuration file made, and so may revoke.
 	Applied    bool `json:"applied,omitzero"`
 	CreatedAt  Time `json:"createdAt"`
 	LastUsedAt Time `json:"lastUsedAt,omitzero"`
 	RevokedAt  Time `json:"revokedAt,omitzero"`
+}
+
+// Label tells a key from the server's other active ones. A personal key's is USER/NAME.
+func (k *Key) Label() string {
+	if k.User == "" {
+		return k.Name
+	}
+	return k.User + "/" + k.Name
 }
 
 // Expired reports whether the key's time has run out.

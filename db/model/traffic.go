@@ -125,6 +125,8 @@ type CallFilter struct {
 	LogFilter
 	Tool    string `json:"tool,omitzero" doc:"Exact name of the tool."`
 	Outcome Code   `json:"outcome,omitzero" jsonschema:"enum=ok,enum=failed,enum=tool_error,enum=backend_error,enum=timeout,enum=cancelled,enum=invalid_input,enum=unknown_tool,enum=permission_denied,enum=tool_disabled,enum=confirmation_required,enum=rate_limited,enum=not_found,enum=conflict,enum=save_failed,enum=internal_error" doc:"How the call ended; failed matches all but ok."`
+	// EveryServer takes the calls through the servers of all namespaces, in place of those in one.
+	EveryServer bool `json:"-"`
 }
 
 // AuditFilter narrows the audit trail.

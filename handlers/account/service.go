@@ -36,7 +36,8 @@ func (s *Service) Operations() []op.Tool {
 	return []op.Tool{
 		op.Define(s.store, s, ListUsers{}), op.Define(s.store, s, GetUser{}), op.Define(s.store, s, CreateUser{}),
 		op.Define(s.store, s, SetRole{}), op.Define(s.store, s, ResetPassword{}), op.Define(s.store, s, DeleteUser{}),
-		op.Define(s.store, s, UpdateUser{}),
+		op.Define(s.store, s, UpdateUser{}), op.Define(s.store, s, Invite{}), op.Define(s.store, s, ListInvitations{}),
+		op.Define(s.store, s, RevokeInvitation{}), op.Define(s.store, s, Join{}),
 		op.Define(s.store, s, CreateSetupLink{}), op.Define(s.store, s, SetUp{}),
 		op.Define(s.store, s, SignIn{}), op.Define(s.store, s, SignOut{}), op.Define(s.store, s, ChangePassword{}),
 	}
@@ -69,12 +70,13 @@ func CallerOf(user *model.User, namespace string) *op.Caller {
 }
 
 // Visitor is a caller who has not signed in. It can call only the operations whose input is its
-// own proof: a password, a sign-in's token or a set-up link.
+// own proof: a password, a sign-in's token, a set-up link or an invitation.
 func Visitor() *op.Caller {
 	return &op.Caller{
 		Actor: "visitor", Door: model.DoorConsole, Scopes: model.Scopes{model.Host}, Confirmed: true,
 		Rights: op.RightsOf(op.Grant{Tools: model.Globs{
 			SetUp{}.Spec().Name, SignIn{}.Spec().Name, SignOut{}.Spec().Name, ChangePassword{}.Spec().Name,
+			Join{}.Spec().Name,
 		}}),
 	}
 }

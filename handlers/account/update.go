@@ -51,6 +51,9 @@ func (in UpdateUser) Run(ctx context.Context, s *Service, r *op.Request) (user m
 		if err := keepAnAdministrator(tx, &before); err != nil {
 			return "", err
 		}
+		if err := tx.DeleteInvitationsBy(&user); err != nil {
+			return "", err
+		}
 		return user.Name, saveAndSignOut(tx, &user)
 	})
 	return user, err

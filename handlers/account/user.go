@@ -31,20 +31,31 @@ func addUser(tx *db.Tx, user model.User, password credential) (_ model.User, err
 	user.ID = model.NewID()
 	user.Name = model.CanonicalName(user.Name)
 	user.CreatedAt = model.Now()
-	if err := model.CheckUserName("name", user.Name); err != nil {
+	if err := checkNewName(tx, user.Name); err != nil {
 		return user, err
 	}
 	user.Groups, err = model.CanonicalGroups("groups", user.Groups)
 	if err != nil {
 		return user, err
 	}
-	if _, err := tx.User(user.Name); err == nil {
-		return user, model.Invalid("name", "account.taken", "is already taken")
-	} else if model.CodeOf(err) != model.NotFound {
-		return user, err
-	}
 	err = password.save(tx, &user)
 	return user, err
+}
+
+func errNameTaken() error { return model.Invalid("name", "account.taken", "is already taken") }
+
+func checkNewName(tx *db.Tx, name string) error {
+	if err := model.CheckUserName("name", name); err != nil {
+		return err
+	}
+	_, err := tx.User(name)
+	if err == nil {
+		return errNameTaken()
+	}
+	if model.CodeOf(err) == model.NotFound {
+		return nil
+	}
+	return err
 }
 
 // keepAnAdministrator refuses to take the role from the only user who has it.
@@ -165,6 +176,9 @@ func (in DeleteUser) Run(ctx context.Context, s *Service, r *op.Request) (model.
 			return err
 		}
 		if err := tx.DeleteKeyWrap(wrapName(user)); err != nil {
+			return err
+		}
+		if err := tx.DeleteInvitationsBy(user); err != nil {
 			return err
 		}
 		return tx.DeleteUser(user)

@@ -45,6 +45,7 @@ type snapshot struct {
 	byKey     map[string]*LiveServer
 	byID      map[string]*LiveServer
 	upstreams upstreamRevisions
+	people    *people
 	// toRetry holds the upstreams that a live server uses and whose lists have yet to be fetched successfully.
 	toRetry []*upstream.Upstream
 }
@@ -55,6 +56,8 @@ type storedServer struct {
 	keys     []model.Key
 	switches []model.Switch
 	prefixes model.Prefixes
+	access   model.AccessRules
+	people   *people
 	issuer   *model.Issuer
 	verifier *oidc.Issuer
 	// bindings are read only when the live release or one of its upstreams has changed. Otherwise tools is set.
@@ -212,15 +215,18 @@ func readChanged(tx *db.Tx, old, next *snapshot) ([]*storedServer, error) {
 	if next.upstreams, err = readUpstreamRevisions(tx); err != nil {
 		return nil, err
 	}
+	if next.people, err = readPeople(tx, old.people); err != nil {
+		return nil, err
+	}
 	var changed []*storedServer
 	for _, server := range servers {
 		before := old.byID[server.ID]
 		sameTools := sameRelease(before, &server) && next.upstreams.areCurrentIn(before)
-		if sameTools && before.Revision == server.Revision {
+		if sameTools && before.Revision == server.Revision && !before.outlived(next.people) {
 			next.add(before)
 			continue
 		}
-		stored := &storedServer{server: server}
+		stored := &storedServer{server: server, people: next.people}
 		if stored.keys, err = tx.Keys(server.ID); err != nil {
 			return nil, err
 		}
@@ -229,6 +235,11 @@ func readChanged(tx *db.Tx, old, next *snapshot) ([]*storedServer, error) {
 			return nil, err
 		}
 		stored.issuer = setting.Issuer
+		access, err := tx.AccessSetting(server.ID)
+		if err != nil {
+			return nil, err
+		}
+		stored.access = access.Rules
 		if stored.switches, err = tx.Switches(server.ID); err != nil {
 			return nil, err
 		}

@@ -28,10 +28,11 @@ type LiveIssuer struct {
 	keysByScopes []*LiveKey
 }
 
-// Grant is a verified token, as presented at one URL. It can be checked again when the server changes.
+// Grant is a verified token, as presented at one URL, or a person's Pass. It can be checked again when the server changes.
 type Grant struct {
 	token    *oidc.Token
 	resource string
+	pass     *Pass
 	lasting  bool
 }
 
@@ -43,7 +44,10 @@ func (g Grant) Lasting() Grant {
 }
 
 // IsToken is false for the zero Grant, which a client with a key has.
-func (g Grant) IsToken() bool { return g.token != nil }
+func (g Grant) IsToken() bool { return g.token != nil || g.pass != nil }
+
+// Pass is what a person was admitted with, and nil for any other client.
+func (g Grant) Pass() *Pass { return g.pass }
 
 func (c *Catalog) newVerifier(issuer *model.Issuer) *oidc.Issuer {
 	return oidc.New(issuer.URL, c.backends.HTTP(), c.log)
@@ -138,6 +142,9 @@ func (i *LiveIssuer) keyFor(grant Grant) (*LiveKey, error) {
 // Recheck checks a token again after the server's rules change. It returns nil once the token has
 // expired or is no longer accepted.
 func (s *LiveServer) Recheck(grant Grant) *LiveKey {
+	if grant.pass != nil {
+		return s.admit(grant)
+	}
 	if s.OAuth == nil || s.OAuth.URL != grant.token.Issuer {
 		return nil
 	}

@@ -1,12 +1,10 @@
 package catalog
 
 import (
-	"fmt"
 	"sync"
 	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/time/rate"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
@@ -24,13 +22,17 @@ type LiveServer struct {
 	owner    *LiveKey
 	// OAuth is nil unless the server names an issuer.
 	OAuth *LiveIssuer
+	// access is nil unless the server has access rules.
+	access *liveAccess
+	// lists holds a *sharedLists for each set of rights that a key has been made with.
+	lists sync.Map
 }
 
 // LiveKey is what one client may do on a LiveServer, whether it came with a key, with a token or over stdio.
 type LiveKey struct {
 	model.Key
 	Server *LiveServer
-	// Grant is set for the holder of an OAuth token.
+	// Grant is set for the holder of an OAuth token or of a Pass.
 	Grant  Grant
 	caller op.Caller
 	// listing is shared by the keys that have the same rights.
@@ -50,33 +52,19 @@ func newLiveServer(stored *storedServer, before *LiveServer) *LiveServer {
 		prefixes: stored.prefixes, keys: map[model.Hash]*LiveKey{},
 	}
 	live.applySwitches(stored.switches)
-	listings := map[string]func() jsontext.Value{}
-	offerings := map[string]func() Offerings{}
-	newKey := func(key model.Key, actor string) *LiveKey {
-		k := &LiveKey{Key: key, Server: live, usedAt: new(atomic.Int64), caller: op.Caller{
-			Principal: model.KeyPrincipal(key.ID), Actor: actor, Namespace: live.Namespace, Server: live.UniqueKey,
-			Scopes: key.Scopes, Rights: op.KeyRights(&key), LogBodies: live.LogBodies,
-		}}
-		rights := fmt.Sprintf("%q %s", key.Scopes, k.caller.Rights.Fingerprint())
-		if listings[rights] == nil {
-			listings[rights] = sync.OnceValue(func() jsontext.Value { return live.list(&k.caller) })
-			offerings[rights] = live.tools.offerings(&k.caller)
-		}
-		k.listing = listings[rights]
-		k.offerings = offerings[rights]
-		return k
-	}
-	live.owner = newKey(model.Key{ID: ownerID, Scopes: model.Scopes{model.Admin}}, "stdio")
-	live.owner.caller.Principal = model.LocalPrincipal
-	live.OAuth = newLiveIssuer(stored, newKey)
+	live.owner = live.newKey(model.Key{ID: ownerID, Scopes: model.Scopes{model.Admin}},
+		op.Caller{Principal: model.LocalPrincipal, Actor: "stdio"})
+	live.access = newLiveAccess(stored, before)
+	live.OAuth = newLiveIssuer(stored, live.plainKey)
 	for _, key := range stored.keys {
 		if key.RevokedAt != 0 {
 			continue
 		}
-		k := newKey(key, "key:"+key.Name)
-		if key.RatePerMinute > 0 {
-			k.caller.Limiter = rate.NewLimiter(rate.Limit(key.RatePerMinute)/60, key.RatePerMinute)
+		k := live.storedKey(key)
+		if k == nil {
+			continue
 		}
+		k.caller.Limiter = newLimiter(key.RatePerMinute)
 		if before != nil && before.keys[key.Hash] != nil {
 			old := before.keys[key.Hash]
 			k.usedAt = old.usedAt

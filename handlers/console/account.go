@@ -10,12 +10,7 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-func home(v *visit) error {
-	if len(v.page.Sidebar) == 0 {
-		return v.redirect("/password")
-	}
-	return v.redirect(v.page.Sidebar[0].Items[0].Path)
-}
+func home(v *visit) error { return v.redirect(v.page.Sidebar[0].Items[0].Path) }
 
 func (v *visit) askToSignIn() error {
 	if v.r.Method != http.MethodGet || v.page.Path == "/" || v.fromScript() {

@@ -12,8 +12,10 @@ import (
 // leastRoles is written by hand, so that a route which is new or loosened fails until someone has
 // decided here who may use it. TestEveryRouteRefusesStrangersAndLesserRoles holds each route to its scope.
 var leastRoles = map[model.Role]string{
-	"anyone": `/setup /sign-in /preferences`,
-	model.Viewer: `/ /password /sign-out /overview /namespaces /playground /usage /services /models
+	"anyone": `/setup /sign-in /join /preferences`,
+	model.Member: `/ /password /sign-out
+		/me /me/servers/{server} /me/keys /me/keys/new /me/keys/{id}/revoke /me/calls /me/password`,
+	model.Viewer: `/overview /namespaces /playground /usage /services /models
 		/audit /audit/export /calls /calls/export /calls/{id} /tool-specs /tool-specs/view
 		/servers /servers/{server} /servers/{server}/changes /servers/{server}/connect /servers/{server}/releases
 		/servers/{server}/releases/{number} /servers/{server}/switches /servers/{server}/tools
@@ -41,6 +43,9 @@ var leastRoles = map[model.Role]string{
 		/services/new /services/edit /services/delete /services/nacos /services/nacos/delete
 		/backups /backups/download /backups/run /backups/{name}/delete /backups/{name}/download
 		/namespaces/new /namespaces/{name}/edit /namespaces/{name}/delete
+		/servers/{server}/access /servers/{server}/access/new
+		/servers/{server}/access/{number}/edit /servers/{server}/access/{number}/delete
+		/users/invitations /users/invitations/new /users/invitations/{id}/revoke
 		/users /users/new /users/{name}/edit /users/{name}/password /users/{name}/delete`,
 }
 

@@ -39,6 +39,7 @@ var sidebar = []web.NavGroup{
 		{Label: "nav.namespaces", Icon: "layers", Path: "/namespaces"},
 		{Label: "nav.nodes", Icon: "nodes", Path: "/nodes"},
 	}},
+	{Label: "nav.you", Items: []web.NavItem{{Label: "nav.me", Icon: "users", Path: "/me"}}},
 }
 
 func sidebarFor(user *model.User) (groups []web.NavGroup) {

@@ -105,7 +105,7 @@ func (g *Gateway) challenge(w http.ResponseWriter, server *catalog.LiveServer, p
 // tokenSuffices answers 403, before anything of the body runs, when a wider token would be let
 // through. What no token could do is left to the guard.
 func (p *peer) tokenSuffices(w http.ResponseWriter, messages []wire.Message) bool {
-	if !p.key.Grant.IsToken() {
+	if !p.key.Grant.IsToken() || p.key.Server.OAuth == nil {
 		return true
 	}
 	server := p.key.Server

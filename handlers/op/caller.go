@@ -16,11 +16,13 @@ type Caller struct {
 	Scopes    model.Scopes
 	// Server is the unique key of the server that the call goes through, if any.
 	Server string
-	// UserID is set for a person signed in to the console.
+	// UserID is set for a person, at any door.
 	UserID string
 	// Rights narrow the tools that Scopes cover.
 	Rights  Rights
 	Limiter *rate.Limiter
+	// PersonLimiter is shared by all of a person's keys and tokens on the server.
+	PersonLimiter *rate.Limiter
 	// Roaming callers (people, not keys) may choose their namespace.
 	Roaming bool
 	// Confirmed callers are people acting directly, who need no confirm argument.

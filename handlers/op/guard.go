@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/time/rate"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/wire"
@@ -122,16 +123,30 @@ func admit(caller *Caller, tool Bound) error {
 	case !caller.Scopes.Allow(info.Scope):
 		return model.Errorf(model.PermissionDenied, "op.needs_scope", "%s needs the %s scope", info.Name, info.Scope)
 	case !caller.May(info):
-		return model.Errorf(model.PermissionDenied, "op.not_allowed", "this key is not allowed to call %s", info.Name)
+		return notAllowed(caller, info)
 	case tool.Disabled:
 		return model.Errorf(model.ToolDisabled, "op.disabled", "%s is disabled on this server", info.Name)
 	case caller.Limiter != nil && !caller.Limiter.Allow():
-		seconds := math.Ceil((1 - caller.Limiter.Tokens()) / float64(caller.Limiter.Limit()))
 		return model.Errorf(model.RateLimited, "op.rate_limited",
-			"this key is over its rate limit; try again in %.0f s", max(seconds, 1))
+			"this key is over its rate limit; try again in %.0f s", secondsToWait(caller.Limiter))
+	case caller.PersonLimiter != nil && !caller.PersonLimiter.Allow():
+		return model.Errorf(model.RateLimited, "op.person_rate_limited",
+			"you are over your rate limit on this server; try again in %.0f s", secondsToWait(caller.PersonLimiter))
 	default:
 		return nil
 	}
+}
+
+func notAllowed(caller *Caller, info *Info) error {
+	if caller.UserID != "" {
+		return model.Errorf(model.PermissionDenied, "op.person_not_allowed",
+			"your access to this server, or this key, does not cover %s", info.Name)
+	}
+	return model.Errorf(model.PermissionDenied, "op.not_allowed", "this key is not allowed to call %s", info.Name)
+}
+
+func secondsToWait(limiter *rate.Limiter) float64 {
+	return max(math.Ceil((1-limiter.Tokens())/float64(limiter.Limit())), 1)
 }
 
 // classify keeps errors that are fit to show, and logs and hides the rest.

@@ -16,6 +16,7 @@ import (
 // KeyDefinition is a key as its author writes it.
 type KeyDefinition struct {
 	Name          string       `json:"name" jsonschema:"required,minLength=1,maxLength=100" doc:"Who or what uses the key; shown in the logs."`
+	User          string       `json:"user,omitzero" doc:"Makes it this person's key: never more than they may do, and all of that unless scopes are given."`
 	Secret        string       `json:"secret,omitzero" jsonschema:"maxLength=512" doc:"The key itself."`
 	Scopes        model.Scopes `json:"scopes,omitempty" doc:"Only tools.call when left out."`
 	Tools         model.Globs  `json:"tools,omitempty" doc:"Limits the key to tools that match these globs. !GLOB denies, and a denial wins."`
@@ -34,7 +35,7 @@ func CheckKeySecret(secret string) error {
 	return nil
 }
 
-// Define gives key all of the definition but its secret.
+// Define gives key all of the definition but its secret and its user.
 func (d *KeyDefinition) Define(key *model.Key) error {
 	key.Name = d.Name
 	key.Tools = d.Tools
@@ -42,10 +43,10 @@ func (d *KeyDefinition) Define(key *model.Key) error {
 	key.ExpiresAt = d.ExpiresAt
 	key.RatePerMinute = d.RatePerMinute
 	key.Scopes = d.Scopes
-	if d.Scopes == nil {
+	if d.Scopes == nil && key.UserID == "" {
 		key.Scopes = model.Scopes{model.ToolsCall}
 	}
-	if len(key.Scopes) == 0 {
+	if d.Scopes != nil && len(d.Scopes) == 0 {
 		return model.Invalid("scopes", "registry.key_needs_scope", "must hold at least one scope")
 	}
 	return d.Tools.CheckWithDenials("tools")
@@ -71,10 +72,10 @@ func NewKey(server *model.Server, secret string) model.Key {
 	return model.Key{ID: model.NewID(), ServerID: server.ID, Hash: model.HashOf(secret), CreatedAt: model.Now()}
 }
 
-// ActiveKey gives the index of the unrevoked key with that name or id, or -1.
+// ActiveKey gives the index of the unrevoked key with that label or id, or -1.
 func ActiveKey(keys []model.Key, nameOrID string) int {
 	return slices.IndexFunc(keys, func(k model.Key) bool {
-		return k.RevokedAt == 0 && (k.ID == nameOrID || k.Name == nameOrID)
+		return k.RevokedAt == 0 && (k.ID == nameOrID || k.Label() == nameOrID)
 	})
 }
 
@@ -93,7 +94,7 @@ type ListKeys struct{ ServerRef }
 
 type KeyList struct {
 	Keys []model.Key `json:"keys"`
-	// Unmatched holds, by the name of an active key, the warnings about its patterns.
+	// Unmatched holds, by the label of an active key, the warnings about its patterns.
 	Unmatched map[string]Warned `json:"unmatched,omitempty"`
 }
 
@@ -119,7 +120,7 @@ func (in ListKeys) Run(ctx context.Context, s *Service, r *op.Request) (out KeyL
 			var warned Warned
 			warned.warn(inventory.Unmatched(key.Tools)...)
 			if key.RevokedAt == 0 && len(warned.Warnings) > 0 {
-				out.Unmatched[key.Name] = warned
+				out.Unmatched[key.Label()] = warned
 			}
 		}
 		return nil
@@ -163,8 +164,8 @@ func (in CreateKey) Run(ctx context.Context, s *Service, r *op.Request) (out Cre
 			return "", err
 		}
 		out.Key = NewKey(server, out.Secret)
-		if ActiveKey(keys, in.Name) >= 0 {
-			return "", KeyNameTaken(in.Name)
+		if err := SetOwner(tx, r.Caller, &out.Key, in.User); err != nil {
+			return "", err
 		}
 		if KeyWithHash(keys, out.Key.Hash) >= 0 {
 			return "", model.Invalid("secret", "registry.key_secret_taken",
@@ -173,7 +174,13 @@ func (in CreateKey) Run(ctx context.Context, s *Service, r *op.Request) (out Cre
 		if err := in.Define(&out.Key); err != nil {
 			return "", err
 		}
-		return "key " + in.Name, s.saveKey(tx, server, &out.Key, &out.Warned)
+		if ActiveKey(keys, out.Key.Label()) >= 0 {
+			return "", KeyNameTaken(in.Name)
+		}
+		if err := checkOwnerHasAccess(tx, server, &out.Key); err != nil {
+			return "", err
+		}
+		return "key " + out.Key.Label(), s.saveKey(tx, server, &out.Key, &out.Warned)
 	})
 	return out, err
 }
@@ -181,7 +188,7 @@ func (in CreateKey) Run(ctx context.Context, s *Service, r *op.Request) (out Cre
 // KeyRef names a key that is not revoked.
 type KeyRef struct {
 	Server string `json:"server" jsonschema:"required,minLength=1" doc:"Unique key of the server."`
-	Key    string `json:"key" jsonschema:"required,minLength=1" doc:"Name or id of the key."`
+	Key    string `json:"key" jsonschema:"required,minLength=1" doc:"Name or id of the key; USER/NAME for a person's."`
 }
 
 type KeyChanged struct {
@@ -211,7 +218,7 @@ func (s *Service) editKey(
 			if out.Key.Applied && out.Key.RevokedAt == 0 {
 				server.AppliedDigest = "" // The next apply must not undo this unasked.
 			}
-			return "key " + out.Key.Name, s.saveKey(tx, server, &out.Key, &out.Warned)
+			return "key " + out.Key.Label(), s.saveKey(tx, server, &out.Key, &out.Warned)
 		})
 	return out, err
 }

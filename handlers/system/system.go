@@ -46,6 +46,7 @@ func Operations(store *db.Store, calls *db.CallLog, all *op.Operations) []op.Too
 	return []op.Tool{
 		op.Define(store, s, ListCalls{}),
 		op.Define(store, s, GetCall{}),
+		op.Define(store, s, ListOwnCalls{}),
 		op.Define(store, s, CallStats{}),
 		op.Define(store, s, GetCallRetention{}),
 		op.Define(store, s, SetCallRetention{}),

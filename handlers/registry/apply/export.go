@@ -64,14 +64,22 @@ func exportServer(s *registry.Service, tx *db.Tx, server *model.Server) (entry C
 	if entry.OAuth, err = registry.IssuerOf(tx, server); err != nil {
 		return entry, err
 	}
+	access, err := tx.AccessSetting(server.ID)
+	if err != nil {
+		return entry, err
+	}
+	if len(access.Rules) > 0 {
+		entry.Access = access.Rules
+	}
 	keys, err := tx.Keys(server.ID)
 	if err != nil {
 		return entry, err
 	}
 	for _, key := range keys {
-		if key.RevokedAt == 0 {
+		// People make and revoke their own keys, which would soon outdate the file.
+		if key.RevokedAt == 0 && (key.UserID == "" || key.Applied) {
 			entry.Keys = append(entry.Keys, registry.KeyDefinition{
-				Name: key.Name, Secret: model.Masked, Scopes: key.Scopes, Tools: key.Tools, ReadOnly: key.ReadOnly,
+				Name: key.Name, User: key.User, Secret: model.Masked, Scopes: key.Scopes, Tools: key.Tools, ReadOnly: key.ReadOnly,
 				ExpiresAt: key.ExpiresAt, RatePerMinute: key.RatePerMinute,
 			})
 		}

@@ -31,7 +31,7 @@ func (a *applier) applyKeys(
 			continue
 		}
 		if !key.Applied {
-			at := registry.ActiveKey(listed, key.Name)
+			at := registry.ActiveKey(listed, key.Label())
 			if at >= 0 {
 				return model.Within(fmt.Sprintf("keys.%d", at), registry.KeyNameTaken(key.Name))
 			}
@@ -41,7 +41,7 @@ func (a *applier) applyKeys(
 		if err := a.tx.SaveKey(&key); err != nil {
 			return err
 		}
-		a.report("key", server.UniqueKey+"/"+key.Name, registry.Revoked)
+		a.report("key", server.UniqueKey+"/"+key.Label(), registry.Revoked)
 	}
 	return nil
 }
@@ -52,8 +52,10 @@ func (a *applier) applyKey(
 	key := registry.NewKey(server, d.Secret)
 	var at int
 	key.Applied = true
+	user := model.CanonicalName(d.User)
+	label := (&model.Key{User: user, Name: d.Name}).Label()
 	if d.Secret == model.Masked {
-		at = registry.ActiveKey(stored, d.Name)
+		at = registry.ActiveKey(stored, label)
 		if at < 0 {
 			return key, model.Invalid("secret", "apply.masked_key_unknown",
 				"is masked, but the server has no active key named %q; give its secret", d.Name)
@@ -66,7 +68,7 @@ func (a *applier) applyKey(
 	}
 
 	action := registry.Created
-	name := server.UniqueKey + "/" + d.Name
+	name := server.UniqueKey + "/" + label
 	if at >= 0 {
 		key = stored[at]
 		action = registry.Changed
@@ -78,8 +80,14 @@ func (a *applier) applyKey(
 		a.report("key", name, registry.Skipped, model.Phrasef("apply.key_revoked_needs_secret",
 			"it was revoked, and a revoked key is never revived; give it a new secret"))
 		return key, nil
-	case registry.ActiveKey(listed, d.Name) >= 0:
+	case registry.ActiveKey(listed, label) >= 0:
 		return key, registry.KeyNameTaken(d.Name)
+	case at >= 0 && key.User != user:
+		return key, model.Invalid("user", "apply.key_changes_user", "cannot change; give the key a new secret")
+	case at < 0:
+		if err := registry.SetOwner(a.tx, a.caller, &key, user); err != nil {
+			return key, err
+		}
 	}
 	if err := d.Define(&key); err != nil {
 		return key, err

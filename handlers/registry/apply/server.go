@@ -61,6 +61,9 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 	if err := a.applyKeys(&server, entry.Keys, inventory, before != lastApplied); err != nil {
 		return err
 	}
+	if err := a.applyAccess(&server, entry.Access); err != nil {
+		return err
+	}
 	if err := a.applyIssuer(&server, entry.OAuth); err != nil {
 		return err
 	}

@@ -1,0 +1,31 @@
+package catalog
+
+import (
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/model"
+)
+
+// people holds the users who are not disabled. It never changes; the catalog swaps in a new one.
+type people struct {
+	tick int64
+	byID map[string]*model.User
+}
+
+// readPeople returns old, which may be nil, if nobody has changed since it was read.
+func readPeople(tx *db.Tx, old *people) (*people, error) {
+	tick, err := tx.PeopleTick()
+	if err != nil || (old != nil && old.tick == tick) {
+		return old, err
+	}
+	users, err := tx.EnabledUsers()
+	next := &people{tick: tick, byID: make(map[string]*model.User, len(users))}
+	for i := range users {
+		users[i].PasswordHash = ""
+		next.byID[users[i].ID] = &users[i]
+	}
+	return next, err
+}
+
+// Person finds a user by id, without reading the database. It is nil for one who is disabled or
+// deleted. Its LastSignInAt is not kept current, and it must not be changed.
+func (c *Catalog) Person(userID string) *model.User { return c.current.Load().people.byID[userID] }

@@ -1,0 +1,19 @@
+invitations.accept: 创建我的账号
+invitations.another: 再邀请一位
+invitations.any_name: 由对方自选
+invitations.by: 邀请人
+invitations.create: 生成链接
+invitations.days: 链接有效天数
+invitations.empty: 没有待使用的邀请
+invitations.empty.hint: 邀请在被使用或过期之前会显示在这里。
+invitations.join: 邀请你加入 Catflap
+invitations.join.hint: 请创建你的账号。此链接只能使用一次。
+invitations.joined: 欢迎，{{.Name}}。
+invitations.lead: 对方通过链接自行创建一个账号，用户角色和用户组由你指定。
+invitations.made: 邀请已生成
+invitations.name: 用户名
+invitations.name.hint: 留空则由对方自选。
+invitations.new: 邀请用户
+invitations.shown_once: 请把此链接发给一个人。最先使用的人将获得账号，链接不会再次显示。
+invitations.title: 邀请
+invitations.was_revoked: 邀请已撤销。
