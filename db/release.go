@@ -66,6 +66,9 @@ func (tx *Tx) SaveRelease(serverID string, release model.Release, bindings []mod
 		if err != nil {
 			return err
 		}
+		if err := tx.rememberImportPrefix(serverID, &binding); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -77,12 +77,20 @@ func (tx *Tx) AddPrefixes(serverID string, prefixes model.Prefixes) error {
 }
 
 func (tx *Tx) attachPrefixes(serverID string, bindings []model.Binding) error {
-	if !slices.ContainsFunc(bindings, func(b model.Binding) bool { return b.Upstream != "" }) {
+	prefixes, err := tx.Prefixes(serverID)
+	if err != nil || len(prefixes) == 0 {
+		return err
+	}
+	for i := range bindings {
+		bindings[i].KnownPrefixes = prefixes[bindings[i].PrefixOwner()]
+	}
+	return nil
+}
+
+// rememberImportPrefix is called as a tool is stored, so that Prefixes need not read every HTTP tool of every release.
+func (tx *Tx) rememberImportPrefix(serverID string, b *model.Binding) error {
+	if b.OriginalName == "" {
 		return nil
 	}
-	prefixes, err := tx.Prefixes(serverID)
-	for i := range bindings {
-		bindings[i].KnownPrefixes = prefixes[bindings[i].Upstream]
-	}
-	return err
+	return tx.AddPrefixes(serverID, model.Prefixes{b.PrefixOwner(): {b.Prefix}})
 }

@@ -109,7 +109,7 @@ func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[st
 			remark.Action, remark.Reason = registry.Skipped, "the file has a tool of this name of its own"
 		} else {
 			from[name], f.ToolSpecs = at, append(f.ToolSpecs, apply.ConfigSpec{SpecDefinition: tool.Spec})
-			tools = append(tools, model.Binding{ToolGroup: server, ToolName: name, RouteRule: &tool.Rule})
+			tools = append(tools, tool.Binding())
 		}
 		if remark.Reason != "" {
 			f.remarks = append(f.remarks, remark)

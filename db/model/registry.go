@@ -79,16 +79,17 @@ type Release struct {
 
 // Binding is one line of a server's tool list: an HTTP tool, or a selector of other tools.
 type Binding struct {
-	ToolGroup   string     `json:"toolGroup,omitzero" doc:"Group of the tool spec; DEFAULT_GROUP when empty."`
-	ToolName    string     `json:"toolName,omitzero" doc:"Name of the tool spec, for an HTTP tool."`
-	ToolVersion int        `json:"toolVersion,omitzero" jsonschema:"minimum=0" doc:"Version of the tool spec; the latest when empty."`
-	RouteRule   *RouteRule `json:"routeRule,omitzero"`
-	Builtin     string     `json:"builtin,omitzero" doc:"Built-in tools, by glob, such as web_*."`
-	Upstream    string     `json:"upstream,omitzero" doc:"Name of an upstream, for all that this MCP server offers."`
-	Include     Globs      `json:"include,omitempty" doc:"Only the names that match one of these globs."`
-	Exclude     Globs      `json:"exclude,omitempty" doc:"Leave out the names that match one of these globs."`
-	Prefix      string     `json:"prefix,omitzero" jsonschema:"pattern=^[A-Za-z0-9_.-]{0\\,32}$" doc:"Put before each name."`
-	Imported    string     `json:"imported,omitzero" doc:"Fingerprint of the tool as an import left it, by which the next import tells edits made by hand."`
+	ToolGroup    string     `json:"toolGroup,omitzero" doc:"Group of the tool spec; DEFAULT_GROUP when empty."`
+	ToolName     string     `json:"toolName,omitzero" doc:"Name of the tool spec, for an HTTP tool."`
+	ToolVersion  int        `json:"toolVersion,omitzero" jsonschema:"minimum=0" doc:"Version of the tool spec; the latest when empty."`
+	RouteRule    *RouteRule `json:"routeRule,omitzero"`
+	Builtin      string     `json:"builtin,omitzero" doc:"Built-in tools, by glob, such as web_*."`
+	Upstream     string     `json:"upstream,omitzero" doc:"Name of an upstream, for all that this MCP server offers."`
+	Include      Globs      `json:"include,omitempty" doc:"Only the names that match one of these globs."`
+	Exclude      Globs      `json:"exclude,omitempty" doc:"Leave out the names that match one of these globs."`
+	Prefix       string     `json:"prefix,omitzero" jsonschema:"pattern=^[A-Za-z0-9_.-]{0\\,32}$" doc:"Put before each name."`
+	OriginalName string     `json:"originalName,omitzero" doc:"For an imported tool, its name without the prefix that toolName has. Denials and switches follow it."`
+	Imported     string     `json:"imported,omitzero" doc:"Fingerprint of the tool as an import left it, by which the next import tells edits made by hand."`
 
 	// Spec is the pinned version of an HTTP tool's spec.
 	Spec *ToolSpec `json:"-"`

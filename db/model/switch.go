@@ -1,5 +1,7 @@
 package model
 
+import "cmp"
+
 // Switch is an administrator's rule for the tools that a pattern matches, now or later. A server's
 // switches apply in order. Its last field is not called confirm, because that argument confirms a call.
 type Switch struct {
@@ -11,6 +13,15 @@ type Switch struct {
 // IsEmpty reports whether the switch sets nothing.
 func (s Switch) IsEmpty() bool { return s.Enabled == nil && s.NeedsConfirm == nil }
 
-// Prefixes lists, by an upstream's name, the prefixes that a server has given its tools. Denials and
+// Prefixes lists, by PrefixOwner, the prefixes that a server has given to tools. Denials and
 // switches that were written against one keep holding after it changes.
 type Prefixes map[string][]string
+
+// PrefixOwner is the entry's key in Prefixes: an upstream's name, or an HTTP tool's original name and
+// route, since tools of several documents share a group.
+func (b *Binding) PrefixOwner() string {
+	if b.RouteRule == nil {
+		return b.Upstream
+	}
+	return cmp.Or(b.OriginalName, b.ToolName) + " " + b.RouteRule.Method + " " + b.RouteRule.URL
+}

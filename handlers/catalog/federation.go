@@ -105,11 +105,13 @@ func prefixed(prefix, original string) string {
 	return fmt.Sprintf("%.*s_%x", maxToolName-9, name, digest[:4])
 }
 
-// aliases are the entry's other names under each prefix that its upstream has had, whole and shortened.
-func (o offered) aliases() (names []string) {
-	for _, prefix := range append([]string{o.binding.Prefix}, o.binding.KnownPrefixes...) {
-		for _, name := range []string{prefix + o.Key, prefixed(prefix, o.Key)} {
-			if name != o.name && !slices.Contains(names, name) {
+func (o offered) aliases() []string { return aliases(o.binding, o.Key, o.name) }
+
+// aliases are a tool's other names under each prefix that it has had, whole and shortened.
+func aliases(b *model.Binding, original, current string) (names []string) {
+	for _, prefix := range append([]string{b.Prefix}, b.KnownPrefixes...) {
+		for _, name := range []string{prefix + original, prefixed(prefix, original)} {
+			if name != current && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}

@@ -57,7 +57,7 @@ func (c *Catalog) toolsOf(namespace string, binding *model.Binding, f *federatio
 	if binding.Builtin != "" {
 		return c.Builtins(binding.Builtin)
 	}
-	info := specInfo(binding.Spec)
+	info := specInfo(binding)
 	rule, err := secret.RevealRoute(c.store.Vault(), binding)
 	var tool op.Tool
 	if err == nil {
@@ -94,7 +94,7 @@ func (c *Catalog) Infos(bindings []model.Binding) []*op.Info {
 			continue
 		}
 		if binding.Spec != nil {
-			infos = append(infos, specInfo(binding.Spec))
+			infos = append(infos, specInfo(&binding))
 			continue
 		}
 		for _, tool := range c.Builtins(binding.Builtin) {
@@ -108,10 +108,13 @@ func (c *Catalog) Infos(bindings []model.Binding) []*op.Info {
 	return infos
 }
 
-func specInfo(spec *model.ToolSpec) *op.Info {
+func specInfo(b *model.Binding) *op.Info {
+	spec := b.Spec
+	original := cmp.Or(b.OriginalName, spec.Name)
 	return &op.Info{
 		Name: spec.Name, Description: cmp.Or(spec.Description, spec.Name), Schema: op.NewSchema(spec.InputSchema),
-		Annotations: spec.Annotations, Scope: model.ToolsCall, Origin: op.Origin{Source: spec.Group, Name: spec.Name},
+		Annotations: spec.Annotations, Scope: model.ToolsCall,
+		Origin: op.Origin{Source: spec.Group, Name: original}, Aliases: aliases(b, original, spec.Name),
 	}
 }
 

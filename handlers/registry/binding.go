@@ -50,9 +50,11 @@ func (s *Service) Resolve(tx *db.Tx, namespace string, binding, previous *model.
 	switch {
 	case binding.ToolName == "" && binding.RouteRule == nil && (binding.ToolGroup != "" || binding.ToolVersion != 0):
 		return model.Invalid("toolName", "registry.tool_name_with_group", "is required with toolGroup or toolVersion")
+	case binding.OriginalName != "" && (binding.ToolName == "" || binding.Prefix == ""):
+		return model.Invalid("originalName", "registry.original_name_alone", "needs toolName and prefix")
 	case binding.Upstream != "":
 		return resolveUpstream(tx, namespace, binding)
-	case len(binding.Include) > 0 || len(binding.Exclude) > 0 || binding.Prefix != "":
+	case len(binding.Include) > 0 || len(binding.Exclude) > 0 || (binding.Prefix != "" && binding.OriginalName == ""):
 		return model.Invalid("upstream", "registry.upstream_required", "is required with include, exclude or prefix")
 	case binding.Builtin != "" && (binding.ToolName != "" || binding.RouteRule != nil):
 		return model.Invalid("builtin", "registry.builtin_combined",
@@ -83,6 +85,10 @@ func (s *Service) Resolve(tx *db.Tx, namespace string, binding, previous *model.
 	binding.ToolVersion = spec.Version
 	if previous != nil && previous.RouteRule == nil {
 		previous = nil
+	}
+	if previous != nil && binding.OriginalName == "" { // An edit of the route must not shed the rules.
+		binding.OriginalName = previous.OriginalName
+		binding.Prefix = previous.Prefix
 	}
 	if err := SealRoute(s.Store, binding, previous); err != nil {
 		return model.Within("routeRule", err)

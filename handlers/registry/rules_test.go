@@ -14,6 +14,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/apptest"
+	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/registry/apply"
 )
@@ -234,5 +235,27 @@ func TestPatternsThatCannotWorkAreRefusedOrReported(t *testing.T) {
 	}
 	if keys := apptest.Do(r.App, registry.ListKeys{ServerRef: shop}); len(keys.Unmatched["k"].Warnings) != 1 {
 		t.Errorf("unmatched: %+v", keys.Unmatched)
+	}
+}
+
+func TestRulesFollowAnImportedToolThroughPrefixes(t *testing.T) {
+	app, backend := startShop(t)
+	document, err := openapi.Parse([]byte(`{"openapi":"3.0.0","info":{"title":"t"},"paths":{
+		"/a":{"post":{"operationId":"wipe"}},"/b":{"post":{"operationId":"drop"}},"/c":{"post":{"operationId":"add"}}}}`))
+	apptest.Check(t, err)
+	for _, prefix := range []string{"a_", "b_", ""} {
+		converted, err := apply.ToolsOf(t.Context(), document, openapi.Options{BaseURL: backend, Prefix: prefix}, "shop")
+		apptest.Check(t, err)
+		config := apptest.Config(t, `servers: [{uniqueKey: shop, switches: [{tool: wipe, enabled: false}],
+			keys: [{name: ci, secret: ci-key, tools: ["!a_drop"]}]}]`)
+		for _, tool := range converted.Tools {
+			config.ToolSpecs = append(config.ToolSpecs, apply.ConfigSpec{SpecDefinition: tool.Spec})
+			config.Servers[0].Tools = append(config.Servers[0].Tools, tool.Binding())
+		}
+		apptest.Do(app, apply.Apply{Config: config})
+		wantCall(t, app, "ci-key", prefix+"wipe", "", "tool_disabled")
+		wantCall(t, app, "ci-key", prefix+"drop", "", "permission_denied")
+		wantCall(t, app, "ci-key", prefix+"add", "", "/c")
+		wantNoChange(t, app.Apply(exported(t, app)))
 	}
 }

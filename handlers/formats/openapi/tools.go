@@ -35,11 +35,13 @@ type Options struct {
 // Result is what became of one operation.
 type Result struct {
 	// Operation is its method and path.
-	Operation   string
-	Name        string
-	Description string
-	InputSchema jsontext.Value
-	Annotations model.Annotations
+	Operation string
+	Name      string
+	// OriginalName is what Name would be with no prefix.
+	OriginalName string
+	Description  string
+	InputSchema  jsontext.Value
+	Annotations  model.Annotations
 	// Rule holds its secrets in clear.
 	Rule model.RouteRule
 	// Skipped says why the operation is not a tool.
@@ -57,6 +59,7 @@ func (d *Document) Tools(options Options) (results []Result, notes []model.Phras
 	exclude := compilePatterns(options.Exclude)
 	var missing []model.Phrase
 	unauthenticated := 0
+	originals := d.toolNames("")
 	for i, name := range d.toolNames(options.Prefix) {
 		o := d.operations[i]
 		t := &tool{Document: d, operation: o, options: &options, Result: Result{Operation: o.label(), Name: name}}
@@ -77,6 +80,7 @@ func (d *Document) Tools(options Options) (results []Result, notes []model.Phras
 				unauthenticated++
 			}
 		}
+		t.OriginalName = originals[i]
 		results = append(results, t.Result)
 	}
 	for _, p := range slices.Concat(include, exclude) {

@@ -54,7 +54,7 @@ func (m *merger) reasonToKeep(old *model.Binding) (model.Phrase, error) {
 }
 
 func (m *merger) merge(tool *DocumentTool) (registry.Action, []model.Phrase, error) {
-	binding := model.Binding{ToolGroup: tool.Spec.Group, ToolName: tool.Spec.Name, RouteRule: new(tool.Rule)}
+	binding := tool.Binding()
 	at, exists := m.at[tool.Spec.Name]
 	var old *model.Binding
 	if exists {

@@ -26,6 +26,18 @@ type DocumentTool struct {
 	Rule model.RouteRule
 	// Notes tell where the tool differs from the operation.
 	Notes []model.Phrase
+
+	prefix, originalName string
+}
+
+// Binding is the tool's entry in a server's list.
+func (t *DocumentTool) Binding() model.Binding {
+	binding := model.Binding{ToolGroup: t.Spec.Group, ToolName: t.Spec.Name, RouteRule: new(t.Rule)}
+	if t.prefix != "" {
+		binding.Prefix = t.prefix
+		binding.OriginalName = t.originalName
+	}
+	return binding
 }
 
 // DocumentTools is all that became of an OpenAPI document.
@@ -61,7 +73,7 @@ func ToolsOf(
 		tool := DocumentTool{registry.SpecDefinition{
 			Group: server, Name: result.Name, Description: result.Description, InputSchema: result.InputSchema,
 			Annotations: result.Annotations,
-		}, result.Rule, result.Notes}
+		}, result.Rule, result.Notes, options.Prefix, result.OriginalName}
 		tool.Rule.Plain = secret.Plain(options.Plain).Matching(tool.Rule.AdditionHeaders, tool.Rule.URL)
 		plainInUse = append(plainInUse, tool.Rule.Plain...)
 		if result.Skipped.Text == "" {

@@ -108,7 +108,7 @@ func exportRules(tx *db.Tx, server *model.Server, entry *ConfigServer) (err erro
 	for _, b := range entry.Tools {
 		former := slices.DeleteFunc(slices.Clone(b.KnownPrefixes), func(prefix string) bool { return prefix == b.Prefix })
 		if len(former) > 0 {
-			entry.FormerPrefixes[b.Upstream] = former
+			entry.FormerPrefixes[b.PrefixOwner()] = former
 		}
 	}
 	switches, err := tx.Switches(server.ID)
