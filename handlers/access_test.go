@@ -42,7 +42,7 @@ var operationGroups = map[string]string{
 		registry_set_switch registry_list_keys registry_create_key registry_update_key registry_revoke_key registry_apply
 		registry_export registry_save_service registry_delete_service registry_save_nacos registry_check_nacos
 		registry_delete_nacos registry_get_oauth registry_set_oauth registry_check_oauth registry_remove_oauth
-		registry_get_access registry_set_access`,
+		registry_remove_switch registry_get_access registry_set_access`,
 	"sign in": `account_set_up account_sign_in account_sign_out account_change_password account_join`,
 	"run the host": `account_list_users account_get_user account_create_user account_set_role account_reset_password
 		account_update_user account_invite account_list_invitations account_revoke_invitation registry_explain_access
@@ -119,7 +119,9 @@ func outcomeOf(reply string) model.Code {
 
 // overStdio is a second process's worth of Catflap on the same data, for one exchange of requests.
 func overStdio(t *testing.T, app *apptest.App, method string, params ...string) []string {
-	other, err := handlers.Open(t.Context(), handlers.Config{DataDir: app.DataDir, Log: slog.New(slog.DiscardHandler)})
+	other, err := handlers.Open(t.Context(), handlers.Config{
+		DataDir: app.DataDir, DatabaseURL: app.DatabaseURL, Log: slog.New(slog.DiscardHandler),
+	})
 	apptest.Check(t, err)
 	defer other.Close()
 	var in, out bytes.Buffer

@@ -59,7 +59,7 @@ func InvitationsPage(invitations []model.Invitation, paging Paging) templ.Compon
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = LinkButton("invitations.new", "send", "/users/invitations/new", Primary).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = LinkButton("invitations.new", "plus", "/users/invitations/new", Primary).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -70,7 +70,7 @@ func InvitationsPage(invitations []model.Invitation, paging Paging) templ.Compon
 				return templ_7745c5c3_Err
 			}
 			if paging.Total == 0 {
-				templ_7745c5c3_Err = Empty("send", "invitations.empty").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Empty("users", "invitations.empty").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

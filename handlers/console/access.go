@@ -91,6 +91,9 @@ func (form ruleForm) rule() (model.AccessRule, error) {
 	if !rule.Everyone && strings.TrimSpace(form.Name) == "" {
 		return rule, model.Invalid("name", "console.rule_name", "give the name of the group or the user")
 	}
+	if rule.Everyone && strings.TrimSpace(form.Name) != "" {
+		return rule, model.Invalid("name", "console.rule_everyone", "leave it empty in a rule for everyone")
+	}
 	switch form.Whom {
 	case "group":
 		rule.Group = form.Name

@@ -11,7 +11,10 @@ import (
 // sidebar is in the order shown. A link appears when its path has a route that allows the user,
 // and the first to appear is the home page.
 var sidebar = []web.NavGroup{
-	{Items: []web.NavItem{{Label: "nav.overview", Icon: "grid", Path: "/overview"}}},
+	{Items: []web.NavItem{
+		{Label: "nav.overview", Icon: "grid", Path: "/overview"},
+		{Label: "nav.me", Icon: "key", Path: "/me"},
+	}},
 	{Label: "nav.gateway", Items: []web.NavItem{
 		{Label: "nav.servers", Icon: "server", Path: "/servers"},
 		{Label: "nav.tool_specs", Icon: "braces", Path: "/tool-specs"},
@@ -39,7 +42,6 @@ var sidebar = []web.NavGroup{
 		{Label: "nav.namespaces", Icon: "layers", Path: "/namespaces"},
 		{Label: "nav.nodes", Icon: "nodes", Path: "/nodes"},
 	}},
-	{Label: "nav.you", Items: []web.NavItem{{Label: "nav.me", Icon: "users", Path: "/me"}}},
 }
 
 func sidebarFor(user *model.User) (groups []web.NavGroup) {

@@ -145,7 +145,7 @@ func TestAPersonHasOneRateLimit(t *testing.T) {
 
 // streamLines yields the lines of a key's stream, and closes when it ends.
 func streamLines(t *testing.T, app *apptest.App, secret string) <-chan string {
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, app.URL+"/rnacos/mcp/team/"+secret, nil)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, app.URL+"/rnacos/mcp/sse/team/"+secret, nil)
 	apptest.Check(t, err)
 	request.Header.Set("Accept", "text/event-stream")
 	response, err := http.DefaultClient.Do(request)

@@ -9,7 +9,7 @@ access.empty: 还没有人可以使用此服务
 access.empty.hint: 添加规则后，用户组或用户即可以本人身份使用。用户角色不会开放服务；不属于个人的密钥则无需规则。
 access.for_group: 用户组 {{.Name}}
 access.for_user: 用户 {{.Name}}
-access.lead: 谁可以以本人身份使用此服务。一个人适用的各条规则相加，任何一条中的禁止都优先。
+access.lead: 谁能以本人身份使用此服务。一个人适用的各条规则相加，任何一条中的禁止都优先。
 access.name: 用户组或用户的名称
 access.new: 新建规则
 access.no_user: 没有名为 {{.Name}} 的用户。

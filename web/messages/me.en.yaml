@@ -30,7 +30,6 @@ me.tab.keys: Personal keys
 me.tab.password: Password
 me.tab.servers: Servers
 me.tools: Tools that you may call
-nav.you: You
 me.personal: Personal
 me.key_user: Acts as the user
 me.key_user.hint: Optional. The key then never does more than that person may, and ends with them.

@@ -30,7 +30,6 @@ me.tab.keys: 个人密钥
 me.tab.password: 密码
 me.tab.servers: 服务
 me.tools: 你可以调用的工具
-nav.you: 个人
 me.personal: 个人
 me.key_user: 所属用户
 me.key_user.hint: 可选。填写后，密钥的权限不会超出此人，并随此人的账号一同失效。
