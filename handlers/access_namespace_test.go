@@ -27,7 +27,8 @@ func furnish(t *testing.T, app *apptest.App) map[string]string {
 	values := map[string]string{
 		"server": `"home"`, "uniqueKey": `"home"`, "name": `"thing"`, "tool": `"ping_backend"`, "key": `"web.read"`, "release": "1",
 		"query": `"zebra"`, "title": `"a title"`, "content": `"a text"`, "model_name": `"a-model"`, "call_id": `"a"`, "approve": "true",
-		"url": `"` + backend.URL + `"`, "issuer": `"` + backend.URL + `"`, "addresses": `["` + backend.Listener.Addr().String() + `"]`,
+		"access": `[{"group":"a-group"}]`,
+		"url":    `"` + backend.URL + `"`, "issuer": `"` + backend.URL + `"`, "addresses": `["` + backend.Listener.Addr().String() + `"]`,
 	}
 	for _, step := range []struct{ tool, arguments, gives string }{
 		{"web_create_character", `"name":"MARK"`, "character_id"},
@@ -45,6 +46,7 @@ func furnish(t *testing.T, app *apptest.App) map[string]string {
 		{"registry_save_nacos", `"url":$url,"namespaceId":"MARK"`, ""},
 		{"registry_update_server", `"server":"home","description":"MARK"`, ""},
 		{"registry_create_key", `"server":"home","name":"MARK"`, ""},
+		{"registry_set_access", `"server":"home","access":[{"group":"MARK"}]`, ""},
 		{"registry_set_oauth", `"server":"home","issuer":$issuer,"audience":"MARK"`, ""},
 	} {
 		arguments := strings.ReplaceAll(step.arguments, "MARK", homeOnly)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -24,6 +25,10 @@ Examples:
 			&cli.StringFlag{Name: "role", Usage: roleHelp, Value: string(model.Member), Sources: env("role")},
 			&cli.StringSliceFlag{Name: "group", Usage: "a `GROUP` to put them in", Sources: env("group")},
 			&cli.IntFlag{Name: "days", Usage: "how many `DAYS` the link works", Value: 7, Sources: env("days")},
+			&cli.StringFlag{
+				Name: "public-url", Usage: "the `URL` at which people reach the console", Sources: env("public-url"),
+				DefaultText: "that of the running server",
+			},
 		},
 		Action: withArgs(0, 1, inviteUser),
 	}
@@ -41,7 +46,10 @@ func inviteUser(ctx context.Context, command *cli.Command) error {
 		invitation := invited.Invitation
 		note("This link makes one account (%s), until %s. It is shown only once.",
 			roleAndGroups(invitation.Role, invitation.Groups), invitation.ExpiresAt)
-		address := runningServer(ctx, app)
+		address := strings.TrimSuffix(command.String("public-url"), "/")
+		if address == "" {
+			address = runningServer(ctx, app)
+		}
 		if address == "" {
 			note("No catflap serve is running on this data. Put the console's address before the link.")
 		}

@@ -17,10 +17,11 @@ func updateUserCommand() *cli.Command {
 		Description: `Examples:
   catflap user update alice --role editor
   catflap user update alice --join ops --leave eng`,
+		// No variables: a CATFLAP_ROLE that is meant for new users must not change an existing one's role.
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "role", Usage: roleHelp, Sources: env("role")},
-			&cli.StringSliceFlag{Name: "join", Usage: "a `GROUP` to put them in", Sources: env("join")},
-			&cli.StringSliceFlag{Name: "leave", Usage: "a `GROUP` to take them out of", Sources: env("leave")},
+			&cli.StringFlag{Name: "role", Usage: roleHelp},
+			&cli.StringSliceFlag{Name: "join", Usage: "a `GROUP` to put them in"},
+			&cli.StringSliceFlag{Name: "leave", Usage: "a `GROUP` to take them out of"},
 		},
 		Action: userAction("updated", func(_ context.Context, command *cli.Command, name string) (userInput, error) {
 			in := account.UpdateUser{

@@ -145,9 +145,11 @@ func TestAPersonHasOneRateLimit(t *testing.T) {
 
 // streamLines yields the lines of a key's stream, and closes when it ends.
 func streamLines(t *testing.T, app *apptest.App, secret string) <-chan string {
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, app.URL+"/rnacos/mcp/sse/team/"+secret, nil)
+	session := app.RPC("team", secret, "initialize", `{"protocolVersion":"2025-06-18","capabilities":{}}`)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, app.URL+"/rnacos/mcp/team/"+secret, nil)
 	apptest.Check(t, err)
 	request.Header.Set("Accept", "text/event-stream")
+	request.Header.Set("Mcp-Session-Id", session.Header.Get("Mcp-Session-Id"))
 	response, err := http.DefaultClient.Do(request)
 	apptest.Check(t, err)
 	if response.StatusCode != http.StatusOK {
