@@ -182,7 +182,11 @@ func listKeys(ctx context.Context, command *cli.Command) error {
 		if key.ReadOnly {
 			tools += " read-only"
 		}
-		fmt.Fprintf(table, "%q\t%s\t%s\t%s\t%s\t%s\n", key.Label(), state, key.Scopes, tools, orNever(key.ExpiresAt),
+		scopes := fmt.Sprint(key.Scopes)
+		if key.UserID != "" && len(key.Scopes) == 0 {
+			scopes = "the user's"
+		}
+		fmt.Fprintf(table, "%q\t%s\t%s\t%s\t%s\t%s\n", key.Label(), state, scopes, tools, orNever(key.ExpiresAt),
 			orNever(key.LastUsedAt))
 	}
 	err = table.Flush()
