@@ -69,6 +69,6 @@ func (tx *Tx) removeAccessRulesFor(userName string) error {
 
 // CountKeysOf counts a person's keys that are not revoked, or were made after a time.
 func (tx *Tx) CountKeysOf(userID string, since model.Time) (int, error) {
-	return one(tx, column[int], `SELECT count(*) FROM access_keys WHERE user_id = ? AND (revoked_at = 0 OR created_at > ?)`,
-		userID, since)
+	return one(tx, column[int],
+		`SELECT count(*) FROM access_keys WHERE user_id = ? AND (revoked_at = 0 OR created_at > ?)`, userID, since)
 }

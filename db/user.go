@@ -9,7 +9,9 @@ import (
 const userColumns = "id, name, role, group_names, disabled, password_hash, created_at, last_sign_in_at"
 
 func userFields(u *model.User) []any {
-	return []any{&u.ID, &u.Name, &u.Role, asJSON(&u.Groups), &u.Disabled, &u.PasswordHash, &u.CreatedAt, &u.LastSignInAt}
+	return []any{
+		&u.ID, &u.Name, &u.Role, asJSON(&u.Groups), &u.Disabled, &u.PasswordHash, &u.CreatedAt, &u.LastSignInAt,
+	}
 }
 
 // Users lists the users whose name or one of whose groups holds search, and counts them.

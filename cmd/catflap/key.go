@@ -37,8 +37,8 @@ func keyCommand() *cli.Command {
   catflap key create team laptop --user alice`,
 				Flags: []cli.Flag{
 					&cli.StringFlag{
-						Name: "user", Usage: "act as `USER`: never more than they may do, and all of that without --scope",
-						Sources: env("user"),
+						Name: "user", Sources: env("user"),
+						Usage: "act as `USER`: never more than they may do, and all of that without --scope",
 					},
 					&cli.StringSliceFlag{
 						Name: "scope", Aliases: []string{"scopes"}, Usage: fmt.Sprintf("a `SCOPE` out of %s",

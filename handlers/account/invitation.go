@@ -27,7 +27,8 @@ type Invited struct {
 
 // Spec implements op.Input.
 func (Invite) Spec() op.Spec {
-	return spec("account_invite", op.Adds, "Make a link with which one person creates an account, in a role and groups.")
+	return spec("account_invite", op.Adds,
+		"Make a link with which one person creates an account, in a role and groups.")
 }
 
 // Run implements op.Input.
@@ -62,7 +63,8 @@ type Invitations struct {
 
 // Spec implements op.Input.
 func (ListInvitations) Spec() op.Spec {
-	return spec("account_list_invitations", op.Reads, "List the invitations that can still be used, without their links.")
+	return spec("account_list_invitations", op.Reads,
+		"List the invitations that can still be used, without their links.")
 }
 
 // Run implements op.Input.

@@ -23,7 +23,8 @@ type SignedIn struct {
 
 func (out *SignedIn) start(tx *db.Tx, user *model.User) error {
 	if user.Disabled {
-		return model.Errorf(model.PermissionDenied, "account.disabled", "this account is disabled; ask an administrator")
+		return model.Errorf(model.PermissionDenied, "account.disabled",
+			"this account is disabled; ask an administrator")
 	}
 	user.LastSignInAt = model.Now()
 	out.User = *user

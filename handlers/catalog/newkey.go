@@ -30,7 +30,8 @@ func (s *LiveServer) newKey(key model.Key, caller op.Caller) *LiveKey {
 	})
 	lists := stored.(*sharedLists)
 	return &LiveKey{
-		Key: key, Server: s, caller: caller, listing: lists.tools, offerings: lists.offerings, usedAt: new(atomic.Int64),
+		Key: key, Server: s, caller: caller, listing: lists.tools, offerings: lists.offerings,
+		usedAt: new(atomic.Int64),
 	}
 }
 

@@ -28,7 +28,8 @@ func createOwnKey(v *visit) error {
 	f := web.FormOf(registry.ServerRef{Server: v.query("server")})
 	out, ok := submit(v, f, registry.CreateOwnKey{})
 	if ok {
-		return v.render(web.OwnKeyCreatedPage(out.Key.Name, web.Connection{Server: f.Get("server"), Secret: out.Secret}))
+		connection := web.Connection{Server: f.Get("server"), Secret: out.Secret}
+		return v.render(web.OwnKeyCreatedPage(out.Key.Name, connection))
 	}
 	return v.render(web.NewOwnKeyPage(f, list.Servers))
 }

@@ -95,9 +95,11 @@ func (s *Service) AccessWarnings(
 		switch {
 		case slices.ContainsFunc(users, func(user model.User) bool { return rule.Covers(&user) }):
 		case rule.User != "":
-			warnings = append(warnings, model.Phrasef("registry.access_no_user", "no active user is named %q", rule.User))
+			warnings = append(warnings,
+				model.Phrasef("registry.access_no_user", "no active user is named %q", rule.User))
 		case rule.Group != "":
-			warnings = append(warnings, model.Phrasef("registry.access_no_group", "nobody is in the group %q", rule.Group))
+			warnings = append(warnings,
+				model.Phrasef("registry.access_no_group", "nobody is in the group %q", rule.Group))
 		}
 	}
 	return warnings, err

@@ -45,7 +45,8 @@ func checkOwnerHasAccess(tx *db.Tx, server *model.Server, key *model.Key) error 
 			"%s may not use server %q: no access rule covers them, or they are disabled", user.Name, server.UniqueKey)
 	}
 	if len(key.Scopes) > 0 && len(held.Within(key.Scopes)) == 0 {
-		return model.Invalid("scopes", "registry.key_beyond_owner", "%s has none of these here, only %v", user.Name, held)
+		return model.Invalid("scopes", "registry.key_beyond_owner",
+			"%s has none of these here, only %v", user.Name, held)
 	}
 	return nil
 }

@@ -132,7 +132,8 @@ func (in CreateOwnKey) Run(ctx context.Context, s *Service, r *op.Request) (Crea
 	}
 	enterNamespaceOf(r, server)
 	out, err := CreateKey{ServerRef: in.ServerRef, KeyDefinition: KeyDefinition{
-		User: user.Name, Name: in.Name, Scopes: in.Scopes, Tools: in.Tools, ReadOnly: in.ReadOnly, ExpiresAt: in.ExpiresAt,
+		User: user.Name, Name: in.Name, Scopes: in.Scopes, Tools: in.Tools, ReadOnly: in.ReadOnly,
+		ExpiresAt: in.ExpiresAt,
 	}}.Run(ctx, s, r)
 	out.Warned = Warned{} // They would tell of tools that the person may not see.
 	return out, err
