@@ -55,3 +55,4 @@ registry.why_read_only: "规则 {1} 只允许只读工具，而此工具不是�
 registry.why_switched_off: "此工具已对所有人停用"
 registry.why_unmatched: "具有 {1} 权限的规则中，没有通配符与它匹配"
 registry.original_name_alone: "需要同时给出 toolName 和 prefix"
+registry.tool_name_with_group: "使用 toolGroup 或 toolVersion 时此项必填"
