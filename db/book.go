@@ -122,11 +122,12 @@ func (tx *Tx) Entries(b *model.WorldBook, listing model.Listing) ([]model.Entry,
 // not use the transaction.
 func (tx *Tx) EachEntry(b *model.WorldBook, visit func(model.Entry)) error {
 	var entry model.Entry
+	query, args := entries.selectWhere(tx, b.Seq, new(conditions))
 	return tx.each(entries.fields(&entry), func() error {
 		visit(entry)
 		entry = model.Entry{}
 		return nil
-	}, entries.selectWhere(new(conditions), "ORDER BY seq"), b.Seq)
+	}, query+" ORDER BY seq", args...)
 }
 
 // EntriesWithExtra lists all of a book's entries, whole, for export.

@@ -48,15 +48,18 @@ const soleBooks = `SELECT book_seq FROM book_characters own WHERE character_seq 
 
 // CharacterTies tells what deleting a character would touch.
 func (tx *Tx) CharacterTies(c *model.Character) (model.CharacterTies, error) {
-	return one(tx, func(t *model.CharacterTies) []any { return []any{&t.Sessions, &t.Books, &t.SoleBooks} },
-		`SELECT (SELECT count(*) FROM sessions WHERE namespace = ? AND character_id = ?),
-			(SELECT count(*) FROM book_characters WHERE character_seq = ?), (SELECT count(*) FROM (`+soleBooks+
-			`) sole)`,
-		c.Namespace, c.ID, c.Seq, c.Seq)
+	ties, err := one(tx, func(t *model.CharacterTies) []any { return []any{&t.Books, &t.SoleBooks} },
+		`SELECT (SELECT count(*) FROM book_characters WHERE character_seq = ?),
+			(SELECT count(*) FROM (`+soleBooks+`) sole)`, c.Seq, c.Seq)
+	if err != nil {
+		return ties, err
+	}
+	ties.Sessions, err = sessions.count(tx, c.Namespace, new(conditions).and("character_id = ?", c.ID))
+	return ties, err
 }
 
-// DeleteCharacter removes a character and keeps its chats and books. A book that loses its last
-// character would apply to all, and so is disabled.
+// DeleteCharacter removes a character and keeps its chats, private ones too, and its books. A book that
+// loses its last character would apply to all, and so is disabled.
 func (tx *Tx) DeleteCharacter(c *model.Character) error {
 	now := model.Now()
 	err := tx.exec(`UPDATE sessions SET character_id = NULL, revision = revision + 1, updated_at = ?

@@ -44,9 +44,11 @@ func (tx *Tx) SearchDocuments(namespace string, query search.Query, limit int) (
 	return found, err
 }
 
-func memoryAttributes(m *model.Memory) Attributes {
+func memoryAttributes(m *model.Memory, userID string) Attributes {
 	return Attributes{
-		Values:    map[Field]string{fieldTarget: m.TargetID, fieldCharacter: m.CharacterName, fieldType: string(m.Type)},
+		Values: map[Field]string{
+			fieldTarget: m.TargetID, fieldCharacter: m.CharacterName, fieldType: string(m.Type), fieldOwner: userID,
+		},
 		ExpiresAt: m.ExpiresAt,
 	}
 }
@@ -59,7 +61,7 @@ func (tx *Tx) SearchMemories(
 	narrowed := SearchFilter{Where: map[Field][]string{}}
 	exact := memoryAttributes(&model.Memory{
 		TargetID: filter.TargetID, CharacterName: filter.CharacterName, Type: filter.Type,
-	})
+	}, shared)
 	for field, value := range exact.Values {
 		if value != "" {
 			narrowed.Where[field] = []string{value}
@@ -118,8 +120,8 @@ type MessageExcerpt struct {
 	SessionID, SessionName string
 }
 
-func messageAttributes(sessionID string) Attributes {
-	return Attributes{Values: map[Field]string{fieldSession: sessionID}}
+func messageAttributes(sessionID, userID string) Attributes {
+	return Attributes{Values: map[Field]string{fieldSession: sessionID, fieldOwner: userID}}
 }
 
 // indexID is a message's id in the index; its own is unique only in its chat.
@@ -132,7 +134,7 @@ func (tx *Tx) SearchMessages(
 ) ([]Found[MessageExcerpt], error) {
 	filter := SearchFilter{Limit: limit, Where: map[Field][]string{}}
 	if sessionID != "" {
-		if _, err := tx.sessionSeq(namespace, sessionID); err != nil {
+		if _, err := sessions.reach(tx, namespace, sessionID); err != nil {
 			return nil, err
 		}
 		filter.Where[fieldSession] = []string{sessionID}

@@ -14,7 +14,7 @@ var memories = newTable("memories", model.Kind("memory"), "namespace", func(m *m
 		stored("character_name", &m.CharacterName), stored("type", &m.Type), stored("priority", &m.Priority),
 		stored("expire_days", &m.ExpireDays), stored("expires_at", &m.ExpiresAt),
 	}
-})
+}).personal()
 
 // memoriesMatching repeats the condition of each partial index, without which it is not used.
 func (c *conditions) memoriesMatching(filter model.MemoryFilter, now model.Time) *conditions {
@@ -89,7 +89,7 @@ func (tx *Tx) SaveAnalyzedMemory(m *model.Memory, text search.Text) error {
 	if err := memories.put(tx, m.Namespace, m); err != nil {
 		return err
 	}
-	return tx.indexRecord(Memories, &m.Record, memoryAttributes(m), text)
+	return tx.indexRecord(Memories, &m.Record, memoryAttributes(m, tx.ownerOf(&m.Record)), text)
 }
 
 // DeleteMemory removes a memory.
@@ -97,5 +97,5 @@ func (tx *Tx) DeleteMemory(m *model.Memory) error {
 	if err := tx.Unindex(Memories, m.Namespace, m.ID); err != nil {
 		return err
 	}
-	return memories.remove(tx, m.Namespace, m.Seq)
+	return memories.removeRecord(tx, &m.Record)
 }

@@ -63,7 +63,7 @@ func (tx *Tx) AddMessage(namespace, sessionID string, m *model.Message) error {
 
 // AddAnalyzedMessage is AddMessage for a caller that analysed the content before its write.
 func (tx *Tx) AddAnalyzedMessage(namespace, sessionID string, m *model.Message, text search.Text) error {
-	session, err := tx.sessionSeq(namespace, sessionID)
+	session, err := sessions.reach(tx, namespace, sessionID)
 	if err != nil {
 		return err
 	}
@@ -75,15 +75,16 @@ func (tx *Tx) AddAnalyzedMessage(namespace, sessionID string, m *model.Message, 
 	m.Timestamp = cmp.Or(m.Timestamp, model.Now())
 	m.Seq, err = tx.insert(`INSERT INTO messages (session_seq, id, created_at, role, sender, source, content, meta)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-		session, m.ID, int64(m.Timestamp), string(m.Role), m.Sender, m.Source, m.Content, rawColumn{&m.Meta})
+		session.Seq, m.ID, int64(m.Timestamp), string(m.Role), m.Sender, m.Source, m.Content, rawColumn{&m.Meta})
 	if err != nil || m.Role == model.FromSystem {
 		return err
 	}
-	if err := tx.IndexNew(Messages, namespace, indexID(m), messageAttributes(sessionID), text); err != nil {
+	attributes := messageAttributes(sessionID, tx.ownerOf(&session))
+	if err := tx.IndexNew(Messages, namespace, indexID(m), attributes, text); err != nil {
 		return err
 	}
 	return tx.exec(`UPDATE sessions SET message_count = message_count + 1, last_message_at = ? WHERE seq = ?`,
-		int64(m.Timestamp), session)
+		int64(m.Timestamp), session.Seq)
 }
 
 // UpdateMessage stores the Content and Meta of a message that was read or added.
@@ -93,7 +94,8 @@ func (tx *Tx) UpdateMessage(s *model.Session, m *model.Message) error {
 	if err != nil || changed == 0 || m.Role == model.FromSystem {
 		return err
 	}
-	return tx.Index(Messages, s.Namespace, indexID(m), messageAttributes(s.ID), search.Analyze("", m.Content))
+	attributes := messageAttributes(s.ID, tx.ownerOf(&s.Record))
+	return tx.Index(Messages, s.Namespace, indexID(m), attributes, search.Analyze("", m.Content))
 }
 
 // DeleteMessage removes a message that was read or added.

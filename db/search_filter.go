@@ -19,6 +19,8 @@ const (
 	fieldCharacter Field = "character"
 	fieldType      Field = "type"
 	fieldSession   Field = "session"
+	// fieldOwner is the person whose own the text is. Every search is narrowed by it.
+	fieldOwner Field = "owner"
 )
 
 // Attributes are what the index knows of a text besides its words.
@@ -75,9 +77,12 @@ func (t tags) eachLabel(yield func(label) bool) {
 	}
 }
 
-// admitted are the passages that pass a filter.
+// admitted are the passages that pass a filter, of those that the transaction may see.
 func (x *openedIndex) admitted(filter SearchFilter) (search.Set, error) {
 	admitted := search.FullSet(x.firstPending + len(x.pending))
+	if err := x.narrow(admitted, fieldOwner, x.tx.owners()); err != nil {
+		return nil, err
+	}
 	for field, values := range filter.Where {
 		if err := x.narrow(admitted, field, values); err != nil {
 			return nil, err

@@ -135,13 +135,13 @@ func (l *labeller) gatherFromRows() error {
 	if ofMemories {
 		var m model.Memory
 		return l.tx.each([]any{&passage, &m.TargetID, &m.CharacterName, &m.Type, &m.ExpiresAt},
-			func() error { return l.add(passage, memoryAttributes(&m).tags()) },
+			func() error { return l.add(passage, memoryAttributes(&m, shared).tags()) },
 			`SELECT passage, target_id, character_name, type, expires_at FROM search_passages p CROSS JOIN memories m
 			WHERE m.namespace = ? AND m.id = p.id AND `+onPage, namespace, l.name, first, first+search.PageSize)
 	}
 	var sessionID string
 	return l.tx.each([]any{&passage, optional{&sessionID}},
-		func() error { return l.add(passage, messageAttributes(sessionID).tags()) },
+		func() error { return l.add(passage, messageAttributes(sessionID, shared).tags()) },
 		`SELECT passage, (SELECT s.id FROM messages m JOIN sessions s ON s.seq = m.session_seq
 			WHERE m.seq = CAST(p.id AS BIGINT)) FROM search_passages p WHERE `+onPage,
 		l.name, first, first+search.PageSize)

@@ -17,11 +17,11 @@ func sessionSummaryCells(s *model.SessionSummary) []cell {
 }
 
 var (
-	sessionSummaries = newTable("sessions", model.Kind("session"), "namespace", sessionSummaryCells)
+	sessionSummaries = newTable("sessions", model.Kind("session"), "namespace", sessionSummaryCells).personal()
 	sessions         = newTable("sessions", model.Kind("session"), "namespace", func(s *model.Session) []cell {
 		return append(sessionSummaryCells(&s.SessionSummary), stored("system_prompt", &s.SystemPrompt),
 			stored("scenario", &s.Scenario))
-	})
+	}).personal()
 )
 
 // Sessions returns a page of a namespace's chats, and their number.
@@ -48,11 +48,6 @@ func (tx *Tx) Session(namespace, id string) (model.Session, error) {
 	return sessions.get(tx, namespace, id)
 }
 
-func (tx *Tx) sessionSeq(namespace, id string) (int64, error) {
-	seq, err := one(tx, column[int64], `SELECT seq FROM sessions WHERE namespace = ? AND id = ?`, namespace, id)
-	return seq, orMissing(err, sessions.kind, id)
-}
-
 // SaveSession creates or replaces a chat. Its messages stay.
 func (tx *Tx) SaveSession(s *model.Session) error {
 	if s.CharacterID != "" {
@@ -70,5 +65,5 @@ func (tx *Tx) DeleteSession(s *model.Session) error {
 	if err := tx.ClearMessages(s); err != nil {
 		return err
 	}
-	return sessions.remove(tx, s.Namespace, s.Seq)
+	return sessions.removeRecord(tx, &s.Record)
 }

@@ -28,6 +28,8 @@ type table[T any] struct {
 	kind        model.Phrase
 	record      func(*T) *model.Record
 	cells       func(*T) []cell
+	// isPersonal is set where a row may be private to a person.
+	isPersonal bool
 
 	columns, selectOne, insert, update string
 }
@@ -39,21 +41,33 @@ func newTable[T any, P interface {
 	t := &table[T]{name: name, kind: kind, owner: owner, cells: cells, record: func(row *T) *model.Record {
 		return P(row).Base()
 	}}
+	t.prepareStatements()
+	return t
+}
+
+func (t *table[T]) prepareStatements() {
 	read := []string{"seq", "id", "revision", "created_at", "updated_at"}
 	written := []string{"revision", "created_at", "updated_at"}
-	for _, c := range cells(new(T)) {
+	for _, c := range t.cells(new(T)) {
 		read = append(read, c.column)
 		if !c.computed {
 			written = append(written, c.column)
 		}
 	}
+	inserted := slices.Concat(written, []string{"extra", t.owner, "id"})
+	userID := "''"
+	if t.isPersonal {
+		userID = "user_id"
+		read = append(read, "user_id <> ''")
+		inserted = append(inserted, "user_id")
+	}
 	t.columns = strings.Join(read, ", ")
-	t.selectOne = "SELECT " + t.columns + ", extra FROM " + name + " WHERE " + owner + " = ? AND id = ?"
-	t.insert = "INSERT INTO " + name + " (" + strings.Join(written, ", ") + ", extra, " + owner + ", id) VALUES (" +
-		strings.Repeat("?, ", len(written)) + "?, ?, ?)"
-	t.update = "UPDATE " + name + " SET " + strings.Join(written, " = ?, ") +
+	t.selectOne = "SELECT " + t.columns + ", extra, " + userID + " FROM " + t.name +
+		" WHERE " + t.owner + " = ? AND id = ?"
+	t.insert = "INSERT INTO " + t.name + " (" + strings.Join(inserted, ", ") + ") VALUES (?" +
+		strings.Repeat(", ?", len(inserted)-1) + ")"
+	t.update = "UPDATE " + t.name + " SET " + strings.Join(written, " = ?, ") +
 		" = ?, extra = coalesce(?, extra) WHERE seq = ?"
-	return t
 }
 
 func (t *table[T]) fields(row *T) []any {
@@ -61,6 +75,9 @@ func (t *table[T]) fields(row *T) []any {
 	list := []any{&r.Seq, &r.ID, &r.Revision, &r.CreatedAt, &r.UpdatedAt}
 	for _, c := range t.cells(row) {
 		list = append(list, c.field)
+	}
+	if t.isPersonal {
+		list = append(list, &r.Private)
 	}
 	return list
 }
@@ -70,14 +87,20 @@ func (t *table[T]) fieldsWithExtra(row *T) []any {
 }
 
 func (t *table[T]) get(tx *Tx, owner any, id string) (T, error) {
-	row, err := one(tx, t.fieldsWithExtra, t.selectOne, owner, id)
+	var userID string
+	row, err := one(tx, func(row *T) []any { return append(t.fieldsWithExtra(row), &userID) }, t.selectOne, owner, id)
+	if err == nil && t.isPersonal && !tx.sees(userID, t.record(&row)) {
+		row = *new(T)
+		err = sql.ErrNoRows
+	}
 	t.record(&row).Namespace, _ = owner.(string)
 	return row, orMissing(err, t.kind, id)
 }
 
 // find returns the owner's rows that match, without their Extra. tail follows the condition.
 func (t *table[T]) find(tx *Tx, owner any, match *conditions, tail string, args ...any) ([]T, error) {
-	rows, err := all(tx, t.fields, t.selectWhere(match, tail), slices.Concat([]any{owner}, match.args, args)...)
+	query, matched := t.selectWhere(tx, owner, match)
+	rows, err := all(tx, t.fields, query+" "+tail, append(matched, args...)...)
 	return t.placed(rows, owner), err
 }
 
@@ -85,13 +108,18 @@ func (t *table[T]) find(tx *Tx, owner any, match *conditions, tail string, args 
 func (t *table[T]) findPage(
 	tx *Tx, owner any, match *conditions, order string, window model.Window,
 ) (rows []T, cut bool, err error) {
-	rows, cut, err = windowRows(tx, t.fields, window, t.selectWhere(match, order),
-		append([]any{owner}, match.args...)...)
+	query, args := t.selectWhere(tx, owner, match)
+	rows, cut, err = windowRows(tx, t.fields, window, query+" "+order, args...)
 	return t.placed(rows, owner), cut, err
 }
 
-func (t *table[T]) selectWhere(match *conditions, tail string) string {
-	return "SELECT " + t.columns + " FROM " + t.name + " WHERE " + t.owner + " = ?" + match.sql + " " + tail
+func (t *table[T]) selectWhere(tx *Tx, owner any, match *conditions) (query string, args []any) {
+	var selects []string
+	for _, part := range t.partitions(tx, match) {
+		selects = append(selects, "SELECT "+t.columns+" FROM "+t.name+" WHERE "+t.owner+" = ?"+part.sql)
+		args = append(append(args, owner), part.args...)
+	}
+	return strings.Join(selects, " UNION ALL "), args
 }
 
 // placed gives rows their namespace.
@@ -128,7 +156,7 @@ func (t *table[T]) listMost(
 	if err != nil {
 		return nil, 0, err
 	}
-	total, err := tx.tallied(namespace, t.name)
+	total, err := t.total(tx, namespace)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -136,12 +164,19 @@ func (t *table[T]) listMost(
 	return rows, total - leftOut, err
 }
 
-func (t *table[T]) count(tx *Tx, owner any, match *conditions) (int, error) {
+func (t *table[T]) count(tx *Tx, owner any, match *conditions) (total int, err error) {
 	if match.sql == "" && t.owner == "namespace" {
-		return tx.tallied(owner.(string), t.name)
+		return t.total(tx, owner.(string))
 	}
-	return one(tx, column[int], "SELECT count(*) FROM "+t.name+" WHERE "+t.owner+" = ?"+match.sql,
-		append([]any{owner}, match.args...)...)
+	for _, part := range t.partitions(tx, match) {
+		rows, err := one(tx, column[int], "SELECT count(*) FROM "+t.name+" WHERE "+t.owner+" = ?"+part.sql,
+			append([]any{owner}, part.args...)...)
+		if err != nil {
+			return 0, err
+		}
+		total += rows
+	}
+	return total, nil
 }
 
 // locate completes a record that is about to be saved, and leaves its Seq zero if it is new.
@@ -167,6 +202,9 @@ func (t *table[T]) locate(tx *Tx, owner any, r *model.Record) error {
 	r.Revision++
 	r.CreatedAt = cmp.Or(r.CreatedAt, now)
 	r.UpdatedAt = cmp.Or(r.UpdatedAt, now)
+	if t.isPersonal {
+		return t.claim(tx, owner.(string), r)
+	}
 	return nil
 }
 
@@ -183,11 +221,15 @@ func (t *table[T]) put(tx *Tx, owner any, row *T) (err error) {
 	if r.Seq != 0 {
 		return tx.exec(t.update, append(args, r.Seq)...)
 	}
-	r.Seq, err = tx.insert(t.insert, append(args, owner, r.ID)...)
+	args = append(args, owner, r.ID)
+	if t.isPersonal {
+		args = append(args, tx.ownerOf(r))
+	}
+	r.Seq, err = tx.insert(t.insert, args...)
 	if err != nil {
 		return err
 	}
-	return t.tally(tx, owner, 1)
+	return t.tally(tx, owner, tx.ownerOf(r), 1)
 }
 
 func (t *table[T]) save(tx *Tx, owner any, row *T) error {
@@ -202,12 +244,12 @@ func (t *table[T]) remove(tx *Tx, owner any, seq int64) error {
 	if err != nil {
 		return err
 	}
-	return t.tally(tx, owner, -removed)
+	return t.tally(tx, owner, shared, -removed)
 }
 
-func (t *table[T]) tally(tx *Tx, owner any, change int64) error {
+func (t *table[T]) tally(tx *Tx, owner any, userID string, change int64) error {
 	if t.owner != "namespace" {
 		return nil
 	}
-	return tx.tally(owner.(string), t.name, change)
+	return tx.tally(owner.(string), t.tallyName(userID), change)
 }

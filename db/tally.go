@@ -14,13 +14,13 @@ func (tx *Tx) tallied(namespace, table string) (int, error) {
 		namespace, table)
 }
 
-// Holdings counts a namespace's agent data, expired memories included.
+// Holdings counts a namespace's agent data as the transaction sees it, expired memories included.
 func (tx *Tx) Holdings(namespace string) (h model.Holdings, err error) {
-	for table, total := range map[string]*int{
-		sessions.name: &h.Sessions, characters.name: &h.Characters, worldBooks.name: &h.WorldBooks,
-		memories.name: &h.Memories, documents.name: &h.Documents, aiModels.name: &h.Models,
+	for total, count := range map[*int]func(*Tx, string) (int, error){
+		&h.Sessions: sessions.total, &h.Characters: characters.total, &h.WorldBooks: worldBooks.total,
+		&h.Memories: memories.total, &h.Documents: documents.total, &h.Models: aiModels.total,
 	} {
-		*total, err = tx.tallied(namespace, table)
+		*total, err = count(tx, namespace)
 		if err != nil {
 			return h, err
 		}

@@ -12,6 +12,9 @@ import (
 type Tx struct {
 	ctx  context.Context
 	conn *conn
+	// person, withoutShared and metPrivate concern private memories and chats: see As.
+	person                    string
+	withoutShared, metPrivate bool
 }
 
 // fields lists where the columns of a row go, in the order of the SELECT.

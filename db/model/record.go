@@ -17,6 +17,8 @@ type Record struct {
 	Revision  int64 `json:"revision"`
 	CreatedAt Time  `json:"created_at"`
 	UpdatedAt Time  `json:"updated_at"`
+	// Private is set on a memory or a chat that is the reader's own. Saving does not change whose it is.
+	Private bool `json:"private,omitzero"`
 	// Extra is JSON that an importer keeps for export. Lists leave it nil, and saving nil keeps what is stored.
 	Extra jsontext.Value `json:"-"`
 }
@@ -49,6 +51,13 @@ type Holdings struct {
 	Memories   int `json:"memories"`
 	Documents  int `json:"documents"`
 	Models     int `json:"models"`
+}
+
+// PrivateHoldings is how many memories and chats of their own a person has in a namespace.
+type PrivateHoldings struct {
+	Namespace string `json:"namespace"`
+	Memories  int    `json:"memories"`
+	Sessions  int    `json:"sessions"`
 }
 
 // Head returns the first limit characters of text.

@@ -73,6 +73,7 @@ type AddMemory struct {
 	MemType       model.MemoryType `json:"mem_type,omitzero" jsonschema:"enum=long,enum=short,default=long" doc:"Only short memories expire."`
 	ExpireDays    *int             `json:"expire_days,omitzero" jsonschema:"minimum=0,maximum=36500,default=7" doc:"Days until a short memory is hidden; 0 is never."`
 	Priority      string           `json:"priority,omitzero" jsonschema:"enum=low,enum=normal,enum=high,default=normal" doc:"web_build_context includes a high one whatever the message says."`
+	Sharing
 }
 
 func (AddMemory) Spec() op.Spec {
@@ -90,7 +91,7 @@ func (in AddMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryR
 	}
 	analyzed := search.Analyze(in.Title, in.Content)
 	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
-		err := tx.SaveAnalyzedMemory(&memory, analyzed)
+		err := in.creator(tx).SaveAnalyzedMemory(&memory, analyzed)
 		return memory.ID, err
 	})
 	return MemoryRef{memory.ID}, err
@@ -105,6 +106,7 @@ type UpdateMemory struct {
 	CharacterName *string           `json:"character_name,omitzero" jsonschema:"maxLength=500"`
 	ExpireDays    *int              `json:"expire_days,omitzero" jsonschema:"minimum=0,maximum=36500" doc:"Changing this or mem_type counts the days from now."`
 	Priority      *string           `json:"priority,omitzero" jsonschema:"enum=low,enum=normal,enum=high"`
+	Sharing
 	Edit
 }
 
@@ -131,7 +133,10 @@ func (in UpdateMemory) Run(ctx context.Context, _ *Service, r *op.Request) (Memo
 		if memory.Type != before.Type || memory.ExpireDays != before.ExpireDays {
 			memory.ExpiresAt = memory.UpdatedAt.AddDays(memory.ExpireDays)
 		}
-		return tx.SaveMemory(memory)
+		if err := tx.SaveMemory(memory); err != nil || !in.Shared {
+			return err
+		}
+		return tx.ShareMemory(memory)
 	})
 	return in.MemoryRef, err
 }

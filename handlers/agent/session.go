@@ -79,6 +79,7 @@ type CreateSession struct {
 	UserName     string            `json:"user_name,omitzero" jsonschema:"maxLength=500" doc:"What {{user}} stands for."`
 	Scenario     string            `json:"scenario,omitzero"`
 	Tags         List              `json:"tags,omitzero" doc:"Comma-separated, or an array."`
+	Sharing
 }
 
 type SessionSaved struct {
@@ -104,6 +105,7 @@ func (in CreateSession) Run(ctx context.Context, _ *Service, r *op.Request) (Ses
 	session.UserName = in.UserName
 	session.Tags = in.Tags
 	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
+		tx = in.creator(tx)
 		card, err := cardOrNone(tx, r.Namespace(), in.CharacterID)
 		if err != nil {
 			return "", err
@@ -143,6 +145,7 @@ type UpdateSession struct {
 	CharacterID  *string            `json:"character_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$"`
 	SystemPrompt *string            `json:"system_prompt,omitzero"`
 	Scenario     *string            `json:"scenario,omitzero"`
+	Sharing
 	Edit
 }
 
@@ -168,7 +171,10 @@ func (in UpdateSession) Run(ctx context.Context, _ *Service, r *op.Request) (Ses
 		if err := in.begin(model.Kind("session"), &session.Record); err != nil {
 			return err
 		}
-		return tx.SaveSession(session)
+		if err := tx.SaveSession(session); err != nil || !in.Shared {
+			return err
+		}
+		return tx.ShareSession(session)
 	})
 	return SessionSaved{in.SessionRef, saved.Name}, err
 }

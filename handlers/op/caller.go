@@ -40,6 +40,15 @@ func Local(door model.Door, namespace string) *Caller {
 	}
 }
 
+// Owner is the person whose private memories and chats the call works with, or "". The console
+// works with the shared ones alone, because what is done there, such as a chat, is open to every viewer.
+func (c *Caller) Owner() string {
+	if c.Door == model.DoorConsole {
+		return ""
+	}
+	return c.UserID
+}
+
 // May reports whether the caller's rights cover a tool. One without a scope is closed to all.
 func (c *Caller) May(tool *Info) bool {
 	return tool.Scope != "" && c.Scopes.Allow(tool.Scope) && c.Rights.Admit(tool)

@@ -43,7 +43,9 @@ func (g *Guard) Call(ctx context.Context, tool Bound, call *Call) (Result, error
 	}
 
 	record := caller.record(info.Name, start)
-	keepBodies := caller.LogBodies && !info.Unlogged
+	// What a person gives to a built-in tool, or gets from it, may be their private memories and chats.
+	private := caller.Owner() != "" && info.Origin.Source == BuiltinSource
+	keepBodies := caller.LogBodies && !info.Unlogged && !private
 	if err != nil {
 		err = g.classify(ctx, err, info.Name)
 		failure := Coded(err)

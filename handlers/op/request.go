@@ -22,7 +22,7 @@ func (r *Request) Namespace() string { return r.Caller.Namespace }
 
 // Read runs fn on one consistent view of the database, in the caller's fair turn.
 func (r *Request) Read(ctx context.Context, fn func(*db.Tx) error) error {
-	return r.store.ReadFor(ctx, r.Caller.Principal, fn)
+	return r.store.ReadFor(ctx, r.Caller.Principal, func(tx *db.Tx) error { return fn(tx.As(r.Caller.Owner())) })
 }
 
 // Get is Request.Read for a function that yields one value.
@@ -37,6 +37,9 @@ func Get[T any](ctx context.Context, r *Request, fn func(*db.Tx) (T, error)) (va
 // Unchanged is the subject that a write returns when it found nothing to do. It leaves no audit row.
 const Unchanged = ""
 
+// PrivateSubject stands in the audit trail for the id of a private memory, chat or message.
+const PrivateSubject = "(private)"
+
 // Write commits fn's change together with its audit row. fn returns the row's subject: the id
 // or name of what it changed. The rules of db.Store.Write apply.
 func (r *Request) Write(ctx context.Context, fn func(*db.Tx) (subject string, err error)) error {
@@ -50,9 +53,13 @@ func (r *Request) Write(ctx context.Context, fn func(*db.Tx) (subject string, er
 		if err := r.ensureNamespace(tx); err != nil {
 			return err
 		}
+		tx = tx.As(r.Caller.Owner())
 		entry.Subject, err = fn(tx)
 		if err != nil || entry.Subject == Unchanged {
 			return err
+		}
+		if tx.MetPrivate() {
+			entry.Subject = PrivateSubject
 		}
 		entry.At = model.Now()
 		return tx.AddAuditEntry(entry)
