@@ -14,6 +14,9 @@ var sealedColumns = []string{
 		FROM bindings b JOIN servers s ON s.id = b.server_id JOIN tool_specs t ON t.id = b.spec_id
 		WHERE b.release_number IN (0, s.live_release)`,
 	`SELECT namespace, 'upstream ' || name, credentials FROM upstreams`,
+	`SELECT namespace, 'connection ' || name, client_secret FROM connections`,
+	`SELECT c.namespace, 'connection ' || c.name || ', as ' || coalesce(u.name, 'the team') || ' connected it', g.sealed
+		FROM connections c JOIN connection_grants g ON g.connection_id = c.id LEFT JOIN users u ON u.id = g.user_id`,
 	`SELECT namespace, 'model ' || name, api_key FROM ai_models`,
 	`SELECT namespace, 'model ' || name, sealed_url FROM ai_models`,
 	`SELECT namespace, 'Nacos registry ' || url, sealed_url FROM nacos_registries`,

@@ -14,9 +14,11 @@ import (
 	"github.com/catflap/catflap/handlers/account"
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/backend"
+	"github.com/catflap/catflap/handlers/backend/keyring"
 	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/chat"
+	"github.com/catflap/catflap/handlers/connect"
 	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/metrics"
 	"github.com/catflap/catflap/handlers/op"
@@ -53,6 +55,7 @@ type App struct {
 	// Routes is set by Handler.
 	Routes []Route
 
+	keyring *keyring.Keyring
 	closers []func() error
 }
 
@@ -80,6 +83,9 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 
 	backends := backend.NewClient(backend.Options{Timeout: config.HTTPTimeout, UserAgent: "catflap/" + config.Version})
 	a.onClose(backends.Close)
+	a.keyring = keyring.New(a.Store, backends, a.Log)
+	backends.Keyring = a.keyring
+	a.onClose(a.keyring.Close)
 	upstreams := upstream.NewPool(upstream.Options{
 		HTTP: backends.Streaming(), Version: config.Version, MaxCommands: config.MaxCommands, Record: a.Calls.Record,
 	})
@@ -102,6 +108,8 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Ops.Add(servers.DiscoveryOperations()...)
 	a.Ops.Add(servers.IssuerOperations()...)
 	a.Ops.Add(servers.AccessOperations()...)
+	a.Ops.Add(servers.ConnectionOperations()...)
+	a.Ops.Add((&connect.Service{Service: servers, Keyring: a.keyring}).Operations()...)
 	importer := &imports.Service{Store: a.Store, Registry: servers}
 	a.onClose(importer.Watch(ctx, a.Log))
 	a.Ops.Add(importer.Operations()...)

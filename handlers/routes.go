@@ -35,6 +35,7 @@ type Route struct {
 // Handler starts the catalog and the doors, and returns their router. Cancelling ctx begins the
 // shutdown: streams end, and calls in flight go on.
 func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, error) {
+	a.keyring.SetSite(config.Site.URL())
 	if err := a.Catalog.Start(ctx); err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ var (
 	callOutcomes = []model.Code{
 		model.OutcomeOK, model.AnyFailure, model.OutcomeToolError, model.BackendError, model.Timeout, model.Cancelled,
 		model.InvalidInput, model.UnknownTool, model.PermissionDenied, model.ToolDisabled, model.ConfirmationRequired,
-		model.RateLimited, model.NotFound, model.Conflict, model.SaveFailed, model.InternalError,
+		model.ConnectionRequired, model.RateLimited, model.NotFound, model.Conflict, model.SaveFailed, model.InternalError,
 	}
 	logDoors = []model.Door{
 		model.DoorHTTP,

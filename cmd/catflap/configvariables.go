@@ -20,6 +20,19 @@ func (f *configFile) expandVariables() error {
 		e.expandValues(upstream.Env, field+".env")
 		e.expandAll(upstream.Plain, field+".plain")
 	}
+	for i, connection := range f.Connections {
+		field := fmt.Sprintf("connections.%d", i)
+		e.expandAll(connection.Origins, field+".origins")
+		oauth := connection.OAuth
+		if oauth != nil {
+			e.expand(&oauth.Issuer, field+".oauth.issuer")
+			e.expand(&oauth.AuthorizeURL, field+".oauth.authorizeUrl")
+			e.expand(&oauth.TokenURL, field+".oauth.tokenUrl")
+			e.expand(&oauth.ClientID, field+".oauth.clientId")
+			e.expand(&oauth.ClientSecret, field+".oauth.clientSecret")
+			e.expand(&oauth.Resource, field+".oauth.resource")
+		}
+	}
 	nacos := f.Nacos
 	if nacos != nil {
 		e.expand(&nacos.URL, "nacos.url")

@@ -27,6 +27,10 @@ func openAPIFlags() []cli.Flag {
 			Name: "prefix", Usage: "put `TEXT` before each tool's name", Category: category, Sources: env("prefix"),
 		},
 		list("header", "add `'NAME: VALUE'` to every request; ${NAME} is read from the environment"),
+		&cli.StringFlag{
+			Name: "connection", Usage: "send each caller's credential for the connection `NAME`", Category: category,
+			Sources: env("connection"),
+		},
 		list("plain", "keep the header, query parameter or piece of the URL `NAME` in results: it is no secret"),
 		list("credential",
 			"sign in with `SCHEME=TOKEN`, or SCHEME.FIELD=VALUE for username, password, clientId, clientSecret, "+
@@ -44,6 +48,7 @@ func openAPIOptions(command *cli.Command) (imports.OpenAPIOptions, error) {
 		BaseURL: command.String("base-url"), Include: command.StringSlice("include"),
 		Exclude: command.StringSlice("exclude"), Plain: command.StringSlice("plain"),
 		Prefix: command.String("prefix"), Credentials: map[string]openapi.Credential{},
+		Connection: command.String("connection"),
 	}}
 	if err := options.AddHeaders(command.StringSlice("header")); err != nil {
 		return options, err

@@ -70,6 +70,7 @@ Examples:
 			importCommand(),
 			keyCommand(),
 			userCommand(),
+			connectCommand(),
 			backupCommand(),
 			restoreCommand(),
 			secretKeyCommand(),

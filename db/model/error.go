@@ -10,6 +10,7 @@ const (
 	PermissionDenied     Code = "permission_denied"
 	ToolDisabled         Code = "tool_disabled"
 	ConfirmationRequired Code = "confirmation_required"
+	ConnectionRequired   Code = "connection_required"
 	InvalidInput         Code = "invalid_input"
 	NotFound             Code = "not_found"
 	SaveFailed           Code = "save_failed"
@@ -29,6 +30,8 @@ type Error struct {
 	Message string `json:"message"`
 	Field   string `json:"field,omitzero"`
 	Tool    string `json:"tool,omitzero"`
+	// URL is a page at which the caller can mend it.
+	URL string `json:"url,omitzero"`
 	// Reason is what went wrong, without the field.
 	Reason Phrase `json:"-"`
 	// Cause is for the log only.

@@ -73,6 +73,7 @@ type RouteRule struct {
 	ContentType     string               `json:"contentType,omitzero" doc:"Media type of the body, in place of application/json. Under a type that is not JSON, a wholeBody text is sent as it is."`
 	Accept          string               `json:"accept,omitzero" doc:"The Accept header; */* when empty."`
 	OAuth           *OAuth               `json:"oauth,omitzero" doc:"Get a bearer token with OAuth client credentials."`
+	Connection      string               `json:"connection,omitzero" doc:"Send the caller's credential for this connection."`
 	Timeout         Duration             `json:"timeout,omitzero" doc:"How long to wait for the reply, such as 10s; 30s when empty."`
 	Protocol        string               `json:"protocol,omitzero" doc:"http or https, for a discovered service."`
 	ServiceGroup    string               `json:"serviceGroup,omitzero"`

@@ -23,6 +23,7 @@ type Endpoint struct {
 	URL        string            `json:"url,omitzero" doc:"Address of a server that speaks Streamable HTTP or the old SSE transport."`
 	Transport  Transport         `json:"transport,omitzero" jsonschema:"enum=http,enum=sse" doc:"Found out when empty."`
 	Headers    map[string]string `json:"headers,omitempty" doc:"Headers added to every request. Values are stored encrypted and read as ********."`
+	Connection string            `json:"connection,omitzero" doc:"Send the caller's credential for this connection."`
 	URLSecrets []string          `json:"urlSecrets,omitempty" doc:"Pieces of the URL's path or query, or of the command's arguments, to store encrypted; they read as ********."`
 	Plain      []string          `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers, variables, query parameters or flags, or pieces of the URL or the arguments."`
 	Timeout    Duration          `json:"timeout,omitzero" doc:"How long a call may go without a reply or progress; 60s when empty."`
@@ -88,6 +89,8 @@ type Offer struct {
 	Prompts      []Listed       `json:"prompts"`
 	Resources    []Listed       `json:"resources"`
 	Templates    []Listed       `json:"resourceTemplates"`
+	// ListedBy is the id of the user with whose own credential it was fetched, if any.
+	ListedBy string `json:"listedBy,omitzero"`
 }
 
 // Listed is one item of an upstream's list.

@@ -24,6 +24,9 @@ type Options struct {
 
 // Client holds the connections to every other server.
 type Client struct {
+	// Keyring is set once, before the first call. It needs a Client itself, to refresh tokens.
+	Keyring Keyring
+
 	policy  *policy
 	timeout time.Duration
 	closed  atomic.Bool

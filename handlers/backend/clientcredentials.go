@@ -2,6 +2,7 @@ package backend
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -114,9 +115,7 @@ func (c *clientCredentials) renew(ctx context.Context) (*Credential, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.client.timeout)
 	defer cancel()
-	client := *c.client.standard
-	client.Transport = jsonTokens{client.Transport}
-	issued, err := c.config.Token(context.WithValue(ctx, oauth2.HTTPClient, &client))
+	issued, err := c.config.Token(context.WithValue(ctx, oauth2.HTTPClient, c.client.TokenClient()))
 	if err != nil {
 		return nil, err
 	}
@@ -178,7 +177,9 @@ func (t jsonTokens) RoundTrip(request *http.Request) (*http.Response, error) {
 	issued := gjson.GetBytes(body, "access_token")
 	if response.StatusCode < http.StatusMultipleChoices && issued.Type == gjson.String {
 		seconds := min(max(gjson.GetBytes(body, "expires_in").Float(), 0), math.MaxInt32)
-		body = fmt.Appendf(nil, `{"access_token":%s,"expires_in":%.0f}`, issued.Raw, math.Ceil(seconds))
+		refresh := cmp.Or(gjson.GetBytes(body, "refresh_token").Raw, "null")
+		body = fmt.Appendf(nil, `{"access_token":%s,"expires_in":%.0f,"refresh_token":%s}`,
+			issued.Raw, math.Ceil(seconds), refresh)
 	}
 	if gjson.ValidBytes(body) {
 		response.Header.Set("Content-Type", "application/json")

@@ -85,7 +85,9 @@ func (c *Catalog) upstreamConfig(u *model.Upstream) upstream.Config {
 	if err != nil {
 		err = model.Problemf("catalog.upstream_unusable", "cannot be used: %s", op.Coded(err))
 	}
-	return upstream.Config{Name: u.Name, Endpoint: endpoint, Unusable: err}
+	return upstream.Config{
+		Namespace: u.Namespace, Name: u.Name, Keyring: c.backends.Keyring, Endpoint: endpoint, Unusable: err,
+	}
 }
 
 // tidyUpstreams closes the clients of deleted upstreams, and stops those that no live server uses any more.

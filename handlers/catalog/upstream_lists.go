@@ -14,6 +14,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend/upstream"
+	"github.com/catflap/catflap/handlers/op"
 )
 
 // listsTimeout is how long saving or publishing waits for an upstream's lists.
@@ -28,12 +29,14 @@ type FetchedLists struct {
 	Problem model.Phrase
 	// LastOutput is the end of a failed command's stderr.
 	LastOutput string
+	// chosen is set when a person asked that their own credential be used.
+	chosen bool
 }
 
-func fetchLists(ctx context.Context, client *upstream.Upstream) FetchedLists {
+func fetchLists(ctx context.Context, client *upstream.Upstream, caller *op.Caller) FetchedLists {
 	ctx, cancel := context.WithTimeoutCause(ctx, listsTimeout, errSlowLists)
 	defer cancel()
-	listing, err := client.Survey(ctx)
+	listing, err := client.SurveyAs(ctx, caller)
 	if err == nil {
 		return FetchedLists{Listing: listing}
 	}
@@ -89,12 +92,15 @@ func (c *Catalog) storeLists(ctx context.Context, source *model.Upstream, found 
 
 // Update brings u in line with what was fetched, and reports whether that changed it. A failure keeps the lists.
 func (f FetchedLists) Update(u *model.Upstream) (changed bool) {
+	if !f.mayReplace(&u.Offer) {
+		return false
+	}
 	changed = u.ListProblem.Text != f.Problem.Text || u.ListProblem.ID != f.Problem.ID
 	u.ListProblem = f.Problem
 	if f.Problem.Text != "" {
 		return changed
 	}
-	old, next := u.Offer, f.Offer
+	old, next := u.Offer, withoutPrivate(f.Offer)
 	if f.Private {
 		next.Resources = old.Resources
 	}
@@ -148,12 +154,12 @@ func withSince(fetched, stored []model.Listed, now model.Time) []model.Listed {
 
 // FetchLists fetches the lists of a stored upstream, and stores nothing.
 func (c *Catalog) FetchLists(ctx context.Context, u *model.Upstream) FetchedLists {
-	return fetchLists(ctx, c.Client(u))
+	return fetchLists(ctx, c.Client(u), nil)
 }
 
 // FetchUnsavedLists is FetchLists for an upstream whose endpoint is not stored yet, and so has no client.
 func (c *Catalog) FetchUnsavedLists(ctx context.Context, u *model.Upstream) FetchedLists {
 	client := c.upstreams.pool.Upstream(c.upstreamConfig(u))
 	defer client.Close()
-	return fetchLists(ctx, client)
+	return fetchLists(ctx, client, nil)
 }

@@ -12,10 +12,12 @@ import (
 // leastRoles is written by hand, so that a route which is new or loosened fails until someone has
 // decided here who may use it. TestEveryRouteRefusesStrangersAndLesserRoles holds each route to its scope.
 var leastRoles = map[model.Role]string{
-	"anyone": `/setup /sign-in /join /preferences`,
+	"anyone": `/setup /sign-in /join /preferences /me/connections/client.json`,
 	model.Member: `/ /password /sign-out
+		/me/connections /me/connections/callback
+		/me/connections/{namespace}/{name}/connect /me/connections/{namespace}/{name}/disconnect
 		/me /me/servers/{server} /me/keys /me/keys/new /me/keys/{id}/revoke /me/calls /me/password`,
-	model.Viewer: `/overview /namespaces /playground /usage /services /models
+	model.Viewer: `/overview /namespaces /playground /usage /connections /services /models
 		/audit /audit/export /calls /calls/export /calls/{id} /tool-specs /tool-specs/view
 		/servers /servers/{server} /servers/{server}/changes /servers/{server}/connect /servers/{server}/releases
 		/servers/{server}/releases/{number} /servers/{server}/switches /servers/{server}/tools
@@ -36,6 +38,7 @@ var leastRoles = map[model.Role]string{
 		/world-books/new /world-books/{id}/edit /world-books/{id}/delete
 		/world-books/{book}/entries/new /world-books/{book}/entries/{id}/edit /world-books/{book}/entries/{id}/delete`,
 	model.Administrator: `/welcome /welcome/contact /nodes /calls/retention /upstreams/new-command
+		/connections/new /connections/{name}/people /connections/{name}/edit /connections/{name}/delete
 		/models/new /models/{model}/edit /models/{model}/delete
 		/servers/{server}/keys /servers/{server}/keys/new /servers/{server}/keys/{id}/edit /servers/{server}/keys/{id}/revoke
 		/servers/{server}/oauth /servers/{server}/oauth/remove /servers/{server}/switches/set

@@ -19,6 +19,7 @@ var sidebar = []web.NavGroup{
 		{Label: "nav.servers", Icon: "server", Path: "/servers"},
 		{Label: "nav.tool_specs", Icon: "braces", Path: "/tool-specs"},
 		{Label: "nav.upstreams", Icon: "plug", Path: "/upstreams"},
+		{Label: "nav.connections", Icon: "key", Path: "/connections"},
 		{Label: "nav.services", Icon: "globe", Path: "/services"},
 		{Label: "nav.playground", Icon: "play", Path: "/playground"},
 	}},

@@ -81,6 +81,9 @@ func (r *request) toolFailed(err error) error {
 	if failure.Code == model.InternalError {
 		return r.Revision().Fault("%s", failure.Message)
 	}
+	if r.elicitsURL(failure) {
+		return r.askToConnect(failure)
+	}
 	r.reply.bytes = op.AppendFailure(r.reply.bytes, failure)
 	r.finish(complete)
 	return nil

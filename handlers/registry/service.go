@@ -70,7 +70,11 @@ func (s *Service) Write(ctx context.Context, r *op.Request, fn func(*db.Tx) (str
 }
 
 // Refresh makes committed changes take effect in this process.
-func (s *Service) Refresh(ctx context.Context) { s.Catalog.Refresh(context.WithoutCancel(ctx)) }
+func (s *Service) Refresh(ctx context.Context) {
+	ctx = context.WithoutCancel(ctx)
+	s.Backends.Keyring.Refresh(ctx)
+	s.Catalog.Refresh(ctx)
+}
 
 // ServerRef names the server that an operation acts on.
 type ServerRef struct {

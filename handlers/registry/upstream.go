@@ -148,6 +148,9 @@ func (in SaveUpstream) Run(ctx context.Context, s *Service, r *op.Request) (Upst
 		case err != nil || UpstreamDigest(&previous) == UpstreamDigest(&next):
 			return op.Unchanged, err
 		}
+		if err := CheckUpstreamConnection(tx, &next); err != nil {
+			return "", err
+		}
 		return in.Name, tx.SaveUpstream(&next)
 	})
 	if err != nil {
@@ -179,7 +182,7 @@ func (in RefreshUpstream) Run(ctx context.Context, s *Service, r *op.Request) (U
 	if in.Restart {
 		s.Catalog.Client(&u).Stop()
 	}
-	if err := s.Catalog.RefreshLists(ctx, &u); err != nil {
+	if err := s.Catalog.RefreshListsAs(ctx, r.Caller, &u); err != nil {
 		return UpstreamDetail{}, err
 	}
 	return GetUpstream{in.UpstreamRef}.Run(ctx, s, r)

@@ -77,5 +77,5 @@ func (s *Service) DefineUpstream(
 // secrets, so that the answer cannot confirm a guess at one.
 func keepsCommand(d *model.UpstreamDefinition, previous *model.Upstream) bool {
 	return slices.Equal(d.Command, previous.Command) && d.Dir == previous.Dir && maps.Equal(d.Env, previous.Env) &&
-		len(d.URLSecrets) == 0 && slices.Equal(d.Plain, previous.Plain)
+		d.Connection == previous.Connection && len(d.URLSecrets) == 0 && slices.Equal(d.Plain, previous.Plain)
 }

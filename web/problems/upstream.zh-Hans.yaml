@@ -1,4 +1,5 @@
 upstream.at_limit: "的连接数已达上限（maxConnections 为 {1}），请稍后重试"
+upstream.awaits_sign_in: "{1}；在 /me 连接 {2} 之后，它可能才会列出工具"
 upstream.backing_off: "{1}；{2} 秒后重试"
 upstream.call_cancelled: "调用已取消"
 upstream.call_timed_out: "上游服务 {1} 超时（时限为 {2}）；{3}"
@@ -6,6 +7,7 @@ upstream.caller_at_limit: "上单个调用方的连接数已达上限（maxConne
 upstream.caller_takes_all: "应小于 maxConnections，以免一个调用方占满全部连接"
 upstream.caller_too_many_commands: "无法启动：此调用方运行的命令数已达上限（{1} 个），请先关闭其他会话"
 upstream.connect_timed_out: "在连接后 {1} 内没有响应"
+upstream.connection_misfit: "无法使用账号连接 {1}：命令只能通过 env 接收令牌，地址则只能用其他方式"
 upstream.discover_failed: "未能完成 server/discover：{1}"
 upstream.ended_abandoned: "为给同一调用方的新连接腾出位置，已结束与上游服务 {1} 的一个闲置连接，其中的状态已丢失"
 upstream.ended_idle: "与上游服务 {1} 的连接闲置 {2} 后已结束，其中的状态已丢失"

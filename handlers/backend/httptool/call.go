@@ -11,6 +11,7 @@ import (
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/backend/nacos"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
 // instanceConnectTimeout bounds connecting while another instance is left to try. It allows for one lost SYN.
@@ -22,8 +23,11 @@ type exchange struct {
 	call *op.Call
 	// credentials has one for each of the tool's authorizers.
 	credentials []*backend.Credential
-	req         *fasthttp.Request
-	resp        *fasthttp.Response
+	// connected is nil unless the route has a connection. connectedEchoes hides each token that the call has tried.
+	connected       *backend.Connected
+	connectedEchoes secret.Scrubber
+	req             *fasthttp.Request
+	resp            *fasthttp.Response
 }
 
 func (t *httpTool) Run(ctx context.Context, call *op.Call) (op.Result, error) {
@@ -43,7 +47,11 @@ func (e *exchange) run(ctx context.Context) (op.Result, error) {
 	if err := e.authorize(ctx); err != nil {
 		return nil, err
 	}
-	if err := e.deliver(ctx); err != nil {
+	deliver := e.deliver
+	if e.rule.Connection != "" {
+		deliver = e.deliverConnected
+	}
+	if err := deliver(ctx); err != nil {
 		return nil, err
 	}
 	if e.call.Sent != nil {
@@ -92,6 +100,11 @@ func (e *exchange) deliver(ctx context.Context) error {
 }
 
 func (e *exchange) send(ctx context.Context, to backend.Origin, connectBy, replyBy time.Time) error {
+	if e.connected != nil {
+		if err := e.connected.Admit(to, e.virtualHost); err != nil {
+			return err
+		}
+	}
 	if e.call.Sent != nil {
 		*e.call.Sent = e.describe(to)
 	}

@@ -92,7 +92,7 @@ func checkFixedHeaders(field string, headers map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		canonical := http.CanonicalHeaderKey(name)
 		// The route's author may choose a virtual host; a caller may not.
-		if err := checkHeaderName(field, name); err != nil && canonical != "Host" {
+		if err := CheckHeaderName(field, name); err != nil && canonical != "Host" {
 			return err
 		}
 		if seen[canonical] {
@@ -112,14 +112,15 @@ func checkHeaders(rule *model.RouteRule) error {
 		return err
 	}
 	for _, name := range rule.ForwardHeaders {
-		if err := checkHeaderName("forwardHeaders", name); err != nil {
+		if err := CheckHeaderName("forwardHeaders", name); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func checkHeaderName(field, name string) error {
+// CheckHeaderName refuses a name that is malformed, or is the transport's to set.
+func CheckHeaderName(field, name string) error {
 	if !httpguts.ValidHeaderFieldName(name) { // Not quoted: it is often a whole "Name: secret" line.
 		return model.Invalid(field, "httptool.route_header_name",
 			"has a header name that is empty, or holds a space, colon or other such character")
@@ -151,7 +152,7 @@ func checkPlacements(rule *model.RouteRule, a *address) error {
 					"goes in the path, but the URL's path has no {{%s}}", name)
 			}
 		case model.InHeader:
-			if err := checkHeaderName(field, name); err != nil {
+			if err := CheckHeaderName(field, name); err != nil {
 				return err
 			}
 		case model.InCookie:

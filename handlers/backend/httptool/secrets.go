@@ -19,7 +19,7 @@ func (e *exchange) scrub(text string) string {
 		secrets = append(secrets, credential.Secrets...)
 	}
 	secrets = secret.AtLeast(secret.MinScrubbed, append(secrets, e.rule.URLSecrets...))
-	return slices.Concat(e.echoes, secret.NewScrubber(secrets)).Replace(text)
+	return slices.Concat(e.echoes, e.connectedEchoes, secret.NewScrubber(secrets)).Replace(text)
 }
 
 // routeCredentials are the route's secrets that let a request in, unlike a version or a tenant's id.
@@ -46,7 +46,7 @@ func (e *exchange) withoutCredentials(body []byte) []byte {
 			scrubber = slices.Concat(scrubber, secret.ForToken(token))
 		}
 	}
-	return scrubber.ReplaceBytes(body)
+	return e.connectedEchoes.ReplaceBytes(scrubber.ReplaceBytes(body))
 }
 
 // describe is the request as a person may see it.
@@ -70,6 +70,9 @@ func (e *exchange) describe(to backend.Origin) op.SentRequest {
 }
 
 func (e *exchange) isCredential(headerName string) bool {
+	if e.connected != nil && e.connected.Place.Header == headerName {
+		return true
+	}
 	for _, credential := range e.credentials {
 		if slices.ContainsFunc(credential.Headers, func(h backend.Header) bool { return h.Name == headerName }) {
 			return true

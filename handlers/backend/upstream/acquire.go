@@ -18,6 +18,10 @@ const (
 
 // acquire returns a ready connection of the caller's own era, or else of the other. The caller releases it.
 func (u *Upstream) acquire(ctx context.Context, needs requirements) (*connection, error) {
+	needs, err := u.authorize(ctx, needs)
+	if err != nil {
+		return nil, err
+	}
 	conn, err := u.join(ctx, needs)
 	refusal, refused := errors.AsType[*eraError](err)
 	if !refused {
@@ -88,7 +92,11 @@ func (u *Upstream) take(needs requirements) (conn *connection, vacancy <-chan st
 		conn.heldBy(needs)
 		return conn, nil, nil
 	}
-	wait := time.Until(u.retryAt)
+	notBefore := u.retryAt
+	if key.grant != nil { // What failed without this credential may work with it.
+		notBefore = time.Time{}
+	}
+	wait := time.Until(notBefore)
 	switch {
 	case u.config.Unusable != nil:
 		return nil, nil, u.config.Unusable
@@ -103,11 +111,11 @@ func (u *Upstream) take(needs requirements) (conn *connection, vacancy <-chan st
 		return nil, p.vacancyLocked(), err
 	}
 	conn = newConnection(u, key)
+	conn.signInWith(needs.credential, needs.caller)
 	conn.heldBy(needs)
 	if key.private() {
 		conn.session = needs.session
 	}
-	notBefore := u.retryAt
 	u.connections[key] = conn
 	p.connections[conn] = true
 	p.running.Go(func() { conn.run(notBefore) })

@@ -32,6 +32,9 @@ type connection struct {
 	upstream *Upstream
 	key      connectionKey
 	*setup
+	// signIn is nil unless it presents a person's or the team's credential. denied is why that last failed.
+	signIn *signIn
+	denied atomic.Pointer[unsentError]
 	// session is the owner of a private connection.
 	session op.Session
 	// ctx ends with the connection, and its cause says why.
@@ -81,7 +84,7 @@ type connection struct {
 
 func newConnection(u *Upstream, key connectionKey) *connection {
 	conn := &connection{
-		upstream: u, key: key, setup: u.setupFor(key.principal), usedAt: time.Now(),
+		upstream: u, key: key, setup: u.setup, usedAt: time.Now(),
 		ready: make(chan struct{}), retired: make(chan struct{}), closed: make(chan struct{}),
 		stale: make(chan struct{}, 1), subscribing: make(chan struct{}, 1), probing: make(chan struct{}, 1),
 		calls: map[int64]*call{}, serverRequests: map[string]context.CancelFunc{},
@@ -97,6 +100,10 @@ func (conn *connection) run(notBefore time.Time) {
 		conn.connectErr = conn.connect()
 	} else {
 		conn.connectErr = errStopped
+	}
+	denied := conn.denied.Load()
+	if conn.connectErr != nil && denied != nil {
+		conn.connectErr = denied.error
 	}
 	conn.started()
 	if conn.connectErr == nil {
@@ -135,7 +142,7 @@ func (conn *connection) started() {
 		conn.connectErr = errStopped
 	} else if _, refused := errors.AsType[*eraError](conn.connectErr); refused {
 		u.refused = conn.key.era
-	} else {
+	} else if conn.owner() == "" { // One person's bad token says nothing of the upstream.
 		u.refused = 0
 		u.failedLocked(conn.connectErr)
 	}
@@ -160,7 +167,7 @@ func (conn *connection) maintain() {
 			u.pool.mu.Lock()
 			defer u.pool.mu.Unlock()
 			cause := context.Cause(conn.ctx)
-			if !errors.Is(cause, errStopped) {
+			if !errors.Is(cause, errStopped) && conn.owner() == "" {
 				u.failure = cause
 				if !conn.answered && time.Since(born) < crashWindow {
 					u.failedLocked(cause)

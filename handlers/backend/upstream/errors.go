@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -54,6 +55,9 @@ func (u *Upstream) describe(err error) model.Phrase {
 
 // explain says what went wrong, and whether the request may have run.
 func (u *Upstream) explain(ctx context.Context, err error) error {
+	if model.CodeOf(err) == model.ConnectionRequired {
+		return op.Coded(err)
+	}
 	_, unsent := errors.AsType[*unsentError](err)
 	if _, fromServer := errors.AsType[*wire.Error](err); fromServer && !unsent {
 		return err

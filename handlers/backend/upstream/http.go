@@ -3,6 +3,7 @@ package upstream
 import (
 	"bytes"
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 
@@ -30,13 +31,16 @@ func (conn *connection) fetch(
 	if body != nil {
 		header["Content-Type"] = jsonType
 	}
-	response, err := backend.Do(conn.upstream.pool.options.HTTP, request, conn.authorizer, nil)
+	response, err := conn.roundTrip(request)
 	if err == nil {
 		return response, nil
 	}
+	_, denied := errors.AsType[*unsentError](err)
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
+	case denied:
+		return nil, err
 	case backend.Unsent(err):
 		return nil, &unsentError{error: model.Problemf("upstream.unreachable",
 			"could not be reached: %s", backend.Reason(err))}

@@ -1,7 +1,10 @@
 package upstream
 
 import (
+	"context"
+
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -19,6 +22,8 @@ type connectionKey struct {
 	capabilities string
 	// slot numbers the connections of an owner that has no session. Each takes one call at a time.
 	slot int
+	// grant tells apart the credentials that connections were opened with. It is nil without one.
+	grant context.Context
 }
 
 func (k connectionKey) private() bool { return k.owner != op.SessionID{} }
@@ -31,6 +36,8 @@ type requirements struct {
 	era          wire.Era
 	session      op.Session
 	capabilities string
+	// credential is nil unless the upstream takes a person's or the team's.
+	credential *backend.Connected
 }
 
 func requirementsOf(caller *op.Caller, client op.Client) requirements {
@@ -64,6 +71,12 @@ func (u *Upstream) keyFor(needs requirements) connectionKey {
 	if key.era == u.refused {
 		key.era = key.era.Other()
 	}
+	if needs.credential != nil {
+		key.grant = needs.credential.Life
+		if needs.credential.Owner != "" {
+			key.principal = needs.caller.Principal
+		}
+	}
 	if u.config.Shared || (key.era == wire.StatelessEra && !u.isCommand()) {
 		return key
 	}
@@ -85,7 +98,7 @@ func (u *Upstream) keyFor(needs requirements) connectionKey {
 // connectionFor returns the open connection that serves a key, or nil.
 func (u *Upstream) connectionFor(key connectionKey) *connection {
 	conn := u.connections[key]
-	if conn == nil && key.era == wire.HandshakeEra && !key.private() {
+	if conn == nil && key.era == wire.HandshakeEra && !key.private() && key.grant == nil {
 		return u.common
 	}
 	return conn
@@ -99,5 +112,5 @@ func (conn *connection) keepsState() bool {
 
 // personal reports whether what a ready connection sees is one principal's alone.
 func (conn *connection) personal() bool {
-	return conn.key.private() || (conn.key.principal != "" && conn.keepsState())
+	return conn.key.private() || conn.owner() != "" || (conn.key.principal != "" && conn.keepsState())
 }

@@ -33,13 +33,20 @@ type Listing struct {
 
 // Survey fetches everything that the upstream offers, even during a back-off. It stops any
 // connection that it had to start.
-func (u *Upstream) Survey(ctx context.Context) (Listing, error) {
+func (u *Upstream) Survey(ctx context.Context) (Listing, error) { return u.SurveyAs(ctx, nil) }
+
+// SurveyAs is Survey with the credential of a caller, which is nil for Catflap itself.
+func (u *Upstream) SurveyAs(ctx context.Context, caller *op.Caller) (Listing, error) {
 	u.pool.mu.Lock()
 	u.retryAt = time.Time{}
 	u.pool.mu.Unlock()
-	offer, spoken, err := u.fetchOffer(ctx, requirements{era: wire.HandshakeEra})
+	offer, spoken, err := u.fetchOffer(ctx, requirements{caller: caller, era: wire.HandshakeEra})
 	if unsent, ok := errors.AsType[*unsentError](err); ok && unsent.stale {
-		offer, spoken, err = u.fetchOffer(ctx, requirements{era: wire.HandshakeEra})
+		offer, spoken, err = u.fetchOffer(ctx, requirements{caller: caller, era: wire.HandshakeEra})
+	}
+	if err != nil && caller == nil && u.config.Connection != "" {
+		err = model.Problemf("upstream.awaits_sign_in",
+			"%s; it may list its tools once connection %s is connected at /me", err, u.config.Connection)
 	}
 	if err != nil {
 		return Listing{}, model.NewError(model.BackendError, "", u.describe(err))
@@ -51,7 +58,7 @@ func (u *Upstream) Survey(ctx context.Context) (Listing, error) {
 	}
 	// Some servers hide the tools that ask the client for something from a client that cannot be asked.
 	fuller, _, err := u.fetchOffer(ctx, requirements{
-		era: wire.HandshakeEra, session: op.Session{SessionID: op.SessionID{ID: model.NewID()}},
+		caller: caller, era: wire.HandshakeEra, session: op.Session{SessionID: op.SessionID{ID: model.NewID()}},
 		capabilities: `{"sampling":{},"elicitation":{"form":{},"url":{}}}`,
 	})
 	listing.Surveyed = err == nil
@@ -195,6 +202,7 @@ func (conn *connection) relist() {
 
 func (conn *connection) list(ctx context.Context) (model.Offer, error) {
 	offer := conn.about
+	offer.ListedBy = conn.owner()
 	for _, list := range []struct {
 		capability, method, member, key string
 		into                            *[]model.Listed

@@ -35,7 +35,7 @@ func (o *output) add(line string) {
 	}
 }
 
-func (o *output) follow(source io.Reader) {
+func (o *output) follow(source io.Reader, own *scrubber) {
 	in := bufio.NewReaderSize(source, 8*maxLineLength)
 	for continued := false; ; {
 		line, more, err := in.ReadLine()
@@ -43,7 +43,7 @@ func (o *output) follow(source io.Reader) {
 			return
 		}
 		if !continued && len(line) > 0 {
-			o.add(string(line))
+			o.add(own.Replace(string(line)))
 		}
 		continued = more
 	}

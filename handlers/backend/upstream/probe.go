@@ -69,6 +69,9 @@ func (conn *connection) probe(ctx context.Context) (lost, notFound bool) {
 
 func (conn *connection) newSessionWorks(ctx context.Context) bool {
 	trial := newConnection(conn.upstream, connectionKey{era: conn.key.era, principal: conn.key.principal})
+	if conn.signIn != nil {
+		trial.signInWith(conn.signIn.Connected, conn.signIn.caller)
+	}
 	defer context.AfterFunc(ctx, func() { trial.cancel(errStopped) })()
 	works := trial.connect() == nil && trial.ping(ctx) == nil
 	trial.cancel(errStopped)

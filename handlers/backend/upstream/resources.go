@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"bytes"
+	"context"
 	"slices"
 
 	"github.com/catflap/catflap/db/model"
@@ -9,9 +10,18 @@ import (
 )
 
 // OwnResources lists what the caller's own connection offers, such as the screenshots that it has
-// taken. It reports false when the stored list stands, and opens no connection.
+// taken. It reports false when the stored list stands. It opens a connection only for a person's own
+// credential, since no stored list has what that shows.
 func (u *Upstream) OwnResources(caller *op.Caller, client op.Client) ([]model.Listed, bool) {
 	needs := requirementsOf(caller, client)
+	if u.config.Connection != "" {
+		ctx, cancel := context.WithTimeout(context.Background(), bestEffortTimeout)
+		defer cancel()
+		needs, _ = u.authorize(ctx, needs) // Without a credential, the stored list stands.
+		if needs.credential != nil && needs.credential.Owner != "" {
+			return u.fetchOwnResources(ctx, needs)
+		}
+	}
 	u.pool.mu.Lock()
 	defer u.pool.mu.Unlock()
 	conn := u.connectionFor(u.keyFor(needs))
@@ -19,6 +29,16 @@ func (u *Upstream) OwnResources(caller *op.Caller, client op.Client) ([]model.Li
 		return nil, false
 	}
 	return conn.resources, conn.hasResources
+}
+
+func (u *Upstream) fetchOwnResources(ctx context.Context, needs requirements) (resources []model.Listed, ok bool) {
+	err := u.use(ctx, needs, func(conn *connection) (err error) {
+		if conn.offers("resources") {
+			resources, err = conn.pages(ctx, "resources/list", "resources", "uri")
+		}
+		return err
+	})
+	return resources, err == nil
 }
 
 // keepResources holds the resources of a personal connection, and tells its principal alone of a change.

@@ -11,19 +11,17 @@ import (
 type setup struct {
 	env        map[string]string
 	authorizer backend.Authorizer
-	scrubber   secret.Scrubber
+	scrubber   scrubber
 }
 
 func newSetup(endpoint *model.Endpoint) *setup {
-	return &setup{
+	s := &setup{
 		env:        endpoint.Env,
 		authorizer: backend.StaticHeaders(backend.SortedHeaders(endpoint.Headers)...),
-		scrubber:   secret.ForEndpoint(endpoint),
 	}
+	s.scrubber.Store(new(secret.ForEndpoint(endpoint)))
+	return s
 }
-
-// setupFor is how a principal's connections are made. The principal is empty for Catflap's own and shared ones.
-func (u *Upstream) setupFor(model.Principal) *setup { return u.setup }
 
 func (s *setup) scrubError(e *wire.Error) *wire.Error {
 	return &wire.Error{Code: e.Code, Message: s.scrubber.Replace(e.Message), Data: s.scrubber.ReplaceBytes(e.Data)}

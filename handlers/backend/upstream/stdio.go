@@ -77,7 +77,7 @@ func (conn *connection) spawn() error {
 	conn.transport = c
 
 	drained := make(chan struct{})
-	c.reading.Go(func() { conn.upstream.output.follow(c.stderr) })
+	c.reading.Go(func() { conn.upstream.output.follow(c.stderr, &conn.scrubber) })
 	c.reading.Go(func() {
 		c.read()
 		close(drained)

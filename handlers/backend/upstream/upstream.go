@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/secret"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -14,7 +15,9 @@ const defaultTimeout = time.Minute
 
 // Config describes one upstream.
 type Config struct {
-	Name string
+	Namespace, Name string
+	// Keyring is needed only for an Endpoint with a Connection.
+	Keyring backend.Keyring
 	// Endpoint holds its secrets in clear.
 	model.Endpoint
 	// Unusable, when set, is why no connection can be made.
@@ -55,7 +58,7 @@ func (p *Pool) Upstream(config Config) *Upstream {
 		setup: newSetup(&config.Endpoint), connections: map[connectionKey]*connection{},
 	}
 	u.SetLimits(model.ConnectionLimits{})
-	u.scrubber = u.setup.scrubber
+	u.scrubber = *u.setup.scrubber.Load()
 	u.output.scrubber = u.scrubber
 	return u
 }

@@ -25,6 +25,7 @@ type Options struct {
 	Prefix      string                `json:"prefix,omitzero" doc:"Put before each tool's name."`
 	Headers     map[string]string     `json:"headers,omitempty" doc:"Headers added to every request; stored encrypted."`
 	Credentials map[string]Credential `json:"credentials,omitempty" doc:"Credentials, by the name of the document's security scheme."`
+	Connection  string                `json:"connection,omitzero" doc:"Send each caller's credential for this connection."`
 	Plain       []string              `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers or query parameters, or pieces of the URL."`
 	// Source is the URL that the document came from, against which its relative addresses resolve.
 	Source string `json:"-"`
@@ -75,7 +76,7 @@ func (d *Document) Tools(options Options) (results []Result, notes []model.Phras
 			}
 			if err := t.build(base); err != nil {
 				t.Result = Result{Operation: t.Operation, Name: name, Skipped: model.PhraseOf(err)}
-			} else if len(t.missingSchemes) > 0 {
+			} else if len(t.missingSchemes) > 0 && options.Connection == "" {
 				missing = appendNew(missing, t.missingSchemes)
 				unauthenticated++
 			}
@@ -145,7 +146,7 @@ func (t *tool) note(id model.MessageID, format string, args ...any) {
 func (t *tool) build(base string) error {
 	t.Rule = model.RouteRule{
 		Method: t.method, ConvertType: model.ConvertURL, Accept: t.accept(),
-		URLSecrets: slices.Clone(t.options.URLSecrets),
+		URLSecrets: slices.Clone(t.options.URLSecrets), Connection: t.options.Connection,
 	}
 	t.authenticate(base)
 	parameters, err := t.parameters()

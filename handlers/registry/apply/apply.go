@@ -85,6 +85,9 @@ func (a *applier) apply(config *Config) (subject string, err error) {
 	if err := a.applyDiscovery(config); err != nil {
 		return "", err
 	}
+	if err := a.applyConnections(config.Connections); err != nil {
+		return "", err
+	}
 	if err := a.applyUpstreams(config.Upstreams); err != nil {
 		return "", err
 	}

@@ -7,10 +7,11 @@ import (
 
 // Config is the configuration file: what Apply reads and Export writes.
 type Config struct {
-	Namespace *string                    `json:"namespace,omitzero" doc:"Must be the caller's namespace, when given."`
-	ToolSpecs []ConfigSpec               `json:"toolSpecs,omitempty"`
-	Upstreams []model.UpstreamDefinition `json:"upstreams,omitempty" doc:"Other MCP servers. Those that are not named are left alone."`
-	Servers   []ConfigServer             `json:"servers,omitempty"`
+	Namespace   *string                      `json:"namespace,omitzero" doc:"Must be the caller's namespace, when given."`
+	ToolSpecs   []ConfigSpec                 `json:"toolSpecs,omitempty"`
+	Connections []model.ConnectionDefinition `json:"connections,omitempty" doc:"Credentials that people give, and that are not in the file."`
+	Upstreams   []model.UpstreamDefinition   `json:"upstreams,omitempty" doc:"Other MCP servers. Those that are not named are left alone."`
+	Servers     []ConfigServer               `json:"servers,omitempty"`
 
 	Nacos    *model.Nacos         `json:"nacos,omitzero" doc:"Where services without fixed addresses are looked up."`
 	Services []model.FixedService `json:"services,omitempty"`

@@ -42,6 +42,9 @@ func (Export) Run(ctx context.Context, s *registry.Service, r *op.Request) (Expo
 		if err := exportDiscovery(tx, r.Namespace(), &config); err != nil {
 			return err
 		}
+		if config.Connections, err = exportConnections(tx, r.Namespace()); err != nil {
+			return err
+		}
 		if config.Upstreams, err = exportUpstreams(tx, r.Namespace()); err != nil {
 			return err
 		}

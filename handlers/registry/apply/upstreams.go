@@ -101,6 +101,9 @@ func (a *applier) applyUpstream(d *model.UpstreamDefinition) error {
 	if err != nil {
 		return err
 	}
+	if err := registry.CheckUpstreamConnection(a.tx, &next); err != nil {
+		return err
+	}
 	action := registry.Changed
 	before := registry.UpstreamDigest(&previous)
 	next.AppliedDigest = registry.UpstreamDigest(&next)

@@ -1,0 +1,8 @@
+keyring.lapsed: "它需要重新登录"
+keyring.needs_person: "账号连接 {1} 需要每个人自己的凭据，而这个调用者不对应任何人；请登录或使用个人密钥，并在 {2} 连接"
+keyring.needs_scopes: "它需要重新登录，以授予 {1}"
+keyring.not_connected: "它尚未连接"
+keyring.refresh_failed: "账号连接 {1} 的令牌无法刷新：{2}"
+keyring.refused: "它的令牌被拒绝（401）"
+keyring.required: "此调用需要你的账号连接 {1}，但{2}；请在 {3} 连接后重试"
+keyring.team_required: "此调用需要团队的账号连接 {1}，但{2}；请管理员在 {3} 连接"
