@@ -74,7 +74,8 @@ func (c *Catalog) mount(bindings []model.Binding, f *federation) mounts {
 	}
 	for _, o := range f.tools {
 		if isTooNew(o.Listing) {
-			m.tooNew = append(m.tooNew, o.toolInfo().Verbatim)
+			listing, _ := o.toolInfo().Listing() // An upstream's listing is not encoded again.
+			m.tooNew = append(m.tooNew, listing)
 		}
 	}
 	for _, o := range f.prompts {

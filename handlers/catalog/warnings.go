@@ -11,7 +11,7 @@ import (
 var urlArgument = regexp.MustCompile(`\{\{\s*(.*?)\s*\}\}`)
 
 // Warnings says what in a tool list is allowed, but will not do what its author meant.
-func (c *Catalog) Warnings(bindings []model.Binding) []model.Phrase {
+func (c *Catalog) Warnings(server *model.Server, bindings []model.Binding) []model.Phrase {
 	var warnings []model.Phrase
 	f := c.federate(bindings)
 	for _, clash := range f.clashes {
@@ -30,7 +30,10 @@ func (c *Catalog) Warnings(bindings []model.Binding) []model.Phrase {
 				"the URL of %s has {{%s}}, which is not among its arguments", bindings[i].ToolName, name))
 		}
 	}
-	return warnings
+	if server.ToolSearch { // Its clients are not given the tools' names.
+		return warnings
+	}
+	return append(warnings, nameWarnings(server.UniqueKey, c.Infos(bindings))...)
 }
 
 // undeclaredArguments lists the placeholders of a route's URL that the tool's schema does not name.

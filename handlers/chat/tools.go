@@ -51,7 +51,7 @@ func (s *Service) openTools(ctx context.Context, person *op.Caller, server strin
 		if tool.Disabled || !caller.May(info) || writesChats {
 			continue
 		}
-		schema := info.Schema.JSON()
+		schema := info.Schema.Listed()
 		if info.GuardArgument() != "" { // The person's approval takes its place.
 			schema = wire.WithMember(
 				schema,

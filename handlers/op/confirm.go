@@ -39,10 +39,7 @@ func NeedingConfirm(tool Tool) Tool {
 	}
 	properties = wire.WithMember(properties, info.addedConfirm, jsontext.Value(addedConfirmSchema))
 	schema = wire.WithMember(schema, "properties", properties)
-	// Only the listing changes. The other arguments are validated as before.
-	listed := *info.Schema
-	listed.source = func() jsontext.Value { return schema }
-	info.Schema = &listed
+	info.Schema = info.Schema.shownAs(func() jsontext.Value { return schema })
 	if info.Verbatim != nil {
 		info.Verbatim = wire.WithMember(info.Verbatim, "inputSchema", schema)
 	}

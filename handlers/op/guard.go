@@ -105,6 +105,7 @@ func admitAndRun(ctx context.Context, tool Bound, call *Call) (_ Result, err err
 	if len(call.Arguments) == 0 || call.Arguments.Kind() == 'n' {
 		call.Arguments = jsontext.Value("{}")
 	}
+	call.Arguments = info.Schema.listed().Restore(call.Arguments)
 	call.instance, err = info.Schema.parse(call.Arguments)
 	if err != nil {
 		return nil, err

@@ -11,12 +11,14 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/portable"
 )
 
 // Schema is a tool's JSON Schema. It is compiled at first use, so that a large catalog loads quickly.
 type Schema struct {
 	source   func() jsontext.Value
 	compiled func() (*jsonschema.Schema, error)
+	listed   func() portable.Input
 	// maxText limits each string, and nullIsAbsent drops null arguments; both for built-in tools only.
 	maxText      int
 	nullIsAbsent bool
@@ -25,7 +27,7 @@ type Schema struct {
 	foreign bool
 }
 
-// NewSchema wraps a JSON Schema, which is listed exactly as given.
+// NewSchema wraps a JSON Schema, which is listed as given unless some client would refuse it.
 func NewSchema(source jsontext.Value) *Schema {
 	return newSchema(func() jsontext.Value { return source })
 }
@@ -38,7 +40,7 @@ func ForeignSchema(source jsontext.Value) *Schema {
 }
 
 func newSchema(source func() jsontext.Value) *Schema {
-	return &Schema{source: source, compiled: sync.OnceValues(func() (*jsonschema.Schema, error) {
+	schema := &Schema{compiled: sync.OnceValues(func() (*jsonschema.Schema, error) {
 		document, err := jsonschema.UnmarshalJSON(bytes.NewReader(source()))
 		if err != nil {
 			return nil, err
@@ -51,11 +53,22 @@ func newSchema(source func() jsontext.Value) *Schema {
 		}
 		return compiler.Compile(schemaURL)
 	})}
+	return schema.shownAs(source)
+}
+
+// shownAs copies the schema with another text. Arguments are validated as before.
+func (s Schema) shownAs(source func() jsontext.Value) *Schema {
+	s.source = source
+	s.listed = sync.OnceValue(func() portable.Input { return portable.MendInput(source()) })
+	return &s
 }
 
 const schemaURL = "catflap:///inputSchema"
 
-// JSON is the schema as clients get it.
+// Listed is the schema as clients and models get it.
+func (s *Schema) Listed() jsontext.Value { return s.listed().Schema }
+
+// JSON is the schema as it was written.
 func (s *Schema) JSON() jsontext.Value { return s.source() }
 
 // Check refuses a schema that cannot validate anything, blaming field.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/budget"
+	"github.com/catflap/catflap/handlers/formats/portable"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -48,14 +49,14 @@ func (i *Info) ReadOnly() bool { return i.Annotations.ReadOnly != nil && *i.Anno
 // Listing is the tool's entry in tools/list.
 func (i *Info) Listing() (jsontext.Value, error) {
 	if i.Verbatim != nil {
-		return i.Verbatim, nil
+		return portable.MendListing(i.Verbatim, i.Schema.Listed()), nil
 	}
 	return json.Marshal(struct {
 		Name        string            `json:"name"`
 		Description string            `json:"description"`
 		InputSchema jsontext.Value    `json:"inputSchema"`
 		Annotations model.Annotations `json:"annotations,omitzero"`
-	}{i.Name, i.Description, i.Schema.JSON(), i.Annotations})
+	}{i.Name, i.Description, i.Schema.Listed(), i.Annotations})
 }
 
 // Bound is a tool as one server offers it.

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -65,9 +66,14 @@ func (s *Service) readDetail(tx *db.Tx, server *model.Server) (d ServerDetail, e
 	if d.Draft, d.Live, err = DraftAndLive(tx, server); err != nil {
 		return d, err
 	}
-	d.warn(s.Catalog.Warnings(d.Live)...)
 	d.Unpublished = !SameBindings(d.Draft, d.Live)
+	d.warn(s.Catalog.Warnings(server, d.Live)...)
 	if d.Unpublished {
+		for _, warning := range s.Catalog.Warnings(server, d.Draft) {
+			if !slices.Contains(d.Warnings, warning.Text) {
+				d.warn(warning)
+			}
+		}
 		d.Changes = Compare(d.Live, d.Draft)
 		d.changeByName = map[string]*EntryChange{}
 		for i, change := range d.Changes {

@@ -50,7 +50,7 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 	}
 
 	first := len(a.changes)
-	a.report("server", entry.UniqueKey, action, a.Catalog.Warnings(tools)...)
+	a.report("server", entry.UniqueKey, action, a.Catalog.Warnings(&server, tools)...)
 	if err := a.applyPrefixes(&server, entry.FormerPrefixes); err != nil {
 		return err
 	}
