@@ -125,6 +125,7 @@ func undoRecord(tx *db.Tx, namespace string, record db.ImportedRecord) (gone boo
 			return err
 		})
 	default:
+		// Never shown: it goes only to the log.
 		err = fmt.Errorf("an import's journal names the unknown kind %q", record.Kind)
 	}
 	return gone, err
