@@ -92,7 +92,7 @@ func (c *Catalog) storeLists(ctx context.Context, source *model.Upstream, found 
 
 // Update brings u in line with what was fetched, and reports whether that changed it. A failure keeps the lists.
 func (f FetchedLists) Update(u *model.Upstream) (changed bool) {
-	if !f.mayReplace(&u.Offer) {
+	if u.Connection != "" && !f.mayReplace(&u.Offer) {
 		return false
 	}
 	changed = u.ListProblem.Text != f.Problem.Text || u.ListProblem.ID != f.Problem.ID

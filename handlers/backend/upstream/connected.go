@@ -92,6 +92,12 @@ func (conn *connection) owner() string {
 	return conn.signIn.Owner
 }
 
+// speaksForAll reports whether the connection's failure is the upstream's. It may instead come of
+// one person's bad token, or of having none.
+func (conn *connection) speaksForAll() bool {
+	return conn.upstream.config.Connection == "" || (conn.signIn != nil && conn.signIn.Owner == "")
+}
+
 // roundTrip sends a request with the connection's credentials. One that got a 401 did not run, so it is
 // sent once more if the token could be refreshed.
 func (conn *connection) roundTrip(request *http.Request) (*http.Response, error) {

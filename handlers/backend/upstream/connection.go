@@ -142,7 +142,7 @@ func (conn *connection) started() {
 		conn.connectErr = errStopped
 	} else if _, refused := errors.AsType[*eraError](conn.connectErr); refused {
 		u.refused = conn.key.era
-	} else if conn.owner() == "" { // One person's bad token says nothing of the upstream.
+	} else if conn.speaksForAll() {
 		u.refused = 0
 		u.failedLocked(conn.connectErr)
 	}
@@ -167,7 +167,7 @@ func (conn *connection) maintain() {
 			u.pool.mu.Lock()
 			defer u.pool.mu.Unlock()
 			cause := context.Cause(conn.ctx)
-			if !errors.Is(cause, errStopped) && conn.owner() == "" {
+			if !errors.Is(cause, errStopped) && conn.speaksForAll() {
 				u.failure = cause
 				if !conn.answered && time.Since(born) < crashWindow {
 					u.failedLocked(cause)
