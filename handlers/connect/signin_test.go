@@ -182,3 +182,23 @@ func TestStepUpAddsTheScopesThatTheAPIAsksFor(t *testing.T) {
 	alice.gets("write", `"user":"alice"`)
 	alice.isIn(model.Connected)
 }
+
+func TestTheTeamSignsInOnceWithAConfiguredClient(t *testing.T) {
+	provider := connecttest.Start(t)
+	app := apptest.Start(t)
+	config := strings.Replace(notesConfig, "oauth: {}",
+		"per: team, oauth: {authorizeUrl: URL/a, tokenUrl: URL/t, clientId: catflap, scopes: [read]}", 1)
+	app.Apply(strings.ReplaceAll(config, "URL", provider.URL))
+	alice := newPerson(t, app, "alice")
+	admin := newPerson(t, app, "admin")
+	admin.caller.Scopes = model.Administrator.Scopes()
+	do(admin, admin.visit("bot"))
+	alice.gets("whoami", "bot in bot's session")
+	provider.EndAccessTokens()
+	alice.gets("read", `"user":"bot"`)
+	alice.gets("whoami", "bot in bot's session", "!access-")
+	holds(t, app.RPC("team", alice.key, "resources/list", "").Body, "notes://bot/diary")
+	if provider.Count("register") != 0 {
+		t.Error("a configured client registered")
+	}
+}

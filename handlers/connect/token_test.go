@@ -225,3 +225,28 @@ func TestAClientThatOpensURLsIsAskedTo(t *testing.T) {
 		holds(t, fmt.Sprint(opened.Load(), result.Content[0].(*mcp.TextContent).Text), app.URL+"/me", "alice has")
 	}
 }
+
+func TestAStatelessUpstreamIsNotSharedBetweenPeoplesTokens(t *testing.T) {
+	server := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(r *http.Request) *mcp.Server {
+		server := mcp.NewServer(&mcp.Implementation{Name: "git"}, nil)
+		mcp.AddTool(server, &mcp.Tool{Name: "whoami"},
+			func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
+				text := fmt.Sprintf("%.5s has %[1]s", r.URL.Query().Get("key"))
+				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
+			})
+		return server
+	}, &mcp.StreamableHTTPOptions{Stateless: true}))
+	t.Cleanup(server.Close)
+	app := apptest.Start(t)
+	app.Apply(fmt.Sprintf(`
+connections: [{name: git, origins: [%q], token: {query: key}}]
+upstreams: [{name: git, url: %[1]q, connection: git}]
+servers: [{uniqueKey: team, access: [{group: eng}], tools: [{upstream: git}]}]`, server.URL))
+	alice, bob := newPerson(t, app, "alice"), newPerson(t, app, "bob")
+	do(alice, connect.SetToken{Ref: git, Token: aliceToken})
+	alice.gets("whoami", "alice has "+model.Masked)
+	bob.gets("whoami", "connection_required")
+	do(bob, connect.SetToken{Ref: git, Token: bobToken})
+	bob.gets("whoami", "bobby has "+model.Masked)
+	alice.gets("whoami", "alice has "+model.Masked)
+}
