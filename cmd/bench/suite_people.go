@@ -26,12 +26,7 @@ func (l *lab) people(path string, rules int) ([]contender, error) {
 	if err != nil {
 		return nil, err
 	}
-	add := l.command(l.binary, "user", "add", "--data", data, "--role", "member", "--group", "group-0", "alice")
-	add.Stdin = strings.NewReader("a long password\n")
-	if err := finish(add); err != nil {
-		return nil, err
-	}
-	secret, err := l.command(l.binary, "key", "create", "--data", data, "--user", "alice", serverKey, "laptop").Output()
+	secret, err := l.addAlice(data)
 	if err != nil {
 		return nil, err
 	}
@@ -39,12 +34,23 @@ func (l *lab) people(path string, rules int) ([]contender, error) {
 	if err != nil {
 		return nil, err
 	}
-	url := "/rnacos/mcp/" + serverKey + "/" + strings.TrimSpace(string(secret))
+	url := "/rnacos/mcp/" + serverKey + "/" + secret
 	personal := contender{name: "Personal key", server: s, connect: w.overHTTP(s.address, url), audit: s.auditCalls}
 
 	plain, err := l.catflap(g, w)
 	plain.name = "Plain key"
 	return []contender{personal, plain}, err
+}
+
+// addAlice adds a member of the first group, and returns her key.
+func (l *lab) addAlice(data string) (string, error) {
+	add := l.command(l.binary, "user", "add", "--data", data, "--role", "member", "--group", "group-0", "alice")
+	add.Stdin = strings.NewReader("a long password\n")
+	if err := finish(add); err != nil {
+		return "", err
+	}
+	secret, err := l.command(l.binary, "key", "create", "--data", data, "--user", "alice", serverKey, "laptop").Output()
+	return strings.TrimSpace(string(secret)), err
 }
 
 // teamConfiguration is a server with a rule for each of some groups. Each has a denial and a rate limit to check.

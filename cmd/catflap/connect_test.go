@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -40,7 +41,7 @@ servers:
 		}
 	}
 	whoami := func() string {
-		response, err := http.Post(server.url+"/rnacos/mcp/team/"+key, "application/json", //nolint:noctx // A test.
+		response, err := http.Post(server.URL+"/rnacos/mcp/team/"+key, "application/json", //nolint:noctx // A test.
 			strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"whoami"}}`))
 		apptest.Check(t, err)
 		defer response.Body.Close()
@@ -49,12 +50,12 @@ servers:
 		return string(body)
 	}
 
-	wants(whoami(), "connection_required", server.url+"/me")
+	wants(whoami(), "connection_required", server.URL+"/me")
 	i.fail("user → is required", "connect", "git")
 	_, _, err = i.try(token+"\n", "connect", "git", "--user", "alice")
 	apptest.Check(t, err)
 	wants(whoami(), "token alice")
-	wants(i.run("connect", "notes", "--user", "alice"), server.url+"/me/connections/public/notes/connect?user=alice")
+	wants(i.run("connect", "notes", "--user", "alice"), server.URL+"/me/connections/public/notes/connect?user=alice")
 
 	exported := i.run("export")
 	if strings.Contains(exported, token) || strings.Contains(exported, "a-client-secret") {

@@ -132,7 +132,7 @@ func (s *Service) addressOf(t *target, upstreams []model.Upstream) (address stri
 
 // FinishSignIn holds the parameters of an OAuth callback.
 type FinishSignIn struct {
-	State            string `json:"state,omitzero"`
+	State            string `json:"state,omitzero" jsonschema:"required"`
 	Code             string `json:"code,omitzero"`
 	Issuer           string `json:"iss,omitzero"`
 	Error            string `json:"error,omitzero"`

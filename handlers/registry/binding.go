@@ -90,7 +90,7 @@ func (s *Service) Resolve(tx *db.Tx, namespace string, binding, previous *model.
 		binding.OriginalName = previous.OriginalName
 		binding.Prefix = previous.Prefix
 	}
-	if err := checkRouteConnection(tx, namespace, binding.RouteRule); err != nil {
+	if err := CheckRouteConnection(tx, namespace, binding.RouteRule); err != nil {
 		return model.Within("routeRule", err)
 	}
 	if err := SealRoute(s.Store, binding, previous); err != nil {

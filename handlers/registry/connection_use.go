@@ -9,9 +9,9 @@ import (
 	"github.com/catflap/catflap/handlers/backend"
 )
 
-// These checks only tell an author early. Each call checks again, as the connection may have changed since.
-
-func checkRouteConnection(tx *db.Tx, namespace string, rule *model.RouteRule) error {
+// CheckRouteConnection tells an author early of a route that could not use its connection. Each call
+// checks again, as the connection may have changed since.
+func CheckRouteConnection(tx *db.Tx, namespace string, rule *model.RouteRule) error {
 	if rule.Connection == "" {
 		return nil
 	}

@@ -76,6 +76,9 @@ func (m *merger) merge(tool *DocumentTool) (registry.Action, []model.Phrase, err
 	spec.InputSchema = tool.Spec.InputSchema // The same bytes; the stored copy need not stay in memory.
 	binding.Spec = &spec
 	binding.ToolVersion = spec.Version
+	if err := registry.CheckRouteConnection(m.tx, m.caller.Namespace, binding.RouteRule); err != nil {
+		return registry.Skipped, nil, err
+	}
 	if err := registry.SealRoute(m.Store, &binding, old); err != nil {
 		return registry.Skipped, nil, err
 	}
@@ -109,8 +112,9 @@ func keepCredentials(rule, old *model.RouteRule) {
 		}
 	}
 	maps.Copy(rule.AdditionHeaders, given)
-	if rule.OAuth == nil && given["Authorization"] == "" {
+	if rule.OAuth == nil && rule.Connection == "" && given["Authorization"] == "" {
 		rule.OAuth = old.OAuth
+		rule.Connection = old.Connection
 	}
 	address, query, _ := strings.Cut(rule.URL, "?")
 	_, oldQuery, _ := strings.Cut(old.URL, "?")
