@@ -43,7 +43,8 @@ func (l *CallLog) prune(ctx context.Context) {
 	for deleted := false; ; deleted = true {
 		var more bool
 		err := l.writer.run(context.Background(), func(tx *Tx) (err error) {
-			if more, err = tx.pruneCalls(retention); err != nil || more {
+			more, err = tx.pruneCalls(retention)
+			if err != nil || more {
 				return err
 			}
 			if deleted {

@@ -44,12 +44,15 @@ func (l *CallLog) insert(tx *Tx, batch []model.Call) error {
 	singles := 1 + (len(batch)-1)%rowsPerInsert
 	earliest, latest := model.Time(math.MaxInt64), model.Time(0)
 	for i := range batch {
-		call, id := &batch[i], last+1+int64(i)
-		earliest, latest = min(earliest, call.At), max(latest, call.At)
+		call := &batch[i]
+		id := last + 1 + int64(i)
+		earliest = min(earliest, call.At)
+		latest = max(latest, call.At)
 		kind := callKind{call.Namespace, call.Server, call.Tool, call.Actor, call.Door, call.Outcome}
 		kindID, known := kinds[kind]
 		if !known {
-			if kindID, err = tx.saveCallKind(kind); err != nil {
+			kindID, err = tx.saveCallKind(kind)
+			if err != nil {
 				return err
 			}
 			kinds[kind] = kindID
@@ -59,8 +62,12 @@ func (l *CallLog) insert(tx *Tx, batch []model.Call) error {
 			if err == nil && i == singles-1 {
 				err = tx.conn.pool.numberOn(tx, "calls", "id")
 			}
-		} else if values = append(values, int64(call.At), kindID, call.Micros); len(values) == cap(values) {
-			values, err = values[:0], tx.exec(insertCalls, values...)
+		} else {
+			values = append(values, int64(call.At), kindID, call.Micros)
+			if len(values) == cap(values) {
+				err = tx.exec(insertCalls, values...)
+				values = values[:0]
+			}
 		}
 		if err == nil && (call.Message != "" || call.Arguments != "" || call.Result != "") {
 			err = tx.exec(`INSERT INTO call_details (id, message, reason, arguments, result) VALUES (?, ?, ?, ?, ?)`,

@@ -75,6 +75,11 @@ func (tx *Tx) ToolSpecVersions(specID string) ([]model.ToolSpec, error) {
 	return all(tx, specFields, `SELECT `+specColumns+` `+specJoin+` WHERE s.id = ? ORDER BY v.version DESC`, specID)
 }
 
+// ToolSpecVersionPage is a page of ToolSpecVersions, and their number.
+func (tx *Tx) ToolSpecVersionPage(specID string, window model.Window) ([]model.ToolSpec, int, error) {
+	return page(tx, specFields, specColumns, specJoin+` WHERE s.id = ?`, "v.version DESC", window, specID)
+}
+
 // AddToolSpecVersion stores spec as the next version of its name, and sets its ID and Version.
 func (tx *Tx) AddToolSpecVersion(spec *model.ToolSpec) error {
 	revived, err := tx.change(

@@ -39,7 +39,8 @@ func readConfig(ctx context.Context, path string) (*configFile, error) {
 		return nil, err
 	}
 	file := &configFile{path: path}
-	if file.document, err = yamljson.Parse(text); err == nil {
+	file.document, err = yamljson.Parse(text)
+	if err == nil {
 		err = file.decode()
 	}
 	if err != nil {
@@ -87,7 +88,8 @@ func namesFileIn(folder string, command []string) bool {
 	if len(command) == 0 {
 		return false
 	}
-	if program := command[0]; !filepath.IsAbs(program) && filepath.Base(program) != program {
+	program := command[0]
+	if !filepath.IsAbs(program) && filepath.Base(program) != program {
 		return true
 	}
 	return slices.ContainsFunc(command[1:], func(argument string) bool {

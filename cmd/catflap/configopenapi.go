@@ -41,14 +41,16 @@ func (f *configFile) divertOpenAPI() *json.Unmarshalers {
 	f.entries = map[position]*openAPIEntry{}
 	for i, server := range gjson.GetBytes(f.document.JSON, "servers").Array() {
 		for j, tool := range server.Get("tools").Array() {
-			if positions = append(positions, position{i, j}); tool.Get("openapi").Exists() {
+			positions = append(positions, position{i, j})
+			if tool.Get("openapi").Exists() {
 				f.entries[position{i, j}] = new(openAPIEntry)
 			}
 		}
 	}
 	return json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, _ *model.Binding) error {
 		entry := f.entries[positions[0]]
-		if positions = positions[1:]; entry == nil {
+		positions = positions[1:]
+		if entry == nil {
 			return errors.ErrUnsupported
 		}
 		return json.UnmarshalDecode(decoder, entry)
@@ -67,12 +69,15 @@ func (f *configFile) expandOpenAPI(ctx context.Context) error {
 		var tools []model.Binding
 		from := map[string]position{}
 		for j, binding := range server.Tools {
-			at, first := position{i, j}, len(tools)
+			at := position{i, j}
+			first := len(tools)
 			if f.entries[at] == nil {
 				tools = append(tools, binding)
-			} else if expanded, err := f.expandEntry(ctx, at, byHand, from); err != nil {
-				return model.Within(at.String(), err)
 			} else {
+				expanded, err := f.expandEntry(ctx, at, byHand, from)
+				if err != nil {
+					return model.Within(at.String(), err)
+				}
 				tools = append(tools, expanded...)
 			}
 			for k := first; k < len(tools); k++ {
@@ -84,11 +89,15 @@ func (f *configFile) expandOpenAPI(ctx context.Context) error {
 	return nil
 }
 
-func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[string]bool, from map[string]position) (tools []model.Binding, err error) {
-	entry, server := f.entries[at], f.Servers[at.server].UniqueKey
+func (f *configFile) expandEntry(
+	ctx context.Context, at position, byHand map[string]bool, from map[string]position,
+) (tools []model.Binding, err error) {
+	entry := f.entries[at]
+	server := f.Servers[at.server].UniqueKey
 	var e expander
 	e.expand(&entry.OpenAPI, "openapi")
-	if e.expandOpenAPI(&entry.Options); e.err != nil {
+	e.expandOpenAPI(&entry.Options)
+	if e.err != nil {
 		return nil, e.err
 	}
 	document, err := entry.read(ctx, filepath.Dir(f.path), f.httpTimeout)
@@ -101,14 +110,18 @@ func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[st
 	}
 	for _, tool := range converted.Tools {
 		name := tool.Spec.Name
-		if other, repeated := from[name]; repeated {
-			return nil, model.Invalid("prefix", "cli.needed_because_document_line", "is needed, because the document on line %d also has a tool %s", f.document.Line(other.String()), name)
+		other, repeated := from[name]
+		if repeated {
+			return nil, model.Invalid("prefix", "cli.needed_because_document_line",
+				"is needed, because the document on line %d also has a tool %s", f.document.Line(other.String()), name)
 		}
 		remark := apply.NewChange("tool", name, registry.Noted, tool.Notes...)
 		if byHand[name] {
-			remark.Action, remark.Reason = registry.Skipped, "the file has a tool of this name of its own"
+			remark.Action = registry.Skipped
+			remark.Reason = "the file has a tool of this name of its own"
 		} else {
-			from[name], f.ToolSpecs = at, append(f.ToolSpecs, apply.ConfigSpec{SpecDefinition: tool.Spec})
+			from[name] = at
+			f.ToolSpecs = append(f.ToolSpecs, apply.ConfigSpec{SpecDefinition: tool.Spec})
 			tools = append(tools, tool.Binding())
 		}
 		if remark.Reason != "" {
@@ -122,7 +135,8 @@ func (f *configFile) expandEntry(ctx context.Context, at position, byHand map[st
 func (entry *openAPIEntry) read(ctx context.Context, folder string, timeout time.Duration) (*openapi.Document, error) {
 	var content []byte
 	var err error
-	if path := entry.OpenAPI; isURL(path) {
+	path := entry.OpenAPI
+	if isURL(path) {
 		client := backend.NewClient(backend.Options{Timeout: timeout})
 		defer client.Close()
 		entry.Source, _, _ = strings.Cut(path, "?")
@@ -131,7 +145,8 @@ func (entry *openAPIEntry) read(ctx context.Context, folder string, timeout time
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(folder, path)
 		}
-		if info, err := os.Stat(path); err == nil && (info.Size() > openapi.MaxSize || !info.Mode().IsRegular()) {
+		info, statErr := os.Stat(path)
+		if statErr == nil && (info.Size() > openapi.MaxSize || !info.Mode().IsRegular()) {
 			return nil, fmt.Errorf("%s should be a file of at most %d MiB", path, openapi.MaxSize>>20)
 		}
 		content, err = os.ReadFile(path)

@@ -46,7 +46,8 @@ func exportCardCommand() *cli.Command {
 		Action: withArgs(1, 1, func(ctx context.Context, command *cli.Command) error {
 			input := imports.ExportCharacter{CharacterID: command.Args().First()}
 			if command.Bool("png") {
-				if input.Format = "png"; term.IsTerminal(int(os.Stdout.Fd())) {
+				input.Format = "png"
+				if term.IsTerminal(int(os.Stdout.Fd())) {
 					return errors.New("a PNG cannot be shown here; add > card.png to save it")
 				}
 			}

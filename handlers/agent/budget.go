@@ -100,8 +100,7 @@ func fit(budget int, c candidates) (chosen, omitted []Piece) {
 		f.omitted = append(f.omitted, f.take(rest, f.free)...)
 	}
 	for i := range f.omitted {
-		f.omitted[i].Cause = CauseNoRoom
-		f.omitted[i].Reason = "max_chars leaves no room, though " + f.omitted[i].Reason
+		f.omitted[i].Why = f.omitted[i].withoutRoom()
 	}
 	return f.chosen, f.omitted
 }

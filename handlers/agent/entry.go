@@ -190,19 +190,22 @@ func (in MatchEntries) Run(ctx context.Context, _ *Service, r *op.Request) (out 
 			[]model.WorldBook{*book})
 		return err
 	})
-	out.shorten()
+	out.shorten(model.PageBytes)
 	return out, err
 }
 
-// shorten leaves only the start of each content once a page is full, so that every match is still named.
-func (m EntryMatches) shorten() {
-	room := model.Window{MaxBytes: model.PageBytes}.Room()
+// shorten leaves only the start of each content once maxBytes are used, so that every match is still named.
+func (m EntryMatches) shorten(maxBytes int) {
+	room := model.Window{MaxBytes: maxBytes}.Room()
 	for _, activations := range [][]Activation{m.Active, m.Blocked} {
 		for i := range activations {
 			entry := &activations[i].Entry
-			if !room.Take(len(entry.Content)) {
-				entry.Content = model.Preview(entry.Content, db.SearchPreview)
+			if room.Take(len(entry.Content)) || activations[i].shortened {
+				continue
 			}
+			start := model.Preview(entry.Content, db.SearchPreview)
+			activations[i].shortened = start != entry.Content
+			entry.Content = strings.Clone(start) // Lets go of the rest.
 		}
 	}
 }

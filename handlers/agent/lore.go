@@ -39,12 +39,22 @@ type Why struct {
 	Matched []string `json:"matched,omitempty"`
 }
 
+// withoutRoom explains why what was chosen is left out after all.
+func (w Why) withoutRoom() Why {
+	return Why{CauseNoRoom, "max_chars leaves no room, though " + w.Reason, w.Matched}
+}
+
 // Activation is an entry, and why a text does or does not activate it.
 type Activation struct {
 	BookID string      `json:"book_id"`
 	Entry  model.Entry `json:"entry"`
 	Why
+	// shortened is set when the entry holds only the start of its content.
+	shortened bool
 }
+
+// maxLoreBytes bounds the content that a scan keeps. It is twice what the largest context can hold.
+const maxLoreBytes = 16 << 20
 
 // scanner decides which entries a chat activates.
 type scanner struct {
@@ -61,24 +71,40 @@ func newScanner(latest string, earlier []string, names cast) *scanner {
 var causeOrder = []Cause{CauseAlwaysOn, CauseKeyword, CauseEarlierKeyword}
 
 func (s *scanner) scan(tx *db.Tx, books []model.WorldBook) (out EntryMatches, err error) {
+	added := 0
 	for i := range books {
 		err := tx.EachEntry(&books[i], func(entry model.Entry) {
 			why := s.judge(&entry)
+			if why.Cause == "" {
+				return
+			}
+			match := Activation{BookID: books[i].ID, Entry: entry, Why: why}
 			if slices.Contains(causeOrder, why.Cause) {
-				out.Active = append(out.Active, Activation{books[i].ID, entry, why})
-			} else if why.Cause != "" {
-				out.Blocked = append(out.Blocked, Activation{books[i].ID, entry, why})
+				out.Active = append(out.Active, match)
+			} else {
+				out.Blocked = append(out.Blocked, match)
+			}
+			added += len(entry.Content)
+			if added > maxLoreBytes {
+				out.rank()
+				added = 0
 			}
 		})
 		if err != nil {
 			return out, err
 		}
 	}
-	slices.SortStableFunc(out.Active, func(a, b Activation) int {
+	out.rank()
+	return out, nil
+}
+
+// rank puts the active entries in the order in which they claim room, and keeps only the first ones whole.
+func (m EntryMatches) rank() {
+	slices.SortStableFunc(m.Active, func(a, b Activation) int {
 		return cmp.Or(cmp.Compare(a.Entry.Priority, b.Entry.Priority),
 			slices.Index(causeOrder, a.Cause)-slices.Index(causeOrder, b.Cause))
 	})
-	return out, nil
+	m.shorten(maxLoreBytes)
 }
 
 // judge returns the zero Why for an entry that has nothing to do with the text.
@@ -140,7 +166,16 @@ func (t *turn) lore() (active, blocked []Piece, err error) {
 		return nil, nil, err
 	}
 	matches, err := newScanner(t.latest, t.earlier, t.cast).scan(t.tx, books)
-	return t.lorePieces(matches.Active), t.lorePieces(matches.Blocked), err
+	var whole, leftOut []Activation
+	for _, match := range matches.Active {
+		if match.shortened {
+			match.Why = match.withoutRoom()
+			leftOut = append(leftOut, match)
+		} else {
+			whole = append(whole, match)
+		}
+	}
+	return t.lorePieces(whole), t.lorePieces(append(leftOut, matches.Blocked...)), err
 }
 
 func (t *turn) lorePieces(activations []Activation) (pieces []Piece) {

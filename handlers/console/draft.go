@@ -29,7 +29,9 @@ func listDraft(v *visit, s shownServer) error {
 // specVersions lists the versions of an HTTP tool's spec, the latest first. After a rollback, an
 // entry may hold the only copy of a spec that has been deleted.
 func specVersions(v *visit, entry *model.Binding) ([]model.ToolSpec, error) {
-	detail, err := do(v, registry.GetToolSpec{SpecRef: registry.SpecRef{Group: entry.ToolGroup, Name: entry.ToolName}})
+	detail, err := do(v, registry.GetToolSpec{
+		SpecRef: registry.SpecRef{Group: entry.ToolGroup, Name: entry.ToolName}, EveryVersion: true,
+	})
 	if model.CodeOf(err) == model.NotFound && entry.Spec != nil {
 		return []model.ToolSpec{*entry.Spec}, nil
 	}

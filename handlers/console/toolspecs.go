@@ -36,7 +36,9 @@ func onSpec(handle func(v *visit, detail registry.ToolSpecDetail, at int) error)
 	return func(v *visit) error {
 		detail, err := do(
 			v,
-			registry.GetToolSpec{SpecRef: registry.SpecRef{Group: v.query("group"), Name: v.query("name")}},
+			registry.GetToolSpec{
+				SpecRef: registry.SpecRef{Group: v.query("group"), Name: v.query("name")}, EveryVersion: true,
+			},
 		)
 		if err != nil {
 			return err

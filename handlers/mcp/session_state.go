@@ -22,7 +22,7 @@ const (
 	stateTTL = 30 * time.Minute
 )
 
-var logLevels = []string{"debug", "info", "notification", "warning", "error", "critical", "alert", "emergency"}
+var logLevels = []string{"debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"}
 
 // sessionState is the log level and the subscriptions of a session of the handshake era.
 type sessionState struct {

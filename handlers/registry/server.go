@@ -18,8 +18,8 @@ type ListServers struct {
 	WithTools  bool   `json:"withTools,omitzero" doc:"Include the live release's tools with their schemas."`
 	Limit      int    `json:"limit,omitzero" jsonschema:"minimum=1,maximum=1000,default=100"`
 	Offset     int    `json:"offset,omitzero" jsonschema:"minimum=0"`
-	// Whole is for a door whose pages have numbers, and so cannot end early.
-	Whole bool `json:"-"`
+	// MaxBytes, unless zero, replaces the size at which a page ends early.
+	MaxBytes int `json:"-"`
 }
 
 type ServerList struct {
@@ -50,7 +50,7 @@ func (ListServers) Spec() op.Spec {
 }
 
 func (in ListServers) Run(ctx context.Context, s *Service, r *op.Request) (out ServerList, err error) {
-	window := listWindow(in.Offset, in.Limit, in.Whole)
+	window := listWindow(in.Offset, in.Limit, in.MaxBytes)
 	room := window.Room()
 	err = r.Read(ctx, func(tx *db.Tx) error {
 		servers, total, err := tx.Servers(r.Namespace(), in.NameFilter, window)

@@ -21,8 +21,8 @@ type ListToolSpecs struct {
 	NameFilter string `json:"nameFilter,omitzero" doc:"Only names that hold this text."`
 	Limit      int    `json:"limit,omitzero" jsonschema:"minimum=1,maximum=1000,default=100"`
 	Offset     int    `json:"offset,omitzero" jsonschema:"minimum=0"`
-	// Whole is for a door whose pages have numbers, and so cannot end early.
-	Whole bool `json:"-"`
+	// MaxBytes, unless zero, replaces the size at which a page ends early.
+	MaxBytes int `json:"-"`
 }
 
 type ToolSpecList struct {
@@ -40,7 +40,7 @@ func (ListToolSpecs) Spec() op.Spec {
 }
 
 func (in ListToolSpecs) Run(ctx context.Context, _ *Service, r *op.Request) (out ToolSpecList, err error) {
-	window := listWindow(in.Offset, in.Limit, in.Whole)
+	window := listWindow(in.Offset, in.Limit, in.MaxBytes)
 	err = r.Read(ctx, func(tx *db.Tx) error {
 		out.ToolSpecs, out.Total, err = tx.ToolSpecs(r.Namespace(), in.Group, in.NameFilter, window)
 		out.NextOffset = window.NextOffset(len(out.ToolSpecs), out.Total)
@@ -49,11 +49,8 @@ func (in ListToolSpecs) Run(ctx context.Context, _ *Service, r *op.Request) (out
 	return out, err
 }
 
-func listWindow(offset, limit int, whole bool) model.Window {
-	if whole {
-		return model.Window{Limit: limit, Offset: offset}
-	}
-	return model.PageAt(offset, limit)
+func listWindow(offset, limit, maxBytes int) model.Window {
+	return model.Window{Limit: limit, Offset: offset, MaxBytes: cmp.Or(maxBytes, model.PageBytes)}
 }
 
 // SpecRef names a tool spec.
@@ -62,9 +59,16 @@ type SpecRef struct {
 	Name  string `json:"name" jsonschema:"required,minLength=1"`
 }
 
-type GetToolSpec struct{ SpecRef }
+type GetToolSpec struct {
+	SpecRef
+	Offset int `json:"offset,omitzero" jsonschema:"minimum=0" doc:"How many of the latest versions to skip."`
+	// EveryVersion is for a page that lets a person pick any version.
+	EveryVersion bool `json:"-"`
+}
 
 type ToolSpecDetail struct {
+	// NextOffset is set while older versions remain.
+	NextOffset int `json:"next_offset,omitzero"`
 	// Versions holds the latest first.
 	Versions []model.ToolSpec `json:"versions"`
 	UsedBy   []string         `json:"usedBy"`
@@ -73,7 +77,7 @@ type ToolSpecDetail struct {
 func (GetToolSpec) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_get_tool_spec", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "Get every version of a tool spec, the latest first, and the servers that use it.",
+		Description: "Get the versions of a tool spec, the latest first, and the servers that use it.",
 	}
 }
 
@@ -83,9 +87,16 @@ func (in GetToolSpec) Run(ctx context.Context, _ *Service, r *op.Request) (out T
 		if err != nil {
 			return err
 		}
-		if out.Versions, err = tx.ToolSpecVersions(spec.ID); err != nil {
+		window := model.PageAt(in.Offset, spec.Version)
+		if in.EveryVersion {
+			window.MaxBytes = 0
+		}
+		var total int
+		out.Versions, total, err = tx.ToolSpecVersionPage(spec.ID, window)
+		if err != nil {
 			return err
 		}
+		out.NextOffset = window.NextOffset(len(out.Versions), total)
 		out.UsedBy, err = tx.ToolSpecUsers(spec.ID)
 		return err
 	})

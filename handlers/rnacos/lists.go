@@ -14,6 +14,7 @@ import (
 const (
 	defaultPageSize = 20
 	maxPageSize     = 1000
+	maxPageMiB      = 32
 )
 
 type page[T any] struct {
@@ -40,7 +41,7 @@ func (d *Door) ListServers(w http.ResponseWriter, r *http.Request) {
 	serveList(d, w, r, func(q listQuery) (page[listedServer], error) {
 		found, err := op.Do(r.Context(), d.Ops, q.caller, registry.ListServers{
 			NameFilter: q.Get("nameFilter"), WithTools: true, Limit: q.Limit, Offset: q.Offset,
-			Whole: true,
+			MaxBytes: maxPageMiB << 20,
 		})
 		servers := page[listedServer]{TotalCount: found.Total}
 		for _, s := range found.Servers {
@@ -55,7 +56,7 @@ func (d *Door) ListToolSpecs(w http.ResponseWriter, r *http.Request) {
 	serveList(d, w, r, func(q listQuery) (page[listedToolSpec], error) {
 		found, err := op.Do(r.Context(), d.Ops, q.caller, registry.ListToolSpecs{
 			Group: q.Get("groupFilter"), NameFilter: q.Get("toolNameFilter"), Limit: q.Limit, Offset: q.Offset,
-			Whole: true,
+			MaxBytes: maxPageMiB << 20,
 		})
 		specs := page[listedToolSpec]{TotalCount: found.Total}
 		for _, s := range found.ToolSpecs {
@@ -75,6 +76,12 @@ func serveList[T any](d *Door, w http.ResponseWriter, r *http.Request, list func
 	data, err := list(query)
 	if err != nil {
 		d.fail(w, err)
+		return
+	}
+	// Pages have numbers, so one that ended early would hide the rest of its entries.
+	if len(data.List) < min(query.Limit, data.TotalCount-query.Offset) {
+		d.fail(w, model.Invalid("pageSize", "rnacos.page_too_large",
+			"makes a page of more than %d MiB; ask for %d or fewer", maxPageMiB, len(data.List)))
 		return
 	}
 	writeJSON(w, http.StatusOK, envelope[page[T]]{Code: "SUCCESS", Data: data, Success: true})

@@ -47,6 +47,9 @@ func (s Scrubber) ReplaceBytes(body []byte) []byte {
 	if !slices.ContainsFunc(s, func(one spelling) bool { return bytes.Contains(body, []byte(one.anchor)) }) {
 		return body
 	}
+	if isBinary(body) {
+		return s.overwrite(body)
+	}
 	text := string(body)
 	masked := s.Replace(text)
 	if masked == text {
@@ -117,14 +120,19 @@ func (s Scrubber) replaceInJSON(text string) (masked string, isJSON bool) {
 
 // replaceValue keeps MCP's binary content valid Base64, without which a client rejects the whole result.
 func (s Scrubber) replaceValue(value, member string) string {
-	if member == "blob" || member == "data" {
-		decoded, err := base64.StdEncoding.DecodeString(value)
-		masked := s.ReplaceBytes(decoded)
-		if err == nil && !bytes.Equal(masked, decoded) {
-			return base64.StdEncoding.EncodeToString(masked)
-		}
+	if member != "blob" && member != "data" {
+		return s.replace(value, member)
 	}
-	return s.replace(value, member)
+	decoded, err := base64.StdEncoding.DecodeString(value)
+	if err != nil {
+		return s.replace(value, member)
+	}
+	// The second pass takes a secret inside a longer word, whose Base64 would otherwise be masked.
+	masked := s.overwrite(s.ReplaceBytes(decoded))
+	if bytes.Equal(masked, decoded) {
+		return s.replace(value, member)
+	}
+	return base64.StdEncoding.EncodeToString(masked)
 }
 
 // Phrase masks the secrets in a message, in every language.

@@ -101,7 +101,8 @@ func (a *Archive) status(tx *db.Tx) (status BackupStatus, err error) {
 	// An unreadable folder is reported in the status, so that the last backup's state is still shown.
 	status.Files, err = a.store.BackupFiles()
 	if err != nil {
-		status.FolderError = err.Error()
+		status.FolderReason = model.PhraseOf(err)
+		status.FolderError = status.FolderReason.Text
 	}
 	if status.Schedule.Enabled {
 		status.NextAt = status.next(model.Now())

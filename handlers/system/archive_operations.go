@@ -20,11 +20,13 @@ type GetBackups struct{}
 type BackupStatus struct {
 	Schedule model.BackupSchedule `json:"schedule"`
 	// NextAt is zero while the schedule is off.
-	NextAt      model.Time         `json:"nextAt,omitzero"`
-	Last        model.BackupRun    `json:"last,omitzero"`
-	Folder      string             `json:"folder"`
-	FolderError string             `json:"folderError,omitzero"`
-	Files       []model.BackupFile `json:"files"`
+	NextAt model.Time      `json:"nextAt,omitzero"`
+	Last   model.BackupRun `json:"last,omitzero"`
+	Folder string          `json:"folder"`
+	// FolderError is the English of FolderReason, which is why the folder cannot be read.
+	FolderError  string             `json:"folderError,omitzero"`
+	FolderReason model.Phrase       `json:"-"`
+	Files        []model.BackupFile `json:"files"`
 }
 
 // Spec implements op.Input.

@@ -48,9 +48,7 @@ func (e *exchange) read() (op.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if mediaType == "" || isText(mediaType) {
-		body = e.withoutCredentials(body)
-	}
+	body = e.withoutCredentials(body)
 	return &reply{resp: e.resp, body: body, mediaType: mediaType, tool: e.info.Name}, nil
 }
 
