@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/catflap/catflap/db/model"
@@ -35,6 +36,12 @@ func (s *Store) BackupFiles() (files []model.BackupFile, err error) {
 	entries, err := os.ReadDir(s.BackupFolder())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
+	}
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, model.Problemf("db.folder_denied", "no permission to read %s", s.BackupFolder())
+	}
+	if errors.Is(err, syscall.ENOTDIR) {
+		return nil, model.Problemf("db.not_a_folder", "%s is not a folder", s.BackupFolder())
 	}
 	for _, entry := range entries {
 		for _, layout := range []string{scheduledName, manualName} {

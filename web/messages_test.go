@@ -81,11 +81,14 @@ func TestNoMessageIsUnusedOrMissing(t *testing.T) {
 		}
 	}
 	translated := found(t, `\bT\((?:v\.)?ctx, "([^"]+)"[,)]`)
+	// A control takes its field's name, which is no message, and then its label.
+	fieldNames := found(t, `@f\.\w+\("([^"]+)", "`)
+	maps.Copy(translated, found(t, `@f\.Text(?:Area)?\("[^"]+", "([^"]+)"[,)]`))
 	fileName := regexp.MustCompile(`\.(json|jsonl|yaml|csv|png|svg|md|txt|db|zip|)$`)
 	maps.Copy(literals, translated)
 	for literal := range literals {
 		area, _, _ := strings.Cut(literal, ".")
-		looksLikeID := areas[area] && !fileName.MatchString(literal) &&
+		looksLikeID := areas[area] && !fieldNames[literal] && !fileName.MatchString(literal) &&
 			!slices.Contains(model.KeyScopes, model.Scope(literal))
 		if (looksLikeID || translated[literal]) && english[Msg(literal)] == "" {
 			t.Errorf("there is no message %s", literal)

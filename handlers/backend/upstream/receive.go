@@ -104,22 +104,30 @@ func (conn *connection) finished(c *call) bool {
 }
 
 // callFor finds the call for a message that names none. That is safe only on the call's own
-// stream, or on a connection that no other client has ever used.
+// stream, on a connection that no other client has ever used, or for the only call on one principal's.
 func (conn *connection) callFor(via *call) (found *call) {
 	if via != nil {
 		return via
 	}
 	conn.mu.Lock()
 	defer conn.mu.Unlock()
-	if !conn.key.private() && conn.mixed {
-		return nil
-	}
+	running := 0
 	for _, c := range conn.calls {
-		if c.Client != nil && c.response == nil && (found == nil || c.id > found.id) {
+		if c.Client == nil || c.response != nil {
+			continue
+		}
+		running++
+		if found == nil || c.id > found.id {
 			found = c
 		}
 	}
-	return found
+	if conn.key.private() || !conn.mixed {
+		return found
+	}
+	if running == 1 && found.session.LogLevel != "" && conn.personal() {
+		return found
+	}
+	return nil
 }
 
 func (conn *connection) handleNotification(m *wire.Message, via *call) {

@@ -56,6 +56,9 @@ func (u *Upstream) use(ctx context.Context, needs requirements, fn func(*connect
 	if needs.caller == nil || needs.caller.Principal == "" {
 		return &unsentError{error: errNoPrincipal}
 	}
+	if u.hasSettled(needs) {
+		needs.session.LogLevel = ""
+	}
 	for again := true; ; again = false {
 		conn, err := u.acquire(ctx, needs)
 		if err != nil {
@@ -76,6 +79,26 @@ func (u *Upstream) use(ctx context.Context, needs requirements, fn func(*connect
 	}
 }
 
+// hasSettled reports whether a session that has set a log level may already have state on its
+// principal's connection. It stays there, because a private one would start empty.
+func (u *Upstream) hasSettled(needs requirements) bool {
+	if needs.session.LogLevel == "" || needs.session.ID == "" {
+		return false
+	}
+	u.pool.mu.Lock()
+	private := u.connections[u.keyFor(needs)]
+	needs.session.LogLevel = ""
+	conn := u.connections[u.keyFor(needs)]
+	holdsState := conn != nil && conn.connected && conn.personal()
+	u.pool.mu.Unlock()
+	if private != nil || !holdsState {
+		return false
+	}
+	conn.mu.Lock()
+	defer conn.mu.Unlock()
+	return conn.mixed || conn.soleUser == needs.session.SessionID
+}
+
 // usedBy notes whether the connection has served more than one session; see callFor.
 func (conn *connection) usedBy(user op.SessionID) {
 	conn.mu.Lock()
@@ -84,10 +107,10 @@ func (conn *connection) usedBy(user op.SessionID) {
 	conn.soleUser = user
 }
 
-// setLogLevel sends the server the log level that the owner of a private connection has set.
+// setLogLevel sends the server the log level of a call's session, unless other principals share the connection.
 func (conn *connection) setLogLevel(c *call) error {
 	level := c.session.LogLevel
-	if level == "" || !conn.key.private() || conn.key.era == wire.StatelessEra {
+	if level == "" || !conn.personal() || conn.key.era == wire.StatelessEra {
 		return nil
 	}
 	conn.mu.Lock()
