@@ -78,6 +78,7 @@ type RouteRule struct {
 	Protocol        string               `json:"protocol,omitzero" doc:"http or https, for a discovered service."`
 	ServiceGroup    string               `json:"serviceGroup,omitzero"`
 	ServiceName     string               `json:"serviceName,omitzero"`
+	Tags            []string             `json:"tags,omitempty" doc:"More words by which search_tools finds the tool."`
 	URLSecrets      []string             `json:"urlSecrets,omitempty" doc:"Pieces of the URL's path or query to store encrypted; they read as ********."`
 	Plain           []string             `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers or query parameters, or pieces of the URL."`
 }

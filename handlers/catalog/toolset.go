@@ -113,7 +113,7 @@ func specInfo(b *model.Binding) *op.Info {
 	original := cmp.Or(b.OriginalName, spec.Name)
 	return &op.Info{
 		Name: spec.Name, Description: cmp.Or(spec.Description, spec.Name), Schema: op.NewSchema(spec.InputSchema),
-		Annotations: spec.Annotations, Scope: model.ToolsCall,
+		Annotations: spec.Annotations, Scope: model.ToolsCall, Route: b.RouteRule,
 		Origin: op.Origin{Source: spec.Group, Name: original}, Aliases: aliases(b, original, spec.Name),
 	}
 }

@@ -39,7 +39,7 @@ func callTool(r *request) error {
 	}
 	// The schema of a hidden tool is not the caller's to learn.
 	if r.stateless && r.door == model.DoorHTTP && caller.May(tool.Info()) {
-		mismatch := r.checkParamHeaders(tool.Info().Schema.JSON())
+		mismatch := r.checkParamHeaders(tool.Info().Schema.Listed())
 		if mismatch != nil {
 			return mismatch
 		}

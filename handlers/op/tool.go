@@ -39,6 +39,8 @@ type Info struct {
 	ownsConfirm  bool
 	// Unlogged keeps arguments and results out of the call log, whatever the server asks for.
 	Unlogged bool
+	// Route is an HTTP tool's, with its secrets masked.
+	Route *model.RouteRule
 	// Verbatim, when set, is the whole entry in tools/list, as another server wrote it.
 	Verbatim jsontext.Value
 }

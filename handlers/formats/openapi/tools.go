@@ -145,7 +145,7 @@ func (t *tool) note(id model.MessageID, format string, args ...any) {
 
 func (t *tool) build(base string) error {
 	t.Rule = model.RouteRule{
-		Method: t.method, ConvertType: model.ConvertURL, Accept: t.accept(),
+		Method: t.method, ConvertType: model.ConvertURL, Accept: t.accept(), Tags: t.tags,
 		URLSecrets: slices.Clone(t.options.URLSecrets), Connection: t.options.Connection,
 	}
 	t.authenticate(base)
