@@ -7,6 +7,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
+// Never shown: it only stops the reading of rows.
 var errPageFull = errors.New("the page is full")
 
 // windowRows returns the rows of a query that ends in its ORDER BY, as far as a window reaches. cut

@@ -137,7 +137,7 @@ keys.scope.web.write: 读写智能体数据
 keys.scopes: 权限
 keys.shown_once: 请现在复制此密钥。它只显示这一次，之后无法找回。
 keys.tools: 工具
-keys.tools.hint: 每行一个名称或通配符；留空表示全部工具。
+keys.tools.hint: 每行一个名称或通配符。以 ! 开头的表示禁止，且禁止优先。留空表示全部工具。
 keys.was_revoked: "已吊销“{{.Name}}”。"
 
 connect.claude: Claude Code
