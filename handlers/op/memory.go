@@ -18,7 +18,11 @@ func runLeased(ctx context.Context, tool Bound, call *Call) (Result, error) {
 	if tool.Info().Scope == model.ToolsCall {
 		call.instance = nil
 	}
-	return tool.Run(budget.With(ctx, lease), call)
+	result, err := tool.Run(budget.With(ctx, lease), call)
+	if err != nil {
+		return nil, err
+	}
+	return shaped(ctx, tool, call, result), nil
 }
 
 // readWithin runs a read, whose size is known only afterwards. If there is no room for the result, it drops

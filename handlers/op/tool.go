@@ -11,6 +11,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/formats/portable"
+	"github.com/catflap/catflap/handlers/shape"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -43,6 +44,8 @@ type Info struct {
 	Route *model.RouteRule
 	// Verbatim, when set, is the whole entry in tools/list, as another server wrote it.
 	Verbatim jsontext.Value
+	// Fields, when set, is what the guard keeps of a JSON result. Verbatim must have been through its Listing.
+	Fields *shape.Fields
 }
 
 // ReadOnly reports whether the tool says that it changes nothing.
@@ -67,6 +70,8 @@ type Bound struct {
 	Disabled bool
 	// SkipConfirm lets a built-in write run without confirm: true.
 	SkipConfirm bool
+	// Budget is nil unless the server limits the size of a result.
+	Budget *shape.Budget
 }
 
 // Call is one use of a tool.
@@ -87,6 +92,8 @@ type Call struct {
 	instance map[string]any
 	// input is the typed input of Do, which may hold more than its JSON does.
 	input any
+	// returned is the size of the result in bytes, and sent its size once shaped.
+	returned, sent int
 }
 
 // Client lets a running tool talk to the MCP client that called it.

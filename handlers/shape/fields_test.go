@@ -54,7 +54,8 @@ func TestStructuredContentAndItsTwinAreCutAlike(t *testing.T) {
 			return `{"content":[{"type":"text","text":"` + text + `"},` + image + `],"structuredContent":` +
 				structured + `,"_meta":{"b":1}}`
 		}
-		got := string(fieldsOf(t, c.fields).CutResult([]byte(result(c.text, c.structured))))
+		shaper := Shaper{Fields: fieldsOf(t, c.fields)}
+		got := string(shaper.Result(t.Context(), []byte(result(c.text, c.structured))))
 		if got != result(c.wantText, c.wantStructured) {
 			t.Errorf("%s gives %s", c.fields, got)
 		}

@@ -85,7 +85,7 @@ func withStructured(text []byte, structured jsontext.Value) []byte {
 	if len(text) == 0 {
 		return structured
 	}
-	if structured == nil || bytes.Equal(text, structured) {
+	if structured == nil || structured.Kind() == 'n' || bytes.Equal(text, structured) {
 		return text
 	}
 	value := text

@@ -120,13 +120,3 @@ func (f *Fields) ofWrapper() *Fields {
 	}
 	return &Fields{members: map[string]*Fields{wrapperName: f}}
 }
-
-// CutResult is Cut for a whole CallToolResult.
-func (f *Fields) CutResult(result jsontext.Value) jsontext.Value {
-	p := partsOf(result)
-	if p == nil {
-		return result
-	}
-	p.cut(f)
-	return p.json()
-}

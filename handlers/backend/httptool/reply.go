@@ -27,6 +27,8 @@ var textSubtypes = []string{
 type reply struct {
 	resp *fasthttp.Response
 	body []byte
+	// note tells of further pages.
+	note []byte
 	// mediaType is empty for text.
 	mediaType string
 	tool      string
@@ -49,7 +51,7 @@ func (e *exchange) read() (op.Result, error) {
 		return nil, err
 	}
 	body = e.withoutCredentials(body)
-	return &reply{resp: e.resp, body: body, mediaType: mediaType, tool: e.info.Name}, nil
+	return &reply{resp: e.resp, body: body, note: e.pagingNote(), mediaType: mediaType, tool: e.info.Name}, nil
 }
 
 // decode gives text as UTF-8, and anything else, even text that cannot be decoded, as bytes with its media type.
@@ -92,9 +94,9 @@ func isText(mediaType string) bool {
 
 func (r *reply) AppendJSON(dst []byte) ([]byte, error) {
 	if r.mediaType == "" {
-		return op.AppendText(dst, r.body, false), nil
+		return op.AppendNotedText(dst, r.body, r.note), nil
 	}
-	end := `"}],"isError":false}`
+	end := `"}`
 	dst = append(dst, `{"content":[`...)
 	if isText(r.mediaType) {
 		dst = append(dst, `{"type":"text","text":"`+undecodedNote+`"},`...)
@@ -110,10 +112,18 @@ func (r *reply) AppendJSON(dst []byte) ([]byte, error) {
 		dst = append(append(dst, `resource","resource":{"uri":"catflap://reply/`...), url.PathEscape(r.tool)...)
 		dst, _ = jsontext.AppendQuote(append(dst, `","mimeType":`...), r.mediaType)
 		dst = append(dst, `,"blob":"`...)
-		end = `"}}],"isError":false}`
+		end = `"}}`
 	}
-	return append(base64.StdEncoding.AppendEncode(dst, r.body), end...), nil
+	dst = append(base64.StdEncoding.AppendEncode(dst, r.body), end...)
+	if r.note != nil {
+		dst, _ = jsontext.AppendQuote(append(dst, `,{"type":"text","text":`...), r.note)
+		dst = append(dst, '}')
+	}
+	return append(dst, `],"isError":false}`...), nil
 }
+
+// Text implements op.TextResult.
+func (r *reply) Text() (body, note []byte, ok bool) { return r.body, r.note, r.mediaType == "" }
 
 func (*reply) IsError() bool { return false }
 

@@ -160,6 +160,11 @@ func (r *result) AppendJSON(dst []byte) ([]byte, error) {
 	return append(wire.AppendMember(dst, "resultType", jsontext.Value(`"complete"`)), '}'), nil
 }
 
+// Body and SetBody implement op.RelayedResult.
+func (r *result) Body() jsontext.Value { return r.response.Result }
+
+func (r *result) SetBody(body jsontext.Value) { r.response.Result = body }
+
 func (r *result) IsError() bool { return r.response.IsError }
 func (*result) Release()        {}
 
