@@ -15,13 +15,15 @@ const clockSkew = 5 * time.Second
 
 // AddAuditEntry records a change, in the transaction that makes it.
 func (tx *Tx) AddAuditEntry(e *model.AuditEntry) error {
-	return tx.exec(`INSERT INTO audit_entries (at, namespace, server, actor, door, operation, subject, fields)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-		int64(e.At), e.Namespace, e.Server, e.Actor, string(e.Door), e.Operation, e.Subject, e.Fields)
+	return tx.exec(`INSERT INTO audit_entries
+		(at, namespace, server, actor, user_id, door, operation, subject, fields) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		int64(e.At), e.Namespace, e.Server, e.Actor, e.UserID, string(e.Door), e.Operation, e.Subject, e.Fields)
 }
 
 func auditFields(e *model.AuditEntry) []any {
-	return []any{&e.ID, &e.At, &e.Namespace, &e.Server, &e.Actor, &e.Door, &e.Operation, &e.Subject, &e.Fields}
+	return []any{
+		&e.ID, &e.At, &e.Namespace, &e.Server, &e.Actor, &e.UserID, &e.Door, &e.Operation, &e.Subject, &e.Fields,
+	}
 }
 
 // AuditEntries returns a page of a namespace's trail, newest first.
@@ -33,7 +35,8 @@ func (tx *Tx) AuditEntries(
 		return nil, model.Neighbours{}, err
 	}
 	return logPage(tx, query, cursor, auditFields,
-		`SELECT id, at, namespace, server, actor, door, operation, subject, fields FROM audit_entries WHERE id = ?`)
+		`SELECT id, at, namespace, server, actor, user_id, door, operation, subject, fields
+		FROM audit_entries WHERE id = ?`)
 }
 
 func (tx *Tx) auditQuery(namespace string, filter model.AuditFilter) (query logQuery, err error) {
@@ -42,6 +45,8 @@ func (tx *Tx) auditQuery(namespace string, filter model.AuditFilter) (query logQ
 			equal("operation", filter.Operation).equal("subject", filter.Subject).without("operation", filter.Hidden))
 	switch {
 	case filter.Subject != "":
+	case filter.User != "":
+		query.matches[0].and("user_id <> ''") // This opens the index audit_entries_by_user.
 	case cmp.Or(filter.Server, filter.Actor, string(filter.Door), filter.Operation) == "":
 		query.matches[0].and("operation <> ''") // This opens the index audit_entries_by_namespace.
 	default:

@@ -8,14 +8,14 @@ import (
 )
 
 const (
-	selectCall = `SELECT c.id, at, namespace, server, tool, actor, door, outcome, micros,
+	selectCall = `SELECT c.id, at, namespace, server, tool, actor, user_id, door, outcome, micros,
 		coalesce(message, ''), coalesce(reason, 'null')`
 	fromCall = ` FROM calls c JOIN call_kinds k ON k.id = c.kind LEFT JOIN call_details d ON d.id = c.id WHERE c.id = ?`
 )
 
 func callFields(c *model.Call) []any {
 	return []any{
-		&c.ID, &c.At, &c.Namespace, &c.Server, &c.Tool, &c.Actor, &c.Door, &c.Outcome, &c.Micros,
+		&c.ID, &c.At, &c.Namespace, &c.Server, &c.Tool, &c.Actor, &c.UserID, &c.Door, &c.Outcome, &c.Micros,
 		&c.Message, asJSON(&c.Reason),
 	}
 }

@@ -120,7 +120,7 @@ func TestCallLogsShareAFileAndFlushOnClose(t *testing.T) {
 	}
 	for _, step := range []time.Duration{time.Minute, time.Hour, 24 * time.Hour} {
 		since := now.Truncate(step)
-		totals, err := log.Totals(t.Context(), model.Series{}, model.Period{Since: since, Until: since.Add(step)}, step)
+		totals, err := log.Totals(t.Context(), model.Series{}, "", model.Period{Since: since, Until: since.Add(step)}, step)
 		noError(t, err)
 		want := model.Tally{Errors: 15000, Micros: 15000 * 700}
 		want.Buckets[2] = 15000
@@ -130,7 +130,7 @@ func TestCallLogsShareAFileAndFlushOnClose(t *testing.T) {
 	}
 	const day = 24 * time.Hour
 	for since, want := range map[model.Time]int64{now.Truncate(time.Hour): 15000, now.Truncate(time.Hour).Add(time.Hour): 0} {
-		totals, err := log.Totals(t.Context(), model.Series{}, model.Period{Since: since, Until: now.Truncate(day).Add(2 * day)}, day)
+		totals, err := log.Totals(t.Context(), model.Series{}, "", model.Period{Since: since, Until: now.Truncate(day).Add(2 * day)}, day)
 		noError(t, err)
 		if got := totals.ByStep[now.Truncate(day)].Errors; got != want {
 			t.Errorf("the part of a day since %s has %d errors, want %d", since, got, want)

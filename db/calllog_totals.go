@@ -41,21 +41,29 @@ func tallyFields(t *model.Tally, before ...any) []any {
 	return before
 }
 
+// addToTotals is the statement that adds a tally to the row of a table that has the key's values.
+func addToTotals(table string, key ...string) string {
+	columns := strings.Join(key, ", ")
+	return "INSERT INTO " + table + " (" + columns + ", " + eachTallyColumn("#") + ") VALUES (" +
+		strings.Repeat("?, ", len(key)) + eachTallyColumn("?") + ") ON CONFLICT (" + columns + ") DO UPDATE SET " +
+		eachTallyColumn("# = "+table+".# + excluded.#")
+}
+
 var (
-	addTotal = `INSERT INTO call_totals (span, start, namespace, server, tool, ` + eachTallyColumn("#") + `)
-		VALUES (?, ?, ?, ?, ?, ` + eachTallyColumn("?") + `)
-		ON CONFLICT (span, start, namespace, server, tool) DO UPDATE SET ` + eachTallyColumn("# = call_totals.# + excluded.#")
-	sumTotals = eachTallyColumn("sum(#)")
+	addTotal     = addToTotals("call_totals", "span", "start", "namespace", "server", "tool")
+	addUserTotal = addToTotals("call_user_totals", "user_id", "span", "start", "namespace", "server", "tool")
+	sumTotals    = eachTallyColumn("sum(#)")
 )
 
 func (l *CallLog) addTotals(tx *Tx, batch []model.Call) error {
 	type slot struct {
 		minute model.Time
 		model.Series
+		userID string
 	}
 	tallies := map[slot]*model.Tally{}
 	for i := range batch {
-		key := slot{batch[i].At.Truncate(time.Minute), batch[i].Series()}
+		key := slot{batch[i].At.Truncate(time.Minute), batch[i].Series(), batch[i].UserID}
 		tally := tallies[key]
 		if tally == nil {
 			tally = new(model.Tally)
@@ -71,7 +79,11 @@ func (l *CallLog) addTotals(tx *Tx, batch []model.Call) error {
 		}
 		for _, span := range totalSpans {
 			values := tallyFields(tally, span.Milliseconds(), int64(key.minute.Truncate(span)), key.Namespace, key.Server, key.Tool)
-			if err := tx.exec(addTotal, values...); err != nil {
+			err := tx.exec(addTotal, values...)
+			if err == nil && key.userID != "" {
+				err = tx.exec(addUserTotal, append([]any{key.userID}, values...)...)
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -85,8 +97,12 @@ func (tx *Tx) pruneTotals() error {
 		if span == time.Minute {
 			kept = MinuteTotalsKept
 		}
-		if err := tx.exec(`DELETE FROM call_totals WHERE span = ? AND start < ?`, span.Milliseconds(), int64(model.Now().Add(-kept))); err != nil {
-			return err
+		oldest := int64(model.Now().Add(-kept))
+		for _, table := range []string{"call_totals", "call_user_totals"} {
+			err := tx.exec("DELETE FROM "+table+" WHERE span = ? AND start < ?", span.Milliseconds(), oldest)
+			if err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -96,12 +112,16 @@ func (tx *Tx) pruneTotals() error {
 type Totals struct {
 	ByStep map[model.Time]model.Tally
 	ByTool map[model.Series]model.Tally
+	userID string
 }
 
 // Totals sums the calls of a series, whose empty server or tool matches all. step is a minute, an hour
 // or a day. The period ends on a step; it starts on one too, or on an hour within a day.
-func (l *CallLog) Totals(ctx context.Context, of model.Series, period model.Period, step time.Duration) (Totals, error) {
-	totals := Totals{map[model.Time]model.Tally{}, map[model.Series]model.Tally{}}
+// A userID keeps one person's calls.
+func (l *CallLog) Totals(
+	ctx context.Context, of model.Series, userID string, period model.Period, step time.Duration,
+) (Totals, error) {
+	totals := Totals{map[model.Time]model.Tally{}, map[model.Series]model.Tally{}, userID}
 	whole := min((period.Since - 1).Add(step).Truncate(step), period.Until)
 	return totals, l.read(ctx, func(tx *Tx) error {
 		if err := totals.add(tx, of, model.Period{Since: period.Since, Until: whole}, time.Hour, step); err != nil {
@@ -115,8 +135,12 @@ func (l *CallLog) Totals(ctx context.Context, of model.Series, period model.Peri
 func (t Totals) add(tx *Tx, of model.Series, period model.Period, span, step time.Duration) error {
 	match := where("span = ? AND start >= ? AND start < ? AND namespace = ?",
 		span.Milliseconds(), int64(period.Since), int64(period.Until), of.Namespace).
-		equal("server", of.Server).equal("tool", of.Tool)
-	from := sumTotals + " FROM call_totals WHERE " + match.sql
+		equal("server", of.Server).equal("tool", of.Tool).equal("user_id", t.userID)
+	table := "call_totals"
+	if t.userID != "" {
+		table = "call_user_totals"
+	}
+	from := sumTotals + " FROM " + table + " WHERE " + match.sql
 	var tally model.Tally
 	var start model.Time
 	err := tx.each(tallyFields(&tally, &start), func() error {

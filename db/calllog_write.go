@@ -18,18 +18,18 @@ var insertCalls = `INSERT OR FAIL INTO calls (at, kind, micros) VALUES (?, ?, ?)
 
 // callKind is a row of call_kinds.
 type callKind struct {
-	namespace, server, tool, actor string
-	door                           model.Door
-	outcome                        model.Code
+	namespace, server, tool, actor, userID string
+	door                                   model.Door
+	outcome                                model.Code
 }
 
 // saveCallKind returns an id made from the kind alone, so that processes need not agree on one.
 func (tx *Tx) saveCallKind(k callKind) (int64, error) {
 	hash := sha256.Sum256(fmt.Appendf(nil, "%q", k))
 	id := int64(binary.BigEndian.Uint64(hash[:]) >> 1)
-	return id, tx.exec(`INSERT INTO call_kinds (id, namespace, server, tool, actor, door, outcome)
-		VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-		id, k.namespace, k.server, k.tool, k.actor, string(k.door), string(k.outcome))
+	return id, tx.exec(`INSERT INTO call_kinds (id, namespace, server, tool, actor, user_id, door, outcome)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+		id, k.namespace, k.server, k.tool, k.actor, k.userID, string(k.door), string(k.outcome))
 }
 
 func (l *CallLog) insert(tx *Tx, batch []model.Call) error {
@@ -48,7 +48,7 @@ func (l *CallLog) insert(tx *Tx, batch []model.Call) error {
 		id := last + 1 + int64(i)
 		earliest = min(earliest, call.At)
 		latest = max(latest, call.At)
-		kind := callKind{call.Namespace, call.Server, call.Tool, call.Actor, call.Door, call.Outcome}
+		kind := callKind{call.Namespace, call.Server, call.Tool, call.Actor, call.UserID, call.Door, call.Outcome}
 		kindID, known := kinds[kind]
 		if !known {
 			kindID, err = tx.saveCallKind(kind)

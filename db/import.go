@@ -16,7 +16,9 @@ const importLease = time.Minute
 // Import is an unfinished import that is stored in many transactions. A namespace has at most one.
 type Import struct {
 	Namespace, ID string
-	renewedAt     model.Time
+	// UserID is the person whose own its memories and chats become, if any.
+	UserID    string
+	renewedAt model.Time
 }
 
 // ImportSlice lists the records that one transaction of an import wrote.
@@ -52,14 +54,14 @@ func (s *Store) LockImport(i Import) (unlock func(), err error) {
 
 // Imports lists the unfinished imports.
 func (tx *Tx) Imports() ([]Import, error) {
-	return all(tx, func(i *Import) []any { return []any{&i.Namespace, &i.ID, &i.renewedAt} },
-		`SELECT namespace, id, renewed_at FROM imports`)
+	return all(tx, func(i *Import) []any { return []any{&i.Namespace, &i.ID, &i.UserID, &i.renewedAt} },
+		`SELECT namespace, id, user_id, renewed_at FROM imports`)
 }
 
 // BeginImport reports false while the namespace has another.
 func (tx *Tx) BeginImport(i Import) (bool, error) {
-	added, err := tx.change(`INSERT INTO imports (namespace, id, renewed_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`,
-		i.Namespace, i.ID, int64(model.Now()))
+	added, err := tx.change(`INSERT INTO imports (namespace, id, user_id, renewed_at) VALUES (?, ?, ?, ?)
+		ON CONFLICT DO NOTHING`, i.Namespace, i.ID, i.UserID, int64(model.Now()))
 	return added == 1, err
 }
 

@@ -9,7 +9,8 @@ import (
 )
 
 func (c *conditions) origin(filter model.LogFilter) *conditions {
-	return c.equal("server", filter.Server).equal("actor", filter.Actor).equal("door", string(filter.Door))
+	return c.equal("server", filter.Server).equal("actor", filter.Actor).equal("door", string(filter.Door)).
+		equal("user_id", filter.User)
 }
 
 // without leaves out built-in operations, but not a server's tool that has the name of one.

@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/db/search"
 )
 
 // A memory or a chat is shared, or private to one person. A transaction sees what is shared and
-// nothing else until As names a person. The tables and the search index both ask owners, so no
+// nothing else until As names a person. The tables and the search index both see to that, so no
 // operation has a check to forget.
 
 // shared is the user id of a row that belongs to nobody.
@@ -156,4 +157,25 @@ func (t *table[T]) share(tx *Tx, r *model.Record) error {
 	return errors.Join(
 		tx.tally(r.Namespace, t.tallyName(tx.person), -moved),
 		tx.tally(r.Namespace, t.tallyName(shared), moved))
+}
+
+// hideOthers takes other people's passages out of an index, and so out of the rarity of words too: a
+// score would otherwise show whether anybody has written a word in private.
+func (x *openedIndex) hideOthers(admitted search.Set) error {
+	var others, own search.Set
+	if err := x.addLabelled(&others, labelOf(fieldOwner, shared)); err != nil {
+		return err
+	}
+	if x.tx.person != shared {
+		if err := x.addLabelled(&own, labelOf(fieldOwner, x.tx.person)); err != nil {
+			return err
+		}
+	}
+	others.Subtract(own)
+	admitted.Subtract(others)
+	if x.tx.withoutShared {
+		admitted.Intersect(own)
+	}
+	x.Hide(others)
+	return nil
 }

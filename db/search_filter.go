@@ -80,7 +80,7 @@ func (t tags) eachLabel(yield func(label) bool) {
 // admitted are the passages that pass a filter, of those that the transaction may see.
 func (x *openedIndex) admitted(filter SearchFilter) (search.Set, error) {
 	admitted := search.FullSet(x.firstPending + len(x.pending))
-	if err := x.narrow(admitted, fieldOwner, x.tx.owners()); err != nil {
+	if err := x.hideOthers(admitted); err != nil {
 		return nil, err
 	}
 	for field, values := range filter.Where {

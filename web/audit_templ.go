@@ -293,7 +293,7 @@ func auditRow(entry model.AuditEntry, fresh bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = logOrigin(entry.Server, entry.Actor, string(entry.Door)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = logOrigin(entry.Server, entry.Actor, entry.UserID, string(entry.Door)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -379,7 +379,7 @@ func loggedCallRow(call model.Call, fresh bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = logOrigin(call.Server, call.Actor, string(call.Door)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = logOrigin(call.Server, call.Actor, call.UserID, string(call.Door)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

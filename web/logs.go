@@ -16,6 +16,7 @@ var LogFilterNames = []string{
 	"operation",
 	"subject",
 	"actor",
+	"user",
 	"door",
 	"period",
 	"since",

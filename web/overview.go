@@ -28,9 +28,9 @@ func (o *Overview) hasClients() bool {
 
 // callsPath leads to the calls behind a figure.
 func (o *Overview) callsPath(ctx context.Context, pairs ...string) string {
-	return WithQuery(
-		"/calls",
-		append([]string{"period", o.Span.Name, "server", PageOf(ctx).Query.Get("server")}, pairs...)...)
+	query := PageOf(ctx).Query
+	filters := []string{"period", o.Span.Name, "server", query.Get("server"), "user", query.Get("user")}
+	return WithQuery("/calls", append(filters, pairs...)...)
 }
 
 func (o *Overview) series(label string, tone Tone, value func(system.Figures) float64) chartSeries {

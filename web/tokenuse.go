@@ -13,7 +13,9 @@ import (
 
 // TokenUse is what models consumed on the days of a span, the last of which is today.
 type TokenUse struct {
-	Span  Span
+	Span Span
+	// User is the person whom the figures are narrowed to, if any.
+	User  string
 	Days  []model.DailyUsage
 	times []model.Time
 }
@@ -103,7 +105,7 @@ func spendText(ctx context.Context, cost float64) string {
 }
 
 func (u TokenUse) modelPath(name string) string {
-	return WithQuery("/usage", "period", u.Span.Name, "model", name)
+	return WithQuery("/usage", "period", u.Span.Name, "model", name, "user", u.User)
 }
 
 func (u TokenUse) ranks(ctx context.Context, byCost bool) (rows []rank) {

@@ -63,9 +63,13 @@ func userCommand() *cli.Command {
 			},
 			{
 				Name: "delete", Usage: "delete a user", ArgsUsage: "NAME",
-				Description: "Example:\n  catflap user delete alice",
-				Action: userAction("deleted", func(_ context.Context, _ *cli.Command, name string) (userInput, error) {
-					return account.DeleteUser{Name: name}, nil
+				Description: "Example:\n  catflap user delete alice --private-data delete",
+				Flags: []cli.Flag{&cli.StringFlag{
+					Name: "private-data", Sources: env("private-data"),
+					Usage: "the `FATE` of their private memories and chats, if they have any: delete or share",
+				}},
+				Action: userAction("deleted", func(_ context.Context, c *cli.Command, name string) (userInput, error) {
+					return account.DeleteUser{Name: name, PrivateData: account.Bequest(c.String("private-data"))}, nil
 				}),
 			},
 		},

@@ -31,10 +31,12 @@ type Call struct {
 	Server    string `json:"server"`
 	Tool      string `json:"tool"`
 	Actor     string `json:"actor"`
-	Door      Door   `json:"door"`
-	Outcome   Code   `json:"outcome"`
-	Message   string `json:"message,omitzero"`
-	Micros    int64  `json:"micros"`
+	// UserID is set where Actor is a person. Unlike their name, it is never used again.
+	UserID  string `json:"userId,omitzero"`
+	Door    Door   `json:"door"`
+	Outcome Code   `json:"outcome"`
+	Message string `json:"message,omitzero"`
+	Micros  int64  `json:"micros"`
 	// Reason is the first line of Message, for translation. It is nil where there is none.
 	Reason *Phrase `json:"-"`
 	// Arguments and Result are kept, masked and cut short, only where the server opts in.
@@ -53,6 +55,7 @@ type AuditEntry struct {
 	Namespace string `json:"namespace"`
 	Server    string `json:"server"`
 	Actor     string `json:"actor"`
+	UserID    string `json:"userId,omitzero"`
 	Door      Door   `json:"door"`
 	Operation string `json:"operation"`
 	Subject   string `json:"subject"`

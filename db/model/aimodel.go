@@ -80,4 +80,8 @@ type DailyUsage struct {
 func (t Time) Day() string { return t.Std().Format(time.DateOnly) }
 
 // UsageFilter narrows usage by the fields that are set. Both days are included.
-type UsageFilter struct{ Model, FirstDay, LastDay string }
+type UsageFilter struct {
+	Model, FirstDay, LastDay string
+	// UserID, unless nil, keeps one person's usage, or when empty that of nobody.
+	UserID *string
+}

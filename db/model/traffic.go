@@ -111,7 +111,9 @@ type Neighbours struct {
 type LogFilter struct {
 	Server string `json:"server,omitzero" doc:"Unique key of the server that was used."`
 	Actor  string `json:"actor,omitzero" doc:"Who acted, such as key:ci, user:admin or cli."`
-	Door   Door   `json:"door,omitzero" jsonschema:"enum=http,enum=sse,enum=stdio,enum=console,enum=cli,enum=api,enum=system" doc:"The way that it came in."`
+	// User is a user's id by the time that the database sees it.
+	User string `json:"user,omitzero" doc:"Only this person: a user's name, or the id of one, who may have been deleted."`
+	Door Door   `json:"door,omitzero" jsonschema:"enum=http,enum=sse,enum=stdio,enum=console,enum=cli,enum=api,enum=system" doc:"The way that it came in."`
 	Period
 	// Hidden are built-in operations to leave out.
 	Hidden []string `json:"-"`

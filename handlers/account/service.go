@@ -36,6 +36,7 @@ func (s *Service) Operations() []op.Tool {
 	return []op.Tool{
 		op.Define(s.store, s, ListUsers{}), op.Define(s.store, s, GetUser{}), op.Define(s.store, s, CreateUser{}),
 		op.Define(s.store, s, SetRole{}), op.Define(s.store, s, ResetPassword{}), op.Define(s.store, s, DeleteUser{}),
+		op.Define(s.store, s, CountPrivate{}), op.Define(s.store, s, DeletePrivate{}),
 		op.Define(s.store, s, UpdateUser{}), op.Define(s.store, s, Invite{}), op.Define(s.store, s, ListInvitations{}),
 		op.Define(s.store, s, RevokeInvitation{}), op.Define(s.store, s, Join{}),
 		op.Define(s.store, s, CreateSetupLink{}), op.Define(s.store, s, SetUp{}),

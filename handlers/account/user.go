@@ -158,7 +158,8 @@ func (in ResetPassword) Run(ctx context.Context, s *Service, r *op.Request) (mod
 
 // DeleteUser is account_delete_user.
 type DeleteUser struct {
-	Name string `json:"name" jsonschema:"required"`
+	Name        string  `json:"name" jsonschema:"required"`
+	PrivateData Bequest `json:"privateData,omitzero" jsonschema:"enum=delete,enum=share" doc:"What becomes of their private memories and chats; needed if they have any. share lets each namespace read them."`
 }
 
 // Spec implements op.Input.
@@ -173,6 +174,9 @@ func (in DeleteUser) Run(ctx context.Context, s *Service, r *op.Request) (model.
 	defer s.Refresh(context.WithoutCancel(ctx))
 	return changeUser(ctx, r, in.Name, func(tx *db.Tx, user *model.User) error {
 		if err := keepAnAdministrator(tx, user); err != nil {
+			return err
+		}
+		if err := in.PrivateData.carryOut(tx, user); err != nil {
 			return err
 		}
 		if err := tx.DeleteKeyWrap(wrapName(user)); err != nil {

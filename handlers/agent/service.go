@@ -69,5 +69,16 @@ func Operations(store *db.Store) []op.Tool {
 		op.Define(store, s, MatchEntries{}),
 		op.Define(store, s, GetMemory{}),
 		op.Define(store, s, GetModel{}),
+
+		op.Define(store, s, CountOwn{}),
+		op.Define(store, s, ListOwnMemories{}),
+		op.Define(store, s, SearchOwnMemories{}),
+		op.Define(store, s, GetOwnMemory{}),
+		op.Define(store, s, DeleteOwnMemory{}),
+		op.Define(store, s, ListOwnSessions{}),
+		op.Define(store, s, SearchOwnMessages{}),
+		op.Define(store, s, GetOwnSession{}),
+		op.Define(store, s, GetOwnMessages{}),
+		op.Define(store, s, DeleteOwnSession{}),
 	}
 }

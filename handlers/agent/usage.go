@@ -14,6 +14,7 @@ type GetTokenUsage struct {
 	ModelName string `json:"model_name,omitzero" doc:"One model, such as gpt-4o; all when empty."`
 	FirstDay  string `json:"first_day,omitzero" doc:"A date in UTC, such as 2030-01-31."`
 	LastDay   string `json:"last_day,omitzero" doc:"A date in UTC, itself included."`
+	User      string `json:"user,omitzero" doc:"Only this person's, by name or id. Another's needs the registry.read scope."`
 	ByDay     bool   `json:"by_day,omitzero" doc:"Also list each model's usage on each day."`
 }
 
@@ -37,9 +38,13 @@ func (in GetTokenUsage) Run(ctx context.Context, _ *Service, r *op.Request) (Tok
 	if err := checkDay("last_day", in.LastDay); err != nil {
 		return TokenUsage{}, err
 	}
+	userID, err := in.userID(ctx, r)
+	if err != nil {
+		return TokenUsage{}, err
+	}
 	days, err := op.Get(ctx, r, func(tx *db.Tx) ([]model.DailyUsage, error) {
 		return tx.Usage(r.Namespace(), model.UsageFilter{
-			Model: in.ModelName, FirstDay: in.FirstDay, LastDay: in.LastDay,
+			Model: in.ModelName, FirstDay: in.FirstDay, LastDay: in.LastDay, UserID: userID,
 		})
 	})
 	out := TokenUsage{Total: new(model.Usage), ByModel: map[string]model.Usage{}}
@@ -56,6 +61,20 @@ func (in GetTokenUsage) Run(ctx context.Context, _ *Service, r *op.Request) (Tok
 		out.Days = append([]model.DailyUsage{}, days...)
 	}
 	return out, err
+}
+
+// userID is nil for everybody's usage. Who did what is otherwise in the logs, and needs their scope.
+func (in GetTokenUsage) userID(ctx context.Context, r *op.Request) (*string, error) {
+	if in.User == "" {
+		return nil, nil
+	}
+	id, err := r.FindUserID(ctx, in.User)
+	itself := err == nil && id == r.Caller.UserID
+	if !itself && !r.Caller.Scopes.Allow(model.RegistryRead) {
+		return nil, model.Errorf(model.PermissionDenied, "agent.usage_of_another",
+			"another person's usage needs the registry.read scope")
+	}
+	return &id, err
 }
 
 func checkDay(field, day string) error {
@@ -104,7 +123,7 @@ func (in RecordTokenUsage) Run(ctx context.Context, _ *Service, r *op.Request) (
 		}
 		used.Cost = priced.Cost(used.InputTokens, used.OutputTokens)
 		op.Assign(&used.Cost, in.Cost)
-		return in.ModelName, tx.RecordUsage(r.Namespace(), used)
+		return in.ModelName, tx.RecordUsage(r.Namespace(), r.Caller.UserID, used)
 	})
 	return UsageRecorded{used}, err
 }

@@ -81,7 +81,9 @@ func (in TestModel) Run(ctx context.Context, s *Service, r *op.Request) (Tested,
 	if answer.Accepted {
 		err = r.Write(
 			context.WithoutCancel(ctx),
-			func(tx *db.Tx) (string, error) { return m.Model, tx.RecordUsage(r.Namespace(), usageOf(&m, answer)) },
+			func(tx *db.Tx) (string, error) {
+				return m.Model, tx.RecordUsage(r.Namespace(), r.Caller.UserID, usageOf(&m, answer))
+			},
 		)
 	}
 	if failure != nil {

@@ -26,6 +26,7 @@ type writer struct {
 	*Service
 	namespace string
 	principal model.Principal
+	userID    string
 	ref       agent.MessageRef
 	tools     *toolbox
 	cancel    context.CancelCauseFunc
@@ -52,7 +53,7 @@ func (s *Service) launch(
 	ref := agent.MessageRef{MessageID: turn.ID, SessionRef: agent.SessionRef{SessionID: sessionID}}
 	w := &writer{
 		Service: s, namespace: r.Namespace(), principal: r.Caller.Principal, ref: ref, tools: tools, turn: turn,
-		changed: make(chan struct{}),
+		userID: r.Caller.UserID, changed: make(chan struct{}),
 	}
 	life, cancel := context.WithCancelCause(s.life)
 	w.cancel = cancel
@@ -164,7 +165,7 @@ func (w *writer) commit(state model.ReplyState) error {
 
 	err := w.store.Write(context.Background(), func(tx *db.Tx) error {
 		for _, used := range usage {
-			if err := tx.RecordUsage(w.namespace, used); err != nil {
+			if err := tx.RecordUsage(w.namespace, w.userID, used); err != nil {
 				return err
 			}
 		}

@@ -32,11 +32,14 @@ func exportCalls(v *visit) error {
 		return err
 	}
 	return logExport[model.Call]{
-		name:    "calls",
-		columns: []string{"id", "at", "micros", "namespace", "server", "tool", "actor", "door", "outcome", "message"},
+		name: "calls",
+		columns: []string{
+			"id", "at", "micros", "namespace", "server", "tool", "actor", "door", "outcome", "message", "userId",
+		},
 		cells: func(c *model.Call) []string {
 			return withTextCells([]string{strconv.FormatInt(c.ID, 10), c.At.String(), strconv.FormatInt(c.Micros, 10)},
-				web.NamespaceName(c.Namespace), c.Server, c.Tool, c.Actor, string(c.Door), string(c.Outcome), c.Message)
+				web.NamespaceName(c.Namespace), c.Server, c.Tool, c.Actor, string(c.Door), string(c.Outcome), c.Message,
+				c.UserID)
 		},
 		fetch: func(cursor model.Cursor) ([]model.Call, model.Neighbours, error) {
 			list, err := do(v, system.ListCalls{CallFilter: in.CallFilter, Cursor: cursor})
@@ -51,11 +54,14 @@ func exportAudit(v *visit) error {
 		return err
 	}
 	return logExport[model.AuditEntry]{
-		name:    "audit",
-		columns: []string{"id", "at", "namespace", "server", "actor", "door", "operation", "subject", "fields"},
+		name: "audit",
+		columns: []string{
+			"id", "at", "namespace", "server", "actor", "door", "operation", "subject", "fields", "userId",
+		},
 		cells: func(e *model.AuditEntry) []string {
 			return withTextCells([]string{strconv.FormatInt(e.ID, 10), e.At.String()},
-				web.NamespaceName(e.Namespace), e.Server, e.Actor, string(e.Door), e.Operation, e.Subject, e.Fields)
+				web.NamespaceName(e.Namespace), e.Server, e.Actor, string(e.Door), e.Operation, e.Subject, e.Fields,
+				e.UserID)
 		},
 		fetch: func(cursor model.Cursor) ([]model.AuditEntry, model.Neighbours, error) {
 			list, err := do(v, system.ListAudit{AuditFilter: in.AuditFilter, Cursor: cursor})

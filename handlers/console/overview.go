@@ -13,6 +13,7 @@ func showOverview(v *visit) (err error) {
 	now := model.Now()
 	view.Stats, err = do(v, system.CallStats{
 		Server: v.query("server"), Period: model.Period{Since: now.Add(-view.Span.Length), Until: now + 1}, Top: 100,
+		User: v.query("user"),
 	})
 	if err != nil {
 		return err
@@ -41,9 +42,12 @@ func showOverview(v *visit) (err error) {
 
 func (v *visit) tokenUse(span web.Span, modelName string) (web.TokenUse, error) {
 	use := web.NewTokenUse(span, model.Now())
+	use.User = v.query("user")
 	usage, err := do(
 		v,
-		agent.GetTokenUsage{ModelName: modelName, FirstDay: use.FirstDay(), LastDay: use.LastDay(), ByDay: true},
+		agent.GetTokenUsage{
+			ModelName: modelName, FirstDay: use.FirstDay(), LastDay: use.LastDay(), User: use.User, ByDay: true,
+		},
 	)
 	use.Days = usage.Days
 	return use, err

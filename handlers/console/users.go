@@ -51,10 +51,17 @@ func resetPassword(v *visit, user model.User) error {
 }
 
 func deleteUser(v *visit, user model.User) error {
+	data, err := do(v, account.CountPrivate{Name: user.Name})
+	if err != nil {
+		return err
+	}
 	f := web.FormOf(nil)
 	_, ok := submit(v, f, account.DeleteUser{Name: user.Name})
 	if ok {
 		return v.done("/users", "common.deleted", "Name", user.Name)
+	}
+	if len(data.Namespaces) > 0 {
+		return v.render(web.DeleteOwnerPage(f, user, data))
 	}
 	return v.render(web.DeleteUserPage(f, user))
 }

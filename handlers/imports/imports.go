@@ -30,6 +30,7 @@ func (s *Service) Operations() []op.Tool {
 }
 
 type Import struct {
+	Shared bool     `json:"shared,omitzero" doc:"Give memories and chats to the namespace. Otherwise a signed-in person's are private."`
 	Files  []Upload `json:"files,omitempty" doc:"The files. A zip is opened, and names with slashes make folders."`
 	URLs   []string `json:"urls,omitempty" jsonschema:"maxItems=20" doc:"More files, to fetch."`
 	DryRun bool     `json:"dryRun,omitzero" doc:"Report what would change, and change nothing."`
@@ -96,6 +97,9 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 	}
 	if len(sources) == 0 {
 		return Report{}, model.Errorf(model.InvalidInput, "imports.no_files", "choose some files or a folder first")
+	}
+	if in.Shared {
+		r = r.SharedOnly()
 	}
 	job := &Job{Service: s, Caller: r.Caller, Options: in.Options, DryRun: in.DryRun, progress: in.Progress}
 	if err := job.open(ctx, sources); err != nil {

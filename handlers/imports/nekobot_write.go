@@ -148,7 +148,7 @@ func (n *nekobotWrite) writeModel(item *nekobot.Item[nekobot.Model]) error {
 func (n *nekobotWrite) writeUsage(item *nekobot.Item[model.DailyUsage]) error {
 	usage := item.Value
 	old, err := n.Tx.Usage(n.Namespace(),
-		model.UsageFilter{Model: usage.Model, FirstDay: usage.Day, LastDay: usage.Day})
+		model.UsageFilter{Model: usage.Model, FirstDay: usage.Day, LastDay: usage.Day, UserID: new("")})
 	if err != nil || slices.Contains(old, usage) {
 		n.Report("usage", usage.Model, Unchanged, model.Phrase{})
 		return err

@@ -54,7 +54,7 @@ func (j *Job) store(ctx context.Context, r *op.Request) error {
 	if !j.isLarge() {
 		return commit(ctx, func(tx *db.Tx) (string, error) { return w.finish(tx, j.steps) })
 	}
-	journal := db.Import{Namespace: w.Namespace(), ID: model.NewID()}
+	journal := db.Import{Namespace: w.Namespace(), ID: model.NewID(), UserID: r.Owner()}
 	w.slicer = &slicer{journal: journal}
 	if j.DryRun {
 		w.savesNothing = true

@@ -81,7 +81,7 @@ func (s *Service) undo(ctx context.Context, journal db.Import) error {
 			}
 			for ends := time.Now().Add(sliceTime); len(slice.Records) > 0 && time.Now().Before(ends); {
 				last := len(slice.Records) - 1
-				gone, err := undoRecord(tx, journal.Namespace, slice.Records[last])
+				gone, err := undoRecord(tx.As(journal.UserID), journal.Namespace, slice.Records[last])
 				if err != nil {
 					return err
 				}

@@ -85,7 +85,7 @@ func (g *Guard) observe(record model.Call) {
 func (c *Caller) record(tool string, start time.Time) model.Call {
 	return model.Call{
 		At: model.TimeOf(start), Micros: time.Since(start).Microseconds(), Outcome: model.OutcomeOK,
-		Namespace: c.Namespace, Server: c.Server, Tool: tool, Actor: c.Actor, Door: c.Door,
+		Namespace: c.Namespace, Server: c.Server, Tool: tool, Actor: c.Actor, UserID: c.UserID, Door: c.Door,
 	}
 }
 

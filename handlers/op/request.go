@@ -15,6 +15,8 @@ type Request struct {
 	*Call
 	operation string
 	store     *db.Store
+	// reach is how much of memories and chats the operation sees.
+	reach reach
 }
 
 // Namespace is the one namespace that the operation may touch.
@@ -22,7 +24,7 @@ func (r *Request) Namespace() string { return r.Caller.Namespace }
 
 // Read runs fn on one consistent view of the database, in the caller's fair turn.
 func (r *Request) Read(ctx context.Context, fn func(*db.Tx) error) error {
-	return r.store.ReadFor(ctx, r.Caller.Principal, func(tx *db.Tx) error { return fn(tx.As(r.Caller.Owner())) })
+	return r.store.ReadFor(ctx, r.Caller.Principal, func(tx *db.Tx) error { return fn(r.view(tx)) })
 }
 
 // Get is Request.Read for a function that yields one value.
@@ -47,13 +49,13 @@ func (r *Request) Write(ctx context.Context, fn func(*db.Tx) (subject string, er
 	fields = slices.DeleteFunc(fields, func(name string) bool { return name == confirmField })
 	entry := &model.AuditEntry{
 		Namespace: r.Namespace(), Server: r.Caller.Server, Actor: r.Caller.Actor, Door: r.Caller.Door,
-		Operation: r.operation, Fields: strings.Join(fields, ", "),
+		UserID: r.Caller.UserID, Operation: r.operation, Fields: strings.Join(fields, ", "),
 	}
 	return r.store.Write(ctx, func(tx *db.Tx) (err error) {
 		if err := r.ensureNamespace(tx); err != nil {
 			return err
 		}
-		tx = tx.As(r.Caller.Owner())
+		tx = r.view(tx)
 		entry.Subject, err = fn(tx)
 		if err != nil || entry.Subject == Unchanged {
 			return err

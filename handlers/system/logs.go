@@ -41,6 +41,10 @@ func (in ListCalls) Run(ctx context.Context, s *Service, r *op.Request) (page Ca
 	if err != nil {
 		return page, err
 	}
+	in.User, err = r.FindUserID(ctx, in.User)
+	if err != nil {
+		return page, err
+	}
 	in.Hidden = s.hiddenFrom(r.Caller)
 	page.Calls, page.Neighbours, err = s.calls.Calls(ctx, r.Namespace(), in.CallFilter, in.Cursor)
 	for i := range page.Calls {
@@ -195,6 +199,10 @@ func (ListAudit) Spec() op.Spec {
 // Run implements op.Input.
 func (in ListAudit) Run(ctx context.Context, s *Service, r *op.Request) (page AuditPage, err error) {
 	in.Period, err = visiblePeriod(ctx, r, in.Period)
+	if err != nil {
+		return page, err
+	}
+	in.User, err = r.FindUserID(ctx, in.User)
 	if err != nil {
 		return page, err
 	}

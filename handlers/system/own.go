@@ -25,8 +25,7 @@ func (in ListOwnCalls) Run(ctx context.Context, s *Service, r *op.Request) (page
 		return page, err
 	}
 	filter := model.CallFilter{EveryServer: true}
-	filter.Actor = user.Actor()
-	filter.Since = user.CreatedAt // Earlier calls are those of a deleted user of the same name.
+	filter.User = user.ID
 	page.Calls, page.Neighbours, err = s.calls.Calls(ctx, "", filter, in.Cursor)
 	for i := range page.Calls {
 		removeBodies(&page.Calls[i])

@@ -23,6 +23,7 @@ const (
 type CallStats struct {
 	Server string `json:"server,omitzero" doc:"Only the server with this unique key."`
 	Tool   string `json:"tool,omitzero" doc:"Only the tool with this name."`
+	User   string `json:"user,omitzero" doc:"Only this person: a user's name, or the id of one, who may have been deleted."`
 	model.Period
 	Top int `json:"top,omitzero" jsonschema:"minimum=1,maximum=100,default=10" doc:"How many of the busiest and of the failing tools to list."`
 }
@@ -79,9 +80,13 @@ func (in CallStats) Run(ctx context.Context, s *Service, r *op.Request) (Stats, 
 	if err != nil {
 		return Stats{}, err
 	}
+	userID, err := r.FindUserID(ctx, in.User)
+	if err != nil {
+		return Stats{}, err
+	}
 	visible.Since = visible.Since.Truncate(min(step, time.Hour))
 	totals, err := s.calls.Totals(ctx, model.Series{Namespace: r.Namespace(), Server: in.Server, Tool: in.Tool},
-		visible, step)
+		userID, visible, step)
 	if err != nil {
 		return Stats{}, err
 	}
