@@ -17,6 +17,7 @@ var sealedColumns = []string{
 	`SELECT namespace, 'connection ' || name, client_secret FROM connections`,
 	`SELECT c.namespace, 'connection ' || c.name || ', as ' || coalesce(u.name, 'the team') || ' connected it', g.sealed
 		FROM connections c JOIN connection_grants g ON g.connection_id = c.id LEFT JOIN users u ON u.id = g.user_id`,
+	`SELECT '', 'single sign-on', client_secret FROM sign_in_provider`,
 	`SELECT namespace, 'model ' || name, api_key FROM ai_models`,
 	`SELECT namespace, 'model ' || name, sealed_url FROM ai_models`,
 	`SELECT namespace, 'Nacos registry ' || url, sealed_url FROM nacos_registries`,

@@ -96,6 +96,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Accounts = account.New(a.Store)
 	a.Accounts.Refresh = a.Catalog.Refresh
 	a.Ops.Add(a.Accounts.Operations()...)
+	a.Ops.Add(a.Accounts.SSOOperations(backends.HTTP())...)
 
 	a.Ops.Add(agent.Operations(a.Store)...)
 	chats := chat.New(a.Store, a.Catalog, backends, a.Log)

@@ -33,6 +33,11 @@ func (f *configFile) expandVariables() error {
 			e.expand(&oauth.Resource, field+".oauth.resource")
 		}
 	}
+	if f.SSO != nil {
+		e.expand(&f.SSO.Issuer, "sso.issuer")
+		e.expand(&f.SSO.ClientID, "sso.clientId")
+		e.expand(&f.SSO.ClientSecret, "sso.clientSecret")
+	}
 	nacos := f.Nacos
 	if nacos != nil {
 		e.expand(&nacos.URL, "nacos.url")

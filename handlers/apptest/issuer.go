@@ -53,6 +53,7 @@ func NewIssuer(t testing.TB, origin string) *Issuer {
 		func(w http.ResponseWriter, _ *http.Request) {
 			fmt.Fprintf(w,
 				`{"issuer":%q,"jwks_uri":"%[1]s/keys","authorization_endpoint":"%[1]s/authorize","token_endpoint":"%[1]s/token",
+			"id_token_signing_alg_values_supported":["ES256"],
 			"response_types_supported":["code"],"code_challenge_methods_supported":["S256"]}`, i.URL)
 		})
 	routes.HandleFunc("GET /realms/team/keys", func(w http.ResponseWriter, _ *http.Request) {
@@ -69,7 +70,7 @@ func NewIssuer(t testing.TB, origin string) *Issuer {
 		}.Encode(), http.StatusFound)
 	})
 	routes.HandleFunc("POST /realms/team/token", func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(w, `{"access_token":%q,"token_type":"Bearer","expires_in":3600}`, r.FormValue("code"))
+		fmt.Fprintf(w, `{"access_token":%q,"id_token":%[1]q,"token_type":"Bearer","expires_in":3600}`, r.FormValue("code"))
 	})
 	i.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")

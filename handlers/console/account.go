@@ -62,11 +62,7 @@ func signIn(v *visit) error {
 		v.remember(tokenKey, out.Token)
 		return v.redirect(next)
 	}
-	needsSetup, err := v.Accounts.NeedsSetup(v.ctx)
-	if err != nil {
-		return err
-	}
-	return v.render(web.SignInPage(f, needsSetup))
+	return v.renderSignIn(f)
 }
 
 func signOut(v *visit) error {

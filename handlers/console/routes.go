@@ -9,6 +9,8 @@ var routes = []Route{
 	page("/", SignedIn, home),
 	form("/setup", Anyone, setUp),
 	form("/sign-in", Anyone, signIn),
+	page("/sign-in/sso", Anyone, beginSSO),
+	page("/sign-in/sso/callback", Anyone, finishSSO),
 	action("/sign-out", SignedIn, signOut),
 	form("/password", SignedIn, changePassword),
 	form("/join", Anyone, join),
@@ -29,6 +31,7 @@ var routes = []Route{
 	form("/me/connections/{namespace}/{name}/connect", model.Self, onRecord(getOwnConnection, connectOwn)),
 	form("/me/connections/{namespace}/{name}/disconnect", model.Self, onRecord(getOwnConnection, disconnectOwn)),
 	page("/me/calls", model.Self, listOwnCalls),
+	form("/me/sign-in", model.Self, linkSelf),
 	form("/me/password", model.Self, changePassword),
 
 	// Servers.
@@ -174,6 +177,10 @@ var routes = []Route{
 	form("/users/{name}/edit", model.Host, onRecord(getUser, editUser)),
 	form("/users/{name}/password", model.Host, onRecord(getUser, resetPassword)),
 	form("/users/{name}/delete", model.Host, onRecord(getUser, deleteUser)),
+	form("/users/{name}/links", model.Host, editLinks),
+	action("/users/{name}/links/remove", model.Host, removeLink),
+	form("/sso", model.Host, editProvider),
+	form("/sso/delete", model.Host, removeProvider),
 	page("/namespaces", model.RegistryRead, listNamespaces),
 	form("/namespaces/new", model.Host, createNamespace),
 	form("/namespaces/{name}/edit", model.Host, onRecord(getNamespace, editNamespace)),

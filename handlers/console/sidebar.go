@@ -40,6 +40,7 @@ var sidebar = []web.NavGroup{
 		{Label: "nav.import", Icon: "upload", Path: "/import"},
 		{Label: "nav.backups", Icon: "archive", Path: "/backups"},
 		{Label: "nav.users", Icon: "users", Path: "/users"},
+		{Label: "nav.sso", Icon: "key", Path: "/sso"},
 		{Label: "nav.namespaces", Icon: "layers", Path: "/namespaces"},
 		{Label: "nav.nodes", Icon: "nodes", Path: "/nodes"},
 	}},

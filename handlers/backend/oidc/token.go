@@ -34,6 +34,9 @@ type Token struct {
 	Issuer, Subject, Client string
 	Audiences, Scopes       []string
 	ExpiresAt               model.Time
+
+	claims string
+	scp    []string
 }
 
 var (
@@ -142,7 +145,7 @@ func (i *Issuer) read(payload []byte) (*Token, error) {
 	}
 	return &Token{
 		Issuer: claims.Issuer, Subject: claims.Subject, Client: cmp.Or(claims.ClientID, claims.Party),
-		Audiences: claims.Audiences,
+		Audiences: claims.Audiences, claims: string(payload), scp: strings.Fields(strings.Join(claims.Scp, " ")),
 		Scopes:    strings.Fields(strings.Join(slices.Concat(claims.Scope, claims.Scp), " ")),
 		ExpiresAt: model.Time(min(claims.Expires, latestExpiry) * 1000),
 	}, nil

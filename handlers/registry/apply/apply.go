@@ -82,6 +82,9 @@ func (a *applier) apply(config *Config) (subject string, err error) {
 	if err := a.applySpecs(config.ToolSpecs); err != nil {
 		return "", err
 	}
+	if err := a.applyProvider(config.SSO); err != nil {
+		return "", err
+	}
 	if err := a.applyDiscovery(config); err != nil {
 		return "", err
 	}

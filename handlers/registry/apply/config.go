@@ -15,6 +15,8 @@ type Config struct {
 
 	Nacos    *model.Nacos         `json:"nacos,omitzero" doc:"Where services without fixed addresses are looked up."`
 	Services []model.FixedService `json:"services,omitempty"`
+
+	SSO *model.Provider `json:"sso,omitzero" doc:"The OpenID Connect provider through which people sign in, for every namespace. No key can set it."`
 }
 
 // ConfigSpec is a tool spec in the file. A spec may be listed more than once, oldest first,

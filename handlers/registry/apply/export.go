@@ -39,6 +39,9 @@ func (Export) Run(ctx context.Context, s *registry.Service, r *op.Request) (Expo
 			}
 			config.Servers = append(config.Servers, entry)
 		}
+		if err := exportProvider(tx, r.Caller, &config); err != nil {
+			return err
+		}
 		if err := exportDiscovery(tx, r.Namespace(), &config); err != nil {
 			return err
 		}
