@@ -22,7 +22,7 @@ func (tx *Tx) Bindings(serverID string, release int) ([]model.Binding, error) {
 		err = tx.attachUpstreams(serverID, bindings)
 	}
 	if err == nil {
-		err = tx.attachPrefixes(serverID, bindings)
+		err = tx.AttachPrefixes(serverID, bindings)
 	}
 	if err != nil {
 		return nil, err
@@ -49,7 +49,8 @@ func (tx *Tx) SaveRelease(serverID string, release model.Release, bindings []mod
 	if err != nil {
 		return err
 	}
-	for position, binding := range bindings {
+	// Overrides always come last, so that equal tool lists compare equal.
+	for position, binding := range model.WithOverrides(bindings, model.OverridesOf(bindings)) {
 		var specID sql.NullString
 		var version sql.NullInt64
 		spec := binding.Spec

@@ -52,14 +52,33 @@ func (tx *Tx) prefixesSince(serverID string, release int) (model.Prefixes, error
 	return prefixes, err
 }
 
-// RememberPrefixes keeps the prefixes of a server's releases and draft for when those are gone. Call it
-// when a rule is written, since that may name a tool as only the draft does.
+// RememberPrefixes keeps the prefixes and names of a server's releases and draft for when those are gone.
+// Call it when a rule is written, since that may name a tool as only the draft does.
 func (tx *Tx) RememberPrefixes(serverID string) error {
 	prefixes, err := tx.prefixesSince(serverID, model.Draft)
 	if err != nil {
 		return err
 	}
-	return tx.AddPrefixes(serverID, prefixes)
+	if err := tx.AddPrefixes(serverID, prefixes); err != nil {
+		return err
+	}
+	return tx.rememberNames(serverID)
+}
+
+// rememberNames keeps the names that the overrides of a server's releases and draft give.
+func (tx *Tx) rememberNames(serverID string) error {
+	entries, err := all(tx, func(b *model.Binding) []any { return []any{asJSON(b)} },
+		`SELECT definition FROM bindings WHERE server_id = ? AND upstream IS NULL AND spec_id IS NULL`, serverID)
+	if err != nil {
+		return err
+	}
+	names := model.FormerNames{}
+	for _, override := range model.OverridesOf(entries) {
+		if override.As != "" && !slices.Contains(names[override.Tool], override.As) {
+			names[override.Tool] = append(names[override.Tool], override.As)
+		}
+	}
+	return tx.AddPrefixes(serverID, names.Prefixes())
 }
 
 // AddPrefixes adds to the prefixes that a server remembers.
@@ -76,12 +95,15 @@ func (tx *Tx) AddPrefixes(serverID string, prefixes model.Prefixes) error {
 	return nil
 }
 
-func (tx *Tx) attachPrefixes(serverID string, bindings []model.Binding) error {
+// AttachPrefixes tells a tool list of the prefixes and names that its server remembers.
+func (tx *Tx) AttachPrefixes(serverID string, bindings []model.Binding) error {
 	prefixes, err := tx.Prefixes(serverID)
 	if err != nil || len(prefixes) == 0 {
 		return err
 	}
+	names := prefixes.FormerNames()
 	for i := range bindings {
+		bindings[i].FormerNames = names
 		bindings[i].KnownPrefixes = prefixes[bindings[i].PrefixOwner()]
 	}
 	return nil

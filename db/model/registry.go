@@ -56,6 +56,8 @@ type Server struct {
 	Description string `json:"description"`
 	LogBodies   bool   `json:"logBodies"`
 	ToolSearch  bool   `json:"toolSearch"`
+	// Instructions, unless empty, replace those that are gathered from upstreams.
+	Instructions string `json:"instructions,omitzero"`
 	// LiveRelease is the number of the release that clients get.
 	LiveRelease int `json:"liveRelease"`
 	// Revision rises with every change to the server, its draft, keys or switches.
@@ -77,7 +79,7 @@ type Release struct {
 	CreatedBy string `json:"createdBy"`
 }
 
-// Binding is one line of a server's tool list: an HTTP tool, or a selector of other tools.
+// Binding is one line of a server's tool list: an HTTP tool, a selector of other tools, or an override.
 type Binding struct {
 	ToolGroup    string     `json:"toolGroup,omitzero" doc:"Group of the tool spec; DEFAULT_GROUP when empty."`
 	ToolName     string     `json:"toolName,omitzero" doc:"Name of the tool spec, for an HTTP tool."`
@@ -91,12 +93,17 @@ type Binding struct {
 	OriginalName string     `json:"originalName,omitzero" doc:"For an imported tool, its name without the prefix that toolName has. Denials and switches follow it."`
 	Imported     string     `json:"imported,omitzero" doc:"Fingerprint of the tool as an import left it, by which the next import tells edits made by hand."`
 
+	// Override is set alone. Authors write it among a server's overrides, and not among its tools.
+	Override *Override `json:"override,omitzero" jsonschema:"-"`
+
 	// Spec is the pinned version of an HTTP tool's spec.
 	Spec *ToolSpec `json:"-"`
 	// Source is the upstream as it is now, and nil once that has been deleted.
 	Source *Upstream `json:"-"`
 	// KnownPrefixes are all that the server has given this upstream's names.
 	KnownPrefixes []string `json:"-"`
+	// FormerNames are those of the whole server.
+	FormerNames FormerNames `json:"-"`
 	// Credentials are the secrets of RouteRule, sealed; the rule itself holds only masks.
 	Credentials []byte `json:"-"`
 }

@@ -28,17 +28,17 @@ func (c clash) phrase() model.Phrase {
 func dropClashes(kind model.Phrase, list []offered, own map[string]bool, clashes *[]clash) []offered {
 	holders := map[string]offered{}
 	for _, o := range list {
-		if holder, held := holders[o.name]; !held || o.Since < holder.Since {
-			holders[o.name] = o
+		if holder, held := holders[o.servedName()]; !held || o.Since < holder.Since {
+			holders[o.servedName()] = o
 		}
 	}
 	return slices.DeleteFunc(list, func(o offered) bool {
-		lost := clash{kind: kind, name: o.name, loser: o.binding.Upstream}
-		if !own[o.name] {
-			if holders[o.name] == o {
+		lost := clash{kind: kind, name: o.servedName(), loser: o.binding.Upstream}
+		if !own[o.servedName()] {
+			if holders[o.servedName()] == o {
 				return false
 			}
-			lost.holder = holders[o.name].binding.Upstream
+			lost.holder = holders[o.servedName()].binding.Upstream
 		}
 		*clashes = append(*clashes, lost)
 		return true

@@ -7,6 +7,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/backend/nacos"
+	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/secret"
 )
 
@@ -29,7 +30,7 @@ func (c *Catalog) discover(ctx context.Context, servers map[string]*LiveServer) 
 	}
 	for _, server := range servers {
 		for _, tool := range server.tools.list {
-			if key, ok := httptool.ServiceOf(tool); ok {
+			if key, ok := httptool.ServiceOf(op.Source(tool)); ok {
 				topology.Used = append(topology.Used, key)
 			}
 		}

@@ -20,6 +20,8 @@ const maxToolName = 64
 // offered is an entry of an upstream's list, under the name that a server gives it.
 type offered struct {
 	name string
+	// as is the name that an override gives a tool in place of that one.
+	as string
 	*model.Listed
 	binding *model.Binding
 }
@@ -57,6 +59,7 @@ func (c *Catalog) federate(bindings []model.Binding) (f federation) {
 	for _, info := range c.Infos(slices.DeleteFunc(slices.Clone(bindings), isFederated)) {
 		own[info.Name] = true
 	}
+	overridesOf(bindings).rename(f.tools)
 	f.tools = dropClashes(model.Kind("tool"), f.tools, own, &f.clashes)
 	f.prompts = dropClashes(model.Phrasef("catalog.prompt", "prompt"), f.prompts, nil, &f.clashes)
 	f.resources = dropClashes(model.Phrasef("catalog.resource", "resource"), f.resources, nil, &f.uriClashes)
@@ -89,7 +92,7 @@ func selectFrom(list []offered, b *model.Binding, entries []model.Listed, prefix
 	for i := range entries {
 		entry := &entries[i]
 		if selects(b, entry) {
-			list = append(list, offered{prefixed(prefix, entry.Key), entry, b})
+			list = append(list, offered{name: prefixed(prefix, entry.Key), Listed: entry, binding: b})
 		}
 	}
 	return list

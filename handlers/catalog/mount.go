@@ -3,7 +3,6 @@ package catalog
 import (
 	"bytes"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -72,12 +71,6 @@ func (c *Catalog) mount(bindings []model.Binding, f *federation) mounts {
 			m.all = append(m.all, mount{name: b.Upstream})
 		}
 	}
-	for _, o := range f.tools {
-		if isTooNew(o.Listing) {
-			listing, _ := o.toolInfo().Listing() // An upstream's listing is not encoded again.
-			m.tooNew = append(m.tooNew, listing)
-		}
-	}
 	for _, o := range f.prompts {
 		t := target(o.promptInfo(), o.binding)
 		t.Name = o.Key
@@ -140,17 +133,6 @@ func (s *LiveServer) Freshen() {
 			m.resources.Upstream.Freshen(m.needsLists())
 		}
 	}
-}
-
-// Instructions joins those of the upstreams, leaving out any whose resources the key may not read.
-func (k *LiveKey) Instructions() string {
-	var parts []string
-	for _, m := range k.Server.tools.all {
-		if m.source != nil && m.source.Offer.Instructions != "" && k.caller.May(m.resources.Info) {
-			parts = append(parts, m.source.Offer.Instructions)
-		}
-	}
-	return strings.Join(slices.Compact(parts), "\n\n")
 }
 
 // ForOlderClients rewrites a list of the server's tools for the revisions before 2026-07-28.

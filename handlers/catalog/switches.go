@@ -108,6 +108,8 @@ func (s *LiveServer) applySwitches(switches []model.Switch) {
 			if isTooNew(changed.listing) {
 				s.tooNew = append(slices.Clip(s.tooNew), changed.listing)
 			}
+		} else if tool.Info().Confirm {
+			changed.listing, _ = tool.Info().ListingUnconfirmed() // It could be listed with the argument.
 		}
 		s.switched[tool.Info().Name] = changed
 	}

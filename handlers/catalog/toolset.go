@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"iter"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -30,8 +31,10 @@ func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
 		c.log.Warn("left out: " + clash.phrase().Text)
 	}
 	set := &toolSet{byName: map[string]op.Tool{}, mounts: c.mount(bindings, &f)}
+	overrides := overridesOf(bindings)
 	for i := range bindings {
 		for _, tool := range c.toolsOf(namespace, &bindings[i], &f) {
+			tool = overrides.apply(tool, &bindings[i])
 			name := tool.Info().Name
 			listing, err := tool.Info().Listing()
 			if err != nil {
@@ -40,6 +43,9 @@ func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
 				set.list = append(set.list, tool)
 				set.listings = append(set.listings, listing)
 				set.byName[name] = tool
+				if isTooNew(listing) {
+					set.tooNew = append(set.tooNew, listing)
+				}
 			}
 		}
 	}
@@ -56,6 +62,9 @@ func (c *Catalog) toolsOf(namespace string, binding *model.Binding, f *federatio
 	}
 	if binding.Builtin != "" {
 		return c.Builtins(binding.Builtin)
+	}
+	if binding.Override != nil {
+		return nil
 	}
 	info := specInfo(binding)
 	rule, err := secret.RevealRoute(c.store.Vault(), binding)
@@ -84,26 +93,39 @@ func (c *Catalog) Builtins(glob string) []op.Tool {
 // Infos describes the tools that bindings select, without building them.
 func (c *Catalog) Infos(bindings []model.Binding) []*op.Info {
 	var infos []*op.Info
-	seen := map[*op.Info]bool{}
-	f := c.federate(bindings)
-	for i, binding := range bindings {
-		if binding.Upstream != "" {
-			for _, o := range f.toolsOf(&bindings[i]) {
-				infos = append(infos, o.toolInfo())
-			}
-			continue
-		}
-		if binding.Spec != nil {
-			infos = append(infos, specInfo(&binding))
-			continue
-		}
-		for _, tool := range c.Builtins(binding.Builtin) {
-			info := tool.Info()
-			if !seen[info] {
-				infos = append(infos, info)
+	overrides := overridesOf(bindings)
+	for info, binding := range c.sourceInfos(bindings) {
+		infos = append(infos, overrides.describe(info, binding))
+	}
+	return infos
+}
+
+// sourceInfos is Infos before any override, with the entry that selects each tool.
+func (c *Catalog) sourceInfos(bindings []model.Binding) iter.Seq2[*op.Info, *model.Binding] {
+	return func(yield func(*op.Info, *model.Binding) bool) {
+		seen := map[*op.Info]bool{}
+		f := c.federate(bindings)
+		for i := range bindings {
+			for _, info := range c.infosOf(&bindings[i], &f) {
+				if !seen[info] && !yield(info, &bindings[i]) {
+					return
+				}
 				seen[info] = true
 			}
 		}
+	}
+}
+
+func (c *Catalog) infosOf(binding *model.Binding, f *federation) (infos []*op.Info) {
+	switch {
+	case binding.Upstream != "":
+		for _, o := range f.toolsOf(binding) {
+			infos = append(infos, o.toolInfo())
+		}
+	case binding.Spec != nil:
+		infos = append(infos, specInfo(binding))
+	case binding.Builtin != "":
+		infos = infosOfTools(c.Builtins(binding.Builtin))
 	}
 	return infos
 }

@@ -12,7 +12,7 @@ var urlArgument = regexp.MustCompile(`\{\{\s*(.*?)\s*\}\}`)
 
 // Warnings says what in a tool list is allowed, but will not do what its author meant.
 func (c *Catalog) Warnings(server *model.Server, bindings []model.Binding) []model.Phrase {
-	var warnings []model.Phrase
+	warnings := c.overrideWarnings(bindings)
 	f := c.federate(bindings)
 	for _, clash := range f.clashes {
 		warnings = append(warnings, clash.phrase())

@@ -9,7 +9,8 @@ import (
 )
 
 func listDraft(v *visit, s shownServer) error {
-	entries, paging := pageOf(v, searched(v, s.Draft, func(b model.Binding) string { return registry.EntryName(&b) }))
+	tools := model.WithoutOverrides(s.Draft)
+	entries, paging := pageOf(v, searched(v, tools, func(b model.Binding) string { return registry.EntryName(&b) }))
 	rows := make([]web.DraftRow, len(entries))
 	for i, entry := range entries {
 		rows[i] = web.DraftRow{Binding: &entry, Change: s.Change(registry.EntryName(&entry))}

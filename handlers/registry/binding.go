@@ -19,6 +19,9 @@ func EntryName(b *model.Binding) string {
 	if b.Upstream != "" {
 		return "upstream:" + b.Upstream
 	}
+	if b.Override != nil {
+		return "override:" + b.Override.Tool
+	}
 	return cmp.Or(b.Builtin, b.ToolName)
 }
 

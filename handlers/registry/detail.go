@@ -66,6 +66,8 @@ func (s *Service) readDetail(tx *db.Tx, server *model.Server) (d ServerDetail, e
 	if d.Draft, d.Live, err = DraftAndLive(tx, server); err != nil {
 		return d, err
 	}
+	d.Overrides = model.OverridesOf(d.Draft)
+	d.LiveOverrides = model.OverridesOf(d.Live)
 	d.Unpublished = !SameBindings(d.Draft, d.Live)
 	d.warn(s.Catalog.Warnings(server, d.Live)...)
 	if d.Unpublished {

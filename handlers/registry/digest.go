@@ -9,6 +9,11 @@ import (
 
 // ServerDigest fingerprints all of a server that an apply overwrites.
 func ServerDigest(server *model.Server, draft, live []model.Binding) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %t %t %x %x",
-		server.Name, server.Description, server.LogBodies, server.ToolSearch, Fingerprint(draft), Fingerprint(live))))
+	text := fmt.Appendf(nil, "%q %q %t %t %x %x",
+		server.Name, server.Description, server.LogBodies, server.ToolSearch, Fingerprint(draft), Fingerprint(live))
+	// A setting that is not used adds nothing, so that the digests of earlier applies still match.
+	if server.Instructions != "" {
+		text = fmt.Appendf(text, " %q", server.Instructions)
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(text))
 }

@@ -23,12 +23,23 @@ func StoreDraft(tx *db.Tx, server *model.Server, draft []model.Binding) error {
 	return tx.SaveRelease(server.ID, model.Release{Number: model.Draft, CreatedAt: model.Now()}, draft)
 }
 
-func (s *Service) replaceDraft(tx *db.Tx, server *model.Server, tools []model.Binding) ([]model.Binding, error) {
+// replaceDraft leaves the draft's tools, or its overrides, as they are when given nil for them.
+func (s *Service) replaceDraft(
+	tx *db.Tx, server *model.Server, tools []model.Binding, overrides []model.Override,
+) ([]model.Binding, error) {
 	draft, live, err := DraftAndLive(tx, server)
 	if err != nil {
 		return nil, err
 	}
-	if draft, err = s.ResolveAll(tx, server.Namespace, tools, draft, live); err != nil {
+	if overrides == nil {
+		overrides = model.OverridesOf(draft)
+	}
+	if tools != nil {
+		if draft, err = s.ResolveAll(tx, server.Namespace, tools, draft, live); err != nil {
+			return nil, err
+		}
+	}
+	if draft, err = s.WithOverrides(tx, server, draft, overrides); err != nil {
 		return nil, err
 	}
 	return draft, StoreDraft(tx, server, draft)

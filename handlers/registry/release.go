@@ -16,6 +16,9 @@ const keptReleases = 10
 
 // Publish makes bindings a server's next release, and live. The caller saves the server.
 func (s *Service) Publish(tx *db.Tx, server *model.Server, bindings []model.Binding, by *op.Caller, note string) error {
+	if err := s.Catalog.CheckOverrides(bindings, withinOverrides); err != nil {
+		return err
+	}
 	if err := s.Catalog.CheckClashes(bindings); err != nil {
 		return err
 	}
@@ -100,8 +103,9 @@ type GetRelease struct {
 }
 
 type ReleaseDetail struct {
-	Release model.Release   `json:"release"`
-	Tools   []model.Binding `json:"tools"`
+	Release   model.Release    `json:"release"`
+	Tools     model.Bindings   `json:"tools"`
+	Overrides []model.Override `json:"overrides,omitempty"`
 }
 
 func (GetRelease) Spec() op.Spec {
@@ -119,6 +123,7 @@ func (in GetRelease) Run(ctx context.Context, _ *Service, r *op.Request) (out Re
 		out.Tools, err = tx.Bindings(server.ID, in.Release)
 		return err
 	})
+	out.Overrides = model.OverridesOf(out.Tools)
 	if !secret.SeesAddresses(r.Caller.Scopes) {
 		out.Tools = secret.OutlineBindings(out.Tools)
 	}

@@ -87,9 +87,12 @@ type GetServer struct{ ServerRef }
 
 // ServerDetail is shared between its readers, who must not change what it points to.
 type ServerDetail struct {
-	Server model.Server    `json:"server"`
-	Draft  []model.Binding `json:"draft"`
-	Live   []model.Binding `json:"live"`
+	Server model.Server   `json:"server"`
+	Draft  model.Bindings `json:"draft"`
+	Live   model.Bindings `json:"live"`
+	// Overrides are those of the draft.
+	Overrides     []model.Override `json:"overrides,omitempty"`
+	LiveOverrides []model.Override `json:"liveOverrides,omitempty"`
 	// Unpublished is set while the draft differs from the live release.
 	Unpublished bool            `json:"unpublished"`
 	Releases    []model.Release `json:"releases"`
@@ -125,12 +128,15 @@ func (in GetServer) Run(ctx context.Context, s *Service, r *op.Request) (out Ser
 
 // ServerDefinition is a server as its author writes it.
 type ServerDefinition struct {
-	UniqueKey   string          `json:"uniqueKey,omitzero" jsonschema:"required,pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,127}$" doc:"The server's part of its URL."`
-	Name        string          `json:"name,omitzero" jsonschema:"maxLength=200" doc:"The unique key when empty."`
-	Description string          `json:"description,omitzero"`
-	LogBodies   bool            `json:"logBodies,omitzero" doc:"Keep arguments and results in the call log."`
-	ToolSearch  bool            `json:"toolSearch,omitzero" doc:"List only search_tools and call_tool, through which clients find and call the others."`
-	Tools       []model.Binding `json:"tools,omitzero" doc:"HTTP tools (toolName with routeRule), built-in ones (builtin) and those of other MCP servers (upstream)."`
+	UniqueKey    string           `json:"uniqueKey,omitzero" jsonschema:"required,pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,127}$" doc:"The server's part of its URL."`
+	Name         string           `json:"name,omitzero" jsonschema:"maxLength=200" doc:"The unique key when empty."`
+	Description  string           `json:"description,omitzero"`
+	LogBodies    bool             `json:"logBodies,omitzero" doc:"Keep arguments and results in the call log."`
+	ToolSearch   bool             `json:"toolSearch,omitzero" doc:"List only search_tools and call_tool, through which clients find and call the others."`
+	Tools        []model.Binding  `json:"tools,omitzero" doc:"HTTP tools (toolName with routeRule), built-in ones (builtin) and those of other MCP servers (upstream)."`
+	Overrides    []model.Override `json:"overrides,omitzero" jsonschema:"maxItems=2000" doc:"New names, descriptions, pinned arguments and result fields for tools."`
+	Instructions string           `json:"instructions,omitzero" jsonschema:"maxLength=20000" doc:"What a client tells its model about the server, in place of what upstreams say."`
+	Preset       string           `json:"preset,omitzero" jsonschema:"enum=memory" doc:"memory adds six small tools for memories and documents, with instructions."`
 }
 
 // IsReservedKey reports whether a server's unique key would collide with a fixed URL.
@@ -149,6 +155,7 @@ func newServer(tx *db.Tx, namespace string, d *ServerDefinition) (model.Server, 
 	server := model.Server{
 		ID: model.NewID(), Namespace: namespace, UniqueKey: d.UniqueKey, Name: cmp.Or(d.Name, d.UniqueKey),
 		Description: d.Description, LogBodies: d.LogBodies, ToolSearch: d.ToolSearch, CreatedAt: model.Now(),
+		Instructions: d.Instructions,
 	}
 	if err := checkUniqueKey(d.UniqueKey); err != nil {
 		return server, err
@@ -178,7 +185,8 @@ func (CreateServer) Spec() op.Spec {
 	}
 }
 
-func (in CreateServer) Run(ctx context.Context, s *Service, r *op.Request) (out ServerChanged, err error) {
+func (in CreateServer) Run(ctx context.Context, s *Service, r *op.Request) (out DraftChanged, err error) {
+	switches := in.ExpandPreset()
 	if err := s.refreshBoundLists(ctx, r, in.Tools); err != nil {
 		return out, err
 	}
@@ -186,8 +194,12 @@ func (in CreateServer) Run(ctx context.Context, s *Service, r *op.Request) (out 
 		if out.Server, err = newServer(tx, r.Namespace(), &in.ServerDefinition); err != nil {
 			return "", err
 		}
-		draft, err := s.replaceDraft(tx, &out.Server, in.Tools)
+		draft, err := s.replaceDraft(tx, &out.Server, in.Tools, in.Overrides)
 		if err != nil {
+			return "", err
+		}
+		s.warnOfOverrides(&out.Warned, draft)
+		if err := tx.SaveSwitches(out.Server.ID, switches); err != nil {
 			return "", err
 		}
 		if err := s.Publish(tx, &out.Server, draft, r.Caller, ""); err != nil {
@@ -200,25 +212,28 @@ func (in CreateServer) Run(ctx context.Context, s *Service, r *op.Request) (out 
 
 type UpdateServer struct {
 	ServerEdit
-	UniqueKey   *string         `json:"uniqueKey,omitzero" jsonschema:"pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,127}$" doc:"A new unique key; the old URL stops working."`
-	Name        *string         `json:"name,omitzero" jsonschema:"minLength=1,maxLength=200"`
-	Description *string         `json:"description,omitzero"`
-	LogBodies   *bool           `json:"logBodies,omitzero" doc:"Keep arguments and results in the call log."`
-	ToolSearch  *bool           `json:"toolSearch,omitzero" doc:"List only search_tools and call_tool, through which clients find and call the others."`
-	Tools       []model.Binding `json:"tools,omitzero" doc:"Replaces the whole draft."`
+	UniqueKey    *string          `json:"uniqueKey,omitzero" jsonschema:"pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,127}$" doc:"A new unique key; the old URL stops working."`
+	Name         *string          `json:"name,omitzero" jsonschema:"minLength=1,maxLength=200"`
+	Description  *string          `json:"description,omitzero"`
+	LogBodies    *bool            `json:"logBodies,omitzero" doc:"Keep arguments and results in the call log."`
+	ToolSearch   *bool            `json:"toolSearch,omitzero" doc:"List only search_tools and call_tool, through which clients find and call the others."`
+	Tools        []model.Binding  `json:"tools,omitzero" doc:"Replaces all the draft's tools."`
+	Overrides    []model.Override `json:"overrides,omitzero" jsonschema:"maxItems=2000" doc:"Replaces all the draft's overrides."`
+	Instructions *string          `json:"instructions,omitzero" jsonschema:"maxLength=20000" doc:"What a client tells its model about the server. Empty quotes what upstreams say."`
 }
 
 func (UpdateServer) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_update_server", Scope: model.RegistryWrite, Effect: op.Updates,
-		Description: "Change the given fields of a server. Tools go to the draft and need publishing; " +
+		Description: "Change the given fields of a server. Tools and overrides go to the draft and need publishing; " +
 			"the rest holds at once.",
 	}
 }
 
-func (in UpdateServer) Run(ctx context.Context, s *Service, r *op.Request) (ServerChanged, error) {
-	return s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
+func (in UpdateServer) Run(ctx context.Context, s *Service, r *op.Request) (out DraftChanged, err error) {
+	update := func(tx *db.Tx, server *model.Server) (string, error) {
 		before := *server
+		op.Assign(&server.Instructions, in.Instructions)
 		op.Assign(&server.UniqueKey, in.UniqueKey)
 		op.Assign(&server.Name, in.Name)
 		op.Assign(&server.Description, in.Description)
@@ -229,15 +244,19 @@ func (in UpdateServer) Run(ctx context.Context, s *Service, r *op.Request) (Serv
 				return "", err
 			}
 		}
-		if in.Tools != nil {
-			if _, err := s.replaceDraft(tx, server, in.Tools); err != nil {
+		if in.Tools != nil || in.Overrides != nil {
+			draft, err := s.replaceDraft(tx, server, in.Tools, in.Overrides)
+			if err != nil {
 				return "", err
 			}
+			s.warnOfOverrides(&out.Warned, draft)
 		} else if *server == before {
 			return op.Unchanged, nil
 		}
 		return "edited", checkUniqueKey(server.UniqueKey)
-	})
+	}
+	out.ServerChanged, err = s.editServer(ctx, r, in.ServerEdit, update)
+	return out, err
 }
 
 type DeleteServer struct{ ServerRef }

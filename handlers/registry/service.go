@@ -46,6 +46,8 @@ func (s *Service) Operations() []op.Tool {
 		op.Define(s.Store, s, DeleteServer{}),
 		op.Define(s.Store, s, SetServerTool{}),
 		op.Define(s.Store, s, RemoveServerTool{}),
+		op.Define(s.Store, s, SetOverride{}),
+		op.Define(s.Store, s, RemoveOverride{}),
 		op.Define(s.Store, s, DiscardDraft{}),
 		op.Define(s.Store, s, GetRelease{}),
 		op.Define(s.Store, s, PublishServer{}),

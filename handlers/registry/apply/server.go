@@ -12,7 +12,9 @@ import (
 // switchesMark separates the two halves of a server's AppliedDigest: its ServerDigest and its switchesDigest.
 const switchesMark = " switches:"
 
-func (a *applier) applyServer(entry *ConfigServer) error {
+func (a *applier) applyServer(written *ConfigServer) error {
+	entry := new(*written)
+	presetSwitches := entry.ExpandPreset()
 	server, action, err := registry.FindOrCreateServer(a.tx, a.caller.Namespace, &entry.ServerDefinition)
 	if err != nil {
 		return err
@@ -25,8 +27,15 @@ func (a *applier) applyServer(entry *ConfigServer) error {
 	if err != nil {
 		return err
 	}
+	if tools, err = a.WithOverrides(a.tx, &server, tools, entry.Overrides); err != nil {
+		return err
+	}
+	if presetSwitches != nil && (entry.Switches != nil || action == registry.Created) {
+		entry.Switches = append(presetSwitches, entry.Switches...)
+	}
 
 	stored := server
+	server.Instructions = entry.Instructions
 	server.Name = cmp.Or(entry.Name, entry.UniqueKey)
 	server.Description = entry.Description
 	server.LogBodies = entry.LogBodies

@@ -104,6 +104,9 @@ func (a *applier) applyPrefixes(server *model.Server, former model.Prefixes) err
 
 // exportRules writes the switches, and the former prefixes that they and the keys' denials may name.
 func exportRules(tx *db.Tx, server *model.Server, entry *ConfigServer) (err error) {
+	entry.Instructions = server.Instructions
+	entry.Overrides = model.OverridesOf(entry.Tools)
+	entry.Tools = model.WithoutOverrides(entry.Tools)
 	entry.FormerPrefixes = model.Prefixes{}
 	for _, b := range entry.Tools {
 		former := slices.DeleteFunc(slices.Clone(b.KnownPrefixes), func(prefix string) bool { return prefix == b.Prefix })
