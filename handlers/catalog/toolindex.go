@@ -1,19 +1,20 @@
 package catalog
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
-	"github.com/catflap/catflap/db/search"
+	"github.com/catflap/catflap/handlers/catalog/toolrank"
+	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
-// toolIndex is built at the first search. Its ids are places in the tool set's list.
+// toolIndex is built at the first search. Its places are those of the tool set's list.
 type toolIndex struct {
 	once sync.Once
-	*search.Memory
+	*toolrank.Index
 }
 
 // find gives the places of the best tools that keep accepts. A tool's exact name comes first, and no query matches all.
@@ -26,32 +27,37 @@ func (set *toolSet) find(query string, limit int, keep func(at int) bool) (place
 	if query == "" || limit == 0 {
 		return places
 	}
-	set.index.once.Do(func() { set.index.Memory = search.NewMemory(set.items()) })
-	placeOf := func(id string) int {
-		at, _ := strconv.Atoi(id) // items wrote it.
-		return at
-	}
+	set.index.once.Do(func() {
+		tools := make([]toolrank.Tool, len(set.list))
+		for at, tool := range set.list {
+			tools[at] = searchable(tool.Info())
+		}
+		set.index.Index = toolrank.New(tools)
+	})
 	named := slices.Clone(places)
-	keepID := func(id string) bool { return keep(placeOf(id)) }
-	for _, hit := range set.index.Search(search.Parse(query), limit, keepID) {
-		at := placeOf(hit.ID)
-		if !slices.Contains(named, at) {
-			places = append(places, at)
+	for _, hit := range set.index.Search(query, limit, keep) {
+		if !slices.Contains(named, hit.Place) {
+			places = append(places, hit.Place)
 		}
 	}
 	return places
 }
 
-// items describes each tool by its name, title and description, and the names of its arguments.
-func (set *toolSet) items() []search.Item {
-	items := make([]search.Item, len(set.list))
-	for at, tool := range set.list {
-		info := tool.Info()
-		words := []string{wire.Text(wire.Member(info.Verbatim, "title")), info.Annotations.Title, info.Description}
-		for argument := range wire.Members(wire.Member(info.Schema.JSON(), "properties")) {
-			words = append(words, argument)
-		}
-		items[at] = search.Item{ID: strconv.Itoa(at), Title: info.Name, Body: strings.Join(words, " ")}
+// routePath leaves out the host and the query. A route's URL holds {{templates}}, so it cannot be parsed.
+var routePath = regexp.MustCompile(`^(?:\w+://)?[^/?]*([^?]*)`)
+
+func searchable(info *op.Info) toolrank.Tool {
+	tool := toolrank.Tool{
+		Name: info.Name, Description: info.Description,
+		Title: cmp.Or(wire.Text(wire.Member(info.Verbatim, "title")), info.Annotations.Title),
 	}
-	return items
+	for argument := range wire.Members(wire.Member(info.Schema.JSON(), "properties")) {
+		tool.Arguments = append(tool.Arguments, argument)
+	}
+	if info.Route != nil {
+		tool.Method = info.Route.Method
+		tool.Path = routePath.FindStringSubmatch(info.Route.URL)[1]
+		tool.Tags = info.Route.Tags
+	}
+	return tool
 }
