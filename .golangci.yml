@@ -39,13 +39,14 @@ linters:
             - {pkg: github.com/catflap/catflap/handlers/registry, desc: operations are above this package}
             - {pkg: github.com/catflap/catflap/handlers/agent, desc: operations are above this package}
             - {pkg: github.com/catflap/catflap/handlers/account, desc: operations are above this package}
+            - {pkg: github.com/catflap/catflap/handlers/connect, desc: operations are above this package}
             - {pkg: github.com/catflap/catflap/handlers/system, desc: operations are above this package}
         live-side:
           files: ["**/handlers/{mcp,chat}/**.go", "!$test"]
           deny:
             - {pkg: github.com/catflap/catflap/handlers/registry, desc: serving needs only the catalog}
         below-doors:
-          files: ["**/handlers/{op,backend,formats,site,catalog,registry,agent,account,system,chat,imports}/**.go", "**/web/**.go", "!$test"]
+          files: ["**/handlers/{op,backend,formats,site,catalog,registry,agent,account,connect,system,chat,imports}/**.go", "**/web/**.go", "!$test"]
           deny:
             - {pkg: github.com/catflap/catflap/handlers/mcp, desc: doors are above this package}
             - {pkg: github.com/catflap/catflap/handlers/console, desc: doors are above this package}

@@ -26,8 +26,8 @@ func (tx *Tx) DeleteNamespace(name string) error {
 	err := tx.exec(`DELETE FROM namespaces WHERE name = ?`, name)
 	if isReferenced(err) {
 		return model.Errorf(model.Conflict, "db.namespace_in_use",
-			"namespace %q still holds servers, tool specs, upstreams, services, a Nacos registry or agent data; "+
-				"delete those first", name)
+			"namespace %q still holds servers, tool specs, upstreams, connections, services, "+
+				"a Nacos registry or agent data; delete those first", name)
 	}
 	return err
 }

@@ -10,14 +10,14 @@ import (
 func init() {
 	suites["connections"] = func(l *lab) error {
 		call := func(name, path string) scenario {
-			return scenario{name: name, start: func() ([]contender, error) { return l.connections(path) }}
+			return scenario{name: name, start: func() ([]contender, error) { return l.connected(path) }}
 		}
 		return l.compare(call("200 B call", "/small"), call("64 KB call", "/large"))
 	}
 }
 
-// connections is Catflap beside itself: a person's call under a group rule and with their own token, and a plain key's.
-func (l *lab) connections(path string) ([]contender, error) {
+// connected is Catflap beside itself: a person's call under a group rule and with their own token, and a plain key's.
+func (l *lab) connected(path string) ([]contender, error) {
 	g := gateway{tools: 50, path: path}
 	w := callTool(oldRevision, path)
 	api, err := url.Parse(l.urlOf(g))
@@ -44,11 +44,11 @@ func (l *lab) connections(path string) ([]contender, error) {
 	if err != nil {
 		return nil, err
 	}
-	connected := contender{
+	personal := contender{
 		name: "Personal connection", server: s, audit: s.auditCalls,
 		connect: w.overHTTP(s.address, "/rnacos/mcp/"+serverKey+"/"+secret),
 	}
 	plain, err := l.catflap(g, w)
 	plain.name = "Plain key"
-	return []contender{connected, plain}, err
+	return []contender{personal, plain}, err
 }

@@ -41,8 +41,11 @@ servers:
 		}
 	}
 	whoami := func() string {
-		response, err := http.Post(server.URL+"/rnacos/mcp/team/"+key, "application/json", //nolint:noctx // A test.
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, server.URL+"/rnacos/mcp/team/"+key,
 			strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"whoami"}}`))
+		apptest.Check(t, err)
+		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}}
+		response, err := http.DefaultClient.Do(request)
 		apptest.Check(t, err)
 		defer response.Body.Close()
 		body, err := io.ReadAll(response.Body)

@@ -86,8 +86,8 @@ func (k *Keyring) renew(ctx context.Context, h *held) error {
 	limited, cancel := context.WithTimeout(ctx, k.backends.Timeout())
 	defer cancel()
 	session, err = session.Refresh(limited, k.backends.TokenClient())
-	if failure, ok := errors.AsType[*oauthclient.TokenError](err); ok && failure.Refused {
-		k.log.Info("a sign-in has ended", "connection", h.connection.Name, "reason", failure.Reason.Text)
+	if h.endsWith(err) {
+		k.log.Info("a sign-in has ended", "connection", h.connection.Name, "reason", err)
 		return k.update(ctx, h, lapse)
 	}
 	if err != nil {
@@ -104,6 +104,13 @@ func (k *Keyring) renew(ctx context.Context, h *held) error {
 		grant.Sealed = sealed
 		grant.LeasedUntil = 0
 	})
+}
+
+// endsWith reports whether a refresh has failed for good. A configured client that is refused is the
+// administrator's to mend, and must not sign everyone out.
+func (h *held) endsWith(err error) bool {
+	failure, ok := errors.AsType[*oauthclient.TokenError](err)
+	return ok && failure.Refused && (failure.Code != "invalid_client" || h.connection.OAuth.ClientID == "")
 }
 
 // lease waits for the right to refresh h. It reports false once another process has dealt with it.

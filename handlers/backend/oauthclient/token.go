@@ -38,8 +38,8 @@ type TokenError struct {
 	Reason model.Phrase
 	// Refused is set when the server said no, so that asking again would not help.
 	Refused bool
-	// clientRefused is set unless the fault is known to lie with the code or token.
-	clientRefused bool
+	// Code is the server's own word for the error, if it gave one.
+	Code string
 }
 
 func (e *TokenError) Error() string { return e.Reason.Text }
@@ -63,7 +63,7 @@ func (a *Attempt) Exchange(ctx context.Context, web *http.Client, code string) (
 	// oauth2 would try both ways too, but not say which worked, and a refresh token must be sent only once.
 	s.Client.Style = oauth2.AuthStyleInHeader
 	issued, err := s.request(ctx, web, form)
-	if failure, ok := errors.AsType[*TokenError](err); ok && failure.clientRefused {
+	if failure, ok := errors.AsType[*TokenError](err); ok && failure.Refused && failure.Code != "invalid_grant" {
 		s.Client.Style = oauth2.AuthStyleInParams
 		return s.request(ctx, web, form)
 	}
@@ -114,7 +114,7 @@ func (s Session) explain(err error, form url.Values) error {
 			(refusal.ErrorCode != "" && (status == http.StatusOK || status == http.StatusForbidden))
 		return &TokenError{
 			Reason:  backend.Refusal(status, "", refusal.Body, scrubber.Replace),
-			Refused: refused, clientRefused: refused && refusal.ErrorCode != "invalid_grant",
+			Refused: refused, Code: refusal.ErrorCode,
 		}
 	}
 	if _, unanswered := errors.AsType[*url.Error](err); unanswered {
