@@ -85,6 +85,10 @@ func Restore(ctx context.Context, at Location, backup string, unlock Unlock) (*R
 		if err != nil {
 			return err
 		}
+		// The backup cannot know which clients were revoked since, or which refresh tokens were used.
+		if err := tx.revokeAuthorizations(`expires_at > ?`, model.Now()); err != nil {
+			return err
+		}
 		report.Revived, err = tx.revivedSince(before.live)
 		if err != nil {
 			return err

@@ -23,8 +23,11 @@ func (tx *Tx) EndSignIn(token model.Hash) error {
 	return tx.exec(`DELETE FROM sign_ins WHERE token_hash = ?`, token[:])
 }
 
-// EndSignInsOf signs a user out everywhere.
+// EndSignInsOf signs a user out everywhere, their OAuth clients included.
 func (tx *Tx) EndSignInsOf(userID string) error {
+	if err := tx.revokeAuthorizations(`user_id = ?`, userID); err != nil {
+		return err
+	}
 	return tx.exec(`DELETE FROM sign_ins WHERE user_id = ?`, userID)
 }
 

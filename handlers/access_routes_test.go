@@ -29,6 +29,7 @@ const (
 var (
 	byKey     = routeRule{everyKey, http.StatusOK, []int{http.StatusForbidden}}
 	keyButNot = routeRule{everyKey, http.StatusMethodNotAllowed, byKey.refusals}
+	preflight = routeRule{everyone, http.StatusNoContent, nil}
 	byReader  = routeRule{listReader, http.StatusOK, []int{http.StatusUnauthorized, http.StatusForbidden}}
 
 	// routeRules is written by hand, like operationGroups. The console has its own.
@@ -46,7 +47,22 @@ var (
 		// No key stands in for the id of a live session.
 		"POST /rnacos/mcp/sse/messages/{nodeId}/{serverKey}/{sessionId}": {everyone, http.StatusNotFound, nil},
 		// The server has no issuer.
-		"GET /.well-known/oauth-protected-resource/{resource:.*}": {everyone, http.StatusNotFound, nil},
+		"GET /.well-known/oauth-protected-resource/{resource:.*}":     {everyone, http.StatusNotFound, nil},
+		"OPTIONS /.well-known/oauth-protected-resource/{resource:.*}": preflight,
+
+		// No key or cookie counts for anything here.
+		"GET /.well-known/oauth-authorization-server{issuer:(?:/.*)?}":     {everyone, http.StatusOK, nil},
+		"OPTIONS /.well-known/oauth-authorization-server{issuer:(?:/.*)?}": preflight,
+		"GET /.well-known/openid-configuration{issuer:(?:/.*)?}":           {everyone, http.StatusOK, nil},
+		"OPTIONS /.well-known/openid-configuration{issuer:(?:/.*)?}":       preflight,
+		"GET /oauth/keys":         {everyone, http.StatusOK, nil},
+		"OPTIONS /oauth/keys":     preflight,
+		"POST /oauth/register":    {everyone, http.StatusBadRequest, nil},
+		"OPTIONS /oauth/register": preflight,
+		"POST /oauth/token":       {everyone, http.StatusBadRequest, nil},
+		"OPTIONS /oauth/token":    preflight,
+		"POST /oauth/revoke":      {everyone, http.StatusBadRequest, nil},
+		"OPTIONS /oauth/revoke":   preflight,
 
 		"GET /rnacos/v1/mcp/server/list":   byReader,
 		"GET /rnacos/v1/mcp/toolspec/list": byReader,
@@ -66,7 +82,7 @@ type httpCaller struct {
 func (c httpCaller) status(t *testing.T, app *apptest.App, method, template string) int {
 	secret := cmp.Or(c.secret, "none")
 	path := strings.NewReplacer("{serverKey}", "home", "{authKey}", secret, "{nodeId}", "1", "{sessionId}", secret,
-		"{resource:.*}", "rnacos/mcp/home").Replace(template)
+		"{issuer:(?:/.*)?}", "", "{resource:.*}", "rnacos/mcp/home").Replace(template)
 	request, err := http.NewRequestWithContext(t.Context(), method, app.URL+path+"?namespaceId=public&token="+secret,
 		strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping"}`))
 	apptest.Check(t, err)

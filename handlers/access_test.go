@@ -49,8 +49,9 @@ var operationGroups = map[string]string{
 		account_delete_user account_create_setup_link registry_save_namespace registry_delete_namespace
 		registry_set_call_retention registry_get_backups registry_set_backup_schedule registry_run_backup
 		registry_delete_backup registry_download_backup system_list_nodes`,
-	"own things": `me_list_servers me_list_keys me_create_key me_revoke_key me_list_calls`,
-	"call out":   `ping_backend`,
+	"own things": `me_review_client me_authorize_client me_list_clients me_revoke_client
+		me_list_servers me_list_keys me_create_key me_revoke_key me_list_calls`,
+	"call out": `ping_backend`,
 }
 
 var (

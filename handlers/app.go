@@ -13,6 +13,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/handlers/account"
 	"github.com/catflap/catflap/handlers/agent"
+	"github.com/catflap/catflap/handlers/authorize"
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/backend/keyring"
 	"github.com/catflap/catflap/handlers/backend/upstream"
@@ -49,8 +50,9 @@ type App struct {
 	Catalog *catalog.Catalog
 	Metrics *prometheus.Registry
 
-	Accounts *account.Service
-	Archive  *system.Archive
+	Accounts       *account.Service
+	Archive        *system.Archive
+	Authorizations *authorize.Service
 
 	// Routes is set by Handler.
 	Routes []Route
@@ -96,6 +98,8 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Accounts = account.New(a.Store)
 	a.Accounts.Refresh = a.Catalog.Refresh
 	a.Ops.Add(a.Accounts.Operations()...)
+	a.Authorizations = authorize.New(a.Store, a.Catalog, backends)
+	a.Ops.Add(a.Authorizations.Operations()...)
 	a.Ops.Add(a.Accounts.SSOOperations(backends.HTTP())...)
 
 	a.Ops.Add(agent.Operations(a.Store)...)

@@ -23,6 +23,8 @@ type ServeConfig struct {
 	// NodeAddress is the URL at which other nodes reach this one, or "" to work it out.
 	NodeAddress string
 	BackupToken string
+	// PrivateClients lets OAuth clients publish their metadata documents at private addresses.
+	PrivateClients bool
 }
 
 // Route is one row of the route table.
@@ -70,7 +72,6 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 		{http.MethodGet, "/rnacos/mcp/{serverKey}", gateway.Streamable},
 		{http.MethodDelete, "/rnacos/mcp/{serverKey}/{authKey}", gateway.Streamable},
 		{http.MethodDelete, "/rnacos/mcp/{serverKey}", gateway.Streamable},
-		{http.MethodGet, "/.well-known/oauth-protected-resource/{resource:.*}", gateway.ResourceMetadata},
 
 		{http.MethodGet, "/rnacos/v1/mcp/server/list", api.ListServers},
 		{http.MethodGet, "/rnacos/v1/mcp/toolspec/list", api.ListToolSpecs},
@@ -79,6 +80,7 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 		{http.MethodGet, "/rnacos/metrics", api.ServeMetrics},
 		{http.MethodGet, "/rnacos/backup", api.ServeBackup},
 	}
+	a.Routes = append(a.Routes, a.oauthRoutes(config, gateway)...)
 
 	router := mux.NewRouter().SkipClean(true)
 	for _, route := range a.Routes {

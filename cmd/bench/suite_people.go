@@ -18,39 +18,55 @@ func init() {
 	}
 }
 
-// people is Catflap beside itself: called with a person's key, and with one that belongs to nobody.
+const alicesPassword = "a long password"
+
+// people is Catflap beside itself: called with a person's token, with their key, and with a key of nobody's.
 func (l *lab) people(path string, rules int) ([]contender, error) {
 	g := gateway{tools: 50, path: path}
 	w := callTool(oldRevision, path)
-	data, err := l.configure(teamConfiguration(l.urlOf(g), g.tools, rules))
+	url := "/rnacos/mcp/" + serverKey
+	s, secret, err := l.serveTeam(g, rules)
 	if err != nil {
 		return nil, err
 	}
-	secret, err := l.addAlice(data)
+	personal := contender{
+		name: "Personal key", server: s, connect: w.overHTTP(s.address, url+"/"+secret), audit: s.auditCalls,
+	}
+
+	s, _, err = l.serveTeam(g, rules)
 	if err != nil {
 		return nil, err
 	}
-	s, err := l.serveCatflap(data)
+	signedIn := w
+	signedIn.bearer, err = signIn("http://"+s.address, "alice", alicesPassword)
 	if err != nil {
 		return nil, err
 	}
-	url := "/rnacos/mcp/" + serverKey + "/" + secret
-	personal := contender{name: "Personal key", server: s, connect: w.overHTTP(s.address, url), audit: s.auditCalls}
+	token := contender{name: "Access token", server: s, connect: signedIn.overHTTP(s.address, url)}
+	token.audit = func(answered int) error { return s.auditCalls(answered + 1) } // Consenting is a call too.
 
 	plain, err := l.catflap(g, w)
 	plain.name = "Plain key"
-	return []contender{personal, plain}, err
+	return []contender{token, personal, plain}, err
 }
 
-// addAlice adds a member of the first group, and returns her key.
-func (l *lab) addAlice(data string) (string, error) {
-	add := l.command(l.binary, "user", "add", "--data", data, "--role", "member", "--group", "group-0", "alice")
-	add.Stdin = strings.NewReader("a long password\n")
-	if err := finish(add); err != nil {
-		return "", err
+// serveTeam starts a Catflap with the member alice, and returns her personal key.
+func (l *lab) serveTeam(g gateway, rules int) (s server, secret string, err error) {
+	data, err := l.configure(teamConfiguration(l.urlOf(g), g.tools, rules))
+	if err != nil {
+		return s, "", err
 	}
-	secret, err := l.command(l.binary, "key", "create", "--data", data, "--user", "alice", serverKey, "laptop").Output()
-	return strings.TrimSpace(string(secret)), err
+	add := l.command(l.binary, "user", "add", "--data", data, "--role", "member", "--group", "group-0", "alice")
+	add.Stdin = strings.NewReader(alicesPassword + "\n")
+	if err := finish(add); err != nil {
+		return s, "", err
+	}
+	key, err := l.command(l.binary, "key", "create", "--data", data, "--user", "alice", serverKey, "laptop").Output()
+	if err != nil {
+		return s, "", err
+	}
+	s, err = l.serveCatflap(data)
+	return s, strings.TrimSpace(string(key)), err
 }
 
 // teamConfiguration is a server with a rule for each of some groups. Each has a denial and a rate limit to check.

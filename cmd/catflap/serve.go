@@ -42,6 +42,10 @@ func serveFlags() []cli.Flag {
 			Validator:   checkNodeAddress,
 		},
 		backupTokenFlag("open /rnacos/backup to this `TOKEN`"),
+		&cli.BoolFlag{
+			Name: "private-clients", Sources: env("private-clients"),
+			Usage: "read OAuth clients' metadata documents from private addresses too",
+		},
 	}
 }
 
@@ -90,7 +94,7 @@ func serve(ctx context.Context, command *cli.Command) error {
 		}
 		handler, err := app.Handler(ctx, handlers.ServeConfig{
 			Site: at, NodeID: command.Int("node-id"), NodeAddress: command.String("node-address"),
-			BackupToken: command.String("backup-token"),
+			BackupToken: command.String("backup-token"), PrivateClients: command.Bool("private-clients"),
 		})
 		if err != nil {
 			return err

@@ -58,6 +58,7 @@ func (s *LiveServer) AccessRules() model.AccessRules {
 // liveAccess is a server's access rules, and the people to whom they are applied.
 type liveAccess struct {
 	rules    model.AccessRules
+	offered  model.Scopes
 	people   *people
 	limiters *personLimiters
 	// prepared holds a *LiveKey, which may be nil, for each admission that has been asked for.
@@ -75,7 +76,7 @@ func newLiveAccess(stored *storedServer, before *LiveServer) *liveAccess {
 	if len(stored.access) == 0 {
 		return nil
 	}
-	access := &liveAccess{rules: stored.access, people: stored.people}
+	access := &liveAccess{rules: stored.access, offered: stored.access.Scopes(), people: stored.people}
 	if before == nil || before.access == nil {
 		access.limiters = &personLimiters{byRate: map[personRate]*rate.Limiter{}}
 		return access

@@ -29,6 +29,7 @@ type Catalog struct {
 	backends  *backend.Client
 	directory *nacos.Directory
 	upstreams upstreams
+	tokens    *accessTokens
 	log       *slog.Logger
 
 	// current is nil until Start: a command that serves nothing compiles nothing.
@@ -72,6 +73,7 @@ func New(
 	return &Catalog{
 		store: store, ops: ops, backends: backends, log: log, stop: func() {},
 		directory: nacos.NewDirectory(backends, log),
+		tokens:    newAccessTokens(store.Vault().Derive),
 		upstreams: upstreams{pool: pool, byID: map[string]generationClient{}},
 	}
 }

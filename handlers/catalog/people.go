@@ -9,6 +9,8 @@ import (
 type people struct {
 	tick int64
 	byID map[string]*model.User
+	// revoked holds the authorizations whose access tokens must be refused though they have not expired.
+	revoked map[string]bool
 }
 
 // readPeople returns old, which may be nil, if nobody has changed since it was read.
@@ -17,8 +19,16 @@ func readPeople(tx *db.Tx, old *people) (*people, error) {
 	if err != nil || (old != nil && old.tick == tick) {
 		return old, err
 	}
+	revoked, err := tx.RevokedAuthorizations()
+	if err != nil {
+		return old, err
+	}
 	users, err := tx.EnabledUsers()
 	next := &people{tick: tick, byID: make(map[string]*model.User, len(users))}
+	next.revoked = make(map[string]bool, len(revoked))
+	for _, id := range revoked {
+		next.revoked[id] = true
+	}
 	for i := range users {
 		users[i].PasswordHash = ""
 		next.byID[users[i].ID] = &users[i]

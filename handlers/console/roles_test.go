@@ -13,7 +13,7 @@ import (
 // decided here who may use it. TestEveryRouteRefusesStrangersAndLesserRoles holds each route to its scope.
 var leastRoles = map[model.Role]string{
 	"anyone": `/setup /sign-in /join /preferences /me/connections/client.json`,
-	model.Member: `/ /password /sign-out
+	model.Member: `/ /password /sign-out /oauth/authorize /me/clients /me/clients/{id}/revoke
 		/me/connections /me/connections/callback
 		/me/connections/{namespace}/{name}/connect /me/connections/{namespace}/{name}/disconnect
 		/me /me/servers/{server} /me/keys /me/keys/new /me/keys/{id}/revoke /me/calls /me/password`,

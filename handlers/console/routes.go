@@ -22,6 +22,9 @@ var routes = []Route{
 	// A person's own page, which is all that a member sees.
 	page("/me", model.Self, listOwnServers),
 	page("/me/servers/{server}", model.Self, showOwnServer),
+	page("/me/clients", model.Self, listOwnClients),
+	action("/me/clients/{id}/revoke", model.Self, revokeOwnClient),
+	form("/oauth/authorize", model.Self, askConsent),
 	page("/me/keys", model.Self, listOwnKeys),
 	form("/me/keys/new", model.Self, createOwnKey),
 	form("/me/keys/{id}/revoke", model.Self, revokeOwnKey),

@@ -20,7 +20,7 @@ import (
 const (
 	// metadataPath is where RFC 9728 puts what a client must know to get a token.
 	metadataPath = "/.well-known/oauth-protected-resource"
-	serversPath  = "/rnacos/mcp/"
+	serversPath  = catalog.ServersPath
 )
 
 // resource is a server's key-less URL, and so the audience of its tokens.
@@ -31,15 +31,21 @@ func (g *Gateway) resource(server *catalog.LiveServer) string {
 // ResourceMetadata serves a route whose {resource} is the path of a server's key-less URL, with or
 // without the public URL's own path.
 func (g *Gateway) ResourceMetadata(w http.ResponseWriter, r *http.Request) {
-	if !g.trusted(w, r) {
-		return
-	}
 	path := "/" + mux.Vars(r)["resource"]
 	if !strings.HasPrefix(path, serversPath) {
 		path = strings.TrimPrefix(path, g.Site.BasePath())
 	}
 	server := g.Catalog.Server(strings.TrimPrefix(path, serversPath))
-	if server == nil || server.OAuth == nil {
+	var issuer string
+	var scopes []string
+	switch {
+	case server != nil && server.OAuth != nil:
+		issuer = server.OAuth.URL
+		scopes = server.OAuth.TokenScopes()
+	case server != nil && server.IssuesTokens():
+		issuer = g.Site.URL()
+		scopes = server.OfferedScopes().Words()
+	default:
 		http.NotFound(w, r)
 		return
 	}
@@ -49,7 +55,7 @@ func (g *Gateway) ResourceMetadata(w http.ResponseWriter, r *http.Request) {
 		Issuers  []string `json:"authorization_servers"`
 		Scopes   []string `json:"scopes_supported"`
 		Methods  []string `json:"bearer_methods_supported"`
-	}{g.resource(server), []string{server.OAuth.URL}, server.OAuth.TokenScopes(), []string{"header"}})
+	}{g.resource(server), []string{issuer}, scopes, []string{"header"}})
 }
 
 // authenticateToken is for a server with an issuer, when the request holds none of its keys.
@@ -106,7 +112,7 @@ func (g *Gateway) challenge(w http.ResponseWriter, server *catalog.LiveServer, p
 // through. What no token could do is left to the guard.
 func (p *peer) tokenSuffices(w http.ResponseWriter, messages []wire.Message) bool {
 	if !p.key.Grant.IsToken() || p.key.Server.OAuth == nil {
-		return true
+		return p.ownTokenSuffices(w, messages)
 	}
 	server := p.key.Server
 	var lacking []string

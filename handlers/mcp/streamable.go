@@ -88,6 +88,9 @@ func (g *Gateway) authenticate(w http.ResponseWriter, r *http.Request, door mode
 		if known.OAuth != nil && vars["authKey"] == "" && door == model.DoorHTTP {
 			return g.authenticateToken(w, r, known, header)
 		}
+		if known.IssuesTokens() && vars["authKey"] == "" && door == model.DoorHTTP {
+			return g.authenticateOwnToken(w, secret, known, header)
+		}
 		anonymous.Namespace = known.Namespace
 		anonymous.Server = server
 	}

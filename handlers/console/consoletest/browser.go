@@ -68,7 +68,8 @@ func NewBrowser(t *testing.T, app *apptest.App) *Browser {
 // isFault excuses a page's own 4xx status, which is how a refused form is answered.
 func isFault(m chromedp.ConsoleMessage) bool {
 	refusal := m.Source == "network" && strings.Contains(m.Text, "status of 4") && !strings.Contains(m.URL, "/static/")
-	return (m.Type == chromedp.ConsoleError || m.IsException()) && !refusal
+	otherSitesIcon := strings.HasSuffix(m.URL, "/favicon.ico") // The console names an icon of its own.
+	return (m.Type == chromedp.ConsoleError || m.IsException()) && !refusal && !otherSitesIcon
 }
 
 // Do runs any chromedp steps.
