@@ -23,7 +23,7 @@ const maxSeries = 10_000
 
 // eachTallyColumn fills a pattern with the name of each column of a model.Tally.
 func eachTallyColumn(pattern string) string {
-	list := []string{"errors", "micros"}
+	list := []string{"errors", "micros", "returned_bytes", "sent_bytes"}
 	for i := range len(model.Tally{}.Buckets) {
 		list = append(list, fmt.Sprint("b", i))
 	}
@@ -34,7 +34,7 @@ func eachTallyColumn(pattern string) string {
 }
 
 func tallyFields(t *model.Tally, before ...any) []any {
-	before = append(before, &t.Errors, &t.Micros)
+	before = append(before, &t.Errors, &t.Micros, &t.ReturnedBytes, &t.SentBytes)
 	for i := range t.Buckets {
 		before = append(before, &t.Buckets[i])
 	}

@@ -44,7 +44,7 @@ func (l *lab) logData(rows int) (string, error) {
 		`INSERT INTO calls SELECT i, %[2]d + i * %[3]d / %[1]d, iif(i = 1, 300, i %% 150 + 150 * (i %% 37 = 0)), 800 FROM n;
 		INSERT INTO call_floors SELECT at, id FROM calls;
 		INSERT INTO call_ceilings SELECT at, id FROM calls;
-		INSERT INTO call_totals SELECT span, at - at %% span, '', server, tool, sum(outcome <> 'ok'), sum(micros), 0, 0, count(*)%[4]s
+		INSERT INTO call_totals SELECT span, at - at %% span, '', server, tool, sum(outcome <> 'ok'), sum(micros), 0, 0, count(*)%[4]s, 0, 0
 			FROM calls JOIN call_kinds k ON k.id = kind, (SELECT 3600000 AS span UNION SELECT 86400000) GROUP BY 1, 2, server, tool;
 		INSERT INTO audit_entries SELECT c.id, at, '', server, actor, door, 'web_' || tool, iif(c.id = 1, 'rare', 'id' || c.id), 'content'
 			FROM calls c CROSS JOIN call_kinds k ON k.id = kind`, rows, time.Now().Add(-activityHistory).UnixMilli(),

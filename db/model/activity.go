@@ -37,6 +37,8 @@ type Call struct {
 	Outcome Code   `json:"outcome"`
 	Message string `json:"message,omitzero"`
 	Micros  int64  `json:"micros"`
+	// ReturnedBytes is the size of the result, and SentBytes its size once shaped. Only their totals are kept.
+	ReturnedBytes, SentBytes int64 `json:"-"`
 	// Reason is the first line of Message, for translation. It is nil where there is none.
 	Reason *Phrase `json:"-"`
 	// Arguments and Result are kept, masked and cut short, only where the server opts in.

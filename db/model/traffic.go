@@ -34,8 +34,9 @@ var LatencyBounds = [...]int64{
 
 // Tally sums up a set of calls.
 type Tally struct {
-	Errors int64
-	Micros int64
+	Errors                   int64
+	Micros                   int64
+	ReturnedBytes, SentBytes int64
 	// Buckets counts calls by LatencyBounds; the last holds the slower ones.
 	Buckets [len(LatencyBounds) + 1]int64
 }
@@ -46,6 +47,8 @@ func (t *Tally) Count(call *Call) {
 		t.Errors++
 	}
 	t.Micros += call.Micros
+	t.ReturnedBytes += call.ReturnedBytes
+	t.SentBytes += call.SentBytes
 	bucket, _ := slices.BinarySearch(LatencyBounds[:], call.Micros)
 	t.Buckets[bucket]++
 }
@@ -54,6 +57,8 @@ func (t *Tally) Count(call *Call) {
 func (t *Tally) Add(other *Tally) {
 	t.Errors += other.Errors
 	t.Micros += other.Micros
+	t.ReturnedBytes += other.ReturnedBytes
+	t.SentBytes += other.SentBytes
 	for i, count := range other.Buckets {
 		t.Buckets[i] += count
 	}

@@ -43,6 +43,8 @@ func (g *Guard) Call(ctx context.Context, tool Bound, call *Call) (Result, error
 	}
 
 	record := caller.record(info.Name, start)
+	record.ReturnedBytes = int64(call.returned)
+	record.SentBytes = int64(call.sent)
 	// What a person gives to a built-in tool, or gets from it, may be their private memories and chats.
 	private := caller.Owner() != "" && info.Origin.Source == BuiltinSource
 	keepBodies := caller.LogBodies && !info.Unlogged && !private

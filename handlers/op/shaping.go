@@ -82,3 +82,18 @@ func AppendNotedText(dst, text, note []byte) []byte {
 	dst = appendQuoted(append(dst, `},{"type":"text","text":`...), note)
 	return append(dst, `}],"isError":false}`...)
 }
+
+// Text is a result that is one text, as it is.
+type Text []byte
+
+// AppendJSON implements Result.
+func (t Text) AppendJSON(dst []byte) ([]byte, error) { return AppendText(dst, t, false), nil }
+
+// Text implements TextResult.
+func (t Text) Text() (body, note []byte, ok bool) { return t, nil, true }
+
+// IsError implements Result.
+func (Text) IsError() bool { return false }
+
+// Release implements Result.
+func (Text) Release() {}

@@ -25,7 +25,7 @@ type CallStats struct {
 	Tool   string `json:"tool,omitzero" doc:"Only the tool with this name."`
 	User   string `json:"user,omitzero" doc:"Only this person: a user's name, or the id of one, who may have been deleted."`
 	model.Period
-	Top int `json:"top,omitzero" jsonschema:"minimum=1,maximum=100,default=10" doc:"How many of the busiest and of the failing tools to list."`
+	Top int `json:"top,omitzero" jsonschema:"minimum=1,maximum=100,default=10" doc:"How many tools to list in each ranking."`
 }
 
 // Figures describe a set of calls. The percentiles are estimates from a histogram.
@@ -36,7 +36,13 @@ type Figures struct {
 	P50Micros  int64 `json:"p50Micros"`
 	P95Micros  int64 `json:"p95Micros"`
 	P99Micros  int64 `json:"p99Micros"`
+	// ReturnedBytes is what the tools returned, and SentBytes what was left after fields and the result budget.
+	ReturnedBytes int64 `json:"returnedBytes,omitzero"`
+	SentBytes     int64 `json:"sentBytes,omitzero"`
 }
+
+// SavedBytes is what shaping took out of the results.
+func (f Figures) SavedBytes() int64 { return max(f.ReturnedBytes-f.SentBytes, 0) }
 
 // Point is one step of a chart.
 type Point struct {
@@ -59,14 +65,17 @@ type Stats struct {
 	Series  []Point        `json:"series"`
 	Busiest []ToolFigures  `json:"busiest"`
 	Failing []ToolFigures  `json:"failing"`
+	// Largest sent the most, and MostSaved were cut by the most.
+	Largest   []ToolFigures `json:"largest"`
+	MostSaved []ToolFigures `json:"mostSaved"`
 }
 
 // Spec implements op.Input.
 func (CallStats) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_call_stats", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "Calls, errors and latency over time, with the busiest and the failing tools. Covers the last " +
-			"24 hours unless told otherwise.",
+		Description: "Calls, errors and latency over time, with the busiest tools, the failing ones and those " +
+			"that return the most. Covers the last 24 hours unless told otherwise.",
 	}
 }
 
@@ -109,6 +118,8 @@ func (in CallStats) Run(ctx context.Context, s *Service, r *op.Request) (Stats, 
 	}
 	stats.Busiest = highest(tools, in.Top, func(t ToolFigures) int64 { return t.Calls })
 	stats.Failing = highest(tools, in.Top, func(t ToolFigures) int64 { return t.Errors })
+	stats.Largest = highest(tools, in.Top, func(t ToolFigures) int64 { return t.SentBytes })
+	stats.MostSaved = highest(tools, in.Top, ToolFigures.SavedBytes)
 	return stats, nil
 }
 
@@ -136,6 +147,7 @@ func figuresOf(tally *model.Tally) Figures {
 	return Figures{
 		Calls: calls, Errors: tally.Errors, MeanMicros: tally.Micros / max(calls, 1),
 		P50Micros: tally.Quantile(0.50), P95Micros: tally.Quantile(0.95), P99Micros: tally.Quantile(0.99),
+		ReturnedBytes: tally.ReturnedBytes, SentBytes: tally.SentBytes,
 	}
 }
 
