@@ -30,7 +30,7 @@ role.member.hint: Sees only their own page, with the servers that access rules o
 role.viewer: Viewer
 role.viewer.hint: Reads servers, tools and agent data, and changes nothing.
 
-users.delete_consequence: They are signed out everywhere at once, their keys are revoked, and the access rules that name them are removed. What they made stays, and so does their name in the audit trail.
+users.delete_consequence: They are signed out everywhere at once, their keys are revoked, and the access rules that name them are removed. What they shared stays, and so does their name in the audit trail.
 users.disabled: Disabled
 users.disabled.hint: They cannot sign in, and their keys and clients are refused, until you enable them again.
 users.groups: Groups

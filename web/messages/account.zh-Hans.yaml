@@ -30,7 +30,7 @@ role.member.hint: 只能看到自己的主页，以及访问规则向其开放�
 role.viewer: 查看者
 role.viewer.hint: 可以查看服务、工具和智能体数据，不能修改。
 
-users.delete_consequence: 该用户的所有登录将立即失效，个人密钥会被吊销，指名该用户的访问规则会被移除。其创建的内容以及审计记录中的名字会保留。
+users.delete_consequence: 该用户的所有登录将立即失效，个人密钥会被吊销，指名该用户的访问规则会被移除。其共享的内容以及审计记录中的名字会保留。
 users.disabled: 已停用
 users.disabled.hint: 重新启用之前，该用户无法登录，其密钥和客户端也会被拒绝。
 users.groups: 用户组

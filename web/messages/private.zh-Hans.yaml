@@ -1,12 +1,12 @@
-private.chats: 对话
+private.chats: 会话
 private.chats.consequence: 其中的消息会一并删除，你的记忆会保留。
-private.chats.none: 没有私有对话
-private.chats.none.hint: 你的客户端保存的对话只属于你，会显示在这里。
-private.chats.search: 搜索对话内容
+private.chats.none: 没有私有会话
+private.chats.none.hint: 你的客户端保存的会话只属于你，会显示在这里。
+private.chats.search: 搜索会话内容
 private.data: 私有数据
 private.delete_all: 全部删除
 private.everybody: 按用户筛选
-private.fate: 该用户的私有记忆和对话
+private.fate: 该用户的私有记忆和会话
 private.fate.delete: 一并删除
 private.fate.delete.hint: 任何人都不会看到其内容。
 private.fate.share: 转为共享
@@ -24,7 +24,7 @@ private.memories.none.hint: 客户端为你记下的内容只属于你，会显�
 private.memories.search: 搜索你的记忆
 private.messages: 消息
 private.namespace: 命名空间
-private.nothing: 没有私有记忆或对话
+private.nothing: 没有私有记忆或会话
 private.of: "{{.Name}} 的私有数据"
 private.person: 用户
 private.person_example: 用户名或用户 ID
