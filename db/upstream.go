@@ -7,14 +7,14 @@ import (
 )
 
 const upstreamColumns = `id, namespace, definition, credentials, generation, revision, applied_digest,
-	listed_at, problem, problem_id, problem_params, created_at, updated_at, offer`
+	listed_at, problem, problem_id, problem_params, created_at, updated_at, offer, approved`
 
 func upstreamFields(u *model.Upstream) []any {
 	return []any{
 		&u.ID, &u.Namespace, asJSON(&u.UpstreamDefinition), &u.Credentials, &u.Generation, &u.Revision,
 		&u.AppliedDigest,
 		&u.ListedAt, &u.ListProblem.Text, &u.ListProblem.ID, asJSON(&u.ListProblem.Params),
-		&u.CreatedAt, &u.UpdatedAt, asJSON(&u.Offer),
+		&u.CreatedAt, &u.UpdatedAt, asJSON(&u.Offer), asJSON(&u.Approved),
 	}
 }
 
@@ -42,15 +42,16 @@ func (tx *Tx) UpstreamRevisions() ([]model.Upstream, error) {
 func (tx *Tx) SaveUpstream(u *model.Upstream) error {
 	u.Revision++
 	err := tx.exec(`INSERT INTO upstreams (name, `+upstreamColumns+`)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET definition = excluded.definition, credentials = excluded.credentials,
 			generation = excluded.generation, revision = excluded.revision, applied_digest = excluded.applied_digest,
 			listed_at = excluded.listed_at, problem = excluded.problem, problem_id = excluded.problem_id,
-			problem_params = excluded.problem_params, updated_at = excluded.updated_at, offer = excluded.offer`,
+			problem_params = excluded.problem_params, updated_at = excluded.updated_at, offer = excluded.offer,
+			approved = excluded.approved`,
 		u.Name, u.ID, u.Namespace, asJSON(&u.UpstreamDefinition),
 		sql.Null[[]byte]{V: u.Credentials, Valid: len(u.Credentials) > 0},
 		u.Generation, u.Revision, u.AppliedDigest, u.ListedAt, u.ListProblem.Text, string(u.ListProblem.ID),
-		asJSON(&u.ListProblem.Params), u.CreatedAt, u.UpdatedAt, asJSON(&u.Offer))
+		asJSON(&u.ListProblem.Params), u.CreatedAt, u.UpdatedAt, asJSON(&u.Offer), asJSON(&u.Approved))
 	if err != nil {
 		return err
 	}
@@ -73,6 +74,7 @@ func (tx *Tx) UpstreamUsers(u *model.Upstream) ([]string, error) {
 }
 
 // attachUpstreams gives each binding that names an upstream its Source, if that still exists.
+// It lacks what waits for approval, so that no list, search or call can reach that.
 func (tx *Tx) attachUpstreams(serverID string, bindings []model.Binding) error {
 	for i := range bindings {
 		if bindings[i].Upstream == "" {
@@ -85,7 +87,7 @@ func (tx *Tx) attachUpstreams(serverID string, bindings []model.Binding) error {
 			return err
 		}
 		if len(found) > 0 {
-			bindings[i].Source = &found[0]
+			bindings[i].Source = found[0].Served()
 		}
 	}
 	return nil

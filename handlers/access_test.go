@@ -34,7 +34,7 @@ var operationGroups = map[string]string{
 	"read registry": `registry_list_namespaces registry_list_tool_specs registry_get_tool_spec registry_list_upstreams
 		registry_get_upstream registry_list_servers registry_get_server registry_get_release registry_list_services
 		registry_get_service registry_get_nacos registry_list_calls registry_get_call registry_call_stats
-		registry_get_call_retention registry_list_audit registry_check_secrets`,
+		registry_get_call_retention registry_list_audit registry_check_secrets registry_list_upstream_changes`,
 	"write registry": `registry_save_tool_spec registry_delete_tool_spec registry_save_upstream registry_refresh_upstream
 		registry_delete_upstream registry_create_server registry_update_server registry_delete_server registry_set_server_tool
 		registry_remove_server_tool registry_discard_draft registry_publish_server registry_rollback_server import_inspect_openapi`,
@@ -42,7 +42,7 @@ var operationGroups = map[string]string{
 		registry_set_switch registry_list_keys registry_create_key registry_update_key registry_revoke_key registry_apply
 		registry_export registry_save_service registry_delete_service registry_save_nacos registry_check_nacos
 		registry_delete_nacos registry_get_oauth registry_set_oauth registry_check_oauth registry_remove_oauth
-		registry_remove_switch registry_get_access registry_set_access`,
+		registry_remove_switch registry_get_access registry_set_access registry_approve_upstream`,
 	"sign in": `account_set_up account_sign_in account_sign_out account_change_password account_join`,
 	"run the host": `account_list_users account_get_user account_create_user account_set_role account_reset_password
 		account_update_user account_invite account_list_invitations account_revoke_invitation registry_explain_access

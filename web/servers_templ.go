@@ -329,7 +329,7 @@ func releaseName(ctx context.Context, number int) string {
 
 func serverTabs(ctx context.Context, uniqueKey string) (tabs []Link) {
 	needs := map[string]model.Scope{"access": model.Admin, "keys": model.Admin, "oauth": model.Admin, "settings": model.RegistryWrite}
-	for _, tab := range []string{"tools", "changes", "releases", "switches", "access", "keys", "oauth", "connect", "settings"} {
+	for _, tab := range []string{"tools", "changes", "releases", "size", "switches", "access", "keys", "oauth", "connect", "settings"} {
 		if scope, limited := needs[tab]; !limited || May(ctx, scope) {
 			tabs = append(tabs, backToServer(uniqueKey, tab))
 		}

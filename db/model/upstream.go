@@ -48,6 +48,7 @@ func (e *Endpoint) CommandLine() string {
 type UpstreamDefinition struct {
 	Name        string `json:"name,omitzero" jsonschema:"required,pattern=^[A-Za-z0-9_][A-Za-z0-9_.-]{0\\,63}$"`
 	Description string `json:"description,omitzero"`
+	Review      bool   `json:"review,omitzero" doc:"Withhold new and changed tools, prompts and instructions until they are approved. Turning it off needs the admin scope."`
 	Endpoint
 	ConnectionLimits
 }
@@ -72,6 +73,10 @@ type Upstream struct {
 	Revision      int64  `json:"-"`
 	AppliedDigest string `json:"-"`
 	Offer         Offer  `json:"-"`
+	// Approved is kept only under Review. It outlasts a part's removal, so that the same version may return.
+	Approved Parts `json:"-"`
+	// Withheld counts the parts that Served has left out of Offer.
+	Withheld int `json:"-"`
 	// ListedAt is when Offer last changed, and zero until it has been fetched.
 	ListedAt Time `json:"listedAt,omitzero"`
 	// ListProblem is why the last attempt to fetch Offer failed, and zero if it worked.
@@ -89,6 +94,8 @@ type Offer struct {
 	Prompts      []Listed       `json:"prompts"`
 	Resources    []Listed       `json:"resources"`
 	Templates    []Listed       `json:"resourceTemplates"`
+	// GreetedAt is when the connection that first gave these Instructions began.
+	GreetedAt Time `json:"greetedAt,omitzero"`
 	// ListedBy is the id of the user with whose own credential it was fetched, if any.
 	ListedBy string `json:"listedBy,omitzero"`
 }

@@ -59,8 +59,8 @@ func (c *Catalog) RefreshLists(ctx context.Context, sources ...*model.Upstream) 
 
 // storeLists stores what was fetched from source, unless it is nothing new or source has been redefined since.
 func (c *Catalog) storeLists(ctx context.Context, source *model.Upstream, found FetchedLists) (bool, error) {
-	// updated returns nil when there is nothing to store.
-	updated := func(tx *db.Tx) (*model.Upstream, error) {
+	// current returns nil when source is no longer as it was.
+	current := func(tx *db.Tx) (*model.Upstream, error) {
 		stored, err := tx.Upstream(source.Namespace, source.Name)
 		if model.CodeOf(err) == model.NotFound {
 			return nil, nil
@@ -68,30 +68,26 @@ func (c *Catalog) storeLists(ctx context.Context, source *model.Upstream, found 
 		if err != nil || stored.ID != source.ID || stored.Generation != source.Generation {
 			return nil, err
 		}
-		changed := found.Update(&stored)
-		if !changed {
-			return nil, nil
-		}
 		return &stored, nil
 	}
 	// Lists seldom change, so a read comes first and usually spares the write.
-	next, err := db.Get(ctx, c.store, updated)
-	if next == nil {
+	stored, err := db.Get(ctx, c.store, current)
+	if stored == nil || !found.update(stored) {
 		return false, err
 	}
 	err = c.store.Write(ctx, func(tx *db.Tx) error {
-		next, err := updated(tx)
-		if next == nil {
+		stored, err := current(tx)
+		if stored == nil {
 			return err
 		}
-		return tx.SaveUpstream(next)
+		return found.Store(tx, stored)
 	})
 	c.Refresh(ctx)
 	return err == nil, err
 }
 
-// Update brings u in line with what was fetched, and reports whether that changed it. A failure keeps the lists.
-func (f FetchedLists) Update(u *model.Upstream) (changed bool) {
+// update brings u in line with what was fetched, and reports whether that changed it. A failure keeps the lists.
+func (f FetchedLists) update(u *model.Upstream) (changed bool) {
 	if u.Connection != "" && !f.mayReplace(&u.Offer) {
 		return false
 	}
@@ -103,6 +99,11 @@ func (f FetchedLists) Update(u *model.Upstream) (changed bool) {
 	old, next := u.Offer, withoutPrivate(f.Offer)
 	if f.Private {
 		next.Resources = old.Resources
+	}
+	// Instructions come only with the handshake, so an older connection repeats those that have been replaced.
+	if next.Instructions == old.Instructions || next.GreetedAt < old.GreetedAt {
+		next.Instructions = old.Instructions
+		next.GreetedAt = old.GreetedAt
 	}
 	if !f.Surveyed {
 		next.Tools = withConditional(next.Tools, old.Tools)

@@ -24,6 +24,11 @@ func (c *Catalog) Warnings(server *model.Server, bindings []model.Binding) []mod
 		warnings = append(warnings, clash.phrase())
 	}
 	for i := range bindings {
+		source := bindings[i].Source
+		if source != nil && source.Withheld > 0 {
+			warnings = append(warnings, model.Phrasef("review.withheld",
+				"upstream %s has changes that are withheld until they are approved: %d", source.Name, source.Withheld))
+		}
 		warnings = append(warnings, unmatchedFilters(&bindings[i])...)
 		for _, name := range undeclaredArguments(&bindings[i]) {
 			warnings = append(warnings, model.Phrasef("catalog.url_argument_undeclared",

@@ -22,6 +22,7 @@ var leastRoles = map[model.Role]string{
 		/servers /servers/{server} /servers/{server}/changes /servers/{server}/connect /servers/{server}/releases
 		/servers/{server}/releases/{number} /servers/{server}/switches /servers/{server}/tools
 		/upstreams /upstreams/{name}/prompts /upstreams/{name}/resources /upstreams/{name}/tools
+		/upstreams/{name}/changes /upstreams/{name}/waiting /servers/{server}/size
 		/chats /chats/{chat} /chats/{chat}/messages/{message}
 		/characters /characters/{id} /characters/{id}/avatar /characters/{id}/export /memories /memories/{id} /knowledge /knowledge/{id}
 		/world-books /world-books/{id} /world-books/{id}/export /world-books/{book}/entries /world-books/{book}/entries/{id}`,
@@ -37,7 +38,7 @@ var leastRoles = map[model.Role]string{
 		/memories/new /memories/{id}/edit /memories/{id}/delete /knowledge/new /knowledge/{id}/edit /knowledge/{id}/delete
 		/world-books/new /world-books/{id}/edit /world-books/{id}/delete
 		/world-books/{book}/entries/new /world-books/{book}/entries/{id}/edit /world-books/{book}/entries/{id}/delete`,
-	model.Administrator: `/welcome /welcome/contact /nodes /calls/retention /upstreams/new-command
+	model.Administrator: `/welcome /welcome/contact /nodes /calls/retention /upstreams/new-command /upstreams/{name}/approve
 		/connections/new /connections/{name}/people /connections/{name}/edit /connections/{name}/delete
 		/models/new /models/{model}/edit /models/{model}/delete
 		/servers/{server}/keys /servers/{server}/keys/new /servers/{server}/keys/{id}/edit /servers/{server}/keys/{id}/revoke

@@ -38,6 +38,8 @@ func (s *Service) Operations() []op.Tool {
 		op.Define(s.Store, s, SaveUpstream{}),
 		op.Define(s.Store, s, RefreshUpstream{}),
 		op.Define(s.Store, s, DeleteUpstream{}),
+		op.Define(s.Store, s, ListUpstreamChanges{}),
+		op.Define(s.Store, s, ApproveUpstream{}),
 
 		op.Define(s.Store, s, ListServers{}),
 		op.Define(s.Store, s, GetServer{}),

@@ -23,6 +23,8 @@ type UpstreamSummary struct {
 	ToolCount     int `json:"toolCount"`
 	PromptCount   int `json:"promptCount"`
 	ResourceCount int `json:"resourceCount"`
+	// WaitingCount is how many tools, prompts and instructions are withheld until they are approved.
+	WaitingCount int `json:"waitingCount,omitzero"`
 	// Servers are the unique keys of those whose draft or live release names the upstream.
 	Servers []string `json:"servers"`
 }
@@ -41,7 +43,7 @@ func (s *Service) summarize(tx *db.Tx, caller *op.Caller, u *model.Upstream) (su
 	summary = UpstreamSummary{
 		Upstream: *u, Status: s.Catalog.Client(u).Status(),
 		ToolCount: len(u.Offer.Tools), PromptCount: len(u.Offer.Prompts),
-		ResourceCount: len(u.Offer.Resources) + len(u.Offer.Templates),
+		ResourceCount: len(u.Offer.Resources) + len(u.Offer.Templates), WaitingCount: len(u.Waiting()),
 	}
 	if u.ListProblem.Text != "" {
 		summary.State = upstream.Failing
@@ -206,6 +208,9 @@ func (in DeleteUpstream) Run(ctx context.Context, s *Service, r *op.Request) (Do
 		if len(u.Command) > 0 && !r.Caller.Scopes.Allow(model.Host) {
 			return "", model.Errorf(model.PermissionDenied, "registry.command_delete_denied",
 				"an upstream with a command can be deleted only by those who could add it again")
+		}
+		if u.Review && !r.Caller.Scopes.Allow(model.Admin) {
+			return "", errReviewNeedsAdmin
 		}
 		users, err := tx.UpstreamUsers(&u)
 		if err != nil {

@@ -58,6 +58,9 @@ func (s *Service) DefineUpstream(
 	if err := upstream.CheckLimits(d); err != nil {
 		return previous, next, err
 	}
+	if err := setReview(caller, &previous, &next); err != nil {
+		return previous, next, err
+	}
 	involvesCommand := len(d.Command) > 0 || len(previous.Command) > 0
 	if involvesCommand && !caller.Scopes.Allow(model.Host) && !keepsCommand(d, &previous) {
 		return previous, next, model.Within("command", model.Errorf(model.PermissionDenied,

@@ -15,6 +15,11 @@ func (a *Adoption) Upstream(d *model.UpstreamDefinition) (stored bool, err error
 		a.report("upstream", d.Name, registry.Skipped, reason)
 		return false, nil
 	}
+	existing, err := a.tx.Upstream(a.caller.Namespace, d.Name)
+	if err != nil && model.CodeOf(err) != model.NotFound {
+		return false, err
+	}
+	d.Review = existing.Review // A client's file has no such setting, and so must not end it.
 	previous, next, err := a.DefineUpstream(a.tx, a.caller, d)
 	switch model.CodeOf(err) {
 	case "":

@@ -85,11 +85,7 @@ func (a *applier) applyUpstreams(definitions []model.UpstreamDefinition) error {
 		if err != nil {
 			return err
 		}
-		changed := a.fetched[name].Update(&u)
-		if !changed {
-			continue
-		}
-		if err := a.tx.SaveUpstream(&u); err != nil {
+		if err := a.fetched[name].Store(a.tx, &u); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,21 @@
+review.after: 变更后
+review.approve: 批准
+review.approve_page: 批准本页全部
+review.approved: 已批准。
+review.as_approved: 上次批准的版本
+review.before: 变更前
+review.kind.instructions: 使用说明
+review.kind.prompt: 提示词
+review.kind.tool: 工具
+review.no_changes: 还没有任何变更
+review.no_changes.hint: 此上游服务新增、移除或修改工具、提示词或使用说明后，差异会显示在这里。
+review.none_waiting: 没有等待批准的变更
+review.now: 当前版本
+review.on: 变更需审核
+review.see: 查看变更
+review.setting: 审核变更
+review.setting.hint: 新增或有改动的工具、提示词和使用说明，须经管理员批准后才会提供。开启后只有管理员才能关闭。
+review.waiting: "{{.Count}} 项等待批准"
+review.withheld: 管理员批准之前，任何客户端都无法看到或使用它们。
+upstreams.list.changes: 变更记录
+upstreams.list.waiting: 等待批准
