@@ -51,30 +51,35 @@ type resultUse struct {
 	bytes int64
 }
 
-// KeepResults starts removing results as they expire. Close it before the store.
-func (s *Store) KeepResults(log *slog.Logger) *Results {
-	ctx, stop := context.WithCancel(context.Background())
-	r := &Results{
-		store: s, log: log, stop: stop, uncounted: map[model.Principal]resultUse{},
-		limits: resultLimits{ownerCount: 256, ownerBytes: 64 << 20, allBytes: 512 << 20},
-	}
-	r.sweeper.Go(func() { r.sweepUntil(ctx) })
-	return r
+// Results gives the stored results, and from the first call on removes them as they expire.
+func (s *Store) Results(log *slog.Logger) *Results {
+	s.resultsOnce.Do(func() {
+		ctx, stop := context.WithCancel(context.Background())
+		s.results = &Results{
+			store: s, log: log, stop: stop, uncounted: map[model.Principal]resultUse{},
+			limits: resultLimits{ownerCount: 256, ownerBytes: 64 << 20, allBytes: 512 << 20},
+		}
+		s.results.sweeper.Go(func() { s.results.sweepUntil(ctx) })
+	})
+	return s.results
 }
 
-// Close leaves the results for the next start.
-func (r *Results) Close() error {
+// closeResults leaves the results for the next start.
+func (s *Store) closeResults() {
+	r := s.results
+	if r == nil {
+		return
+	}
 	r.stop()
 	r.sweeper.Wait()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	opened := r.readers.Load()
-	if opened == nil {
-		return nil
+	if opened != nil {
+		r.writer.conn.close()
+		opened.close()
+		_ = opened.pool.Close() // Every write has been committed.
 	}
-	r.writer.conn.close()
-	opened.close()
-	return opened.pool.Close()
 }
 
 func (r *Results) open(ctx context.Context) (*readers, error) {

@@ -21,8 +21,7 @@ func TestStoredResultsAreBoundedInSizeAndTime(t *testing.T) {
 	store, err := Open(ctx, Location{Dir: t.TempDir()})
 	must(err)
 	defer store.Close()
-	results := store.KeepResults(slog.Default())
-	defer results.Close()
+	results := store.Results(slog.Default())
 	if results.mayHoldAny() {
 		t.Error("there is a file before there is a result")
 	}

@@ -3,13 +3,13 @@ package db
 import "github.com/catflap/catflap/db/model"
 
 const serverColumns = `id, namespace, unique_key, name, description, log_bodies, tool_search, live_release, revision,
-	applied_digest, instructions, created_at, updated_at`
+	applied_digest, instructions, created_at, updated_at, result_budget`
 
 func serverFields(s *model.Server) []any {
 	return []any{
 		&s.ID, &s.Namespace, &s.UniqueKey, &s.Name, &s.Description, &s.LogBodies, &s.ToolSearch, &s.LiveRelease,
 		&s.Revision,
-		&s.AppliedDigest, &s.Instructions, &s.CreatedAt, &s.UpdatedAt,
+		&s.AppliedDigest, &s.Instructions, &s.CreatedAt, &s.UpdatedAt, &s.ResultBudget,
 	}
 }
 
@@ -34,6 +34,9 @@ func (tx *Tx) Server(namespace, uniqueKey string) (model.Server, error) {
 // SaveServer creates or updates a server and raises its revision, which tells every process to
 // compile it again. Call it after any change to the server's tools, keys or switches.
 func (tx *Tx) SaveServer(s *model.Server) error {
+	if err := model.CheckResultBudget(s.ResultBudget); err != nil {
+		return err
+	}
 	taken, err := one(tx, column[bool], `SELECT EXISTS (SELECT 1 FROM servers WHERE unique_key = ? AND id <> ?)`,
 		s.UniqueKey, s.ID)
 	if err != nil {
@@ -45,14 +48,15 @@ func (tx *Tx) SaveServer(s *model.Server) error {
 	}
 	s.Revision++
 	s.UpdatedAt = model.Now()
-	err = tx.exec(`INSERT INTO servers (`+serverColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+	err = tx.exec(`INSERT INTO servers (`+serverColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET unique_key = excluded.unique_key, name = excluded.name,
 			description = excluded.description, log_bodies = excluded.log_bodies, tool_search = excluded.tool_search,
 			live_release = excluded.live_release, revision = excluded.revision,
 			instructions = excluded.instructions,
-			applied_digest = excluded.applied_digest, updated_at = excluded.updated_at`,
+			applied_digest = excluded.applied_digest, updated_at = excluded.updated_at,
+			result_budget = excluded.result_budget`,
 		s.ID, s.Namespace, s.UniqueKey, s.Name, s.Description, s.LogBodies, s.ToolSearch, s.LiveRelease, s.Revision,
-		s.AppliedDigest, s.Instructions, s.CreatedAt, s.UpdatedAt)
+		s.AppliedDigest, s.Instructions, s.CreatedAt, s.UpdatedAt, s.ResultBudget)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ package db
 import (
 	"context"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 
 	"github.com/gofrs/flock"
@@ -24,6 +25,9 @@ type Store struct {
 	readers *readers
 	writer  *writer
 	vault   *Vault
+	// results is nil until it is asked for.
+	results     *Results
+	resultsOnce sync.Once
 	// damaged is set once any statement has met damage.
 	damaged atomic.Bool
 }
@@ -99,6 +103,7 @@ func (s *Store) WriteQueue() int { return len(s.writer.queue) }
 
 // Close finishes the waiting writes and releases the folder.
 func (s *Store) Close() error {
+	s.closeResults()
 	s.writer.close()
 	s.readers.close()
 	defer s.leave()

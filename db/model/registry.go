@@ -56,6 +56,8 @@ type Server struct {
 	Description string `json:"description"`
 	LogBodies   bool   `json:"logBodies"`
 	ToolSearch  bool   `json:"toolSearch"`
+	// ResultBudget is the most characters in one result. Zero is no limit.
+	ResultBudget int `json:"resultBudget"`
 	// Instructions, unless empty, replace those that are gathered from upstreams.
 	Instructions string `json:"instructions,omitzero"`
 	// LiveRelease is the number of the release that clients get.

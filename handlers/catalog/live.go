@@ -8,6 +8,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/shape"
 )
 
 // LiveServer is a server compiled for serving. It never changes; the catalog swaps in a new one.
@@ -20,6 +21,9 @@ type LiveServer struct {
 	prefixes model.Prefixes
 	keys     map[model.Hash]*LiveKey
 	owner    *LiveKey
+	// budget and reader are nil unless the server has a ResultBudget.
+	budget *shape.Budget
+	reader *resultReader
 	// OAuth is nil unless the server names an issuer.
 	OAuth *LiveIssuer
 	// access is nil unless the server has access rules.
@@ -52,6 +56,7 @@ func newLiveServer(stored *storedServer, before *LiveServer) *LiveServer {
 		prefixes: stored.prefixes, keys: map[model.Hash]*LiveKey{},
 	}
 	live.applySwitches(stored.switches)
+	live.applyBudget()
 	live.owner = live.newKey(model.Key{ID: ownerID, Scopes: model.Scopes{model.Admin}},
 		op.Caller{Principal: model.LocalPrincipal, Actor: "stdio"})
 	live.access = newLiveAccess(stored, before)
@@ -104,7 +109,7 @@ func (s *LiveServer) authenticate(hash model.Hash) *LiveKey {
 
 func (s *LiveServer) list(caller *op.Caller) jsontext.Value {
 	if s.ToolSearch {
-		return searchListing()
+		return s.withReader(searchListing())
 	}
 	list := jsontext.Value("[")
 	for i, tool := range s.tools.list {
@@ -112,7 +117,7 @@ func (s *LiveServer) list(caller *op.Caller) jsontext.Value {
 			list = appendItem(list, s.listingAt(i))
 		}
 	}
-	return append(list, ']')
+	return s.withReader(append(list, ']'))
 }
 
 // Caller describes the key to the guard, for a call that came in by door.

@@ -123,19 +123,23 @@ func isTooNew(listing jsontext.Value) bool {
 
 // Tool finds a tool of the live release, whether or not it is enabled.
 func (s *LiveServer) Tool(name string) (op.Bound, bool) {
+	if s.isReader(name) {
+		return op.Bound{Tool: s.reader}, true
+	}
 	if changed, ok := s.switched[name]; ok {
+		changed.Budget = s.budget
 		return changed.Bound, true
 	}
 	tool, ok := s.tools.byName[name]
-	return op.Bound{Tool: tool}, ok
+	return op.Bound{Tool: tool, Budget: s.budget}, ok
 }
 
 // listingAt is the entry in tools/list of the tool at a place in the release.
 func (s *LiveServer) listingAt(place int) jsontext.Value {
 	if changed, ok := s.switched[s.tools.list[place].Info().Name]; ok {
-		return changed.listing
+		return s.budgeted(changed.listing)
 	}
-	return s.tools.listings[place]
+	return s.budgeted(s.tools.listings[place])
 }
 
 func (s *LiveServer) shows(caller *op.Caller, info *op.Info) bool {

@@ -48,10 +48,10 @@ var searchListing = sync.OnceValue(func() jsontext.Value {
 	return append(appendItem(appendItem(jsontext.Value("["), find), call), ']')
 })
 
-// Reserves reports whether a name is that of search_tools or call_tool, and the server lists those.
-// A tool of the release that has such a name is reached through call_tool, like any other.
+// Reserves reports whether a name is that of search_tools, call_tool or read_result, and the server lists it.
+// A tool of the release that has one of the first two names is reached through call_tool, like any other.
 func (s *LiveServer) Reserves(name string) bool {
-	return s.ToolSearch && (name == searchToolsInfo.Name || name == callToolInfo.Name)
+	return s.isReader(name) || (s.ToolSearch && (name == searchToolsInfo.Name || name == callToolInfo.Name))
 }
 
 // Called finds the tool of the release that a tools/call would run, if there is one.
@@ -88,18 +88,25 @@ func (s *LiveServer) unwrap(name string, wrapper jsontext.Value) (tool op.Bound,
 func (s *LiveServer) Redirect(name string, call *op.Call) op.Bound {
 	if tool, arguments, found := s.unwrap(name, call.Arguments); found {
 		call.Arguments = arguments
-		return tool
+		name = tool.Info().Name
+		if !s.isReader(name) {
+			return tool
+		}
 	}
-	// Every key may call these two tools, but a search finds only what the key's real rights allow.
+	// Every key may call these three tools, but a search finds only what the key's real rights allow.
 	rights := call.Caller
 	widened := *rights
 	widened.Scopes = model.Scopes{model.ToolsCall}
 	widened.Rights = op.Rights{}
 	call.Caller = &widened
-	if name == callToolInfo.Name {
+	switch name {
+	case callToolInfo.Name:
 		return op.Bound{Tool: missedCall{}}
+	case searchToolsInfo.Name:
+		return op.Bound{Tool: toolFinder{s, rights}, Budget: s.budget}
+	default:
+		return op.Bound{Tool: s.reader}
 	}
-	return op.Bound{Tool: toolFinder{s, rights}}
 }
 
 // missedCall is call_tool when it leads to no tool. The guard explains arguments of the wrong shape.
@@ -133,8 +140,7 @@ func (f toolFinder) Run(_ context.Context, call *op.Call) (op.Result, error) {
 		Offset float64 `json:"offset"`
 	}{Limit: defaultFound}
 	if err := json.Unmarshal(call.Arguments, &in); err != nil {
-		return nil, model.Errorf(model.InvalidInput, "catalog.arguments_unreadable",
-			"the arguments cannot be read: %v", err)
+		return nil, unreadableArguments(err)
 	}
 	f.server.Freshen()
 	set := f.server.tools
@@ -148,6 +154,11 @@ func (f toolFinder) Run(_ context.Context, call *op.Call) (op.Result, error) {
 	}
 	for _, at := range places[min(first, len(places)):] {
 		found.Tools = append(found.Tools, f.server.listingAt(at))
+	}
+	fitting := f.server.fitting(found.Tools)
+	if fitting < len(found.Tools) {
+		found.Tools = found.Tools[:fitting]
+		found.NextOffset = first + fitting
 	}
 	return op.Output{Value: found}, nil
 }

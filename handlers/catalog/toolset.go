@@ -20,6 +20,7 @@ type toolSet struct {
 	listings []jsontext.Value
 	byName   map[string]op.Tool
 	index    toolIndex
+	results  *db.Results
 	mounts
 }
 
@@ -30,7 +31,7 @@ func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
 	for _, clash := range f.clashes {
 		c.log.Warn("left out: " + clash.phrase().Text)
 	}
-	set := &toolSet{byName: map[string]op.Tool{}, mounts: c.mount(bindings, &f)}
+	set := &toolSet{byName: map[string]op.Tool{}, results: c.store.Results(c.log), mounts: c.mount(bindings, &f)}
 	overrides := overridesOf(bindings)
 	for i := range bindings {
 		for _, tool := range c.toolsOf(namespace, &bindings[i], &f) {

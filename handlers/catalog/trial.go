@@ -69,6 +69,9 @@ func (t *Trial) Infos() []*op.Info {
 		tool, _ := t.Tool(info.Name)
 		infos[i] = tool.Info()
 	}
+	if t.reader != nil {
+		infos = append(infos, t.reader.Info())
+	}
 	return infos
 }
 

@@ -20,6 +20,9 @@ import (
 // maxResult, in characters, keeps one result from filling the model's context.
 const maxResult = 16_000
 
+// lineBreaks is room for what resultText puts between the items of a result.
+const lineBreaks = 1000
+
 // toolbox is the tools that a model may call. The zero one has none.
 type toolbox struct {
 	server  *catalog.Trial
@@ -116,10 +119,11 @@ func (w *writer) useTools(ctx context.Context) (asking bool, err error) {
 			attempt := w.tools.server.Call(ctx, tool, arguments)
 			switch attempt.Outcome {
 			case model.OutcomeOK:
-				mark(model.UseDone, resultText(attempt.Result))
+				// A page within the server's budget is not cut again, or its end would be out of reach.
+				mark(model.UseDone, resultText(attempt.Result, max(maxResult, w.tools.server.ResultBudget+lineBreaks)))
 			case model.Cancelled: // Nobody knows whether it ran.
 			default:
-				mark(model.UseFailed, resultText(attempt.Result))
+				mark(model.UseFailed, resultText(attempt.Result, maxResult))
 			}
 		}
 	}
@@ -127,7 +131,7 @@ func (w *writer) useTools(ctx context.Context) (asking bool, err error) {
 }
 
 // resultText is a CallToolResult as a model can read it.
-func resultText(result jsontext.Value) string {
+func resultText(result jsontext.Value, limit int) string {
 	var parsed struct {
 		Content []struct {
 			Type     string `json:"type"`
@@ -155,9 +159,9 @@ func resultText(result jsontext.Value) string {
 	if len(parts) == 0 {
 		text = strings.ToValidUTF8(string(result), "\uFFFD")
 	}
-	head := model.Head(text, maxResult)
+	head := model.Head(text, limit)
 	if len(head) < len(text) {
-		return head + fmt.Sprintf("\n(Cut at %d characters. Ask for less.)", maxResult)
+		return head + fmt.Sprintf("\n(Cut at %d characters. Ask for less.)", limit)
 	}
 	return text
 }

@@ -3,6 +3,7 @@ package console
 import (
 	"strconv"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/web"
 )
@@ -41,6 +42,7 @@ func listServers(v *visit) error {
 
 func createServer(v *visit) error {
 	f := web.FormOf(nil)
+	f.Values.Set("resultBudget", strconv.Itoa(model.ProposedResultBudget))
 	out, ok := submit(v, f, registry.CreateServer{})
 	if ok {
 		return v.done(web.ServerPath(out.Server.UniqueKey, "tools"), "common.created", "Name", out.Server.Name)
@@ -50,6 +52,10 @@ func createServer(v *visit) error {
 
 func editServer(v *visit, s shownServer) error {
 	f := s.form(s.Server)
+	// To the operation, an empty number would mean no change.
+	if v.r.PostForm.Has("resultBudget") && v.r.PostForm.Get("resultBudget") == "" {
+		v.r.PostForm.Set("resultBudget", "0")
+	}
 	out, ok := submit(v, f, registry.UpdateServer{ServerEdit: s.edit()})
 	if ok {
 		return v.done(web.ServerPath(out.Server.UniqueKey, "settings"), "common.saved", "Name", out.Server.Name)

@@ -15,5 +15,8 @@ func ServerDigest(server *model.Server, draft, live []model.Binding) string {
 	if server.Instructions != "" {
 		text = fmt.Appendf(text, " %q", server.Instructions)
 	}
+	if server.ResultBudget != 0 {
+		text = fmt.Appendf(text, " %d", server.ResultBudget)
+	}
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }

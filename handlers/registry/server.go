@@ -133,6 +133,7 @@ type ServerDefinition struct {
 	Description  string           `json:"description,omitzero"`
 	LogBodies    bool             `json:"logBodies,omitzero" doc:"Keep arguments and results in the call log."`
 	ToolSearch   bool             `json:"toolSearch,omitzero" doc:"List only search_tools and call_tool, through which clients find and call the others."`
+	ResultBudget int              `json:"resultBudget,omitzero" doc:"Most characters in one result, from 500; read_result reads the rest. 0 is no limit."`
 	Tools        []model.Binding  `json:"tools,omitzero" doc:"HTTP tools (toolName with routeRule), built-in ones (builtin) and those of other MCP servers (upstream)."`
 	Overrides    []model.Override `json:"overrides,omitzero" jsonschema:"maxItems=2000" doc:"New names, descriptions, pinned arguments and result fields for tools."`
 	Instructions string           `json:"instructions,omitzero" jsonschema:"maxLength=20000" doc:"What a client tells its model about the server, in place of what upstreams say."`
@@ -155,6 +156,7 @@ func newServer(tx *db.Tx, namespace string, d *ServerDefinition) (model.Server, 
 	server := model.Server{
 		ID: model.NewID(), Namespace: namespace, UniqueKey: d.UniqueKey, Name: cmp.Or(d.Name, d.UniqueKey),
 		Description: d.Description, LogBodies: d.LogBodies, ToolSearch: d.ToolSearch, CreatedAt: model.Now(),
+		ResultBudget: d.ResultBudget,
 		Instructions: d.Instructions,
 	}
 	if err := checkUniqueKey(d.UniqueKey); err != nil {
@@ -217,6 +219,7 @@ type UpdateServer struct {
 	Description  *string          `json:"description,omitzero"`
 	LogBodies    *bool            `json:"logBodies,omitzero" doc:"Keep arguments and results in the call log."`
 	ToolSearch   *bool            `json:"toolSearch,omitzero" doc:"List only search_tools and call_tool, through which clients find and call the others."`
+	ResultBudget *int             `json:"resultBudget,omitzero" doc:"Most characters in one result, from 500; read_result reads the rest. 0 is no limit."`
 	Tools        []model.Binding  `json:"tools,omitzero" doc:"Replaces all the draft's tools."`
 	Overrides    []model.Override `json:"overrides,omitzero" jsonschema:"maxItems=2000" doc:"Replaces all the draft's overrides."`
 	Instructions *string          `json:"instructions,omitzero" jsonschema:"maxLength=20000" doc:"What a client tells its model about the server. Empty quotes what upstreams say."`
@@ -239,6 +242,7 @@ func (in UpdateServer) Run(ctx context.Context, s *Service, r *op.Request) (out 
 		op.Assign(&server.Description, in.Description)
 		op.Assign(&server.LogBodies, in.LogBodies)
 		op.Assign(&server.ToolSearch, in.ToolSearch)
+		op.Assign(&server.ResultBudget, in.ResultBudget)
 		if server.UniqueKey != before.UniqueKey {
 			if err := tx.RememberRevokedKeys(&before); err != nil {
 				return "", err

@@ -8,3 +8,5 @@ overview.returned_note: Results as they came
 overview.saved: Saved by shaping
 overview.sent: Sent to clients
 overview.sent_note: After fields and budgets
+servers.result_budget: Result budget, in characters
+servers.result_budget.hint: A model gets the start and an outline of a larger result, and reads on with read_result. At least 500, or 0 for no limit.

@@ -61,7 +61,7 @@ func (Export) Run(ctx context.Context, s *registry.Service, r *op.Request) (Expo
 func exportServer(s *registry.Service, tx *db.Tx, server *model.Server) (entry ConfigServer, err error) {
 	entry.ServerDefinition = registry.ServerDefinition{
 		UniqueKey: server.UniqueKey, Name: server.Name, Description: server.Description,
-		LogBodies: server.LogBodies, ToolSearch: server.ToolSearch,
+		LogBodies: server.LogBodies, ToolSearch: server.ToolSearch, ResultBudget: server.ResultBudget,
 	}
 	if entry.Tools, err = tx.Bindings(server.ID, server.LiveRelease); err != nil {
 		return entry, err

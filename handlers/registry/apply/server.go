@@ -40,6 +40,7 @@ func (a *applier) applyServer(written *ConfigServer) error {
 	server.Description = entry.Description
 	server.LogBodies = entry.LogBodies
 	server.ToolSearch = entry.ToolSearch
+	server.ResultBudget = entry.ResultBudget
 	before, after := registry.ServerDigest(&stored, draft, live), registry.ServerDigest(&server, tools, tools)
 	lastApplied, lastSwitches, _ := strings.Cut(stored.AppliedDigest, switchesMark)
 	switch {
