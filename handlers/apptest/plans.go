@@ -27,6 +27,8 @@ var meantScans = []string{
 	`SELECT page, bits FROM search_deleted WHERE index_name = ?`,
 	// The index leaves only the deleted specs.
 	`FROM tool_specs WHERE namespace = ? AND deleted = 1`,
+	// The sweep walks a bounded number of stored results.
+	`DELETE FROM call_results WHERE stored_at <= ?`, `FROM call_results GROUP BY owner`,
 	// It stops at the first row.
 	`FROM call_ceilings ORDER BY at DESC LIMIT 1`,
 	// At start-up and on restore, every credential is checked against the secret key.
