@@ -62,7 +62,9 @@ func (f *configFile) expandVariables() error {
 				rule.URLSecrets = append(rule.URLSecrets, e.expand(&rule.URL, field+".url")...)
 				e.expandValues(rule.AdditionHeaders, field+".additionHeaders")
 				e.expandAll(rule.Plain, field+".plain")
+				e.expandTLS(rule.TLS, field+".tls")
 				if rule.OAuth != nil {
+					e.expand(&rule.OAuth.Audience, field+".oauth.audience")
 					e.expand(&rule.OAuth.TokenURL, field+".oauth.tokenUrl")
 					e.expand(&rule.OAuth.ClientID, field+".oauth.clientId")
 					e.expand(&rule.OAuth.ClientSecret, field+".oauth.clientSecret")
@@ -116,6 +118,14 @@ func (e *expander) expandValues(values map[string]string, field string) {
 	}
 }
 
+func (e *expander) expandTLS(settings *model.TLS, field string) {
+	if settings != nil {
+		e.expand(&settings.Certificate, field+".certificate")
+		e.expand(&settings.Key, field+".key")
+		e.expand(&settings.CA, field+".ca")
+	}
+}
+
 func (e *expander) expandOpenAPI(options *openapi.Options) {
 	for _, piece := range e.expand(&options.BaseURL, "baseUrl") {
 		// The base is cut at its query and its last slash to take a path.
@@ -123,6 +133,7 @@ func (e *expander) expandOpenAPI(options *openapi.Options) {
 		options.URLSecrets = append(options.URLSecrets, strings.TrimRight(path, "/"), query)
 	}
 	e.expandValues(options.Headers, "headers")
+	e.expandTLS(options.TLS, "tls")
 	e.expandAll(options.Plain, "plain")
 	for scheme, credential := range options.Credentials {
 		for field, value := range credentialFields(&credential) {

@@ -31,6 +31,7 @@ func openAPIFlags() []cli.Flag {
 			Name: "connection", Usage: "send each caller's credential for the connection `NAME`", Category: category,
 			Sources: env("connection"),
 		},
+		list("forward-header", "pass the caller's header `NAME` on to the API"),
 		list("plain", "keep the header, query parameter or piece of the URL `NAME` in results: it is no secret"),
 		list("credential",
 			"sign in with `SCHEME=TOKEN`, or SCHEME.FIELD=VALUE for username, password, clientId, clientSecret, "+
@@ -48,7 +49,7 @@ func openAPIOptions(command *cli.Command) (imports.OpenAPIOptions, error) {
 		BaseURL: command.String("base-url"), Include: command.StringSlice("include"),
 		Exclude: command.StringSlice("exclude"), Plain: command.StringSlice("plain"),
 		Prefix: command.String("prefix"), Credentials: map[string]openapi.Credential{},
-		Connection: command.String("connection"),
+		Connection: command.String("connection"), ForwardHeaders: command.StringSlice("forward-header"),
 	}}
 	if err := options.AddHeaders(command.StringSlice("header")); err != nil {
 		return options, err

@@ -60,6 +60,7 @@ type OAuth struct {
 	ClientID     string   `json:"clientId" jsonschema:"required,minLength=1"`
 	ClientSecret string   `json:"clientSecret" jsonschema:"required,minLength=1" doc:"Stored encrypted; reads as ********."`
 	Scopes       []string `json:"scopes,omitempty"`
+	Audience     string   `json:"audience,omitzero" doc:"Sent to a token URL that needs one, such as Auth0's."`
 }
 
 // RouteRule turns a tool call into an HTTP request.
@@ -74,6 +75,7 @@ type RouteRule struct {
 	Accept          string               `json:"accept,omitzero" doc:"The Accept header; */* when empty."`
 	OAuth           *OAuth               `json:"oauth,omitzero" doc:"Get a bearer token with OAuth client credentials."`
 	Connection      string               `json:"connection,omitzero" doc:"Send the caller's credential for this connection."`
+	TLS             *TLS                 `json:"tls,omitzero" doc:"A client certificate to present, or a private CA to trust."`
 	Timeout         Duration             `json:"timeout,omitzero" doc:"How long to wait for the reply, such as 10s; 30s when empty."`
 	Protocol        string               `json:"protocol,omitzero" doc:"http or https, for a discovered service."`
 	ServiceGroup    string               `json:"serviceGroup,omitzero"`

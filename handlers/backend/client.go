@@ -37,6 +37,9 @@ type Client struct {
 	// oauthMu keeps two tools that are compiled at once from each making the same OAuth client.
 	oauthMu      sync.Mutex
 	oauthClients sync.Map // oauthKey → weak.Pointer[clientCredentials]
+
+	variantMu sync.Mutex
+	variants  sync.Map // digest of a model.TLS → weak.Pointer[Client]
 }
 
 // NewClient makes a Client that honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
@@ -62,6 +65,7 @@ func (c *Client) Forget(address string) {
 // Close drops idle connections, and the others as their calls end.
 func (c *Client) Close() {
 	c.closed.Store(true)
+	c.closeVariants()
 	c.standard.CloseIdleConnections()
 	c.streaming.CloseIdleConnections()
 	for _, p := range c.pools.Range {

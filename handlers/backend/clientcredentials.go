@@ -34,7 +34,7 @@ const maxTokenReply = 1 << 20
 
 var errNoToken = model.Problemf("backend.token_missing", "the token URL's reply has no usable access_token")
 
-type oauthKey struct{ tokenURL, clientID, clientSecret, scope string }
+type oauthKey struct{ tokenURL, clientID, clientSecret, scope, audience string }
 
 // clientCredentials keeps the token of one OAuth client. oauth2's own cache cannot be told of a 401,
 // and makes a cancelled call wait for the token.
@@ -53,7 +53,7 @@ type token struct {
 // ClientCredentials authorizes with OAuth's grant of that name. Equal settings share one token, because
 // some servers revoke a token when they issue the next.
 func (c *Client) ClientCredentials(oauth *model.OAuth) Authorizer {
-	key := oauthKey{oauth.TokenURL, oauth.ClientID, oauth.ClientSecret, strings.Join(oauth.Scopes, " ")}
+	key := oauthKey{oauth.TokenURL, oauth.ClientID, oauth.ClientSecret, strings.Join(oauth.Scopes, " "), oauth.Audience}
 	c.oauthMu.Lock()
 	defer c.oauthMu.Unlock()
 	if known, ok := c.oauthClients.Load(key); ok {
@@ -66,6 +66,9 @@ func (c *Client) ClientCredentials(oauth *model.OAuth) Authorizer {
 		TokenURL: strings.TrimSpace(oauth.TokenURL), Scopes: oauth.Scopes,
 		ClientID: oauth.ClientID, ClientSecret: oauth.ClientSecret,
 	}}
+	if oauth.Audience != "" {
+		created.config.EndpointParams = url.Values{"audience": {oauth.Audience}}
+	}
 	held := weak.Make(created)
 	c.oauthClients.Store(key, held)
 	// A replaced secret leaves memory with the last tool that used it.

@@ -121,7 +121,7 @@ func (i *LiveIssuer) keyFor(grant Grant) (*LiveKey, error) {
 	}
 	subset := 0
 	for bit, scope := range i.grantable {
-		if slices.Contains(token.Scopes, i.Scopes[scope]) {
+		if token.HasScope(i.Scopes[scope]) {
 			subset |= 1 << bit
 		}
 	}

@@ -20,6 +20,7 @@ type Address struct {
 	Plain      Plain
 	Headers    map[string]string
 	OAuth      *model.OAuth
+	TLS        *model.TLS
 	Sealed     []byte
 }
 
@@ -29,6 +30,7 @@ func (a Address) Reveal(vault *db.Vault) (Address, error) {
 	a.URL = unmask(a.URL, secrets.URL)
 	a.URLSecrets = secrets.URL
 	a.Headers = secrets.Headers
+	a.TLS = withKey(a.TLS, secrets.TLSKey)
 	a.OAuth = withClientSecret(a.OAuth, secrets.ClientSecret)
 	if a.OAuth != nil {
 		a.OAuth.TokenURL = unmask(a.OAuth.TokenURL, secrets.TokenURL)
@@ -40,7 +42,8 @@ func (a Address) Reveal(vault *db.Vault) (Address, error) {
 // (zero if there is none) has in that place, unless the destination has changed: otherwise whoever may
 // edit an address could send its secrets to a host of their own. headersField names the headers in errors.
 func (a Address) Seal(vault *db.Vault, previous Address, headersField string) (Address, error) {
-	if previous.Destination != a.Destination {
+	a.TLS = a.TLS.Tidy()
+	if previous.Destination != a.Destination || previous.authority() != a.authority() {
 		previous = Address{}
 	}
 	if err := a.Plain.check(headersField, a.Headers, a.URL); err != nil {
@@ -66,6 +69,10 @@ func (a Address) Seal(vault *db.Vault, previous Address, headersField string) (A
 		return Address{}, err
 	}
 	a.URLSecrets = nil
+	secrets.TLSKey, err = a.sealKey(stored.TLSKey)
+	if err != nil {
+		return Address{}, err
+	}
 	if a.OAuth != nil {
 		secrets.ClientSecret = a.OAuth.ClientSecret
 		a.OAuth = withClientSecret(a.OAuth, model.Masked)
@@ -76,7 +83,7 @@ func (a Address) Seal(vault *db.Vault, previous Address, headersField string) (A
 }
 
 func (a Address) hasMasks() bool {
-	return HasMask(a.URL) || anyValueHasMask(a.Headers) || a.masksClientSecret() || a.masksTokenURL()
+	return HasMask(a.URL) || anyValueHasMask(a.Headers) || a.masksClientSecret() || a.masksTokenURL() || a.masksKey()
 }
 
 func (a Address) masksTokenURL() bool { return a.OAuth != nil && HasMask(a.OAuth.TokenURL) }

@@ -30,7 +30,7 @@ func RevealEndpoint(vault *db.Vault, u *model.Upstream) (model.Endpoint, error) 
 func RouteAddress(rule *model.RouteRule, sealed []byte) Address {
 	return Address{
 		URL: rule.URL, URLSecrets: rule.URLSecrets, Headers: rule.AdditionHeaders, OAuth: rule.OAuth, Sealed: sealed,
-		Plain: rule.Plain,
+		Plain: rule.Plain, TLS: rule.TLS,
 	}
 }
 
@@ -40,6 +40,7 @@ func (a Address) AssignToRoute(rule *model.RouteRule) {
 	rule.URLSecrets = a.URLSecrets
 	rule.AdditionHeaders = a.Headers
 	rule.OAuth = a.OAuth
+	rule.TLS = a.TLS
 }
 
 // UpstreamAddress is the part of a remote upstream that may hold secrets.

@@ -17,6 +17,7 @@ type credentials struct {
 	URL          []string `json:"url,omitempty"`
 	TokenURL     []string `json:"tokenUrl,omitempty"`
 	ClientSecret string   `json:"clientSecret,omitzero"`
+	TLSKey       string   `json:"tlsKey,omitzero"`
 }
 
 func openCredentials(vault *db.Vault, sealed []byte) (credentials, error) {
@@ -33,7 +34,7 @@ func openCredentials(vault *db.Vault, sealed []byte) (credentials, error) {
 }
 
 func (c credentials) seal(vault *db.Vault, previous []byte) ([]byte, error) {
-	if len(c.Headers) == 0 && len(c.Env) == 0 && len(c.URL) == 0 && len(c.TokenURL) == 0 && c.ClientSecret == "" {
+	if len(c.Headers)+len(c.Env)+len(c.URL)+len(c.TokenURL)+len(c.ClientSecret)+len(c.TLSKey) == 0 {
 		return nil, nil
 	}
 	plain, err := json.Marshal(c, json.Deterministic(true))

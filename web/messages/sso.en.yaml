@@ -1,6 +1,4 @@
 nav.sso: Single sign-on
-oauth.groups_claim: Groups claim
-oauth.groups_claim.hint: Where a token lists its groups, for this server's access rules.
 sso.client_id: Client ID
 sso.client_secret: Client secret
 sso.continue: Continue to the provider

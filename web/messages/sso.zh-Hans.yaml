@@ -1,6 +1,4 @@
 nav.sso: 单点登录
-oauth.groups_claim: 用户组声明
-oauth.groups_claim.hint: 令牌中列出用户组的声明，供此服务的访问规则使用。
 sso.client_id: 客户端 ID
 sso.client_secret: 客户端密钥
 sso.continue: 前往身份提供方
@@ -31,7 +29,7 @@ sso.off: 尚未设置单点登录
 sso.off.hint: 管理员可以开启它。
 sso.register: 回调地址
 sso.register.hint: 在身份提供方将 Catflap 注册为 Web 应用，并填写此地址。
-sso.remove: 关闭
+sso.remove: 停用单点登录
 sso.remove_consequence: 没有密码的人将无法再登录。账号及其关联会保留。
 sso.removed: 单点登录已关闭。
 sso.saved: 已保存，身份提供方可以访问。请登录一次，以验证客户端 ID 和密钥。

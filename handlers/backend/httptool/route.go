@@ -56,6 +56,9 @@ func checkRoute(rule *model.RouteRule) (*address, error) {
 	if err := checkHeaders(rule); err != nil {
 		return nil, err
 	}
+	if err := CheckTLS(rule.TLS, rule.URL, rule.Protocol); err != nil {
+		return nil, err
+	}
 	if err := checkMediaTypes(rule); err != nil {
 		return nil, err
 	}

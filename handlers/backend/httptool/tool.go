@@ -53,8 +53,12 @@ func New(
 	if err != nil {
 		return nil, err
 	}
+	secured, err := client.WithTLS(rule.TLS)
+	if err != nil {
+		return nil, err
+	}
 	t := &httpTool{
-		client: client, directory: directory, info: info, namespace: namespace, rule: rule, address: a,
+		client: secured, directory: directory, info: info, namespace: namespace, rule: rule, address: a,
 		timeout: cmp.Or(time.Duration(rule.Timeout), client.Timeout()),
 	}
 	t.compileHeaders()

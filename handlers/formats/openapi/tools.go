@@ -19,14 +19,16 @@ var notChosen = model.Phrasef("openapi.not_chosen", "not chosen")
 
 // Options say which operations become tools, and how those reach the API.
 type Options struct {
-	BaseURL     string                `json:"baseUrl,omitzero" doc:"Where the API is, in place of the document's own address."`
-	Include     []string              `json:"include,omitempty" doc:"Only these operations: globs of names, tag:NAME, or paths such as GET /pets/*."`
-	Exclude     []string              `json:"exclude,omitempty" doc:"Operations to leave out, written as for include."`
-	Prefix      string                `json:"prefix,omitzero" doc:"Put before each tool's name."`
-	Headers     map[string]string     `json:"headers,omitempty" doc:"Headers added to every request; stored encrypted."`
-	Credentials map[string]Credential `json:"credentials,omitempty" doc:"Credentials, by the name of the document's security scheme."`
-	Connection  string                `json:"connection,omitzero" doc:"Send each caller's credential for this connection."`
-	Plain       []string              `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers or query parameters, or pieces of the URL."`
+	BaseURL        string                `json:"baseUrl,omitzero" doc:"Where the API is, in place of the document's own address."`
+	Include        []string              `json:"include,omitempty" doc:"Only these operations: globs of names, tag:NAME, or paths such as GET /pets/*."`
+	Exclude        []string              `json:"exclude,omitempty" doc:"Operations to leave out, written as for include."`
+	Prefix         string                `json:"prefix,omitzero" doc:"Put before each tool's name."`
+	Headers        map[string]string     `json:"headers,omitempty" doc:"Headers added to every request; stored encrypted."`
+	Credentials    map[string]Credential `json:"credentials,omitempty" doc:"Credentials, by the name of the document's security scheme."`
+	Connection     string                `json:"connection,omitzero" doc:"Send each caller's credential for this connection."`
+	ForwardHeaders []string              `json:"forwardHeaders,omitempty" doc:"The caller's headers that are passed on."`
+	TLS            *model.TLS            `json:"tls,omitzero" doc:"A client certificate to present, or a private CA to trust."`
+	Plain          []string              `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers or query parameters, or pieces of the URL."`
 	// Source is the URL that the document came from, against which its relative addresses resolve.
 	Source string `json:"-"`
 	// URLSecrets are pieces of BaseURL to store encrypted.
@@ -147,6 +149,7 @@ func (t *tool) build(base string) error {
 	t.Rule = model.RouteRule{
 		Method: t.method, ConvertType: model.ConvertURL, Accept: t.accept(), Tags: t.tags,
 		URLSecrets: slices.Clone(t.options.URLSecrets), Connection: t.options.Connection,
+		ForwardHeaders: slices.Clone(t.options.ForwardHeaders), TLS: t.options.TLS.Tidy(),
 	}
 	t.authenticate(base)
 	parameters, err := t.parameters()

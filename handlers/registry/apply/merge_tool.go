@@ -2,6 +2,7 @@ package apply
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -116,6 +117,7 @@ func keepCredentials(rule, old *model.RouteRule) {
 		rule.OAuth = old.OAuth
 		rule.Connection = old.Connection
 	}
+	rule.TLS = cmp.Or(rule.TLS, old.TLS)
 	address, query, _ := strings.Cut(rule.URL, "?")
 	_, oldQuery, _ := strings.Cut(old.URL, "?")
 	if len(rule.URLSecrets) == 0 && strings.Contains(oldQuery, model.Masked) && strings.HasPrefix(oldQuery, query) {
