@@ -46,7 +46,7 @@ type LinkUser struct {
 // Spec implements op.Input.
 func (LinkUser) Spec() op.Spec {
 	return spec("account_link_user", op.Adds,
-		"Make an issuer's subject stand for a user in single sign-on.")
+		"Make an issuer's subject stand for a user: in single sign-on, and in the tokens of a server's own OAuth issuer.")
 }
 
 // Run implements op.Input.

@@ -152,7 +152,11 @@ func (l *personLimiters) of(userID string, perMinute int) *rate.Limiter {
 func (l *personLimiters) keepOnly(present *people) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	maps.DeleteFunc(l.byRate, func(held personRate, _ *rate.Limiter) bool { return present.byID[held.userID] == nil })
+	maps.DeleteFunc(l.byRate, func(held personRate, limiter *rate.Limiter) bool {
+		// A subject with no account is never present, and must not get a fresh allowance from every change.
+		rested := limiter == nil || limiter.Tokens() >= float64(limiter.Burst())
+		return rested && present.byID[held.userID] == nil
+	})
 }
 
 // newLimiter is nil, for no limit, when perMinute is 0.

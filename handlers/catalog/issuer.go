@@ -119,24 +119,24 @@ func (i *LiveIssuer) keyFor(grant Grant) (*LiveKey, error) {
 	if len(i.Subjects) > 0 && !slices.Contains(i.Subjects, token.Subject) {
 		return nil, ErrSubject
 	}
-	subset := 0
-	for bit, scope := range i.grantable {
-		if token.HasScope(i.Scopes[scope]) {
-			subset |= 1 << bit
-		}
-	}
+	subset := i.subsetOf(token)
 	if subset == 0 {
 		return nil, ErrNoScope
 	}
-	key := *i.keysByScopes[subset]
+	key := new(*i.keysByScopes[subset])
+	key.nameAfter(token)
+	if key.Server.access != nil {
+		key = key.Server.subjectKey(token, key.Scopes)
+	}
+	if key == nil {
+		return nil, ErrSubject
+	}
 	// Sessions, streams and calls belong to this id. It outlives one token, and no two users or clients share it.
-	key.ID = fmt.Sprintf("oauth %q %q %q %s", token.Issuer, token.Subject, token.Client, key.Server.ID)
+	key.ID = fmt.Sprintf("oauth %q %q %q %s %s", token.Issuer, token.Subject, token.Client, key.Server.ID, key.UserID)
 	key.Name = token.Subject
 	key.ExpiresAt = token.ExpiresAt
 	key.Grant = grant
-	key.caller.Principal = model.SubjectPrincipal(token.Issuer, token.Subject)
-	key.caller.Actor = "oauth:" + token.Subject
-	return &key, nil
+	return key, nil
 }
 
 // Recheck checks a token again after the server's rules change. It returns nil once the token has

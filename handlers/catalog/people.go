@@ -9,6 +9,8 @@ import (
 type people struct {
 	tick int64
 	byID map[string]*model.User
+	// byIdentity has the ids of disabled users too, who must not pass for strangers.
+	byIdentity map[model.Identity]string
 	// revoked holds the authorizations whose access tokens must be refused though they have not expired.
 	revoked map[string]bool
 }
@@ -23,6 +25,10 @@ func readPeople(tx *db.Tx, old *people) (*people, error) {
 	if err != nil {
 		return old, err
 	}
+	links, err := tx.Links()
+	if err != nil {
+		return old, err
+	}
 	users, err := tx.EnabledUsers()
 	next := &people{tick: tick, byID: make(map[string]*model.User, len(users))}
 	next.revoked = make(map[string]bool, len(revoked))
@@ -32,6 +38,10 @@ func readPeople(tx *db.Tx, old *people) (*people, error) {
 	for i := range users {
 		users[i].PasswordHash = ""
 		next.byID[users[i].ID] = &users[i]
+	}
+	next.byIdentity = make(map[model.Identity]string, len(links))
+	for _, link := range links {
+		next.byIdentity[link.Identity] = link.UserID
 	}
 	return next, err
 }

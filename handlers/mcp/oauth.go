@@ -119,7 +119,7 @@ func (p *peer) tokenSuffices(w http.ResponseWriter, messages []wire.Message) boo
 	var refusal error
 	for i := range messages {
 		name, needed := scopeNeeded(server, &messages[i])
-		if needed == "" || p.key.Scopes.Allow(needed) {
+		if needed == "" || p.key.Scopes.Allow(needed) || p.key.TokenGives(needed) {
 			continue
 		}
 		scope := server.OAuth.TokenScopeFor(needed)

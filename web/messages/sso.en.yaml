@@ -40,3 +40,5 @@ sso.subject: Subject
 sso.subject.hint: The sub of their tokens. A refused sign-in shows it.
 sso.unlink: Unlink
 sso.no_password: You sign in through a provider, and have no password here. An administrator can give you one.
+oauth.groups_claim: Groups claim
+oauth.groups_claim.hint: Where a token lists its groups, for this server's access rules.

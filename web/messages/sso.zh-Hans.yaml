@@ -40,3 +40,5 @@ sso.subject: 主体标识
 sso.subject.hint: 令牌中的 sub。登录被拒绝时页面会显示它。
 sso.unlink: 解除关联
 sso.no_password: 你通过身份提供方登录，在这里没有密码。管理员可以为你设置。
+oauth.groups_claim: 用户组声明
+oauth.groups_claim.hint: 令牌中列出用户组的声明，供此服务的访问规则使用。
