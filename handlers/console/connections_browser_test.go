@@ -31,6 +31,7 @@ func TestFromANewConnectionToAPersonsSignIn(t *testing.T) {
 	b.Open("/me/connections/public/notes/connect")
 	b.Submit()
 	b.Sees("notes is connected.")
+	b.Inspect("me-waiting", "/me")
 	b.Inspect("me-connections", "/me/connections")
 	b.Inspect("me-connect", "/me/connections/public/gitea/connect")
 	b.Submit("token", "a-token-Zq81xKpw03LmVt")
@@ -58,6 +59,7 @@ servers:
     access: [{user: member}]
     tools: [{toolName: list, routeRule: {url: "http://127.0.0.1:1/", connection: orders}}]`)
 	const path = "/me/connections/shop/orders/connect"
+	alice.Get("/me").Want(http.StatusOK, path).Lacks("payroll")
 	alice.Get("/me/connections").Want(http.StatusOK, "orders", "Not connected").Lacks("payroll")
 	alice.Get(strings.Replace(path, "orders", "payroll", 1)).Want(http.StatusNotFound)
 	alice.Get(path+"?user=bob").Want(http.StatusForbidden, "is for bob")

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/connect"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/system"
 	"github.com/catflap/catflap/web"
@@ -15,7 +16,13 @@ func listOwnServers(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(web.OwnServersPage(pageOf(v, list.Servers)))
+	own, err := do(v, connect.List{})
+	if err != nil {
+		return err
+	}
+	waiting := slices.DeleteFunc(own.Connections, func(c connect.Status) bool { return c.State == model.Connected })
+	servers, paging := pageOf(v, list.Servers)
+	return v.render(web.OwnServersPage(servers, paging, waiting))
 }
 
 func showOwnServer(v *visit) error {
