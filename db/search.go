@@ -36,7 +36,10 @@ func (tx *Tx) Search(corpus Corpus, namespace string, query search.Query, filter
 	if err != nil {
 		return nil, err
 	}
-	return scores.Hits(filter.Limit, index.locate, nil)
+	if err := index.fuse(&scores, query.Meaning, admitted); err != nil {
+		return nil, err
+	}
+	return scores.Hits(filter.Limit, index.locateFused, nil)
 }
 
 // openedIndex is an index as one transaction sees it, the pending texts included.
@@ -47,6 +50,8 @@ type openedIndex struct {
 	// pending are the passages that are not yet in a segment. They are numbered from firstPending.
 	pending      []pendingPassage
 	firstPending int
+	// alike are the passages that a search found by their meaning.
+	alike search.Set
 }
 
 type pendingPassage struct {

@@ -21,6 +21,7 @@ import (
 	"github.com/catflap/catflap/handlers/chat"
 	"github.com/catflap/catflap/handlers/connect"
 	"github.com/catflap/catflap/handlers/imports"
+	"github.com/catflap/catflap/handlers/meaning"
 	"github.com/catflap/catflap/handlers/metrics"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
@@ -58,6 +59,7 @@ type App struct {
 	Routes []Route
 
 	keyring *keyring.Keyring
+	meaning *meaning.Service
 	closers []func() error
 }
 
@@ -94,6 +96,8 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.onClose(upstreams.Close)
 	a.Catalog = catalog.New(a.Store, a.Ops, backends, upstreams, a.Log)
 	a.onClose(a.Catalog.Close)
+	a.meaning = meaning.New(a.Store, backends, a.Log)
+	a.onClose(a.meaning.Close)
 
 	a.Accounts = account.New(a.Store)
 	a.Accounts.Refresh = a.Catalog.Refresh
@@ -102,8 +106,9 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Ops.Add(a.Authorizations.Operations()...)
 	a.Ops.Add(a.Accounts.SSOOperations(backends.HTTP())...)
 
-	a.Ops.Add(agent.Operations(a.Store)...)
-	chats := chat.New(a.Store, a.Catalog, backends, a.Log)
+	a.Ops.Add(agent.Operations(a.Store, a.meaning)...)
+	a.Ops.Add(a.meaning.Operations()...)
+	chats := chat.New(a.Store, a.Catalog, a.meaning, backends, a.Log)
 	a.onClose(chats.Close)
 	a.Ops.Add(chats.Operations()...)
 

@@ -17,6 +17,7 @@ func (a *App) Stdio(ctx context.Context, server string, in io.Reader, out io.Wri
 }
 
 func (a *App) gateway(ctx context.Context, at *site.Site) *mcp.Gateway {
+	a.meaning.Start()
 	gateway := mcp.New(ctx, mcp.Config{
 		Store: a.Store, Catalog: a.Catalog, Guard: a.Ops.Guard, Site: at,
 		Metrics: a.Metrics, Log: a.Log, Version: a.Version,

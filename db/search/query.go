@@ -35,6 +35,8 @@ var fillers = func() map[string]bool {
 type Query struct {
 	// clauses are in the order of their terms.
 	clauses []clause
+	// Meaning, if set, is matched beside the terms.
+	Meaning *Meaning
 }
 
 // clause matches the terms from first to last, which are the same unless it is a prefix.

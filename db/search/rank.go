@@ -19,6 +19,8 @@ const (
 type Hit struct {
 	ID    string
 	Score float64
+	// Alike is set if the passage is near the query in meaning, whatever its words.
+	Alike bool
 	Passage
 }
 

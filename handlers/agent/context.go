@@ -6,6 +6,8 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/db/search"
+	"github.com/catflap/catflap/handlers/meaning"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -30,6 +32,8 @@ type BuildContext struct {
 	MaxMemories *int   `json:"max_memories,omitzero" jsonschema:"minimum=0,maximum=100,default=8"`
 	MaxPassages *int   `json:"max_passages,omitzero" jsonschema:"minimum=0,maximum=50,default=3" doc:"The most passages of the knowledge base."`
 	Before      string `json:"before,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"Build as if the session ended just before the message with this id."`
+
+	subject meaning.Query
 }
 
 // Context is what a model needs to write the next reply.
@@ -46,6 +50,8 @@ type Context struct {
 	// Omitted are the first few that came close, of OmittedCount.
 	Omitted      []Piece `json:"omitted"`
 	OmittedCount int     `json:"omitted_count"`
+	// Warning is set when the embedding model failed.
+	Warning string `json:"warning,omitzero"`
 }
 
 // PieceKind says where a piece came from.
@@ -74,6 +80,8 @@ type Piece struct {
 	Text string `json:"-"`
 
 	place place
+	// alike is set for a piece that was found by its meaning.
+	alike bool
 }
 
 func (BuildContext) Spec() op.Spec {
@@ -84,7 +92,14 @@ func (BuildContext) Spec() op.Spec {
 			"Call it before each reply. pieces tells why each part was chosen, and omitted what was left out.")
 }
 
-func (in BuildContext) Run(ctx context.Context, _ *Service, r *op.Request) (Context, error) {
+func (in BuildContext) Run(ctx context.Context, s *Service, r *op.Request) (Context, error) {
+	subject, err := s.meaning.UnderstandLazily(ctx, r.Namespace(), func() (string, error) {
+		return op.Get(ctx, r, func(tx *db.Tx) (string, error) { return in.Subject(tx, r.Namespace()) })
+	})
+	if err != nil {
+		return Context{}, err
+	}
+	in = in.Understanding(subject)
 	return op.Get(ctx, r, func(tx *db.Tx) (Context, error) { return in.Build(tx, r.Namespace()) })
 }
 
@@ -98,6 +113,8 @@ type turn struct {
 	latest    string
 	// earlier are the messages before the latest, oldest first.
 	earlier []string
+	// meaning is that of the subject, if the namespace has an embedding model.
+	meaning *search.Meaning
 }
 
 // Build is the operation inside a caller's own transaction. Fields left zero take their defaults.
@@ -120,6 +137,7 @@ func (in BuildContext) Build(tx *db.Tx, namespace string) (Context, error) {
 	}
 	out := Context{
 		CharacterName: t.cast.character, UserName: t.cast.user, MaxChars: cmp.Or(in.MaxChars, defaultMaxChars),
+		Warning: in.subject.Warning.Text,
 	}
 	persona, examples := t.persona()
 	chosen, omitted := fit(out.MaxChars, candidates{persona, lore, memories, passages, examples})
@@ -128,7 +146,7 @@ func (in BuildContext) Build(tx *db.Tx, namespace string) (Context, error) {
 }
 
 func (in BuildContext) readTurn(tx *db.Tx, namespace string) (_ *turn, err error) {
-	t := &turn{tx: tx, namespace: namespace, latest: ends(in.Message)}
+	t := &turn{tx: tx, namespace: namespace, latest: ends(in.Message), meaning: in.subject.Meaning}
 	if in.SessionID != "" {
 		t.session, err = tx.Session(namespace, in.SessionID)
 		if err != nil {

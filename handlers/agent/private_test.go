@@ -161,7 +161,7 @@ func TestNoOperationShowsOrChangesAnotherPersonsOwn(t *testing.T) {
 			x.want("alice", c.tool, c.arguments, c.path, c.own)
 		}
 	}
-	for _, tool := range agent.Operations(nil) {
+	for _, tool := range agent.Operations(nil, nil) {
 		info := tool.Info()
 		concerned := strings.Contains(info.Name, "memor") || strings.Contains(info.Name, "session") ||
 			strings.Contains(info.Name, "message")

@@ -27,12 +27,12 @@ func isSmallTalk(word string) bool { return slices.Contains(smallTalk, strings.T
 func (t *turn) recall(limit int, find func(search.Query) ([]Piece, error)) ([]Piece, error) {
 	for _, source := range []struct{ text, says string }{
 		{t.latest, "the message also mentions "},
-		{strings.Join(t.earlier[max(0, len(t.earlier)-2):], "\n"), "recent messages also mention "},
+		{t.recent(), "recent messages also mention "},
 	} {
 		if limit <= 0 {
 			break
 		}
-		found, err := find(search.Parse(source.text))
+		found, err := find(t.query(source.text))
 		if err != nil {
 			return nil, err
 		}
@@ -43,11 +43,16 @@ func (t *turn) recall(limit int, find func(search.Query) ([]Piece, error)) ([]Pi
 				break
 			}
 			shared := sharedWords(source.text, &piece)
-			if len(shared) > 0 {
+			switch {
+			case len(shared) > 0:
 				piece.Why = Why{CauseRelevant, source.says + quoted(shared), shared}
-				piece.Score = rounded(piece.Score)
-				kept = append(kept, piece)
+			case piece.alike:
+				piece.Why = Why{Cause: CauseRelevant, Reason: "it is close in meaning"}
+			default:
+				continue
 			}
+			piece.Score = rounded(piece.Score)
+			kept = append(kept, piece)
 		}
 		if len(kept) > 0 {
 			return kept, nil
@@ -92,6 +97,7 @@ func (t *turn) memories(targetID string, limit int) ([]Piece, error) {
 		for _, hit := range found {
 			piece := memoryPiece(&hit.Row)
 			piece.Score = hit.Score
+			piece.alike = hit.Alike
 			if hit.Row.Priority == "low" {
 				piece.Score /= 2
 			}
@@ -114,7 +120,7 @@ func (t *turn) passages(limit int) ([]Piece, error) {
 		for _, hit := range found {
 			pieces = append(pieces, Piece{
 				Kind: KindKnowledge, ID: hit.ID, Title: hit.Row.Title, Score: hit.Score,
-				Text: strings.TrimSpace(hit.Row.Passage), place: placeKnowledge,
+				Text: strings.TrimSpace(hit.Row.Passage), place: placeKnowledge, alike: hit.Alike,
 			})
 		}
 		return pieces, err

@@ -23,15 +23,22 @@ type Results[T any] struct {
 	Results []T    `json:"results"`
 	// NextOffset is set when long results ended the page before top_k did.
 	NextOffset int `json:"next_offset,omitzero"`
+	// Warning is set when the embedding model failed.
+	Warning string `json:"warning,omitzero"`
 }
 
 // runSearch runs find, and shows each row that it finds through present.
-func runSearch[Row, T any](ctx context.Context, r *op.Request, in Search,
+func runSearch[Row, T any](ctx context.Context, s *Service, r *op.Request, in Search,
 	find func(*db.Tx, search.Query) ([]db.Found[Row], error), present func(*db.Found[Row]) T,
 ) (Results[T], error) {
+	understood, err := s.meaning.Understand(ctx, r.Namespace(), in.Query)
+	if err != nil {
+		return Results[T]{}, err
+	}
 	query := search.Parse(in.Query)
-	out := Results[T]{Query: in.Query}
-	err := r.Read(ctx, func(tx *db.Tx) error {
+	query.Meaning = understood.Meaning
+	out := Results[T]{Query: in.Query, Warning: understood.Warning.Text}
+	err = r.Read(ctx, func(tx *db.Tx) error {
 		found, err := find(tx, query)
 		for i := range found {
 			found[i].Score = rounded(found[i].Score)
@@ -59,12 +66,12 @@ type DocumentHit struct {
 
 func (SearchKnowledge) Spec() op.Spec {
 	return reads("web_search_knowledge",
-		"Search the knowledge base by keywords, best match first. The preview shows a document's best passage; "+
+		"Search the knowledge base, best match first. The preview shows a document's best passage; "+
 			"read on with web_get_knowledge from its offset.")
 }
 
-func (in SearchKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (Results[DocumentHit], error) {
-	return runSearch(ctx, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[db.Excerpt], error) {
+func (in SearchKnowledge) Run(ctx context.Context, s *Service, r *op.Request) (Results[DocumentHit], error) {
+	return runSearch(ctx, s, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[db.Excerpt], error) {
 		return tx.SearchDocuments(r.Namespace(), query, in.TopK)
 	}, func(found *db.Found[db.Excerpt]) DocumentHit {
 		return DocumentHit{found.ID, found.Row.Title, found.Score, found.Row.Preview, found.Row.Offset}
@@ -83,16 +90,16 @@ type MemoryHit struct {
 }
 
 func (SearchMemories) Spec() op.Spec {
-	return reads("web_search_memories", "Search the titles and contents of memories by keywords, best match first.")
+	return reads("web_search_memories", "Search the titles and contents of memories, best match first.")
 }
 
-func (in SearchMemories) Run(ctx context.Context, _ *Service, r *op.Request) (Results[MemoryHit], error) {
+func (in SearchMemories) Run(ctx context.Context, s *Service, r *op.Request) (Results[MemoryHit], error) {
 	var cut bool
 	find := func(tx *db.Tx, query search.Query) (found []db.Found[model.Memory], err error) {
 		found, cut, err = tx.SearchMemories(r.Namespace(), query, in.filter(), model.PageAt(in.Offset, in.TopK))
 		return found, err
 	}
-	out, err := runSearch(ctx, r, in.Search, find, func(found *db.Found[model.Memory]) MemoryHit {
+	out, err := runSearch(ctx, s, r, in.Search, find, func(found *db.Found[model.Memory]) MemoryHit {
 		return MemoryHit{found.Row, found.Score}
 	})
 	if cut {
@@ -118,11 +125,11 @@ type MessageHit struct {
 
 func (SearchMessages) Spec() op.Spec {
 	return reads("web_search_messages",
-		"Search what was said in chat sessions by keywords, best match first. System messages are left out.")
+		"Search what was said in chat sessions, best match first. System messages are left out.")
 }
 
-func (in SearchMessages) Run(ctx context.Context, _ *Service, r *op.Request) (Results[MessageHit], error) {
-	return runSearch(ctx, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[db.MessageExcerpt], error) {
+func (in SearchMessages) Run(ctx context.Context, s *Service, r *op.Request) (Results[MessageHit], error) {
+	return runSearch(ctx, s, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[db.MessageExcerpt], error) {
 		return tx.SearchMessages(r.Namespace(), in.SessionID, query, in.TopK)
 	}, func(found *db.Found[db.MessageExcerpt]) MessageHit {
 		m := &found.Row

@@ -4,15 +4,19 @@ package agent
 
 import (
 	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/handlers/meaning"
 	"github.com/catflap/catflap/handlers/op"
 )
 
 // Service is what the operations run on.
-type Service struct{ store *db.Store }
+type Service struct {
+	store   *db.Store
+	meaning *meaning.Service
+}
 
 // Operations lists the web_* tools, and then the agent_* operations that the console needs beside them.
-func Operations(store *db.Store) []op.Tool {
-	s := &Service{store}
+func Operations(store *db.Store, meanings *meaning.Service) []op.Tool {
+	s := &Service{store, meanings}
 	return []op.Tool{
 		op.Define(store, s, ListSessions{}),
 		op.Define(store, s, GetSession{}),

@@ -2,12 +2,14 @@ package chat
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/backend/chatmodel"
+	"github.com/catflap/catflap/handlers/meaning"
 )
 
 const (
@@ -19,6 +21,7 @@ const (
 
 // prompt is what a model is told: the built context, and the end of the chat.
 type prompt struct {
+	asked   agent.BuildContext
 	context agent.Context
 	history []model.Turn
 	budget  int
@@ -27,7 +30,9 @@ type prompt struct {
 }
 
 // readPrompt reads the chat as it was before a reply, and before the tries that it replaces.
-func readPrompt(tx *db.Tx, namespace string, ref agent.MessageRef, replaces []string) (*prompt, error) {
+func readPrompt(
+	tx *db.Tx, namespace string, ref agent.MessageRef, replaces []string, subject meaning.Query,
+) (*prompt, error) {
 	session, err := tx.Session(namespace, ref.SessionID)
 	if err != nil {
 		return nil, err
@@ -40,8 +45,8 @@ func readPrompt(tx *db.Tx, namespace string, ref agent.MessageRef, replaces []st
 			return nil, err
 		}
 	}
-	p := &prompt{budget: historyBudget}
-	p.context, err = (agent.BuildContext{SessionID: session.ID, Before: before}).Build(tx, namespace)
+	p := &prompt{asked: agent.BuildContext{SessionID: session.ID, Before: before}, budget: historyBudget}
+	p.context, err = p.asked.Understanding(subject).Build(tx, namespace)
 	if err != nil {
 		return nil, err
 	}
@@ -161,4 +166,18 @@ func sizeOf(messages []chatmodel.Message) (size int) {
 		}
 	}
 	return max(size, 1)
+}
+
+// understand finds the meaning of what a reply answers.
+func (w *writer) understand(ctx context.Context) (meaning.Query, error) {
+	return w.meaning.UnderstandLazily(ctx, w.namespace, func() (subject string, err error) {
+		err = w.store.ReadFor(ctx, w.principal, func(tx *db.Tx) error {
+			p, err := readPrompt(tx, w.namespace, w.ref, w.turn.Reply.Replaces, meaning.Query{})
+			if err == nil {
+				subject, err = p.asked.Subject(tx, w.namespace)
+			}
+			return err
+		})
+		return subject, err
+	})
 }

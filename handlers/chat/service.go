@@ -15,6 +15,7 @@ import (
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/backend/chatmodel"
 	"github.com/catflap/catflap/handlers/catalog"
+	"github.com/catflap/catflap/handlers/meaning"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/secret"
 )
@@ -36,6 +37,7 @@ var (
 type Service struct {
 	store   *db.Store
 	catalog *catalog.Catalog
+	meaning *meaning.Service
 	http    *http.Client
 	log     *slog.Logger
 
@@ -49,8 +51,10 @@ type Service struct {
 }
 
 // New makes the service.
-func New(store *db.Store, catalog *catalog.Catalog, backends *backend.Client, log *slog.Logger) *Service {
-	s := &Service{store: store, catalog: catalog, http: backends.Streaming(), log: log}
+func New(
+	store *db.Store, catalog *catalog.Catalog, meanings *meaning.Service, backends *backend.Client, log *slog.Logger,
+) *Service {
+	s := &Service{store: store, catalog: catalog, meaning: meanings, http: backends.Streaming(), log: log}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	return s
 }

@@ -25,12 +25,16 @@ var errEmpty = model.Problemf("chat.model_empty", "the model's answer was empty"
 
 // work makes the calls that are due and asks a model, in turn, and returns the state that this ends in.
 func (w *writer) work(ctx context.Context) (model.ReplyState, error) {
+	subject, err := w.understand(ctx)
+	if err != nil {
+		return "", err
+	}
 	var p *prompt
 	var models []model.AIModel
-	err := w.store.ReadFor(ctx, w.principal, func(tx *db.Tx) (err error) {
+	err = w.store.ReadFor(ctx, w.principal, func(tx *db.Tx) (err error) {
 		models, err = tx.ActiveModels(w.namespace, model.PurposeChat)
 		if err == nil {
-			p, err = readPrompt(tx, w.namespace, w.ref, w.turn.Reply.Replaces)
+			p, err = readPrompt(tx, w.namespace, w.ref, w.turn.Reply.Replaces, subject)
 		}
 		return err
 	})

@@ -1,4 +1,4 @@
-// Package chatmodel talks to endpoints that speak OpenAI's chat completions API.
+// Package chatmodel talks to endpoints that speak OpenAI's chat completions and embeddings APIs.
 package chatmodel
 
 import (
@@ -99,20 +99,25 @@ func (e Endpoint) Models(ctx context.Context) ([]string, error) {
 
 // send returns a response only for a 2xx.
 func (e Endpoint) send(ctx context.Context, method, path string, body *requestBody) (*http.Response, error) {
+	if body == nil {
+		return e.sendEncoded(ctx, method, path, nil)
+	}
+	encoded, err := json.Marshal(body, lenient)
+	if err != nil {
+		return nil, err
+	}
+	return e.sendEncoded(ctx, method, path, encoded)
+}
+
+func (e Endpoint) sendEncoded(ctx context.Context, method, path string, encoded []byte) (*http.Response, error) {
 	address, err := url.Parse(e.BaseURL)
 	if err != nil || address.Host == "" {
 		return nil, model.Problemf("chatmodel.no_url", "the model has no base URL; give it one")
 	}
 	// People often paste the whole URL from a provider's example.
-	address.Path = strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions") + "/" + path
+	base := strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions")
+	address.Path = strings.TrimSuffix(base, "/embeddings") + "/" + path
 	address.RawPath = ""
-	var encoded []byte
-	if body != nil {
-		encoded, err = json.Marshal(body, lenient)
-		if err != nil {
-			return nil, err
-		}
-	}
 	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(encoded))
 	if err != nil {
 		return nil, err
