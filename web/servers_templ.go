@@ -329,7 +329,7 @@ func releaseName(ctx context.Context, number int) string {
 
 func serverTabs(ctx context.Context, uniqueKey string) (tabs []Link) {
 	needs := map[string]model.Scope{"access": model.Admin, "keys": model.Admin, "oauth": model.Admin, "settings": model.RegistryWrite}
-	for _, tab := range []string{"tools", "changes", "releases", "size", "switches", "access", "keys", "oauth", "connect", "settings"} {
+	for _, tab := range []string{"tools", "overrides", "changes", "releases", "size", "switches", "access", "keys", "oauth", "connect", "settings"} {
 		if scope, limited := needs[tab]; !limited || May(ctx, scope) {
 			tabs = append(tabs, backToServer(uniqueKey, tab))
 		}
@@ -472,6 +472,10 @@ func serverFields(f *Form, keyLabel Msg, options ...Option) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		templ_7745c5c3_Err = f.TextArea("instructions", "servers.instructions").Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		templ_7745c5c3_Err = f.Checkbox("logBodies", "servers.log_bodies").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -482,6 +486,12 @@ func serverFields(f *Form, keyLabel Msg, options ...Option) templ.Component {
 		}
 		return nil
 	})
+}
+
+func presetChoices(ctx context.Context) []Choice {
+	choices := Choices(ctx, "servers.preset.", "none", registry.MemoryPreset)
+	choices[0].Value = ""
+	return choices
 }
 
 // NewServerPage adds a server.
@@ -514,6 +524,10 @@ func NewServerPage(f *Form) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
+			templ_7745c5c3_Err = f.Radios("preset", "servers.preset", presetChoices(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = serverFields(f, "servers.key", Autofocus).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -18,6 +18,11 @@ type Override struct {
 	Fields      []string       `json:"fields,omitempty" doc:"What is kept of a JSON result, such as user.login. Lists are walked through."`
 }
 
+// IsEmpty reports whether the override changes nothing.
+func (o *Override) IsEmpty() bool {
+	return o.As == "" && o.Description == "" && len(o.Pin) == 0 && len(o.Fields) == 0
+}
+
 // OverridesOf picks the overrides out of a tool list.
 func OverridesOf(entries []Binding) (overrides []Override) {
 	for i := range entries {

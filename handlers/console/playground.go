@@ -71,8 +71,14 @@ func pickTool(v *visit, p *web.Playground, tools []*op.Info, name string) string
 	if name == "" && len(tools) > 0 && v.r.Method != http.MethodPost {
 		name = tools[0].Name
 	}
+	// A link from the list of entries, or an old call, has the name from before an override.
+	named := func(info *op.Info) bool { return info.Name == name }
+	renamed := slices.IndexFunc(tools, func(info *op.Info) bool { return slices.Contains(info.Aliases, name) })
+	if renamed >= 0 && !slices.ContainsFunc(tools, named) && v.r.Method != http.MethodPost {
+		name = tools[renamed].Name
+	}
 	tools = searched(v, tools, func(info *op.Info) string { return info.Name + "\n" + info.Description })
-	at := slices.IndexFunc(tools, func(info *op.Info) bool { return info.Name == name })
+	at := slices.IndexFunc(tools, named)
 	if at >= pageSize && v.query("page") == "" && v.searchText() == "" {
 		v.page.Query.Set("page", strconv.Itoa(at/pageSize+1))
 	}
@@ -145,7 +151,9 @@ func tryTool(v *visit, p *web.Playground, trial *catalog.Trial, tool op.Bound) {
 			p.Notice = "playground.only_json"
 		}
 	default:
-		p.Attempt = trial.Call(v.ctx, tool, arguments)
+		var sample jsontext.Value
+		p.Attempt, sample = trial.Sample(v.ctx, tool, arguments)
+		p.Picker = fieldPicker(p.Server.UniqueKey, p.Tool, sample)
 		if p.Attempt.Failure != nil && p.Attempt.Failure.Field != "" {
 			f.Error = p.Attempt.Failure
 		}

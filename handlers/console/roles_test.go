@@ -21,6 +21,7 @@ var leastRoles = map[model.Role]string{
 		/audit /audit/export /calls /calls/export /calls/{id} /tool-specs /tool-specs/view
 		/servers /servers/{server} /servers/{server}/changes /servers/{server}/connect /servers/{server}/releases
 		/servers/{server}/releases/{number} /servers/{server}/switches /servers/{server}/tools
+		/servers/{server}/overrides
 		/upstreams /upstreams/{name}/prompts /upstreams/{name}/resources /upstreams/{name}/tools
 		/upstreams/{name}/changes /upstreams/{name}/waiting /servers/{server}/size
 		/chats /chats/{chat} /chats/{chat}/messages/{message}
@@ -28,6 +29,7 @@ var leastRoles = map[model.Role]string{
 		/world-books /world-books/{id} /world-books/{id}/export /world-books/{book}/entries /world-books/{book}/entries/{id}`,
 	model.Editor: `/import /import/openapi /import/openapi/tools /tool-specs/new /tool-specs/edit /tool-specs/delete
 		/servers/new /servers/{server}/builtin /servers/{server}/delete /servers/{server}/discard /servers/{server}/publish
+		/servers/{server}/overrides/edit /servers/{server}/overrides/remove /servers/{server}/overrides/fields
 		/servers/{server}/releases/{number}/rollback /servers/{server}/route /servers/{server}/settings
 		/servers/{server}/tools/add /servers/{server}/tools/remove /servers/{server}/upstream
 		/upstreams/new /upstreams/paste /upstreams/{name}/edit /upstreams/{name}/delete /upstreams/{name}/refresh

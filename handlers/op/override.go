@@ -64,10 +64,11 @@ func Source(tool Tool) Tool {
 	return tool
 }
 
-// Uncut is a tool whose results keep all their fields.
+// Uncut is a tool whose results keep all their fields, whatever their size.
 func Uncut(tool Bound) Bound {
 	info := *tool.Info()
 	info.Fields = nil
+	tool.Budget = nil
 	tool.Tool = &overriddenTool{source: tool.Tool, info: &info}
 	return tool
 }

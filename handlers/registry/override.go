@@ -20,7 +20,7 @@ func checkOverride(o *model.Override) error {
 	if pins == 0 {
 		o.Pin = nil
 	}
-	if o.As == "" && o.Description == "" && pins == 0 && len(o.Fields) == 0 {
+	if o.IsEmpty() {
 		return model.Invalid("as", "registry.override_empty", "is required, unless description, pin or fields is given")
 	}
 	if _, err := shape.ParseFields(o.Fields); err != nil {
