@@ -24,10 +24,13 @@ func seedFolder(t *testing.T, store *Store) (sealed []byte) {
 	noError(t, errors.Join(err, store.SetBackupToken(t.Context(), backupToken)))
 	noError(t, store.Write(t.Context(), func(tx *Tx) error {
 		return errors.Join(tx.SaveKeyWrap("user:1", wrap),
-			tx.exec(`INSERT INTO servers VALUES ('s', '', 'shop', 'Shop', '', 0, 0, 1, 1, '', 1, 1)`),
+			tx.exec(`INSERT INTO servers (id, namespace, unique_key, name, description, log_bodies, tool_search,
+				live_release, revision, applied_digest, created_at, updated_at)
+				VALUES ('s', '', 'shop', 'Shop', '', 0, 0, 1, 1, '', 1, 1)`),
 			tx.exec(`INSERT INTO tool_specs VALUES ('t', '', 'g', 'query', 1, 0)`),
 			tx.exec(`INSERT INTO tool_spec_versions VALUES ('t', 1, '', '{}', '{}', 1, '')`),
-			tx.exec(`INSERT INTO releases VALUES ('s', 1, '', 1, '')`),
+			tx.exec(`INSERT INTO releases (server_id, number, note, created_at, created_by)
+				VALUES ('s', 1, '', 1, '')`),
 			tx.exec(`INSERT INTO bindings VALUES ('s', 1, 0, 't', 1, '{}', ?, NULL)`, sealed),
 			seedKey(tx, "kept"), seedKey(tx, "leaked"))
 	}))

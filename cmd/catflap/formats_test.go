@@ -14,6 +14,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +34,10 @@ const (
 
 var recordFormat = flag.String("record-format", "",
 	"save a database with every entity in it as this `version`'s, for later ones to open")
+
+// ineffectiveConfirm is what 0.1.0 exported for a disabled tool that only reads. It meant nothing then, and
+// would make the tool need confirming now, so the upgrade drops it.
+var ineffectiveConfirm = regexp.MustCompile(`("tool": "web_list_memories",\s*"enabled": false),\s*"needsConfirm": true`)
 
 // reading is an operation, and what it answered in the version that wrote the database.
 type reading struct {
@@ -56,6 +61,7 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 		apptest.Check(t, err)
 		recorded, err := os.ReadFile(strings.TrimSuffix(path, ".db.gz") + ".json")
 		apptest.Check(t, err)
+		recorded = ineffectiveConfirm.ReplaceAll(recorded, []byte("$1"))
 		var readings []reading
 		apptest.Check(t, json.Unmarshal(recorded, &readings))
 

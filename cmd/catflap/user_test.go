@@ -39,7 +39,7 @@ func TestThePrintedSetupLinkMakesTheAdministrator(t *testing.T) {
 	}
 	_, _, err = i.try("alice's password", "user", "add", "alice", "--role", "editor")
 	list := i.run("user", "list")
-	if err != nil || !regexp.MustCompile(`alice +editor +never`).MatchString(list) {
+	if err != nil || !regexp.MustCompile(`alice +editor +- +never`).MatchString(list) {
 		t.Errorf("adding gave %v, and the list is\n%s", err, list)
 	}
 	log := i.serve().log()

@@ -24,16 +24,16 @@ func TestScansAreFoundInRealPlans(t *testing.T) {
 	Check(t, err)
 	defer store.Close()
 	for query, want := range map[string]bool{
-		`SELECT id FROM messages WHERE sender = ?`:                                                    true,
-		`SELECT m.id FROM messages m WHERE m.sender = ?`:                                              true,
-		`SELECT id FROM memories WHERE namespace = ?`:                                                 true,
-		`SELECT id FROM memories WHERE namespace = ? ORDER BY title LIMIT 20`:                         true,
-		`SELECT id FROM memories WHERE namespace = ? AND title = ? ORDER BY created_at, seq LIMIT 20`: true,
-		`DELETE FROM search_passages WHERE index_name = ? AND tokens = ?`:                             true,
-		`SELECT id FROM memories WHERE namespace = ? ORDER BY created_at, seq LIMIT 20`:               false,
-		`SELECT count(*) FROM sessions WHERE namespace = ? AND archived = ?`:                          false,
-		`SELECT id FROM messages WHERE session_seq = ?`:                                               false,
-		`SELECT s.id FROM servers s WHERE s.name = ?`:                                                 false,
+		`SELECT id FROM messages WHERE sender = ?`:                                                      true,
+		`SELECT m.id FROM messages m WHERE m.sender = ?`:                                                true,
+		`SELECT id FROM memories WHERE namespace = ?`:                                                   true,
+		`SELECT id FROM memories WHERE namespace = ? ORDER BY title LIMIT 20`:                           true,
+		`SELECT id FROM memories WHERE namespace = ? AND title = ? ORDER BY created_at, seq LIMIT 20`:   true,
+		`DELETE FROM search_passages WHERE index_name = ? AND tokens = ?`:                               true,
+		`SELECT id FROM memories WHERE namespace = ? AND user_id = ? ORDER BY created_at, seq LIMIT 20`: false,
+		`SELECT count(*) FROM sessions WHERE namespace = ? AND archived = ?`:                            false,
+		`SELECT id FROM messages WHERE session_seq = ?`:                                                 false,
+		`SELECT s.id FROM servers s WHERE s.name = ?`:                                                   false,
 	} {
 		var step string
 		rows, err := store.QueryContext(t.Context(), "EXPLAIN QUERY PLAN "+strings.ReplaceAll(query, "?", "'x'"))
