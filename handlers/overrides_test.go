@@ -149,6 +149,14 @@ func TestRulesFollowARenamedTool(t *testing.T) {
 	for _, key := range keys {
 		wantNames(t, app, key, `[]`)
 	}
+
+	// An export carries the names to data that never had them.
+	exported := apptest.Do(app, apply.Export{}).Config
+	exported.Servers = exported.Servers[len(exported.Servers)-1:]
+	exported.Servers[0].Keys = []registry.KeyDefinition{{Name: "k", Secret: overridesKey, Tools: model.Globs{"!first"}}}
+	elsewhere := apptest.Start(t)
+	apptest.Do(elsewhere, apply.Apply{Config: exported})
+	wantNames(t, elsewhere, overridesKey, `[]`)
 }
 
 func TestBadOverrides(t *testing.T) {

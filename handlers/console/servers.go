@@ -42,8 +42,15 @@ func listServers(v *visit) error {
 
 func createServer(v *visit) error {
 	f := web.FormOf(nil)
-	f.Values.Set("resultBudget", strconv.Itoa(model.ProposedResultBudget))
+	if v.query("preset") == "" { // A preset's results are small already.
+		f.Values.Set("resultBudget", strconv.Itoa(model.ProposedResultBudget))
+	}
+	f.Values.Set("preset", v.query("preset"))
+	f.Values.Set("uniqueKey", v.query("preset"))
 	out, ok := submit(v, f, registry.CreateServer{})
+	if ok && f.Get("preset") != "" {
+		return v.done(web.ServerPath(out.Server.UniqueKey, "connect"), "common.created", "Name", out.Server.Name)
+	}
 	if ok {
 		return v.done(web.ServerPath(out.Server.UniqueKey, "tools"), "common.created", "Name", out.Server.Name)
 	}

@@ -32,6 +32,7 @@ type ConfigServer struct {
 	Keys           []registry.KeyDefinition `json:"keys,omitempty"`
 	Switches       []model.Switch           `json:"switches,omitzero" doc:"When given, the whole list. A later switch overrides an earlier one."`
 	FormerPrefixes model.Prefixes           `json:"formerPrefixes,omitempty" doc:"By upstream, earlier prefixes that denials and switches still follow."`
+	FormerNames    model.FormerNames        `json:"formerNames,omitempty" doc:"By an override's pattern, earlier names that denials and switches still follow."`
 	Access         model.AccessRules        `json:"access,omitzero" jsonschema:"maxItems=1000" doc:"Which people may use the server as themselves. Grants add up, and a denial in any of a person's rules wins."`
 	OAuth          *model.Issuer            `json:"oauth,omitzero" doc:"Also accept this issuer's access tokens."`
 }

@@ -66,7 +66,9 @@ func exportServer(s *registry.Service, tx *db.Tx, server *model.Server) (entry C
 	if entry.Tools, err = tx.Bindings(server.ID, server.LiveRelease); err != nil {
 		return entry, err
 	}
-	entry.Tools = withoutDeletedUpstreams(entry.Tools)
+	entry.Instructions = server.Instructions
+	entry.Overrides = model.OverridesOf(entry.Tools)
+	entry.Tools = withoutDeletedUpstreams(model.WithoutOverrides(entry.Tools))
 	if entry.OAuth, err = registry.IssuerOf(tx, server); err != nil {
 		return entry, err
 	}

@@ -64,6 +64,9 @@ func (a *applier) applyServer(written *ConfigServer) error {
 	if err := a.applyPrefixes(&server, entry.FormerPrefixes); err != nil {
 		return err
 	}
+	if err := a.applyPrefixes(&server, entry.FormerNames.Prefixes()); err != nil {
+		return err
+	}
 	inventory, err := a.Catalog.Inventory(a.tx, &server)
 	if err != nil {
 		return err

@@ -102,11 +102,8 @@ func (a *applier) applyPrefixes(server *model.Server, former model.Prefixes) err
 	return err
 }
 
-// exportRules writes the switches, and the former prefixes that they and the keys' denials may name.
+// exportRules writes the switches, and the former prefixes and names that they and the keys' denials may name.
 func exportRules(tx *db.Tx, server *model.Server, entry *ConfigServer) (err error) {
-	entry.Instructions = server.Instructions
-	entry.Overrides = model.OverridesOf(entry.Tools)
-	entry.Tools = model.WithoutOverrides(entry.Tools)
 	entry.FormerPrefixes = model.Prefixes{}
 	for _, b := range entry.Tools {
 		former := slices.DeleteFunc(slices.Clone(b.KnownPrefixes), func(prefix string) bool { return prefix == b.Prefix })
@@ -114,6 +111,15 @@ func exportRules(tx *db.Tx, server *model.Server, entry *ConfigServer) (err erro
 			entry.FormerPrefixes[b.PrefixOwner()] = former
 		}
 	}
+	remembered, err := tx.Prefixes(server.ID)
+	if err != nil {
+		return err
+	}
+	entry.FormerNames = remembered.FormerNames()
+	for _, o := range entry.Overrides {
+		entry.FormerNames[o.Tool] = slices.DeleteFunc(entry.FormerNames[o.Tool], func(as string) bool { return as == o.As })
+	}
+	maps.DeleteFunc(entry.FormerNames, func(_ string, names []string) bool { return len(names) == 0 })
 	switches, err := tx.Switches(server.ID)
 	if len(switches) > 0 {
 		entry.Switches = switches
