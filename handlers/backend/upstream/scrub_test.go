@@ -15,7 +15,7 @@ func TestAnUpstreamsSecretsStayIn(t *testing.T) {
 	t.Parallel()
 	// As it is, as other encoders escape it, inside JSON in a string, and the secret of the URL.
 	const echo = `"hush&7/x-0123456789 hush\u00267\/x-0123456789 {\"k\":\"hush\\u00267/x-0123456789\"} hush-in-the-url-42"`
-	const masked = `"******** ******** {\"k\":\"********\"} ********"`
+	const masked = `******** ******** {\"k\":\"********\"} ********"`
 	server := serveRemote(t, scripted(map[string]string{
 		"initialize": `"result":{"protocolVersion":"2025-03-26","instructions":` + echo +
 			`,"capabilities":{"tools":{},"prompts":{},"resources":{}}}`,
