@@ -56,17 +56,22 @@ func (l *lab) serveTeam(g gateway, rules int) (s server, secret string, err erro
 	if err != nil {
 		return s, "", err
 	}
-	add := l.command(l.binary, "user", "add", "--data", data, "--role", "member", "--group", "group-0", "alice")
-	add.Stdin = strings.NewReader(alicesPassword + "\n")
-	if err := finish(add); err != nil {
-		return s, "", err
-	}
-	key, err := l.command(l.binary, "key", "create", "--data", data, "--user", "alice", serverKey, "laptop").Output()
-	if err != nil {
+	if secret, err = l.addAlice(data); err != nil {
 		return s, "", err
 	}
 	s, err = l.serveCatflap(data)
-	return s, strings.TrimSpace(string(key)), err
+	return s, secret, err
+}
+
+// addAlice adds a member, and returns her personal key.
+func (l *lab) addAlice(data string) (string, error) {
+	add := l.command(l.binary, "user", "add", "--data", data, "--role", "member", "--group", "group-0", "alice")
+	add.Stdin = strings.NewReader(alicesPassword + "\n")
+	if err := finish(add); err != nil {
+		return "", err
+	}
+	key, err := l.command(l.binary, "key", "create", "--data", data, "--user", "alice", serverKey, "laptop").Output()
+	return strings.TrimSpace(string(key)), err
 }
 
 // teamConfiguration is a server with a rule for each of some groups. Each has a denial and a rate limit to check.

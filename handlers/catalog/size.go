@@ -25,17 +25,15 @@ type ToolSize struct {
 
 // ListSize estimates the server's list.
 func (s *LiveServer) ListSize() ListSize {
-	size := ListSize{Instructions: estimateTokens(s.owner.Instructions())}
+	size := ListSize{
+		Listed: estimateTokens(string(s.owner.Tools())), Instructions: estimateTokens(s.owner.Instructions()),
+	}
 	for i, tool := range s.tools.list {
 		if s.shows(&s.owner.caller, tool.Info()) {
 			tokens := estimateTokens(string(s.listingAt(i)))
 			size.Tools = append(size.Tools, ToolSize{tool.Info().Name, tokens})
 			size.AllTools += tokens
 		}
-	}
-	size.Listed = size.AllTools
-	if s.ToolSearch {
-		size.Listed = estimateTokens(string(s.owner.Tools()))
 	}
 	slices.SortStableFunc(size.Tools, func(a, b ToolSize) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	return size

@@ -5,7 +5,7 @@ logs.all_servers: All servers
 logs.any_time: Any time
 logs.apply: Apply
 logs.arguments: Arguments
-logs.audit_lead: Who changed what, and when. Entries name the fields that were given, never their values.
+logs.audit_lead: Who changed what, and when. Entries name the fields that were given, never their values; an upstream's own changes show their difference.
 logs.call_number: "Call {{.Number}}"
 logs.calls_lead: Every tool call and refusal in this namespace, newest first.
 logs.clear: Clear the filters

@@ -5,7 +5,7 @@ logs.all_servers: 全部服务
 logs.any_time: 不限时间
 logs.apply: 应用
 logs.arguments: 参数
-logs.audit_lead: 谁在何时改动了什么。只记录提交了哪些字段，不记录字段的值。
+logs.audit_lead: 谁在何时改动了什么。只记录提交了哪些字段，不记录字段的值；上游服务自身的变更则会显示差异。
 logs.call_number: "调用编号 {{.Number}}"
 logs.calls_lead: 此命名空间的所有工具调用（含被拒绝的），最新的在前。
 logs.clear: 清除筛选
