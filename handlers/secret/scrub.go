@@ -44,7 +44,7 @@ func (s Scrubber) Replace(text string) string { return s.replace(text, "") }
 
 // ReplaceBytes is Replace for a body. One that holds no secret is returned as it is.
 func (s Scrubber) ReplaceBytes(body []byte) []byte {
-	if !slices.ContainsFunc(s, func(one spelling) bool { return bytes.Contains(body, []byte(one.anchor)) }) {
+	if !slices.ContainsFunc(s, func(one spelling) bool { return one.sieve.isIn(body) }) {
 		return body
 	}
 	if isBinary(body) {

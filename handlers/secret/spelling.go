@@ -15,6 +15,7 @@ import (
 type spelling struct {
 	// anchor is the longest part that no escaping changes. Most replies lack it, and cost one search.
 	anchor  string
+	sieve   *sieve
 	pattern func() *regexp.Regexp
 	// wholeWord spares a longer word or number that happens to hold the text.
 	wholeWord bool
@@ -38,6 +39,7 @@ func newSpelling(text string) spelling {
 			s.anchor = run
 		}
 	}
+	s.sieve = newSieve(s.anchor)
 	s.pattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(escapedPattern(text)) })
 	return s
 }
