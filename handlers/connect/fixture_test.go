@@ -25,10 +25,13 @@ func TestMain(m *testing.M) {
 	os.Exit(apptest.OnBothEngines(m))
 }
 
-// beUpstream is a command that tells its token: whole, and by its first five letters.
+// beUpstream is a command that tells its token: whole, and by its first five letters. A bad one ends it.
 func beUpstream() {
 	token := os.Getenv("SERVICE_TOKEN")
 	fmt.Fprintln(os.Stderr, "started with", token)
+	if strings.HasPrefix(token, "bad") {
+		os.Exit(1)
+	}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		request := gjson.Parse(lines.Text())
 		result := map[string]string{

@@ -10,12 +10,6 @@ import (
 	"github.com/catflap/catflap/handlers/wire"
 )
 
-const (
-	// shortBackoff is the longest back-off that a call waits through. With more to go it fails at once.
-	shortBackoff = time.Second
-	maxBackoff   = 30 * time.Second
-)
-
 // acquire returns a ready connection of the caller's own era, or else of the other. The caller releases it.
 func (u *Upstream) acquire(ctx context.Context, needs requirements) (*connection, error) {
 	needs, err := u.authorize(ctx, needs)
@@ -34,8 +28,8 @@ func (u *Upstream) acquire(ctx context.Context, needs requirements) (*connection
 		}
 		u.pool.mu.Lock()
 		defer u.pool.mu.Unlock()
-		u.refused = 0
-		u.failedLocked(refusal)
+		u.attemptsWith(needs.credential).refused = 0
+		u.failedLocked(needs.credential, refusal)
 		return nil, refusal
 	}
 	return conn, err
@@ -92,10 +86,8 @@ func (u *Upstream) take(needs requirements) (conn *connection, vacancy <-chan st
 		conn.heldBy(needs)
 		return conn, nil, nil
 	}
-	notBefore := u.retryAt
-	if key.grant != nil { // What failed without this credential may work with it.
-		notBefore = time.Time{}
-	}
+	tried := u.attemptsWith(needs.credential)
+	notBefore := tried.retryAt
 	wait := time.Until(notBefore)
 	switch {
 	case u.config.Unusable != nil:
@@ -104,7 +96,7 @@ func (u *Upstream) take(needs requirements) (conn *connection, vacancy <-chan st
 		return nil, nil, errStopped
 	case wait > shortBackoff:
 		return nil, nil, model.Problemf("upstream.backing_off",
-			"%s; the next attempt is in %d s", u.failure, int(math.Ceil(wait.Seconds())))
+			"%s; the next attempt is in %d s", tried.failure, int(math.Ceil(wait.Seconds())))
 	}
 
 	if err := u.makeRoom(key.principal); err != nil {
@@ -146,7 +138,7 @@ func (conn *connection) releaseAfter(answered bool) {
 	conn.served = true
 	if answered {
 		conn.answered = true
-		u.failures = 0
+		conn.attempts().failures = 0
 	}
 	u.pool.mu.Unlock()
 	conn.release()

@@ -33,7 +33,7 @@ func (conn *connection) connect() (err error) {
 		wait = u.timeout
 	}
 	u.pool.mu.Lock()
-	if conn.key.era == wire.StatelessEra && u.refused != wire.HandshakeEra {
+	if conn.key.era == wire.StatelessEra && conn.attempts().refused != wire.HandshakeEra {
 		wait = min(probeTimeout, u.timeout/2)
 	}
 	u.pool.mu.Unlock()

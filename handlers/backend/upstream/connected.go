@@ -92,10 +92,18 @@ func (conn *connection) owner() string {
 	return conn.signIn.Owner
 }
 
-// speaksForAll reports whether the connection's failure is the upstream's. It may instead come of
+// credential is the one that the connection was opened with, or nil.
+func (conn *connection) credential() *backend.Connected {
+	if conn.signIn == nil {
+		return nil
+	}
+	return conn.signIn.Connected
+}
+
+// speaksForAll reports whether a failure with a credential is the upstream's. It may instead come of
 // one person's bad token, or of having none.
-func (conn *connection) speaksForAll() bool {
-	return conn.upstream.config.Connection == "" || (conn.signIn != nil && conn.signIn.Owner == "")
+func (u *Upstream) speaksForAll(credential *backend.Connected) bool {
+	return u.config.Connection == "" || (credential != nil && credential.Owner == "")
 }
 
 // roundTrip sends a request with the connection's credentials. One that got a 401 did not run, so it is

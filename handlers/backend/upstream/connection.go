@@ -127,7 +127,7 @@ func (conn *connection) started() {
 	if conn.connectErr == nil {
 		conn.connected = true
 		u.failure = nil
-		u.retryAt = time.Time{}
+		conn.attempts().retryAt = time.Time{}
 		sessionless := conn.key.era == wire.HandshakeEra && !conn.personal() && !conn.keepsState()
 		if sessionless && conn.setup == u.setup && conn.isOpen() {
 			u.common = conn
@@ -141,10 +141,10 @@ func (conn *connection) started() {
 	if errors.Is(context.Cause(conn.ctx), errStopped) {
 		conn.connectErr = errStopped
 	} else if _, refused := errors.AsType[*eraError](conn.connectErr); refused {
-		u.refused = conn.key.era
-	} else if conn.speaksForAll() {
-		u.refused = 0
-		u.failedLocked(conn.connectErr)
+		conn.attempts().refused = conn.key.era
+	} else {
+		conn.attempts().refused = 0
+		u.failedLocked(conn.credential(), conn.connectErr)
 	}
 	conn.stopLocked()
 }
@@ -167,10 +167,12 @@ func (conn *connection) maintain() {
 			u.pool.mu.Lock()
 			defer u.pool.mu.Unlock()
 			cause := context.Cause(conn.ctx)
-			if !errors.Is(cause, errStopped) && conn.speaksForAll() {
-				u.failure = cause
+			if !errors.Is(cause, errStopped) {
+				if u.speaksForAll(conn.credential()) {
+					u.failure = cause
+				}
 				if !conn.answered && time.Since(born) < crashWindow {
-					u.failedLocked(cause)
+					u.failedLocked(conn.credential(), cause)
 				}
 			}
 			return

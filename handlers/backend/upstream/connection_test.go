@@ -14,8 +14,8 @@ func TestAConnectionThatConnectsEndsTheBackOff(t *testing.T) {
 	pool := NewPool(Options{HTTP: new(http.Client)})
 	defer pool.Close()
 	u := pool.Upstream(Config{Name: "flaky", Endpoint: model.Endpoint{Command: []string{t.TempDir() + "/missing"}}})
-	u.failures = 8
-	u.failedLocked(errors.New("exited"))
+	u.attemptsWith(nil).failures = 8
+	u.failedLocked(nil, errors.New("exited"))
 	newConnection(u, connectionKey{era: wire.StatelessEra}).started()
 
 	conn, _, err := u.take(requirements{era: wire.HandshakeEra})

@@ -68,7 +68,7 @@ func (u *Upstream) keyFor(needs requirements) connectionKey {
 	if u.config.Shared || u.config.Transport == model.OldSSE {
 		key.era = wire.HandshakeEra
 	}
-	if key.era == u.refused {
+	if key.era == u.attemptsWith(needs.credential).refused {
 		key.era = key.era.Other()
 	}
 	if needs.credential != nil {

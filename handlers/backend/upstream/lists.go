@@ -38,7 +38,9 @@ func (u *Upstream) Survey(ctx context.Context) (Listing, error) { return u.Surve
 // SurveyAs is Survey with the credential of a caller, which is nil for Catflap itself.
 func (u *Upstream) SurveyAs(ctx context.Context, caller *op.Caller) (Listing, error) {
 	u.pool.mu.Lock()
-	u.retryAt = time.Time{}
+	for _, tried := range u.attempts {
+		tried.retryAt = time.Time{}
+	}
 	u.pool.mu.Unlock()
 	offer, spoken, err := u.fetchOffer(ctx, requirements{caller: caller, era: wire.HandshakeEra})
 	if unsent, ok := errors.AsType[*unsentError](err); ok && unsent.stale {

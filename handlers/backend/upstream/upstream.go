@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -41,11 +42,10 @@ type Upstream struct {
 	common *connection
 	limits model.ConnectionLimits
 	closed bool
-	// refused is the era that the server does not speak, if that is known.
-	refused  wire.Era
-	failures int
+	// attempts are kept by connectionKey.grant, so that one person's bad token holds up nobody else.
+	attempts map[context.Context]*attempts
+	// failure is the latest that was not one person's alone.
 	failure  error
-	retryAt  time.Time
 	listedAt time.Time
 	// failedRefreshes counts the background attempts since the lists were last fetched.
 	failedRefreshes int
@@ -56,6 +56,7 @@ func (p *Pool) Upstream(config Config) *Upstream {
 	u := &Upstream{
 		pool: p, config: config, timeout: cmp.Or(time.Duration(config.Timeout), defaultTimeout),
 		setup: newSetup(&config.Endpoint), connections: map[connectionKey]*connection{},
+		attempts: map[context.Context]*attempts{},
 	}
 	u.SetLimits(model.ConnectionLimits{})
 	u.scrubber = *u.setup.scrubber.Load()
@@ -128,17 +129,3 @@ func (u *Upstream) Status() Status {
 
 // Output is the latest lines of the command's stderr, and the log messages that had no caller.
 func (u *Upstream) Output() []string { return u.output.recent() }
-
-// failedLocked doubles the wait before the next attempt. A URL's stays short, as trying one costs little.
-func (u *Upstream) failedLocked(err error) {
-	u.failure = err
-	if time.Now().Before(u.retryAt) {
-		return
-	}
-	longest := shortBackoff
-	if u.isCommand() {
-		longest = maxBackoff
-	}
-	u.retryAt = time.Now().Add(min(100*time.Millisecond<<min(u.failures, 10), longest))
-	u.failures++
-}
