@@ -31,7 +31,8 @@ var operationGroups = map[string]string{
 		web_delete_world_book web_add_world_book_entry web_update_world_book_entry web_delete_world_book_entry
 		web_add_memory web_update_memory web_delete_memory web_add_knowledge web_update_knowledge web_delete_knowledge
 		web_record_token_usage agent_set_avatar import_files chat_reply chat_regenerate chat_stop chat_decide`,
-	"read registry": `registry_list_namespaces registry_list_tool_specs registry_get_tool_spec registry_list_upstreams
+	"read registry": `registry_list_connections
+		registry_list_namespaces registry_list_tool_specs registry_get_tool_spec registry_list_upstreams
 		registry_get_upstream registry_list_servers registry_get_server registry_get_release registry_list_services
 		registry_get_service registry_get_nacos registry_list_calls registry_get_call registry_call_stats
 		registry_get_call_retention registry_list_audit registry_check_secrets registry_list_upstream_changes`,
@@ -44,12 +45,15 @@ var operationGroups = map[string]string{
 		registry_delete_nacos registry_get_oauth registry_set_oauth registry_check_oauth registry_remove_oauth
 		registry_remove_switch registry_get_access registry_set_access registry_approve_upstream`,
 	"sign in": `account_set_up account_sign_in account_sign_out account_change_password account_join`,
-	"run the host": `account_list_users account_get_user account_create_user account_set_role account_reset_password
+	"run the host": `registry_get_connection registry_save_connection registry_delete_connection
+		account_list_users account_get_user account_create_user account_set_role account_reset_password
 		account_update_user account_invite account_list_invitations account_revoke_invitation registry_explain_access
 		account_delete_user account_create_setup_link registry_save_namespace registry_delete_namespace
 		registry_set_call_retention registry_get_backups registry_set_backup_schedule registry_run_backup
 		registry_delete_backup registry_download_backup system_list_nodes`,
-	"own things": `me_review_client me_authorize_client me_list_clients me_revoke_client
+	"own things": `connection_list connection_get connection_set_token connection_disconnect
+		connection_begin_sign_in connection_finish_sign_in
+		me_review_client me_authorize_client me_list_clients me_revoke_client
 		me_list_servers me_list_keys me_create_key me_revoke_key me_list_calls`,
 	"call out": `ping_backend`,
 }

@@ -1,10 +1,12 @@
 package backend
 
 import (
+	"context"
 	"errors"
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
 
 	"github.com/catflap/catflap/db/model"
@@ -36,7 +38,8 @@ func (c *Client) SendPublic(r *http.Request) (*http.Response, error) {
 	if proxy == nil {
 		strict := policy{forbidden: isNotPublic}
 		t.DialContext = strict.dial
-	} else if err := checkPublicName(r); err != nil { // The proxy dials, and may itself be private.
+	} else if err := checkPublicName(r.Context(), r.URL.Hostname()); err != nil {
+		// The proxy dials, and may itself be private.
 		return nil, err
 	}
 	response, err := t.RoundTrip(r)
@@ -46,8 +49,14 @@ func (c *Client) SendPublic(r *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-func checkPublicName(r *http.Request) error {
-	addresses, err := net.DefaultResolver.LookupNetIP(r.Context(), "ip", r.URL.Hostname())
+// IsPrivateURL reports whether a URL's host is known to have an address that is not public.
+func IsPrivateURL(ctx context.Context, address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && errors.Is(checkPublicName(ctx, parsed.Hostname()), errNotPublic)
+}
+
+func checkPublicName(ctx context.Context, host string) error {
+	addresses, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 	if slices.ContainsFunc(addresses, isNotPublic) {
 		return errNotPublic
 	}

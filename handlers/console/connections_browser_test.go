@@ -66,8 +66,8 @@ servers:
 	alice.Post(path, "token", "secret-one\nsecret-two").Want(http.StatusUnprocessableEntity).Lacks("secret-one")
 	alice.Post(path, "token", "secret-one").LeadsTo("/me/connections")
 	alice.Get(path).Want(http.StatusOK).Lacks("secret-one", "Not connected")
-	consoletest.NewClient(t, app).Get("/me/connections/client.json").Want(http.StatusOK,
-		`"client_id":"`+app.URL+`/me/connections/client.json"`, app.URL+"/me/connections/callback")
+	consoletest.NewClient(t, app).Get("/client-metadata.json").Want(http.StatusOK,
+		`"client_id":"`+app.URL+`/client-metadata.json"`, app.URL+"/me/connections/callback")
 
 	admin := consoletest.As(t, app, model.Administrator)
 	admin.Post("/me/connections/shop/orders/disconnect?user=member").LeadsTo("/me/connections")

@@ -12,7 +12,7 @@ import (
 // leastRoles is written by hand, so that a route which is new or loosened fails until someone has
 // decided here who may use it. TestEveryRouteRefusesStrangersAndLesserRoles holds each route to its scope.
 var leastRoles = map[model.Role]string{
-	"anyone": `/setup /sign-in /join /preferences /me/connections/client.json`,
+	"anyone": `/setup /sign-in /join /preferences /client-metadata.json`,
 	model.Member: `/ /password /sign-out /oauth/authorize /me/clients /me/clients/{id}/revoke
 		/me/connections /me/connections/callback
 		/me/connections/{namespace}/{name}/connect /me/connections/{namespace}/{name}/disconnect

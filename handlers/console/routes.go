@@ -30,7 +30,7 @@ var routes = []Route{
 	form("/me/keys/{id}/revoke", model.Self, revokeOwnKey),
 	page("/me/connections", model.Self, listOwnConnections),
 	page("/me/connections/callback", model.Self, finishConnecting),
-	page("/me/connections/client.json", Anyone, sendClientDocument),
+	page("/client-metadata.json", Anyone, sendClientDocument),
 	form("/me/connections/{namespace}/{name}/connect", model.Self, onRecord(getOwnConnection, connectOwn)),
 	form("/me/connections/{namespace}/{name}/disconnect", model.Self, onRecord(getOwnConnection, disconnectOwn)),
 	page("/me/calls", model.Self, listOwnCalls),

@@ -17,7 +17,7 @@ import (
 // Where the console takes people back, and where it describes Catflap as a client.
 const (
 	CallbackPath = "/me/connections/callback"
-	DocumentPath = "/me/connections/client.json"
+	DocumentPath = "/client-metadata.json"
 )
 
 // Client is Catflap as one authorization server knows it.
@@ -51,8 +51,8 @@ func DocumentOf(site string) Document {
 	}}
 }
 
-// Client is the configured one, else a known one that still fits, else a new one. Registering comes
-// before the metadata document, which a provider cannot fetch from a Catflap on a private network.
+// Client is the configured one, else a known one that still fits, else a new one. The metadata document comes
+// before registering, except on a private network, where only a provider on the same one could fetch it.
 func (p *Provider) Client(
 	ctx context.Context, web *http.Client, config *model.ConnectionOAuth, site string, known []Client,
 ) (Client, error) {
@@ -61,6 +61,7 @@ func (p *Provider) Client(
 		return k.Issuer == c.Issuer && k.TokenURL == c.TokenURL && k.RedirectURL == c.RedirectURL &&
 			(k.ExpiresAt == 0 || k.ExpiresAt > model.Now())
 	})
+	takesDocument := p.ClientIDMetadataDocumentSupported && strings.HasPrefix(site, "https://")
 	switch {
 	case config.ClientID != "":
 		c.ID = config.ClientID
@@ -68,10 +69,10 @@ func (p *Provider) Client(
 		c.Style = styleOf(p.method("client_secret_basic", "client_secret_post"))
 	case reusable >= 0:
 		return known[reusable], nil
+	case takesDocument && (p.RegistrationEndpoint == "" || !backend.IsPrivateURL(ctx, site)):
+		c.ID = site + DocumentPath
 	case p.RegistrationEndpoint != "":
 		return p.register(ctx, web, c, site)
-	case p.ClientIDMetadataDocumentSupported && strings.HasPrefix(site, "https://"):
-		c.ID = site + DocumentPath
 	default:
 		return c, model.Problemf("oauthclient.needs_client_id",
 			"%s does not let Catflap register itself; an administrator must give the connection a clientId", p.Issuer)
