@@ -68,8 +68,9 @@ func NewBrowser(t *testing.T, app *apptest.App) *Browser {
 // isFault excuses a page's own 4xx status, which is how a refused form is answered.
 func isFault(m chromedp.ConsoleMessage) bool {
 	refusal := m.Source == "network" && strings.Contains(m.Text, "status of 4") && !strings.Contains(m.URL, "/static/")
-	otherSitesIcon := strings.HasSuffix(m.URL, "/favicon.ico") // The console names an icon of its own.
-	return (m.Type == chromedp.ConsoleError || m.IsException()) && !refusal && !otherSitesIcon
+	otherSitesIcon := strings.HasSuffix(m.URL, "/favicon.ico")     // The console names an icon of its own.
+	busyMachine := strings.Contains(m.Text, "slow init functions") // Gitea's pages log that as an error.
+	return (m.Type == chromedp.ConsoleError || m.IsException()) && !refusal && !otherSitesIcon && !busyMachine
 }
 
 // Do runs any chromedp steps.
