@@ -35,7 +35,7 @@ func (tx *Tx) Document(namespace, id string) (model.Document, error) {
 
 // SaveDocument creates or replaces a document.
 func (tx *Tx) SaveDocument(d *model.Document) error {
-	return tx.SaveAnalyzedDocument(d, search.Analyze(d.Title, d.Content))
+	return tx.SaveAnalyzedDocument(d, search.AnalyzeDocument(d.Title, d.Content))
 }
 
 // SaveAnalyzedDocument is SaveDocument for a caller that analysed the title and content before its write.

@@ -13,6 +13,7 @@ var memories = newTable("memories", model.Kind("memory"), "namespace", func(m *m
 		stored("title", &m.Title), stored("content", &m.Content), stored("target_id", &m.TargetID),
 		stored("character_name", &m.CharacterName), stored("type", &m.Type), stored("priority", &m.Priority),
 		stored("expire_days", &m.ExpireDays), stored("expires_at", &m.ExpiresAt),
+		stored("replaced_by", &m.ReplacedBy),
 	}
 }).personal()
 
@@ -81,9 +82,11 @@ func (tx *Tx) SaveAnalyzedMemory(m *model.Memory, text search.Text) error {
 	}
 	m.Type = cmp.Or(m.Type, model.LongTerm)
 	m.Priority = cmp.Or(m.Priority, "normal")
-	if m.Type != model.ShortTerm || m.ExpireDays <= 0 {
+	switch {
+	case m.ReplacedBy != "": // It stays hidden, whatever its type.
+	case m.Type != model.ShortTerm || m.ExpireDays <= 0:
 		m.ExpiresAt = 0
-	} else if m.ExpiresAt == 0 {
+	case m.ExpiresAt == 0:
 		m.ExpiresAt = m.CreatedAt.AddDays(m.ExpireDays)
 	}
 	if err := memories.put(tx, m.Namespace, m); err != nil {

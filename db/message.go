@@ -58,7 +58,7 @@ func (tx *Tx) Message(s *model.Session, id string) (model.Message, error) {
 // AddMessage appends a message to a chat. It fills in an empty ID and a zero Timestamp; an ID
 // that is given must be new to the chat.
 func (tx *Tx) AddMessage(namespace, sessionID string, m *model.Message) error {
-	return tx.AddAnalyzedMessage(namespace, sessionID, m, search.Analyze("", m.Content))
+	return tx.AddAnalyzedMessage(namespace, sessionID, m, AnalyzeMessage(m))
 }
 
 // AddAnalyzedMessage is AddMessage for a caller that analysed the content before its write.
@@ -95,7 +95,7 @@ func (tx *Tx) UpdateMessage(s *model.Session, m *model.Message) error {
 		return err
 	}
 	attributes := messageAttributes(s.ID, tx.ownerOf(&s.Record))
-	return tx.Index(Messages, s.Namespace, indexID(m), attributes, search.Analyze("", m.Content))
+	return tx.Index(Messages, s.Namespace, indexID(m), attributes, AnalyzeMessage(m))
 }
 
 // DeleteMessage removes a message that was read or added.

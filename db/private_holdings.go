@@ -39,7 +39,7 @@ func (tx *Tx) ShareSession(s *model.Session) error {
 			return err
 		}
 		for i := range page {
-			text := search.Analyze("", page[i].Content)
+			text := AnalyzeMessage(&page[i])
 			err := tx.IndexNew(Messages, s.Namespace, indexID(&page[i]), messageAttributes(s.ID, shared), text)
 			if err != nil {
 				return err

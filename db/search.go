@@ -21,25 +21,33 @@ func (c Corpus) indexName(namespace string) string { return string(c) + "/" + na
 
 // Search returns the texts that best match a query, best first.
 func (tx *Tx) Search(corpus Corpus, namespace string, query search.Query, filter SearchFilter) ([]search.Hit, error) {
-	if query.Empty() {
-		return nil, nil
-	}
-	index, err := tx.openIndex(corpus.indexName(namespace))
+	index, scores, err := tx.score(corpus, namespace, query, filter)
 	if err != nil {
-		return nil, err
-	}
-	admitted, err := index.admitted(filter)
-	if err != nil {
-		return nil, err
-	}
-	scores, err := index.Score(query, admitted)
-	if err != nil {
-		return nil, err
-	}
-	if err := index.fuse(&scores, query.Meaning, admitted); err != nil {
 		return nil, err
 	}
 	return scores.Hits(filter.Limit, index.locateFused, nil)
+}
+
+// score gives every passage that passes the filter its score.
+func (tx *Tx) score(
+	corpus Corpus, namespace string, query search.Query, filter SearchFilter,
+) (index *openedIndex, scores search.Scores, err error) {
+	if query.Empty() {
+		return nil, nil, nil
+	}
+	index, err = tx.openIndex(corpus.indexName(namespace))
+	if err != nil {
+		return nil, nil, err
+	}
+	admitted, err := index.admitted(filter)
+	if err != nil {
+		return nil, nil, err
+	}
+	scores, err = index.Score(query, admitted)
+	if err == nil {
+		err = index.fuse(&scores, query.Meaning, admitted)
+	}
+	return index, scores, err
 }
 
 // openedIndex is an index as one transaction sees it, the pending texts included.

@@ -47,13 +47,14 @@ func wantFiltersServed(t *testing.T, store *Store, kept []model.Memory) {
 			window := model.Window{Limit: len(kept)}
 			listed, _, err := tx.Memories("", filter, model.Listing{Window: window, Newest: true})
 			succeed(t, err)
+			filter.WithRepeats = true
 			found, _, err := tx.SearchMemories("", cat, filter, window)
 			succeed(t, err)
 			if !slices.EqualFunc(found, listed, func(f Found[model.Memory], m model.Memory) bool { return f.ID == m.ID }) {
 				t.Errorf("%+v finds %d memories, and lists %d", filter, len(found), len(listed))
 			}
 		}
-		said, err := tx.SearchMessages("", "one", cat, 5)
+		said, err := tx.SearchMessages("", "one", cat, 5, 0)
 		if len(said) != 1 || said[0].Row.SessionID != "one" {
 			t.Errorf("in one chat: %+v", said)
 		}

@@ -54,6 +54,9 @@ func Open(ctx context.Context, at Location) (_ *Store, err error) {
 	if err == nil {
 		err = s.labelOldIndexes(ctx)
 	}
+	if err == nil {
+		err = s.reindexOldTexts(ctx)
+	}
 	if err != nil {
 		_ = s.Close()
 		return nil, err

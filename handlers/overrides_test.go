@@ -253,7 +253,7 @@ func TestMemoryPreset(t *testing.T) {
 	app := apptest.Start(t)
 	app.Apply(`servers: [{uniqueKey: team, preset: memory, keys: [{name: a, scopes: [web.write], secret: ` +
 		overridesKey + `}]}]`)
-	wantNames(t, app, overridesKey, `["remember","recall","correct_memory","forget","search_documents","read_document"]`)
+	wantNames(t, app, overridesKey, `["remember","recall","forget","search_documents","read_document"]`)
 	listed := listedBy(app, "team", overridesKey)
 	// JSON of this kind takes more than four bytes a token, and the list may take 1,200.
 	if len(listed.Raw) > 4800 || strings.Contains(listed.Raw, "web_") || strings.Contains(listed.Get("0").Raw, "confirm") {
@@ -267,7 +267,7 @@ func TestMemoryPreset(t *testing.T) {
 		return gjson.Parse(text)
 	}
 	id := call("remember", `{"title":"Indent","content":"We indent with tabs"}`).Get("memory_id").Raw
-	call("correct_memory", `{"memory_id":`+id+`,"content":"We indent with spaces","confirm":true}`)
+	id = call("remember", `{"title":"Indent","content":"We indent with spaces","replaces":`+id+`}`).Get("memory_id").Raw
 	hit := call("recall", `{"query":"indent"}`).Get("results.0")
 	if hit.Get("id").Raw != id || hit.Get("content").Str != "We indent with spaces" || hit.Get("priority").Exists() {
 		t.Errorf("recalled %s", hit.Raw)

@@ -82,7 +82,8 @@ func memoryArguments(i int, text string) string {
 	if i < few || i%1000 == 0 {
 		text += " " + rareWord
 	}
-	return fmt.Sprintf(`{"confirm":true,"title":"Note","content":"%s %s",%s}`, commonWord, text, labels)
+	return fmt.Sprintf(`{"confirm":true,"max_similar":0,"title":"Note","content":"%s %s",%s}`,
+		commonWord, text, labels)
 }
 
 // calling calls a tool whose result must have something in a list.

@@ -103,7 +103,8 @@ func TestStdioAndServeWriteTogether(t *testing.T) {
 	want := fmt.Sprintf(`{"count":%d}`, writers*each*len(doors))
 	for tool, arguments := range map[string]string{
 		"web_get_messages": `{"session_id":"` + ids["session"] + `","limit":1000}`, "web_list_memories": `{}`,
-		"web_search_messages": `{"query":"purr","top_k":1000}`, "web_search_memories": `{"query":"purr","top_k":1000}`,
+		"web_search_messages": `{"query":"purr","top_k":1000}`,
+		"web_search_memories": `{"query":"purr","top_k":1000,"include_repeats":true}`,
 	} {
 		ids.Check(t, agenttest.Step{Tool: tool, Want: want}, i.run("call", tool, arguments))
 	}

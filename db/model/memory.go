@@ -22,6 +22,8 @@ type Memory struct {
 	ExpiresAt Time `json:"expires_at,omitzero"`
 	// Priority is "low", "normal" or "high". A high one is part of every context that it applies to.
 	Priority string `json:"priority"`
+	// ReplacedBy is the id of the memory that took this one's place. This one expired at that moment.
+	ReplacedBy string `json:"replaced_by,omitzero"`
 }
 
 // Expired reports whether the memory is hidden at a time.
@@ -32,7 +34,12 @@ type MemoryFilter struct {
 	TargetID      string
 	CharacterName string
 	Type          MemoryType
-	WithExpired   bool
+	// WithExpired admits the replaced too.
+	WithExpired bool
+	// WithGeneral makes a search for a target or a character admit the memories that apply to all.
+	WithGeneral bool
+	// WithRepeats makes a search give each of the memories that say the same.
+	WithRepeats bool
 }
 
 // DocumentSummary is a knowledge document as lists show it.

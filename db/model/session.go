@@ -54,6 +54,9 @@ const (
 	FromTool      MessageRole = "tool"
 )
 
+// UnnamedSender signs a message that was sent over MCP with no sender.
+const UnnamedSender = "mcp_user"
+
 // Message is one turn of a chat. Its ID is unique in the chat.
 type Message struct {
 	Seq       int64       `json:"-"`

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// maxQueryBytes and maxClauses bound the work of one query; the rest of a longer one is not used.
+	// maxQueryBytes and maxClauses bound the work of one query; a longer one keeps what is most telling.
 	maxQueryBytes = 16 << 10
-	maxClauses    = 512
+	maxClauses    = 1024
 	// shortQuery is the most words in a query whose words also match as prefixes.
 	shortQuery     = 3
 	shortestPrefix = 2
@@ -49,7 +49,11 @@ func (c clause) isPrefix() bool { return len(c.last) > len(c.first) }
 
 // Parse reads a word, a phrase or whole sentences.
 func Parse(text string) Query {
-	tokens := tokenize(text[:min(len(text), maxQueryBytes)])
+	text = bothEnds(text)
+	tokens := tokenize(text)
+	if len(tokens) > longQuery {
+		return parseLong(text, tokens)
+	}
 	telling := slices.DeleteFunc(slices.Clone(tokens), func(t token) bool { return fillers[t.text] })
 	words := 0
 	for _, t := range telling {

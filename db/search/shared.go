@@ -15,7 +15,8 @@ func Shared(query, text string) []string {
 		}
 	}
 	var words []token
-	for _, t := range tokenize(query[:min(len(query), maxQueryBytes)]) {
+	query = bothEnds(query)
+	for _, t := range tokenize(query) {
 		last := len(words) - 1
 		switch {
 		case fillers[t.text]:

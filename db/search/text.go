@@ -34,32 +34,63 @@ type Text struct {
 }
 
 // Analyze does all the parsing that indexing needs. Call it before the write, not inside it.
-func Analyze(title, body string) Text {
-	heading := tokenize(title)
-	tokens := tokenize(body)
-	heading = heading[:min(len(heading), maxTitleTokens)]
+func Analyze(title, body string) Text { return analyze(labelOf(title, titleWeight), body) }
+
+// AnalyzeSigned is Analyze for a text that is also found by its writer's name.
+func AnalyzeSigned(writer, body string) Text { return analyze(labelOf(writer, 1), body) }
+
+func analyze(name label, body string) Text {
+	a := newAnalyzer(len(body))
+	a.add([]label{name}, body, 0)
+	return a.text()
+}
+
+// label is a title or the like, whose words count in every passage under it.
+type label struct {
+	tokens []token
+	weight int
+}
+
+func labelOf(text string, weight int) label {
+	tokens := tokenize(text)
+	return label{tokens[:min(len(tokens), maxTitleTokens)], weight}
+}
+
+type analyzer struct {
+	passages []Passage
+	terms    termCounter
+}
+
+func newAnalyzer(bytes int) *analyzer {
+	expected := min(8+bytes/4, 6144)
+	return &analyzer{terms: termCounter{places: make(map[string]int, expected), lists: make([]growingList, 0, expected)}}
+}
+
+// add divides the body, from a byte on, into passages of equal length.
+func (a *analyzer) add(labels []label, body string, start int) {
+	tokens := tokenize(body[start:])
 	parts := max(1, (len(tokens)+passageTokens-1)/passageTokens)
-	text := Text{Passages: make([]Passage, parts)}
-	expected := min(len(heading)+len(tokens), 4096) * 3 / 2
-	terms := termCounter{places: make(map[string]int, expected), lists: make([]growingList, 0, expected)}
 	for i := range parts {
 		from := max(0, i*len(tokens)/parts-overlapTokens)
 		to := (i + 1) * len(tokens) / parts
-		passage := Passage{End: len(body), Tokens: len(heading) + to - from}
+		passage := Passage{Start: start, End: len(body), Tokens: to - from}
 		if i > 0 {
-			passage.Start = tokens[from].start
+			passage.Start = start + tokens[from].start
 		}
 		if i < parts-1 {
-			passage.End = max(tokens[to].start, tokens[to-1].end)
+			passage.End = start + max(tokens[to].start, tokens[to-1].end)
 		}
-		terms.count(heading, titleWeight)
-		terms.count(tokens[from:to], 1)
-		terms.endPassage(i, packLength(passage.Tokens))
-		text.Passages[i] = passage
+		for _, l := range labels {
+			passage.Tokens += len(l.tokens)
+			a.terms.count(l.tokens, l.weight)
+		}
+		a.terms.count(tokens[from:to], 1)
+		a.terms.endPassage(len(a.passages), packLength(passage.Tokens))
+		a.passages = append(a.passages, passage)
 	}
-	text.Terms = terms.block()
-	return text
 }
+
+func (a *analyzer) text() Text { return Text{a.passages, a.terms.block()} }
 
 // termCounter builds the posting lists of one text, a passage at a time.
 type termCounter struct {

@@ -41,6 +41,10 @@ func (p *Piece) block() string {
 	switch {
 	case p.Title == "":
 		return p.Text
+	case p.Heading != "" && p.Heading != p.Title:
+		return "### " + p.Title + " > " + strings.TrimPrefix(p.Heading, p.Title+" > ") + "\n" + p.Text
+	case p.Date != "":
+		return "### " + p.Title + " (" + p.Date + ")\n" + p.Text
 	case p.Kind == KindPersona:
 		return "## " + p.Title + "\n" + p.Text
 	default:

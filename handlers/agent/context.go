@@ -71,6 +71,11 @@ type Piece struct {
 	ID     string `json:"id"`
 	BookID string `json:"book_id,omitzero"`
 	Title  string `json:"title"`
+	// Heading is the path of headings that a passage is under, and Source is its document's.
+	Heading string `json:"heading,omitzero"`
+	Source  string `json:"source,omitzero"`
+	// Date is the day, in UTC, on which a memory was last written.
+	Date string `json:"date,omitzero"`
 	Why
 	Score float64 `json:"score,omitzero"`
 	Chars int     `json:"chars"`

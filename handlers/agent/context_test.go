@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/catflap/catflap/handlers/agent"
@@ -107,7 +108,7 @@ func TestContext(t *testing.T) {
 			`{"message_id":"$asked"}`,
 		},
 	}...)
-	const want = `It is winter.
+	want := strings.ReplaceAll(`It is winter.
 
 You are Mimi, talking with Lin {{char}}. Stay in character.
 
@@ -127,16 +128,16 @@ Mimi was born here.
 
 ## Memories
 
-### Name
+### Name (TODAY)
 Call them Captain.
 
-### Allergy
+### Allergy (TODAY)
 Lin cannot eat shrimp.
 
 ## Knowledge
 
 ### Menu
-Shrimp costs {{user}} 3 coins.`
+Shrimp costs {{user}} 3 coins.`, "TODAY", time.Now().UTC().Format(time.DateOnly))
 	for _, message := range []string{"", "Please, any shrimps in the harbour?"} {
 		got := apptest.Do(app, agent.BuildContext{SessionID: ids["s"], TargetID: "qq-1", Message: message})
 		if got.Prompt != want || got.PostHistoryInstructions != "Answer Lin {{char}} briefly." {

@@ -95,7 +95,7 @@ func (in AddKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (Docu
 	document.Title = in.Title
 	document.Source = in.Source
 	document.Tags = in.Tags
-	analyzed := search.Analyze(in.Title, in.Content)
+	analyzed := search.AnalyzeDocument(in.Title, in.Content)
 	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
 		err := tx.SaveAnalyzedDocument(&document, analyzed)
 		return document.ID, err
@@ -135,7 +135,7 @@ func (in UpdateKnowledge) Run(ctx context.Context, _ *Service, r *op.Request) (D
 		return DocumentSaved{}, err
 	}
 	in.assignTo(&expected)
-	analyzed := search.Analyze(expected.Title, expected.Content)
+	analyzed := search.AnalyzeDocument(expected.Title, expected.Content)
 	saved, err := change(ctx, r, (*db.Tx).Document, in.DocID, func(tx *db.Tx, document *model.Document) error {
 		if err := in.begin(model.Kind("document"), &document.Record); err != nil {
 			return err

@@ -5,7 +5,6 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/db/search"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -19,7 +18,7 @@ type MemoryFilter struct {
 	TargetID       string `json:"target_id,omitzero" doc:"Only memories of exactly this target."`
 	CharacterName  string `json:"character_name,omitzero" doc:"Only memories of exactly this character."`
 	MemType        string `json:"mem_type,omitzero" jsonschema:"enum=all,enum=long,enum=short,default=all"`
-	IncludeExpired bool   `json:"include_expired,omitzero"`
+	IncludeExpired bool   `json:"include_expired,omitzero" doc:"Also those that have expired or been replaced."`
 }
 
 func (f MemoryFilter) filter() model.MemoryFilter {
@@ -65,38 +64,6 @@ func (in GetMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryR
 	return MemoryResult{memory}, err
 }
 
-type AddMemory struct {
-	Title         string           `json:"title" jsonschema:"required,minLength=1"`
-	Content       string           `json:"content" jsonschema:"required,minLength=1"`
-	TargetID      string           `json:"target_id,omitzero" jsonschema:"maxLength=500" doc:"The session, user or group that it is about. Empty applies everywhere."`
-	CharacterName string           `json:"character_name,omitzero" jsonschema:"maxLength=500" doc:"The character who remembers it. Empty is all of them."`
-	MemType       model.MemoryType `json:"mem_type,omitzero" jsonschema:"enum=long,enum=short,default=long" doc:"Only short memories expire."`
-	ExpireDays    *int             `json:"expire_days,omitzero" jsonschema:"minimum=0,maximum=36500,default=7" doc:"Days until a short memory is hidden; 0 is never."`
-	Priority      string           `json:"priority,omitzero" jsonschema:"enum=low,enum=normal,enum=high,default=normal" doc:"web_build_context includes a high one whatever the message says."`
-	Sharing
-}
-
-func (AddMemory) Spec() op.Spec {
-	return writes(op.Adds, "web_add_memory",
-		"Remember a fact for later conversations. Keep it to one fact, in words that it would be looked up by.")
-}
-
-func (in AddMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryRef, error) {
-	if err := filled("title", in.Title); err != nil {
-		return MemoryRef{}, err
-	}
-	memory := model.Memory{
-		Record: model.Record{Namespace: r.Namespace()}, Title: in.Title, Content: in.Content, TargetID: in.TargetID,
-		CharacterName: in.CharacterName, Type: in.MemType, ExpireDays: *in.ExpireDays, Priority: in.Priority,
-	}
-	analyzed := search.Analyze(in.Title, in.Content)
-	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
-		err := in.creator(tx).SaveAnalyzedMemory(&memory, analyzed)
-		return memory.ID, err
-	})
-	return MemoryRef{memory.ID}, err
-}
-
 type UpdateMemory struct {
 	MemoryRef
 	Title         *string           `json:"title,omitzero" jsonschema:"minLength=1"`
@@ -106,6 +73,7 @@ type UpdateMemory struct {
 	CharacterName *string           `json:"character_name,omitzero" jsonschema:"maxLength=500"`
 	ExpireDays    *int              `json:"expire_days,omitzero" jsonschema:"minimum=0,maximum=36500" doc:"Changing this or mem_type counts the days from now."`
 	Priority      *string           `json:"priority,omitzero" jsonschema:"enum=low,enum=normal,enum=high"`
+	Restore       bool              `json:"restore,omitzero" doc:"Bring back a memory that was replaced."`
 	Sharing
 	Edit
 }
@@ -130,7 +98,11 @@ func (in UpdateMemory) Run(ctx context.Context, _ *Service, r *op.Request) (Memo
 		op.Assign(&memory.CharacterName, in.CharacterName)
 		op.Assign(&memory.ExpireDays, in.ExpireDays)
 		op.Assign(&memory.Priority, in.Priority)
-		if memory.Type != before.Type || memory.ExpireDays != before.ExpireDays {
+		if in.Restore {
+			memory.ReplacedBy = ""
+		}
+		newLife := memory.Type != before.Type || memory.ExpireDays != before.ExpireDays || before.ReplacedBy != ""
+		if newLife && memory.ReplacedBy == "" {
 			memory.ExpiresAt = memory.UpdatedAt.AddDays(memory.ExpireDays)
 		}
 		if err := tx.SaveMemory(memory); err != nil || !in.Shared {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/db/search"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -32,13 +31,13 @@ func (SendMessage) Spec() op.Spec {
 
 func (in SendMessage) Run(ctx context.Context, _ *Service, r *op.Request) (MessageRef, error) {
 	message := model.Message{Role: in.Role, Content: in.Content, Sender: in.Sender, Source: "mcp"}
-	if in.Role != model.FromUser && in.Sender == "mcp_user" {
+	if in.Role != model.FromUser && in.Sender == model.UnnamedSender {
 		message.Sender = "" // The default names a user, and would sign a character's reply.
 	}
 	if r.Caller.Door == model.DoorConsole {
 		message.Source = "web"
 	}
-	analyzed := search.Analyze("", in.Content)
+	analyzed := db.AnalyzeMessage(&message)
 	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
 		err := tx.AddAnalyzedMessage(r.Namespace(), in.SessionID, &message, analyzed)
 		return MessageRef{message.ID, in.SessionRef}.subject(), err

@@ -215,6 +215,9 @@ func (w *world) wantFound(tool, idField string, among []*record) {
 	var got []string
 	for _, hit := range result.Get("results").Array() {
 		got = append(got, hit.Get(idField).Str)
+		for _, repeat := range hit.Get("repeats").Array() {
+			got = append(got, repeat.Str)
+		}
 	}
 	want := idsOf(slices.DeleteFunc(among, func(r *record) bool { return !strings.Contains(r.text, word) }))
 	slices.Sort(got)

@@ -48,7 +48,7 @@ func TestPagesEndEarlyAndMissNothing(t *testing.T) {
 	for _, list := range []struct{ tool, arguments, ids string }{
 		{"web_list_memories", ``, "memories.#.id"},
 		{"web_list_memories", `"mem_type":"long",`, "memories.#.id"},
-		{"web_search_memories", `"query":"cat",`, "results.#.id"},
+		{"web_search_memories", `"query":"cat","include_repeats":true,`, "results.#.id"},
 		{"web_list_characters", ``, "characters.#.id"},
 		{"web_list_knowledge", ``, "documents.#.id"},
 		{"web_get_world_book", `"book_id":"book",`, "world_book.entries.#.id"},

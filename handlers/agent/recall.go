@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/catflap/catflap/db/model"
@@ -12,6 +13,9 @@ import (
 
 // weakMatch is the fraction of the best score below which a match is more likely noise than help.
 const weakMatch = 0.3
+
+// maxNamedWords bounds the words that a piece's reason quotes.
+const maxNamedWords = 8
 
 // smallTalk is what a chat shares with any text. A search may be for these words, but they recall nothing.
 var smallTalk = strings.Fields(
@@ -44,7 +48,8 @@ func (t *turn) recall(limit int, find func(search.Query) ([]Piece, error)) ([]Pi
 			}
 			shared := sharedWords(source.text, &piece)
 			switch {
-			case len(shared) > 0:
+			case len(shared) > 0 && (piece.Kind != KindKnowledge || piece.alike || piece.answers(source.text, shared)):
+				shared = shared[:min(len(shared), maxNamedWords)]
 				piece.Why = Why{CauseRelevant, source.says + quoted(shared), shared}
 			case piece.alike:
 				piece.Why = Why{Cause: CauseRelevant, Reason: "it is close in meaning"}
@@ -62,13 +67,11 @@ func (t *turn) recall(limit int, find func(search.Query) ([]Piece, error)) ([]Pi
 }
 
 func sharedWords(text string, piece *Piece) []string {
-	const most = 8
-	shared := slices.DeleteFunc(search.Shared(text, piece.Title+"\n"+piece.Text), func(word string) bool {
+	return slices.DeleteFunc(search.Shared(text, piece.Title+"\n"+piece.Heading+"\n"+piece.Text), func(word string) bool {
 		// One character can be the subject of a short note, but a passage holds hundreds by chance.
 		return isSmallTalk(word) ||
 			(piece.Kind == KindKnowledge && utf8.RuneCountInString(word) == 1 && !strings.Contains(piece.Title, word))
 	})
-	return shared[:min(len(shared), most)]
 }
 
 // spare is how many more hits to ask for than are wanted, because some will share only small talk.
@@ -89,7 +92,9 @@ func (t *turn) memories(targetID string, limit int) ([]Piece, error) {
 		for i := range found {
 			piece := memoryPiece(&found[i])
 			piece.Why = Why{Cause: CausePinned, Reason: "its priority is high"}
-			pinned = append(pinned, piece)
+			if !piece.among(pinned) {
+				pinned = append(pinned, piece)
+			}
 		}
 	}
 	relevant, err := t.recall(limit-len(pinned), func(query search.Query) (pieces []Piece, err error) {
@@ -101,7 +106,7 @@ func (t *turn) memories(targetID string, limit int) ([]Piece, error) {
 			if hit.Row.Priority == "low" {
 				piece.Score /= 2
 			}
-			if !slices.ContainsFunc(pinned, func(other Piece) bool { return other.ID == piece.ID }) {
+			if !piece.among(pinned) && !piece.among(pieces) {
 				pieces = append(pieces, piece)
 			}
 		}
@@ -110,19 +115,16 @@ func (t *turn) memories(targetID string, limit int) ([]Piece, error) {
 	return append(pinned, relevant...), err
 }
 
-func memoryPiece(m *model.Memory) Piece {
-	return Piece{Kind: KindMemory, ID: m.ID, Title: m.Title, Text: strings.TrimSpace(m.Content), place: placeMemories}
+// among reports whether one of the pieces says the same.
+func (p *Piece) among(pieces []Piece) bool {
+	return slices.ContainsFunc(pieces, func(other Piece) bool {
+		return strings.EqualFold(other.Title, p.Title) && strings.EqualFold(other.Text, p.Text)
+	})
 }
 
-func (t *turn) passages(limit int) ([]Piece, error) {
-	return t.recall(limit, func(query search.Query) (pieces []Piece, err error) {
-		found, err := t.tx.SearchDocuments(t.namespace, query, limit+spare)
-		for _, hit := range found {
-			pieces = append(pieces, Piece{
-				Kind: KindKnowledge, ID: hit.ID, Title: hit.Row.Title, Score: hit.Score,
-				Text: strings.TrimSpace(hit.Row.Passage), place: placeKnowledge, alike: hit.Alike,
-			})
-		}
-		return pieces, err
-	})
+func memoryPiece(m *model.Memory) Piece {
+	return Piece{
+		Kind: KindMemory, ID: m.ID, Title: m.Title, Date: m.UpdatedAt.Std().Format(time.DateOnly),
+		Text: strings.TrimSpace(m.Content), place: placeMemories,
+	}
 }

@@ -53,40 +53,64 @@ func runSearch[Row, T any](ctx context.Context, s *Service, r *op.Request, in Se
 // rounded keeps a match above zero, however weak.
 func rounded(score float64) float64 { return math.Ceil(score*1000) / 1000 }
 
-type SearchKnowledge struct{ Search }
+type SearchKnowledge struct {
+	Search
+	MaxPassages int `json:"max_passages,omitzero" jsonschema:"minimum=1,maximum=10,default=3" doc:"The most passages of each document."`
+}
 
+// DocumentHit is a document, by its best passage.
 type DocumentHit struct {
-	DocID   string  `json:"doc_id"`
-	Title   string  `json:"title"`
+	DocID  string `json:"doc_id"`
+	Title  string `json:"title"`
+	Source string `json:"source,omitzero"`
+	PassageHit
+	// More are its other passages that match well.
+	More []PassageHit `json:"more,omitempty"`
+}
+
+type PassageHit struct {
+	// Heading is the path of headings that the passage is under.
+	Heading string  `json:"heading,omitzero"`
 	Score   float64 `json:"score"`
 	Preview string  `json:"preview"`
-	// Offset is the character at which the best passage starts.
+	// Offset is the character at which the passage starts.
 	Offset int `json:"offset"`
+}
+
+func documentHit(found *db.Found[db.DocumentExcerpts]) DocumentHit {
+	var passages []PassageHit
+	for _, e := range found.Row.Excerpts {
+		passages = append(passages, PassageHit{e.Heading, rounded(e.Score), e.Preview, e.Offset})
+	}
+	return DocumentHit{found.ID, found.Row.Title, found.Row.Source, passages[0], passages[1:]}
 }
 
 func (SearchKnowledge) Spec() op.Spec {
 	return reads("web_search_knowledge",
-		"Search the knowledge base, best match first. The preview shows a document's best passage; "+
-			"read on with web_get_knowledge from its offset.")
+		"Search the knowledge base, best match first. The preview shows a document's best passage, and more "+
+			"its next best; read on with web_get_knowledge from an offset.")
 }
 
 func (in SearchKnowledge) Run(ctx context.Context, s *Service, r *op.Request) (Results[DocumentHit], error) {
-	return runSearch(ctx, s, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[db.Excerpt], error) {
-		return tx.SearchDocuments(r.Namespace(), query, in.TopK)
-	}, func(found *db.Found[db.Excerpt]) DocumentHit {
-		return DocumentHit{found.ID, found.Row.Title, found.Score, found.Row.Preview, found.Row.Offset}
-	})
+	find := func(tx *db.Tx, query search.Query) ([]db.Found[db.DocumentExcerpts], error) {
+		return tx.SearchDocuments(r.Namespace(), query, in.TopK, in.MaxPassages)
+	}
+	return runSearch(ctx, s, r, in.Search, find, documentHit)
 }
 
 type SearchMemories struct {
 	Search
 	MemoryFilter
-	Offset int `json:"offset,omitzero" jsonschema:"minimum=0,maximum=10000" doc:"How many of the best results to skip."`
+	IncludeGeneral bool `json:"include_general,omitzero" doc:"With target_id or character_name, also the memories that apply to all, as a context has them."`
+	IncludeRepeats bool `json:"include_repeats,omitzero" doc:"Give each of the memories that say the same."`
+	Offset         int  `json:"offset,omitzero" jsonschema:"minimum=0,maximum=10000" doc:"How many of the best results to skip."`
 }
 
 type MemoryHit struct {
 	model.Memory
 	Score float64 `json:"score"`
+	// Repeats are the ids of the memories that say the same, and were left out.
+	Repeats []string `json:"repeats,omitempty"`
 }
 
 func (SearchMemories) Spec() op.Spec {
@@ -94,13 +118,16 @@ func (SearchMemories) Spec() op.Spec {
 }
 
 func (in SearchMemories) Run(ctx context.Context, s *Service, r *op.Request) (Results[MemoryHit], error) {
+	filter := in.filter()
+	filter.WithGeneral = in.IncludeGeneral
+	filter.WithRepeats = in.IncludeRepeats
 	var cut bool
 	find := func(tx *db.Tx, query search.Query) (found []db.Found[model.Memory], err error) {
-		found, cut, err = tx.SearchMemories(r.Namespace(), query, in.filter(), model.PageAt(in.Offset, in.TopK))
+		found, cut, err = tx.SearchMemories(r.Namespace(), query, filter, model.PageAt(in.Offset, in.TopK))
 		return found, err
 	}
 	out, err := runSearch(ctx, s, r, in.Search, find, func(found *db.Found[model.Memory]) MemoryHit {
-		return MemoryHit{found.Row, found.Score}
+		return MemoryHit{found.Row, found.Score, found.Repeats}
 	})
 	if cut {
 		out.NextOffset = in.Offset + out.Count
@@ -111,6 +138,7 @@ func (in SearchMemories) Run(ctx context.Context, s *Service, r *op.Request) (Re
 type SearchMessages struct {
 	Search
 	SessionID string `json:"session_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"Only this session; all when left out."`
+	Neighbors int    `json:"neighbors,omitzero" jsonschema:"minimum=0,maximum=5" doc:"How many turns to give before and after each hit."`
 }
 
 type MessageHit struct {
@@ -121,21 +149,39 @@ type MessageHit struct {
 	Timestamp   model.Time        `json:"timestamp"`
 	Score       float64           `json:"score"`
 	Preview     string            `json:"preview"`
+	Before      []Neighbor        `json:"before,omitempty"`
+	After       []Neighbor        `json:"after,omitempty"`
+}
+
+// Neighbor is a turn near a hit.
+type Neighbor struct {
+	MessageID string            `json:"message_id"`
+	Role      model.MessageRole `json:"role"`
+	Sender    string            `json:"sender"`
+	Preview   string            `json:"preview"`
+}
+
+func neighbors(turns []db.MessageExcerpt) (list []Neighbor) {
+	for _, turn := range turns {
+		list = append(list, Neighbor{turn.ID, turn.Role, turn.Sender, turn.Preview})
+	}
+	return list
 }
 
 func (SearchMessages) Spec() op.Spec {
 	return reads("web_search_messages",
-		"Search what was said in chat sessions, best match first. System messages are left out.")
+		"Search what was said in chat sessions, best match first. A message is also found by its sender "+
+			"and by the turns around it. System messages are left out.")
 }
 
 func (in SearchMessages) Run(ctx context.Context, s *Service, r *op.Request) (Results[MessageHit], error) {
 	return runSearch(ctx, s, r, in.Search, func(tx *db.Tx, query search.Query) ([]db.Found[db.MessageExcerpt], error) {
-		return tx.SearchMessages(r.Namespace(), in.SessionID, query, in.TopK)
+		return tx.SearchMessages(r.Namespace(), in.SessionID, query, in.TopK, in.Neighbors)
 	}, func(found *db.Found[db.MessageExcerpt]) MessageHit {
 		m := &found.Row
 		return MessageHit{
 			MessageRef{m.ID, SessionRef{m.SessionID}}, m.SessionName, m.Role, m.Sender, m.Timestamp, found.Score,
-			m.Preview,
+			m.Preview, neighbors(m.Before), neighbors(m.After),
 		}
 	})
 }

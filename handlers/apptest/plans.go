@@ -15,7 +15,8 @@ import (
 var smallTables = strings.Fields(`settings namespaces catalog_clock vault key_wraps users sign_ins setup_links nodes
 	servers upstreams nacos_registries fixed_services ai_models row_counts call_kinds search_pending search_segments
 	search_settings search_builds
-	connections search_unlabelled search_indexes imports invitations user_links server_access`)
+	connections search_unlabelled
+	search_outdated search_indexes imports invitations user_links server_access`)
 
 // meantScans are parts of the statements that may read the whole of a growing table.
 var meantScans = []string{

@@ -26,7 +26,8 @@ func listDocuments(v *visit) error {
 		}
 		return v.render(web.KnowledgePage(list.Documents, v.pagingUpTo(list.NextOffset, list.Total)))
 	}
-	found, err := do(v, agent.SearchKnowledge{Search: agent.Search{Query: v.query("q"), TopK: bestMatches}})
+	wanted := agent.Search{Query: v.query("q"), TopK: bestMatches}
+	found, err := do(v, agent.SearchKnowledge{Search: wanted, MaxPassages: 1})
 	if err != nil {
 		return err
 	}

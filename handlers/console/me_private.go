@@ -41,7 +41,9 @@ func listOwnMemories(v *visit) error {
 		}
 		return v.render(web.OwnMemoriesPage(places, list.Memories, v.pagingUpTo(list.NextOffset, list.Total), false))
 	}
-	wanted := agent.SearchMemories{Search: agent.Search{Query: v.searchText(), TopK: bestMatches}, MemoryFilter: filter}
+	wanted := agent.SearchMemories{
+		Search: agent.Search{Query: v.searchText(), TopK: bestMatches}, MemoryFilter: filter, IncludeRepeats: true,
+	}
 	found, err := do(v, agent.SearchOwnMemories{Place: place, SearchMemories: wanted})
 	if err != nil {
 		return err

@@ -42,7 +42,9 @@ func bestMemories(v *visit, filter agent.MemoryFilter) (memories []model.Memory,
 	const listedChars = 2000
 	for {
 		wanted := agent.Search{Query: v.query("q"), TopK: bestMatches - len(memories)}
-		found, err := do(v, agent.SearchMemories{Search: wanted, MemoryFilter: filter, Offset: len(memories)})
+		found, err := do(v, agent.SearchMemories{
+			Search: wanted, MemoryFilter: filter, IncludeRepeats: true, Offset: len(memories),
+		})
 		for _, hit := range found.Results {
 			hit.Title = strings.Clone(model.Head(hit.Title, listedChars))
 			hit.Content = strings.Clone(model.Head(hit.Content, listedChars))
@@ -55,12 +57,23 @@ func bestMemories(v *visit, filter agent.MemoryFilter) (memories []model.Memory,
 }
 
 func createMemory(v *visit) error {
-	f := web.FormOf(agent.AddMemory{
-		TargetID: v.query(
-			"target",
-		), CharacterName: v.query("character"), MemType: model.LongTerm, ExpireDays: new(7), Priority: "normal",
-	})
-	_, ok := saveRecord(v, f, agent.AddMemory{})
+	blank := agent.AddMemory{
+		TargetID: v.query("target"), CharacterName: v.query("character"), MemType: model.LongTerm, ExpireDays: new(7),
+		Priority: "normal", Replaces: v.query("replaces"),
+	}
+	if blank.Replaces != "" {
+		found, err := do(v, agent.GetMemory{MemoryRef: agent.MemoryRef{MemoryID: blank.Replaces}})
+		if err != nil {
+			return err
+		}
+		blank.Title = found.Memory.Title
+		blank.Content = found.Memory.Content
+		blank.TargetID = found.Memory.TargetID
+		blank.CharacterName = found.Memory.CharacterName
+		blank.Priority = found.Memory.Priority
+	}
+	f := web.FormOf(blank)
+	_, ok := saveRecord(v, f, agent.AddMemory{Replaces: blank.Replaces, MaxSimilar: new(0)})
 	if ok {
 		return v.done(web.Memories.Path, "common.created", "Name", f.Get("title"))
 	}

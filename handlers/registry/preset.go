@@ -16,35 +16,34 @@ const memoryInstructions = `This server is your memory between conversations, an
 - Call recall when a task starts, and before you ask for something that you may have been told.
 - Call remember when you learn what will matter later: a preference, a decision and its reason, a convention, a fix ` +
 	`that took effort. One fact each, complete without this conversation. Never store secrets.
-- When a fact changes, correct its memory instead of adding another. Forget what is wrong, or when asked to.
+- When a fact changes, remember the new one with replaces set to the old one's id. If similar shows a memory that ` +
+	`the new one outdates or repeats, forget that one. Also forget what is wrong, or when asked to.
 - For longer reference material, call search_documents, then read_document from a hit's offset.`
 
 // memoryOverrides pin to null the arguments that serve characters and chats, which hides them and keeps their defaults.
 var memoryOverrides = []model.Override{
 	{
 		Tool: "web_add_memory", As: "remember",
-		Description: "Store one fact for later conversations, in words that it would be looked up by.",
-		Pin: jsontext.Value(
-			`{"target_id":null,"character_name":null,"mem_type":null,"expire_days":null,"priority":null}`),
+		Description: "Store one fact for later conversations, in words that it would be looked up by. " +
+			"If it changes an earlier fact, give that memory's id as replaces. similar lists others on the subject.",
+		Pin: jsontext.Value(`{"target_id":null,"character_name":null,"mem_type":null,"expire_days":null,` +
+			`"priority":null,"max_similar":null}`),
 	},
 	{
 		Tool: "web_search_memories", As: "recall",
 		Description: "Find stored memories, best match first.",
-		Pin:         jsontext.Value(`{"target_id":null,"character_name":null,"mem_type":null,"include_expired":null}`),
+		Pin: jsontext.Value(`{"target_id":null,"character_name":null,"mem_type":null,"include_expired":null,` +
+			`"include_general":null,"include_repeats":null}`),
 		Fields: []string{
-			"ok", "results.id", "results.title", "results.content", "results.shared", "results.updated_at", "next_offset",
+			"ok", "results.id", "results.title", "results.content", "results.private", "results.updated_at",
+			"results.repeats", "next_offset", "warning",
 		},
-	},
-	{
-		Tool: "web_update_memory", As: "correct_memory",
-		Description: "Change the title or content of a memory, by the id that recall gave.",
-		Pin: jsontext.Value(`{"target_id":null,"character_name":null,"mem_type":null,"expire_days":null,` +
-			`"priority":null,"if_revision":null}`),
 	},
 	{Tool: "web_delete_memory", As: "forget", Description: "Delete a memory for good, by the id that recall gave."},
 	{
 		Tool: "web_search_knowledge", As: "search_documents",
 		Description: "Search the stored documents, best match first. Read on with read_document from a hit's offset.",
+		Pin:         jsontext.Value(`{"max_passages":null}`),
 	},
 	{
 		Tool: "web_get_knowledge", As: "read_document",
