@@ -27,6 +27,10 @@ func init() {
 			importWork{"chat messages", 100_000, importedChat},
 			importWork{"NekoBot messages and memories", 100_000, importedNekoBot},
 			importWork{"Markdown and HTML files", 5_000, importedDocuments},
+			importWork{"PDF pages", 1_000, importedPDFs},
+			importWork{"DOCX files", 2_000, importedDOCX},
+			importWork{"CSV rows", 50_000, importedCSV},
+			importWork{"source files", 2_000, importedSource},
 			importWork{"r-nacos tools", 5_000, importedRNacos},
 		)
 	}

@@ -25,6 +25,7 @@ func importCommand() *cli.Command {
 
 Examples:
   catflap import alice.png lorebook.json handbook/ --dry-run
+  catflap import --sync handbook/
   catflap import ~/nekobot --namespace bots
   catflap import https://shop.example.com/v3/api-docs --server shop --include tag:orders`,
 		// A header or a password may hold a comma.
@@ -33,6 +34,7 @@ Examples:
 			namespaceFlag(),
 			dryRunFlag(),
 			&cli.BoolFlag{Name: "force", Usage: "overwrite what was edited here since it was last imported", Sources: env("force")},
+			&cli.BoolFlag{Name: "sync", Usage: "also remove the documents whose files are gone from these folders", Sources: env("sync")},
 			&cli.BoolFlag{Name: "json", Usage: "print the report as JSON", Sources: env("json")},
 			&cli.StringFlag{Name: "server", Usage: "the `SERVER` that gets the tools, for a file that names none", Sources: env("server")},
 		}, openAPIFlags()...),
@@ -59,8 +61,14 @@ func importFiles(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	var synced []imports.Folder
+	if command.Bool("sync") {
+		if synced, err = imports.Folders(command.Args().Slice()...); err != nil {
+			return err
+		}
+	}
 	report, err := run(ctx, command, imports.Import{
-		Sources: files, URLs: urls, DryRun: command.Bool("dry-run"), Progress: progressPrinter(),
+		Sources: files, URLs: urls, Sync: synced, DryRun: command.Bool("dry-run"), Progress: progressPrinter(),
 		Options: imports.Options{
 			Server: command.String("server"), OpenAPI: openAPI,
 			Force: command.Bool("force"), NekoBotKey: os.Getenv("NBOT_SECURE_STORE_KEY"),
@@ -103,8 +111,12 @@ func printReport(report imports.Report) error {
 			return err
 		}
 	}
-	note("%d created, %d changed, %d unchanged, %d skipped.",
-		report.Created, report.Changed, report.Unchanged, report.Skipped)
+	removed := ""
+	if report.Removed > 0 {
+		removed = fmt.Sprintf(", %d removed", report.Removed)
+	}
+	note("%d created, %d changed, %d unchanged, %d skipped%s.",
+		report.Created, report.Changed, report.Unchanged, report.Skipped, removed)
 	return nil
 }
 

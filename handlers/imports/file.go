@@ -33,6 +33,8 @@ type File struct {
 	open func() (io.ReadCloser, error)
 	// refusal is why the file is not to be opened at all.
 	refusal model.Phrase
+	// folder is the id of the Folder that it was found in, if any.
+	folder string
 
 	job   *Job
 	key   string

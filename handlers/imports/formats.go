@@ -29,6 +29,7 @@ type Format struct {
 	Recognise func(*Job, *File) bool
 	// Read parses a file, and may take others with Job.Take. Slow work belongs here, outside the
 	// transaction. An error refuses the whole import, and is shown after the file's name.
+	// There is no Write for a file that was left out with Job.Skip.
 	Read func(context.Context, *Job, *File) (Write, error)
 }
 

@@ -37,6 +37,8 @@ type Import struct {
 	Options
 	// Sources are more files, for a caller that has them on disk or in memory.
 	Sources []*File `json:"-"`
+	// Sync, from Folders, lists the folders of all Sources. Documents whose files are gone from them are removed.
+	Sync []Folder `json:"-"`
 	// Progress, when set, must not block: other writes wait for it.
 	Progress func(Progress) `json:"-"`
 }
@@ -95,17 +97,21 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 		}
 		sources = append(sources, file)
 	}
-	if len(sources) == 0 {
+	if len(sources)+len(in.Sync) == 0 {
 		return Report{}, model.Errorf(model.InvalidInput, "imports.no_files", "choose some files or a folder first")
 	}
 	if in.Shared {
 		r = r.SharedOnly()
 	}
 	job := &Job{Service: s, Caller: r.Caller, Options: in.Options, DryRun: in.DryRun, progress: in.Progress}
+	job.sync = len(in.Sync) > 0
 	if err := job.open(ctx, sources); err != nil {
 		return Report{}, err
 	}
 	if err := job.read(ctx); err != nil {
+		return Report{}, err
+	}
+	if err := job.checkSync(in.Sync); err != nil {
 		return Report{}, err
 	}
 	if err := job.store(ctx, r); err != nil {

@@ -26,9 +26,12 @@ type Job struct {
 	taken            int
 	// recognised names the format of each step.
 	recognised map[model.MessageID]bool
-	steps      []step
-	report     Report
-	progress   func(Progress)
+	// hasDocuments holds the id of each Folder that gave a document.
+	hasDocuments map[string]bool
+	sync         bool
+	steps        []step
+	report       Report
+	progress     func(Progress)
 }
 
 type step struct {
@@ -86,6 +89,7 @@ func (j *Job) tell(stage Stage, done, total int) {
 
 func (j *Job) read(ctx context.Context) error {
 	j.recognised = map[model.MessageID]bool{}
+	j.hasDocuments = map[string]bool{}
 	for _, format := range formats {
 		for _, file := range j.files {
 			if err := j.offer(ctx, format, file); err != nil {
@@ -102,7 +106,7 @@ func (j *Job) read(ctx context.Context) error {
 		}
 		j.Skip(file, file.whyUnknown())
 	}
-	if len(j.steps) == 0 {
+	if len(j.steps) == 0 && !j.sync { // A sync has its own reason to refuse.
 		return j.nothingToImport()
 	}
 	return j.checkOptionsUsed()
@@ -138,7 +142,9 @@ func (j *Job) offer(ctx context.Context, format Format, file *File) error {
 	j.Take(file)
 	j.recognised[format.Name.ID] = true
 	write, err := format.Read(ctx, j, file)
-	j.steps = append(j.steps, step{file.Name, write, format.Scope == model.WebWrite})
+	if write != nil {
+		j.steps = append(j.steps, step{file.Name, write, format.Scope == model.WebWrite})
+	}
 	return err
 }
 
@@ -187,10 +193,19 @@ func (w *Writer) finish(tx *db.Tx, steps []step) (subject string, err error) {
 	if err := w.run(steps); err != nil {
 		return "", err
 	}
+	if w.sync {
+		if err := w.removeGone(); err != nil {
+			return "", err
+		}
+	}
 	if !w.report.changesAnything() {
 		return op.Unchanged, nil
 	}
-	return fmt.Sprintf("%d created, %d changed, from %s", w.report.Created, w.report.Changed, w.origin()), nil
+	subject = fmt.Sprintf("%d created, %d changed", w.report.Created, w.report.Changed)
+	if w.report.Removed > 0 {
+		subject += fmt.Sprintf(", %d removed", w.report.Removed)
+	}
+	return subject + ", from " + w.origin(), nil
 }
 
 func (j *Job) origin() string {

@@ -55,20 +55,23 @@ func OnDisk(paths ...string) (files []*File, err error) {
 			name = strings.TrimLeft(filepath.ToSlash(absolute[len(filepath.VolumeName(absolute)):]), "/")
 		}
 		seen[strings.ToLower(name)] = root
-		if files, err = appendTree(files, root, name); err != nil {
+		if files, err = appendTree(files, root, name, folderID(absolute)); err != nil {
 			return nil, blame(given, err)
 		}
 	}
 	return files, nil
 }
 
-func appendTree(files []*File, root, name string) ([]*File, error) {
+func appendTree(files []*File, root, name, folder string) ([]*File, error) {
 	err := filepath.WalkDir(root, func(at string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
 		file := &File{
 			Name: name + filepath.ToSlash(at[len(root):]), open: func() (io.ReadCloser, error) { return os.Open(at) },
+		}
+		if at != root {
+			file.folder = folder
 		}
 		switch {
 		case len(files) > MaxFiles:
@@ -176,7 +179,7 @@ func (j *Job) unzip(file *File, depth int) error {
 		if entry.Mode().IsDir() || strings.HasSuffix(entry.Name, `\`) {
 			continue
 		}
-		inside := &File{Name: entry.Name, Size: int64(entry.UncompressedSize64), open: entry.Open}
+		inside := &File{Name: entry.Name, Size: int64(entry.UncompressedSize64), open: entry.Open, folder: file.folder}
 		if !entry.Mode().IsRegular() {
 			inside.refusal = linkReason
 		}

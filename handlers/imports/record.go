@@ -22,6 +22,8 @@ type stamp struct {
 	// Digest is of what was read, and Origin is the name of its file.
 	Digest string `json:"digest"`
 	Origin string `json:"origin,omitzero"`
+	// Folder is the id of the folder on disk that a document came from.
+	Folder string `json:"folder,omitzero"`
 	// Revision and Parts, a digest of entries or messages, are as the import left them.
 	Revision int64  `json:"revision"`
 	Parts    string `json:"parts,omitzero"`

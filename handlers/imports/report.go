@@ -16,6 +16,8 @@ const (
 	Unchanged = registry.Unchanged
 	Skipped   = registry.Skipped
 	Noted     = registry.Noted
+	// Removed is only ever done by a sync.
+	Removed Action = "removed"
 )
 
 // Report accounts for every file, and for everything in the files that were recognised.
@@ -25,6 +27,7 @@ type Report struct {
 	Changed   int      `json:"changed"`
 	Unchanged int      `json:"unchanged"`
 	Skipped   int      `json:"skipped"`
+	Removed   int      `json:"removed,omitzero"`
 	Changes   []Change `json:"changes"`
 }
 
@@ -52,13 +55,15 @@ func (r *Report) add(change Change) {
 		r.Unchanged++
 	case Skipped:
 		r.Skipped++
+	case Removed:
+		r.Removed++
 	case Noted:
 	default:
 		r.Changed++
 	}
 }
 
-func (r *Report) changesAnything() bool { return r.Created+r.Changed > 0 }
+func (r *Report) changesAnything() bool { return r.Created+r.Changed+r.Removed > 0 }
 
 // Writer is a format's view of the import's transaction.
 type Writer struct {

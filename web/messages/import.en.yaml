@@ -17,7 +17,7 @@ import.force.hint: Without this, whatever was edited since its last import is le
 import.format.cards: Characters
 import.format.cards.hint: Character cards V1, V2 and V3 (PNG, JSON, CHARX), and SillyTavern lorebooks and chats.
 import.format.knowledge: Knowledge
-import.format.knowledge.hint: Markdown, text and HTML files.
+import.format.knowledge.hint: Markdown, text, HTML, PDF, DOCX, CSV and source files.
 import.format.nekobot: NekoBot
 import.format.nekobot.hint: Its whole folder, with chats, characters, world books, memories, knowledge, models and usage.
 import.format.tools: Tools

@@ -17,7 +17,7 @@ import.force.hint: 不勾选时，上次导入后修改过的内容保持不变�
 import.format.cards: 角色
 import.format.cards.hint: V1、V2、V3 角色卡（PNG、JSON、CHARX），以及 SillyTavern 的世界书和聊天记录。
 import.format.knowledge: 知识库
-import.format.knowledge.hint: Markdown、纯文本和 HTML 文件。
+import.format.knowledge.hint: Markdown、纯文本、HTML、PDF、DOCX、CSV 和源代码文件。
 import.format.nekobot: NekoBot
 import.format.nekobot.hint: 整个目录，包括会话、角色、世界书、记忆、知识库、模型和用量。
 import.format.tools: 工具
