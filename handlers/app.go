@@ -97,6 +97,8 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Catalog = catalog.New(a.Store, a.Ops, backends, upstreams, a.Log)
 	a.onClose(a.Catalog.Close)
 	a.meaning = meaning.New(a.Store, backends, a.Log)
+	a.meaning.ToolTexts = a.Catalog.ToolTexts
+	a.Catalog.Meaning = a.meaning
 	a.onClose(a.meaning.Close)
 
 	a.Accounts = account.New(a.Store)

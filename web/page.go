@@ -32,6 +32,8 @@ type Page struct {
 	Sidebar    []NavGroup
 	// Flash reports what the previous request did.
 	Flash string
+	// SearchWarning says why the search on this page did less than usual.
+	SearchWarning model.Phrase
 }
 
 // NavGroup is a part of the sidebar. Its label may be empty.

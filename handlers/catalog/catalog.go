@@ -16,6 +16,7 @@ import (
 	"github.com/catflap/catflap/handlers/backend/nacos"
 	"github.com/catflap/catflap/handlers/backend/oidc"
 	"github.com/catflap/catflap/handlers/backend/upstream"
+	"github.com/catflap/catflap/handlers/meaning"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -24,6 +25,9 @@ const pollInterval = 250 * time.Millisecond
 
 // Catalog holds every server compiled, so that serving a call never reads the database.
 type Catalog struct {
+	// Meaning serves search_tools. Set it before Start.
+	Meaning *meaning.Service
+
 	store     *db.Store
 	ops       *op.Operations
 	backends  *backend.Client

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/catflap/catflap/handlers/catalog/toolrank"
+	"github.com/catflap/catflap/handlers/meaning"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -15,10 +16,13 @@ import (
 type toolIndex struct {
 	once sync.Once
 	*toolrank.Index
+	// texts are what an embedding model is told of each tool.
+	described sync.Once
+	texts     []string
 }
 
 // find gives the places of the best tools that keep accepts. A tool's exact name comes first, and no query matches all.
-func (set *toolSet) find(query string, limit int, keep func(at int) bool) (places []int) {
+func (set *toolSet) find(query string, understood meaning.Query, limit int, keep func(at int) bool) (places []int) {
 	for at := 0; at < len(set.list) && len(places) < limit; at++ {
 		if (query == "" || set.list[at].Info().Name == query) && keep(at) {
 			places = append(places, at)
@@ -35,9 +39,9 @@ func (set *toolSet) find(query string, limit int, keep func(at int) bool) (place
 		set.index.Index = toolrank.New(tools)
 	})
 	named := slices.Clone(places)
-	for _, hit := range set.index.Search(query, limit, keep) {
-		if !slices.Contains(named, hit.Place) {
-			places = append(places, hit.Place)
+	for _, at := range set.rank(query, understood, limit, keep) {
+		if !slices.Contains(named, at) {
+			places = append(places, at)
 		}
 	}
 	return places

@@ -128,11 +128,12 @@ type toolFinder struct {
 type foundTools struct {
 	Tools      []jsontext.Value `json:"tools"`
 	NextOffset int              `json:"nextOffset,omitzero"`
+	Warning    string           `json:"warning,omitzero"`
 }
 
 func (toolFinder) Info() *op.Info { return searchToolsInfo }
 
-func (f toolFinder) Run(_ context.Context, call *op.Call) (op.Result, error) {
+func (f toolFinder) Run(ctx context.Context, call *op.Call) (op.Result, error) {
 	// JSON Schema counts 5.0 as an integer.
 	in := struct {
 		Query  string  `json:"query"`
@@ -146,8 +147,13 @@ func (f toolFinder) Run(_ context.Context, call *op.Call) (op.Result, error) {
 	set := f.server.tools
 	first, end := int(in.Offset), int(in.Offset+in.Limit)
 	shown := func(at int) bool { return f.server.shows(f.rights, set.list[at].Info()) }
-	places := set.find(strings.TrimSpace(in.Query), min(end+1, len(set.list)), shown)
-	var found foundTools
+	query := strings.TrimSpace(in.Query)
+	understood, err := set.meaning.Understand(ctx, f.server.Namespace, query)
+	if err != nil {
+		return nil, err
+	}
+	places := set.find(query, understood, min(end+1, len(set.list)), shown)
+	found := foundTools{Warning: understood.Warning.Text}
 	if len(places) > end {
 		places = places[:end]
 		found.NextOffset = end

@@ -10,6 +10,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend/httptool"
+	"github.com/catflap/catflap/handlers/meaning"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/secret"
 )
@@ -21,6 +22,7 @@ type toolSet struct {
 	byName   map[string]op.Tool
 	index    toolIndex
 	results  *db.Results
+	meaning  *meaning.Service
 	mounts
 }
 
@@ -31,7 +33,9 @@ func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
 	for _, clash := range f.clashes {
 		c.log.Warn("left out: " + clash.phrase().Text)
 	}
-	set := &toolSet{byName: map[string]op.Tool{}, results: c.store.Results(c.log), mounts: c.mount(bindings, &f)}
+	set := &toolSet{
+		byName: map[string]op.Tool{}, results: c.store.Results(c.log), meaning: c.Meaning, mounts: c.mount(bindings, &f),
+	}
 	overrides := overridesOf(bindings)
 	for i := range bindings {
 		for _, tool := range c.toolsOf(namespace, &bindings[i], &f) {

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -51,7 +52,8 @@ func (in Settings) open(
 
 type TestModel struct {
 	Settings
-	Model *string `json:"model,omitzero" jsonschema:"maxLength=200"`
+	Model   *string `json:"model,omitzero" jsonschema:"maxLength=200"`
+	Purpose string  `json:"purpose,omitzero" jsonschema:"maxLength=50" doc:"With embedding, a vector is asked for."`
 }
 
 type Tested struct {
@@ -61,7 +63,7 @@ type Tested struct {
 func (TestModel) Spec() op.Spec {
 	return op.Spec{
 		Name: "chat_test_model", Scope: model.Admin, Effect: op.Adds,
-		Description: "Ask a chat model for a few tokens, to check its address, key and name. They count as usage.",
+		Description: "Ask a model for a few tokens or a vector, to check its address, key and name. It counts as usage.",
 	}
 }
 
@@ -73,10 +75,8 @@ func (in TestModel) Run(ctx context.Context, s *Service, r *op.Request) (Tested,
 	limited, cancel := context.WithTimeoutCause(ctx, probeTimeout, errProbeLate)
 	defer cancel()
 	start := time.Now()
-	answer, failure := endpoint.Complete(limited, chatmodel.Request{
-		Model: m.Model, Temperature: m.Temperature, MaxTokens: probeTokens,
-		Messages: []chatmodel.Message{{Role: model.FromUser, Content: "Say OK."}},
-	}, func(*chatmodel.Answer) {})
+	m.Purpose = cmp.Or(in.Purpose, m.Purpose)
+	answer, failure := probe(limited, endpoint, &m)
 	tested := Tested{time.Since(start).Milliseconds()}
 	if answer.Accepted {
 		err = r.Write(
@@ -90,6 +90,17 @@ func (in TestModel) Run(ctx context.Context, s *Service, r *op.Request) (Tested,
 		return Tested{}, model.NewError(model.BackendError, "", model.PhraseOf(failure))
 	}
 	return tested, err
+}
+
+func probe(ctx context.Context, endpoint chatmodel.Endpoint, m *model.AIModel) (*chatmodel.Answer, error) {
+	if m.Purpose == model.PurposeEmbedding {
+		_, err := endpoint.Embed(ctx, m.Model, []string{"hello"})
+		return &chatmodel.Answer{Accepted: err == nil}, err
+	}
+	return endpoint.Complete(ctx, chatmodel.Request{
+		Model: m.Model, Temperature: m.Temperature, MaxTokens: probeTokens,
+		Messages: []chatmodel.Message{{Role: model.FromUser, Content: "Say OK."}},
+	}, func(*chatmodel.Answer) {})
 }
 
 type ListEndpointModels struct{ Settings }

@@ -30,6 +30,7 @@ var sidebar = []web.NavGroup{
 		{Label: "nav.memories", Icon: "spark", Path: "/memories"},
 		{Label: "nav.knowledge", Icon: "document", Path: "/knowledge"},
 		{Label: "nav.models", Icon: "chip", Path: "/models"},
+		{Label: "nav.search", Icon: "search", Path: "/search"},
 		{Label: "nav.usage", Icon: "chart", Path: "/usage"},
 	}},
 	{Label: "nav.activity", Items: []web.NavItem{

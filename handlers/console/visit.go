@@ -50,7 +50,11 @@ func (c *Console) newVisit(w http.ResponseWriter, r *http.Request) *visit {
 
 // do runs an operation as the signed-in user, in their namespace.
 func do[S, Out any](v *visit, input op.Input[S, Out]) (Out, error) {
-	return op.Do(v.ctx, v.Operations, v.caller, input)
+	out, err := op.Do(v.ctx, v.Operations, v.caller, input)
+	if search, ok := any(out).(interface{ SearchWarning() model.Phrase }); ok {
+		v.page.SearchWarning = search.SearchWarning()
+	}
+	return out, err
 }
 
 // asVisitor lets a handler run the operations that check a password or token themselves.

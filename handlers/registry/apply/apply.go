@@ -85,6 +85,9 @@ func (a *applier) apply(config *Config) (subject string, err error) {
 	if err := a.applyProvider(config.SSO); err != nil {
 		return "", err
 	}
+	if err := a.applySearch(config.Search); err != nil {
+		return "", err
+	}
 	if err := a.applyDiscovery(config); err != nil {
 		return "", err
 	}

@@ -16,6 +16,8 @@ type Config struct {
 	Nacos    *model.Nacos         `json:"nacos,omitzero" doc:"Where services without fixed addresses are looked up."`
 	Services []model.FixedService `json:"services,omitempty"`
 
+	Search *model.SearchDefinition `json:"search,omitzero" doc:"The embedding model with which searches match meaning. Add the model first."`
+
 	SSO *model.Provider `json:"sso,omitzero" doc:"The OpenID Connect provider through which people sign in, for every namespace. No key can set it."`
 }
 

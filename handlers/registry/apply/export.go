@@ -42,6 +42,9 @@ func (Export) Run(ctx context.Context, s *registry.Service, r *op.Request) (Expo
 		if err := exportProvider(tx, r.Caller, &config); err != nil {
 			return err
 		}
+		if err := exportSearch(tx, r.Namespace(), &config); err != nil {
+			return err
+		}
 		if err := exportDiscovery(tx, r.Namespace(), &config); err != nil {
 			return err
 		}
