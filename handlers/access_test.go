@@ -48,13 +48,16 @@ var operationGroups = map[string]string{
 	"run the host": `registry_get_connection registry_save_connection registry_delete_connection
 		account_list_users account_get_user account_create_user account_set_role account_reset_password
 		account_update_user account_invite account_list_invitations account_revoke_invitation registry_explain_access
+		account_count_private account_delete_private
 		account_delete_user account_create_setup_link registry_save_namespace registry_delete_namespace
 		registry_set_call_retention registry_get_backups registry_set_backup_schedule registry_run_backup
 		registry_delete_backup registry_download_backup system_list_nodes`,
 	"own things": `connection_list connection_get connection_set_token connection_disconnect
 		connection_begin_sign_in connection_finish_sign_in
 		me_review_client me_authorize_client me_list_clients me_revoke_client
-		me_list_servers me_list_keys me_create_key me_revoke_key me_list_calls`,
+		me_list_servers me_list_keys me_create_key me_revoke_key me_list_calls
+		me_count_private me_list_memories me_search_memories me_get_memory me_delete_memory me_list_sessions
+		me_search_messages me_get_session me_get_messages me_delete_session`,
 	"call out": `ping_backend`,
 }
 

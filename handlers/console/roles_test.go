@@ -12,10 +12,11 @@ import (
 // leastRoles is written by hand, so that a route which is new or loosened fails until someone has
 // decided here who may use it. TestEveryRouteRefusesStrangersAndLesserRoles holds each route to its scope.
 var leastRoles = map[model.Role]string{
-	"anyone": `/setup /sign-in /join /preferences /client-metadata.json`,
-	model.Member: `/ /password /sign-out /oauth/authorize /me/clients /me/clients/{id}/revoke
+	"anyone": `/setup /sign-in /sign-in/sso /sign-in/sso/callback /join /preferences /client-metadata.json`,
+	model.Member: `/ /me/sign-in /password /sign-out /oauth/authorize /me/clients /me/clients/{id}/revoke
 		/me/connections /me/connections/callback
 		/me/connections/{namespace}/{name}/connect /me/connections/{namespace}/{name}/disconnect
+		/me/memories /me/memories/{id} /me/memories/{id}/delete /me/chats /me/chats/{id} /me/chats/{id}/delete
 		/me /me/servers/{server} /me/keys /me/keys/new /me/keys/{id}/revoke /me/calls /me/password`,
 	model.Viewer: `/overview /namespaces /playground /usage /connections /services /models
 		/audit /audit/export /calls /calls/export /calls/{id} /tool-specs /tool-specs/view
@@ -41,6 +42,7 @@ var leastRoles = map[model.Role]string{
 		/world-books/new /world-books/{id}/edit /world-books/{id}/delete
 		/world-books/{book}/entries/new /world-books/{book}/entries/{id}/edit /world-books/{book}/entries/{id}/delete`,
 	model.Administrator: `/welcome /welcome/contact /nodes /calls/retention /upstreams/new-command /upstreams/{name}/approve
+		/sso /sso/delete /users/{name}/links /users/{name}/links/remove
 		/connections/new /connections/{name}/people /connections/{name}/edit /connections/{name}/delete
 		/models/new /models/{model}/edit /models/{model}/delete
 		/servers/{server}/keys /servers/{server}/keys/new /servers/{server}/keys/{id}/edit /servers/{server}/keys/{id}/revoke
@@ -52,7 +54,7 @@ var leastRoles = map[model.Role]string{
 		/servers/{server}/access /servers/{server}/access/new
 		/servers/{server}/access/{number}/edit /servers/{server}/access/{number}/delete
 		/users/invitations /users/invitations/new /users/invitations/{id}/revoke
-		/users /users/new /users/{name}/edit /users/{name}/password /users/{name}/delete`,
+		/users /users/new /users/{name}/edit /users/{name}/password /users/{name}/private /users/{name}/delete`,
 }
 
 func TestEveryRouteNeedsTheRoleDecidedForIt(t *testing.T) {
