@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -128,8 +129,21 @@ func (f *configFile) expandEntry(
 			f.remarks = append(f.remarks, remark)
 		}
 	}
-	f.remarks = append(f.remarks, converted.Remarks...)
+	f.remarks = append(f.remarks, countUnchosen(converted)...)
 	return tools, nil
+}
+
+// countUnchosen gives a document's remarks with one line for all that the file leaves out, which may be hundreds.
+func countUnchosen(document *apply.DocumentTools) []apply.Change {
+	remarks := slices.DeleteFunc(slices.Clone(document.Remarks), func(remark apply.Change) bool {
+		return remark.Reason == openapi.NotChosen
+	})
+	unchosen := len(document.Remarks) - len(remarks)
+	if unchosen == 0 {
+		return remarks
+	}
+	reason := model.Phrasef("cli.operations_not_chosen", "operations not chosen: %d", unchosen)
+	return append(remarks, apply.NewChange("tools", document.Title, registry.Skipped, reason))
 }
 
 func (entry *openAPIEntry) read(ctx context.Context, folder string, timeout time.Duration) (*openapi.Document, error) {

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -89,11 +90,26 @@ func userAction(
 		}
 		user, err := run(ctx, command, input)
 		if err != nil {
-			return err
+			return blameFlag(command, err)
 		}
 		_, err = fmt.Printf("%s %s (%s)\n", did, user.Name, roleAndGroups(user.Role, user.Groups))
 		return err
 	})
+}
+
+// blameFlag names a refused field as the user types it: --private-data for privateData.
+func blameFlag(command *cli.Command, err error) error {
+	coded, ok := errors.AsType[*model.Error](err)
+	if !ok {
+		return err
+	}
+	for _, flag := range command.Flags {
+		name := flag.Names()[0]
+		if strings.EqualFold(strings.ReplaceAll(name, "-", ""), coded.Field) {
+			return model.NewError(coded.Code, "--"+name, coded.Reason)
+		}
+	}
+	return err
 }
 
 func listUsers(ctx context.Context, command *cli.Command) error {
