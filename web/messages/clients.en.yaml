@@ -18,11 +18,11 @@ consent.refused: This client cannot sign in
 consent.refused_lead: "{{.Client}} has been given nothing."
 consent.return: Return to the client
 consent.rights: It may
-consent.scope.admin: Manage keys and models
+consent.scope.admin: Do anything in the namespace, and make keys
 consent.scope.registry.read: Read the configuration and logs
-consent.scope.registry.write: Change and publish servers
+consent.scope.registry.write: Read the configuration and logs, and change and publish servers
 consent.scope.tools.call: Call the server's tools
 consent.scope.web.read: Read memories, chats and knowledge
-consent.scope.web.write: Change memories, chats and knowledge
+consent.scope.web.write: Read and change memories, chats and knowledge
 consent.title: Allow this client?
 consent.unverified: It chose this name itself
