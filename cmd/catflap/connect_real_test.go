@@ -144,7 +144,7 @@ servers: [{uniqueKey: team, access: [{group: eng}], tools: [{upstream: notes}]}]
 	allow()
 
 	alice := near.clientOf("alice", server)
-	alice.gets("oolong", "web_add_memory", `{"title":"Tea","content":"Likes oolong","confirm":true}`)
+	alice.gets("memory_id", "web_add_memory", `{"title":"Tea","content":"Likes oolong","confirm":true}`)
 	alice.gets("oolong", "web_list_memories", "{}")
 	near.clientOf("bob", server).gets("connection_required", "web_list_memories", "{}")
 	calls := far.run("call", "registry_list_calls", "{}")
