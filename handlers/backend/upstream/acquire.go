@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/catflap/catflap/db/model"
-	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -25,7 +24,7 @@ func (u *Upstream) acquire(ctx context.Context, needs requirements) (*connection
 	conn, err = u.join(ctx, needs)
 	if second, refused := errors.AsType[*eraError](err); refused {
 		// Most servers speak the handshake, so its error says more, unless the other is about the credential.
-		if second.isChallenge() || (second.era == wire.HandshakeEra && !refusal.isChallenge()) {
+		if isChallenge(second.error) || (second.era == wire.HandshakeEra && !isChallenge(refusal.error)) {
 			refusal = second
 		}
 		u.pool.mu.Lock()
@@ -35,11 +34,6 @@ func (u *Upstream) acquire(ctx context.Context, needs requirements) (*connection
 		return nil, refusal
 	}
 	return conn, err
-}
-
-func (e *eraError) isChallenge() bool {
-	status, failed := errors.AsType[*statusError](e.error)
-	return failed && backend.IsChallenge(status.code)
 }
 
 // join takes a connection and waits until it is ready.

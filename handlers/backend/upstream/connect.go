@@ -107,6 +107,9 @@ func (conn *connection) initialize(ctx context.Context) error {
 func (conn *connection) discover(ctx context.Context) error {
 	conn.revision = wire.Rev20260728
 	result, err := conn.doOnce(newCall(ctx, &Request{Method: "server/discover"}, 0))
+	if isChallenge(err) {
+		return err
+	}
 	if err != nil {
 		return model.Problemf("upstream.discover_failed", "failed server/discover: %s", excerpt(err))
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -39,6 +40,11 @@ func (e *statusError) Error() string { return e.Translatable().Text }
 
 func (e *statusError) Translatable() model.Phrase {
 	return model.Phrasef("upstream.http_status", "answered %d %s", e.code, http.StatusText(e.code))
+}
+
+func isChallenge(err error) bool {
+	status, failed := errors.AsType[*statusError](err)
+	return failed && backend.IsChallenge(status.code)
 }
 
 // excerpt cuts an error that quotes the server, which may say anything at any length.
