@@ -37,6 +37,8 @@ var meantScans = []string{
 	`WITH sealed (namespace, owner, value)`,
 	// Once, to seal what 0.1.0 stored.
 	`FROM audit_entries WHERE subject LIKE '%://%'`,
+	// A sync compares every document with its folders.
+	`extra FROM documents WHERE namespace = ? ORDER BY seq`,
 	// A restore lists every key that works.
 	`WHERE k.revoked_at = 0 AND (k.expires_at = 0 OR k.expires_at > ?) UNION ALL`,
 	// A book that is bound to no character is in play for all, so each book's bindings are probed.

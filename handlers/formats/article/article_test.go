@@ -131,6 +131,8 @@ func TestCSV(t *testing.T) {
 	}
 	d, err := article.CSV([]byte("Fees,,\n" + tables[0]))
 	wantText(t, d, err, "", "Fees\n\n"+want)
+	d, err = article.CSV([]byte("Boats,,More\n" + tables[0]))
+	wantText(t, d, err, "", "Boats; More\n\n"+want)
 	_, err = article.CSV([]byte("a,b,c\n1,\"2,3\n4,5,6\n"))
 	wantError(t, err, false, "line 2: a quotation mark")
 	_, err = article.CSV([]byte("\xb4\xac,b"))

@@ -36,6 +36,7 @@ func CSV(file []byte) (model.Document, error) {
 	rows := rowReader(text, separator)
 	var markdown strings.Builder
 	var header []string
+	hasRows := false
 	for markdown.Len() <= MaxSize {
 		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
@@ -54,7 +55,8 @@ func CSV(file []byte) (model.Document, error) {
 		cells := filled(row)
 		switch {
 		case len(cells) == 0:
-		case header != nil:
+		case header != nil && (hasRows || !isSubheader(header, row)):
+			hasRows = true
 			markdown.WriteString("- " + literal(labelled(header, row)) + "\n")
 		default:
 			markdown.WriteString(literal(strings.Join(cells, "; ")) + "\n\n")
@@ -111,6 +113,12 @@ func layout(text, separators string) (separator rune, width int) {
 
 // isHeader tells the header from a title or a note above it, which fills few cells.
 func isHeader(cells []string, width int) bool { return 2*len(cells) > width }
+
+// isSubheader recognises the row of names below a header of merged cells, which are saved with gaps between them.
+func isSubheader(header, row []string) bool {
+	hasGap := len(header) > 2 && slices.Contains(header[1:len(header)-1], "") && header[len(header)-1] != ""
+	return hasGap && len(filled(row)) == len(header) && !strings.ContainsAny(strings.Join(row, ""), "0123456789")
+}
 
 func filled(row []string) []string {
 	return slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return strings.TrimSpace(cell) == "" })

@@ -19,7 +19,7 @@ import (
 
 const (
 	// MaxMemory is all that PDFium has for one file, with the file itself.
-	MaxMemory = 256 << 20
+	MaxMemory = 128 << 20
 	wasmPage  = 64 << 10
 	// keepFor is how long the compiled PDFium waits for another file. Compiling takes seconds.
 	keepFor = time.Minute
