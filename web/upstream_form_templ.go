@@ -347,6 +347,12 @@ func upstreamFields(f *Form, command bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		if !command {
+			templ_7745c5c3_Err = tlsFields(f, "tls.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		templ_7745c5c3_Var14 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -361,6 +367,10 @@ func upstreamFields(f *Form, command bool) templ.Component {
 			ctx = templ.InitializeContext(ctx)
 			if !command {
 				templ_7745c5c3_Err = f.Select("transport", "upstreams.transport", withBlank(ctx, "upstreams.detect", Choices(ctx, "upstreams.over.", model.StreamableHTTP, model.OldSSE))).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = f.TextArea("forwardHeaders", "route.forward", Mono).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -392,7 +402,7 @@ func upstreamFields(f *Form, command bool) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Disclosure("upstreams.more", f.needsOpen("transport", "urlSecrets", "plain", "cwd", "timeout")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Disclosure("upstreams.more", f.needsOpen("forwardHeaders", "transport", "urlSecrets", "plain", "cwd", "timeout")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

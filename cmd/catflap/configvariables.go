@@ -17,6 +17,7 @@ func (f *configFile) expandVariables() error {
 		field := fmt.Sprintf("upstreams.%d", i)
 		upstream.URLSecrets = append(upstream.URLSecrets, e.expand(&upstream.URL, field+".url")...)
 		e.expandValues(upstream.Headers, field+".headers")
+		e.expandTLS(upstream.TLS, field+".tls")
 		e.expandValues(upstream.Env, field+".env")
 		e.expandAll(upstream.Plain, field+".plain")
 	}

@@ -17,17 +17,19 @@ const (
 
 // Endpoint says how to reach another MCP server: by a command, or at a URL.
 type Endpoint struct {
-	Command    []string          `json:"command,omitempty" doc:"A program and its arguments, spoken to over stdio. Only the command line and console administrators can set it."`
-	Env        map[string]string `json:"env,omitempty" doc:"The command's environment variables. Values are stored encrypted and read as ********."`
-	Dir        string            `json:"cwd,omitzero" doc:"The command's working folder."`
-	URL        string            `json:"url,omitzero" doc:"Address of a server that speaks Streamable HTTP or the old SSE transport."`
-	Transport  Transport         `json:"transport,omitzero" jsonschema:"enum=http,enum=sse" doc:"Found out when empty."`
-	Headers    map[string]string `json:"headers,omitempty" doc:"Headers added to every request. Values are stored encrypted and read as ********."`
-	Connection string            `json:"connection,omitzero" doc:"Send the caller's credential for this connection."`
-	URLSecrets []string          `json:"urlSecrets,omitempty" doc:"Pieces of the URL's path or query, or of the command's arguments, to store encrypted; they read as ********."`
-	Plain      []string          `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers, variables, query parameters or flags, or pieces of the URL or the arguments."`
-	Timeout    Duration          `json:"timeout,omitzero" doc:"How long a call may go without a reply or progress; 60s when empty."`
-	Shared     bool              `json:"shared,omitzero" doc:"One connection for all callers, who then see each other's state in it; for a server that holds none, or cannot run twice. It then cannot ask clients for sampling or elicitation."`
+	Command        []string          `json:"command,omitempty" doc:"A program and its arguments, spoken to over stdio. Only the command line and console administrators can set it."`
+	Env            map[string]string `json:"env,omitempty" doc:"The command's environment variables. Values are stored encrypted and read as ********."`
+	Dir            string            `json:"cwd,omitzero" doc:"The command's working folder."`
+	URL            string            `json:"url,omitzero" doc:"Address of a server that speaks Streamable HTTP or the old SSE transport."`
+	Transport      Transport         `json:"transport,omitzero" jsonschema:"enum=http,enum=sse" doc:"Found out when empty."`
+	Headers        map[string]string `json:"headers,omitempty" doc:"Headers added to every request. Values are stored encrypted and read as ********."`
+	Connection     string            `json:"connection,omitzero" doc:"Send the caller's credential for this connection."`
+	ForwardHeaders []string          `json:"forwardHeaders,omitempty" doc:"The caller's headers that are passed on with each tool call."`
+	TLS            *TLS              `json:"tls,omitzero" doc:"A client certificate to present, or a private CA to trust."`
+	URLSecrets     []string          `json:"urlSecrets,omitempty" doc:"Pieces of the URL's path or query, or of the command's arguments, to store encrypted; they read as ********."`
+	Plain          []string          `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers, variables, query parameters or flags, or pieces of the URL or the arguments."`
+	Timeout        Duration          `json:"timeout,omitzero" doc:"How long a call may go without a reply or progress; 60s when empty."`
+	Shared         bool              `json:"shared,omitzero" doc:"One connection for all callers, who then see each other's state in it; for a server that holds none, or cannot run twice. It then cannot ask clients for sampling or elicitation."`
 }
 
 // CommandLine is Command for people to read, with quotes wherever a word's ends would be in doubt.

@@ -85,9 +85,18 @@ func (c *Catalog) upstreamConfig(u *model.Upstream) upstream.Config {
 	if err != nil {
 		err = model.Problemf("catalog.upstream_unusable", "cannot be used: %s", op.Coded(err))
 	}
-	return upstream.Config{
+	config := upstream.Config{
 		Namespace: u.Namespace, Name: u.Name, Keyring: c.backends.Keyring, Endpoint: endpoint, Unusable: err,
 	}
+	if endpoint.TLS == nil || err != nil {
+		return config
+	}
+	secured, err := c.backends.WithTLS(endpoint.TLS)
+	config.Unusable = err
+	if err == nil {
+		config.HTTP = secured.Streaming()
+	}
+	return config
 }
 
 // tidyUpstreams closes the clients of deleted upstreams, and stops those that no live server uses any more.

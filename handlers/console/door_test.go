@@ -25,7 +25,7 @@ func TestEveryRouteRefusesStrangersAndLesserRoles(t *testing.T) {
 	}
 	for _, route := range console.Routes() {
 		if route.Scope == console.Anyone {
-			if !slices.Contains([]string{"/setup", "/sign-in", "/join", "/preferences", "/client-metadata.json"}, route.Path) {
+			if !slices.Contains(strings.Fields(leastRoles["anyone"]), route.Path) {
 				t.Errorf("%s is open to anyone", route.Path)
 			}
 			continue

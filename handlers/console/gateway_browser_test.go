@@ -204,7 +204,7 @@ func TestEditingAndDeletingInABrowser(t *testing.T) {
 	b.Open(forms["key-edit"])
 	b.Submit("tools", markup, "ratePerMinute", "30")
 	b.Inspect("keys", "/servers/shop/keys")
-	b.Sees("Only " + markup)
+	b.Sees("Tools: " + markup)
 	b.Inspect("connect", "/servers/shop/connect")
 	b.Inspect("rollback", "/servers/shop/releases/2/rollback")
 	b.Submit()

@@ -360,7 +360,7 @@ func TestToolListsArePagedAndAKeyIsShownOnce(t *testing.T) {
 	}
 	admin.Get("/playground?server=new&tool=tool27").Want(http.StatusOK, "Page 2 of 2")
 	admin.Get("/tool-specs/view?group=..&name=tool07").Want(http.StatusOK, `href="/servers/new/tools?q=tool07"`)
-	admin.Post("/servers/new/keys/new", "name", "ci").Want(http.StatusOK, "Bearer cf_")
+	admin.Post("/servers/new/keys/new", "name", "ci", "scopes", "tools.call").Want(http.StatusOK, "Bearer cf_")
 	for _, path := range []string{"keys", "connect", "keys/new"} {
 		admin.Get("/servers/new/" + path).Want(http.StatusOK).Lacks("cf_")
 	}

@@ -209,6 +209,7 @@ func TestExportsHoldEveryMatchAndNoFormula(t *testing.T) {
 		"http",
 		"unknown_tool",
 		awkward.Message,
+		"",
 	}
 	if !marked || len(rows) != 2502 || !slices.Equal(rows[1], want) || rows[2501][0] != fmt.Sprint(id-2500) {
 		t.Errorf("byte order mark: %v; %d rows, starting %q", marked, len(rows), rows[1])

@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"context"
 	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/tls"
@@ -16,9 +17,11 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/apptest"
+	"github.com/catflap/catflap/handlers/console/consoletest"
 	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
@@ -26,7 +29,7 @@ func inPEM(kind string, der []byte) string {
 	return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}))
 }
 
-// startGuarded serves an API that requires a client certificate, and names the caller's X-User.
+// startGuarded serves an API and an MCP server that require a client certificate, and name the caller's X-User.
 func startGuarded(t *testing.T) (url string, settings model.TLS) {
 	public, private, _ := ed25519.GenerateKey(nil)
 	template := &x509.Certificate{Subject: pkix.Name{CommonName: "catflap"}, NotAfter: time.Now().Add(time.Hour)}
@@ -36,7 +39,13 @@ func startGuarded(t *testing.T) (url string, settings model.TLS) {
 	settings = model.TLS{Certificate: inPEM("CERTIFICATE", certificate), Key: inPEM("PRIVATE KEY", key)}
 
 	greeting := func(h http.Header) string { return "hello " + h.Get("X-User") + h.Get("X-Other") + "." }
+	tools := sdk.NewServer(&sdk.Implementation{Name: "guarded"}, nil)
+	tools.AddTool(&sdk.Tool{Name: "greet", InputSchema: map[string]string{"type": "object"}},
+		func(_ context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: greeting(r.Extra.Header)}}}, nil
+		})
 	routes := http.NewServeMux()
+	routes.Handle("/mcp", sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return tools }, nil))
 	routes.HandleFunc("/api", func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, greeting(r.Header)) })
 	server := httptest.NewUnstartedServer(routes)
 	server.Config.ErrorLog = log.New(t.Output(), "", 0)
@@ -49,11 +58,13 @@ func startGuarded(t *testing.T) (url string, settings model.TLS) {
 }
 
 const guardedFile = `
+upstreams: [{name: guarded, url: "%[1]s/mcp", forwardHeaders: [x-user], tls: %[2]s}]
 toolSpecs: [{name: with, description: d}, {name: without, description: d}]
 servers:
   - uniqueKey: team
     keys: [{name: k, secret: a-key-for-this-test-only}]
     tools:
+      - {upstream: guarded}
       - {toolName: with, routeRule: {url: "%[1]s/api", forwardHeaders: [x-user], tls: %[2]s}}
       - {toolName: without, routeRule: {url: "%[1]s/api", tls: {ca: %[3]q}}}`
 
@@ -71,6 +82,8 @@ func TestClientCertificatesAndForwardedHeaders(t *testing.T) {
 			t.Errorf("%s gave %s, want %q", tool, reply.Body, text)
 		}
 	}
+	want("greet", "ann", "hello ann.")
+	want("greet", "bob", "hello bob.")
 	want("with", "ann", "hello ann.")
 	want("without", "ann", `"isError":true`) // It does not borrow the other route's connection.
 
@@ -84,9 +97,16 @@ func TestClientCertificatesAndForwardedHeaders(t *testing.T) {
 			t.Errorf("applying the export gives %+v", change)
 		}
 	}
-	for _, tool := range config.Servers[len(config.Servers)-1].Tools {
-		tool.RouteRule.URL = "https://127.0.0.1:1/api"
-	}
+	config.Upstreams[0].URL = "https://127.0.0.1:1/mcp"
 	_, err := apptest.Try(app, apply.Apply{Config: config, DryRun: true})
 	apptest.WantCode(t, err, model.InvalidInput, "tls.key")
+
+	b := consoletest.NewBrowser(t, app)
+	b.SignIn(consoletest.AddUser(app, "root", model.Administrator))
+	b.Inspect("tls-upstream", "/upstreams/guarded/edit")
+	b.Submit("tls.certificate", settings.Certificate+settings.Key)
+	b.Sees("only place for a private key")
+	b.Submit("tls.certificate", settings.Certificate, "timeout", "9s")
+	b.Sees("greet")
+	want("greet", "cy", "hello cy.")
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/op"
 )
@@ -23,12 +24,22 @@ func checkEndpoint(e *model.Endpoint) error {
 	case isCommand && (len(e.Headers) > 0 || e.Transport != ""):
 		return model.Invalid("command", "registry.command_with_headers",
 			"takes no headers or transport; those go with a url")
+	case isCommand && (len(e.ForwardHeaders) > 0 || e.TLS != nil):
+		return model.Invalid("command", "tls.on_command", "takes no tls or forwardHeaders; those go with a url")
 	case !isCommand && (len(e.Env) > 0 || e.Dir != ""):
 		return model.Invalid("url", "registry.url_with_env", "takes no env or cwd; those go with a command")
 	case !isCommand && ((scheme != "http" && scheme != "https") || strings.ContainsAny(e.URL, "{}")):
 		return model.Invalid("url", "registry.upstream_url", "should be a whole address, as in https://example.com/mcp")
 	}
-	return nil
+	for _, name := range e.ForwardHeaders {
+		if err := httptool.CheckHeaderName("forwardHeaders", name); err != nil {
+			return err
+		}
+	}
+	if err := upstream.CheckForwarded(e); err != nil {
+		return err
+	}
+	return httptool.CheckTLS(e.TLS, strings.TrimSpace(e.URL), "")
 }
 
 // UpstreamDigest fingerprints all of an upstream that an apply overwrites.

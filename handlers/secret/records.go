@@ -45,7 +45,9 @@ func (a Address) AssignToRoute(rule *model.RouteRule) {
 
 // UpstreamAddress is the part of a remote upstream that may hold secrets.
 func UpstreamAddress(u *model.Upstream) Address {
-	return Address{URL: u.URL, URLSecrets: u.URLSecrets, Plain: u.Plain, Headers: u.Headers, Sealed: u.Credentials}
+	return Address{
+		URL: u.URL, URLSecrets: u.URLSecrets, Plain: u.Plain, Headers: u.Headers, TLS: u.TLS, Sealed: u.Credentials,
+	}
 }
 
 // AssignToEndpoint is the reverse of UpstreamAddress.
@@ -53,6 +55,7 @@ func (a Address) AssignToEndpoint(endpoint *model.Endpoint) {
 	endpoint.URL = a.URL
 	endpoint.URLSecrets = a.URLSecrets
 	endpoint.Headers = a.Headers
+	endpoint.TLS = a.TLS
 }
 
 // UpstreamCommand is the part of a local upstream that may hold secrets.

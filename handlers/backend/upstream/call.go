@@ -3,6 +3,7 @@ package upstream
 import (
 	"bytes"
 	"context"
+	"net/http"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -37,6 +38,8 @@ type Request struct {
 	Caller *op.Caller
 	// Client is nil when no MCP client is behind the request.
 	Client op.Client
+	// Header is the caller's, of which the upstream's ForwardHeaders are passed on.
+	Header http.Header
 
 	// ownParams is the params of a request that Catflap makes for itself.
 	ownParams jsontext.Value

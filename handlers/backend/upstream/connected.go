@@ -111,7 +111,7 @@ func (u *Upstream) speaksForAll(credential *backend.Connected) bool {
 func (conn *connection) roundTrip(request *http.Request) (*http.Response, error) {
 	u := conn.upstream
 	if conn.signIn == nil {
-		return backend.Do(u.pool.options.HTTP, request, conn.authorizer, nil)
+		return backend.Do(u.config.HTTP, request, conn.authorizer, nil)
 	}
 	ctx := request.Context()
 	credential, err := u.config.Keyring.Credential(ctx, conn.signIn.Connection, conn.signIn.caller)
@@ -120,7 +120,7 @@ func (conn *connection) roundTrip(request *http.Request) (*http.Response, error)
 		if err = credential.AddTo(request, u.virtualHost()); err != nil {
 			break
 		}
-		response, failure := backend.Do(u.pool.options.HTTP, request, conn.authorizer, nil)
+		response, failure := backend.Do(u.config.HTTP, request, conn.authorizer, nil)
 		if failure != nil || !backend.IsChallenge(response.StatusCode) {
 			return response, failure
 		}

@@ -183,6 +183,6 @@ func (t *tool) Info() *op.Info { return t.info }
 func (t *tool) Run(ctx context.Context, call *op.Call) (op.Result, error) {
 	return t.upstream.Relay(ctx, &Request{
 		Method: "tools/call", Name: t.name, Arguments: call.Arguments,
-		Schema: t.info.Schema.JSON(), Caller: call.Caller, Client: call.Client,
+		Schema: t.info.Schema.JSON(), Caller: call.Caller, Client: call.Client, Header: call.Header,
 	})
 }

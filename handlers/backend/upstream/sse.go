@@ -67,8 +67,9 @@ func (conn *connection) dialSSE(ctx context.Context) error {
 	}
 }
 
-func (s *oldSSE) send(ctx context.Context, message []byte, _ *call) error {
-	response, err := s.connection.fetch(ctx, http.MethodPost, s.endpoint, http.Header{}, message)
+func (s *oldSSE) send(ctx context.Context, message []byte, c *call) error {
+	header := s.connection.upstream.forward(http.Header{}, c)
+	response, err := s.connection.fetch(ctx, http.MethodPost, s.endpoint, header, message)
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func addRouting(header http.Header, r *Request) {
 func (s *streamable) send(ctx context.Context, message []byte, c *call) error {
 	conn := s.connection
 	u := conn.upstream
-	header := s.header()
+	header := u.forward(s.header(), c)
 	if c != nil && conn.key.era == wire.StatelessEra {
 		addRouting(header, c.Request)
 	}

@@ -3,6 +3,7 @@ package upstream
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"slices"
 	"time"
 
@@ -19,6 +20,8 @@ type Config struct {
 	Namespace, Name string
 	// Keyring is needed only for an Endpoint with a Connection.
 	Keyring backend.Keyring
+	// HTTP replaces the pool's client, for an Endpoint with TLS settings.
+	HTTP *http.Client
 	// Endpoint holds its secrets in clear.
 	model.Endpoint
 	// Unusable, when set, is why no connection can be made.
@@ -53,6 +56,7 @@ type Upstream struct {
 
 // Upstream makes a client, which connects at its first use.
 func (p *Pool) Upstream(config Config) *Upstream {
+	config.HTTP = cmp.Or(config.HTTP, p.options.HTTP)
 	u := &Upstream{
 		pool: p, config: config, timeout: cmp.Or(time.Duration(config.Timeout), defaultTimeout),
 		setup: newSetup(&config.Endpoint), connections: map[connectionKey]*connection{},
