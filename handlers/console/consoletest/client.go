@@ -4,6 +4,7 @@ package consoletest
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,9 +68,8 @@ func (c *Client) Send(method, path, body string, headers ...string) Reply {
 	}
 	reply := c.app.Fetch(method, path, body,
 		append([]string{"Content-Type", "application/x-www-form-urlencoded", "Cookie", c.Cookie}, headers...)...)
-	cookie, _, set := strings.Cut(reply.Header.Get("Set-Cookie"), ";")
-	if set {
-		c.Cookie = cookie
+	for _, line := range reply.Header.Values("Set-Cookie") {
+		c.keep(line)
 	}
 	return Reply{reply, c.t, method + " " + path}
 }
@@ -115,4 +115,14 @@ func (r Reply) LeadsTo(path string) Reply {
 		r.t.Errorf("%s leads to %q, want %q", r.request, got, path)
 	}
 	return r
+}
+
+// keep replaces the cookie of the same name, and leaves the others as a browser would.
+func (c *Client) keep(setCookie string) {
+	pair, _, _ := strings.Cut(setCookie, ";")
+	name, _, _ := strings.Cut(pair, "=")
+	others := slices.DeleteFunc(strings.Split(c.Cookie, "; "), func(other string) bool {
+		return other == "" || strings.HasPrefix(other, name+"=")
+	})
+	c.Cookie = strings.Join(append(others, pair), "; ")
 }
