@@ -2,7 +2,7 @@ package meaning
 
 import (
 	"context"
-	"math"
+	"slices"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
@@ -31,7 +31,7 @@ var (
 )
 
 // floorSpreads is how far above unrelated texts a similarity must be to count by itself.
-const floorSpreads = 4
+const floorSpreads = 3
 
 var errUniform = model.Problemf("meaning.uniform",
 	"the model gives every text the same vector; check that this is an embedding model")
@@ -42,8 +42,7 @@ func floor(setting *model.SearchSetting) float64 {
 		return setting.Options.MinSimilarity
 	}
 	c := setting.Calibration
-	// The halfway mark is for a model whose spread is wide because it does not know one of the languages.
-	return min(c.Mean+floorSpreads*c.Spread, c.Mean+(1-c.Mean)/2)
+	return c.Mean + floorSpreads*c.Spread
 }
 
 func (e embedder) calibrate(ctx context.Context) error {
@@ -63,18 +62,19 @@ func (e embedder) calibrate(ctx context.Context) error {
 	return e.service.store.Write(ctx, func(tx *db.Tx) error { return tx.SaveCalibration(e.Namespace, calibration) })
 }
 
+// measure goes by quartiles, since a model that does not know one of the languages finds all its texts alike.
 func measure(questions, statements []search.Vector) (c model.Calibration) {
-	var sum, squares float64
+	var similarities []float64
 	for _, question := range questions {
 		c.Dimensions = max(c.Dimensions, question.Dimensions())
 		for _, statement := range statements {
-			similarity := float64(question.Similarity(statement))
-			sum += similarity
-			squares += similarity * similarity
+			similarities = append(similarities, float64(question.Similarity(statement)))
 		}
 	}
-	pairs := float64(len(questions) * len(statements))
-	c.Mean = sum / pairs
-	c.Spread = math.Sqrt(max(0, squares/pairs-c.Mean*c.Mean))
+	slices.Sort(similarities)
+	quarter := len(similarities) / 4
+	const quartilesApart = 1.349 // In standard deviations, of a normal distribution.
+	c.Mean = similarities[2*quarter]
+	c.Spread = (similarities[3*quarter] - similarities[quarter]) / quartilesApart
 	return c
 }

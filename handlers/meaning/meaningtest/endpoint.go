@@ -54,12 +54,13 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	var data []map[string]any
 	for i, text := range slices.Backward(request.Input) {
-		data = append(data, map[string]any{"index": i, "embedding": embedding(request.Model, text)})
+		data = append(data, map[string]any{"index": i, "embedding": Embedding(request.Model, text)})
 	}
 	_ = json.NewEncoder(w).Encode(map[string]any{"data": data, "usage": map[string]int{"total_tokens": len(data)}})
 }
 
-func embedding(model, text string) []float64 {
+// Embedding is what a model of some name answers for a text.
+func Embedding(model, text string) []float64 {
 	sum := make([]float64, 256)
 	for word := range strings.FieldsSeq(strings.ToLower(text)) {
 		word = strings.Trim(word, ".:?0123456789")
