@@ -40,6 +40,7 @@ var operationGroups = map[string]string{
 		registry_delete_upstream registry_create_server registry_update_server registry_delete_server registry_set_server_tool
 		registry_remove_server_tool registry_discard_draft registry_publish_server registry_rollback_server import_inspect_openapi`,
 	"run a namespace": `web_save_ai_model web_delete_ai_model chat_test_model chat_list_endpoint_models
+		registry_get_search registry_set_search
 		registry_set_switch registry_list_keys registry_create_key registry_update_key registry_revoke_key registry_apply
 		registry_export registry_save_service registry_delete_service registry_save_nacos registry_check_nacos
 		registry_delete_nacos registry_get_oauth registry_set_oauth registry_check_oauth registry_remove_oauth

@@ -25,7 +25,12 @@ type Results[T any] struct {
 	NextOffset int `json:"next_offset,omitzero"`
 	// Warning is set when the embedding model failed.
 	Warning string `json:"warning,omitzero"`
+
+	warning model.Phrase
 }
+
+// SearchWarning is Warning in a form that can be translated.
+func (r Results[T]) SearchWarning() model.Phrase { return r.warning }
 
 // runSearch runs find, and shows each row that it finds through present.
 func runSearch[Row, T any](ctx context.Context, s *Service, r *op.Request, in Search,
@@ -37,7 +42,7 @@ func runSearch[Row, T any](ctx context.Context, s *Service, r *op.Request, in Se
 	}
 	query := search.Parse(in.Query)
 	query.Meaning = understood.Meaning
-	out := Results[T]{Query: in.Query, Warning: understood.Warning.Text}
+	out := Results[T]{Query: in.Query, Warning: understood.Warning.Text, warning: understood.Warning}
 	err = r.Read(ctx, func(tx *db.Tx) error {
 		found, err := find(tx, query)
 		for i := range found {

@@ -44,7 +44,7 @@ var leastRoles = map[model.Role]string{
 	model.Administrator: `/welcome /welcome/contact /nodes /calls/retention /upstreams/new-command /upstreams/{name}/approve
 		/sso /sso/delete /users/{name}/links /users/{name}/links/remove
 		/connections/new /connections/{name}/people /connections/{name}/edit /connections/{name}/delete
-		/models/new /models/{model}/edit /models/{model}/delete
+		/search /models/new /models/{model}/edit /models/{model}/delete
 		/servers/{server}/keys /servers/{server}/keys/new /servers/{server}/keys/{id}/edit /servers/{server}/keys/{id}/revoke
 		/servers/{server}/oauth /servers/{server}/oauth/remove /servers/{server}/switches/set
 		/servers/{server}/switches/new /servers/{server}/switches/remove

@@ -134,6 +134,7 @@ var routes = []Route{
 	form("/models/new", model.Admin, createModel),
 	form("/models/{model}/edit", model.Admin, onRecord(getModel, editModel)),
 	form("/models/{model}/delete", model.Admin, onRecord(getModel, deleteModel)),
+	form("/search", model.Admin, editSearch),
 	page("/usage", model.WebRead, showTokenUse),
 
 	// The agent's records.

@@ -27,7 +27,7 @@ func start(t *testing.T) (*apptest.App, *meaningtest.Endpoint) {
 }
 
 func remember(app *apptest.App, text string) agent.MemoryRef {
-	return apptest.Do(app, agent.AddMemory{Title: text, Content: text})
+	return apptest.Do(app, agent.AddMemory{Title: text, Content: text}).MemoryRef
 }
 
 func recall(app *apptest.App, query string) (contents []string, warning string) {
