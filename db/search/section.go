@@ -26,6 +26,8 @@ var (
 	hashHeading = regexp.MustCompile(`^(#{1,6})[ \t]+(.+?)(?:[ \t]+#+)?$`)
 	// markup leaves the words of a link, and takes out anchors and emphasis.
 	markup = regexp.MustCompile("\\[([^\\]]*)\\]\\([^)]*\\)|</?(?:a|h\\d|span|code|img)\\b[^>]*>|\\{#[^}]*\\}|`|\\*\\*")
+	// ornament is a line of HTML that says nothing by itself: an anchor, or a banner.
+	ornament = regexp.MustCompile(`^(?:<a [^>]*></a>|<h1[ >][^<]*</h1>)$`)
 	// contentsLine is an entry of a table of contents: a list item that only links to a place in the same text.
 	contentsLine = regexp.MustCompile(`(?m)^[ \t]*(?:[-*+]|\d+\.)[ \t]+\[[^\n]*\]\(#[^)\n]*\)[ \t\r]*$`)
 )
@@ -69,7 +71,7 @@ func sectionsOf(body string) []section {
 		case line != "" && len(line) <= maxHeadingBytes && !strings.ContainsAny(whole[:1], " \t-*+>|"):
 			above = whole
 		}
-		o.filled = o.filled || line != ""
+		o.filled = o.filled || line != "" && !ornament.MatchString(line)
 	}
 	return o.sections
 }

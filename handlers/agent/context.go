@@ -85,6 +85,8 @@ type Piece struct {
 	Text string `json:"-"`
 
 	place place
+	// written is zero but for a memory.
+	written model.Time
 	// alike is set for a piece that was found by its meaning.
 	alike bool
 }
@@ -118,6 +120,8 @@ type turn struct {
 	latest    string
 	// earlier are the messages before the latest, oldest first.
 	earlier []string
+	// remembered are the memories that bear on it, once they have been recalled.
+	remembered []Piece
 	// meaning is that of the subject, if the namespace has an embedding model.
 	meaning *search.Meaning
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/agent/agenttest"
@@ -68,6 +69,21 @@ func TestRepeatsLeaveRoomAndTheNewerComesFirst(t *testing.T) {
 		if fmt.Sprint(got) != want {
 			t.Errorf("%s: got %q", query, got)
 		}
+	}
+}
+
+func TestAContextDoesNotTellTheOlderFactAlone(t *testing.T) {
+	t.Parallel()
+	app := apptest.Start(t)
+	for range 5 {
+		apptest.Do(app, agent.AddMemory{Title: "Tea", Content: "The user likes tea"})
+	}
+	apptest.Do(app, agent.AddMemory{Title: "Home", Content: "The user lives in Berlin"})
+	time.Sleep(2 * time.Millisecond)
+	apptest.Do(app, agent.AddMemory{Title: "Home", Content: "The user moved to Lisbon"})
+	prompt := apptest.Do(app, agent.BuildContext{Message: "Where does the user live?"}).Prompt
+	if !strings.Contains(prompt, "Lisbon") || strings.Contains(prompt, "tea") {
+		t.Errorf("got %s", prompt)
 	}
 }
 

@@ -43,12 +43,17 @@ func (t *turn) recall(limit int, find func(search.Query) ([]Piece, error)) ([]Pi
 		slices.SortStableFunc(found, func(a, b Piece) int { return cmp.Compare(b.Score, a.Score) })
 		var kept []Piece
 		for _, piece := range found {
-			if len(kept) == limit || (len(kept) > 0 && piece.Score < weakMatch*kept[0].Score) {
+			if len(kept) == limit {
 				break
+			}
+			if len(kept) > 0 && piece.Score < weakMatch*kept[0].Score && !slices.ContainsFunc(kept, piece.follows) {
+				continue
 			}
 			shared := sharedWords(source.text, &piece)
 			switch {
-			case len(shared) > 0 && (piece.Kind != KindKnowledge || piece.alike || piece.answers(source.text, shared)):
+			case piece.Kind == KindKnowledge && !piece.alike && !piece.answers(source.text, shared, t.remembered):
+				continue
+			case len(shared) > 0:
 				shared = shared[:min(len(shared), maxNamedWords)]
 				piece.Why = Why{CauseRelevant, source.says + quoted(shared), shared}
 			case piece.alike:
@@ -112,7 +117,14 @@ func (t *turn) memories(targetID string, limit int) ([]Piece, error) {
 		}
 		return pieces, err
 	})
+	t.remembered = relevant
 	return append(pinned, relevant...), err
+}
+
+// follows reports whether the piece is a later memory under another's title. It may outdate that one, which
+// should therefore not be told alone.
+func (p *Piece) follows(other Piece) bool {
+	return p.written > other.written && strings.EqualFold(p.Title, other.Title)
 }
 
 // among reports whether one of the pieces says the same.
@@ -125,6 +137,6 @@ func (p *Piece) among(pieces []Piece) bool {
 func memoryPiece(m *model.Memory) Piece {
 	return Piece{
 		Kind: KindMemory, ID: m.ID, Title: m.Title, Date: m.UpdatedAt.Std().Format(time.DateOnly),
-		Text: strings.TrimSpace(m.Content), place: placeMemories,
+		Text: strings.TrimSpace(m.Content), place: placeMemories, written: m.UpdatedAt,
 	}
 }

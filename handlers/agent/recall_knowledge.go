@@ -11,7 +11,9 @@ import (
 
 const (
 	// enoughWords of a sentence make a passage bear on it, however long the sentence is.
-	enoughWords = 3
+	enoughWords = 4
+	// phraseChars is how near each other words must be to belong together.
+	phraseChars = 60
 	// topicChars is the most characters that a passage has for each mention of a word that it is about.
 	topicChars = 150
 )
@@ -47,26 +49,43 @@ func belowHeadings(text, heading string) string {
 
 // answers reports whether a passage has enough in common with one of a message's sentences. Any large library has
 // a best match for every message, so its rank alone says little.
-func (p *Piece) answers(message string, shared []string) bool {
+func (p *Piece) answers(message string, shared []string, memories []Piece) bool {
 	return slices.ContainsFunc(search.Sentences(message), func(sentence string) bool {
-		held := slices.DeleteFunc(slices.Clone(shared), func(word string) bool { return !strings.Contains(sentence, word) })
-		if len(held) == 0 {
-			return false
-		}
-		common := wordCount(held)
-		asked := wordCount(search.Shared(sentence, sentence))
-		if common > 1 && (common >= enoughWords || 2*common > asked) {
-			return true
-		}
-		// Less will do with any two of these: half of the sentence, a name, the passage's own subject.
-		half := 2*common >= asked
-		return slices.ContainsFunc(held, func(word string) bool {
-			if isName(word, sentence) {
-				return half || p.isAbout(word)
-			}
-			return half && p.isAbout(word)
-		})
+		held := wordsIn(sentence, shared)
+		return len(held) > 0 && p.answersSentence(sentence, held, memories)
 	})
+}
+
+func (p *Piece) answersSentence(sentence string, held []string, memories []Piece) bool {
+	common := wordCount(held)
+	asked := wordCount(search.Shared(sentence, sentence))
+	if common >= enoughWords || common > 2 && 3*common >= 2*asked {
+		return true
+	}
+	named := slices.ContainsFunc(held, func(word string) bool { return isName(word, sentence) })
+	remembered := slices.ContainsFunc(memories, func(memory Piece) bool {
+		return wordCount(wordsIn(sentence, memory.Matched)) >= max(common, 2)
+	})
+	if remembered && !named {
+		// A memory answers at least as well, so only a section on that very subject adds to it.
+		return wordCount(search.Shared(sentence, p.Title+"\n"+p.Heading)) > 1
+	}
+	// Less will do with any two of these: half of the sentence, a name, the passage's own subject.
+	half := 2*common >= asked
+	about := slices.ContainsFunc(held, p.isAbout)
+	return half && (named || about || p.hasPhraseOf(sentence, asked)) || named && about
+}
+
+func wordsIn(sentence string, words []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.Contains(sentence, word) })
+}
+
+// hasPhraseOf reports whether most of a sentence's words stand close together in the passage.
+func (p *Piece) hasPhraseOf(sentence string, asked float64) bool {
+	whole := search.Hit{Passage: search.Passage{End: len(p.Text)}}
+	closest := search.Preview(p.Text, whole, search.Parse(sentence), phraseChars)
+	together := wordCount(search.Shared(sentence, closest))
+	return together > 1 && 3*together >= 2*asked
 }
 
 // wordCount leaves out small talk, and takes two characters for a word where words are not parted by spaces.

@@ -87,7 +87,10 @@ func TestKnowledgeIsSplitByItsHeadings(t *testing.T) {
 		{"web_search_knowledge", `{"query":"payload minute arrive largest","max_passages":1}`, `{"results":[{"more":null}]}`},
 		{"web_build_context", `{"message":"Which bodyLimit and timeouts?"}`, `{"pieces":[{},{"source":"server.md"}]}`},
 		{"web_build_context", `{"message":"What is ERR4012?"}`, `{"pieces":[{"heading":"Server > Timeouts"}]}`},
-		{"web_build_context", `{"message":"Where do I live?"}`, `{"prompt":""}`},
+		{"web_build_context", `{"message":"Does a payload live?"}`, `{"pieces":[{` + limit + `}]}`},
+		{"web_add_memory", `{"title":"Rocket","content":"Its payload is a live cat"}`, `{}`},
+		{"web_build_context", `{"message":"Does a payload live?"}`, `{"pieces":[{"kind":"memory"}]}`},
+		{"web_build_context", `{"message":"Where do I live?","max_memories":0}`, `{"prompt":""}`},
 		{"web_build_context", `{"message":"My train should arrive in a minute or so, says the driver"}`, `{"prompt":""}`},
 	}...)
 }
