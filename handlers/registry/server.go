@@ -137,7 +137,7 @@ type ServerDefinition struct {
 	Tools        []model.Binding  `json:"tools,omitzero" doc:"HTTP tools (toolName with routeRule), built-in ones (builtin) and those of other MCP servers (upstream)."`
 	Overrides    []model.Override `json:"overrides,omitzero" jsonschema:"maxItems=2000" doc:"New names, descriptions, pinned arguments and result fields for tools."`
 	Instructions string           `json:"instructions,omitzero" jsonschema:"maxLength=20000" doc:"What a client tells its model about the server, in place of what upstreams say."`
-	Preset       string           `json:"preset,omitzero" jsonschema:"enum=memory" doc:"memory adds six small tools for memories and documents, with instructions."`
+	Preset       string           `json:"preset,omitzero" jsonschema:"enum=memory" doc:"memory adds five small tools for memories and documents, with instructions."`
 }
 
 // IsReservedKey reports whether a server's unique key would collide with a fixed URL.

@@ -25,7 +25,7 @@ servers.instructions: Instructions
 servers.instructions.hint: What a client tells its model about this server. When empty, what its upstreams say is quoted.
 servers.preset: Start with
 servers.preset.memory: Memory
-servers.preset.memory.hint: Six small tools to remember, recall, correct and forget, and to search and read documents.
+servers.preset.memory.hint: Five small tools to remember, recall and forget, and to search and read documents.
 servers.preset.none: No tools
 servers.preset.none.hint: Add HTTP APIs, other MCP servers or built-in tools next.
 servers.tab.overrides: Overrides

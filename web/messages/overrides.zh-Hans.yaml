@@ -25,7 +25,7 @@ servers.instructions: 使用说明
 servers.instructions.hint: 客户端会把这段话告诉模型。留空则引用各上游自己的说明。
 servers.preset: 初始工具
 servers.preset.memory: 记忆
-servers.preset.memory.hint: 六个精简的工具：记住、回想、更正、遗忘，以及搜索和阅读文档。
+servers.preset.memory.hint: 五个精简的工具：记住、回想、遗忘，以及搜索和阅读文档。
 servers.preset.none: 暂不添加
 servers.preset.none.hint: 下一步再添加 HTTP API、其他 MCP 服务或内置工具。
 servers.tab.overrides: 覆盖
