@@ -159,7 +159,9 @@ func (tx *Tx) titledText(corpus Corpus, namespace, id string) (titledText, error
 	if err != nil {
 		return titledText{}, err
 	}
-	return one(tx, into, `SELECT sender, content FROM messages WHERE seq = ?`, seq)
+	message, err := one(tx, into, `SELECT sender, content FROM messages WHERE seq = ?`, seq)
+	message.title = senderName(message.title)
+	return message, err
 }
 
 // SaveVectors stores a vector for each text of a batch. It leaves out those whose
