@@ -36,7 +36,8 @@ var operationGroups = map[string]string{
 		registry_get_upstream registry_list_servers registry_get_server registry_get_release registry_list_services
 		registry_get_service registry_get_nacos registry_list_calls registry_get_call registry_call_stats
 		registry_get_call_retention registry_list_audit registry_check_secrets registry_list_upstream_changes`,
-	"write registry": `registry_save_tool_spec registry_delete_tool_spec registry_save_upstream registry_refresh_upstream
+	"write registry": `registry_set_override registry_remove_override
+		registry_save_tool_spec registry_delete_tool_spec registry_save_upstream registry_refresh_upstream
 		registry_delete_upstream registry_create_server registry_update_server registry_delete_server registry_set_server_tool
 		registry_remove_server_tool registry_discard_draft registry_publish_server registry_rollback_server import_inspect_openapi`,
 	"run a namespace": `web_save_ai_model web_delete_ai_model chat_test_model chat_list_endpoint_models
@@ -49,11 +50,13 @@ var operationGroups = map[string]string{
 	"run the host": `registry_get_connection registry_save_connection registry_delete_connection
 		account_list_users account_get_user account_create_user account_set_role account_reset_password
 		account_update_user account_invite account_list_invitations account_revoke_invitation registry_explain_access
+		account_get_sso account_set_sso account_check_sso account_remove_sso account_begin_sso account_finish_sso
+		account_list_links account_link_user account_unlink_user
 		account_count_private account_delete_private
 		account_delete_user account_create_setup_link registry_save_namespace registry_delete_namespace
 		registry_set_call_retention registry_get_backups registry_set_backup_schedule registry_run_backup
 		registry_delete_backup registry_download_backup system_list_nodes`,
-	"own things": `connection_list connection_get connection_set_token connection_disconnect
+	"own things": `me_list_links connection_list connection_get connection_set_token connection_disconnect
 		connection_begin_sign_in connection_finish_sign_in
 		me_review_client me_authorize_client me_list_clients me_revoke_client
 		me_list_servers me_list_keys me_create_key me_revoke_key me_list_calls

@@ -28,7 +28,7 @@ func OwnPath(namespace, base string, parts ...string) string {
 }
 
 // ownList has the rows as its children.
-func ownList(path string, places OwnPlaces, icon IconName, words Msg, rows int, paging Paging, cut bool) templ.Component {
+func ownList(path string, places OwnPlaces, icon IconName, empty, search Msg, rows int, paging Paging, cut bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -59,7 +59,7 @@ func ownList(path string, places OwnPlaces, icon IconName, words Msg, rows int, 
 			}
 			ctx = templ.InitializeContext(ctx)
 			if len(places.All) == 0 {
-				templ_7745c5c3_Err = Empty(icon, words+".none").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Empty(icon, empty).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -151,7 +151,7 @@ func ownList(path string, places OwnPlaces, icon IconName, words Msg, rows int, 
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Searchable(words+".search").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Searchable(search).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -254,7 +254,7 @@ func OwnMemoriesPage(places OwnPlaces, memories []model.Memory, paging Paging, c
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ownList("/me/memories", places, Memories.icon, "private.memories", len(memories), paging, cut).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ownList("/me/memories", places, Memories.icon, "private.memories.none", "private.memories.search", len(memories), paging, cut).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -625,7 +625,7 @@ func OwnChatsPage(places OwnPlaces, chats []model.SessionSummary, paging Paging)
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ownList("/me/chats", places, "chat", "private.chats", len(chats), paging, false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ownList("/me/chats", places, "chat", "private.chats.none", "private.chats.search", len(chats), paging, false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -705,7 +705,7 @@ func OwnMessagesFoundPage(places OwnPlaces, hits []agent.MessageHit, paging Pagi
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ownList("/me/chats", places, "chat", "private.chats", len(hits), paging, cut).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ownList("/me/chats", places, "chat", "private.chats.none", "private.chats.search", len(hits), paging, cut).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
