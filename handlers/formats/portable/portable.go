@@ -44,17 +44,10 @@ func MendListing(listing, inputSchema jsontext.Value) jsontext.Value {
 		case "inputSchema":
 			return inputSchema
 		case "outputSchema":
-			value = mendSchema(value)
+			value = mendOutput(value)
 		case "annotations":
-			value = mapMembers(value, unlessNull)
+			value = mapMembers(value, annotationKinds.keep)
 		}
-		return unlessNull(name, value)
+		return toolKinds.keep(name, value)
 	})
-}
-
-func unlessNull(_ string, value jsontext.Value) jsontext.Value {
-	if value.Kind() == 'n' {
-		return nil
-	}
-	return value
 }

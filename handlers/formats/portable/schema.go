@@ -25,11 +25,18 @@ type mender struct {
 	root jsontext.Value
 	// resolves remembers each $ref, since finding its target reads the schema again.
 	resolves map[string]bool
+	// compiled is set for an output schema, which a client compiles as it reads the list.
+	compiled bool
 }
 
-// mendSchema drops null keywords and dangling references, and gives every array its items.
+// mendSchema drops malformed keywords and dangling references, and gives every array its items.
 func mendSchema(schema jsontext.Value) jsontext.Value {
 	m := mender{root: schema, resolves: map[string]bool{}}
+	return m.schema(schema, 0)
+}
+
+func mendOutput(schema jsontext.Value) jsontext.Value {
+	m := mender{root: schema, resolves: map[string]bool{}, compiled: true}
 	return m.schema(schema, 0)
 }
 
@@ -44,6 +51,9 @@ func (m mender) schema(schema jsontext.Value, depth int) jsontext.Value {
 		hasItems = hasItems || (keyword == "items" && value != nil)
 		return value
 	})
+	if m.compiled {
+		schema = compilable(schema)
+	}
 	if isArray && !hasItems {
 		return wire.WithMember(schema, "items", anything)
 	}
@@ -53,10 +63,18 @@ func (m mender) schema(schema jsontext.Value, depth int) jsontext.Value {
 // keyword returns the mended value of a keyword, or nil to drop it.
 func (m mender) keyword(keyword string, value jsontext.Value, depth int) jsontext.Value {
 	below := func(_ string, schema jsontext.Value) jsontext.Value { return m.schema(schema, depth) }
-	if value.Kind() == 'n' && keyword != "const" && keyword != "default" {
+	if keywordKinds.keep(keyword, value) == nil {
 		return nil
 	}
 	switch keyword {
+	case "type":
+		if !namesTypes(value) {
+			return nil
+		}
+	case "required":
+		if !onlyTexts(value) {
+			return nil
+		}
 	case "$ref":
 		if !m.leadsSomewhere(wire.Text(value)) {
 			return nil
