@@ -108,14 +108,12 @@ func (p *page) locate(d document) (place, error) {
 
 // addEntries shows the items of a list, or the members of an object, for as long as they fit whole.
 func (p *page) addEntries(at place) {
-	if p.outlined {
+	if p.outlined || p.missesFields(at) {
 		p.add("field_sizes", fieldSizes(at.Result, p.room/4))
 	}
 	var shown, positions []string
 	var total, matches, next int
-	// The text is looked for as JSON spells it.
-	quoted := quote(fold(p.Grep))
-	wanted := quoted[1 : len(quoted)-1]
+	wanted := p.grepAsJSON()
 	full := false
 	for position, e := range entries(at.Result) {
 		total++
@@ -169,6 +167,18 @@ func (p *page) addEntries(at place) {
 	p.put("items", "["+strings.Join(shown, ",")+"]")
 }
 
+// missesFields reports whether the query's fields keep nothing of the first item, so the reader needs their names.
+func (p *page) missesFields(at place) bool {
+	if p.Fields == nil {
+		return false
+	}
+	sample := at.Result
+	if at.IsArray() {
+		sample, _ = child(at.Result, "0")
+	}
+	return sample.IsObject() && string(p.Fields.Cut([]byte(sample.Raw))) == "{}"
+}
+
 // cut is an entry's value with only the query's fields.
 func (p *page) cut(e entry) string {
 	fields := p.Fields
@@ -192,7 +202,29 @@ func (p *page) addTooLarge(at place, position int, name, value string) {
 	p.put("too_large", path)
 	p.room -= len(`,"too_large":`) + length(path)
 	p.add("about", quote("One entry is too large for a page. Read it with too_large as the path."))
+	p.add("match", p.excerpt(value))
 	p.add("preview", abridge(value, p.room-len(`,"preview":`)))
+}
+
+// excerpt is the JSON around the first match in a value, which a preview of its start would seldom show.
+func (p *page) excerpt(value string) string {
+	if p.Grep == "" {
+		return ""
+	}
+	wanted := p.grepAsJSON()
+	found := strings.Index(fold(value), wanted)
+	if found < 0 {
+		return ""
+	}
+	around := min(aroundMatch, p.room/6)
+	end := found + len(wanted)
+	return quote(tail(value[:found], around) + value[found:end] + head(value[end:], around))
+}
+
+// grepAsJSON is the text to look for, folded and as JSON spells it.
+func (p *page) grepAsJSON() string {
+	quoted := quote(fold(p.Grep))
+	return quoted[1 : len(quoted)-1]
 }
 
 // putCounts takes a next of zero for the last page.
