@@ -46,6 +46,10 @@ func TestThePlaygroundAndOverviewShowShaping(t *testing.T) {
 	b.Screenshot("overview-shaping")
 	b.Open("/servers/new")
 	b.Screenshot("new-server-budget")
+	b.Click(`[name="preset"][value="memory"]`)
+	b.Until(`document.querySelector("[name=resultBudget]").value === ""`)
+	b.Click(`[name="preset"][value=""]`)
+	b.Until(`document.querySelector("[name=resultBudget]").value === "20000"`)
 	b.Open("/playground?server=team&tool=read_result")
 	b.Sees("Read more of a large result")
 }

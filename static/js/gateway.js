@@ -1,4 +1,4 @@
-// Polish for the route editor, the spec editor and the playground, which all work without it.
+// Polish for the server, route and spec editors and the playground, which all work without it.
 "use strict";
 
 function blankRow(row) {
@@ -54,4 +54,12 @@ htmx.onLoad((root) => {
   if (root.querySelector('[aria-invalid="true"]')) return;
   if (root.id === "schema-editor") root.querySelector("input").focus();
   root.querySelector("#outcome:has(.attempt)")?.scrollIntoView({ block: "nearest" });
+});
+
+// A preset's results are small already, so the proposed budget comes and goes with the choice. A typed one stays.
+document.addEventListener("change", ({ target }) => {
+  const budget = target.name === "preset" && target.form.querySelector("[data-proposed]");
+  if (!budget) return;
+  const { proposed } = budget.dataset;
+  if (budget.value === (target.value ? proposed : "")) budget.value = target.value ? "" : proposed;
 });
