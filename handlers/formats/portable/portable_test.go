@@ -45,6 +45,11 @@ func TestInputSchemasAreMended(t *testing.T) {
 				`"properties":{"k":{"anyOf":[{"const":1},{"const":2}]},"id":{},"url":{}},"required":["k"],` +
 				`"description":"Give one of these sets of arguments: (k, id) or (k, url)."}`,
 		},
+		"a choice between refused names": {
+			`{"oneOf":[{"properties":{"a[x]":{}},"required":["a[x]"]},{"properties":{"b":{}},"required":["b"]}]}`,
+			`{"properties":{"a_x":{"description":"(Sent as a[x])"},"b":{}},` +
+				`"description":"Give one of these sets of arguments: (a_x) or (b)."}`,
+		},
 		"allOf at the root, which refers to itself": {
 			`{"allOf":[{"properties":{"a":{}},"required":["a"]},{"properties":{"b":{}}},{"$ref":"#"}]}`,
 			`{"properties":{"a":{},"b":{}},"required":["a"]}`,

@@ -2,6 +2,7 @@ package portable
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,6 +37,11 @@ func flattenRoot(schema jsontext.Value) jsontext.Value {
 	}
 	f := flattener{root: schema, branchesLeft: maxBranches}
 	flat := f.flatten(schema)
+	listedAs := newNames(flat.properties())
+	if len(listedAs) > 0 { // The hints must use the listed names, which are known only now.
+		f = flattener{root: schema, branchesLeft: maxBranches, listedAs: listedAs}
+		flat = f.flatten(schema)
+	}
 	for _, keyword := range combinators {
 		schema = wire.WithMember(schema, keyword, nil)
 	}
@@ -53,6 +59,16 @@ func flattenRoot(schema jsontext.Value) jsontext.Value {
 type flattener struct {
 	root         jsontext.Value
 	branchesLeft int
+	listedAs     map[string]string
+}
+
+// spell joins the names of arguments as they are listed.
+func (f *flattener) spell(names []string) string {
+	listed := make([]string, len(names))
+	for i, name := range names {
+		listed[i] = cmp.Or(f.listedAs[name], name)
+	}
+	return strings.Join(listed, ", ")
 }
 
 func (f *flattener) flatten(schema jsontext.Value) *flatObject {
@@ -92,7 +108,7 @@ func (f *flattener) addChoice(flat *flatObject, branches []jsontext.Value) {
 			common = slices.Clone(option.required)
 		}
 		common = slices.DeleteFunc(common, func(name string) bool { return !slices.Contains(option.required, name) })
-		options = append(options, "("+strings.Join(option.required, ", ")+")")
+		options = append(options, "("+f.spell(option.required)+")")
 	}
 	flat.require(common)
 	options = slices.Compact(options)
