@@ -45,7 +45,7 @@ func scriptedGateway(t *testing.T, settings string, replies map[string]string, o
 
 func TestNothingIsLostInPassing(t *testing.T) {
 	const (
-		tool   = `{"x-new":[1.0],"name":"t","inputSchema":{"type":"object","properties":{"z":{"$ref":"#","x-new":1.50},"a":{"const":9007199254740993}}}}`
+		tool   = `{"x-new":[1.0],"name":"t","inputSchema":{"type":"object","properties":{"z":{"$ref":"#/$defs/n","x-new":1.50},"a":{"const":9007199254740993}},"$defs":{"n":{}}}}`
 		result = `"content":[{"type":"hologram","id":9007199254740993}],"x-new":1e400`
 	)
 	var sent atomic.Value
