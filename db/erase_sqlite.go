@@ -79,7 +79,7 @@ func (e *sqliteEngine) emptyLog(ctx context.Context, database *pool) error {
 	own := &conn{pool: database}
 	defer own.close()
 	const setTimeout = `PRAGMA busy_timeout = %d`
-	defer own.control(fmt.Sprintf(setTimeout, busyTimeout.Milliseconds()))
+	defer func() { _ = own.control(fmt.Sprintf(setTimeout, busyTimeout.Milliseconds())) }()
 	// A passive checkpoint does most of the copying while writes go on.
 	err := errors.Join(own.control(fmt.Sprintf(setTimeout, checkpointPatience.Milliseconds())),
 		own.control(`PRAGMA wal_checkpoint(PASSIVE)`))

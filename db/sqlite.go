@@ -50,11 +50,12 @@ func openMigrated(ctx context.Context, path string, tables tableSet) (*pool, err
 	// SQLite would create it world-readable; its WAL takes the mode given here. Opening a file that
 	// exists is avoided: closing it would drop the locks that SQLite holds on it in this process.
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if err == nil {
+	switch {
+	case err == nil:
 		_ = file.Close()
-	} else if !errors.Is(err, fs.ErrExist) {
+	case !errors.Is(err, fs.ErrExist):
 		return nil, err
-	} else if tables == mainTables && wasEmptied(path) {
+	case tables == mainTables && wasEmptied(path):
 		// Never shown in the console: only the command line gets here.
 		return nil, fmt.Errorf("cannot open %s: it is empty, though the folder has been in use; "+
 			"bring back a backup with catflap restore, or remove the file to start again", path)

@@ -27,8 +27,9 @@ func furnish(t *testing.T, app *apptest.App) map[string]string {
 	values := map[string]string{
 		"server": `"home"`, "uniqueKey": `"home"`, "name": `"thing"`, "tool": `"ping_backend"`, "key": `"web.read"`, "release": "1",
 		"query": `"zebra"`, "title": `"a title"`, "content": `"a text"`, "model_name": `"a-model"`, "call_id": `"a"`, "approve": "true",
-		"access": `[{"group":"a-group"}]`,
-		"url":    `"` + backend.URL + `"`, "issuer": `"` + backend.URL + `"`, "addresses": `["` + backend.Listener.Addr().String() + `"]`,
+		"versions": `["a-version"]`,
+		"access":   `[{"group":"a-group"}]`,
+		"url":      `"` + backend.URL + `"`, "issuer": `"` + backend.URL + `"`, "addresses": `["` + backend.Listener.Addr().String() + `"]`,
 	}
 	for _, step := range []struct{ tool, arguments, gives string }{
 		{"web_create_character", `"name":"MARK"`, "character_id"},

@@ -48,13 +48,13 @@ servers:
 	return app
 }
 
-func listedBy(app *apptest.App, server, key string) gjson.Result {
-	return gjson.Get(app.RPC(server, key, "tools/list", "{}").Body, "result.tools")
+func listedBy(app *apptest.App, key string) gjson.Result {
+	return gjson.Get(app.RPC("team", key, "tools/list", "{}").Body, "result.tools")
 }
 
 func wantNames(t *testing.T, app *apptest.App, key, want string) {
 	t.Helper()
-	got := listedBy(app, "team", key).Get("#.name").Raw
+	got := listedBy(app, key).Get("#.name").Raw
 	if got != want {
 		t.Errorf("listed %s, want %s", got, want)
 	}
@@ -72,7 +72,7 @@ const issuesOverride = `
 
 func TestOverrideOfHTTPTool(t *testing.T) {
 	app := startOverridden(t, issuesOverride)
-	listed := listedBy(app, "team", overridesKey).Get("0")
+	listed := listedBy(app, overridesKey).Get("0")
 	want := `["list_issues","New words",["repo"],["repo","extra"]]`
 	got := listed.Get("[name,description,inputSchema.required,inputSchema.properties.@keys]").Raw
 	if got != want {
@@ -224,7 +224,7 @@ servers:
       - {tool: repeat, pin: {tenant: acme}, fields: [arguments]}
 `, startEchoUpstream(t), overridesKey))
 	wantNames(t, app, overridesKey, `["x_echo","x_add","x_get_page","repeat"]`)
-	listed := listedBy(app, "team", overridesKey).Get("3.[inputSchema.properties,outputSchema.required]").Raw
+	listed := listedBy(app, overridesKey).Get("3.[inputSchema.properties,outputSchema.required]").Raw
 	if listed != `[{},["arguments"]]` {
 		t.Errorf("listed %s", listed)
 	}
@@ -254,7 +254,7 @@ func TestMemoryPreset(t *testing.T) {
 	app.Apply(`servers: [{uniqueKey: team, preset: memory, keys: [{name: a, scopes: [web.write], secret: ` +
 		overridesKey + `}]}]`)
 	wantNames(t, app, overridesKey, `["remember","recall","forget","search_documents","read_document"]`)
-	listed := listedBy(app, "team", overridesKey)
+	listed := listedBy(app, overridesKey)
 	// JSON of this kind takes more than four bytes a token, and the list may take 1,200.
 	if len(listed.Raw) > 4800 || strings.Contains(listed.Raw, "web_") || strings.Contains(listed.Get("0").Raw, "confirm") {
 		t.Errorf("listed %d bytes: %s", len(listed.Raw), listed.Raw)

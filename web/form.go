@@ -114,7 +114,7 @@ var (
 	Autofocus = Attr("autofocus", true)
 	// Mono is for code and identifiers.
 	Mono Option = func(f *field) {
-		f.class = f.class + " mono"
+		f.class += " mono"
 		f.attrs["spellcheck"] = "false"
 		f.attrs["autocapitalize"] = "none"
 	}

@@ -33,7 +33,7 @@ func cheapToParse(source string) bool {
 	var lines, longest, columns, nesting, marks int
 	var pairs int64
 	for line := range strings.Lines(source) {
-		lines = lines + 1
+		lines++
 		longest = max(longest, len(line))
 		columns = max(columns, strings.Count(line, "|"))
 		nesting = max(nesting, len(line)-len(strings.TrimLeft(line, " \t>-+*0123456789.)")))

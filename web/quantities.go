@@ -21,7 +21,7 @@ func threeDigits(value float64) string {
 // inUnits writes a figure in the largest of the units that fits, each of which is step times the last.
 func inUnits(value, step float64, units ...string) string {
 	for len(units) > 1 && math.Round(value) >= step {
-		value = value / step
+		value /= step
 		units = units[1:]
 	}
 	return threeDigits(value) + units[0]

@@ -11,7 +11,6 @@ import (
 	"github.com/catflap/catflap/handlers"
 	"github.com/catflap/catflap/handlers/connect"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/web"
 )
 
 func connectCommand() *cli.Command {
@@ -52,7 +51,7 @@ func connectOne(ctx context.Context, command *cli.Command, app *handlers.App) er
 		return nil
 	case status.OAuth:
 		site := cmp.Or(command.String("public-url"), runningServer(ctx, app), "http://127.0.0.1:8848")
-		path := web.ConnectPath(status.Namespace, status.Name, ref.User)
+		path := connect.PagePath(status.Namespace, status.Name, "connect", ref.User)
 		fmt.Printf("Open this link as %s to sign in:\n%s\n", cmp.Or(ref.User, "an administrator"),
 			strings.TrimRight(site, "/")+path)
 		return nil

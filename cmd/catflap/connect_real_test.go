@@ -38,8 +38,8 @@ func (i *installation) clientOf(name string, server *process) member {
 	return member{i.t, session}
 }
 
-// gets calls a tool, checks that its result holds a text, and returns the result.
-func (m member) gets(want, tool, arguments string) string {
+// gets calls a tool, and checks that its result holds a text.
+func (m member) gets(want, tool, arguments string) {
 	m.t.Helper()
 	result, err := m.session.CallTool(m.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
 	apptest.Check(m.t, err)
@@ -47,7 +47,6 @@ func (m member) gets(want, tool, arguments string) string {
 	if !strings.Contains(text, want) {
 		m.t.Errorf("%s gave %s, want %q", tool, text, want)
 	}
-	return text
 }
 
 func TestTwoPeopleOpenGiteaIssuesUnderTheirOwnNames(t *testing.T) {
@@ -68,8 +67,8 @@ connections:
     origins: [%[1]q]
     oauth: {issuer: %[1]q, clientId: %q, clientSecret: %q, scopes: ["read:user", "write:issue"]}
 servers: [{uniqueKey: team, access: [{group: eng}]}]`, gitea.URL, client.ClientID, client.ClientSecret))
-	importAs := func(prefix string, more ...string) string {
-		return i.run(append([]string{
+	importAs := func(prefix string, more ...string) {
+		i.run(append([]string{
 			"import", gitea.URL + "/swagger.v1.json", "--server", "team", "--include", "*issueCreateIssue",
 			"--prefix", prefix,
 		}, more...)...)

@@ -146,7 +146,7 @@ func browseForMarkers(t *testing.T, server *process) {
 				!strings.HasPrefix(link.Path, "/static/") && len(link.Query()) <= 3 {
 				queue = append(queue, link.String())
 				seen[link.String()] = true
-				shapes[shape] = shapes[shape] + 1
+				shapes[shape]++
 			}
 		}
 	}

@@ -84,7 +84,7 @@ func (t *Tally) Quantile(q float64) int64 {
 		if rank <= count {
 			return lower + int64(float64(upper-lower)*rank/count)
 		}
-		rank = rank - count
+		rank -= count
 		lower = upper
 	}
 	return lower

@@ -45,6 +45,7 @@ func (in Decide) Run(ctx context.Context, s *Service, r *op.Request) (Decided, e
 	a := consent.authorization
 	if !in.Allow || consent.Refusal != nil {
 		refusal := url.Values{"error": {cmp.Or(consent.OAuthError, "access_denied")}}
+		//nolint:nilerr // The refusal goes to the client, in the redirect.
 		return Decided{s.answerAt(a.RedirectURI, consent.state, refusal)}, nil
 	}
 	a.ID = model.NewID()

@@ -64,7 +64,7 @@ func (s *Service) Exchange(ctx context.Context, in TokenRequest) (out Tokens, er
 		}
 		out, refusal = s.issue(&a, in)
 		if refusal != nil {
-			return nil
+			return nil //nolint:nilerr // It is returned below, once the write has ended.
 		}
 		return tx.RenewAuthorization(&a)
 	})

@@ -86,7 +86,7 @@ func (p *prompt) messages(reply *model.Turn, modelName string, withTools bool) (
 			break
 		}
 		kept = append(kept, messages)
-		p.sentBytes = p.sentBytes + size
+		p.sentBytes += size
 	}
 	p.sentTurns = len(kept)
 	list = joined(list, chatmodel.Message{Role: model.FromSystem, Content: p.context.Prompt})

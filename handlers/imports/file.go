@@ -91,7 +91,7 @@ func (f *File) Bytes() ([]byte, error) {
 // forget frees a file's content, which then no longer counts against the limit.
 func (f *File) forget() {
 	if f.content != nil {
-		f.job.loaded = f.job.loaded - f.Size
+		f.job.loaded -= f.Size
 		f.content = nil
 		f.head = nil
 		clear(f.members)

@@ -45,7 +45,7 @@ func (n *nekobotWrite) write(w *Writer) error {
 func writeEach[T any](n *nekobotWrite, items []nekobot.Item[T], write func(*nekobot.Item[T]) error) {
 	for i := 0; i < len(items) && n.err == nil; i++ {
 		n.file = items[i].File
-		n.done = n.done + 1
+		n.done++
 		n.err = write(&items[i])
 		if n.err == nil {
 			n.err = n.pause()

@@ -66,8 +66,8 @@ func readCard(_ context.Context, j *Job, f *File) (Write, error) {
 		return nil, err
 	}
 	picture := inlinePicture(card.Icon)
-	//nolint:misspell // The first spelling is the standard's own.
 	scheme, name, _ := strings.Cut(card.Icon, "://")
+	//nolint:misspell // The first spelling is the standard's own.
 	if scheme == "embeded" || scheme == "embedded" {
 		icon := j.Find(path.Join(f.Dir(), path.Clean("/"+name)))
 		if icon != nil && isPicture(icon.Head()) {

@@ -13,10 +13,14 @@ import (
 	"github.com/catflap/catflap/handlers/meaning/meaningtest"
 )
 
+func failing(status int, text string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { http.Error(w, text, status) }
+}
+
 func TestAFailingModelLeavesKeywordsAndSaysSo(t *testing.T) {
 	for name, fail := range map[string]func(http.ResponseWriter, *http.Request){
-		"503":        func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "loading", 503) },
-		"500":        func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "no memory", 500) },
+		"503":        failing(http.StatusServiceUnavailable, "loading"),
+		"500":        failing(http.StatusInternalServerError, "no memory"),
 		"in time":    func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 		"one vector": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"data":[]}`) },
 		"rebuild":    func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"data":[{"embedding":[1,2]}]}`) },

@@ -58,12 +58,12 @@ type outage struct {
 }
 
 func (o *outage) holds(m *model.AIModel) bool {
-	return o.revision == int64(m.Revision) && time.Now().Before(o.until)
+	return o.revision == m.Revision && time.Now().Before(o.until)
 }
 
 func (o *outage) extend(m *model.AIModel, reason model.Phrase, longest time.Duration) {
 	wait := min(time.Second<<min(o.failures, 10), longest)
-	*o = outage{reason, o.failures + 1, time.Now().Add(wait), int64(m.Revision)}
+	*o = outage{reason, o.failures + 1, time.Now().Add(wait), m.Revision}
 }
 
 // New makes a Service, which sends nothing until a namespace is given a model.

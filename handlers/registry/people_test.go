@@ -152,13 +152,13 @@ func streamLines(t *testing.T, app *apptest.App, secret string) <-chan string {
 	request.Header.Set("Mcp-Session-Id", session.Header.Get("Mcp-Session-Id"))
 	response, err := http.DefaultClient.Do(request)
 	apptest.Check(t, err)
+	t.Cleanup(func() { response.Body.Close() })
 	if response.StatusCode != http.StatusOK {
 		t.Fatalf("the stream gives %s", response.Status)
 	}
 	lines := make(chan string, 100)
 	go func() {
 		defer close(lines)
-		defer response.Body.Close()
 		for scanner := bufio.NewScanner(response.Body); scanner.Scan(); {
 			lines <- scanner.Text()
 		}

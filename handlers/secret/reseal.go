@@ -25,7 +25,7 @@ func NewResealer(vault *db.Vault) *Resealer { return &Resealer{vault, map[reseal
 func (r *Resealer) Route(binding *model.Binding) (err error) {
 	secrets, unreadable := openCredentials(r.vault, binding.Credentials)
 	if unreadable != nil || binding.RouteRule == nil {
-		return nil
+		return nil //nolint:nilerr // A lost key must not stop the start.
 	}
 	rule := *binding.RouteRule
 	rule.URL, secrets.URL = maskAgain(rule.URL, secrets.URL, rule.Plain)
@@ -42,7 +42,7 @@ func (r *Resealer) Route(binding *model.Binding) (err error) {
 func (r *Resealer) Upstream(u *model.Upstream) (err error) {
 	secrets, unreadable := openCredentials(r.vault, u.Credentials)
 	if unreadable != nil {
-		return nil
+		return nil //nolint:nilerr // A lost key must not stop the start.
 	}
 	if len(u.Command) > 0 {
 		u.Command, secrets.URL = maskArguments(revealMarks(u.Command, secrets.URL), nil, u.Plain)

@@ -79,7 +79,7 @@ func (g gateway) callTwice(server, key string) error {
 		reply := g.RPC(server, key, "tools/call", `{"name":"test-tool"}`).Body
 		if gjson.Get(reply, "result.content.0.text").Str != "test" {
 			stored, err := apptest.Try(g.App, registry.GetUpstream{UpstreamRef: registry.UpstreamRef{Name: server}})
-			return fmt.Errorf("%s, with the lists at %q, %v", reply, stored.Upstream.ListProblem.Text, err)
+			return fmt.Errorf("%s, with the lists at %q, %w", reply, stored.Upstream.ListProblem.Text, err)
 		}
 	}
 	return nil

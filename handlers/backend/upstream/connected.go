@@ -30,7 +30,7 @@ type signIn struct {
 // authorize adds the caller's credential to its needs. Catflap's own requests go without one if there is none.
 func (u *Upstream) authorize(ctx context.Context, needs requirements) (requirements, error) {
 	if u.config.Connection == "" || u.config.Unusable != nil {
-		return needs, nil
+		return needs, nil //nolint:nilerr // Connecting reports why the upstream is unusable.
 	}
 	name := backend.ConnectionName{Namespace: u.config.Namespace, Name: u.config.Connection}
 	credential, err := u.config.Keyring.Credential(ctx, name, needs.caller)

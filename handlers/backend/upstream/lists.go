@@ -190,14 +190,15 @@ func (conn *connection) relist() {
 	}
 	announced := model.Lists(conn.announced.Swap(0))
 	offer, err := conn.list(conn.ctx)
-	if errors.Is(err, errSessionLost) {
+	switch {
+	case errors.Is(err, errSessionLost):
 		u.freshen(shortBackoff)
-	} else if err == nil {
+	case err == nil:
 		if conn.personal() {
 			conn.keepResources(offer.Resources, announced&model.ResourceList != 0)
 		}
 		u.config.Listed(Listing{Offer: offer, Announced: announced, Private: conn.personal()})
-	} else if conn.ctx.Err() == nil {
+	case conn.ctx.Err() == nil:
 		u.output.add("catflap: " + u.describe(err).Text)
 	}
 }

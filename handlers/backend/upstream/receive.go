@@ -158,11 +158,12 @@ func (conn *connection) handleNotification(m *wire.Message, via *call) {
 		conn.closeServerRequest(id)
 	default:
 		c := conn.callFor(via)
-		if c != nil && c.Client != nil {
+		switch {
+		case c != nil && c.Client != nil:
 			conn.deliver(m, c)
-		} else if conn.session.Notify != nil {
+		case conn.session.Notify != nil:
 			conn.session.Notify(m.Method, m.Params.Raw)
-		} else if m.Method == "notifications/message" {
+		case m.Method == "notifications/message":
 			conn.upstream.output.add(string(m.Params.Raw))
 		}
 	}

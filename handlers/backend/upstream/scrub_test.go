@@ -60,7 +60,7 @@ func TestAnUpstreamsSecretsStayIn(t *testing.T) {
 	streamed := app.Fetch(http.MethodPost, "/rnacos/mcp/s/"+key,
 		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"github_search","_meta":{"progressToken":1}}}`,
 		"Accept", wire.EventStream).Body
-	holds(t, streamed, `"message":`+masked, `"data":`+masked, `"n":1.50`, "!hush")
+	holds(t, streamed, `"message":"`+masked, `"data":"`+masked, `"n":1.50`, "!hush")
 	eventually(t, "the calls are logged", func() bool { return strings.Count(loggedCalls(app), "Tool:github_search") == 4 })
 	holds(t, loggedCalls(app), "!hush")
 }

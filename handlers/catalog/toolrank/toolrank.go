@@ -4,6 +4,7 @@ package toolrank
 import (
 	"cmp"
 	"math"
+	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -73,7 +74,7 @@ func profileOf(tool *Tool) profile {
 	path := placeholder.ReplaceAllString(tool.Path, "")
 	others := search.Words(strings.Join(append([]string{tool.Title, path}, tool.Tags...), " "))
 	others = append(others, string(methodActions[tool.Method]))
-	if tool.Method == "GET" && !strings.HasSuffix(tool.Path, "}}") && isPlural(path) {
+	if tool.Method == http.MethodGet && !strings.HasSuffix(tool.Path, "}}") && isPlural(path) {
 		others = append(others, string(lists))
 	}
 	others = slices.DeleteFunc(others, func(word string) bool { return word == "" })

@@ -169,12 +169,13 @@ func (e *entry) values(field string) map[string]string {
 	for name, value := range wire.Items(object) {
 		text, ok := loose.Scalar(value)
 		text, unknown := e.expand(field+"."+name, text)
-		if unknown != "" {
+		switch {
+		case unknown != "":
 			e.omit(field+"."+name, model.Phrasef("mcpservers.value_left_out",
 				"only the client knows %s; edit the upstream to enter the value", unknown))
-		} else if ok {
+		case ok:
 			values[name] = text
-		} else if value.Kind() != 'n' {
+		case value.Kind() != 'n':
 			e.omit(field+"."+name, model.Phrasef("mcpservers.not_text", "its value is not text"))
 		}
 	}

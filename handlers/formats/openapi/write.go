@@ -79,7 +79,7 @@ func (w *writer) countUses(root *schema) error {
 					w.cut = true
 					continue
 				}
-				spent = spent + size
+				spent += size
 				queue = append(queue, core)
 			}
 			w.uses[core]++

@@ -33,7 +33,7 @@ func (Export) Run(ctx context.Context, s *registry.Service, r *op.Request) (Expo
 			return err
 		}
 		for i := range servers {
-			entry, err := exportServer(s, tx, &servers[i])
+			entry, err := exportServer(tx, &servers[i])
 			if err != nil {
 				return err
 			}
@@ -61,7 +61,7 @@ func (Export) Run(ctx context.Context, s *registry.Service, r *op.Request) (Expo
 	return Exported{config}, err
 }
 
-func exportServer(s *registry.Service, tx *db.Tx, server *model.Server) (entry ConfigServer, err error) {
+func exportServer(tx *db.Tx, server *model.Server) (entry ConfigServer, err error) {
 	entry.ServerDefinition = registry.ServerDefinition{
 		UniqueKey: server.UniqueKey, Name: server.Name, Description: server.Description,
 		LogBodies: server.LogBodies, ToolSearch: server.ToolSearch, ResultBudget: server.ResultBudget,

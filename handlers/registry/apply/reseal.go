@@ -16,7 +16,7 @@ import (
 func SealStored(ctx context.Context, store *db.Store) error {
 	vault := store.Vault()
 	if vault.Lost() != nil {
-		return nil
+		return nil //nolint:nilerr // A later start tries again.
 	}
 	return store.Once(ctx, "tokens_sealed", func(tx *db.Tx) error {
 		resealer := secret.NewResealer(vault)

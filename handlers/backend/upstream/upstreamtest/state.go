@@ -14,7 +14,7 @@ func (s server) addState() {
 		value, _ := values.LoadOrStore(session, "nothing")
 		return "kept: " + value.(string)
 	}
-	read := func(_ context.Context, r *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+	var read mcp.ResourceHandler = func(_ context.Context, r *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: r.Params.URI, Text: kept(r.Session)}}}, nil
 	}
 	s.tool("keep", func(c call) (*mcp.CallToolResult, error) {
