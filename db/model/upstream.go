@@ -96,7 +96,9 @@ type Offer struct {
 	Prompts      []Listed       `json:"prompts"`
 	Resources    []Listed       `json:"resources"`
 	Templates    []Listed       `json:"resourceTemplates"`
-	// GreetedAt is when the connection that first gave these Instructions began.
+	// OpenedAt is when the connection that fetched this offer began. It is not stored.
+	OpenedAt Time `json:"-"`
+	// GreetedAt is when these Instructions first arrived.
 	GreetedAt Time `json:"greetedAt,omitzero"`
 	// ListedBy is the id of the user with whose own credential it was fetched, if any.
 	ListedBy string `json:"listedBy,omitzero"`

@@ -101,7 +101,7 @@ func (f FetchedLists) update(u *model.Upstream) (changed bool) {
 		next.Resources = old.Resources
 	}
 	// Instructions come only with the handshake, so an older connection repeats those that have been replaced.
-	if next.Instructions == old.Instructions || next.GreetedAt < old.GreetedAt {
+	if next.Instructions == old.Instructions || next.OpenedAt <= old.GreetedAt {
 		next.Instructions = old.Instructions
 		next.GreetedAt = old.GreetedAt
 	}

@@ -21,7 +21,7 @@ func TestAnEmbeddingModelIsAddedAndChosenInABrowser(t *testing.T) {
 	b.Follow(`a[href*="purpose=embedding"]`)
 	b.Fill("base_url", endpoint.BaseURL, "model", "mini")
 	b.Click(`[value=test]`)
-	b.Until(`document.querySelector("#probe .alert") !== null`)
+	b.Until(`document.querySelector("#probe .alert") && !document.querySelector(".htmx-request, .htmx-settling")`)
 	if endpoint.TimesSent("hello") != 1 {
 		t.Errorf("the test of the connection showed %q", b.Text("#probe"))
 	}

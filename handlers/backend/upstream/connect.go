@@ -130,7 +130,7 @@ func (conn *connection) aboutOf(result, serverInfo jsontext.Value) model.Offer {
 	instructions := conn.scrubber.ReplaceBytes(wire.Member(result, "instructions"))
 	capabilities := conn.scrubber.ReplaceBytes(wire.Member(result, "capabilities"))
 	return model.Offer{
-		GreetedAt:  model.Now(),
+		OpenedAt: model.TimeOf(conn.openedAt), GreetedAt: model.Now(),
 		ServerInfo: storable(conn.scrubber.ReplaceBytes(serverInfo)), Capabilities: storable(capabilities),
 		Instructions: wire.Text(storable(instructions)),
 	}

@@ -51,7 +51,7 @@ type connection struct {
 
 	// The pool's mutex guards these.
 	users                       int
-	usedAt                      time.Time
+	openedAt, usedAt            time.Time
 	connected, served, answered bool
 	// holders are the keys that have used the connection, by id. keyless is set once a caller without one has.
 	holders    map[string]Holder
@@ -84,7 +84,7 @@ type connection struct {
 
 func newConnection(u *Upstream, key connectionKey) *connection {
 	conn := &connection{
-		upstream: u, key: key, setup: u.setup, usedAt: time.Now(),
+		upstream: u, key: key, setup: u.setup, openedAt: time.Now(), usedAt: time.Now(),
 		ready: make(chan struct{}), retired: make(chan struct{}), closed: make(chan struct{}),
 		stale: make(chan struct{}, 1), subscribing: make(chan struct{}, 1), probing: make(chan struct{}, 1),
 		calls: map[int64]*call{}, serverRequests: map[string]context.CancelFunc{},
