@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -91,7 +92,9 @@ func appendQuoted(dst, text []byte) []byte {
 
 func appendQuotedPiece(dst, text []byte) []byte {
 	quoted := bytes.NewBuffer(dst)
-	_ = gojson.NewEncoder(quoted).EncodeWithOption(string(text), gojson.DisableHTMLEscape()) // A string cannot fail.
+	// A copy of the text would add an eighth to the CPU time of a 64 KB call.
+	unchanging := unsafe.String(unsafe.SliceData(text), len(text))
+	_ = gojson.NewEncoder(quoted).EncodeWithOption(unchanging, gojson.DisableHTMLEscape()) // A string cannot fail.
 	return bytes.TrimSuffix(quoted.Bytes(), []byte("\n"))
 }
 
