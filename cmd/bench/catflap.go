@@ -100,7 +100,7 @@ func total(metrics, name string) (sum int, found bool) {
 		if strings.HasPrefix(line, name+"{") && !strings.Contains(line, `server=""`) ||
 			strings.HasPrefix(line, name+" ") {
 			value, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndexByte(line, ' '):]), 64)
-			sum = sum + int(value)
+			sum += int(value)
 			found = err == nil
 		}
 	}

@@ -108,8 +108,8 @@ func (g *gitea) send(method, path, body string) ([]byte, error) {
 	return reply, err
 }
 
-func (g *gitea) post(path, format string, args ...any) gjson.Result {
-	return g.request(http.MethodPost, "/api/v1"+path, fmt.Sprintf(format, args...))
+func (g *gitea) post(path, format string, args ...any) {
+	g.request(http.MethodPost, "/api/v1"+path, fmt.Sprintf(format, args...))
 }
 
 // saveDocument writes Gitea's Swagger 2 document as OpenAPI 3, the only kind that FastMCP reads.
