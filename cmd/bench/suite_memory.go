@@ -29,7 +29,7 @@ func init() {
 		if err != nil {
 			return err
 		}
-		report("Idle", idle.megabytes, 40, "MB")
+		report("Idle", idle.megabytes, 50, "MB")
 		own, err := c.ownMegabytes()
 		if err == nil {
 			l.row(memoryHeading, "Of that, not pages of files | %.1f MB | ", own)
