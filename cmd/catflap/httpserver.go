@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/netutil"
 
 	"github.com/catflap/catflap/handlers/budget"
+	"github.com/catflap/catflap/handlers/mcp"
 )
 
 // shutdownGrace lets a call that waits the default time-out finish.
@@ -91,7 +92,7 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		go budget.LimitGarbage(ctx)
 	}
 	failed := make(chan error, 1)
-	listener = pacedListener{netutil.LimitListener(listener, maxConnections)}
+	listener = mcp.GatherWrites(server, pacedListener{netutil.LimitListener(listener, maxConnections)})
 	go func() { failed <- server.Serve(listener) }()
 	select {
 	case err := <-failed:

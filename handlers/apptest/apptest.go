@@ -18,6 +18,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers"
 	"github.com/catflap/catflap/handlers/formats/yamljson"
+	"github.com/catflap/catflap/handlers/mcp"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry/apply"
 	"github.com/catflap/catflap/handlers/site"
@@ -64,6 +65,7 @@ func StartWith(t testing.TB, options Options) *App {
 	Check(t, err)
 	server.Config.Handler, err = app.Handler(t.Context(), handlers.ServeConfig{Site: at, BackupToken: options.BackupToken})
 	Check(t, err)
+	server.Listener = mcp.GatherWrites(server.Config, server.Listener)
 	server.Start()
 	return &App{App: app, URL: server.URL, Admin: op.Local(model.DoorCLI, ""), t: t}
 }

@@ -164,7 +164,7 @@ func (p *peer) post(w http.ResponseWriter, r *http.Request, plain, events bool) 
 		p.gateway.nodes.broadcast(r, body.bytes)
 	}
 	if (plain || status != http.StatusOK) && response.endUnstarted() {
-		writeJSON(w, status, answer.frame())
+		writeGathered(r.Context(), w, status, answer.frame())
 	} else {
 		_ = response.send(answer.frame()) // A client that has gone needs no reply.
 	}
