@@ -1,10 +1,12 @@
 package main
 
 import (
-	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/valyala/fasthttp"
 )
 
 const fairnessHeading = "The other key's load | >Connections | >Its calls | >p99 ms | >Ratio | Goal | >RSS MB"
@@ -17,6 +19,7 @@ type flood struct {
 
 // One key's p99 while another floods the same backend, beside its p99 under ordinary calls.
 func init() {
+	roles["flood"] = serveFlood
 	suites["fairness"] = func(l *lab) error {
 		var ordinary float64
 		for _, f := range []flood{
@@ -58,30 +61,57 @@ func (l *lab) beside(f flood) (got sample, calls int, err error) {
 	if err != nil {
 		return got, 0, err
 	}
-	connect := func(path, target string, connections int) (*load, error) {
-		c := contender{server: s, connect: callTool(oldRevision, path).overHTTP(s.address, "/rnacos/mcp/"+target)}
-		return pace{l.rounds, l.duration, connections}.warm(c)
-	}
-	quiet, err := connect("/small", "quiet/"+halfKey, 1)
+	calling := callTool(oldRevision, "/small").overHTTP(s.address, "/rnacos/mcp/quiet/"+halfKey)
+	quiet, err := pace{l.rounds, l.duration, 1}.warm(contender{server: s, connect: calling})
 	if err != nil {
 		return got, 0, err
 	}
-	flooding, err := connect(f.path, "flood/"+fullKey, f.connections)
+	flooder, err := l.startRole("flood", nil, s.address, f.path, strconv.Itoa(f.connections))
 	if err != nil {
 		return got, 0, err
 	}
+	latencies, err := quiet.drive(lasting(time.Duration(l.rounds) * l.duration))
+	if err != nil {
+		return got, 0, err
+	}
+	got, err = s.used()
+	if err != nil {
+		return got, 0, err
+	}
+	got.p99 = percentile(latencies, 99)
+	answered, err := newHTTPClient(flooder.address, "/").post(nil, nil)
+	if err != nil {
+		return got, 0, err
+	}
+	calls, err = strconv.Atoi(string(answered))
+	return got, calls, err
+}
 
-	end := lasting(time.Duration(l.rounds) * l.duration)
+// serveFlood floods a gateway until it gets a request, which it answers with the number of calls made.
+// It is a process of its own, or the quiet caller would also wait behind it in this program's scheduler.
+func serveFlood(address string, args []string) error {
+	gateway, path := args[0], args[1]
+	connections, err := strconv.Atoi(args[2])
+	if err != nil {
+		return err
+	}
+	calling := callTool(oldRevision, path).overHTTP(gateway, "/rnacos/mcp/flood/"+fullKey)
+	flooding, err := pace{1, time.Second, connections}.warm(contender{connect: calling})
+	if err != nil {
+		return err
+	}
+	end := make(chan struct{})
 	flooded := make(chan error)
 	go func() {
 		_, err := flooding.drive(end)
 		flooded <- err
 	}()
-	latencies, err := quiet.drive(end)
-	if err := errors.Join(err, <-flooded); err != nil {
-		return got, 0, err
-	}
-	got, err = s.used()
-	got.p99 = percentile(latencies, 99)
-	return got, flooding.answered, err
+	return fasthttp.ListenAndServe(address, func(call *fasthttp.RequestCtx) {
+		close(end)
+		if err := <-flooded; err != nil {
+			call.Error(err.Error(), fasthttp.StatusBadGateway)
+			return
+		}
+		call.SetBodyString(strconv.Itoa(flooding.answered))
+	})
 }

@@ -48,7 +48,8 @@ func readReply(ctx context.Context, deadline time.Time, in *bufio.Reader, resp *
 	}
 	coding := resp.Header.ContentEncoding()
 	plain := len(coding) == 0 || bytes.EqualFold(coding, []byte("identity"))
-	if plain && length > 0 && lease.TryExpect(length) { // Only a call that may wait pays for a timer.
+	// Only a call that may wait pays for a timer.
+	if plain && length > 0 && length < budget.Large && lease.TryExpect(length) {
 		return resp.ReadBody(in, MaxReply)
 	}
 
@@ -66,6 +67,11 @@ func readReply(ctx context.Context, deadline time.Time, in *bufio.Reader, resp *
 	}
 	if err := lease.Expect(ctx, size); err != nil {
 		return err
+	}
+	if size >= budget.Large {
+		if err := lease.TakeTurn(ctx); err != nil {
+			return err
+		}
 	}
 	if err := resp.ReadBody(in, MaxReply); err != nil || length != chunked {
 		return err

@@ -38,6 +38,7 @@ type Lease struct {
 	mu       sync.Mutex
 	held     int
 	released bool
+	endTurn  func()
 }
 
 type leaseKey struct{}
@@ -120,7 +121,11 @@ func (l *Lease) Inherit(size int) {
 func (l *Lease) Release() {
 	l.mu.Lock()
 	l.released = true
+	endTurn := l.endTurn
 	l.mu.Unlock()
+	if endTurn != nil {
+		endTurn()
+	}
 	l.resize(0)
 }
 

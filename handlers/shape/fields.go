@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -21,6 +22,8 @@ const (
 type Fields struct {
 	// members has a nil value for a member that is kept whole.
 	members map[string]*Fields
+	// initials has the first byte of each member. Most names fail on it, and need no lookup.
+	initials [256]bool
 }
 
 // ParseFields reads dotted paths, such as user.login. It gives nil for none.
@@ -45,15 +48,20 @@ func ParseFields(paths []string) (*Fields, error) {
 
 func newFields() *Fields { return &Fields{members: map[string]*Fields{}} }
 
+func (f *Fields) set(name string, inner *Fields) {
+	f.members[name] = inner
+	f.initials[name[0]] = true
+}
+
 func (f *Fields) add(names []string) {
 	if len(names) == 1 {
-		f.members[names[0]] = nil
+		f.set(names[0], nil)
 		return
 	}
 	inner, known := f.members[names[0]]
 	if !known {
 		inner = newFields()
-		f.members[names[0]] = inner
+		f.set(names[0], inner)
 	}
 	if inner != nil {
 		inner.add(names[1:])
@@ -73,6 +81,15 @@ func (f *Fields) member(name []byte) (inner *Fields, kept bool) {
 	return inner.member(rest)
 }
 
+// quotedMember is member for a name as JSON spells it.
+func (f *Fields) quotedMember(name jsontext.Value) (inner *Fields, kept bool) {
+	initial := name[1]
+	if initial < utf8.RuneSelf && initial != '\\' && !f.initials[initial] {
+		return nil, false
+	}
+	return f.member(unquoted(name))
+}
+
 // Cut keeps the fields of JSON text. Lists are walked through, and a value that has no members stays as it is.
 // Text that is not one JSON object or list is returned unchanged.
 func (f *Fields) Cut(text []byte) []byte {
@@ -81,7 +98,7 @@ func (f *Fields) Cut(text []byte) []byte {
 	}
 	r := newReader(text)
 	defer r.free()
-	cut, err := f.appendCut(make([]byte, 0, len(text)/8), r)
+	cut, err := f.appendCut(make([]byte, 0, len(text)/4), r)
 	if err != nil || !r.atEnd() {
 		return text
 	}
@@ -109,7 +126,7 @@ func (f *Fields) appendCut(dst []byte, r *reader) ([]byte, error) {
 				return nil, err
 			}
 			var kept bool
-			inner, kept = f.member(unquoted(name))
+			inner, kept = f.quotedMember(name)
 			if !kept {
 				if _, err := r.ReadValue(); err != nil {
 					return nil, err

@@ -118,5 +118,7 @@ func (f *Fields) ofWrapper() *Fields {
 	if _, named := f.members[wrapperName]; named && len(f.members) == 1 {
 		return f
 	}
-	return &Fields{members: map[string]*Fields{wrapperName: f}}
+	wrapper := newFields()
+	wrapper.set(wrapperName, f)
+	return wrapper
 }
