@@ -91,6 +91,7 @@ func (c *Catalog) Start(ctx context.Context) error {
 	ctx, c.stop = context.WithCancel(context.WithoutCancel(ctx))
 	c.background.Go(func() { c.poll(ctx) })
 	c.background.Go(func() { c.recordKeyUse(ctx) })
+	c.background.Go(func() { c.watchUpstreams(ctx) })
 	return nil
 }
 

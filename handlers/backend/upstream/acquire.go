@@ -49,6 +49,7 @@ func (u *Upstream) join(ctx context.Context, needs requirements) (*connection, e
 		}
 	case <-ctx.Done():
 		err = context.Cause(ctx)
+		conn.noteContact(err)
 	}
 	conn.release()
 	return nil, err

@@ -46,9 +46,7 @@ func (conn *connection) attempts() *attempts { return conn.upstream.attemptsWith
 
 // failedLocked doubles the wait before the next attempt. A URL's stays short, as trying one costs little.
 func (u *Upstream) failedLocked(credential *backend.Connected, err error) {
-	if u.speaksForAll(credential) {
-		u.failure = err
-	}
+	u.noteContactLocked(credential, err)
 	tried := u.attemptsWith(credential)
 	tried.failure = err
 	if time.Now().Before(tried.retryAt) {

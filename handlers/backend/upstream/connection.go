@@ -126,7 +126,7 @@ func (conn *connection) started() {
 	defer close(conn.ready)
 	if conn.connectErr == nil {
 		conn.connected = true
-		u.failure = nil
+		u.noteContactLocked(conn.credential(), nil)
 		conn.attempts().retryAt = time.Time{}
 		sessionless := conn.key.era == wire.HandshakeEra && !conn.personal() && !conn.keepsState()
 		if sessionless && conn.setup == u.setup && conn.isOpen() {
@@ -168,9 +168,7 @@ func (conn *connection) maintain() {
 			defer u.pool.mu.Unlock()
 			cause := context.Cause(conn.ctx)
 			if !errors.Is(cause, errStopped) {
-				if u.speaksForAll(conn.credential()) {
-					u.failure = cause
-				}
+				u.noteContactLocked(conn.credential(), cause)
 				if !conn.answered && time.Since(born) < crashWindow {
 					u.failedLocked(conn.credential(), cause)
 				}

@@ -66,6 +66,7 @@ func (u *Upstream) use(ctx context.Context, needs requirements, fn func(*connect
 		}
 		conn.usedBy(needs.session.SessionID)
 		err = fn(conn)
+		conn.noteContact(err)
 		unsent, isUnsent := errors.AsType[*unsentError](err)
 		// A session outlives a server that cannot be reached for a moment, and so does the state in it.
 		if isUnsent && (unsent.stale || !conn.keepsState()) {

@@ -47,8 +47,7 @@ type Upstream struct {
 	closed bool
 	// attempts are kept by connectionKey.grant, so that one person's bad token holds up nobody else.
 	attempts map[context.Context]*attempts
-	// failure is the latest that was not one person's alone.
-	failure  error
+	contact  contact
 	listedAt time.Time
 	// failedRefreshes counts the background attempts since the lists were last fetched.
 	failedRefreshes int
@@ -95,9 +94,11 @@ const (
 type Status struct {
 	State State `json:"state"`
 	// Problem says why it is failing, in English. Reason is the same for translation.
-	Problem     string       `json:"problem,omitzero"`
-	Reason      model.Phrase `json:"-"`
-	Connections int          `json:"connections"`
+	Problem string       `json:"problem,omitzero"`
+	Reason  model.Phrase `json:"-"`
+	// LastContact is when it last answered or, if it is failing, last failed to. It is zero before the first attempt.
+	LastContact model.Time `json:"lastContact,omitzero"`
+	Connections int        `json:"connections"`
 	// Revisions are the protocol revisions that the connections speak.
 	Revisions []wire.Revision `json:"revisions,omitempty"`
 }
@@ -120,9 +121,11 @@ func (u *Upstream) Status() Status {
 	slices.Sort(status.Revisions)
 	if status.Connections > 0 {
 		status.State = Running
-		return status
 	}
-	failure := cmp.Or(u.config.Unusable, u.failure)
+	if !u.contact.at.IsZero() {
+		status.LastContact = model.TimeOf(u.contact.at)
+	}
+	failure := cmp.Or(u.config.Unusable, u.contact.failure)
 	if failure != nil {
 		status.State = Failing
 		status.Reason = u.describe(failure)
