@@ -29,7 +29,9 @@ var xmlDeclaration = regexp.MustCompile(`^<\?xml\s[^>]*?encoding\s*=\s*["']([\w.
 // It never guesses: ok is false unless every byte is accounted for.
 func toUTF8(body []byte, mediaType, contentType string) (text []byte, ok bool, err error) {
 	label := cmp.Or(headerCharset(contentType), xmlCharset(body))
-	if label == "" && strings.HasSuffix(mediaType, "json") && utf8.Valid(body) && body[0] == '{' {
+	usualLabel := label == "" || strings.EqualFold(label, "utf-8")
+	opensJSON := len(body) > 1 && (body[0] == '{' || body[0] == '[') && body[1] != 0
+	if usualLabel && opensJSON && strings.HasSuffix(mediaType, "json") && utf8.Valid(body) {
 		return body, true, nil // The usual reply, which needs none of the rest.
 	}
 	head := body
