@@ -5,8 +5,8 @@ import (
 	"github.com/catflap/catflap/db/search"
 )
 
-// likeQuery finds the memories that are like one. It is kept short, because it runs for every memory that is added.
-func likeQuery(m *model.Memory) search.Query {
+// repeatQuery finds the memories that say what one does. It is kept short, because it runs within a write.
+func repeatQuery(m *model.Memory) search.Query {
 	const titleChars, contentChars = 60, 140
 	return search.Parse(model.Head(m.Title, titleChars) + "\n" + model.Head(m.Content, contentChars))
 }
@@ -17,7 +17,7 @@ func (tx *Tx) SimilarMemories(m *model.Memory, limit int) ([]model.Memory, error
 		Where:  map[Field][]string{fieldTarget: {"", m.TargetID}, fieldCharacter: {"", m.CharacterName}},
 		LiveAt: model.Now(), Limit: limit + 1,
 	}
-	hits, err := tx.Search(Memories, m.Namespace, likeQuery(m), filter)
+	hits, err := tx.Search(Memories, m.Namespace, search.Like(m.Title, m.Content), filter)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (tx *Tx) ReplaceMemory(old, replacement *model.Memory) error {
 		},
 		LiveAt: now, Limit: mostRepeats,
 	}
-	hits, err := tx.Search(Memories, old.Namespace, likeQuery(old), filter)
+	hits, err := tx.Search(Memories, old.Namespace, repeatQuery(old), filter)
 	if err != nil {
 		return err
 	}

@@ -25,6 +25,14 @@ const (
 	mergeEffort = 10
 )
 
+// maxBacklog is lower for memories, since each that is added searches for similar ones.
+func (c Corpus) maxBacklog() int {
+	if c == Memories {
+		return maxBacklog / 4
+	}
+	return maxBacklog
+}
+
 // mergeWidth is how many segments of a level become one of the next. Wide merges make writes cheaper,
 // and narrow ones leave fewer segments to search.
 func mergeWidth(level int) int {

@@ -27,7 +27,7 @@ func (tx *Tx) IndexNew(corpus Corpus, namespace, id string, attributes Attribute
 	backlog += len(analyzed) + pendingRowCost
 	err = tx.exec(`INSERT INTO search_pending (index_name, backlog, id, analyzed, labels, expires_at)
 		VALUES (?, ?, ?, ?, ?, ?)`, name, backlog, id, analyzed, tagged.labels, int64(tagged.expiresAt))
-	if err != nil || backlog < maxBacklog {
+	if err != nil || backlog < corpus.maxBacklog() {
 		return err
 	}
 	return tx.flushPending(name, backlog)

@@ -1,10 +1,13 @@
 package search
 
 import (
+	"cmp"
 	"crypto/sha256"
+	"hash/crc32"
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Subject is the set of terms that say what a text is about.
@@ -24,6 +27,36 @@ func SubjectOf(text string) Subject {
 		}
 	}
 	return subject
+}
+
+// likeTerms is how many terms find the texts like another, and likeTitleTerms the title's part of them.
+const likeTerms, likeTitleTerms = 6, 2
+
+// Like is a query for the texts that may resemble one. Each term costs a read, so it has only a few.
+func Like(title, body string) Query {
+	var q Query
+	for _, term := range SubjectOf(title).rarest(likeTitleTerms) {
+		q.add(term, "", 1)
+	}
+	if q.Empty() {
+		q = Parse(title) // It may be one character.
+	}
+	for _, term := range SubjectOf(body).rarest(max(likeTerms-len(q.clauses), likeTerms/2)) {
+		q.add(term, "", 1)
+	}
+	return q
+}
+
+// rarest goes by length, since long words are rare ones. A hash chooses among equals, such as pairs of characters.
+func (s Subject) rarest(count int) []string {
+	terms := slices.SortedFunc(maps.Keys(s), func(a, b string) int {
+		longer := utf8.RuneCountInString(b) - utf8.RuneCountInString(a)
+		if longer != 0 {
+			return longer
+		}
+		return cmp.Compare(crc32.ChecksumIEEE([]byte(a)), crc32.ChecksumIEEE([]byte(b)))
+	})
+	return terms[:min(len(terms), count)]
 }
 
 // Resembles reports whether two texts are likely to be about the same thing: they share a third of the shorter

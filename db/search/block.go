@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
-	"slices"
 )
 
 // blockBytes keeps a block of rare terms within one page of either database.
@@ -131,10 +130,12 @@ func Merge(runs []Run, deleted Set) []Block {
 	var block Block
 	var postings []posting
 	var joined []byte
-	entries := sortedEntries(runs)
-	for i, e := range entries {
+	entries := entriesOf(runs)
+	order := termOrder(len(entries), func(place uint64) []byte { return entries[place].term })
+	for i, place := range order {
+		e := &entries[place]
 		postings = decode(postings, e.list, e.base, deleted)
-		if len(postings) == 0 || i+1 < len(entries) && bytes.Equal(entries[i+1].term, e.term) {
+		if len(postings) == 0 || i+1 < len(order) && bytes.Equal(entries[order[i+1]].term, e.term) {
 			continue
 		}
 		previous := 0
@@ -160,8 +161,7 @@ type entry struct {
 	base       int
 }
 
-// sortedEntries orders the runs' lists by term, and those of one term by their passages.
-func sortedEntries(runs []Run) []entry {
+func entriesOf(runs []Run) []entry {
 	count := 0
 	for _, run := range runs {
 		for range run.Block.lists() {
@@ -174,6 +174,5 @@ func sortedEntries(runs []Run) []entry {
 			entries = append(entries, entry{term, list, run.Base})
 		}
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return bytes.Compare(a.term, b.term) })
 	return entries
 }

@@ -3,7 +3,6 @@ package search
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -157,9 +156,8 @@ func (c *termCounter) endPassage(passage int, length uint8) {
 
 func (c *termCounter) block() Block {
 	block := make(Block, 0, 12*len(c.lists))
-	byTerm := func(a, b growingList) int { return strings.Compare(a.term, b.term) }
-	for _, list := range slices.SortedFunc(slices.Values(c.lists), byTerm) {
-		block = block.with([]byte(list.term), list.encoded)
+	for _, place := range termOrder(len(c.lists), func(place uint64) string { return c.lists[place].term }) {
+		block = block.with([]byte(c.lists[place].term), c.lists[place].encoded)
 	}
 	return block
 }
