@@ -24,7 +24,7 @@ const htmxConfig = `{"includeIndicatorStyles":false,"allowEval":false,"allowScri
 	`"refreshOnHistoryMiss":true,"attributesToSettle":["class"],` +
 	`"responseHandling":[{"code":"204","swap":false},{"code":"...","swap":true}]}`
 
-func asset(ctx context.Context, name string) string { return string(Href(ctx, static.Path(name))) }
+func asset(ctx context.Context, name string) string { return PageOf(ctx).Base + static.Path(name) }
 
 func document(title string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {

@@ -60,7 +60,7 @@ func (l *LogView) live() bool {
 
 // logHere is Here for the first page of a log, in the namespace that is shown.
 func logHere(ctx context.Context, pairs ...string) string {
-	return Here(ctx, append([]string{"before", "", "after", "", "_ns", currentNamespace(ctx)}, pairs...)...)
+	return Here(ctx, append([]string{"before", "", "after", ""}, pairs...)...)
 }
 
 func logExportPath(ctx context.Context, format string) string {

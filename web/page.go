@@ -1,6 +1,7 @@
 // Package web holds the console's templ components and message catalogues. Components are given
 // values, never a database. A parameter of type Msg is a message id; a string is shown as it is.
-// Every path given to a component is a console path, to which Href adds the site's base path.
+// Every path given to a component is a console path, to which Href adds the site's base path
+// and the namespace.
 package web
 
 import (
@@ -9,8 +10,6 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
-
-	"github.com/a-h/templ"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -83,9 +82,6 @@ func WithQuery(path string, pairs ...string) string {
 	}
 	return strings.TrimSuffix(path+"?"+query.Encode(), "?")
 }
-
-// Href turns a console path into a link.
-func Href(ctx context.Context, path string) templ.SafeURL { return templ.URL(PageOf(ctx).Base + path) }
 
 // Here is the current path and query, changed by pairs of name and value. An empty value removes the name.
 func Here(ctx context.Context, pairs ...string) string {

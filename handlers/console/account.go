@@ -3,7 +3,6 @@ package console
 import (
 	"net"
 	"net/http"
-	"net/url"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/account"
@@ -11,13 +10,6 @@ import (
 )
 
 func home(v *visit) error { return v.redirect(v.page.Sidebar[0].Items[0].Path) }
-
-func (v *visit) askToSignIn() error {
-	if v.r.Method != http.MethodGet || v.page.Path == "/" || v.fromScript() {
-		return v.redirect("/sign-in")
-	}
-	return v.redirect("/sign-in?next=" + url.QueryEscape(web.Here(v.ctx)))
-}
 
 // client is the peer's address. Forwarding headers are ignored, since someone guessing passwords can forge them.
 func (v *visit) client() string {
@@ -71,6 +63,7 @@ func signOut(v *visit) error {
 		return err
 	}
 	v.remember(tokenKey, "")
+	v.page.User = nil
 	return v.done("/sign-in", "account.signed_out")
 }
 

@@ -41,7 +41,7 @@ func TestFirstRunInABrowser(t *testing.T) {
 
 	b.Do(chromedp.EmulateViewport(390, 780))
 	b.Click(".open-sidebar")
-	b.Follow(`.sidebar a[href="/users"]`)
+	b.Follow(`.sidebar a[href$="/users"]`)
 	b.Click("#theme-menu summary")
 	b.Follow("#theme-menu [value=dark]")
 	b.Click("#language-menu summary")

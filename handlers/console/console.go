@@ -18,6 +18,7 @@ import (
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/site"
 	"github.com/catflap/catflap/static"
+	"github.com/catflap/catflap/web"
 )
 
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " +
@@ -86,7 +87,7 @@ func (c *Console) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		static.Serve(w, r)
 	default:
 		header.Set("Cache-Control", "no-store")
-		c.router.ServeHTTP(w, r)
+		c.router.ServeHTTP(w, withoutNamespace(r))
 	}
 }
 
@@ -122,6 +123,9 @@ func (v *visit) follow(route Route) error {
 	defer v.removeUploads()
 	if err := v.chooseNamespace(); err != nil {
 		return err
+	}
+	if v.addressLacksNamespace(route) {
+		return v.redirect(web.Here(v.ctx))
 	}
 	return route.handle(v)
 }

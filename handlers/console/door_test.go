@@ -204,7 +204,7 @@ func TestAFormStaysInItsNamespaceAndListsArePaged(t *testing.T) {
 	admin.Get("/namespaces?q=TEAM&page=2").Want(http.StatusOK, "team-25/edit").Lacks("team-24/edit")
 	admin.Get("/namespaces?page=99999999999999999999").Want(http.StatusOK, "Nothing on this page")
 
-	admin.Get("/namespaces/new?_ns=team-01").Want(http.StatusOK, `type="hidden" name="_ns" value="team-01"`)
+	admin.Get("/namespaces/new?_ns=team-01").Want(http.StatusOK, `action="/@team-01/namespaces/new"`)
 	admin.Get("/servers").Want(http.StatusOK, "No servers in this namespace")
 	admin.Post("/namespaces/team-01/delete", "_ns", "team-01").LeadsTo("/namespaces")
 	admin.Post("/namespaces/new", "_ns", "team-01", "name", "late").Want(http.StatusNotFound)

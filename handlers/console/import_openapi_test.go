@@ -21,7 +21,7 @@ func TestImportingAnOpenAPIDocumentInABrowser(t *testing.T) {
 	b.SignIn(consoletest.AddUser(app, "eve", model.Editor))
 	b.Inspect("openapi-choose", "/import/openapi")
 	b.Open("/servers/nekobot/tools")
-	b.Follow(`.toolbar a[href^="/import"]`)
+	b.Follow(`.toolbar a[href*="/import"]`)
 	b.Submit("url", site.URL+"/depot-3.0.yaml")
 	b.Until(`document.forms.openapi.server.value === "nekobot"`)
 	b.Open("/import/openapi")

@@ -64,6 +64,9 @@ func deleteNamespace(v *visit, namespace model.Namespace) error {
 	f := web.FormOf(nil)
 	_, ok := submit(v, f, registry.DeleteNamespace{Name: namespace.Name})
 	if ok {
+		if v.page.Namespace == namespace.Name {
+			v.enterNamespace("")
+		}
 		return v.done("/namespaces", "common.deleted", "Name", namespace.Name)
 	}
 	return v.render(web.DeleteNamespacePage(f, namespace))

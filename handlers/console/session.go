@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/gorilla/sessions"
@@ -25,9 +24,6 @@ const (
 
 	cookieSeconds = 365 * 24 * 60 * 60
 )
-
-// namespaceField, in a query or form, selects the namespace for that request and those after it.
-const namespaceField = "_ns"
 
 func newCookieStore(config Config) *sessions.CookieStore {
 	store := sessions.NewCookieStore(
@@ -83,25 +79,10 @@ func (v *visit) identify() error {
 		v.page.Namespaces = append(v.page.Namespaces, namespace.Name)
 	}
 	v.enterNamespace(v.recall(namespaceKey))
+	if v.pathNamespace() != "" { // Even a refusal's links stay there.
+		v.enterNamespace(model.CanonicalNamespace(v.pathNamespace()))
+	}
 	return err
-}
-
-func (v *visit) enterNamespace(name string) bool {
-	exists := slices.Contains(v.page.Namespaces, name)
-	if exists {
-		v.page.Namespace = name
-		v.caller.Namespace = name
-		v.remember(namespaceKey, name)
-	}
-	return exists
-}
-
-func (v *visit) chooseNamespace() error {
-	name := v.r.Form.Get(namespaceField)
-	if v.page.User != nil && name != "" && !v.enterNamespace(model.CanonicalNamespace(name)) {
-		return model.Missing("namespace", name)
-	}
-	return nil
 }
 
 func setPreferences(v *visit) error {

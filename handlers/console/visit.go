@@ -44,6 +44,7 @@ func (c *Console) newVisit(w http.ResponseWriter, r *http.Request) *visit {
 		SiteURL: c.Site.URL(), Base: c.Site.BasePath(), Path: r.URL.EscapedPath(), Query: r.URL.Query(),
 		Language: web.MatchLanguage(v.recall(languageKey), r.Header.Get("Accept-Language")), Theme: v.recall(themeKey),
 	}
+	v.page.Query.Del(namespaceField) // Links carry the namespace in their path.
 	v.ctx = web.WithPage(r.Context(), v.page)
 	return v
 }
@@ -106,11 +107,12 @@ func (v *visit) redirect(path string) error {
 	if err := v.saveSession(); err != nil {
 		return err
 	}
+	target := string(web.Href(v.ctx, path))
 	if v.fromScript() {
-		v.w.Header().Set("HX-Redirect", v.page.Base+path)
+		v.w.Header().Set("HX-Redirect", target)
 		return nil
 	}
-	v.w.Header().Set("Location", v.page.Base+path)
+	v.w.Header().Set("Location", target)
 	v.w.WriteHeader(http.StatusSeeOther)
 	return nil
 }

@@ -28,6 +28,7 @@
   const load = (url, options) => {
     const loaded = queue.then(async () => {
       const response = await fetch(url, options);
+      if (response.status === 401) return showSignedOut(await response.text());
       const fresh = (await parse(response)).querySelector("#chat");
       if (!fresh) throw new Error(`no chat in a ${response.status}`);
       morph(one("#chat"), fresh);
@@ -45,9 +46,9 @@
     for (let body; (body = one("[data-follow]")); ) {
       const { follow: url, version } = body.dataset;
       try {
-        const response = await fetch(`${url}&after=${version}`);
+        const response = await fetch(`${url}?after=${version}`);
         const fresh = response.status === 200 && (await parse(response)).querySelector("[data-follow]");
-        if (!fresh) await load(one("#chat").dataset.path + new URL(url, location).search);
+        if (!fresh) await load(one("#chat").dataset.path);
         // Another node's copy can be behind this one.
         else if (body.dataset.follow === url && +fresh.dataset.version >= +body.dataset.version) morph(body, fresh);
         warn(false);

@@ -104,10 +104,10 @@ func (b *Browser) SignIn(name string) {
 	b.Submit("name", name, "password", Password)
 }
 
-// Path is the console path and query that the browser is at.
+// Path is the console path and query that the browser is at, without the namespace.
 func (b *Browser) Path() string {
 	b.t.Helper()
-	return strings.TrimPrefix(Run(b, chromedp.Location()), b.url)
+	return withoutNamespaces(strings.TrimPrefix(Run(b, chromedp.Location()), b.url))
 }
 
 // Click clicks what a CSS selector finds, and stays on the page.

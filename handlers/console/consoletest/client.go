@@ -4,6 +4,7 @@ package consoletest
 import (
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -81,6 +82,16 @@ type Reply struct {
 	request string
 }
 
+// inURL finds the namespace in a URL's path.
+var inURL = regexp.MustCompile(`/@[\w.-]+/`)
+
+// withoutNamespaces lets a test spell a console path alone, where its namespace is not the point.
+func withoutNamespaces(text string) string { return inURL.ReplaceAllString(text, "/") }
+
+func (r Reply) holds(text string) bool {
+	return strings.Contains(r.Body, text) || strings.Contains(withoutNamespaces(r.Body), text)
+}
+
 // Want checks the status, and that the HTML holds each text.
 func (r Reply) Want(status int, texts ...string) Reply {
 	r.t.Helper()
@@ -89,7 +100,7 @@ func (r Reply) Want(status int, texts ...string) Reply {
 		r.t.Errorf("%s gave %d, want %d\n%s", r.request, r.Status, status, main)
 	}
 	for _, text := range texts {
-		if !strings.Contains(r.Body, text) {
+		if !r.holds(text) {
 			r.t.Errorf("%s lacks %q\n%s", r.request, text, main)
 		}
 	}
@@ -100,7 +111,7 @@ func (r Reply) Want(status int, texts ...string) Reply {
 func (r Reply) Lacks(texts ...string) Reply {
 	r.t.Helper()
 	for _, text := range texts {
-		if strings.Contains(r.Body, text) {
+		if r.holds(text) {
 			r.t.Errorf("%s holds %q", r.request, text)
 		}
 	}
@@ -111,7 +122,7 @@ func (r Reply) Lacks(texts ...string) Reply {
 func (r Reply) LeadsTo(path string) Reply {
 	r.t.Helper()
 	got := r.Want(http.StatusSeeOther).Header.Get("Location")
-	if got != path {
+	if got != path && withoutNamespaces(got) != path {
 		r.t.Errorf("%s leads to %q, want %q", r.request, got, path)
 	}
 	return r
