@@ -19,7 +19,7 @@ import (
 const shutdownGrace = 35 * time.Second
 
 // maxConnections bounds memory; further clients wait to be accepted.
-const maxConnections = 30000
+const maxConnections = 18000
 
 // A client must send or take paceBytes, or all that is left, within each paceTime. A limit on the
 // whole exchange would cut off streams and large files instead.
@@ -88,9 +88,7 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		IdleTimeout:    2 * time.Minute,
 		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		go budget.LimitGarbage(ctx)
-	}
+	go budget.WatchHeap(ctx, os.Getenv("GOMEMLIMIT") == "")
 	failed := make(chan error, 1)
 	listener = mcp.GatherWrites(server, pacedListener{netutil.LimitListener(listener, maxConnections)})
 	go func() { failed <- server.Serve(listener) }()

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/urfave/cli/v3"
 	"golang.org/x/time/rate"
 
@@ -55,8 +55,6 @@ func importFiles(ctx context.Context, command *cli.Command) error {
 			paths = append(paths, argument)
 		}
 	}
-	// An import holds what it has read until the end, and by default the heap would grow to twice that.
-	debug.SetGCPercent(25)
 	files, err := imports.OnDisk(paths...)
 	if err != nil {
 		return err
@@ -78,11 +76,12 @@ func importFiles(ctx context.Context, command *cli.Command) error {
 		return fmt.Errorf("nothing was imported: %s", printable(err.Error()))
 	}
 	if command.Bool("json") {
-		encoded, err := json.Marshal(report)
-		if err != nil {
+		// A report may have a line for each of very many records, so it is not encoded whole.
+		if err := json.MarshalWrite(os.Stdout, report, jsontext.WithIndent("  ")); err != nil {
 			return err
 		}
-		return printJSON(encoded)
+		_, err = fmt.Println()
+		return err
 	}
 	defer noteDryRun(command)
 	return printReport(report)

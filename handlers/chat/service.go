@@ -14,6 +14,7 @@ import (
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/backend/chatmodel"
+	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/meaning"
 	"github.com/catflap/catflap/handlers/op"
@@ -25,6 +26,8 @@ const (
 	storeEvery = 500 * time.Millisecond
 	// abandonedAfter is the silence after which a reply's writer is taken to have died.
 	abandonedAfter = 20 * time.Second
+	// maxWriting bounds the replies that hold a prompt and an answer in memory. One person gets at most half.
+	maxWriting = 64
 )
 
 // Why a writer was cancelled.
@@ -48,6 +51,7 @@ type Service struct {
 	mu sync.Mutex
 	// writers are this node's, by message id.
 	writers sync.Map
+	writing *budget.Pool
 }
 
 // New makes the service.
@@ -55,6 +59,7 @@ func New(
 	store *db.Store, catalog *catalog.Catalog, meanings *meaning.Service, backends *backend.Client, log *slog.Logger,
 ) *Service {
 	s := &Service{store: store, catalog: catalog, meaning: meanings, http: backends.Streaming(), log: log}
+	s.writing = budget.NewPool(maxWriting)
 	s.life, s.end = context.WithCancelCause(context.Background())
 	return s
 }

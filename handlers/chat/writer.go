@@ -107,6 +107,10 @@ func (w *writer) workRecovering(ctx context.Context) (_ model.ReplyState, err er
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
+	if err := w.writing.Take(ctx, w.principal, 1); err != nil {
+		return "", err
+	}
+	defer w.writing.Give(w.principal, 1)
 	return w.work(ctx)
 }
 

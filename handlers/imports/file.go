@@ -30,7 +30,9 @@ type File struct {
 	// URL is where the file was fetched from, if it was.
 	URL string
 
-	open func() (io.ReadCloser, error)
+	// A file is either opened or given.
+	open  func() (io.ReadCloser, error)
+	given []byte
 	// refusal is why the file is not to be opened at all.
 	refusal model.Phrase
 	// folder is the id of the Folder that it was found in, if any.
@@ -48,9 +50,7 @@ type File struct {
 
 // InMemory makes a file of some bytes.
 func InMemory(name string, content []byte) *File {
-	return &File{Name: name, Size: int64(len(content)), open: func() (io.ReadCloser, error) {
-		return io.NopCloser(bytes.NewReader(content)), nil
-	}}
+	return &File{Name: name, Size: int64(len(content)), given: content}
 }
 
 // Dir is the folder or zip that holds the file.
@@ -99,6 +99,9 @@ func (f *File) forget() {
 }
 
 func (f *File) read(size int64) ([]byte, error) {
+	if f.open == nil {
+		return f.given[:size:size], nil
+	}
 	source, err := f.open()
 	if err != nil {
 		return nil, err

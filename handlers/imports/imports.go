@@ -9,9 +9,13 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
 )
+
+// frugalImport is the size of the files from which an import saves memory at some cost in time.
+const frugalImport = 8 << 20
 
 // Service is what the import operations run on.
 type Service struct {
@@ -107,6 +111,9 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 	job.sync = len(in.Sync) > 0
 	if err := job.open(ctx, sources); err != nil {
 		return Report{}, err
+	}
+	if job.size() >= frugalImport {
+		defer budget.Frugally()()
 	}
 	if err := job.read(ctx); err != nil {
 		return Report{}, err

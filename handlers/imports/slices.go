@@ -33,12 +33,15 @@ type slicer struct {
 
 type commitFunc = func(context.Context, func(*db.Tx) (subject string, err error)) error
 
-func (j *Job) isLarge() bool {
-	var size int64
+func (j *Job) size() (size int64) {
 	for _, file := range j.files {
 		size += file.Size
 	}
-	return size >= largeImport && slices.ContainsFunc(j.steps, func(s step) bool { return s.agentData })
+	return size
+}
+
+func (j *Job) isLarge() bool {
+	return j.size() >= largeImport && slices.ContainsFunc(j.steps, func(s step) bool { return s.agentData })
 }
 
 // store writes all that was read, or none of it.

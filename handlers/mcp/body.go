@@ -8,11 +8,12 @@ import (
 	"os"
 	"sync"
 
+	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
 const (
-	// smallBody is the size up to which a body is bounded by the limit on connections alone.
+	// smallBody is the size up to which a body is bounded by the limit on connections alone, while memory lasts.
 	smallBody = 128 << 10
 
 	maxBodyMiBPerKey = 128
@@ -75,7 +76,7 @@ func (all *bodies) read(w http.ResponseWriter, r *http.Request, keyID string) (b
 			size = wire.MaxRequest
 		}
 	}
-	if err == nil && size > smallBody {
+	if err == nil && (size > smallBody || size > budget.Small && budget.Crowded()) {
 		if err := b.count(all, keyID, size); err != nil {
 			w.Header().Set("Retry-After", "1")
 			refusef(w, http.StatusTooManyRequests, "%v", err)

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	maxStreamsPerKey = 16384
-	maxStreams       = 32768
+	maxStreamsPerKey = 12288
+	maxStreams       = 24576
 	// keepAliveEvery stays under the idle time-outs of common proxies.
 	keepAliveEvery = 15 * time.Second
 )

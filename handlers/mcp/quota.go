@@ -1,6 +1,13 @@
 package mcp
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/catflap/catflap/handlers/budget"
+)
+
+// crowdedShare is the part of its limit that a principal may hold while memory is short.
+const crowdedShare = 128
 
 // quota bounds how many of something are held, in all and by each principal. Its owner locks it.
 type quota struct {
@@ -28,6 +35,10 @@ func (q *quota) takeMany(who string, count int) error {
 		// Never shown: it goes only to the MCP client, as a JSON-RPC error.
 		return fmt.Errorf("the server is near its limit of %d %s, and this key has its share; try again later",
 			q.total, q.what)
+	}
+	if wanted > q.perPrincipal/crowdedShare && budget.Crowded() {
+		// Never shown: it goes only to the MCP client, as a JSON-RPC error.
+		return fmt.Errorf("the server is short of memory, and this key has its share of %s; try again later", q.what)
 	}
 	q.held[who] = wanted
 	q.sum += count

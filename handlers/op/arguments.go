@@ -24,17 +24,25 @@ type argumentParser struct {
 	source  bytes.Buffer
 	decoder jsontext.Decoder
 	maxText int
+	// values counts up to maxValues, unless that is zero.
+	values, maxValues int
 }
 
 var parsers = sync.Pool{New: func() any { return new(argumentParser) }}
 
 func (s *Schema) parse(arguments jsontext.Value) (map[string]any, error) {
+	return s.parseAtMost(maxValues, arguments)
+}
+
+func (s *Schema) parseAtMost(values int, arguments jsontext.Value) (map[string]any, error) {
 	if arguments.Kind() != '{' {
 		return nil, model.Invalid("arguments", "op.not_json_object", "should be a JSON object")
 	}
 	p := parsers.Get().(*argumentParser)
 	p.source = *bytes.NewBuffer(arguments)
 	p.maxText = s.maxText
+	p.values = 0
+	p.maxValues = values
 	p.decoder.Reset(&p.source)
 	defer func() {
 		p.source = bytes.Buffer{}
@@ -66,6 +74,11 @@ func (p *argumentParser) value() (any, error) {
 	}
 	if p.decoder.StackDepth() > wire.MaxDepth {
 		return nil, model.Invalid("arguments", "op.too_deep", "nests deeper than the limit of %d", wire.MaxDepth)
+	}
+	p.values++
+	if p.maxValues > 0 && p.values > p.maxValues {
+		return nil, model.Invalid("arguments", "op.too_many_values",
+			"hold more values than the limit of %d; send them in parts", p.maxValues)
 	}
 	switch token.Kind() {
 	case '{':

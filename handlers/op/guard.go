@@ -108,14 +108,7 @@ func admitAndRun(ctx context.Context, tool Bound, call *Call) (_ Result, err err
 		call.Arguments = jsontext.Value("{}")
 	}
 	call.Arguments = info.Schema.listed().Restore(call.Arguments)
-	call.instance, err = info.Schema.parse(call.Arguments)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkConfirmed(tool, call); err != nil {
-		return nil, err
-	}
-	if err := info.Schema.validate(call.instance); err != nil {
+	if err := info.Schema.check(ctx, call, func() error { return checkConfirmed(tool, call) }); err != nil {
 		return nil, err
 	}
 	return runLeased(ctx, tool, call)

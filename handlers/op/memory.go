@@ -14,7 +14,7 @@ func runLeased(ctx context.Context, tool Bound, call *Call) (Result, error) {
 		lease = &budget.Lease{Principal: call.Caller.Principal}
 		defer lease.Release()
 	}
-	// Only built-in operations, which have scopes of their own, read the parsed copy of the arguments.
+	// Only built-in operations, which have scopes of their own, read the names of the arguments.
 	if tool.Info().Scope == model.ToolsCall {
 		call.instance = nil
 	}

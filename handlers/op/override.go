@@ -93,10 +93,7 @@ func (t *overriddenTool) Run(ctx context.Context, call *Call) (_ Result, err err
 	if pinned.Arguments, err = t.pins.apply(schema.listed().Restore(call.Arguments)); err != nil {
 		return nil, err
 	}
-	if pinned.instance, err = schema.parse(pinned.Arguments); err != nil {
-		return nil, err
-	}
-	if err := schema.validate(pinned.instance); err != nil {
+	if err := schema.check(ctx, &pinned); err != nil {
 		return nil, err
 	}
 	return t.source.Run(ctx, &pinned)

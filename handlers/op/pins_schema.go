@@ -53,7 +53,7 @@ func (s *Schema) CheckArgument(name string, value jsontext.Value) error {
 func (s *Schema) without(pins []Pin) *Schema {
 	hidden := s.shownAs(sync.OnceValue(func() jsontext.Value {
 		remover := argumentRemover{root: s.JSON(), pins: pins}
-		return remover.from(remover.root)
+		return withoutUnused(remover.from(remover.root), remover.root)
 	}))
 	hidden.compiled = func() (*jsonschema.Schema, error) { return nil, nil }
 	hidden.foreign = true

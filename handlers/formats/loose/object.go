@@ -33,6 +33,15 @@ func Clean(text []byte) (jsontext.Value, error) {
 	return value, nil
 }
 
+// Check is Clean without the copy, for a large file whose parts are cleaned one at a time.
+func Check(text []byte) (jsontext.Value, error) {
+	value := jsontext.Value(bytes.TrimSpace(text))
+	if utf8.Valid(text) && jsontext.Value(text).IsValid(jsontext.AllowInvalidUTF8(true)) {
+		return value, nil
+	}
+	return Clean(text) // For its account of what is wrong.
+}
+
 // Describe puts an error from decoding text in words for whoever must mend the file.
 func Describe(text []byte, err error) error {
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)

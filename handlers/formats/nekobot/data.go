@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -74,9 +75,13 @@ var kinds = map[Content]string{
 	Models: "model", Usage: "usage",
 }
 
-// Read adds a JSON file. Files must come in the order of Places, and Finish after them.
+// Read adds a JSON file. Files must come in the order of Places, and Finish after them. It may keep text.
 func (d *Data) Read(place *Place, file string, text []byte) error {
-	value, err := loose.Clean(text)
+	prepare := loose.Clean
+	if place.Content == Memories {
+		prepare = loose.Check
+	}
+	value, err := prepare(text)
 	if err == nil {
 		value, err = decrypt(value, d.Keys)
 	}
@@ -100,6 +105,9 @@ func (d *Data) Read(place *Place, file string, text []byte) error {
 		outer = loose.Parse(value)
 		value = outer.Raw(place.wrapper)
 	}
+	if place.Content == Memories {
+		d.Memories = slices.Grow(d.Memories, count(value))
+	}
 	for key, item := range wire.Items(value) {
 		if err := d.add(place, file, key, item); err != nil {
 			return err
@@ -110,6 +118,10 @@ func (d *Data) Read(place *Place, file string, text []byte) error {
 }
 
 func (d *Data) add(place *Place, file, key string, value jsontext.Value) (err error) {
+	written := value
+	if place.Content == Memories {
+		value = cleaned(written)
+	}
 	r := d.identify(place, file, key, value)
 	if r == nil {
 		return nil
@@ -130,6 +142,7 @@ func (d *Data) add(place *Place, file, key string, value jsontext.Value) (err er
 	case Sessions:
 		d.Chats, err = appendItem(d.Chats, r, readChat)
 	case Memories:
+		r.value = written // The file is held anyway.
 		d.Memories, err = appendItem(d.Memories, r, packMemory)
 	case Knowledge:
 		d.Documents, err = appendItem(d.Documents, r, readDocument)
@@ -177,7 +190,7 @@ func (d *Data) identify(place *Place, file, key string, value jsontext.Value) *r
 		r.Delete("messages")
 		first.Fill(r.Object)
 		return nil
-	case first != nil && first.file == file && string(first.value) != string(value):
+	case first != nil && first.file == file && string(cleaned(first.value)) != string(value):
 		// Ids made from the clock can collide, and both records are wanted.
 		r.id = loose.ID(r.id + "-" + loose.Digest(value)[:8])
 		r.Note("nekobot.id_twice", "its id is used twice, and became %s", r.id)

@@ -5,9 +5,10 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/loose"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
-// PackedMemory is a memory that has been checked, and is kept as its JSON because a file may hold very many.
+// PackedMemory is a memory that has been checked, and is kept as it was written because a file may hold very many.
 type PackedMemory struct {
 	id    string
 	value jsontext.Value
@@ -18,9 +19,22 @@ func packMemory(r *record) PackedMemory {
 	return PackedMemory{r.id, r.value}
 }
 
+// cleaned is loose.Clean for a part of a file that has been checked.
+func cleaned(value jsontext.Value) jsontext.Value {
+	clean, _ := loose.Clean(value)
+	return clean
+}
+
+func count(container jsontext.Value) (items int) {
+	for range wire.Items(container) {
+		items++
+	}
+	return items
+}
+
 // Unpack reads a memory, after Finish.
 func (d *Data) Unpack(packed PackedMemory) *model.Memory {
-	m := readMemory(&record{Object: loose.Parse(packed.value), id: packed.id})
+	m := readMemory(&record{Object: loose.Parse(cleaned(packed.value)), id: packed.id})
 	// A target is often a session, whose id may have been rewritten.
 	if m.TargetID != "" && d.chatIDs[loose.ID(m.TargetID)] {
 		m.TargetID = loose.ID(m.TargetID)
