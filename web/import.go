@@ -23,9 +23,15 @@ func importRows(report *imports.Report) []imports.Change {
 			change.Reason != "", change.Action == imports.Created, true,
 		}, true)
 	}
-	rows := slices.SortedStableFunc(
-		slices.Values(report.Changes),
-		func(a, b imports.Change) int { return cmp.Compare(rank(a), rank(b)) },
-	)
+	// A report may have very many lines, so no more of a rank are kept than could be shown.
+	var rows []imports.Change
+	kept := map[int]int{}
+	for _, change := range report.Changes {
+		if kept[rank(change)] < maxImportRows {
+			kept[rank(change)]++
+			rows = append(rows, change)
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b imports.Change) int { return cmp.Compare(rank(a), rank(b)) })
 	return rows[:min(len(rows), maxImportRows)]
 }

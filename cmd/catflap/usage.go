@@ -90,6 +90,9 @@ func withArgs(least, most int, action cli.ActionFunc) cli.ActionFunc {
 			}
 			return fmt.Errorf("usage: %s %s", command.FullName(), cmp.Or(command.ArgsUsage, "(it takes no arguments)"))
 		}
+		if err := refuseIdleFlags(command); err != nil {
+			return err
+		}
 		return action(ctx, command)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/agent"
+	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -111,7 +112,9 @@ func (w *writer) workRecovering(ctx context.Context) (_ model.ReplyState, err er
 		return "", err
 	}
 	defer w.writing.Give(w.principal, 1)
-	return w.work(ctx)
+	lease := &budget.Lease{Principal: w.principal}
+	defer lease.Release()
+	return w.work(budget.With(ctx, lease))
 }
 
 func (w *writer) storeRegularly(ctx context.Context) {

@@ -95,6 +95,9 @@ func checkConnection(d *model.ConnectionDefinition) error {
 	case len(d.Origins) == 0 && !d.ForCommands():
 		return model.Invalid("origins", "connections.origins_required",
 			"is required: the places that the credential may be sent, as in https://git.example.com")
+	case len(d.Origins) > 0 && d.ForCommands() && d.Token.Header+d.Token.Query == "":
+		return model.Invalid("origins", "connections.origins_with_env",
+			"has no effect with token.env, because a command can send its token anywhere")
 	}
 	d.Origins = slices.Clone(d.Origins)
 	for i, address := range d.Origins {

@@ -36,10 +36,29 @@ func checkEndpoint(e *model.Endpoint) error {
 			return err
 		}
 	}
+	if err := checkURLSecrets(e); err != nil {
+		return err
+	}
+	if err := upstream.CheckHeaders(e); err != nil {
+		return err
+	}
 	if err := upstream.CheckForwarded(e); err != nil {
 		return err
 	}
 	return httptool.CheckTLS(e.TLS, strings.TrimSpace(e.URL), "")
+}
+
+// checkURLSecrets refuses a misspelt piece, which would leave the secret in clear. It may be behind a mask already.
+func checkURLSecrets(e *model.Endpoint) error {
+	if e.URL == "" || strings.Contains(e.URL, model.Masked) {
+		return nil
+	}
+	for i, piece := range e.URLSecrets {
+		if !strings.Contains(e.URL, strings.TrimSpace(piece)) {
+			return model.Invalid("urlSecrets", "registry.url_secret_not_found", "entry %d is no piece of the URL", i+1)
+		}
+	}
+	return nil
 }
 
 // UpstreamDigest fingerprints all of an upstream that an apply overwrites.

@@ -120,8 +120,8 @@ var (
 	htmlTag         = regexp.MustCompile(`<[^>]*>?`)
 )
 
-// headings lists those of Markdown or HTML, each with its offset.
-func headings(text string, room int) string {
+// headings lists those of Markdown or HTML, each with its offset. total is zero unless some did not fit.
+func headings(text string, room int) (first string, total int) {
 	list := joined{room: room}
 	fenced := false
 	var counted, offset int
@@ -139,18 +139,22 @@ func headings(text string, room int) string {
 			title = htmlTitle(head(rest, 5*maxHeading))
 		}
 		if title != "" {
-			offset += length(text[counted:at])
-			counted = at
-			if !list.add(fmt.Sprintf("[%d,%s]", offset, quote(strings.TrimSpace(title)))) {
-				break
+			if total == len(list.parts) {
+				offset += length(text[counted:at])
+				counted = at
+				list.add(fmt.Sprintf("[%d,%s]", offset, quote(strings.TrimSpace(title))))
 			}
+			total++
 		}
 		at++
 		for at < len(text) && text[at] != '<' && text[at-1] != '\n' {
 			at++
 		}
 	}
-	return list.between("[", "]")
+	if total == len(list.parts) {
+		total = 0
+	}
+	return list.between("[", "]"), total
 }
 
 func htmlTitle(html string) string {

@@ -2,6 +2,7 @@ package shape
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,7 +18,11 @@ func (p *page) addText(text string) {
 		return
 	}
 	if p.outlined {
-		p.add("headings", headings(text, p.room/5))
+		first, all := headings(text, p.room/5)
+		if all > 0 {
+			p.add("total_headings", strconv.Itoa(all))
+		}
+		p.add("headings", first)
 	}
 	total := length(text)
 	rest := text[len(head(text, p.Offset)):]

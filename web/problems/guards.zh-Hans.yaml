@@ -1,1 +1,5 @@
-op.too_many_values: 包含的值超过了 {1} 个的上限；请分批发送
+connections.origins_with_env: "与 token.env 同用时不起作用，因为命令可以把令牌发往任何地方"
+httptool.forwarded_with_oauth: "不能包含 Authorization，因为它会被 oauth 的令牌取代"
+op.too_many_values: "包含的值超过了 {1} 个的上限；请分批发送"
+registry.url_secret_not_found: "第 {1} 项不是 URL 的一部分"
+upstream.header_of_mcp: "不能设置 {1}，它由 MCP 自己使用"

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -75,13 +77,16 @@ type callDelta struct {
 	} `json:"function"`
 }
 
-func (a *Answer) read(response *http.Response, grew func()) error {
+func (a *Answer) read(ctx context.Context, response *http.Response, grew func()) error {
 	kind := response.Header.Get("Content-Type")
+	// Many answers at once, each with a huge line or body, wait for room in turn.
+	meter := budget.NewMeter(ctx, response.Body, budget.From(ctx).Owner)
+	defer meter.Release()
 	switch {
 	case strings.HasPrefix(kind, "text/html"):
 		return errForeign
 	case strings.HasPrefix(kind, "application/json"): // The endpoint does not stream.
-		body, err := readWhole(response.Body)
+		body, err := readWhole(meter)
 		if err == nil {
 			err = a.add(body, grew)
 		}
@@ -91,7 +96,7 @@ func (a *Answer) read(response *http.Response, grew func()) error {
 		return err
 	}
 	// Read by lines, not as events: llama.cpp sends errors in an "error:" field, which an SSE parser would drop.
-	in := bufio.NewReader(response.Body)
+	in := bufio.NewReader(meter)
 	for {
 		line, tooLong, err := wire.ReadLine(in)
 		field, value, _ := bytes.Cut(line, []byte(":"))
@@ -113,6 +118,8 @@ func (a *Answer) read(response *http.Response, grew func()) error {
 				return err
 			}
 		}
+		_ = meter.End(0) // The next read fails in the same way.
+		meter.Release()
 	}
 }
 

@@ -60,7 +60,7 @@ func (e Endpoint) Complete(ctx context.Context, request Request, progress func(*
 			return answer, e.explain(ctx, err)
 		}
 		answer.Accepted = true
-		err = answer.read(response, func() {
+		err = answer.read(ctx, response, func() {
 			silence.Reset(maxSilence)
 			progress(answer)
 		})

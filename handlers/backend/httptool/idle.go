@@ -35,6 +35,11 @@ func CheckEffective(rule *model.RouteRule) error {
 		return model.Invalid("contentType", "httptool.type_without_body",
 			"has no effect, because every argument goes in the URL or a header; set convertType to send a body")
 	}
+	isAuthorization := func(name string) bool { return strings.EqualFold(name, "Authorization") }
+	if rule.OAuth != nil && slices.ContainsFunc(rule.ForwardHeaders, isAuthorization) {
+		return model.Invalid("forwardHeaders", "httptool.forwarded_with_oauth",
+			"cannot hold Authorization, because oauth's token takes its place")
+	}
 	if countAuthorizations(rule, a) > 1 {
 		return model.Invalid("", "httptool.authorized_twice",
 			"can have only one of oauth, an Authorization header and a password in the URL, because only one is sent")
