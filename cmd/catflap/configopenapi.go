@@ -147,24 +147,29 @@ func countUnchosen(document *apply.DocumentTools) []apply.Change {
 }
 
 func (entry *openAPIEntry) read(ctx context.Context, folder string, timeout time.Duration) (*openapi.Document, error) {
-	var content []byte
-	var err error
 	path := entry.OpenAPI
 	if isURL(path) {
-		client := backend.NewClient(backend.Options{Timeout: timeout})
-		defer client.Close()
-		entry.Source, _, _ = strings.Cut(path, "?")
-		content, err = httptool.Fetch(ctx, client, path)
-	} else {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(folder, path)
-		}
-		info, statErr := os.Stat(path)
-		if statErr == nil && (info.Size() > openapi.MaxSize || !info.Mode().IsRegular()) {
-			return nil, fmt.Errorf("%s should be a file of at most %d MiB", path, openapi.MaxSize>>20)
-		}
-		content, err = os.ReadFile(path)
+		return entry.fetch(ctx, timeout)
 	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(folder, path)
+	}
+	info, err := os.Stat(path)
+	if err == nil && (info.Size() > openapi.MaxSize || !info.Mode().IsRegular()) {
+		return nil, fmt.Errorf("%s should be a file of at most %d MiB", path, openapi.MaxSize>>20)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return openapi.ParseAt(content, openapi.Location{Folder: filepath.Dir(path), Name: filepath.Base(path)})
+}
+
+func (entry *openAPIEntry) fetch(ctx context.Context, timeout time.Duration) (*openapi.Document, error) {
+	client := backend.NewClient(backend.Options{Timeout: timeout})
+	defer client.Close()
+	entry.Source, _, _ = strings.Cut(entry.OpenAPI, "?")
+	content, err := httptool.Fetch(ctx, client, entry.OpenAPI)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/imports"
 )
@@ -36,6 +37,10 @@ func openAPIFlags() []cli.Flag {
 		list("credential",
 			"sign in with `SCHEME=TOKEN`, or SCHEME.FIELD=VALUE for username, password, clientId, clientSecret, "+
 				"tokenUrl and scope"),
+		&cli.DurationFlag{
+			Name: "timeout", Usage: "each tool waits `DURATION`, such as 2m, for its reply", Category: category,
+			Sources: env("timeout"), HideDefault: true,
+		},
 		&cli.BoolFlag{
 			Name: "overwrite", Usage: "replace tools that were made or edited by hand", Category: category,
 			Sources: env("overwrite"),
@@ -50,6 +55,7 @@ func openAPIOptions(command *cli.Command) (imports.OpenAPIOptions, error) {
 		Exclude: command.StringSlice("exclude"), Plain: command.StringSlice("plain"),
 		Prefix: command.String("prefix"), Credentials: map[string]openapi.Credential{},
 		Connection: command.String("connection"), ForwardHeaders: command.StringSlice("forward-header"),
+		Timeout: model.Duration(command.Duration("timeout")),
 	}}
 	if err := options.AddHeaders(command.StringSlice("header")); err != nil {
 		return options, err

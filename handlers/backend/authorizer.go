@@ -25,14 +25,14 @@ type Credential struct {
 	Secrets []string
 }
 
-// Header is one line of a request's header, with its name in canonical form.
+// Header is one line of a request's header, with its name in its Spelling.
 type Header struct{ Name, Value string }
 
 // SortedHeaders tidies the headers that a user configured.
 func SortedHeaders(configured map[string]string) []Header {
 	var headers []Header
 	for _, name := range slices.Sorted(maps.Keys(configured)) {
-		headers = append(headers, Header{http.CanonicalHeaderKey(name), strings.TrimSpace(configured[name])})
+		headers = append(headers, Header{Spelling(name), strings.TrimSpace(configured[name])})
 	}
 	return headers
 }
@@ -68,7 +68,7 @@ func Do(client *http.Client, request *http.Request, authorizer Authorizer, calle
 	for _, header := range credential.Headers {
 		if header.Name == "Host" {
 			request.Host = header.Value
-		} else if request.Header[header.Name] == nil {
+		} else if !hasStandardHeader(request.Header, header.Name) {
 			request.Header[header.Name] = []string{header.Value}
 		}
 	}

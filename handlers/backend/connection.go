@@ -87,7 +87,7 @@ func (c *Connected) AddTo(request *http.Request, virtualHost string) error {
 	if c.Place.Query != "" {
 		request.URL.RawQuery = c.InQuery(request.URL.RawQuery)
 	} else {
-		request.Header.Set(c.Place.Header, c.Value)
+		setStandardHeader(request.Header, c.Place.Header, c.Value)
 	}
 	return nil
 }

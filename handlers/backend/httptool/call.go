@@ -73,17 +73,18 @@ func (e *exchange) authorize(ctx context.Context) error {
 			return err
 		}
 		e.credentials = append(e.credentials, credential)
-		setHeaders(e.req, credential.Headers)
+		for _, header := range credential.Headers {
+			setHeader(e.req, header.Name, header.Value)
+		}
 	}
 	return nil
 }
 
-func setHeaders(req *fasthttp.Request, headers []backend.Header) {
-	for _, header := range headers {
-		if header.Name != "Cookie" { // Cookies add up, name by name.
-			req.Header.Del(header.Name)
-		}
-		req.Header.Set(header.Name, header.Value)
+func setHeader(req *fasthttp.Request, name, value string) {
+	if backend.Spelling(name) == "Cookie" { // Cookies add up, name by name.
+		req.Header.Set("Cookie", value)
+	} else {
+		backend.SetHeader(&req.Header, name, value)
 	}
 }
 

@@ -54,7 +54,6 @@ func (e *exchange) present(credential *backend.Connected) {
 		path, query, _ := strings.Cut(string(e.req.Header.RequestURI()), "?")
 		e.req.Header.SetRequestURI(path + "?" + credential.InQuery(query))
 	} else if credential.Place.Header != "" {
-		e.req.Header.Del(credential.Place.Header)
-		e.req.Header.Set(credential.Place.Header, credential.Value)
+		backend.SetHeader(&e.req.Header, credential.Place.Header, credential.Value)
 	}
 }

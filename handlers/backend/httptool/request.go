@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -27,14 +28,16 @@ type builder struct {
 
 // build writes the whole request except for its Host and its credentials.
 func (t *httpTool) build(req *fasthttp.Request, call *op.Call) error {
+	req.Header.DisableNormalizing()
 	req.Header.SetMethod(t.rule.Method)
 	req.Header.SetUserAgent(t.client.UserAgent())
 	req.Header.Set("Accept", cmp.Or(t.rule.Accept, "*/*"))
 	req.Header.Set("Accept-Encoding", "gzip")
 
+	arguments := withDefaults(call.Arguments, t.rule.Defaults)
 	b := builder{httpTool: t, req: req}
 	if t.splitsArguments {
-		b.arguments = members(gjson.ParseBytes(call.Arguments))
+		b.arguments = members(gjson.ParseBytes(arguments))
 	}
 	path, err := b.path()
 	if err != nil {
@@ -42,9 +45,9 @@ func (t *httpTool) build(req *fasthttp.Request, call *op.Call) error {
 	}
 	b.fillQuery()
 	for _, name := range t.forwarded {
-		for i, value := range call.Header[name] {
+		for i, value := range call.Header.Values(name) {
 			if i == 0 {
-				req.Header.Del(name)
+				backend.DelHeader(&req.Header, name)
 			}
 			req.Header.Add(name, value)
 		}
@@ -58,7 +61,7 @@ func (t *httpTool) build(req *fasthttp.Request, call *op.Call) error {
 		path = append(append(path, '?'), b.query...)
 	}
 	req.Header.SetRequestURIBytes(path)
-	return b.writeBody(call.Arguments)
+	return b.writeBody(arguments)
 }
 
 // lookup finds what a {{name}} stands for: the argument placed in the path under it, or else the one so named.
@@ -167,7 +170,7 @@ func (b *builder) place(a argument) error {
 				"must not hold line breaks or other control characters: it is sent as a header")
 		}
 		if a.value.Type != gjson.Null {
-			b.req.Header.Set(name, value)
+			setHeader(b.req, name, value)
 		}
 	case model.InCookie:
 		if a.value.Type != gjson.Null {

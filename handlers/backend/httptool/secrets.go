@@ -59,22 +59,23 @@ func (e *exchange) describe(to backend.Origin) op.SentRequest {
 		Header: http.Header{}, Body: e.scrub(strings.ToValidUTF8(string(e.req.Body()), "\uFFFD")),
 	}
 	for key, value := range e.req.Header.All() {
-		name := http.CanonicalHeaderKey(string(key))
+		name := string(key)
+		shown := string(value)
 		if secret.IsName(name) || e.isCredential(name) {
-			sent.Header.Add(name, model.Masked)
-		} else {
-			sent.Header.Add(name, string(value))
+			shown = model.Masked
 		}
+		sent.Header[name] = append(sent.Header[name], shown)
 	}
 	return sent
 }
 
 func (e *exchange) isCredential(headerName string) bool {
-	if e.connected != nil && e.connected.Place.Header == headerName {
+	if e.connected != nil && strings.EqualFold(e.connected.Place.Header, headerName) {
 		return true
 	}
+	named := func(h backend.Header) bool { return strings.EqualFold(h.Name, headerName) }
 	for _, credential := range e.credentials {
-		if slices.ContainsFunc(credential.Headers, func(h backend.Header) bool { return h.Name == headerName }) {
+		if slices.ContainsFunc(credential.Headers, named) {
 			return true
 		}
 	}

@@ -4,7 +4,6 @@ package httptool
 import (
 	"cmp"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -85,7 +84,7 @@ func (t *httpTool) compileHeaders() {
 	}
 	t.forwarded = slices.Clip(traceHeaders)
 	for _, name := range t.rule.ForwardHeaders {
-		t.forwarded = append(t.forwarded, http.CanonicalHeaderKey(name))
+		t.forwarded = append(t.forwarded, backend.Spelling(name))
 	}
 }
 

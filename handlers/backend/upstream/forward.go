@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend"
 )
 
 var protocolHeaders = []string{"Accept", "Accept-Encoding", "Content-Type", "Last-Event-Id"}
@@ -32,8 +33,9 @@ func (u *Upstream) forward(header http.Header, c *call) http.Header {
 		return header
 	}
 	for _, name := range u.config.ForwardHeaders {
+		spelled := backend.Spelling(name)
 		for _, value := range c.Header.Values(name) {
-			header.Add(name, value)
+			header[spelled] = append(header[spelled], value)
 		}
 	}
 	return header

@@ -46,20 +46,21 @@ func isBinary(mediaType string) bool {
 		func(start string) bool { return strings.HasPrefix(essence(mediaType), start) })
 }
 
-// preferred picks the media type that a model's arguments fit best.
-func preferred(offered []string) string {
-	rank := func(mediaType string) int {
-		mediaType = essence(mediaType)
+// preferred picks the form of the body that a model's arguments fit best.
+func (t *tool) preferred(offered []body) body {
+	rank := func(b body) int {
+		mediaType := essence(b.mediaType)
 		return slices.Index([]bool{
-			mediaType == jsonType, model.IsJSON(mediaType) && !strings.Contains(mediaType, "*"),
+			mediaType == jsonType, model.IsJSON(mediaType) && !strings.Contains(mediaType, "*") && !t.misfits(b),
 			model.IsJSON(mediaType) || mediaType == "*/*",
 			mediaType == formType, mediaType == multipartType, true,
 		}, true)
 	}
-	return slices.MinFunc(offered, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return t.asPatch(slices.MinFunc(offered, func(a, b body) int { return cmp.Compare(rank(a), rank(b)) }))
 }
 
 func (t *tool) addBody(parameters []parameter) error {
+	var offered []body
 	consumes := texts(t.inherited("consumes"))
 	at := slices.IndexFunc(parameters, func(p parameter) bool { return p.in == "body" })
 	if at >= 0 {
@@ -67,9 +68,11 @@ func (t *tool) addBody(parameters []parameter) error {
 		if len(consumes) == 0 {
 			consumes = []string{jsonType}
 		}
-		return t.placeBody(body{
-			preferred(consumes), fields["description"].String(), fields["schema"], nil, fields["required"].Bool(),
-		})
+		for _, mediaType := range consumes {
+			offered = append(offered,
+				body{mediaType, fields["description"].String(), fields["schema"], nil, fields["required"].Bool()})
+		}
+		return t.placeBody(t.preferred(offered))
 	}
 	if slices.ContainsFunc(parameters, func(p parameter) bool { return p.in == "formData" }) {
 		return t.addFormData(parameters, consumes)
@@ -78,19 +81,16 @@ func (t *tool) addBody(parameters []parameter) error {
 	if err != nil {
 		return err
 	}
-	var offered []string
-	for mediaType := range members(request.Get("content")) {
-		offered = append(offered, mediaType)
+	for mediaType, content := range members(request.Get("content")) {
+		offered = append(offered, body{
+			mediaType, request.Get("description").String(), content.Get("schema"), objectOf(content.Get("encoding")),
+			request.Get("required").Bool(),
+		})
 	}
 	if len(offered) == 0 {
 		return nil
 	}
-	mediaType := preferred(offered)
-	content := objectOf(objectOf(request.Get("content"))[mediaType])
-	return t.placeBody(body{
-		mediaType, request.Get("description").String(), content["schema"], objectOf(content["encoding"]),
-		request.Get("required").Bool(),
-	})
+	return t.placeBody(t.preferred(offered))
 }
 
 func (t *tool) placeBody(b body) error {

@@ -1,18 +1,15 @@
 // Package openapi turns an OpenAPI 3 or Swagger 2 document into tool specs and route rules.
-// It reads nothing but the bytes that it is given, and only the parts that the chosen operations use,
-// so that a fault in one operation costs only that operation.
+// It reads only the parts that the chosen operations use, so that a fault in one operation costs only that
+// operation, and no file unless it is given a Location.
 package openapi
 
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/catflap/catflap/db/model"
@@ -30,6 +27,9 @@ const (
 var ErrNotOpenAPI = model.Problemf("openapi.not_openapi",
 	`it is not an OpenAPI document: it has no "openapi" or "swagger" field`)
 
+// ErrNoOperations is returned for a document that is cut short, or only holds what others refer to.
+var ErrNoOperations = model.Problemf("openapi.no_operations", "it describes no operations; is the file complete?")
+
 var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
 
 // Document is a parsed document. It is not safe for concurrent use.
@@ -46,10 +46,14 @@ type Document struct {
 	operations []*operation
 	// unread holds a skipped result for each path or webhook whose operations cannot be tools.
 	unread []Result
-	// objects indexes each object that a reference has led through, by its JSON pointer.
-	objects map[string]object
-	schemas map[string]*schema
-	pairs   map[[2]*schema]*schema
+	// objects indexes each object that a reference has led through.
+	objects  map[position]object
+	schemas  map[string]*schema
+	pairs    map[[2]*schema]*schema
+	location Location
+	parts    map[string]part
+	// size is the bytes of the document and of the parts read so far.
+	size int64
 	// scratch is where each tool's schema is written before it is copied out at its exact size.
 	scratch []byte
 }
@@ -92,13 +96,20 @@ type operation struct {
 
 func (o *operation) label() string { return o.method + " " + o.path }
 
+func (o *operation) reads() bool {
+	return slices.Contains([]string{"GET", "HEAD", "OPTIONS", "QUERY"}, o.method)
+}
+
 var versionField = regexp.MustCompile(`(?m)^(\s*\{\s*)?["']?(openapi|swagger)["']?\s*:\s*["']?\d`)
 
 // Looks reports, without parsing it, whether UTF-8 text names a version of OpenAPI.
 func Looks(text []byte) bool { return versionField.Match(text) }
 
 // Parse reads a document in JSON or YAML.
-func Parse(file []byte) (*Document, error) {
+func Parse(file []byte) (*Document, error) { return ParseAt(file, Location{}) }
+
+// ParseAt is Parse for a document on disk, whose references may lead to other files in its folder.
+func ParseAt(file []byte, location Location) (*Document, error) {
 	if len(file) > MaxSize {
 		return nil, model.Problemf("openapi.too_large", "it is larger than the limit of %d MiB", MaxSize>>20)
 	}
@@ -108,8 +119,9 @@ func Parse(file []byte) (*Document, error) {
 	}
 	d := &Document{
 		root: objectOf(gjson.ParseBytes(parsed.JSON)), schemas: map[string]*schema{}, pairs: map[[2]*schema]*schema{},
+		location: location, parts: map[string]part{}, size: int64(len(file)),
 	}
-	d.objects = map[string]object{"": d.root}
+	d.objects = map[position]object{{}: d.root}
 	version := cmp.Or(d.root["openapi"].String(), d.root["swagger"].String())
 	switch {
 	case version == "":
@@ -121,9 +133,14 @@ func Parse(file []byte) (*Document, error) {
 			"it is version %s of OpenAPI; versions 2 and 3 can be read", fmt.Sprintf("%.20s", version))
 	}
 	d.hasNullable = d.swagger || version == "3" || strings.HasPrefix(version, "3.0")
-	d.Title = strings.TrimSpace(d.root["info"].Get("title").String())
+	info, _ := d.follow(d.root["info"]) // A document can do without its title.
+	d.Title = strings.TrimSpace(info.Get("title").String())
 	d.readSchemes()
-	for path, item := range members(d.root["paths"]) {
+	paths, err := d.follow(d.root["paths"])
+	if err != nil {
+		return nil, err
+	}
+	for path, item := range members(paths) {
 		if !strings.HasPrefix(path, "x-") {
 			d.readPath(path, item)
 		}
@@ -133,7 +150,7 @@ func Parse(file []byte) (*Document, error) {
 			"a webhook is a call that the API makes, not one that it takes")})
 	}
 	if len(d.operations)+len(d.unread) == 0 {
-		return nil, model.Problemf("openapi.no_operations", "it describes no operations; is the file complete?")
+		return nil, ErrNoOperations
 	}
 	return d, nil
 }
@@ -146,6 +163,12 @@ func (d *Document) readPath(path string, item gjson.Result) {
 	}
 	shared := objectOf(item)
 	add := func(method string, value gjson.Result) {
+		value, err := d.follow(value)
+		if err != nil {
+			d.unread = append(d.unread,
+				Result{Operation: strings.ToUpper(method) + " " + path, Skipped: model.PhraseOf(err)})
+			return
+		}
 		fields := objectOf(value)
 		d.operations = append(d.operations,
 			&operation{strings.ToUpper(method), path, shared, fields, texts(fields["tags"])})
@@ -180,55 +203,4 @@ func (d *Document) Tags() []Tag {
 		}
 	}
 	return tags
-}
-
-// follow returns the value that a reference object leads to, or the value itself.
-func (d *Document) follow(value gjson.Result) (gjson.Result, error) {
-	for range maxDepth {
-		reference := value.Get(`\$ref`)
-		if reference.Type != gjson.String {
-			return value, nil
-		}
-		var err error
-		if value, _, err = d.lookup(reference.Str); err != nil {
-			return value, err
-		}
-	}
-	return value, model.Problemf("openapi.circular_ref", "its $ref leads round in a circle")
-}
-
-// lookup finds what a $ref names, and the last step of its pointer.
-func (d *Document) lookup(reference string) (value gjson.Result, name string, err error) {
-	pointer, inside := strings.CutPrefix(reference, "#")
-	if !inside {
-		return value, "", model.Problemf("openapi.outside_ref",
-			"$ref %s leads outside the document, and no other file or host is read; bundle the document into one file",
-			fmt.Sprintf("%.200q", reference))
-	}
-	if decoded, err := url.PathUnescape(pointer); err == nil {
-		pointer = decoded
-	}
-	at := ""
-	for name = range jsontext.Pointer(pointer).Tokens() {
-		parent, indexed := d.objects[at]
-		if !indexed {
-			parent = objectOf(value)
-			if value.IsArray() {
-				for i, item := range value.Array() {
-					parent[strconv.Itoa(i)] = item
-				}
-			}
-			d.objects[at] = parent
-		}
-		value = parent[name]
-		at = string(jsontext.Pointer(at).AppendToken(name))
-		if !value.Exists() {
-			break
-		}
-	}
-	if !value.Exists() {
-		return value, "", model.Problemf("openapi.dangling_ref",
-			"$ref %s names nothing in the document", fmt.Sprintf("%.200q", reference))
-	}
-	return value, name, nil
 }

@@ -136,7 +136,7 @@ func (d *Document) merge(s *schema, other *shape) {
 }
 
 func (d *Document) beingRead(branch child) bool {
-	target := d.schemas[branch.source.Get(`\$ref`).Str]
+	target := d.schemas[d.identity(branch.source.Get(`\$ref`).Str)]
 	return target != nil && target.reading
 }
 

@@ -17,6 +17,17 @@ var (
 	safePrefix   = regexp.MustCompile(`^[A-Za-z0-9_.-]{0,32}$`)
 )
 
+// comparisons spells out the signs that alone tell Day< from Day>.
+var comparisons = strings.NewReplacer("<=", " lte ", ">=", " gte ", "!=", " not ", "<", " lt ", ">", " gt ", "!", " not ")
+
+// argumentName is a parameter's name in the characters that an argument may have.
+func argumentName(onWire string) string {
+	if safeArgument.MatchString(onWire) {
+		return onWire
+	}
+	return safeName(comparisons.Replace(onWire))
+}
+
 func safeName(text string) string {
 	safe := unsafeInName.ReplaceAllString(text, "_")
 	if safe != text {

@@ -190,7 +190,7 @@ paths:
   /a: {get: {}, put: {security: []}, post: {security: [{other: [], basic: []}, {header: [], cookie: []}], parameters: [{in: header, name: X-Key}]},
     delete: {security: [{basic: []}]}}`,
 		Options{Credentials: map[string]Credential{"bearer": {Token: "t"}, "basic": {Username: "u", Password: "p"}, "header": {Token: "h"}, "cookie": {Token: "c"}}})
-	for i, want := range []map[string]string{{"Authorization": "Bearer t"}, {}, {"X-Key": "h", "Cookie": "sid=c"}, {"Authorization": "Basic dTpw"}} {
+	for i, want := range []map[string]string{{"Authorization": "Bearer t"}, {}, {"x-key": "h", "Cookie": "sid=c"}, {"Authorization": "Basic dTpw"}} {
 		if rule := results[i].Rule; !reflect.DeepEqual(rule.AdditionHeaders, want) || len(rule.Arguments) > 0 || rule.ConvertType != model.ConvertURL {
 			t.Errorf("%s has %+v", results[i].Operation, rule)
 		}

@@ -82,7 +82,7 @@ func (t *tool) parameters() ([]parameter, error) {
 	return list, nil
 }
 
-func (t *tool) addParameters(parameters []parameter) error {
+func (t *tool) addParameters(parameters []parameter, base string) error {
 	for _, p := range parameters {
 		where := place(p.in, p.name)
 		switch {
@@ -94,7 +94,7 @@ func (t *tool) addParameters(parameters []parameter) error {
 		case where.In == model.InPath && !strings.Contains(t.path, "{"+p.name+"}"):
 			t.note("openapi.unused_path_parameter",
 				"its path parameter %s is left out, because the path has no place for it", p.name)
-		case where.In == model.InQuery && t.fixesQuery(p.name):
+		case where.In == model.InQuery && (fixesQuery(t.path, p.name) || fixesQuery(base, p.name)):
 		case !slices.Contains([]model.Place{model.InPath, model.InQuery, model.InHeader, model.InCookie}, where.In):
 			return model.Problemf("openapi.unknown_place",
 				"its parameter %s is in %q, which is not a place that Catflap can fill", p.name, p.in)
@@ -109,9 +109,9 @@ func (t *tool) addParameters(parameters []parameter) error {
 	return nil
 }
 
-// fixesQuery reports whether the path, against the specification, has a query that sets a parameter.
-func (t *tool) fixesQuery(name string) bool {
-	_, query, _ := strings.Cut(t.path, "?")
+// fixesQuery reports whether a base URL or, against the specification, a path has a query that sets a parameter.
+func fixesQuery(address, name string) bool {
+	_, query, _ := strings.Cut(address, "?")
 	return strings.Contains("&"+query+"=", "&"+name+"=")
 }
 
@@ -191,16 +191,7 @@ func (t *tool) nameArguments() *schema {
 		for i := range t.arguments {
 			a := &t.arguments[i]
 			if (a.In == model.InBody) == inBody {
-				a.name = a.Name
-				if !safeArgument.MatchString(a.name) {
-					a.name = safeName(a.name)
-				}
-				if a.name == "" { // The description is then the model's only clue.
-					a.schema.description = strings.TrimSpace(a.Name + "\n" + a.schema.description)
-				} else if taken[a.name] > 0 && !inBody && a.In != model.AsBody {
-					a.name = shorten(string(a.In) + "_" + a.name)
-				}
-				a.name = taken.unique(a.name, "argument")
+				t.nameArgument(a, taken)
 			}
 		}
 	}
@@ -210,6 +201,7 @@ func (t *tool) nameArguments() *schema {
 	for _, a := range t.arguments {
 		if a.required && (t.Rule.ConvertType != model.ConvertNone || (a.In != model.InBody && a.In != model.AsBody)) {
 			a.schema = t.neverEmpty(&a)
+			t.relax(&a)
 		}
 		root.properties = append(root.properties, child{a.name, a.schema})
 		if a.required {
@@ -226,6 +218,19 @@ func (t *tool) nameArguments() *schema {
 		}
 	}
 	return root
+}
+
+func (t *tool) nameArgument(a *argument, taken namer) {
+	name := argumentName(a.Name)
+	resembled := name != a.Name && slices.ContainsFunc(t.arguments,
+		func(other argument) bool { return other.Name != a.Name && safeName(other.Name) == safeName(a.Name) })
+	if name == "" || resembled { // The description is then the model's best clue.
+		a.schema.description = strings.TrimSpace(a.Name + "\n" + a.schema.description)
+	}
+	if name != "" && taken[name] > 0 && a.In != model.InBody && a.In != model.AsBody {
+		name = shorten(string(a.In) + "_" + name)
+	}
+	a.name = taken.unique(name, "argument")
 }
 
 // neverEmpty is for a required argument outside JSON, where null, [] and {} would be sent as nothing at all.

@@ -12,7 +12,11 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-const maxSchemaText = 600
+const (
+	maxSchemaText = 600
+	// intOrString is the format by which Kubernetes widens a string, since Swagger 2 has no choice of types.
+	intOrString = "int-or-string"
+)
 
 // schema is a node in the graph of a document's schemas. Each is read once, when first needed.
 type schema struct {
@@ -129,7 +133,8 @@ func (d *Document) load(s *schema, depth int) error {
 }
 
 func (d *Document) named(reference string) (*schema, error) {
-	known := d.schemas[reference]
+	identity := d.identity(reference)
+	known := d.schemas[identity]
 	if known != nil {
 		return known, nil
 	}
@@ -137,8 +142,8 @@ func (d *Document) named(reference string) (*schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.schemas[reference] = &schema{name: name, source: source}
-	return d.schemas[reference], nil
+	d.schemas[identity] = &schema{name: name, source: source}
+	return d.schemas[identity], nil
 }
 
 func (d *Document) read(s *schema, depth int) error {
@@ -223,6 +228,9 @@ func (s *schema) readTypes(fields object) {
 			s.types = append(s.types, name)
 		}
 	}
+	if fields["format"].Str == intOrString || fields["x-kubernetes-int-or-string"].Bool() {
+		s.types = union([]string{"integer", "string"}, s.types)
+	}
 	values := fields["enum"].Array()
 	only := fields["const"]
 	if only.Exists() {
@@ -277,7 +285,7 @@ func (s *schema) readLimits(fields object) {
 	keep := func(keyword string, value gjson.Result) { s.limits = append(s.limits, limit{keyword, value}) }
 	// Formats such as int32 tell a model nothing that the type does not.
 	format := fields["format"]
-	if format.Str != "" && !s.is("integer") && !s.is("number") && !s.file {
+	if format.Str != "" && format.Str != intOrString && !s.is("integer") && !s.is("number") && !s.file {
 		keep("format", format)
 	}
 	pattern := fields["pattern"]

@@ -54,8 +54,9 @@ func (c *Credential) given() bool {
 func (d *Document) readSchemes() {
 	declared := d.root["securityDefinitions"]
 	if !d.swagger {
-		declared = d.root["components"].Get("securitySchemes")
+		declared, _, _ = d.lookup("#/components/securitySchemes")
 	}
+	declared, _ = d.follow(declared)
 	for name, source := range members(declared) {
 		source, _ = d.follow(source) // One that cannot be found is unsupported.
 		fields := objectOf(source)
@@ -205,9 +206,9 @@ func (t *tool) canSignIn(name string) bool {
 }
 
 func (t *tool) setHeader(name, value string) {
-	where := place("header", name)
-	t.Rule.AdditionHeaders[where.Name] = value
-	t.supplied[where] = true
+	maps.DeleteFunc(t.Rule.AdditionHeaders, func(other, _ string) bool { return strings.EqualFold(other, name) })
+	t.Rule.AdditionHeaders[name] = value
+	t.supplied[place("header", name)] = true
 }
 
 func (t *tool) signIn(scheme *Scheme, scopes []string, base string) {
@@ -236,8 +237,30 @@ func (t *tool) signIn(scheme *Scheme, scopes []string, base string) {
 		t.query = append(t.query, url.QueryEscape(where.Name)+"="+secret)
 		t.Rule.URLSecrets = append(t.Rule.URLSecrets, secret)
 	case where.In == model.InCookie:
-		t.setHeader("Cookie", strings.TrimPrefix(t.Rule.AdditionHeaders["Cookie"]+"; "+where.Name+"="+c.Token, "; "))
+		t.addCookie(where.Name + "=" + c.Token)
 	default:
-		t.setHeader(where.Name, c.Token)
+		t.setHeader(scheme.Parameter, c.Token)
 	}
+}
+
+func (t *tool) addCookie(cookie string) {
+	for name, earlier := range t.Rule.AdditionHeaders {
+		if strings.EqualFold(name, "Cookie") {
+			cookie = earlier + "; " + cookie
+		}
+	}
+	t.setHeader("Cookie", cookie)
+}
+
+// bareTokenNotes warns of a likely 401. Swagger 2 has no bearer scheme, so documents call one an API key.
+func (d *Document) bareTokenNotes(options *Options) (notes []model.Phrase) {
+	for _, scheme := range d.Schemes {
+		isOneWord := len(strings.Fields(options.Credentials[scheme.Name].Token)) == 1
+		if scheme.Kind == APIKey && scheme.place() == place("header", "Authorization") && isOneWord {
+			notes = append(notes, model.Phrasef("openapi.bare_token",
+				`the token for %s is sent as the whole Authorization header; `+
+					`if the API wants a word such as "Bearer" before it, give that too`, scheme.Name))
+		}
+	}
+	return notes
 }

@@ -28,6 +28,7 @@ type Options struct {
 	Connection     string                `json:"connection,omitzero" doc:"Send each caller's credential for this connection."`
 	ForwardHeaders []string              `json:"forwardHeaders,omitempty" doc:"The caller's headers that are passed on."`
 	TLS            *model.TLS            `json:"tls,omitzero" doc:"A client certificate to present, or a private CA to trust."`
+	Timeout        model.Duration        `json:"timeout,omitzero" doc:"How long each tool waits for its reply, such as 2m."`
 	Plain          []string              `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers or query parameters, or pieces of the URL."`
 	// Source is the URL that the document came from, against which its relative addresses resolve.
 	Source string `json:"-"`
@@ -91,6 +92,7 @@ func (d *Document) Tools(options Options) (results []Result, notes []model.Phras
 			notes = append(notes, model.Phrasef("openapi.unmatched_pattern", "%q matches no operation", p.text))
 		}
 	}
+	notes = append(notes, d.bareTokenNotes(&options)...)
 	if d.strayNullable {
 		notes = append(notes, model.Phrasef("openapi.stray_nullable",
 			`"nullable" is ignored, because OpenAPI has not had it since 3.1; `+
@@ -116,6 +118,9 @@ func appendNew(list, more []model.Phrase) []model.Phrase {
 func (d *Document) check(options *Options) error {
 	if !safePrefix.MatchString(options.Prefix) {
 		return model.Invalid("prefix", "openapi.bad_prefix", "should be at most 32 letters, digits, _, - and .")
+	}
+	if options.Timeout < 0 {
+		return model.Invalid("timeout", "openapi.negative_timeout", "must not be negative")
 	}
 	options.BaseURL = strings.TrimSpace(options.BaseURL)
 	if options.BaseURL != "" && !isAbsolute(options.BaseURL) {
@@ -149,14 +154,14 @@ func (t *tool) build(base string) error {
 	t.Rule = model.RouteRule{
 		Method: t.method, ConvertType: model.ConvertURL, Accept: t.accept(), Tags: t.tags,
 		URLSecrets: slices.Clone(t.options.URLSecrets), Connection: t.options.Connection,
-		ForwardHeaders: slices.Clone(t.options.ForwardHeaders), TLS: t.options.TLS.Tidy(),
+		ForwardHeaders: slices.Clone(t.options.ForwardHeaders), TLS: t.options.TLS.Tidy(), Timeout: t.options.Timeout,
 	}
 	t.authenticate(base)
 	parameters, err := t.parameters()
 	if err != nil {
 		return err
 	}
-	if err := t.addParameters(parameters); err != nil {
+	if err := t.addParameters(parameters, base); err != nil {
 		return err
 	}
 	if err := t.addBody(parameters); err != nil {
@@ -187,10 +192,8 @@ func (t *tool) describe() {
 		t.Description = "Deprecated. " + t.Description
 	}
 	// A POST may add or destroy, and clients take a missing hint to mean that it destroys.
-	t.Annotations.ReadOnly = new(false)
+	t.Annotations.ReadOnly = new(t.reads())
 	switch t.method {
-	case "GET", "HEAD", "OPTIONS", "QUERY":
-		t.Annotations.ReadOnly = new(true)
 	case "PUT", "DELETE":
 		t.Annotations.Destructive = new(true)
 		t.Annotations.Idempotent = new(true)

@@ -101,19 +101,23 @@ func keepCredentials(rule, old *model.RouteRule) {
 	if httptool.Destination(rule) != httptool.Destination(old) {
 		return
 	}
-	given := rule.AdditionHeaders
-	rule.AdditionHeaders = map[string]string{}
+	given := http.Header{}
+	for name, value := range rule.AdditionHeaders {
+		given.Set(name, value)
+	}
+	headers := map[string]string{}
+	maps.Copy(headers, rule.AdditionHeaders)
+	rule.AdditionHeaders = headers
 	for name, mask := range old.AdditionHeaders {
 		canonical := http.CanonicalHeaderKey(name)
-		if given[canonical] == "" && (canonical != "Authorization" || rule.OAuth == nil) {
+		if given[canonical] == nil && (canonical != "Authorization" || rule.OAuth == nil) {
 			rule.AdditionHeaders[name] = mask
 			if secret.Plain(old.Plain).Has(name) && !secret.Plain(rule.Plain).Has(name) {
 				rule.Plain = append(rule.Plain, name)
 			}
 		}
 	}
-	maps.Copy(rule.AdditionHeaders, given)
-	if rule.OAuth == nil && rule.Connection == "" && given["Authorization"] == "" {
+	if rule.OAuth == nil && rule.Connection == "" && given["Authorization"] == nil {
 		rule.OAuth = old.OAuth
 		rule.Connection = old.Connection
 	}
