@@ -130,10 +130,11 @@ func keepAside(dir string, names ...string) (kept string, err error) {
 	return kept, nil
 }
 
-// afterRestore ends the sign-ins that the backup would bring back, and records the restore.
+// afterRestore ends the sign-ins that the backup would bring back, forgets what was true only of the machines
+// that it came from, and records the restore.
 func (tx *Tx) afterRestore(backup string) error {
 	return errors.Join(tx.exec(`DELETE FROM sign_ins`), tx.exec(`DELETE FROM setup_links`),
-		tx.auditLocal("restore", backup))
+		tx.exec(`DELETE FROM nodes`), tx.forgetBackupRun(), tx.auditLocal("restore", backup))
 }
 
 // auditLocal records a change that the command line made to the folder as a whole.

@@ -106,11 +106,14 @@ func (s *Store) finishCopy(ctx context.Context, path string) (unlockers Unlocker
 		err = file.run(ctx, func(tx *Tx) error {
 			unlockers, err = tx.unlockers(s.vault)
 			// A restored database must not believe that the backup it came from is still running.
-			return errors.Join(err, tx.exec(`DELETE FROM settings WHERE name = ?`, backupRunSetting),
-				tx.SaveKeyWrap(recoveryHolder, s.vault.recoveryWrap()))
+			return errors.Join(err, tx.forgetBackupRun(), tx.SaveKeyWrap(recoveryHolder, s.vault.recoveryWrap()))
 		})
 	}
 	return unlockers, errors.Join(err, file.close())
+}
+
+func (tx *Tx) forgetBackupRun() error {
+	return tx.exec(`DELETE FROM settings WHERE name = ?`, backupRunSetting)
 }
 
 // sweepSnapshots removes what a process left when it was killed during a snapshot.

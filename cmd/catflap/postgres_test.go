@@ -2,10 +2,8 @@ package main
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -27,46 +25,6 @@ const (
 
 func addMemory(title string) string {
 	return callOf("web_add_memory", `{"title":"`+title+`","content":"kept","confirm":true}`)
-}
-
-// roundRobin puts nginx in front of nodes, as docs/deployment.md does, and returns its URL.
-func roundRobin(t *testing.T, nodes []*process) string {
-	program, err := exec.LookPath("nginx")
-	if err != nil {
-		program, err = exec.LookPath("/usr/sbin/nginx")
-	}
-	apptest.Need(t, "nginx", err)
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	apptest.Check(t, err)
-	address := free.Addr().String()
-	servers := ""
-	dir := t.TempDir()
-	for _, node := range nodes {
-		servers += "server " + strings.TrimPrefix(node.URL, "http://") + ";"
-	}
-	apptest.Check(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil,
-		`daemon off; master_process off; pid nginx.pid;
-		events {}
-		http {
-			access_log off; client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
-			upstream catflap { %s }
-			server {
-				listen %s;
-				location / { proxy_pass http://catflap; proxy_http_version 1.1; proxy_set_header Host $http_host; proxy_buffering off; }
-			}
-		}`, servers, address), 0o600))
-	apptest.Check(t, free.Close())
-	nginx := exec.Command(program, "-p", dir, "-c", "nginx.conf", "-e", "stderr")
-	apptest.Check(t, nginx.Start())
-	t.Cleanup(func() {
-		_ = nginx.Process.Kill()
-		_ = nginx.Wait()
-	})
-	waitUntil(t, "nginx listens", func() bool {
-		conn, err := net.Dial("tcp", address)
-		return err == nil && conn.Close() == nil
-	})
-	return "http://" + address
 }
 
 func TestThreeNodesBehindALoadBalancer(t *testing.T) {

@@ -13,9 +13,13 @@ func listDraft(v *visit, s shownServer) error {
 	entries, paging := pageOf(v, searched(v, tools, func(b model.Binding) string { return registry.EntryName(&b) }))
 	rows := make([]web.DraftRow, len(entries))
 	for i, entry := range entries {
-		rows[i] = web.DraftRow{Binding: &entry, Change: s.Change(registry.EntryName(&entry))}
+		rows[i] = web.DraftRow{Binding: &entry, Change: s.Change(registry.EntryName(&entry)), FirstTool: entry.ToolName}
 		if entry.Spec == nil {
-			rows[i].Selected = len(v.Catalog.Selection(entry))
+			selected := v.Catalog.Selection(entry)
+			rows[i].Selected = len(selected)
+			if len(selected) > 0 {
+				rows[i].FirstTool = selected[0].Name
+			}
 			continue
 		}
 		versions, err := specVersions(v, &entry)

@@ -37,7 +37,11 @@ func showOverview(v *visit) (err error) {
 		}
 		view.Backup = backups.Last
 	}
-	return v.render(web.OverviewPage(view))
+	troubles, err := v.troubles()
+	if err != nil {
+		return err
+	}
+	return v.render(web.OverviewPage(view, troubles))
 }
 
 func (v *visit) tokenUse(span web.Span, modelName string) (web.TokenUse, error) {

@@ -68,8 +68,8 @@ func playground(v *visit) error {
 
 // pickTool lists the tools, by default on the page that holds the named one, and returns the name of the one to open.
 func pickTool(v *visit, p *web.Playground, tools []*op.Info, name string) string {
-	if name == "" && len(tools) > 0 && v.r.Method != http.MethodPost {
-		name = tools[0].Name
+	if name == "" && v.r.Method != http.MethodPost {
+		name = firstTool(tools, v.query("upstream"))
 	}
 	// A link from the list of entries, or an old call, has the name from before an override.
 	named := func(info *op.Info) bool { return info.Name == name }
@@ -84,6 +84,16 @@ func pickTool(v *visit, p *web.Playground, tools []*op.Info, name string) string
 	}
 	p.Tools, p.Paging = pageOf(v, tools)
 	return name
+}
+
+// firstTool names the first of an upstream's tools or, without an upstream, of all. It is "" if there is none.
+func firstTool(tools []*op.Info, upstream string) string {
+	for _, info := range tools {
+		if upstream == "" || (info.Verbatim != nil && info.Origin.Source == upstream) {
+			return info.Name
+		}
+	}
+	return ""
 }
 
 // replayedCall is the logged call that the query names, or a zero one.

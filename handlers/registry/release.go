@@ -67,13 +67,18 @@ func (in PublishServer) Run(ctx context.Context, s *Service, r *op.Request) (Ser
 	if err := s.refreshDraftLists(ctx, r, in.Server); err != nil {
 		return ServerChanged{}, err
 	}
-	return s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
+	out, err := s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
 		draft, live, err := DraftAndLive(tx, server)
 		if err == nil && !SameBindings(draft, live) {
 			err = s.Publish(tx, server, draft, r.Caller, in.Note)
 		}
 		return fmt.Sprintf("release %d", server.LiveRelease), err
 	})
+	if err != nil {
+		return out, err
+	}
+	err = s.warnOfFailingUpstreams(ctx, r, &out)
+	return out, err
 }
 
 type RollbackServer struct {

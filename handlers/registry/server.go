@@ -102,6 +102,8 @@ type ServerDetail struct {
 	Switches []SwitchRule `json:"switches,omitempty"`
 	// Warned says what of its upstreams the live release leaves out, and what in its entries has no effect.
 	Warned
+	// FailingUpstreams are those of the draft and the live release whose last contact failed.
+	FailingUpstreams []FailingUpstream `json:"failingUpstreams,omitempty"`
 	// Changes lead from the live release to the draft.
 	Changes      []EntryChange `json:"-"`
 	changeByName map[string]*EntryChange
@@ -120,6 +122,7 @@ func (in GetServer) Run(ctx context.Context, s *Service, r *op.Request) (out Ser
 		out, err = s.detailOf(tx, server)
 		return err
 	})
+	out.FailingUpstreams = s.failingUpstreams(out.Live, out.Draft)
 	if !secret.SeesAddresses(r.Caller.Scopes) {
 		out.outline()
 	}

@@ -94,6 +94,7 @@ type ServerEdit struct {
 // ServerChanged is the result of an edit to a server.
 type ServerChanged struct {
 	Server model.Server `json:"server"`
+	Warned
 }
 
 // editServer runs fn on a server and saves it. fn returns a few words for the audit trail,
