@@ -21,6 +21,7 @@ const (
 // r-nacos's openapi/auth.rs and openapi/naming/instance.rs, and Nacos's InstanceOpenApiController.
 type Nacos struct {
 	URL string
+	v3  bool
 
 	mu        sync.Mutex
 	instances map[string][]string
@@ -29,9 +30,9 @@ type Nacos struct {
 	signIns   int
 }
 
-// StartNacos runs one that has only the v1 API, as Nacos 2, or only the v3 API, as Nacos 3.2.
+// StartNacos runs one that has only the v1 API, as r-nacos, or only the v3 API, as Nacos 3.2.
 func StartNacos(t testing.TB, v3 bool) *Nacos {
-	n := &Nacos{instances: map[string][]string{}, token: rand.Text()}
+	n := &Nacos{v3: v3, instances: map[string][]string{}, token: rand.Text()}
 	routes := http.NewServeMux()
 	if v3 {
 		routes.HandleFunc("POST /nacos/v3/auth/user/login", n.signIn)
@@ -64,10 +65,28 @@ func (n *Nacos) signIn(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, `{"accessToken":%q,"tokenTtl":18000,"globalAdmin":false,"username":%q}`, n.token, NacosUser)
 }
 
+// tokenOf prefers the header to the query. r-nacos takes the whole header as the token, and Nacos what follows Bearer.
+func (n *Nacos) tokenOf(r *http.Request) string {
+	header := r.Header.Get("Authorization")
+	token, isBearer := strings.CutPrefix(header, "Bearer ")
+	switch {
+	case n.v3 && isBearer:
+		return token
+	case !n.v3 && header != "":
+		return header
+	default:
+		return r.URL.Query().Get("accessToken")
+	}
+}
+
 func (n *Nacos) list(format string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Authorization") != "Bearer "+n.token {
+		if n.tokenOf(r) != n.token {
 			http.Error(w, `{"status":403,"error":"Forbidden","message":"unknown user!"}`, http.StatusForbidden)
+			return
+		}
+		if r.FormValue("serviceName") == "" {
+			http.Error(w, "serviceName is invalid", http.StatusInternalServerError)
 			return
 		}
 		service := r.FormValue("namespaceId") + "/" + r.FormValue("groupName") + "/" + r.FormValue("serviceName")
@@ -105,4 +124,10 @@ func (n *Nacos) ForgetTokens() { n.locked(func() { n.token = rand.Text() }) }
 func (n *Nacos) SignIns() (count int) {
 	n.locked(func() { count = n.signIns })
 	return count
+}
+
+// Token is what signing in gives.
+func (n *Nacos) Token() (token string) {
+	n.locked(func() { token = n.token })
+	return token
 }

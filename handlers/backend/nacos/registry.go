@@ -130,16 +130,20 @@ func (r *registry) list(ctx context.Context, key model.ServiceKey) ([]listedInst
 	if err != nil {
 		return nil, err
 	}
-	query := "?" + url.Values{
+	query := url.Values{
 		"serviceName": {key.Name}, "groupName": {key.Group}, "healthyOnly": {"true"},
 		"namespaceId": {cmp.Or(r.NamespaceID, r.Namespace, "public")},
-	}.Encode()
+	}
+	if session.token != "" {
+		// Only here do both read it: in Authorization, Nacos wants "Bearer" before the token and r-nacos refuses that.
+		query.Set("accessToken", session.token)
+	}
 	var reply struct {
 		Hosts []listedInstance `json:"hosts"`
 		Data  []listedInstance `json:"data"`
 	}
 	err = tryVersions(&r.listsOnV3, "/v1/ns/instance/list", "/v3/client/ns/instance/list", func(path string) error {
-		return r.ask(ctx, http.MethodGet, path+query, session.token, "", &reply)
+		return r.ask(ctx, http.MethodGet, path+"?"+query.Encode(), "", &reply)
 	})
 	switch {
 	case isDenial(err):
@@ -189,7 +193,7 @@ func isDenial(err error) bool {
 var errNotNacos = model.Problemf("nacos.foreign",
 	"the reply is not that of a Nacos open API; check that the URL is not its console's")
 
-func (r *registry) ask(ctx context.Context, method, path, token, form string, reply any) error {
+func (r *registry) ask(ctx context.Context, method, path, form string, reply any) error {
 	request, err := http.NewRequestWithContext(ctx, method, r.base+path, strings.NewReader(form))
 	if err != nil {
 		return err
@@ -197,7 +201,7 @@ func (r *registry) ask(ctx context.Context, method, path, token, form string, re
 	if form != "" {
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	}
-	response, err := backend.Do(r.http, request, backend.Bearer(token), nil)
+	response, err := r.http.Do(request)
 	var body []byte
 	if err == nil {
 		defer response.Body.Close()

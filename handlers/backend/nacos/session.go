@@ -36,7 +36,7 @@ func (r *registry) signIn(ctx context.Context) (*session, error) {
 	}
 	form := url.Values{"username": {r.Username}, "password": {r.Password}}.Encode()
 	err := tryVersions(&r.signsInOnV3, "/v1/auth/login", "/v3/auth/user/login", func(path string) error {
-		return r.ask(ctx, http.MethodPost, path, "", form, &reply)
+		return r.ask(ctx, http.MethodPost, path, form, &reply)
 	})
 	switch {
 	case isDenial(err):
