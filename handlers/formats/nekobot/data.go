@@ -68,6 +68,8 @@ type record struct {
 	// given is the id as it was written.
 	file, id, given string
 	place           *Place
+	// revised marks a record that an earlier Catflap misread, so that importing the same file again replaces it.
+	revised bool
 }
 
 var kinds = map[Content]string{
@@ -129,12 +131,6 @@ func (d *Data) add(place *Place, file, key string, value jsontext.Value) (err er
 	switch place.Content {
 	case Characters:
 		d.Characters, err = appendItem(d.Characters, r, readCharacter)
-		last := len(d.Characters) - 1
-		if err == nil && d.Characters[last].Value.Book != nil {
-			embedded := d.Characters[last]
-			d.Books = append(d.Books,
-				Item[tavern.Book]{*embedded.Value.Book, file, embedded.Digest, embedded.Value.Book.Notes})
-		}
 	case Books:
 		d.Books, err = appendItem(d.Books, r, readBook)
 	case SessionDatabase:
@@ -216,6 +212,9 @@ func appendItem[T any](items []Item[T], r *record, read func(*record) T) ([]Item
 	if r.Err != nil {
 		return items, model.Problemf("nekobot.in_record", "record %s: %w", r.id, r.Err)
 	}
+	if r.revised {
+		digest = loose.Digest(digest, "revised")
+	}
 	notes := r.Notes()
 	r.Object = nil
 	return append(items, Item[T]{value, r.file, digest, notes}), nil
@@ -237,6 +236,7 @@ func (d *Data) Finish() (err error) {
 			return err
 		}
 	}
+	d.addCardBooks()
 	d.chatIDs = map[string]bool{}
 	for i := range d.Chats {
 		d.chatIDs[d.Chats[i].Value.ID] = true

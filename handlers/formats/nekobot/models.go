@@ -17,20 +17,28 @@ type Model struct {
 	Key string
 }
 
-var secretName = regexp.MustCompile(`(?i)key|secret|passw|token$|auth|header|cookie|proxy`)
+var (
+	secretName = regexp.MustCompile(`(?i)key|secret|passw|token$|auth|header|cookie|proxy`)
+	// The addresses and request bodies for speech may hold a key, and a voice sample is megabytes long.
+	speechSetting = regexp.MustCompile(`^(?:tts|stt)_.*(?:url|template|audio)$`)
+	otherProtocol = regexp.MustCompile(`(?i)anthropic|claude|gemini|google|responses`)
+)
+
+// thousandsInMillion turns NekoBot's price, for a million tokens, into ours.
+const thousandsInMillion = 1000
 
 func readModel(r *record) (m Model) {
-	m.Model = r.Text("model")
-	m.Provider = r.Text("provider", "provider_type")
 	m.Purpose = cmp.Or(r.Text("purpose"), model.PurposeChat)
+	m.Model = r.Text("model", m.Purpose+"_model")
+	m.Provider = r.Text("provider", "provider_type")
 	m.Name = cmp.Or(r.Text("name"), m.Model, r.id)
 	m.BaseURL = r.Text("base_url")
 	m.Enabled = r.Bool(true, "enabled")
-	m.Temperature = r.Float(0.7, "temperature")
-	m.MaxTokens = r.Int(2000, "max_tokens")
+	m.Temperature = min(max(r.Float(0.7, "temperature"), 0), 2)
+	m.MaxTokens = max(r.Int(2000, "max_tokens"), 0)
 	m.Priority = r.Int(0, "priority")
-	m.InputPrice = r.Float(0, "input_price")
-	m.OutputPrice = r.Float(0, "output_price")
+	m.InputPrice = max(r.Float(0, "input_price"), 0) / thousandsInMillion
+	m.OutputPrice = max(r.Float(0, "output_price"), 0) / thousandsInMillion
 	m.Key = strings.TrimSpace(r.Text("api_key"))
 	if m.Key == model.Masked {
 		r.Note("nekobot.key_masked", "its API key is masked, and must be entered again")
@@ -44,10 +52,12 @@ func readModel(r *record) (m Model) {
 		r.Note("nekobot.url_credential",
 			"the credential in its base_url is not kept, since every reader would see it; enter it as the API key")
 	}
+	m.completeEmbeddingURL(r)
+	m.disableIfUncallable(r)
 	// Extra is stored in clear, so it keeps neither a secret nor a structure that may hold one.
 	left := slices.DeleteFunc(r.Names(), func(name string) bool {
 		_, scalar := loose.Scalar(r.Raw(name))
-		return scalar && !secretName.MatchString(name)
+		return scalar && !secretName.MatchString(name) && !speechSetting.MatchString(name)
 	})
 	for _, name := range left {
 		if name != "api_key" && len(r.Raw(name)) > len(`""`) {
@@ -56,6 +66,41 @@ func readModel(r *record) (m Model) {
 	}
 	m.Record = r.base(append(left, "base_url")...)
 	return m
+}
+
+// completeEmbeddingURL adds the version that NekoBot adds when it calls.
+func (m *Model) completeEmbeddingURL(r *record) {
+	address, err := url.Parse(m.BaseURL)
+	if err == nil && m.Purpose == model.PurposeEmbedding && address.Host != "" && strings.Trim(address.Path, "/") == "" {
+		m.BaseURL = address.JoinPath("v1").String()
+		r.revised = true
+	}
+}
+
+// disableIfUncallable keeps a model that would fail every call from becoming the active one.
+func (m *Model) disableIfUncallable(r *record) {
+	if !m.Enabled || m.Purpose != model.PurposeChat {
+		return
+	}
+	protocol := r.Text("provider_type")
+	address, _, _ := strings.Cut(m.BaseURL, "?")
+	wholeURL := !r.Bool(true, "append_base_url_path") || strings.Contains(address, "/chatcompletion")
+	switch {
+	case otherProtocol.MatchString(protocol):
+		r.Note("nekobot.other_protocol",
+			"it is disabled, since it uses the %s protocol; give it an OpenAI-compatible base_url, then enable it",
+			model.Preview(protocol, 40))
+	case wholeURL && !strings.HasSuffix(strings.TrimRight(address, "/"), "/chat/completions"):
+		r.Note("nekobot.whole_url",
+			"it is disabled, since /chat/completions would be added to its base_url; correct that, then enable it")
+	case r.Text("oauth_account_id") != "" && m.Key == "":
+		r.Note("nekobot.oauth_model",
+			"it is disabled, since it signs in with an OAuth account; give it an API key, then enable it")
+	default:
+		return
+	}
+	m.Enabled = false
+	r.revised = true
 }
 
 // putActiveFirst makes the models that were chosen by hand win here, where only priority decides.
@@ -75,41 +120,5 @@ func putActiveFirst(models []Item[Model], file *loose.Object) {
 				active.Digest = loose.Digest(active.Digest, rival.ID)
 			}
 		}
-	}
-}
-
-// UsageDay is the day that imported totals are booked on, since the files do not say when each model was used.
-const UsageDay = "1970-01-01"
-
-func (d *Data) readUsage(file string, root *loose.Object) {
-	byModel := root
-	current := root.Has("history") || root.Raw("models").Kind() == '{'
-	if current {
-		byModel = root.Object("models")
-		for _, name := range []string{"history", "sessions", "users"} {
-			if len(root.Raw(name)) > len("[]") {
-				d.Omitted = append(d.Omitted, Omission{file, "usage", name, model.Phrasef("nekobot.totals_only",
-					"only the totals for each model are imported")})
-			}
-		}
-	}
-	for _, name := range byModel.Names() {
-		fields := loose.Parse(byModel.Raw(name))
-		if len(fields.Names()) == 0 ||
-			slices.ContainsFunc(d.Usage, func(u Item[model.DailyUsage]) bool { return u.Value.Model == name }) {
-			d.Omitted = append(d.Omitted, Omission{file, "usage", name, model.Phrasef("nekobot.not_totals",
-				"not a model's totals, or a second copy of them")})
-			continue
-		}
-		usage := model.Usage{
-			InputTokens:  int64(fields.Int(0, "input_tokens", "input")),
-			OutputTokens: int64(fields.Int(0, "output_tokens", "output")),
-			// A request adds two messages: the question and the answer.
-			Requests: int64(fields.Int(fields.Int(0, "message_count")/2, "requests")), Cost: fields.Float(0, "cost"),
-		}
-		usage.TotalTokens = usage.InputTokens + usage.OutputTokens
-		d.Usage = append(d.Usage, Item[model.DailyUsage]{Value: model.DailyUsage{
-			Model: name, Day: UsageDay, Usage: usage,
-		}, File: file, Notes: fields.Notes()})
 	}
 }

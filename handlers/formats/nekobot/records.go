@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/article"
 	"github.com/catflap/catflap/handlers/formats/loose"
@@ -34,20 +36,35 @@ func readCharacter(r *record) (c Character) {
 	c.Tags = r.List("tags")
 	c.AlternateGreetings = r.Texts("alternateGreetings", "alternate_greetings")
 	c.Nickname = r.Text("tavern.nickname")
-	c.PostHistoryInstructions = r.Text("tavern.post_history_instructions")
+	c.PostHistoryInstructions = r.Text("tavern.postHistoryInstructions", "tavern.post_history_instructions")
+	r.revised = r.Text("tavern.postHistoryInstructions") != ""
 	c.Portrait, _ = loose.Scalar(r.Raw("portrait", "metadata.portrait"))
 	c.Record = r.base("portrait")
-	book := r.Child(r.Raw("characterBook"))
-	if book.Raw("entries") != nil {
-		if read, err := tavern.ReadBook(book.JSON(), c.Name); err != nil {
-			r.Err = err
-		} else if len(read.Entries) > 0 {
-			c.Book = read
-			read.ID = tavern.BookID(c.ID)
-			read.CharacterIDs = []string{c.ID}
-		}
+	book := readCardBook(r, c.Name)
+	if book != nil && len(book.Entries) > 0 {
+		book.ID = tavern.BookID(c.ID)
+		book.CharacterIDs = []string{c.ID}
+		c.Book = book
 	}
 	return c
+}
+
+// readCardBook reads the book inside a character, which NekoBot rewrites with its own names for an entry's fields.
+func readCardBook(r *record, characterName string) *tavern.Book {
+	fields := loose.Parse(r.Raw("characterBook"))
+	if fields.Raw("entries") == nil {
+		return nil
+	}
+	if !gjson.GetBytes(fields.Raw("entries"), "0.keywords").Exists() {
+		book, err := tavern.ReadBook(fields.JSON(), characterName)
+		r.Err = cmp.Or(r.Err, err)
+		return book
+	}
+	book := readBook(&record{Object: fields, given: characterName, place: r.place})
+	book.Notes = fields.Notes()
+	r.Err = cmp.Or(r.Err, fields.Err)
+	r.revised = true
+	return &book
 }
 
 func readBook(r *record) (b tavern.Book) {
@@ -99,6 +116,10 @@ func readEntry(r *record) model.Entry {
 		e.Priority = r.Int(e.Priority, "priority")
 	} else {
 		e.Priority -= r.Int(0, "priority") + r.Int(0, "weight")
+	}
+	if len(r.Object.Object("state_triggers").Names()) > 0 ||
+		r.Int(0, "cooldown_turns") > 0 || r.Int(0, "max_injections_per_session") > 0 {
+		r.Note("nekobot.entry_rules", "its entries' state triggers, cooldowns and limits for a chat are not applied")
 	}
 	return e
 }
