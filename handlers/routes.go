@@ -89,7 +89,7 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 	// Every other path is the console's, which has a table of its own.
 	router.NotFoundHandler = gateway.GuideStrays(console.New(console.Config{
 		Operations: a.Ops, Accounts: a.Accounts, Site: config.Site, Log: a.Log, Derive: a.Store.Vault().Derive,
-		Catalog: a.Catalog, DataDir: a.DataDir,
+		Catalog: a.Catalog, DataDir: a.DataDir, LostKey: a.Store.Vault().Lost(),
 	}))
 	return normalizePath(config.Site, router), nil
 }

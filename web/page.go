@@ -33,6 +33,8 @@ type Page struct {
 	Flash string
 	// SearchWarning says why the search on this page did less than usual.
 	SearchWarning model.Phrase
+	// LostKey gives the cause and cure while the secret key is lost.
+	LostKey error
 }
 
 // NavGroup is a part of the sidebar. Its label may be empty.

@@ -84,7 +84,7 @@ func TestSigningInBehindAnHTTPSProxy(t *testing.T) {
 			server := url.Values{"uniqueKey": {"shop"}}
 			foreign := admin.send(http.MethodPost, "/servers/new", server, "Origin", "https://other.example")
 			wantReply(t, foreign, http.StatusForbidden)
-			wantRedirect(t, admin.send(http.MethodPost, "/servers/new", server), base+"/servers/shop")
+			wantRedirect(t, admin.send(http.MethodPost, "/servers/new", server), base+"/@public/servers/shop")
 
 			copied := newConsoleUser(t, site, transport)
 			copied.client.Jar.SetCookies(copied.site, []*http.Cookie{cookie})

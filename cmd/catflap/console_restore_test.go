@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/catflap/catflap/db/pgtest"
+	"github.com/catflap/catflap/handlers/apptest"
 )
 
 func signedInAt(t *testing.T, node *process) *consoleUser {
@@ -112,5 +113,29 @@ func TestARestoreForgetsTheOldMachine(t *testing.T) {
 		admin := signedInAt(t, node)
 		wantNodes(t, admin, node)
 		wantNoBackupYet(t, admin)
+	}
+}
+
+func TestALostSecretKeyShowsInTheConsole(t *testing.T) {
+	t.Parallel()
+	catflap := install(t, firstAdministrator)
+	catflap.apply(exampleServer(t))
+	catflap.serve().stop(os.Interrupt)
+	apptest.Check(t, os.Remove(filepath.Join(catflap.dir, "secret.key")))
+	const lost, unreadable = "The secret key is lost", "These credentials cannot be decrypted"
+
+	node := catflap.serve()
+	admin := signedInAt(t, node)
+	for _, path := range []string{"/overview", "/servers", "/backups"} {
+		wantReply(t, admin.get(path), http.StatusOK, lost, "catflap secret-key recover")
+	}
+	wantReply(t, admin.get("/overview"), http.StatusOK, unreadable, "server my-server")
+	node.stop(os.Interrupt)
+
+	catflap.run("secret-key", "reset")
+	overview := signedInAt(t, catflap.serve()).get("/overview")
+	wantReply(t, overview, http.StatusOK, unreadable, "Enter them again", "server my-server")
+	if strings.Contains(overview.Body, lost) {
+		t.Error("the key is still called lost")
 	}
 }

@@ -36,6 +36,8 @@ type Config struct {
 	DataDir string
 	// Derive gives the cookie's keys, which must be the same on every node.
 	Derive func(label string) []byte
+	// LostKey is nil while the secret key is at hand. Only a restart changes that.
+	LostKey error
 }
 
 // Console serves the pages, at paths from which the site's base path has been removed.

@@ -74,6 +74,7 @@ func (v *visit) identify() error {
 		v.page.Namespaces = []string{""}
 		return nil
 	}
+	v.page.LostKey = v.LostKey
 	listed, err := do(v, registry.ListNamespaces{})
 	for _, namespace := range listed.Namespaces {
 		v.page.Namespaces = append(v.page.Namespaces, namespace.Name)

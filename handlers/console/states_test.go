@@ -1,12 +1,15 @@
 package console_test
 
 import (
+	"html"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/apptest"
@@ -109,5 +112,30 @@ func TestSwitchesPressedBeforeAnyReplyAllShowWhatIsStored(t *testing.T) {
 	b.Until(`setTimeout(() => location.reload()) > 0`)
 	b.Until(`document.readyState === "complete" && !document.getElementById("secret")`)
 	b.Sees("laptop")
-	b.Until(`location.pathname === "/servers/s/keys" && !document.querySelector('[role="alert"], [aria-invalid]')`)
+	b.Until(`location.pathname.endsWith("/servers/s/keys") && !document.querySelector('[role="alert"], [aria-invalid]')`)
+}
+
+func TestGetStartedWaitsForTheNewKeysOwnCall(t *testing.T) {
+	app := apptest.Start(t)
+	server := registry.ServerRef{Server: "nekobot"}
+	// callWith returns once the call is in the log, and the clock has moved on from it.
+	callWith := func(secret string, logged int) {
+		app.CallTool(server.Server, secret, "web_list_memories", "")
+		called := model.Now()
+		filter := model.CallFilter{LogFilter: model.LogFilter{Actor: "key:laptop"}}
+		for len(apptest.Do(app, system.ListCalls{CallFilter: filter}).Calls) < logged || model.Now() == called {
+			time.Sleep(time.Millisecond)
+		}
+	}
+	definition := registry.KeyDefinition{Name: "laptop", Scopes: model.Scopes{model.WebRead}}
+	old := apptest.Do(app, registry.CreateKey{ServerRef: server, KeyDefinition: definition})
+	callWith(old.Secret, 1)
+	apptest.Do(app, registry.RevokeKey{KeyRef: registry.KeyRef{Server: server.Server, Key: old.Key.ID}})
+
+	admin := consoletest.As(t, app, model.Administrator)
+	page := admin.Post("/welcome", "name", "laptop").Want(http.StatusOK, "/import/openapi?server=nekobot").Body
+	contact := html.UnescapeString(regexp.MustCompile(`/welcome/contact[^"]+`).FindString(page))
+	admin.Get(contact).Want(http.StatusNoContent)
+	callWith(regexp.MustCompile(`(?s)id="secret".*?<code[^>]*>([^<]+)`).FindStringSubmatch(page)[1], 2)
+	admin.Get(contact).Want(http.StatusOK, "It works: laptop called web_list_memories")
 }

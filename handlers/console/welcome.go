@@ -2,6 +2,7 @@ package console
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/registry"
@@ -34,14 +35,28 @@ func welcome(v *visit) error {
 	out, ok := submit(v, w.KeyForm, create)
 	if ok {
 		w.Secret = out.Secret
+		w.Key = out.Key
 	}
 	return v.render(web.WelcomePage(w))
 }
 
+// firstContact looks for a call since the key was made: the log knows keys by name, which a revoked one may have had.
 func firstContact(v *visit) error {
+	keys, err := do(v, registry.ListKeys{ServerRef: registry.ServerRef{Server: v.query("server")}})
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(keys.Keys, func(key model.Key) bool { return key.ID == v.query("key") })
+	if at < 0 {
+		return model.Missing("key", v.query("key"))
+	}
+	key := keys.Keys[at]
 	filter := model.CallFilter{
-		LogFilter: model.LogFilter{Server: v.query("server"), Actor: "key:" + v.query("key")},
-		Outcome:   model.OutcomeOK,
+		LogFilter: model.LogFilter{
+			Server: v.query("server"), Actor: "key:" + key.Name,
+			Period: model.Period{Since: key.CreatedAt, Until: key.RevokedAt},
+		},
+		Outcome: model.OutcomeOK,
 	}
 	found, err := do(v, system.ListCalls{CallFilter: filter, Cursor: model.Cursor{Limit: 1}})
 	if err != nil {
@@ -51,5 +66,5 @@ func firstContact(v *visit) error {
 		v.w.WriteHeader(http.StatusNoContent)
 		return nil
 	}
-	return v.render(web.FirstContact(v.query("server"), v.query("key"), &found.Calls[0]))
+	return v.render(web.FirstContact(v.query("server"), key, &found.Calls[0]))
 }

@@ -4,3 +4,4 @@ health.failing: "上游服务 {{.Name}} 出现故障，它的工具可能无法�
 health.last_contact: 最近联系
 health.enter_again: 它们是用之前的主密钥保存的，请重新输入。
 health.unreadable: 以下凭据无法解密
+health.key_lost: 主密钥已丢失
