@@ -15,6 +15,7 @@ func (tx *Tx) AccessSetting(serverID string) (setting model.AccessSetting, err e
 
 // SaveAccessSetting takes effect with the next SaveServer.
 func (tx *Tx) SaveAccessSetting(serverID string, setting model.AccessSetting) error {
+	tx.watchAccess(serverID)
 	return tx.exec(`INSERT INTO server_access (server_id, rules, by_hand) VALUES (?, ?, ?)
 		ON CONFLICT (server_id) DO UPDATE SET rules = excluded.rules, by_hand = excluded.by_hand`,
 		serverID, asJSON(&setting.Rules), setting.ByHand)

@@ -45,6 +45,7 @@ func (tx *Tx) PricedModel(namespace, name string) (model.AIModel, error) {
 
 // SaveAIModel creates or replaces a model. Its APIKey comes from Vault.Seal.
 func (tx *Tx) SaveAIModel(m *model.AIModel) error {
+	tx.watchModel(m)
 	m.Purpose = cmp.Or(m.Purpose, model.PurposeChat)
 	return aiModels.save(tx, m.Namespace, m)
 }
@@ -60,7 +61,10 @@ func (tx *Tx) CheckModelName(m *model.AIModel) error {
 }
 
 // DeleteAIModel removes a model. Its usage stays.
-func (tx *Tx) DeleteAIModel(m *model.AIModel) error { return aiModels.remove(tx, m.Namespace, m.Seq) }
+func (tx *Tx) DeleteAIModel(m *model.AIModel) error {
+	tx.watchModel(m)
+	return aiModels.remove(tx, m.Namespace, m.Seq)
+}
 
 // RevealKey returns a model's API key in clear, or "" when it has none.
 func (s *Store) RevealKey(m *model.AIModel) (string, error) {

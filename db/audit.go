@@ -13,16 +13,23 @@ import (
 // clockSkew is how far out of the order of their ids the times of two entries may be.
 const clockSkew = 5 * time.Second
 
+const (
+	auditColumns = `at, namespace, server, changed_server, actor, user_id, door, operation, kind, subject,
+		group_name, name, action, fields, changes`
+	selectAudit = `SELECT id, ` + auditColumns + ` FROM audit_entries`
+)
+
 // AddAuditEntry records a change, in the transaction that makes it.
 func (tx *Tx) AddAuditEntry(e *model.AuditEntry) error {
-	return tx.exec(`INSERT INTO audit_entries
-		(at, namespace, server, actor, user_id, door, operation, subject, fields) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		int64(e.At), e.Namespace, e.Server, e.Actor, e.UserID, string(e.Door), e.Operation, e.Subject, e.Fields)
+	return tx.exec(`INSERT INTO audit_entries (`+auditColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		int64(e.At), e.Namespace, e.Server, e.ChangedServer, e.Actor, e.UserID, string(e.Door), e.Operation,
+		string(e.Kind), e.Subject, e.Group, e.Name, string(e.Action), e.Fields, asJSON(&e.Changes))
 }
 
 func auditFields(e *model.AuditEntry) []any {
 	return []any{
-		&e.ID, &e.At, &e.Namespace, &e.Server, &e.Actor, &e.UserID, &e.Door, &e.Operation, &e.Subject, &e.Fields,
+		&e.ID, &e.At, &e.Namespace, &e.Server, &e.ChangedServer, &e.Actor, &e.UserID, &e.Door, &e.Operation,
+		&e.Kind, &e.Subject, &e.Group, &e.Name, &e.Action, &e.Fields, asJSON(&e.Changes),
 	}
 }
 
@@ -34,28 +41,18 @@ func (tx *Tx) AuditEntries(
 	if err != nil {
 		return nil, model.Neighbours{}, err
 	}
-	return logPage(tx, query, cursor, auditFields,
-		`SELECT id, at, namespace, server, actor, user_id, door, operation, subject, fields
-		FROM audit_entries WHERE id = ?`)
+	return logPage(tx, query, cursor, auditFields, selectAudit+` WHERE id = ?`)
 }
 
 func (tx *Tx) auditQuery(namespace string, filter model.AuditFilter) (query logQuery, err error) {
-	query = newLogQuery("audit_entries",
-		where("namespace = ?", namespace).origin(filter.LogFilter).during(filter.Period).
-			equal("operation", filter.Operation).equal("subject", filter.Subject).without("operation", filter.Hidden))
-	switch {
-	case filter.Subject != "":
-	case filter.User != "":
-		query.matches[0].and("user_id <> ''") // This opens the index audit_entries_by_user.
-	case cmp.Or(filter.Server, filter.Actor, string(filter.Door), filter.Operation) == "":
-		query.matches[0].and("operation <> ''") // This opens the index audit_entries_by_namespace.
-	default:
-		query.matches, err = tx.auditKinds(namespace, filter)
-		if err != nil {
-			return query, err
-		}
+	query = newLogQuery("audit_entries", nil)
+	query.matches, err = tx.auditMatches(namespace, filter)
+	if filter.WithHost && err == nil {
+		var ofHost []*conditions
+		ofHost, err = tx.auditMatches(model.HostNamespace, filter)
+		query.matches = append(query.matches, ofHost...)
 	}
-	if filter.Since != 0 {
+	if filter.Since != 0 && err == nil {
 		query.above, err = one(tx, column[int64],
 			`SELECT coalesce((SELECT id FROM audit_entries WHERE at < ? ORDER BY at DESC LIMIT 1), 0)`,
 			int64(filter.Since.Add(-clockSkew)))
@@ -66,6 +63,43 @@ func (tx *Tx) auditQuery(namespace string, filter model.AuditFilter) (query logQ
 			int64(filter.Until.Add(clockSkew)), query.below)
 	}
 	return query, err
+}
+
+// auditMatches gives a condition for each index that may hold entries of the filter. No entry meets two.
+// A comparison with the empty text that seems idle opens a partial index.
+func (tx *Tx) auditMatches(namespace string, filter model.AuditFilter) ([]*conditions, error) {
+	matching := func(condition string, args ...any) *conditions {
+		match := where("namespace = ?", namespace).and(condition, args...).during(filter.Period).
+			equal("actor", filter.Actor).equal("door", string(filter.Door)).equal("user_id", filter.User).
+			equal("operation", filter.Operation).without("operation", filter.Hidden)
+		if filter.Server != "" {
+			match.and("? IN (server, changed_server)", filter.Server)
+		}
+		return match
+	}
+	subject := filter.Subject
+	switch {
+	case subject != "":
+		matches := []*conditions{
+			matching("subject = ?", subject),
+			matching("changed_server = ? AND changed_server <> '' AND subject <> ?", subject, subject),
+		}
+		if filter.WithNames {
+			matches = append(matches, matching(
+				"name = ? AND name <> '' AND ? NOT IN (subject, changed_server)", subject, subject))
+		}
+		return matches, nil
+	case filter.User != "":
+		return []*conditions{matching("user_id <> ''")}, nil
+	case cmp.Or(filter.Server, filter.Actor, string(filter.Door), filter.Operation) == "":
+		return []*conditions{matching("operation <> ''")}, nil
+	}
+	matches, err := tx.auditKinds(namespace, filter)
+	if filter.Server != "" {
+		matches = append(matches,
+			matching("changed_server = ? AND changed_server <> '' AND server <> ?", filter.Server, filter.Server))
+	}
+	return matches, err
 }
 
 // auditKinds steps through the index from one combination of server, actor, door and operation

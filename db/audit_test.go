@@ -24,7 +24,7 @@ func TestEveryAuditFilterFindsWhatAScanWouldAndSeeksAnIndex(t *testing.T) {
 			ID: int64(i + 1), At: model.Time(1e6 + 1000*i + random.IntN(3000)), Namespace: pick("", "", "team"),
 			Server: pick("", "a", "ab"),
 			Actor:  pick("cli", "key:猫"), Door: model.Door(pick("cli", "http")), Operation: pick("add", "add_all"),
-			Subject: pick("x", "y"),
+			Subject: pick("x", "y"), ChangedServer: pick("", "", "a", "x"), Name: pick("", "x", "z"),
 		})
 	}
 	err = store.Write(t.Context(), func(tx *Tx) error {
@@ -49,10 +49,12 @@ func TestEveryAuditFilterFindsWhatAScanWouldAndSeeksAnIndex(t *testing.T) {
 				Since: model.Time(1_100_000 * (set >> 5 & 1)), Until: model.Time(1_500_000 * (set >> 6)),
 			},
 		}}
+		filter.WithNames = true
 		differs := func(wanted, value string) bool { return wanted != "" && wanted != value }
 		want := slices.DeleteFunc(slices.Clone(entries), func(e model.AuditEntry) bool {
-			return e.Namespace != "" || differs(filter.Operation, e.Operation) || differs(filter.Subject, e.Subject) ||
-				differs(filter.Server, e.Server) ||
+			return e.Namespace != "" || differs(filter.Operation, e.Operation) ||
+				differs(filter.Subject, e.Subject) && e.ChangedServer != "x" && e.Name != "x" ||
+				differs(filter.Server, e.Server) && e.ChangedServer != "a" ||
 				differs(filter.Actor, e.Actor) || differs(string(filter.Door), string(e.Door)) || e.At < filter.Since ||
 				(filter.Until != 0 && e.At >= filter.Until)
 		})
@@ -70,7 +72,7 @@ func TestEveryAuditFilterFindsWhatAScanWouldAndSeeksAnIndex(t *testing.T) {
 				}
 			}
 		})
-		if err != nil || !slices.Equal(got, want) {
+		if err != nil || !slices.EqualFunc(got, want, func(a, b model.AuditEntry) bool { return a.ID == b.ID }) {
 			t.Errorf("%+v: %d entries, want %d: %v", filter, len(got), len(want), err)
 		}
 	}

@@ -14,6 +14,7 @@ func (tx *Tx) BackupSchedule() (model.BackupSchedule, error) {
 
 // SetBackupSchedule replaces the schedule.
 func (tx *Tx) SetBackupSchedule(schedule model.BackupSchedule) error {
+	watchHostSetting(tx, "backup schedule", tx.BackupSchedule)
 	return tx.setJSONSetting(backupScheduleSetting, schedule)
 }
 

@@ -26,6 +26,7 @@ func (tx *Tx) CallRetention() (model.Retention, error) {
 
 // SetCallRetention changes how much the call log keeps.
 func (tx *Tx) SetCallRetention(retention model.Retention) error {
+	watchHostSetting(tx, "call log", tx.CallRetention)
 	return tx.setJSONSetting(retentionSetting, retention)
 }
 

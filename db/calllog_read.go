@@ -9,14 +9,16 @@ import (
 
 const (
 	selectCall = `SELECT c.id, at, namespace, server, tool, actor, user_id, door, outcome, micros,
-		coalesce(message, ''), coalesce(reason, 'null')`
-	fromCall = ` FROM calls c JOIN call_kinds k ON k.id = c.kind LEFT JOIN call_details d ON d.id = c.id WHERE c.id = ?`
+		coalesce(message, ''), coalesce(reason, 'null'), coalesce(arguments, '') <> ''`
+	// isToolCall is model.Call.IsToolCall.
+	isToolCall = `(server <> '' AND tool <> '' AND door <> '` + string(model.DoorSystem) + `')`
+	fromCall   = ` FROM calls c JOIN call_kinds k ON k.id = c.kind LEFT JOIN call_details d ON d.id = c.id WHERE c.id = ?`
 )
 
 func callFields(c *model.Call) []any {
 	return []any{
 		&c.ID, &c.At, &c.Namespace, &c.Server, &c.Tool, &c.Actor, &c.UserID, &c.Door, &c.Outcome, &c.Micros,
-		&c.Message, asJSON(&c.Reason),
+		&c.Message, asJSON(&c.Reason), &c.HasArguments,
 	}
 }
 
@@ -31,28 +33,49 @@ func callQuery(namespace string, filter model.CallFilter) logQuery {
 	} else {
 		kinds.equal("outcome", string(filter.Outcome))
 	}
+	switch filter.Kind {
+	case model.ToolCalls:
+		kinds.and(isToolCall)
+		if filter.Tool != "" && filter.Outcome != model.UnknownTool {
+			// A name that the server did not know was no call of that tool, and is charted apart.
+			kinds.and("outcome <> ?", string(model.UnknownTool))
+		}
+	case model.OtherCalls:
+		kinds.and("NOT " + isToolCall)
+	}
 	// Through the index SQLite reads at most a page of each kind, however rare the matches are.
 	return newLogQuery("calls INDEXED BY calls_by_kind",
 		where("kind IN (SELECT id FROM call_kinds WHERE "+kinds.sql+")", kinds.args...).during(filter.Period))
 }
 
-// Calls returns a page of a namespace's calls, newest first and without their bodies.
-func (l *CallLog) Calls(ctx context.Context, namespace string, filter model.CallFilter, cursor model.Cursor) (calls []model.Call, around model.Neighbours, err error) {
+// boundedCallQuery is callQuery, kept to the ids that its period can have.
+func (tx *Tx) boundedCallQuery(namespace string, filter model.CallFilter) (logQuery, error) {
 	query := callQuery(namespace, filter)
-	err = l.read(ctx, func(tx *Tx) error {
-		if filter.Since != 0 {
-			first, err := tx.firstCallSince(filter.Since)
-			if err != nil {
-				return err
-			}
-			query.above = first - 1
+	if filter.Since != 0 {
+		first, err := tx.firstCallSince(filter.Since)
+		if err != nil {
+			return query, err
 		}
-		if filter.Until != 0 {
-			last, err := tx.lastCallUntil(filter.Until)
-			if err != nil {
-				return err
-			}
-			query.below = last + 1
+		query.above = first - 1
+	}
+	if filter.Until != 0 {
+		last, err := tx.lastCallUntil(filter.Until)
+		if err != nil {
+			return query, err
+		}
+		query.below = last + 1
+	}
+	return query, nil
+}
+
+// Calls returns a page of a namespace's calls, newest first and without their bodies.
+func (l *CallLog) Calls(
+	ctx context.Context, namespace string, filter model.CallFilter, cursor model.Cursor,
+) (calls []model.Call, around model.Neighbours, err error) {
+	err = l.read(ctx, func(tx *Tx) error {
+		query, err := tx.boundedCallQuery(namespace, filter)
+		if err != nil {
+			return err
 		}
 		calls, around, err = logPage(tx, query, cursor, callFields, selectCall+fromCall)
 		return err

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -122,9 +123,11 @@ func TestCallLogsShareAFileAndFlushOnClose(t *testing.T) {
 		since := now.Truncate(step)
 		totals, err := log.Totals(t.Context(), model.Series{}, "", model.Period{Since: since, Until: since.Add(step)}, step)
 		noError(t, err)
-		want := model.Tally{Errors: 15000, Micros: 15000 * 700}
-		want.Buckets[2] = 15000
-		if len(totals.ByTool) != 1 || totals.ByTool[model.Series{Server: "s", Tool: model.UnknownLabel}] != want || totals.ByStep[since] != want {
+		want := model.Tally{
+			Calls: 15000, Errors: 15000, Micros: 15000 * 700, Slowest: 700, Latencies: model.Latencies{688: 15000},
+		}
+		unknown := totals.ByTool[model.Series{Server: "s", Tool: model.UnknownLabel}]
+		if len(totals.ByTool) != 1 || !reflect.DeepEqual(unknown, want) || !reflect.DeepEqual(totals.ByStep[since], want) {
 			t.Errorf("by %s: %+v", step, totals)
 		}
 	}

@@ -1,19 +1,17 @@
 package db
 
 import (
-	"context"
-	"fmt"
+	"database/sql"
+	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/catflap/catflap/db/model"
 )
 
-// How long totals are kept. They outlive the calls that they count, and a day's last as long as an hour's.
-const (
-	MinuteTotalsKept = 26 * time.Hour
-	HourTotalsKept   = 92 * 24 * time.Hour
-)
+// hourTotalsKept is how long the totals of an hour or a day are kept. They outlive the calls that they count.
+const hourTotalsKept = 92 * 24 * time.Hour
 
 // totalSpans are the lengths of time that calls are summed over.
 var totalSpans = []time.Duration{time.Minute, time.Hour, 24 * time.Hour}
@@ -21,39 +19,41 @@ var totalSpans = []time.Duration{time.Minute, time.Hour, 24 * time.Hour}
 // maxSeries bounds the names that one process gives totals of their own.
 const maxSeries = 10_000
 
-// eachTallyColumn fills a pattern with the name of each column of a model.Tally.
-func eachTallyColumn(pattern string) string {
-	list := []string{"errors", "micros", "returned_bytes", "sent_bytes"}
-	for i := range len(model.Tally{}.Buckets) {
-		list = append(list, fmt.Sprint("b", i))
-	}
-	for i, name := range list {
-		list[i] = strings.ReplaceAll(pattern, "#", name)
-	}
-	return strings.Join(list, ", ")
+const tallyColumns = "calls, errors, micros, slowest, returned_bytes, sent_bytes, latencies"
+
+func tallyFields(t *model.Tally) []any {
+	return []any{&t.Calls, &t.Errors, &t.Micros, &t.Slowest, &t.ReturnedBytes, &t.SentBytes, latenciesColumn{&t.Latencies}}
 }
 
-func tallyFields(t *model.Tally, before ...any) []any {
-	before = append(before, &t.Errors, &t.Micros, &t.ReturnedBytes, &t.SentBytes)
-	for i := range t.Buckets {
-		before = append(before, &t.Buckets[i])
-	}
-	return before
-}
+// totalsTable holds a model.Tally for each value of its key.
+type totalsTable struct{ name, selectOne, upsert string }
 
-// addToTotals is the statement that adds a tally to the row of a table that has the key's values.
-func addToTotals(table string, key ...string) string {
-	columns := strings.Join(key, ", ")
-	return "INSERT INTO " + table + " (" + columns + ", " + eachTallyColumn("#") + ") VALUES (" +
-		strings.Repeat("?, ", len(key)) + eachTallyColumn("?") + ") ON CONFLICT (" + columns + ") DO UPDATE SET " +
-		eachTallyColumn("# = "+table+".# + excluded.#")
+func newTotalsTable(name string, key ...string) totalsTable {
+	keyColumns := strings.Join(key, ", ")
+	values := strings.Repeat(", ?", len(key)+strings.Count(tallyColumns, ","))
+	return totalsTable{
+		name:      name,
+		selectOne: "SELECT " + tallyColumns + " FROM " + name + " WHERE " + strings.Join(key, " = ? AND ") + " = ?",
+		upsert: "INSERT INTO " + name + " (" + keyColumns + ", " + tallyColumns + ") VALUES (?" + values + ")" +
+			" ON CONFLICT (" + keyColumns + ") DO UPDATE SET (" + tallyColumns + ")" +
+			" = (excluded." + strings.ReplaceAll(tallyColumns, ", ", ", excluded.") + ")",
+	}
 }
 
 var (
-	addTotal     = addToTotals("call_totals", "span", "start", "namespace", "server", "tool")
-	addUserTotal = addToTotals("call_user_totals", "user_id", "span", "start", "namespace", "server", "tool")
-	sumTotals    = eachTallyColumn("sum(#)")
+	everyonesTotals = newTotalsTable("tool_totals", "span", "start", "namespace", "server", "tool")
+	personsTotals   = newTotalsTable("tool_user_totals", "span", "start", "namespace", "server", "tool", "user_id")
 )
+
+// add reads and then writes, which is safe because the log has one writer at a time, across processes.
+func (t totalsTable) add(tx *Tx, tally *model.Tally, key ...any) error {
+	sum, err := one(tx, tallyFields, t.selectOne, key...)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return err
+	}
+	sum.Add(tally)
+	return tx.exec(t.upsert, slices.Concat(key, tallyFields(&sum))...)
+}
 
 func (l *CallLog) addTotals(tx *Tx, batch []model.Call) error {
 	type slot struct {
@@ -63,6 +63,9 @@ func (l *CallLog) addTotals(tx *Tx, batch []model.Call) error {
 	}
 	tallies := map[slot]*model.Tally{}
 	for i := range batch {
+		if !batch[i].IsToolCall() {
+			continue
+		}
 		key := slot{batch[i].At.Truncate(time.Minute), batch[i].Series(), batch[i].UserID}
 		tally := tallies[key]
 		if tally == nil {
@@ -78,10 +81,10 @@ func (l *CallLog) addTotals(tx *Tx, batch []model.Call) error {
 			key.Series = key.Overflow()
 		}
 		for _, span := range totalSpans {
-			values := tallyFields(tally, span.Milliseconds(), int64(key.minute.Truncate(span)), key.Namespace, key.Server, key.Tool)
-			err := tx.exec(addTotal, values...)
+			row := []any{span.Milliseconds(), int64(key.minute.Truncate(span)), key.Namespace, key.Server, key.Tool}
+			err := everyonesTotals.add(tx, tally, row...)
 			if err == nil && key.userID != "" {
-				err = tx.exec(addUserTotal, append([]any{key.userID}, values...)...)
+				err = personsTotals.add(tx, tally, append(row, key.userID)...)
 			}
 			if err != nil {
 				return err
@@ -93,12 +96,12 @@ func (l *CallLog) addTotals(tx *Tx, batch []model.Call) error {
 
 func (tx *Tx) pruneTotals() error {
 	for _, span := range totalSpans {
-		kept := HourTotalsKept
+		kept := hourTotalsKept
 		if span == time.Minute {
-			kept = MinuteTotalsKept
+			kept = model.MinuteTotalsKept
 		}
 		oldest := int64(model.Now().Add(-kept))
-		for _, table := range []string{"call_totals", "call_user_totals"} {
+		for _, table := range []string{everyonesTotals.name, personsTotals.name} {
 			err := tx.exec("DELETE FROM "+table+" WHERE span = ? AND start < ?", span.Milliseconds(), oldest)
 			if err != nil {
 				return err
@@ -106,58 +109,4 @@ func (tx *Tx) pruneTotals() error {
 		}
 	}
 	return nil
-}
-
-// Totals are a period's calls, summed in two ways. Steps and tools without calls are absent.
-type Totals struct {
-	ByStep map[model.Time]model.Tally
-	ByTool map[model.Series]model.Tally
-	userID string
-}
-
-// Totals sums the calls of a series, whose empty server or tool matches all. step is a minute, an hour
-// or a day. The period ends on a step; it starts on one too, or on an hour within a day.
-// A userID keeps one person's calls.
-func (l *CallLog) Totals(
-	ctx context.Context, of model.Series, userID string, period model.Period, step time.Duration,
-) (Totals, error) {
-	totals := Totals{map[model.Time]model.Tally{}, map[model.Series]model.Tally{}, userID}
-	whole := min((period.Since - 1).Add(step).Truncate(step), period.Until)
-	return totals, l.read(ctx, func(tx *Tx) error {
-		if err := totals.add(tx, of, model.Period{Since: period.Since, Until: whole}, time.Hour, step); err != nil {
-			return err
-		}
-		return totals.add(tx, of, model.Period{Since: whole, Until: period.Until}, step, step)
-	})
-}
-
-// add counts in the stored totals of one span.
-func (t Totals) add(tx *Tx, of model.Series, period model.Period, span, step time.Duration) error {
-	match := where("span = ? AND start >= ? AND start < ? AND namespace = ?",
-		span.Milliseconds(), int64(period.Since), int64(period.Until), of.Namespace).
-		equal("server", of.Server).equal("tool", of.Tool).equal("user_id", t.userID)
-	table := "call_totals"
-	if t.userID != "" {
-		table = "call_user_totals"
-	}
-	from := sumTotals + " FROM " + table + " WHERE " + match.sql
-	var tally model.Tally
-	var start model.Time
-	err := tx.each(tallyFields(&tally, &start), func() error {
-		addTally(t.ByStep, start.Truncate(step), &tally)
-		return nil
-	}, "SELECT start, "+from+" GROUP BY start", match.args...)
-	if err != nil {
-		return err
-	}
-	return tx.each(tallyFields(&tally, &of.Server, &of.Tool), func() error {
-		addTally(t.ByTool, of, &tally)
-		return nil
-	}, "SELECT server, tool, "+from+" GROUP BY server, tool", match.args...)
-}
-
-func addTally[Key comparable](sums map[Key]model.Tally, key Key, tally *model.Tally) {
-	sum := sums[key]
-	sum.Add(tally)
-	sums[key] = sum
 }

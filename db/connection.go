@@ -38,6 +38,7 @@ func (tx *Tx) ConnectionByID(id string) (model.Connection, error) {
 
 // SaveConnection creates or replaces a connection.
 func (tx *Tx) SaveConnection(c *model.Connection) error {
+	tx.watchConnection(c.Namespace, c.Name)
 	return tx.changeConnections(`INSERT INTO connections (name, `+connectionColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET definition = excluded.definition, client_secret = excluded.client_secret,
 			revision = excluded.revision, applied_digest = excluded.applied_digest`,
@@ -47,6 +48,7 @@ func (tx *Tx) SaveConnection(c *model.Connection) error {
 
 // DeleteConnection removes a connection with its grants.
 func (tx *Tx) DeleteConnection(c *model.Connection) error {
+	tx.watchConnection(c.Namespace, c.Name)
 	return tx.changeConnections(`DELETE FROM connections WHERE id = ?`, c.ID)
 }
 

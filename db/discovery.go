@@ -27,6 +27,7 @@ func (tx *Tx) Nacos(namespace string) (*model.Nacos, error) {
 
 // SaveNacos sets a namespace's registry.
 func (tx *Tx) SaveNacos(n *model.Nacos) error {
+	tx.watchNacos(n.Namespace)
 	return tx.execAndTick(`INSERT INTO nacos_registries (`+nacosColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (namespace) DO UPDATE SET url = excluded.url, namespace_id = excluded.namespace_id,
 			username = excluded.username, password = excluded.password, refresh = excluded.refresh,
@@ -36,6 +37,7 @@ func (tx *Tx) SaveNacos(n *model.Nacos) error {
 
 // DeleteNacos leaves a namespace without a registry.
 func (tx *Tx) DeleteNacos(namespace string) error {
+	tx.watchNacos(namespace)
 	return tx.execAndTick(`DELETE FROM nacos_registries WHERE namespace = ?`, namespace)
 }
 
@@ -65,6 +67,7 @@ func (tx *Tx) FixedService(key model.ServiceKey) (model.FixedService, error) {
 
 // SaveFixedService creates a fixed service or replaces its addresses.
 func (tx *Tx) SaveFixedService(s *model.FixedService) error {
+	tx.watchService(s.ServiceKey)
 	return tx.execAndTick(`INSERT INTO fixed_services (namespace, group_name, name, addresses) VALUES (?, ?, ?, ?)
 		ON CONFLICT (namespace, group_name, name) DO UPDATE SET addresses = excluded.addresses`,
 		s.Namespace, s.Group, s.Name, asJSON(&s.Addresses))
@@ -72,6 +75,7 @@ func (tx *Tx) SaveFixedService(s *model.FixedService) error {
 
 // DeleteFixedService removes a fixed service.
 func (tx *Tx) DeleteFixedService(key model.ServiceKey) error {
+	tx.watchService(key)
 	return tx.execAndTick(`DELETE FROM fixed_services WHERE namespace = ? AND group_name = ? AND name = ?`,
 		key.Namespace, key.Group, key.Name)
 }

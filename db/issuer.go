@@ -11,6 +11,7 @@ func (tx *Tx) IssuerSetting(serverID string) (setting model.IssuerSetting, err e
 
 // SaveIssuerSetting takes effect with the next SaveServer.
 func (tx *Tx) SaveIssuerSetting(serverID string, setting model.IssuerSetting) error {
+	tx.watchIssuer(serverID)
 	return tx.exec(`INSERT INTO server_issuers (server_id, definition, by_hand) VALUES (?, ?, ?)
 		ON CONFLICT (server_id) DO UPDATE SET definition = excluded.definition, by_hand = excluded.by_hand`,
 		serverID, asJSON(&setting.Issuer), setting.ByHand)

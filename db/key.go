@@ -27,6 +27,7 @@ func (tx *Tx) KeysOf(userID string) ([]model.Key, error) {
 
 // SaveKey creates a key, or updates all but its secret, its person and its last use.
 func (tx *Tx) SaveKey(k *model.Key) error {
+	tx.watchKeys(k.ServerID)
 	return tx.exec(`INSERT INTO access_keys (`+keyColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET name = excluded.name, scopes = excluded.scopes, tools = excluded.tools,
 			expires_at = excluded.expires_at, rate_per_minute = excluded.rate_per_minute, applied = excluded.applied,

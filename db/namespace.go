@@ -17,12 +17,14 @@ func (tx *Tx) Namespace(name string) (model.Namespace, error) {
 
 // SaveNamespace creates a namespace or replaces its description.
 func (tx *Tx) SaveNamespace(name, description string) error {
+	tx.watchNamespace(name)
 	return tx.exec(`INSERT INTO namespaces (name, description, created_at) VALUES (?, ?, ?)
 		ON CONFLICT (name) DO UPDATE SET description = excluded.description`, name, description, model.Now())
 }
 
 // DeleteNamespace removes a namespace that holds nothing.
 func (tx *Tx) DeleteNamespace(name string) error {
+	tx.watchNamespace(name)
 	err := tx.exec(`DELETE FROM namespaces WHERE name = ?`, name)
 	if isReferenced(err) {
 		return model.Errorf(model.Conflict, "db.namespace_in_use",

@@ -19,7 +19,7 @@ const shared = ""
 // As returns the transaction as a person has it: it sees their memories and chats beside the
 // shared ones, and those that it creates are theirs. An empty id is nobody.
 func (tx *Tx) As(userID string) *Tx {
-	return &Tx{ctx: tx.ctx, conn: tx.conn, person: userID}
+	return &Tx{ctx: tx.ctx, conn: tx.conn, person: userID, journal: tx.journal}
 }
 
 // AsOnly is As without what is shared.
@@ -139,6 +139,9 @@ func (t *table[T]) total(tx *Tx, namespace string) (total int, err error) {
 
 // removeRecord is remove for a personal table.
 func (t *table[T]) removeRecord(tx *Tx, r *model.Record) error {
+	if err := t.forgetTitle(tx, r.Namespace, r.Seq); err != nil {
+		return err
+	}
 	userID := tx.ownerOf(r)
 	removed, err := tx.change("DELETE FROM "+t.name+" WHERE seq = ? AND user_id = ?", r.Seq, userID)
 	if err != nil {

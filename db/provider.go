@@ -11,13 +11,17 @@ func (tx *Tx) Provider() (provider *model.Provider, sealed []byte, err error) {
 
 // SaveProvider turns single sign-on on, or changes it.
 func (tx *Tx) SaveProvider(provider *model.Provider, sealed []byte) error {
+	tx.watchProvider()
 	return tx.exec(`INSERT INTO sign_in_provider (id, definition, client_secret) VALUES (1, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET definition = excluded.definition, client_secret = excluded.client_secret`,
 		asJSON(provider), sealed)
 }
 
 // DeleteProvider turns single sign-on off. Links stay, for when it is turned on again.
-func (tx *Tx) DeleteProvider() error { return tx.exec(`DELETE FROM sign_in_provider WHERE id = 1`) }
+func (tx *Tx) DeleteProvider() error {
+	tx.watchProvider()
+	return tx.exec(`DELETE FROM sign_in_provider WHERE id = 1`)
+}
 
 const linkColumns = "issuer, subject, user_id, group_names, created_at"
 

@@ -41,6 +41,7 @@ func (tx *Tx) Bindings(serverID string, release int) ([]model.Binding, error) {
 
 // SaveRelease stores a release, or the draft, with its tools in place of any that it had.
 func (tx *Tx) SaveRelease(serverID string, release model.Release, bindings []model.Binding) error {
+	tx.watchRelease(serverID, release.Number)
 	if err := tx.exec(`DELETE FROM releases WHERE server_id = ? AND number = ?`, serverID, release.Number); err != nil {
 		return err
 	}

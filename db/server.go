@@ -34,6 +34,7 @@ func (tx *Tx) Server(namespace, uniqueKey string) (model.Server, error) {
 // SaveServer creates or updates a server and raises its revision, which tells every process to
 // compile it again. Call it after any change to the server's tools, keys or switches.
 func (tx *Tx) SaveServer(s *model.Server) error {
+	tx.watchServer(s.ID)
 	if err := model.CheckResultBudget(s.ResultBudget); err != nil {
 		return err
 	}
@@ -65,6 +66,7 @@ func (tx *Tx) SaveServer(s *model.Server) error {
 
 // DeleteServer removes a server with its releases, keys and switches.
 func (tx *Tx) DeleteServer(s *model.Server) error {
+	tx.watchServer(s.ID)
 	if err := tx.RememberRevokedKeys(s); err != nil {
 		return err
 	}

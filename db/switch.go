@@ -14,6 +14,7 @@ func (tx *Tx) Switches(serverID string) ([]model.Switch, error) {
 
 // SaveSwitches replaces a server's switches.
 func (tx *Tx) SaveSwitches(serverID string, switches []model.Switch) error {
+	tx.watchSwitches(serverID)
 	if err := tx.exec(`DELETE FROM switches WHERE server_id = ?`, serverID); err != nil {
 		return err
 	}

@@ -94,6 +94,9 @@ func (t *table[T]) get(tx *Tx, owner any, id string) (T, error) {
 		err = sql.ErrNoRows
 	}
 	t.record(&row).Namespace, _ = owner.(string)
+	if err == nil && tx.journal != nil {
+		t.noteRead(tx, row)
+	}
 	return row, orMissing(err, t.kind, id)
 }
 
@@ -210,6 +213,9 @@ func (t *table[T]) locate(tx *Tx, owner any, r *model.Record) error {
 
 // put writes a row that locate has completed.
 func (t *table[T]) put(tx *Tx, owner any, row *T) (err error) {
+	if err := t.noteWritten(tx, owner, *row); err != nil {
+		return err
+	}
 	r := t.record(row)
 	args := append(make([]any, 0, 24), r.Revision, int64(r.CreatedAt), int64(r.UpdatedAt))
 	for _, c := range t.cells(row) {
@@ -240,6 +246,9 @@ func (t *table[T]) save(tx *Tx, owner any, row *T) error {
 }
 
 func (t *table[T]) remove(tx *Tx, owner any, seq int64) error {
+	if err := t.forgetTitle(tx, owner, seq); err != nil {
+		return err
+	}
 	removed, err := tx.change("DELETE FROM "+t.name+" WHERE seq = ?", seq)
 	if err != nil {
 		return err

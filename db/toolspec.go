@@ -82,6 +82,7 @@ func (tx *Tx) ToolSpecVersionPage(specID string, window model.Window) ([]model.T
 
 // AddToolSpecVersion stores spec as the next version of its name, and sets its ID and Version.
 func (tx *Tx) AddToolSpecVersion(spec *model.ToolSpec) error {
+	tx.watchSpec(spec)
 	revived, err := tx.change(
 		`UPDATE tool_specs SET deleted = 0 WHERE namespace = ? AND group_name = ? AND name = ? AND deleted = 1`,
 		spec.Namespace, spec.Group, spec.Name)
@@ -113,6 +114,7 @@ func (tx *Tx) ToolSpecUsers(specID string) ([]string, error) {
 
 // DeleteToolSpec removes a spec. Old releases that pin it stay whole, so that they can be made live again.
 func (tx *Tx) DeleteToolSpec(spec *model.ToolSpec) error {
+	tx.watchSpec(spec)
 	removed, err := tx.change(`UPDATE tool_specs SET deleted = 1 WHERE id = ? AND deleted = 0`, spec.ID)
 	if err != nil {
 		return err

@@ -15,6 +15,8 @@ type Tx struct {
 	// person, withoutShared and metPrivate concern private memories and chats: see As.
 	person                    string
 	withoutShared, metPrivate bool
+	// journal is nil unless the write is audited.
+	journal *journal
 }
 
 // fields lists where the columns of a row go, in the order of the SELECT.

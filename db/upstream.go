@@ -40,6 +40,7 @@ func (tx *Tx) UpstreamRevisions() ([]model.Upstream, error) {
 // SaveUpstream creates or updates an upstream and raises its revision, which tells every process
 // to compile the servers that use it again.
 func (tx *Tx) SaveUpstream(u *model.Upstream) error {
+	tx.watchUpstream(u.Namespace, u.Name)
 	u.Revision++
 	err := tx.exec(`INSERT INTO upstreams (name, `+upstreamColumns+`)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
@@ -60,6 +61,7 @@ func (tx *Tx) SaveUpstream(u *model.Upstream) error {
 
 // DeleteUpstream removes an upstream.
 func (tx *Tx) DeleteUpstream(u *model.Upstream) error {
+	tx.watchUpstream(u.Namespace, u.Name)
 	if err := tx.exec(`DELETE FROM upstreams WHERE id = ?`, u.ID); err != nil {
 		return err
 	}

@@ -44,6 +44,7 @@ func (tx *Tx) CountAdministrators() (int, error) {
 
 // SaveUser creates a user, or replaces what can change about one. Every process follows a change of rights.
 func (tx *Tx) SaveUser(u *model.User) error {
+	tx.watchUser(u.ID)
 	old, err := tx.UserByID(u.ID)
 	if err != nil && model.CodeOf(err) != model.NotFound {
 		return err
@@ -61,6 +62,7 @@ func (tx *Tx) SaveUser(u *model.User) error {
 
 // DeleteUser removes a user with their sign-ins and the access rules that name them, and revokes their keys.
 func (tx *Tx) DeleteUser(u *model.User) error {
+	tx.watchUser(u.ID)
 	if err := tx.removeAccessRulesFor(u.Name); err != nil {
 		return err
 	}

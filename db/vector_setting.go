@@ -46,6 +46,7 @@ func (tx *Tx) AIModelCalled(namespace, name string) (model.AIModel, error) {
 
 // SaveSearchSetting chooses a namespace's embedding model. With rebuild, all vectors are made again.
 func (tx *Tx) SaveSearchSetting(m *model.AIModel, options model.SearchOptions, rebuild bool) error {
+	tx.watchSearch(m.Namespace)
 	if rebuild {
 		if err := tx.DeleteSearchSetting(m.Namespace); err != nil {
 			return err
@@ -58,6 +59,7 @@ func (tx *Tx) SaveSearchSetting(m *model.AIModel, options model.SearchOptions, r
 
 // DeleteSearchSetting returns a namespace to keywords alone. DropUnusedVectors does the rest.
 func (tx *Tx) DeleteSearchSetting(namespace string) error {
+	tx.watchSearch(namespace)
 	return tx.exec(`DELETE FROM search_settings WHERE namespace = ?`, namespace)
 }
 

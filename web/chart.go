@@ -76,8 +76,7 @@ func (c *chart) shape(index int) string {
 		case c.lines && i > 0 && !math.IsNaN(values[i-1]):
 			fmt.Fprintf(&path, "L%.1f %.1f", x, 1000-value*scale)
 		case c.lines:
-			// A line of no length still shows, as a dot.
-			fmt.Fprintf(&path, "M%.1f %.1fh.1", x, 1000-value*scale)
+			fmt.Fprintf(&path, "M%.1f %.1f", x, 1000-value*scale)
 		case value > 0:
 			var below float64
 			for _, lower := range c.series[:index] {
@@ -93,6 +92,21 @@ func (c *chart) shape(index int) string {
 				max(value*scale, 8),
 				width,
 			)
+		}
+	}
+	return path.String()
+}
+
+// loneMarks is the SVG path of the values that no line reaches, each as a dash as wide as its step.
+func (c *chart) loneMarks(index int) string {
+	var path strings.Builder
+	scale := 1000 / c.top()
+	width := 1000 / float64(len(c.times))
+	values := c.series[index].values
+	measured := func(i int) bool { return i >= 0 && i < len(values) && !math.IsNaN(values[i]) }
+	for i, value := range values {
+		if measured(i) && !measured(i-1) && !measured(i+1) {
+			fmt.Fprintf(&path, "M%.1f %.1fh%.1f", float64(i)*width, 1000-value*scale, width)
 		}
 	}
 	return path.String()

@@ -13,6 +13,7 @@ var LogFilterNames = []string{
 	"server",
 	"tool",
 	"outcome",
+	"kind",
 	"operation",
 	"subject",
 	"actor",
@@ -93,8 +94,7 @@ func callTone(outcome model.Code) Tone {
 
 // callReplayPath is empty for a call that the user cannot make again in the playground.
 func callReplayPath(ctx context.Context, call model.Call) string {
-	isCall := call.Door != model.DoorSystem && call.Series().Tool != model.UnknownLabel
-	if call.Server == "" || !isCall || !May(ctx, model.ToolsCall) {
+	if !call.IsToolCall() || call.Outcome == model.UnknownTool || !call.HasArguments || !May(ctx, model.ToolsCall) {
 		return ""
 	}
 	return WithQuery("/playground", "server", call.Server, "tool", call.Tool, "replay", idText(call.ID))

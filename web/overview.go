@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/catflap/catflap/db/model"
@@ -21,15 +20,14 @@ type Overview struct {
 	Usage   TokenUse
 }
 
-// hasClients reports whether any call came through a server, rather than from people setting things up.
-func (o *Overview) hasClients() bool {
-	return slices.ContainsFunc(o.Stats.Busiest, func(tool system.ToolFigures) bool { return tool.Server != "" })
-}
+func (o *Overview) hasClients() bool { return o.Stats.Total.Calls > 0 }
 
 // callsPath leads to the calls behind a figure.
 func (o *Overview) callsPath(ctx context.Context, pairs ...string) string {
 	query := PageOf(ctx).Query
-	filters := []string{"period", o.Span.Name, "server", query.Get("server"), "user", query.Get("user")}
+	filters := []string{
+		"kind", string(model.ToolCalls), "period", o.Span.Name, "server", query.Get("server"), "user", query.Get("user"),
+	}
 	return WithQuery("/calls", append(filters, pairs...)...)
 }
 
@@ -104,7 +102,7 @@ func (o *Overview) ranks(ctx context.Context, failing bool) (rows []rank) {
 		// The log holds the names that these two stand for.
 		switch tool.Tool {
 		case model.UnknownLabel:
-			path = o.callsPath(ctx, "server", tool.Server, "outcome", string(model.AnyFailure))
+			path = o.callsPath(ctx, "server", tool.Server, "outcome", string(model.UnknownTool))
 		case model.OtherLabel:
 			path = o.callsPath(ctx, "outcome", outcome)
 		}

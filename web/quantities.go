@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/text/language"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 // threeDigits writes a figure to three significant digits, or all those before its point.
@@ -59,6 +61,9 @@ type Span struct {
 	Name   string
 	Length time.Duration
 }
+
+// Since is where the span starts, for a chart of calls and for the list behind it alike.
+func (s Span) Since(now model.Time) model.Time { return model.StartOfLast(s.Length, now) }
 
 // Spans are the periods that a page offers. The second is its default.
 type Spans []Span

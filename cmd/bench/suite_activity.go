@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strings"
 	"time"
 )
 
@@ -35,18 +34,20 @@ func (l *lab) logData(rows int) (string, error) {
 		return "", err
 	}
 	return data, fillTables(data, fmt.Sprintf(`
-		DELETE FROM calls; DELETE FROM call_details; DELETE FROM call_floors; DELETE FROM call_ceilings; DELETE FROM call_totals;
+		DELETE FROM calls; DELETE FROM call_details; DELETE FROM call_floors; DELETE FROM call_ceilings; DELETE FROM tool_totals;
 		DELETE FROM audit_entries;
 		WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 299)
-		INSERT INTO call_kinds SELECT i, '', 'bench', 'tool_' || (i %% 50), 'key:' || (i %% 3), 'http', iif(i < 150, 'ok', 'timeout') FROM n;
-		INSERT INTO call_kinds VALUES (300, '', 'rare', 'rare', 'key:rare', 'sse', 'ok');
+		INSERT INTO call_kinds (id, namespace, server, tool, actor, door, outcome)
+			SELECT i, '', 'bench', 'tool_' || (i %% 50), 'key:' || (i %% 3), 'http', iif(i < 150, 'ok', 'timeout') FROM n;
+		INSERT INTO call_kinds VALUES (300, '', 'rare', 'rare', 'key:rare', 'sse', 'ok', '');
 		`+upTo(rows)+
 		`INSERT INTO calls SELECT i, %[2]d + i * %[3]d / %[1]d, iif(i = 1, 300, i %% 150 + 150 * (i %% 37 = 0)), 800 FROM n;
 		INSERT INTO call_floors SELECT at, id FROM calls;
 		INSERT INTO call_ceilings SELECT at, id FROM calls;
-		INSERT INTO call_totals SELECT span, at - at %% span, '', server, tool, sum(outcome <> 'ok'), sum(micros), 0, 0, count(*)%[4]s, 0, 0
+		INSERT INTO tool_totals SELECT span, at - at %% span, '', server, tool, count(*), sum(outcome <> 'ok'), sum(micros), 800, 0, 0, '816:' || count(*)
 			FROM calls JOIN call_kinds k ON k.id = kind, (SELECT 3600000 AS span UNION SELECT 86400000) GROUP BY 1, 2, server, tool;
-		INSERT INTO audit_entries SELECT c.id, at, '', server, actor, door, 'web_' || tool, iif(c.id = 1, 'rare', 'id' || c.id), 'content'
+		INSERT INTO audit_entries (id, at, namespace, server, actor, door, operation, subject, fields)
+			SELECT c.id, at, '', server, actor, door, 'web_' || tool, iif(c.id = 1, 'rare', 'id' || c.id), 'content'
 			FROM calls c CROSS JOIN call_kinds k ON k.id = kind`, rows, time.Now().Add(-activityHistory).UnixMilli(),
-		activityHistory.Milliseconds(), strings.Repeat(", 0", 14)))
+		activityHistory.Milliseconds()))
 }

@@ -41,25 +41,15 @@ type Call struct {
 	ReturnedBytes, SentBytes int64 `json:"-"`
 	// Reason is the first line of Message, for translation. It is nil where there is none.
 	Reason *Phrase `json:"-"`
+	// HasArguments tells a list, which holds no bodies, that Arguments were kept.
+	HasArguments bool `json:"-"`
 	// Arguments and Result are kept, masked and cut short, only where the server opts in.
 	Arguments string `json:"arguments,omitzero"`
 	Result    string `json:"result,omitzero"`
 }
 
+// IsToolCall reports whether someone asked a server for a tool. Only such calls are charted.
+func (c *Call) IsToolCall() bool { return c.Server != "" && c.Tool != "" && c.Door != DoorSystem }
+
 // Elapsed is how long the call took.
 func (c *Call) Elapsed() time.Duration { return time.Duration(c.Micros) * time.Microsecond }
-
-// AuditEntry is one change. It names the fields that were given but never their values,
-// so that neither a secret nor deleted text lives on in the trail.
-type AuditEntry struct {
-	ID        int64  `json:"id"`
-	At        Time   `json:"at"`
-	Namespace string `json:"namespace"`
-	Server    string `json:"server"`
-	Actor     string `json:"actor"`
-	UserID    string `json:"userId,omitzero"`
-	Door      Door   `json:"door"`
-	Operation string `json:"operation"`
-	Subject   string `json:"subject"`
-	Fields    string `json:"fields"`
-}

@@ -1,9 +1,6 @@
 package model
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // Stand-ins for names in charts and metrics, whose number of labels must stay bounded.
 const (
@@ -27,69 +24,6 @@ func (c *Call) Series() Series {
 // Overflow is the series that takes this one's calls once there are too many.
 func (s Series) Overflow() Series { return Series{s.Namespace, OtherLabel, OtherLabel} }
 
-// LatencyBounds are the upper bounds of the latency histogram's buckets, in microseconds.
-var LatencyBounds = [...]int64{
-	250, 500, 1e3, 2500, 5e3, 10e3, 25e3, 50e3, 100e3, 250e3, 500e3, 1e6, 2500e3, 5e6, 10e6, 30e6,
-}
-
-// Tally sums up a set of calls.
-type Tally struct {
-	Errors                   int64
-	Micros                   int64
-	ReturnedBytes, SentBytes int64
-	// Buckets counts calls by LatencyBounds; the last holds the slower ones.
-	Buckets [len(LatencyBounds) + 1]int64
-}
-
-// Count adds one call.
-func (t *Tally) Count(call *Call) {
-	if call.Outcome != OutcomeOK {
-		t.Errors++
-	}
-	t.Micros += call.Micros
-	t.ReturnedBytes += call.ReturnedBytes
-	t.SentBytes += call.SentBytes
-	bucket, _ := slices.BinarySearch(LatencyBounds[:], call.Micros)
-	t.Buckets[bucket]++
-}
-
-// Add merges another tally into this one.
-func (t *Tally) Add(other *Tally) {
-	t.Errors += other.Errors
-	t.Micros += other.Micros
-	t.ReturnedBytes += other.ReturnedBytes
-	t.SentBytes += other.SentBytes
-	for i, count := range other.Buckets {
-		t.Buckets[i] += count
-	}
-}
-
-// Calls is how many calls were counted.
-func (t *Tally) Calls() (calls int64) {
-	for _, count := range t.Buckets {
-		calls += count
-	}
-	return calls
-}
-
-// Quantile estimates a latency in microseconds, taking calls to be spread evenly in their bucket.
-func (t *Tally) Quantile(q float64) int64 {
-	rank := q * float64(t.Calls())
-	if rank == 0 {
-		return 0
-	}
-	var lower int64
-	for i, upper := range LatencyBounds {
-		count := float64(t.Buckets[i])
-		if rank <= count {
-			return lower + int64(float64(upper-lower)*rank/count)
-		}
-		rank -= count
-		lower = upper
-	}
-	return lower
-}
-
 // Period is the time from Since up to, but not including, Until. A zero end is open.
 type Period struct {
 	Since Time `json:"since,omitzero" doc:"Only from this time on (RFC 3339, or a date)."`
@@ -98,6 +32,27 @@ type Period struct {
 
 // Truncate rounds the Time down to a multiple of step.
 func (t Time) Truncate(step time.Duration) Time { return t - t%Time(step.Milliseconds()) }
+
+// RoundUp rounds the Time up to a multiple of step.
+func (t Time) RoundUp(step time.Duration) Time { return (t - 1).Add(step).Truncate(step) }
+
+// MinuteTotalsKept is how long calls stay summed by the minute.
+const MinuteTotalsKept = 26 * time.Hour
+
+// FinestSpan is the shortest span by which the calls of a time are still summed.
+func FinestSpan(at, now Time) time.Duration {
+	if at.Truncate(time.Minute) < now.Add(-MinuteTotalsKept) {
+		return time.Hour
+	}
+	return time.Minute
+}
+
+// StartOfLast is where a period of at most that length starts, if it ends now. It is on the edge of a
+// stored total, so that a chart and a list of the period hold the same calls at little cost.
+func StartOfLast(length time.Duration, now Time) Time {
+	start := now.Add(-length)
+	return start.RoundUp(FinestSpan(start, now))
+}
 
 // Cursor selects a page of a log: the newest entries below Before, or the oldest above After.
 type Cursor struct {
@@ -114,7 +69,7 @@ type Neighbours struct {
 
 // LogFilter is what the call log and the audit trail can both be narrowed by. Empty matches all.
 type LogFilter struct {
-	Server string `json:"server,omitzero" doc:"Unique key of the server that was used."`
+	Server string `json:"server,omitzero" doc:"Unique key of the server that was used or, in the audit trail, changed."`
 	Actor  string `json:"actor,omitzero" doc:"Who acted, such as key:ci, user:admin or cli."`
 	// User is a user's id by the time that the database sees it.
 	User string `json:"user,omitzero" doc:"Only this person: a user's name, or the id of one, who may have been deleted."`
@@ -127,11 +82,22 @@ type LogFilter struct {
 // AnyFailure, as a filter's outcome, matches every outcome but ok.
 const AnyFailure Code = "failed"
 
+// CallKind tells tool calls from the other rows of the call log.
+type CallKind string
+
+const (
+	// ToolCalls are those that Call.IsToolCall admits.
+	ToolCalls CallKind = "tool"
+	// OtherCalls are sign-ins, edits in the console, wrong keys and the like.
+	OtherCalls CallKind = "other"
+)
+
 // CallFilter narrows the call log.
 type CallFilter struct {
 	LogFilter
-	Tool    string `json:"tool,omitzero" doc:"Exact name of the tool."`
-	Outcome Code   `json:"outcome,omitzero" jsonschema:"enum=ok,enum=failed,enum=tool_error,enum=backend_error,enum=timeout,enum=cancelled,enum=invalid_input,enum=unknown_tool,enum=permission_denied,enum=tool_disabled,enum=confirmation_required,enum=rate_limited,enum=not_found,enum=conflict,enum=save_failed,enum=internal_error" doc:"How the call ended; failed matches all but ok."`
+	Tool    string   `json:"tool,omitzero" doc:"Exact name of the tool."`
+	Outcome Code     `json:"outcome,omitzero" jsonschema:"enum=ok,enum=failed,enum=tool_error,enum=backend_error,enum=timeout,enum=cancelled,enum=invalid_input,enum=unknown_tool,enum=permission_denied,enum=tool_disabled,enum=confirmation_required,enum=rate_limited,enum=not_found,enum=conflict,enum=save_failed,enum=internal_error" doc:"How the call ended; failed matches all but ok."`
+	Kind    CallKind `json:"kind,omitzero" jsonschema:"enum=tool,enum=other" doc:"Only calls of a server's tools, which are what the figures count, or only the rest."`
 	// EveryServer takes the calls through the servers of all namespaces, in place of those in one.
 	EveryServer bool `json:"-"`
 }
@@ -140,7 +106,9 @@ type CallFilter struct {
 type AuditFilter struct {
 	LogFilter
 	Operation string `json:"operation,omitzero" doc:"Exact name of the operation."`
-	Subject   string `json:"subject,omitzero" doc:"Id or name of what was changed."`
+	Subject   string `json:"subject,omitzero" doc:"Id or name of what was changed. A server's finds its tools, switches and keys too."`
+	// WithHost adds the entries of HostNamespace, and WithNames lets Subject be the name of an agent's record.
+	WithHost, WithNames bool `json:"-"`
 }
 
 // Retention bounds the call log. The oldest calls go when either limit is passed.

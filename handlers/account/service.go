@@ -21,6 +21,8 @@ type Service struct {
 	hashing chan struct{}
 	// byClient stops one guesser early, without locking the user out; byName bounds many together.
 	byClient, byName *throttle
+	// failures bounds what one address adds to the audit trail.
+	failures *throttle
 }
 
 // New makes the service.
@@ -28,6 +30,7 @@ func New(store *db.Store) *Service {
 	return &Service{
 		Refresh: func(context.Context) {}, store: store, hashing: make(chan struct{}, maxHashing),
 		byClient: newThrottle(5, 30*time.Second), byName: newThrottle(50, 10*time.Second),
+		failures: newThrottle(50, 10*time.Minute),
 	}
 }
 

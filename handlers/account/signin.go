@@ -1,8 +1,10 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"time"
 
 	"github.com/catflap/catflap/db"
@@ -48,7 +50,7 @@ func (s *Service) verify(ctx context.Context, name, password, client string) (mo
 	if err != nil && model.CodeOf(err) != model.NotFound {
 		return user, err
 	}
-	return user, s.withHashSlot(ctx, func() error {
+	err = s.withHashSlot(ctx, func() error {
 		if !passwordMatches(password, user.PasswordHash) {
 			return errWrongPassword
 		}
@@ -56,6 +58,10 @@ func (s *Service) verify(ctx context.Context, name, password, client string) (mo
 		s.byName.forgive(name)
 		return nil
 	})
+	if errors.Is(err, errWrongPassword) {
+		return user, cmp.Or(s.recordFailure(ctx, cmp.Or(user.Name, unknownUser), client), err)
+	}
+	return user, err
 }
 
 // signIn runs prepare and starts a sign-in, unless the password has changed since it was verified.

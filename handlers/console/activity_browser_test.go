@@ -58,8 +58,6 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 	b.Sees("No client has called", "Try a tool")
 	b.Inspect("calls-empty", "/calls")
 	b.Sees("No calls yet")
-	b.Inspect("audit-empty", "/audit")
-	b.Sees("No changes yet")
 
 	b.Inspect("usage-empty", "/usage")
 	b.Sees("No usage in this period")
@@ -127,6 +125,7 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 	) {
 		t.Errorf("%s lacks the call's argument", b.Path())
 	}
+	b.Inspect("overview-hour", "/overview?period=24h&server=nekobot")
 	b.Open("/overview?period=1h")
 	b.Sees("Busiest tools")
 
@@ -154,7 +153,10 @@ func TestTheOverviewAndTheLogsInABrowser(t *testing.T) {
 			At: model.Now(), Server: "shop", Actor: consoletest.Markup, Door: model.DoorHTTP, Operation: "web_add_memory", Subject: consoletest.Markup,
 		})
 	}))
-	b.Inspect("audit", "/audit")
+	app.Apply(strings.Replace(auditedShop, "shop\n", "audited\n", 1))
+	operate(t, app, "registry_set_switch", `{"server":"audited","tool":"refund","enabled":false}`)
+	b.Inspect("audit", "/audit?actor=cli")
+	b.Open("/audit?operation=web_add_memory")
 	b.Follow(".log-subject a")
 	b.Sees(consoletest.Markup, "Clear the filters")
 }

@@ -26,7 +26,7 @@ func (v *visit) readLogFilter(input any, period *model.Period) (err error) {
 	}
 	span, ok := web.CallSpans.Named(v.query("period"))
 	if ok {
-		period.Since = max(period.Since, model.Now().Add(-span.Length))
+		period.Since = max(period.Since, span.Since(model.Now()))
 	}
 	return err
 }
@@ -112,7 +112,7 @@ func showLoggedCall(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(web.LoggedCallPage(detail.Call))
+	return v.render(web.LoggedCallPage(detail))
 }
 
 func editCallRetention(v *visit) error {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -57,17 +58,26 @@ func exportAudit(v *visit) error {
 		name: "audit",
 		columns: []string{
 			"id", "at", "namespace", "server", "actor", "door", "operation", "subject", "fields", "userId",
+			"changedServer", "kind", "name", "action", "changes",
 		},
 		cells: func(e *model.AuditEntry) []string {
 			return withTextCells([]string{strconv.FormatInt(e.ID, 10), e.At.String()},
 				web.NamespaceName(e.Namespace), e.Server, e.Actor, string(e.Door), e.Operation, e.Subject, e.Fields,
-				e.UserID)
+				e.UserID, e.ChangedServer, string(e.Kind), e.Name, string(e.Action), changesText(e.Changes))
 		},
 		fetch: func(cursor model.Cursor) ([]model.AuditEntry, model.Neighbours, error) {
 			list, err := do(v, system.ListAudit{AuditFilter: in.AuditFilter, Cursor: cursor})
 			return list.Entries, list.Neighbours, err
 		},
 	}.send(v)
+}
+
+func changesText(changes []model.FieldChange) string {
+	lines := make([]string, len(changes))
+	for i, change := range changes {
+		lines[i] = change.String()
+	}
+	return strings.Join(lines, "\n")
 }
 
 func withTextCells(cells []string, texts ...string) []string {

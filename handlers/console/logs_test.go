@@ -120,7 +120,10 @@ func TestEachRoleSeesOnlyItsPartOfTheActivity(t *testing.T) {
 	elsewhere := shopCall("private_tool", model.OutcomeOK, 0)
 	elsewhere.Namespace = "team"
 	hidden := logCall(app, elsewhere)
-	id := logCall(app, shopCall("a&b", model.OutcomeOK, 0))
+	kept := shopCall("a&b", model.OutcomeOK, 0)
+	kept.Arguments = "{}"
+	id := logCall(app, kept)
+	bare := logCall(app, shopCall("bare", model.OutcomeOK, 0))
 	replay := fmt.Sprintf("/playground?replay=%d&amp;server=shop&amp;tool=a%%26b", id)
 
 	viewer := consoletest.As(t, app, model.Viewer)
@@ -152,6 +155,12 @@ func TestEachRoleSeesOnlyItsPartOfTheActivity(t *testing.T) {
 	viewer.Get(fmt.Sprint("/calls/", hidden)).Want(http.StatusNotFound)
 	editor.Get("/calls").Want(http.StatusOK, replay)
 	editor.Get(fmt.Sprint("/calls/", id)).Want(http.StatusOK, replay)
+	editor.Get("/calls?tool=bare").Want(http.StatusOK, ">bare<").Lacks("replay=")
+	editor.Get(fmt.Sprint("/calls/", bare)).Want(http.StatusOK, "were not kept").Lacks("replay=")
+	kept.Tool = "registry_list_keys"
+	withheld := fmt.Sprint("/calls/", logCall(app, kept))
+	viewer.Get(withheld).Want(http.StatusOK, "hidden from you").Lacks("were not kept")
+	editor.Get(withheld).Want(http.StatusOK, "hidden from you").Lacks("replay=")
 
 	admin := consoletest.As(t, app, model.Administrator)
 	admin.Post("/calls/retention", "days", "0", "mib", "9").Want(http.StatusUnprocessableEntity, "at least 1")
@@ -176,7 +185,8 @@ func TestEachRoleSeesOnlyItsPartOfTheActivity(t *testing.T) {
 		"/audit?actor=user:administrator&operation=registry_set_call_retention",
 	).Want(
 		http.StatusOK,
-		"Fields: days, mib",
+		"30 → 3",
+		"512 → 9",
 	).Lacks(
 		"registry_save_namespace",
 	)

@@ -30,7 +30,7 @@ func TestTheOverviewSumsItsPeriodAndLinksToTheCalls(t *testing.T) {
 			).Lacks("refund", "NaN", "No client has called")
 	}
 	viewer.Get("/overview?server=shop&period=30d").
-		Want(http.StatusOK, "5 in all", "/calls?outcome=failed&amp;period=30d&amp;server=shop&amp;tool=search")
+		Want(http.StatusOK, "5 in all", "/calls?kind=tool&amp;outcome=failed&amp;period=30d&amp;server=shop&amp;tool=search")
 }
 
 func TestUsageIsSummedByModelAndByDay(t *testing.T) {

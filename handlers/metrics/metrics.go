@@ -19,6 +19,9 @@ const (
 	namespaceLabel = "namespace"
 )
 
+// latencyBuckets are upper bounds in seconds.
+var latencyBuckets = []float64{.00025, .0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10, 30}
+
 // Metrics counts calls for Prometheus.
 type Metrics struct {
 	calls   *prometheus.CounterVec
@@ -39,10 +42,6 @@ type toolMetrics struct {
 // New adds the metrics of one process to a registry.
 func New(registry prometheus.Registerer, store *db.Store, calls *db.CallLog) *Metrics {
 	labels := []string{namespaceLabel, "server", "tool"}
-	var buckets []float64
-	for _, micros := range model.LatencyBounds {
-		buckets = append(buckets, float64(micros)/1e6)
-	}
 	m := &Metrics{
 		series: map[model.Series]*toolMetrics{},
 		calls: prometheus.NewCounterVec(prometheus.CounterOpts{
@@ -52,7 +51,7 @@ func New(registry prometheus.Registerer, store *db.Store, calls *db.CallLog) *Me
 			Name: "catflap_call_errors_total", Help: "Tool calls that failed or were refused.",
 		}, slices.Concat(labels, []string{"outcome"})),
 		latency: prometheus.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "catflap_call_duration_seconds", Help: "How long tool calls took.", Buckets: buckets,
+			Name: "catflap_call_duration_seconds", Help: "How long tool calls took.", Buckets: latencyBuckets,
 		}, labels),
 	}
 	registry.MustRegister(m.calls, m.errors, m.latency,

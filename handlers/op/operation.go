@@ -100,7 +100,7 @@ func (o *operation[S, Out, In]) run(ctx context.Context, call *Call) (Output, er
 	if err := o.derived().fillDefaults(&input, call.instance); err != nil {
 		return Output{}, err
 	}
-	output, err := input.Run(ctx, o.service, &Request{Call: call, operation: o.info.Name, store: o.store})
+	output, err := input.Run(ctx, o.service, &Request{Call: call, operation: &o.info, store: o.store})
 	if err != nil {
 		return Output{}, err
 	}

@@ -13,7 +13,7 @@ import (
 // Request is a running operation's view of its call, and its way to the database.
 type Request struct {
 	*Call
-	operation string
+	operation *Info
 	store     *db.Store
 	// reach is how much of memories and chats the operation sees.
 	reach reach
@@ -42,20 +42,24 @@ const Unchanged = ""
 // PrivateSubject stands in the audit trail for the id of a private memory, chat or message.
 const PrivateSubject = "(private)"
 
-// Write commits fn's change together with its audit row. fn returns the row's subject: the id
-// or name of what it changed. The rules of db.Store.Write apply.
+// Write commits fn's change together with its audit rows: one for each setting that it changed, or else one
+// with the subject that fn returns, the id or name of what it changed. The rules of db.Store.Write apply.
 func (r *Request) Write(ctx context.Context, fn func(*db.Tx) (subject string, err error)) error {
 	fields := slices.Sorted(maps.Keys(r.instance))
 	fields = slices.DeleteFunc(fields, func(name string) bool { return name == confirmField })
-	entry := &model.AuditEntry{
+	entry := model.AuditEntry{
 		Namespace: r.Namespace(), Server: r.Caller.Server, Actor: r.Caller.Actor, Door: r.Caller.Door,
-		UserID: r.Caller.UserID, Operation: r.operation, Fields: strings.Join(fields, ", "),
+		UserID: r.Caller.UserID, Operation: r.operation.Name, Fields: strings.Join(fields, ", "),
+	}
+	if r.operation.Scope == model.Host {
+		entry.Namespace = model.HostNamespace
 	}
 	return r.store.Write(ctx, func(tx *db.Tx) (err error) {
 		if err := r.ensureNamespace(tx); err != nil {
 			return err
 		}
 		tx = r.view(tx)
+		tx.StartJournal()
 		entry.Subject, err = fn(tx)
 		if err != nil || entry.Subject == Unchanged {
 			return err
@@ -64,7 +68,7 @@ func (r *Request) Write(ctx context.Context, fn func(*db.Tx) (subject string, er
 			entry.Subject = PrivateSubject
 		}
 		entry.At = model.Now()
-		return tx.AddAuditEntry(entry)
+		return tx.AuditJournal(entry)
 	})
 }
 

@@ -18,7 +18,8 @@ func (r *Request) User(ctx context.Context) (model.User, error) {
 }
 
 func (r *Request) errNeedsPerson() error {
-	return model.Errorf(model.PermissionDenied, "op.needs_person", "%s is for a person who has signed in", r.operation)
+	return model.Errorf(model.PermissionDenied, "op.needs_person", "%s is for a person who has signed in",
+		r.operation.Name)
 }
 
 // FindUserID resolves a filter's user field. A name means whoever has it now, and an id may be that of a

@@ -80,7 +80,8 @@ func (b *Backups) Take(ctx context.Context, address string) (*db.Snapshot, error
 	}
 	if err := b.store.Write(ctx, func(tx *db.Tx) error {
 		return tx.AddAuditEntry(&model.AuditEntry{
-			At: model.Now(), Actor: "backup token", Door: model.DoorAPI, Operation: "backup", Subject: address,
+			At: model.Now(), Namespace: model.HostNamespace, Actor: "backup token",
+			Door: model.DoorAPI, Operation: "backup", Subject: address,
 		})
 	}); err != nil {
 		b.log.Warn("a backup is missing from the audit trail", "error", err)

@@ -48,7 +48,9 @@ func (in ListCalls) Run(ctx context.Context, s *Service, r *op.Request) (page Ca
 	in.Hidden = s.hiddenFrom(r.Caller)
 	page.Calls, page.Neighbours, err = s.calls.Calls(ctx, r.Namespace(), in.CallFilter, in.Cursor)
 	for i := range page.Calls {
-		removeBodies(&page.Calls[i])
+		call := &page.Calls[i]
+		call.HasArguments = call.HasArguments && s.mayReadBodies(r.Caller, call)
+		removeBodies(call)
 	}
 	page.Dropped = s.calls.Dropped()
 	return page, err
@@ -116,16 +118,20 @@ func (in GetCall) Run(ctx context.Context, s *Service, r *op.Request) (detail Ca
 		slices.Contains(s.hiddenFrom(r.Caller), detail.Call.Tool) {
 		return CallDetail{}, model.Missing("call", strconv.FormatInt(in.ID, 10))
 	}
-	// Bodies may hold chats and memories, or what only an administrator may ask for.
-	needed := model.WebRead
-	operation := s.all.Find(detail.Call.Tool)
-	if operation != nil && operation.Info().Scope == model.Admin {
-		needed = model.Admin
-	}
-	if !r.Caller.Scopes.Allow(needed) {
+	if !s.mayReadBodies(r.Caller, &detail.Call) {
 		detail.BodiesWithheld = removeBodies(&detail.Call)
+		detail.Call.HasArguments = false
 	}
 	return detail, err
+}
+
+// mayReadBodies is strict because bodies may hold chats and memories, or what only an administrator may ask for.
+func (s *Service) mayReadBodies(caller *op.Caller, call *model.Call) bool {
+	operation := s.all.Find(call.Tool)
+	if operation != nil && operation.Info().Scope == model.Admin {
+		return caller.Scopes.Allow(model.Admin)
+	}
+	return caller.Scopes.Allow(model.WebRead)
 }
 
 // GetCallRetention reads how much the call log keeps.
@@ -173,43 +179,4 @@ func (in SetCallRetention) Run(ctx context.Context, _ *Service, r *op.Request) (
 		return "call log", tx.SetCallRetention(after)
 	})
 	return after, err
-}
-
-// ListAudit pages through the audit trail.
-type ListAudit struct {
-	model.AuditFilter
-	model.Cursor
-}
-
-// AuditPage is a page of the audit trail, newest first.
-type AuditPage struct {
-	Entries []model.AuditEntry `json:"entries"`
-	model.Neighbours
-}
-
-// Spec implements op.Input.
-func (ListAudit) Spec() op.Spec {
-	return op.Spec{
-		Name: "registry_list_audit", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "List who changed what, newest first. Entries name the fields that were given, never their " +
-			"values.",
-	}
-}
-
-// Run implements op.Input.
-func (in ListAudit) Run(ctx context.Context, s *Service, r *op.Request) (page AuditPage, err error) {
-	in.Period, err = visiblePeriod(ctx, r, in.Period)
-	if err != nil {
-		return page, err
-	}
-	in.User, err = r.FindUserID(ctx, in.User)
-	if err != nil {
-		return page, err
-	}
-	in.Hidden = s.hiddenFrom(r.Caller)
-	err = r.Read(ctx, func(tx *db.Tx) (err error) {
-		page.Entries, page.Neighbours, err = tx.AuditEntries(r.Namespace(), in.AuditFilter, in.Cursor)
-		return err
-	})
-	return page, err
 }

@@ -26,7 +26,7 @@ func TestANamespaceMadeAgainHidesTheLogsOfTheFirst(t *testing.T) {
 	team("later")
 
 	for log, entry := range map[string]string{
-		"registry_list_calls": `"tool":"registry_list_servers"`, "registry_list_audit": `"operation":`,
+		"registry_list_calls": `"tool":"registry_list_servers"`, "registry_list_audit": `"kind":"key"`,
 	} {
 		text, _ := app.CallTool("later", "team-key", log, "")
 		if strings.Contains(text, "earlier") || strings.Count(text, entry) != 1 {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
 )
@@ -19,7 +18,7 @@ const (
 	longestPeriod   = 366 * day
 )
 
-// CallStats sums up the call log for charts.
+// CallStats sums up the tool calls in the log, for charts.
 type CallStats struct {
 	Server string `json:"server,omitzero" doc:"Only the server with this unique key."`
 	Tool   string `json:"tool,omitzero" doc:"Only the tool with this name."`
@@ -28,7 +27,7 @@ type CallStats struct {
 	Top int `json:"top,omitzero" jsonschema:"minimum=1,maximum=100,default=10" doc:"How many tools to list in each ranking."`
 }
 
-// Figures describe a set of calls. The percentiles are estimates from a histogram.
+// Figures describe a set of tool calls. A percentile is good to 4%, and never above the slowest call.
 type Figures struct {
 	Calls      int64 `json:"calls"`
 	Errors     int64 `json:"errors"`
@@ -57,7 +56,7 @@ type ToolFigures struct {
 	Figures
 }
 
-// Stats cover a period, widened to whole steps. Series has a point for every step.
+// Stats cover a period whose end is widened to a whole step. Series has a point for every step that it touches.
 type Stats struct {
 	model.Period
 	Step    model.Duration `json:"step"`
@@ -68,20 +67,22 @@ type Stats struct {
 	// Largest sent the most, and MostSaved were cut by the most.
 	Largest   []ToolFigures `json:"largest"`
 	MostSaved []ToolFigures `json:"mostSaved"`
+	// LoggedSince is set if earlier calls are counted that retention has since removed from the log.
+	LoggedSince model.Time `json:"loggedSince,omitzero"`
 }
 
 // Spec implements op.Input.
 func (CallStats) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_call_stats", Scope: model.RegistryRead, Effect: op.Reads,
-		Description: "Calls, errors and latency over time, with the busiest tools, the failing ones and those " +
-			"that return the most. Covers the last 24 hours unless told otherwise.",
+		Description: "Tool calls, errors and latency over time, with the busiest tools, the failing ones and " +
+			"those that return the most. Covers the last 24 hours unless told otherwise.",
 	}
 }
 
 // Run implements op.Input.
 func (in CallStats) Run(ctx context.Context, s *Service, r *op.Request) (Stats, error) {
-	period, step, err := wholeSteps(in.Period, model.Now())
+	period, step, err := chartedPeriod(in.Period, model.Now())
 	if err != nil {
 		return Stats{}, err
 	}
@@ -93,7 +94,6 @@ func (in CallStats) Run(ctx context.Context, s *Service, r *op.Request) (Stats, 
 	if err != nil {
 		return Stats{}, err
 	}
-	visible.Since = visible.Since.Truncate(min(step, time.Hour))
 	totals, err := s.calls.Totals(ctx, model.Series{Namespace: r.Namespace(), Server: in.Server, Tool: in.Tool},
 		userID, visible, step)
 	if err != nil {
@@ -102,19 +102,19 @@ func (in CallStats) Run(ctx context.Context, s *Service, r *op.Request) (Stats, 
 
 	stats := Stats{Period: period, Step: model.Duration(step)}
 	var total model.Tally
-	for at := period.Since; at < period.Until; at = at.Add(step) {
+	for at := period.Since.Truncate(step); at < period.Until; at = at.Add(step) {
 		tally := totals.ByStep[at]
 		total.Add(&tally)
+		if tally.Calls > 0 && max(at, visible.Since) < totals.LoggedSince {
+			stats.LoggedSince = totals.LoggedSince
+		}
 		stats.Series = append(stats.Series, Point{at, figuresOf(&tally)})
 	}
 	stats.Total = figuresOf(&total)
 
 	var tools []ToolFigures
-	hidden := s.hiddenFrom(r.Caller)
 	for series, tally := range totals.ByTool {
-		if series.Server != "" || !slices.Contains(hidden, series.Tool) {
-			tools = append(tools, ToolFigures{series.Server, series.Tool, figuresOf(&tally)})
-		}
+		tools = append(tools, ToolFigures{series.Server, series.Tool, figuresOf(&tally)})
 	}
 	stats.Busiest = highest(tools, in.Top, func(t ToolFigures) int64 { return t.Calls })
 	stats.Failing = highest(tools, in.Top, func(t ToolFigures) int64 { return t.Errors })
@@ -123,10 +123,10 @@ func (in CallStats) Run(ctx context.Context, s *Service, r *op.Request) (Stats, 
 	return stats, nil
 }
 
-// wholeSteps fills in a period's ends, picks a step for it, and widens it to whole steps.
-func wholeSteps(asked model.Period, now model.Time) (model.Period, time.Duration, error) {
+// chartedPeriod fills in a period's ends, picks a step for it, and widens its end to a whole step.
+func chartedPeriod(asked model.Period, now model.Time) (model.Period, time.Duration, error) {
 	until := cmp.Or(asked.Until, now+1)
-	since := cmp.Or(asked.Since, until.Add(-day))
+	since := cmp.Or(asked.Since, model.StartOfLast(day, until-1))
 	if err := checkPeriod(model.Period{Since: since, Until: until}); err != nil {
 		return asked, 0, err
 	}
@@ -134,19 +134,18 @@ func wholeSteps(asked model.Period, now model.Time) (model.Period, time.Duration
 	switch {
 	case since < until.Add(-longestPeriod) || since < 0:
 		return asked, 0, model.Invalid("since", "system.period_too_long", "should be at most 366 days before until")
-	case since >= until.Add(-longestByMinute) && since >= now.Add(-db.MinuteTotalsKept):
+	case since >= until.Add(-longestByMinute) && model.FinestSpan(since, now) == time.Minute:
 		step = time.Minute
 	case since >= until.Add(-longestByHour):
 		step = time.Hour
 	}
-	return model.Period{Since: since.Truncate(step), Until: (until - 1).Truncate(step).Add(step)}, step, nil
+	return model.Period{Since: since, Until: until.RoundUp(step)}, step, nil
 }
 
 func figuresOf(tally *model.Tally) Figures {
-	calls := tally.Calls()
 	return Figures{
-		Calls: calls, Errors: tally.Errors, MeanMicros: tally.Micros / max(calls, 1),
-		P50Micros: tally.Quantile(0.50), P95Micros: tally.Quantile(0.95), P99Micros: tally.Quantile(0.99),
+		Calls: tally.Calls, Errors: tally.Errors, MeanMicros: tally.Micros / max(tally.Calls, 1),
+		P50Micros: tally.Percentile(50), P95Micros: tally.Percentile(95), P99Micros: tally.Percentile(99),
 		ReturnedBytes: tally.ReturnedBytes, SentBytes: tally.SentBytes,
 	}
 }

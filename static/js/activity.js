@@ -54,10 +54,29 @@
     for (const tick of root.querySelectorAll('[data-tick="date"]')) tick.textContent = localTime(tick.dataset.at).slice(5, 10);
   });
 
+  // A live log waits while its tab is hidden, text is selected, or the keyboard is among its rows.
+  const isBeingRead = () =>
+    document.hidden || getSelection().type === "Range" || document.activeElement.matches("#results :is(table, .pager) :focus-visible");
+
+  // The keyboard may have arrived while the rows were on their way.
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if ("follows" in detail.requestConfig.elt.dataset && isBeingRead()) detail.shouldSwap = false;
+  });
+
+  // Leaving a field redraws the rows, and an export link with them, so a press on one leaves the focus alone.
+  document.addEventListener("mousedown", (event) => event.target.closest("a[data-format]") && event.preventDefault());
+
+  // An export takes the filters as they are typed, which the rows may not show yet.
+  document.addEventListener("click", ({ target }) => {
+    const link = target.closest("a[data-format]");
+    if (!link) return;
+    const filters = [...new FormData(document.querySelector(".log-filters"))].filter(([name, value]) => value && name !== "live");
+    link.search = new URLSearchParams([...filters, ["format", link.dataset.format]]);
+  });
+
   document.addEventListener("htmx:configRequest", (event) => {
     const { elt, formData } = event.detail;
-    // A live log waits while its tab is hidden, or while text in it is selected.
-    if ("follows" in elt.dataset && (document.hidden || getSelection().type === "Range")) event.preventDefault();
+    if ("follows" in elt.dataset && isBeingRead()) event.preventDefault();
     if (elt.matches(".log-filters, #overview-filter")) {
       for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
     }

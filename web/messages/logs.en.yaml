@@ -5,7 +5,7 @@ logs.all_servers: All servers
 logs.any_time: Any time
 logs.apply: Apply
 logs.arguments: Arguments
-logs.audit_lead: Who changed what, and when. Entries name the fields that were given, never their values; an upstream's own changes show their difference.
+logs.audit_lead: Who changed what, and when. Settings show their values before and after; secrets and agents' text are never shown.
 logs.call_number: "Call {{.Number}}"
 logs.calls_lead: Every tool call and refusal in this namespace, newest first.
 logs.clear: Clear the filters
@@ -78,3 +78,12 @@ logs.span.24h: Last 24 hours
 logs.span.30d: Last 30 days
 logs.span.7d: Last 7 days
 
+
+logs.all_kinds: Everything
+logs.kind: Kind
+logs.kinds.other: Other activity
+logs.kinds.tool: Tool calls
+logs.note: Note
+logs.pruned: "Older calls are still counted here, but the call log now starts at"
+logs.withheld: Arguments and result are hidden from you
+logs.withheld.hint: They were kept, but your role may not read them.

@@ -5,7 +5,7 @@ logs.all_servers: 全部服务
 logs.any_time: 不限时间
 logs.apply: 应用
 logs.arguments: 参数
-logs.audit_lead: 谁在何时改动了什么。只记录提交了哪些字段，不记录字段的值；上游服务自身的变更则会显示差异。
+logs.audit_lead: 谁在何时改了什么。设置会显示修改前后的值；机密和智能体的文本从不显示。
 logs.call_number: "调用编号 {{.Number}}"
 logs.calls_lead: 此命名空间的所有工具调用（含被拒绝的），最新的在前。
 logs.clear: 清除筛选
@@ -78,3 +78,12 @@ logs.span.24h: 最近 24 小时
 logs.span.30d: 最近 30 天
 logs.span.7d: 最近 7 天
 
+
+logs.all_kinds: 全部
+logs.kind: 类别
+logs.kinds.other: 其他活动
+logs.kinds.tool: 工具调用
+logs.note: 说明
+logs.pruned: "更早的调用仍计入此处，但调用日志现在始于"
+logs.withheld: 参数和结果对你隐藏
+logs.withheld.hint: 它们已被保留，但你的用户角色无权查看。
