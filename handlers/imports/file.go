@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/catflap/catflap/handlers/formats/loose"
+	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/wire"
 
 	"github.com/catflap/catflap/db/model"
@@ -37,6 +38,8 @@ type File struct {
 	refusal model.Phrase
 	// folder is the id of the Folder that it was found in, if any.
 	folder string
+	// location is set only by OnDisk, so that nothing uploaded or fetched can lead to a local file.
+	location openapi.Location
 
 	job   *Job
 	key   string

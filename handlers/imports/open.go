@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/openapi"
 )
 
 const (
@@ -69,9 +70,11 @@ func appendTree(files []*File, root, name, folder string) ([]*File, error) {
 		}
 		file := &File{
 			Name: name + filepath.ToSlash(at[len(root):]), open: func() (io.ReadCloser, error) { return os.Open(at) },
+			location: openapi.Location{Folder: filepath.Dir(at), Name: entry.Name()},
 		}
 		if at != root {
 			file.folder = folder
+			file.location = openapi.Location{Folder: root, Name: strings.TrimPrefix(filepath.ToSlash(at[len(root):]), "/")}
 		}
 		switch {
 		case len(files) > MaxFiles:

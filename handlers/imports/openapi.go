@@ -3,6 +3,7 @@ package imports
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"path"
 	"regexp"
@@ -76,7 +77,11 @@ func readOpenAPI(ctx context.Context, job *Job, file *File) (Write, error) {
 	if err != nil {
 		return nil, err
 	}
-	document, err := openapi.Parse(content)
+	document, err := openapi.ParseAt(content, file.location)
+	if errors.Is(err, openapi.ErrNoOperations) && file.folder != "" { // It may hold what the others share.
+		job.Skip(file, model.PhraseOf(err))
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -91,11 +96,23 @@ func readOpenAPI(ctx context.Context, job *Job, file *File) (Write, error) {
 	if err != nil {
 		return nil, err
 	}
+	takeParts(job, file, document)
 	return func(w *Writer) error {
 		changes, err := apply.Merge(w.Registry, w.Tx, w.Caller, server, tools, options.Overwrite || w.Options.Force)
 		w.ReportAll(changes)
 		return err
 	}, nil
+}
+
+// takeParts accounts for the files of an imported folder that a document has read as its own.
+func takeParts(job *Job, file *File, document *openapi.Document) {
+	folder := strings.TrimSuffix(file.Name, file.location.Name)
+	for _, name := range document.Parts() {
+		part := job.Find(folder + name)
+		if part != nil && !isOpenAPI(job, part) {
+			job.Skip(part, model.Phrasef("imports.openapi_part", "it was read as a part of %s", file.Name))
+		}
+	}
 }
 
 // fetch makes a file of what a URL holds. Neither its name nor its URL keeps a password or query.

@@ -3,7 +3,6 @@ package registry
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -132,7 +131,6 @@ func checkTokenPlace(d *model.ConnectionDefinition) error {
 		place.Header = "Authorization"
 		place.Prefix = cmp.Or(place.Prefix, "Bearer ")
 	}
-	place.Header = http.CanonicalHeaderKey(place.Header)
 	return httptool.CheckHeaderName("token.header", place.Header)
 }
 
