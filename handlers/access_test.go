@@ -54,6 +54,7 @@ var operationGroups = map[string]string{
 		account_list_links account_link_user account_unlink_user
 		account_count_private account_delete_private
 		account_delete_user account_create_setup_link registry_save_namespace registry_delete_namespace
+		registry_count_namespace
 		registry_set_call_retention registry_get_backups registry_set_backup_schedule registry_run_backup
 		registry_delete_backup registry_download_backup system_list_nodes`,
 	"own things": `me_list_links connection_list connection_get connection_set_token connection_disconnect

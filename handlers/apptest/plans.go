@@ -28,7 +28,9 @@ var meantScans = []string{
 	// A bitmap, with one bit for each passage.
 	`SELECT page, bits FROM search_deleted WHERE index_name = ?`,
 	// The index leaves only the deleted specs.
-	`FROM tool_specs WHERE namespace = ? AND deleted = 1`,
+	`FROM tool_specs WHERE namespace = ? AND deleted = 1`, `SET deleted = 0 WHERE namespace = ? AND deleted = 1`,
+	// One row for each namespace that has had a trail, and the usage that deleting one would erase.
+	`WITH RECURSIVE audited (name)`, `count(DISTINCT day) FROM token_usage WHERE namespace = ?`,
 	// The sweep walks a bounded number of stored results.
 	`DELETE FROM call_results WHERE stored_at <= ?`, `FROM call_results GROUP BY owner`,
 	// It stops at the first row.

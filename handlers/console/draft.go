@@ -75,6 +75,9 @@ func bindUpstream(v *visit, s shownServer) error {
 	in := registry.SetServerTool{ServerEdit: s.edit(), Binding: model.Binding{Upstream: v.query("name")}}
 	var choices []string
 	entry := s.Entry(registry.EntryName(&in.Binding))
+	if entry != nil && entry.Source == nil {
+		return v.render(web.DeletedUpstreamPage(s.key(), entry.Upstream))
+	}
 	if entry != nil {
 		in.Binding = *entry
 		choices = []string{entry.Upstream}
@@ -93,7 +96,7 @@ func bindUpstream(v *visit, s shownServer) error {
 		}
 		in.Upstream = cmp.Or(in.Upstream, choices[0])
 	}
-	f := s.form(in.Binding)
+	f := s.editForm(v, in.Binding, s.seenEntry(registry.EntryName(&in.Binding)))
 	if saveSelector(v, f, &in) {
 		return v.done(s.path("tools"), "draft.saved", "Name", in.Upstream)
 	}
@@ -102,12 +105,13 @@ func bindUpstream(v *visit, s shownServer) error {
 		return err
 	}
 	in.Source = &source.Upstream.Upstream
-	return v.render(web.BindUpstreamPage(s.key(), f, choices, v.Catalog.Selection(in.Binding)))
+	warnings := s.warningsOf(v, in.Binding)
+	return v.render(web.BindUpstreamPage(s.key(), f, choices, v.Catalog.Selection(in.Binding), warnings))
 }
 
 func removeEntry(v *visit, s shownServer) error {
 	name := v.query("entry")
-	f := s.form(nil)
+	f := s.editForm(v, nil, s.seenEntry(name))
 	if s.Entry(name) == nil {
 		return model.Missing("draft entry", name)
 	}

@@ -71,7 +71,7 @@ func onKey(handle func(*visit, shownServer, model.Key) error) func(*visit) error
 }
 
 func editKey(v *visit, s shownServer, key model.Key) error {
-	f := s.form(key)
+	f := s.editForm(v, key, seenKey(key))
 	f.Values.Set("expiresAt", strings.TrimSuffix(f.Get("expiresAt"), "T00:00:00Z"))
 	in := registry.UpdateKey{KeyRef: registry.KeyRef{Server: s.key(), Key: key.ID}}
 	if v.decode(f, &in) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/web"
 )
 
@@ -52,12 +53,28 @@ func (v *visit) chooseNamespace() error {
 		return nil
 	}
 	if !v.enterNamespace(model.CanonicalNamespace(name)) {
-		return model.Missing("namespace", name)
+		return v.enterDeletedNamespace(name)
 	}
 	if !v.fromScript() { // A page that polls in another tab is not a choice.
 		v.remember(namespaceKey, v.page.Namespace)
 	}
 	return nil
+}
+
+// enterDeletedNamespace lets an administrator read the audit trail that a namespace left, and nothing else.
+func (v *visit) enterDeletedNamespace(name string) error {
+	if v.page.Path == "/audit" || v.page.Path == "/audit/export" {
+		list, err := do(v, registry.ListNamespaces{WithDeleted: true})
+		if err != nil {
+			return err
+		}
+		if slices.Contains(list.Deleted, name) {
+			v.page.Namespace = name
+			v.caller.Namespace = name
+			return nil
+		}
+	}
+	return model.Missing("namespace", name)
 }
 
 // addressLacksNamespace reports whether a browser is opening a page at a URL that would not be safe to copy.

@@ -60,7 +60,7 @@ func (w *walker) check(from, kind, target string) bool {
 	if !strings.HasPrefix(target, "/") || strings.HasPrefix(target, "/static/") {
 		return false
 	}
-	if from == "/@public/namespaces" && target == "/@other/servers" {
+	if strings.HasPrefix(from, "/@public/namespaces") && strings.HasPrefix(target, "/@other/") {
 		return false
 	}
 	if !strings.HasPrefix(target, "/@public/") {

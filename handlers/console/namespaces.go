@@ -8,12 +8,12 @@ import (
 )
 
 // namedNamespaces lists the namespaces, with the default one under the name that people know.
-func namedNamespaces(v *visit) ([]model.Namespace, error) {
-	list, err := do(v, registry.ListNamespaces{})
+func namedNamespaces(v *visit) (registry.NamespaceList, error) {
+	list, err := do(v, registry.ListNamespaces{WithDeleted: true})
 	for i, namespace := range list.Namespaces {
 		list.Namespaces[i].Name = web.NamespaceName(namespace.Name)
 	}
-	return list.Namespaces, err
+	return list, err
 }
 
 func listNamespaces(v *visit) error {
@@ -21,8 +21,8 @@ func listNamespaces(v *visit) error {
 	if err != nil {
 		return err
 	}
-	shown, paging := pageOf(v, searched(v, all, func(namespace model.Namespace) string { return namespace.Name }))
-	return v.render(web.NamespacesPage(shown, paging))
+	shown, paging := pageOf(v, searched(v, all.Namespaces, func(n model.Namespace) string { return n.Name }))
+	return v.render(web.NamespacesPage(shown, all.Deleted, paging))
 }
 
 func getNamespace(v *visit) (model.Namespace, error) {
@@ -30,7 +30,7 @@ func getNamespace(v *visit) (model.Namespace, error) {
 	if err != nil {
 		return model.Namespace{}, err
 	}
-	for _, namespace := range all {
+	for _, namespace := range all.Namespaces {
 		if namespace.Name == v.param("name") {
 			return namespace, nil
 		}
@@ -69,5 +69,9 @@ func deleteNamespace(v *visit, namespace model.Namespace) error {
 		}
 		return v.done("/namespaces", "common.deleted", "Name", namespace.Name)
 	}
-	return v.render(web.DeleteNamespacePage(f, namespace))
+	holdings, err := do(v, registry.CountNamespace{Name: namespace.Name})
+	if err != nil {
+		return err
+	}
+	return v.render(web.DeleteNamespacePage(f, namespace, holdings))
 }

@@ -30,7 +30,7 @@ func editOverride(v *visit, s shownServer) error {
 	if stored != nil {
 		in.Override = *stored
 	}
-	f := s.form(in.Override)
+	f := s.editForm(v, in.Override, op.SeenAs(stored))
 	if v.decode(f, &in) && v.accept(f, setOverride(v, s, in, stored == nil)) {
 		return v.done(s.path("overrides"), "draft.saved", "Name", in.Tool)
 	}
@@ -56,7 +56,7 @@ func (s shownServer) override(pattern string) *model.Override {
 
 func removeOverride(v *visit, s shownServer) error {
 	pattern := v.query("tool")
-	f := s.form(nil)
+	f := s.editForm(v, nil, op.SeenAs(s.override(pattern)))
 	_, ok := submit(v, f, registry.RemoveOverride{ServerEdit: s.edit(), Tool: pattern})
 	if ok {
 		return v.done(s.path("overrides"), "draft.removed", "Name", pattern)

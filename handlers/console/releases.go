@@ -1,9 +1,11 @@
 package console
 
 import (
+	"maps"
 	"strconv"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/web"
 )
@@ -14,23 +16,24 @@ func comparison(v *visit, all []registry.EntryChange) web.Comparison {
 }
 
 func showChanges(v *visit, s shownServer, f *web.Form) error {
-	return v.render(web.ChangesPage(s.ServerDetail, comparison(v, s.Changes), f))
+	return v.render(web.ChangesPage(s.ServerDetail, comparison(v, s.Changes), s.warningsOf(v, s.Draft...), f))
 }
 
 // publishDraft publishes only the draft that was reviewed. A refusal shows the newer one, to review in turn.
 func publishDraft(v *visit, s shownServer) error {
-	f := web.FormOf(nil)
+	f := s.editForm(v, nil, s.seenChanges())
+	reviewed := maps.Clone(f.Values)
 	out, ok := submit(v, f, registry.PublishServer{ServerEdit: s.edit()})
 	if ok {
 		return v.done(s.path("releases"), "releases.now_live", "Number", out.Server.LiveRelease)
 	}
-	f.Values["ifRevision"] = s.form(nil).Values["ifRevision"]
+	maps.Copy(f.Values, reviewed)
 	v.page.Path = s.path("changes")
 	return showChanges(v, s, f)
 }
 
 func discardDraft(v *visit, s shownServer) error {
-	f := s.form(nil)
+	f := s.editForm(v, nil, s.seenChanges())
 	_, ok := submit(v, f, registry.DiscardDraft{ServerEdit: s.edit()})
 	if ok {
 		return v.done(s.path("tools"), "releases.discarded")
@@ -73,18 +76,17 @@ func rollBack(v *visit, s shownServer) error {
 	if err != nil {
 		return err
 	}
-	f := s.form(nil)
+	f := s.editForm(v, nil, op.SeenAs(s.Server.LiveRelease))
 	out, ok := submit(v, f, registry.RollbackServer{ServerEdit: s.edit(), Release: release.Release.Number})
 	if ok {
 		return v.done(s.path("releases"), "releases.now_live", "Number", out.Server.LiveRelease)
 	}
-	return v.render(
-		web.RollbackPage(s.ServerDetail, release.Release, comparison(v, registry.Compare(s.Live, release.Tools)), f),
-	)
+	changes := comparison(v, registry.Compare(s.Live, release.Tools))
+	return v.render(web.RollbackPage(s.ServerDetail, release.Release, changes, s.warningsOf(v, release.Tools...), f))
 }
 
 func reviewDraft(v *visit, s shownServer) error {
-	return showChanges(v, s, s.form(nil))
+	return showChanges(v, s, s.editForm(v, nil, s.seenChanges()))
 }
 
 func listReleases(v *visit, s shownServer) error {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/backend/httptool"
 	"github.com/catflap/catflap/handlers/formats/schemaform"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/web"
@@ -91,14 +92,29 @@ func (in *routeInput) blameRow(f *web.Form) {
 	}
 }
 
-func editRoute(v *visit, s shownServer) error {
-	in := routeInput{SetServerTool: registry.SetServerTool{ServerEdit: s.edit(), Binding: model.Binding{
+// routeInQuery is the draft's entry for the spec that the query names, or a new one. replaced is the
+// entry that has that name and another group's spec.
+func routeInQuery(v *visit, s shownServer) (entry model.Binding, replaced *model.Binding) {
+	entry = model.Binding{
 		ToolGroup: v.query("group"), ToolName: v.query("name"), RouteRule: &model.RouteRule{Method: http.MethodGet},
-	}}}
-	entry := s.Entry(in.ToolName)
-	if entry != nil && entry.RouteRule != nil {
-		in.Binding = *entry
 	}
+	stored := s.Entry(entry.ToolName)
+	if stored == nil || stored.RouteRule == nil {
+		return entry, nil
+	}
+	if entry.ToolGroup != "" && entry.ToolGroup != stored.ToolGroup {
+		return entry, stored
+	}
+	// A stored rule has its default filled in, which the form must not keep once the method changes.
+	if stored.RouteRule.ConvertType == httptool.UsualConvertType(stored.RouteRule.Method) {
+		stored.RouteRule.ConvertType = ""
+	}
+	return *stored, nil
+}
+
+func editRoute(v *visit, s shownServer) error {
+	entry, replaced := routeInQuery(v, s)
+	in := routeInput{SetServerTool: registry.SetServerTool{ServerEdit: s.edit(), Binding: entry}}
 	versions, err := specVersions(v, &in.Binding)
 	if err != nil {
 		return err
@@ -107,8 +123,8 @@ func editRoute(v *visit, s shownServer) error {
 		in.Binding.Spec = &versions[0]
 		in.ToolVersion = versions[0].Version
 	}
-	f := s.form(in.toRows(in.Binding.Spec, &versions[0]))
-	if v.decode(f, &in) && v.accept(f, in.fromRows()) {
+	f := s.editForm(v, in.toRows(in.Binding.Spec, &versions[0]), s.seenEntry(in.ToolName))
+	if v.decode(f, &in) && v.accept(f, in.fromRows()) && !v.r.PostForm.Has("preview") {
 		if _, err := do(v, in.SetServerTool); !v.accept(f, err) {
 			in.blameRow(f)
 		} else if v.r.PostForm.Get("then") == "try" {
@@ -118,5 +134,9 @@ func editRoute(v *visit, s shownServer) error {
 			return v.done(s.path("tools"), "draft.saved", "Name", in.ToolName)
 		}
 	}
-	return v.render(web.RoutePage(web.RouteEditor{Server: s.key(), Versions: versions}, f))
+	chosen := slices.IndexFunc(versions, func(spec model.ToolSpec) bool { return spec.Version == in.ToolVersion })
+	in.Binding.Spec = &versions[max(chosen, 0)]
+	editor := web.RouteEditor{Server: s.key(), Versions: versions, Replaced: replaced}
+	editor.Warnings = s.warningsOf(v, in.Binding)
+	return v.render(web.RoutePage(editor, f))
 }

@@ -58,7 +58,7 @@ func createServer(v *visit) error {
 }
 
 func editServer(v *visit, s shownServer) error {
-	f := s.form(s.Server)
+	f := s.editForm(v, s.Server, s.seenSettings())
 	// To the operation, an empty number would mean no change.
 	if v.r.PostForm.Has("resultBudget") && v.r.PostForm.Get("resultBudget") == "" {
 		v.r.PostForm.Set("resultBudget", "0")

@@ -53,7 +53,17 @@ func deleteService(v *visit, service model.FixedService) error {
 	if ok {
 		return v.done("/services", "common.deleted", "Name", service.Name)
 	}
-	return v.render(web.DeleteServicePage(f, service.ServiceKey))
+	list, err := do(v, registry.ListServices{})
+	if err != nil {
+		return err
+	}
+	var usedBy []string
+	for _, listed := range list.Services {
+		if listed.String() == service.String() {
+			usedBy = listed.UsedBy
+		}
+	}
+	return v.render(web.DeleteServicePage(f, service.ServiceKey, usedBy))
 }
 
 func editNacos(v *visit) error {

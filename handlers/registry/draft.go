@@ -64,6 +64,10 @@ func (in SetServerTool) Run(ctx context.Context, s *Service, r *op.Request) (Ser
 		if err != nil {
 			return "", err
 		}
+		// A rollback by an earlier version may have left the draft with a deleted spec.
+		if err := tx.RestoreToolSpecs(server); err != nil {
+			return "", err
+		}
 		name := EntryName(&in.Binding)
 		at := indexOfBinding(draft, name)
 		if at < 0 {

@@ -10,10 +10,13 @@ import (
 	"github.com/catflap/catflap/handlers/op"
 )
 
-type ListNamespaces struct{}
+type ListNamespaces struct {
+	WithDeleted bool `json:"withDeleted,omitzero" doc:"For an administrator, also name the deleted ones whose audit trail is kept."`
+}
 
 type NamespaceList struct {
 	Namespaces []model.Namespace `json:"namespaces"`
+	Deleted    []string          `json:"deleted,omitempty"`
 }
 
 func (ListNamespaces) Spec() op.Spec {
@@ -23,11 +26,38 @@ func (ListNamespaces) Spec() op.Spec {
 	}
 }
 
-func (ListNamespaces) Run(ctx context.Context, s *Service, r *op.Request) (NamespaceList, error) {
-	namespaces, err := db.Get(ctx, s.Store, (*db.Tx).Namespaces)
-	return NamespaceList{slices.DeleteFunc(namespaces, func(n model.Namespace) bool {
+func (in ListNamespaces) Run(ctx context.Context, s *Service, r *op.Request) (out NamespaceList, err error) {
+	if out.Namespaces, err = db.Get(ctx, s.Store, (*db.Tx).Namespaces); err != nil {
+		return out, err
+	}
+	out.Namespaces = slices.DeleteFunc(out.Namespaces, func(n model.Namespace) bool {
 		return !r.Caller.Roaming && n.Name != r.Namespace()
-	})}, err
+	})
+	if in.WithDeleted && r.Caller.Scopes.Allow(model.Host) {
+		out.Deleted, err = db.Get(ctx, s.Store, (*db.Tx).DeletedNamespaces)
+	}
+	return out, err
+}
+
+type CountNamespace struct {
+	Name string `json:"name" jsonschema:"required,minLength=1"`
+}
+
+func (CountNamespace) Spec() op.Spec {
+	return op.Spec{
+		Name: "registry_count_namespace", Scope: model.Host, Effect: op.Reads,
+		Description: "Count what a namespace holds, by kind.",
+	}
+}
+
+func (in CountNamespace) Run(ctx context.Context, s *Service, _ *op.Request) (model.NamespaceHoldings, error) {
+	name := model.CanonicalNamespace(in.Name)
+	return db.Get(ctx, s.Store, func(tx *db.Tx) (model.NamespaceHoldings, error) {
+		if _, err := tx.Namespace(name); err != nil {
+			return model.NamespaceHoldings{}, err
+		}
+		return tx.NamespaceHoldings(name)
+	})
 }
 
 type SaveNamespace struct {
@@ -71,7 +101,7 @@ type DeleteNamespace struct {
 func (DeleteNamespace) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_delete_namespace", Scope: model.Host, Effect: op.Deletes,
-		Description: "Delete a namespace that holds nothing.",
+		Description: "Delete a namespace that holds nothing. Its token usage is erased; its audit trail stays.",
 	}
 }
 

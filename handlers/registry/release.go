@@ -90,15 +90,18 @@ func (RollbackServer) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_rollback_server", Scope: model.RegistryWrite, Effect: op.Updates,
 		Description: "Make one of a server's last ten releases live again. The draft, " +
-			"keys and switches stay as they are.",
+			"keys and switches stay as they are. Deleted tool specs that it holds are restored.",
 	}
 }
 
 func (in RollbackServer) Run(ctx context.Context, s *Service, r *op.Request) (ServerChanged, error) {
 	return s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
 		release, err := findRelease(tx, server, in.Release)
+		if err != nil {
+			return "", err
+		}
 		server.LiveRelease = release.Number
-		return fmt.Sprintf("release %d", in.Release), err
+		return fmt.Sprintf("release %d", in.Release), tx.RestoreToolSpecs(server)
 	})
 }
 

@@ -25,6 +25,7 @@ type Service struct {
 func (s *Service) Operations() []op.Tool {
 	return []op.Tool{
 		op.Define(s.Store, s, ListNamespaces{}),
+		op.Define(s.Store, s, CountNamespace{}),
 		op.Define(s.Store, s, SaveNamespace{}),
 		op.Define(s.Store, s, DeleteNamespace{}),
 

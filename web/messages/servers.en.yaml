@@ -78,7 +78,7 @@ draft.remove_title: "Remove \"{{.Name}}\"?"
 draft.removed: "Removed {{.Name}} from the draft."
 draft.saved: "{{.Name}} is in the draft. Clients get the draft when you publish it."
 draft.target: Goes to
-draft.warnings: The live release needs attention
+draft.warnings: These need attention
 
 releases.added: Added
 releases.at: Published
@@ -105,7 +105,7 @@ releases.publish:
 releases.removed: Removed
 releases.review: Review and publish
 releases.roll_back: Roll back
-releases.rollback_lead: Clients see the changes below at once. The draft, keys and switches stay as they are.
+releases.rollback_lead: Clients see the changes below at once. The draft, keys and switches stay as they are. Any deleted tool spec that this release needs is restored.
 releases.rollback_title: "Make release {{.Number}} live?"
 releases.same_entries: No tool is added, changed or removed; at most their order differs.
 releases.secrets_differ: Secrets differ

@@ -74,7 +74,7 @@ draft.remove_title: "移除“{{.Name}}”？"
 draft.removed: "已从草稿中移除“{{.Name}}”。"
 draft.saved: "{{.Name}} 已存入草稿，发布后对客户端生效。"
 draft.target: 目标
-draft.warnings: 线上版本有问题需要处理
+draft.warnings: 以下问题需要处理
 
 releases.added: 新增
 releases.at: 发布时间
@@ -97,7 +97,7 @@ releases.publish: "发布 {{.Count}} 项变更"
 releases.removed: 已移除
 releases.review: 查看并发布
 releases.roll_back: 回滚
-releases.rollback_lead: 以下变更会立即对客户端生效；草稿、密钥和开关保持不变。
+releases.rollback_lead: 以下变更会立即对客户端生效；草稿、密钥和开关保持不变。此版本所需的工具定义如已删除，将被恢复。
 releases.rollback_title: "将版本 {{.Number}} 上线？"
 releases.same_entries: 没有新增、修改或移除任何工具，最多只是顺序不同。
 releases.secrets_differ: 机密有变化

@@ -41,10 +41,7 @@ func checkRoute(rule *model.RouteRule) (*address, error) {
 	rule.ConvertType = model.ConvertType(strings.ToUpper(string(rule.ConvertType)))
 	switch rule.ConvertType {
 	case "":
-		rule.ConvertType = model.ConvertNone
-		if !expectsBody(rule.Method) {
-			rule.ConvertType = model.ConvertURL
-		}
+		rule.ConvertType = UsualConvertType(rule.Method)
 	case model.ConvertNone, model.ConvertCustom, model.ConvertForm, model.ConvertURL, model.ConvertMultipart:
 	default:
 		return nil, model.Invalid("convertType", "httptool.convert_type",

@@ -1,0 +1,41 @@
+package console_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/apptest"
+	"github.com/catflap/catflap/handlers/registry"
+)
+
+func TestRollingBackPastDeletionsLeavesNoDeadEnd(t *testing.T) {
+	app, admin := startOrders(t)
+	post := func(path string, pairs ...string) { admin.Post(path, pairs...).Want(http.StatusSeeOther) }
+	apptest.Do(app, registry.SaveUpstream{UpstreamDefinition: model.UpstreamDefinition{
+		Name: "files", Endpoint: model.Endpoint{URL: mockUpstream(t)},
+	}})
+	post("/upstreams/files/refresh")
+	const unmatched = "matches nothing that upstream files offers"
+	admin.Post("/servers/orders/upstream", "include", "nothing_*", "preview", "true").Want(http.StatusOK, unmatched)
+	post("/servers/orders/upstream", "include", "nothing_*")
+	admin.Get("/servers/orders/changes").Want(http.StatusOK, unmatched)
+	post("/servers/orders/publish")
+	post("/servers/orders/tools/remove?entry=find")
+	post("/servers/orders/tools/remove?entry=upstream:files")
+	post("/servers/orders/publish")
+	post("/tool-specs/delete?group=imported&name=find")
+	post("/upstreams/files/delete")
+
+	admin.Get("/servers/orders/releases/2/rollback").Want(http.StatusOK, "upstream files has been deleted")
+	post("/servers/orders/releases/2/rollback")
+	admin.Get("/tool-specs/view?group=imported&name=find").Want(http.StatusOK)
+	total := apptest.Do(app, registry.ListToolSpecs{}).Total
+	if total != 1 {
+		t.Errorf("%d specs are counted, want 1", total)
+	}
+	post("/servers/orders/discard")
+	sendForm(admin, findRoute, formAsSent(t, admin.Get(findRoute)), "routeRule.timeout", "9s").Want(http.StatusSeeOther)
+	admin.Get("/servers/orders/upstream?name=files").Want(http.StatusOK, "This upstream has been deleted")
+	admin.Get("/servers/orders/tools").Want(http.StatusOK).Lacks("/upstreams/files")
+}
