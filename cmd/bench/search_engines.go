@@ -30,13 +30,18 @@ func (l *lab) catflapSearcher(documents []document) (*searcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	connect := func() *httpClient { return newHTTPClient(s.address, keyedPath) }
+	ids, err := l.addDocuments(s, documents)
+	return knowledgeSearcher("Catflap, over MCP", s, ids), err
+}
+
+// addDocuments returns the documents' own ids, by those that Catflap gave them.
+func (l *lab) addDocuments(s server, documents []document) (map[string]string, error) {
 	assigned := make([]string, len(documents))
 	failures := make([]error, l.connections)
 	var adding sync.WaitGroup
 	for c := range l.connections {
 		adding.Go(func() {
-			p := connect()
+			p := newHTTPClient(s.address, keyedPath)
 			for i := c; i < len(documents) && failures[c] == nil; i += l.connections {
 				var added gjson.Result
 				added, failures[c] = p.askTool("web_add_knowledge",
@@ -52,14 +57,18 @@ func (l *lab) catflapSearcher(documents []document) (*searcher, error) {
 	for i, id := range assigned {
 		ids[id] = documents[i].ID
 	}
-	p := connect()
-	return &searcher{name: "Catflap, over MCP", search: func(query string) (ranked []string, err error) {
+	return ids, cmp.Or(failures...)
+}
+
+func knowledgeSearcher(name string, s server, ids map[string]string) *searcher {
+	p := newHTTPClient(s.address, keyedPath)
+	return &searcher{name: name, search: func(query string) (ranked []string, err error) {
 		found, err := p.askTool("web_search_knowledge", map[string]any{"query": query, "top_k": searchDepth})
 		for _, id := range found.Get("results.#.doc_id").Array() {
 			ranked = append(ranked, ids[id.Str])
 		}
 		return ranked, err
-	}}, cmp.Or(failures...)
+	}}
 }
 
 // fts5Searcher is one FTS5 query, all terms ORed, by rank. It runs in this process and makes no previews.

@@ -7,8 +7,10 @@ import (
 )
 
 const (
-	// shortlist is how many vectors a search compares in full. Beyond that many, their signs choose which.
-	shortlist = 2000
+	// A search compares in full one vector of each shortlistShare, and at least shortlist. Their signs choose which.
+	shortlist, shortlistShare = 2000, 16
+	// heaviest is the most that a dimension counts when signs are compared.
+	heaviest = 7
 	// centreSample is how many vectors fix the centre that signs are taken from. Many models put all
 	// texts in a narrow cone, where plain signs would all agree.
 	centreSample = 1024
@@ -71,26 +73,58 @@ func (s *Vectors) appendSigns(signs []uint64, v Vector) []uint64 {
 	return signs
 }
 
+// probe is 64 dimensions of a query: their signs, and the three bits of their weights.
+type probe struct{ signs, ones, twos, fours uint64 }
+
+// distance adds up the weights of the dimensions whose signs differ.
+func (p *probe) distance(signs uint64) int {
+	differ := p.signs ^ signs
+	return bits.OnesCount64(differ&p.ones) + 2*bits.OnesCount64(differ&p.twos) + 4*bits.OnesCount64(differ&p.fours)
+}
+
+// probes weighs each dimension by how far the query is from the centre in it.
+func (s *Vectors) probes(query Vector) (probes []probe) {
+	for _, signs := range s.appendSigns(nil, query) {
+		probes = append(probes, probe{signs: signs})
+	}
+	offsets := make([]float64, len(s.centre))
+	var squares float64
+	for i, middle := range s.centre {
+		offsets[i] = math.Abs(float64(query.at(i) - middle))
+		squares += offsets[i] * offsets[i]
+	}
+	const deviations = 3 // Few offsets are larger.
+	step := deviations * math.Sqrt(squares/float64(len(offsets))) / heaviest
+	for i, offset := range offsets {
+		weight := min(uint64(math.Round(offset/step)), heaviest)
+		p := &probes[i/64]
+		p.ones |= (weight & 1) << (i % 64)
+		p.twos |= (weight >> 1 & 1) << (i % 64)
+		p.fours |= (weight >> 2) << (i % 64)
+	}
+	return probes
+}
+
 // Near compares a query with the admitted passages before end, or with the likeliest of them.
 func (s *Vectors) Near(query Vector, admitted Set, end int) []Near {
-	const barred = math.MaxUint16
-	signs := s.appendSigns(nil, query)
-	distances := make([]uint16, len(s.passages))
-	counts := make([]int, len(s.centre)+1)
+	const barred = math.MaxInt32
+	probes := s.probes(query)
+	distances := make([]int32, len(s.passages))
+	counts := make([]int, heaviest*len(s.centre)+1)
 	for i, passage := range s.passages {
 		if int(passage) >= end || !admitted.Has(int(passage)) {
 			distances[i] = barred
 			continue
 		}
 		distance := 0
-		for word, theirs := range s.signs[i*len(signs):][:len(signs)] {
-			distance += bits.OnesCount64(signs[word] ^ theirs)
+		for word, theirs := range s.signs[i*len(probes):][:len(probes)] {
+			distance += probes[word].distance(theirs)
 		}
-		distances[i] = uint16(distance)
+		distances[i] = int32(distance)
 		counts[distance]++
 	}
 	var reach, taken int
-	for ; reach < len(counts) && taken < shortlist; reach++ {
+	for ; reach < len(counts) && taken < max(shortlist, len(s.passages)/shortlistShare); reach++ {
 		taken += counts[reach]
 	}
 	near := make([]Near, 0, taken)

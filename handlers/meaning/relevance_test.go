@@ -1,6 +1,7 @@
 package meaning_test
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -83,14 +84,14 @@ func rememberAll(app *apptest.App, questions []question) {
 func TestARealModelFindsMemoriesAskedForInOtherWords(t *testing.T) {
 	url := os.Getenv("CATFLAP_EMBEDDING_URL")
 	if url == "" {
-		t.Skip("set CATFLAP_EMBEDDING_URL and CATFLAP_EMBEDDING_MODEL to a model that knows English and Chinese")
+		url = startLlama(t)
 	}
 	patience = 10 * time.Minute
 	app := apptest.Start(t)
 	questions := readQuestions(t)
 	rememberAll(app, questions)
 	without := measureRelevance(app, questions)
-	choose(app, addModel(app, os.Getenv("CATFLAP_EMBEDDING_MODEL"), url))
+	choose(app, addModel(app, cmp.Or(os.Getenv("CATFLAP_EMBEDDING_MODEL"), "local"), url))
 	status := settled(t, app)
 	with := measureRelevance(app, questions)
 	t.Logf("of 50 and 50, keywords found %+v, and with meaning %+v; the floor is %v", without, with, status.Floor)

@@ -73,7 +73,7 @@ func TestEverySearchMatchesMeaning(t *testing.T) {
 		t.Errorf("the context is %q", prompt)
 	}
 	for key, want := range map[string]string{"all": `["weather"]`, "few": `[]`} {
-		text, _ := app.CallTool("s", key, "search_tools", `{"query":"forecast"}`)
+		text, _ := app.CallTool("s", key, "search_tools", `{"query":"meteorology"}`)
 		if gjson.Get(text, "tools.#.name").Raw != want {
 			t.Errorf("key %s found %s", key, text)
 		}

@@ -16,7 +16,17 @@ var (
 	// courtesies are how people ask, and not what for.
 	courtesies = setOf(`please help need want like would provide give tell know assist looking able possible some about
 		also just all our us m d ll am not more specific best information using use hi hello thank thanks really
-		make way get find new regarding related including such up out`)
+		make way get find new regarding related including such up out kindly hey sorry try trying interested curious wondering
+		think sure take go going come see`)
+	// padding is in any talk. Few tools' descriptions have it, so it would pass for rare and telling.
+	padding = setOf(`above across after again against along among another anything anyone around because before being
+		below between both down during each either even ever every everything few further he her here him his itself least
+		less many may might most much must no nor now off once one only other others over own per same shall she since
+		something someone still through throughout too toward towards under until upon very via well whether while whose
+		will within without yet ve re don doesn didn isn let lot quite rather
+		good great better perfect unique popular various different several certain particular additional detailed details
+		comprehensive available based include includes thing things kind type specifically particularly especially
+		currently actually exactly easily additionally ideally preferably`)
 	// plainVerbs say nothing but their action, and would otherwise match "opened" or "started" in any description.
 	plainVerbs  = setOf("open make show see view display change set start")
 	determiners = setOf("a an the this that on")
@@ -36,12 +46,13 @@ func parseRequest(text string) request {
 	}
 	var kin []string
 	if len(words) > shortRequest {
-		words = slices.DeleteFunc(words, func(word string) bool { return courtesies[word] || word == "my" })
+		words = slices.DeleteFunc(words, func(word string) bool { return courtesies[word] || padding[word] || word == "my" })
 		kin = roots(slices.DeleteFunc(slices.Clone(words), search.IsFiller))
 	} else {
 		words = readCommand(words)
 	}
 	asked := concepts(words)
+	kin = append(kin, familiesOf(words)...)
 	// The text itself stays where Words would lose something: an identifier's whole, or a lone character.
 	if strings.ContainsFunc(text, search.StandsAlone) || !strings.Contains(text, " ") {
 		words = []string{text}

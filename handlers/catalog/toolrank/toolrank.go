@@ -56,7 +56,8 @@ func New(tools []Tool) *Index {
 		for _, concept := range p.all {
 			index.rarity[concept]++
 		}
-		kin := roots(search.Words(tool.Name + " " + tool.Description))
+		said := search.Words(tool.Name + " " + tool.Description)
+		kin := slices.Concat(roots(said), familiesOf(said))
 		words := slices.Concat([]string{tool.Title, tool.Description}, tool.Arguments, p.all, kin)
 		items[place] = search.Item{ID: strconv.Itoa(place), Title: tool.Name, Body: strings.Join(words, " ")}
 	}

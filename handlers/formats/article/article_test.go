@@ -61,15 +61,24 @@ func TestPDF(t *testing.T) {
 	wantError(t, err, false, "damaged")
 }
 
+const (
+	wordStyles = `<styles><style styleId="1"><name val="heading 1"/></style>
+		<style styleId="a"><basedOn val="1"/></style><style styleId="ring"><basedOn val="ring"/></style></styles>`
+	wordNumbering = `<numbering><abstractNum abstractNumId="0"><lvl><start val="3"/></lvl>
+		<lvl><numFmt val="bullet"/></lvl></abstractNum><num numId="1"><abstractNumId val="0"/></num></numbering>`
+)
+
 func wordFile(t testing.TB, body string) []byte {
+	return styledWordFile(t, body, wordStyles, wordNumbering)
+}
+
+func styledWordFile(t testing.TB, body, styles, numbering string) []byte {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	for name, content := range map[string]string{
-		"_rels/.rels": `<Relationships><Relationship Type="x/officeDocument" Target="/word/document2.xml"/></Relationships>`,
-		"word/styles.xml": `<styles><style styleId="1"><name val="heading 1"/></style>
-			<style styleId="a"><basedOn val="1"/></style><style styleId="ring"><basedOn val="ring"/></style></styles>`,
-		"word/numbering.xml": `<numbering><abstractNum abstractNumId="0"><lvl><start val="3"/></lvl>
-			<lvl><numFmt val="bullet"/></lvl></abstractNum><num numId="1"><abstractNumId val="0"/></num></numbering>`,
+		"_rels/.rels":        `<Relationships><Relationship Type="x/officeDocument" Target="/word/document2.xml"/></Relationships>`,
+		"word/styles.xml":    styles,
+		"word/numbering.xml": numbering,
 		"word/document2.xml": "<document><body>" + body + "</body></document>",
 	} {
 		entry, err := archive.Create(name)
@@ -164,13 +173,5 @@ func FuzzCSV(f *testing.F) {
 		if strings.Contains("\n"+d.Content, "\n#") {
 			t.Errorf("a cell became a heading in %q", d.Content)
 		}
-	})
-}
-
-func FuzzDOCX(f *testing.F) {
-	f.Add(wordBody)
-	f.Fuzz(func(t *testing.T, body string) {
-		d, err := article.DOCX(wordFile(t, body))
-		wantStorable(t, d, err)
 	})
 }

@@ -15,7 +15,9 @@ import (
 )
 
 // synonyms are all that the stand-in model knows of meaning.
-var synonyms = map[string]string{"automobile": "car", "puppy": "dog", "physician": "doctor", "forecast": "weather"}
+var synonyms = map[string]string{
+	"automobile": "car", "puppy": "dog", "physician": "doctor", "meteorology": "weather",
+}
 
 // Endpoint is a stand-in embedding model, which adds up a random direction for each word.
 type Endpoint struct {
