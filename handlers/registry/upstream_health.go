@@ -21,7 +21,8 @@ func (s *Service) failingUpstreams(lists ...[]model.Binding) (failing []FailingU
 	for _, bindings := range lists {
 		for i := range bindings {
 			source := bindings[i].Source
-			if source == nil || slices.ContainsFunc(failing, func(f FailingUpstream) bool { return f.Name == source.Name }) {
+			same := func(known FailingUpstream) bool { return known.Name == bindings[i].Upstream }
+			if source == nil || slices.ContainsFunc(failing, same) {
 				continue
 			}
 			status := s.Catalog.UpstreamStatus(source)
