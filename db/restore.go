@@ -140,7 +140,8 @@ func (tx *Tx) afterRestore(backup string) error {
 // auditLocal records a change that the command line made to the folder as a whole.
 func (tx *Tx) auditLocal(operation, subject string) error {
 	return tx.AddAuditEntry(&model.AuditEntry{
-		At: model.Now(), Actor: string(model.DoorCLI), Door: model.DoorCLI, Operation: operation, Subject: subject,
+		At: model.Now(), Namespace: model.HostNamespace, Actor: string(model.DoorCLI), Door: model.DoorCLI,
+		Operation: operation, Subject: subject,
 	})
 }
 

@@ -515,13 +515,13 @@ func draftRow(detail *registry.ServerDetail, row DraftRow) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if row.Change == nil {
-			templ_7745c5c3_Err = Badge(Neutral, T(ctx, "releases.live")).Render(ctx, templ_7745c5c3_Buffer)
+		if row.Change != nil {
+			templ_7745c5c3_Err = changeBadge(*row.Change).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else {
-			templ_7745c5c3_Err = changeBadge(*row.Change).Render(ctx, templ_7745c5c3_Buffer)
+		} else if !detail.SwitchedOff(name) {
+			templ_7745c5c3_Err = Badge(Neutral, T(ctx, "releases.live")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

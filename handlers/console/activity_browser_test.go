@@ -221,3 +221,30 @@ func TestBackupsInABrowser(t *testing.T) {
 	b.Submit()
 	b.Sees("Deleted manual-", "No saved backups yet")
 }
+
+func TestALogLeavesTheKeyboardAloneAndExportsWhatIsTyped(t *testing.T) {
+	app := apptest.Start(t)
+	id := logCall(app, shopCall("search", model.OutcomeOK, 0))
+	b := consoletest.NewBrowser(t, app)
+	b.SignIn(consoletest.AddUser(app, "admin", model.Administrator))
+	b.Open("/calls?live=1&server=shop")
+	b.Do(chromedp.SendKeys(chromedp.CSS(fmt.Sprint("#call-", id)), kb.Tab))
+	logCall(app, shopCall("refund", model.OutcomeOK, 0))
+	polls := consoletest.Run(b, chromedp.Evaluate[bool](`(() => {
+		const poller = document.querySelector("[data-follows]");
+		htmx.ajax("GET", poller.getAttribute("hx-get"), {source: poller});
+		return poller.matches(".htmx-request");
+	})()`))
+	if polls {
+		t.Error("the rows are redrawn under the keyboard")
+	}
+
+	b.Open("/calls")
+	consoletest.Run(b, chromedp.Evaluate[bool](`(addEventListener("click", (event) => {
+		event.preventDefault();
+		window.exported = event.target.closest("a").search;
+	}), true)`))
+	b.Do(chromedp.SendKeys(chromedp.CSS("#field-tool"), "refund"))
+	b.Click("#export-csv")
+	b.Until(`window.exported === "?tool=refund&format=csv"`)
+}

@@ -84,3 +84,23 @@ func TestFiguresLeaveOutADeletedNamespaceOfTheSameName(t *testing.T) {
 	consoletest.As(t, app, model.Viewer).Get("/overview?_ns=team").Want(http.StatusOK, "1 in all").Lacks("earlier")
 	consoletest.As(t, app, model.Administrator).Get("/overview?_ns=team").Want(http.StatusOK, "2 in all")
 }
+
+func TestASwitchedOffToolIsNeitherLiveNorCounted(t *testing.T) {
+	app := apptest.Start(t)
+	app.Apply(auditedShop + "\n      - {builtin: web_*_memory}")
+	count := func() int {
+		return apptest.Do(app, registry.ListServers{NameFilter: "shop"}).Servers[0].ToolCount
+	}
+	all := count()
+	for _, tool := range []string{"refund", "web_add_memory"} {
+		operate(t, app, "registry_set_switch", `{"server":"shop","tool":"`+tool+`","enabled":false}`)
+	}
+	if count() != all-2 {
+		t.Errorf("%d of %d tools are counted with two switched off", count(), all)
+	}
+	page := consoletest.As(t, app, model.Viewer).Get("/servers/shop/tools").
+		Want(http.StatusOK, strconv.Itoa(all-2)+" tools")
+	if strings.Count(page.Body, ">Live<") != 1 {
+		t.Error("only the entry of built-in tools should read Live")
+	}
+}

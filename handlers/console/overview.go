@@ -12,7 +12,7 @@ func showOverview(v *visit) (err error) {
 	view.Span, _ = web.CallSpans.Named(v.query("period"))
 	now := model.Now()
 	view.Stats, err = do(v, system.CallStats{
-		Server: v.query("server"), Period: model.Period{Since: now.Add(-view.Span.Length), Until: now + 1}, Top: 100,
+		Server: v.query("server"), Period: model.Period{Since: view.Span.Since(now), Until: now + 1}, Top: 100,
 		User: v.query("user"),
 	})
 	if err != nil {

@@ -160,6 +160,10 @@ func tryTool(v *visit, p *web.Playground, trial *catalog.Trial, tool op.Bound) {
 		if wasRaw && p.Raw {
 			p.Notice = "playground.only_json"
 		}
+	case v.query("replay") != "" && strings.Contains(string(arguments), model.Masked):
+		v.accept(f, model.Errorf(model.InvalidInput, "console.replay_masked",
+			"the arguments still hold ********, which the log put in place of a secret; type the real value"))
+		return
 	default:
 		var sample jsontext.Value
 		p.Attempt, sample = trial.Sample(v.ctx, tool, arguments)

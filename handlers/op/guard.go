@@ -56,6 +56,9 @@ func (g *Guard) Call(ctx context.Context, tool Bound, call *Call) (Result, error
 		record.Reason = loggedReason(failure)
 	} else if result.IsError() {
 		record.Outcome = model.OutcomeToolError
+		reason := toolErrorReason(result)
+		record.Message = reason.Text
+		record.Reason = &reason
 	}
 	if keepBodies {
 		record.Arguments = maskedBody(call.Arguments)

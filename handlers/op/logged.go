@@ -2,9 +2,11 @@ package op
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/secret"
@@ -45,9 +47,15 @@ func loggedReason(failure *model.Error) *model.Phrase {
 			return text
 		}
 		at := strings.Index(summary, text)
+		if at < 0 {
+			// The English may have it as %q writes it.
+			quoted := strconv.Quote(text)
+			text = quoted[1 : len(quoted)-1]
+			at = strings.Index(summary, text)
+		}
 		switch {
 		case at < 0:
-			incomplete = !quotesBody // The English has escaped or cut it, and we cannot do the same.
+			incomplete = !quotesBody // The English has cut it, and we cannot do the same.
 			return ""
 		case at > maxLoggedMessage:
 			return ""
@@ -60,6 +68,23 @@ func loggedReason(failure *model.Error) *model.Phrase {
 		return nil
 	}
 	return &logged
+}
+
+// toolErrorReason quotes the first line of a result that its tool marked as an error, as a JSON-RPC
+// error's message is quoted. The rest is a body.
+func toolErrorReason(result Result) model.Phrase {
+	var said string
+	relayed, ok := result.(RelayedResult)
+	if ok {
+		said = strings.TrimSpace(gjson.GetBytes(relayed.Body(), `content.#(type=="text").text`).String())
+	}
+	if said == "" {
+		return model.Phrasef("op.tool_error_unexplained", "the tool reported an error, and gave no reason")
+	}
+	// Masking comes first, so that the cut leaves no half of a secret. It also puts JSON on one line.
+	said = shorten(firstLine(maskedBody(jsontext.Value(said))), maxLoggedMessage)
+	said = strings.ToValidUTF8(strings.ReplaceAll(said, "\x00", ""), "\uFFFD")
+	return model.Phrasef("op.tool_error", "the tool reported an error: %s", said)
 }
 
 func firstLine(text string) string {

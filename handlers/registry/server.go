@@ -31,6 +31,7 @@ type ServerList struct {
 
 type ServerSummary struct {
 	model.Server
+	// ToolCount leaves out those that are switched off.
 	ToolCount int          `json:"toolCount"`
 	Tools     []ListedTool `json:"tools,omitzero"`
 }
@@ -63,7 +64,11 @@ func (in ListServers) Run(ctx context.Context, s *Service, r *op.Request) (out S
 			if err != nil {
 				return err
 			}
-			summary := ServerSummary{Server: server, ToolCount: len(infos)}
+			switches, err := tx.Switches(server.ID)
+			if err != nil {
+				return err
+			}
+			summary := ServerSummary{Server: server, ToolCount: countEnabled(switches, infos)}
 			size := len(server.Description)
 			if in.WithTools {
 				summary.Tools = make([]ListedTool, len(infos))

@@ -1,0 +1,3 @@
+console.replay_masked: "参数中仍有日志遮盖的值 ********；请输入真实的值"
+op.tool_error: "工具报告了错误：{1}"
+op.tool_error_unexplained: "工具报告了错误，但没有说明原因"
