@@ -96,6 +96,8 @@ type Offer struct {
 	Prompts      []Listed       `json:"prompts"`
 	Resources    []Listed       `json:"resources"`
 	Templates    []Listed       `json:"resourceTemplates"`
+	// Gaps are the lists that the last fetch did not get. Each keeps its earlier entries.
+	Gaps []ListGap `json:"gaps,omitempty"`
 	// OpenedAt is when the connection that fetched this offer began. It is not stored.
 	OpenedAt Time `json:"-"`
 	// GreetedAt is when these Instructions first arrived.

@@ -9,16 +9,18 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// PartKind is a kind of text that an upstream puts before a model. Resources are its data, and so are none.
+// PartKind is a kind of thing that an upstream lists. Resources are its data, so they never wait for approval.
 type PartKind string
 
 const (
 	ToolPart         PartKind = "tool"
 	PromptPart       PartKind = "prompt"
 	InstructionsPart PartKind = "instructions"
+	ResourcePart     PartKind = "resource"
+	TemplatePart     PartKind = "template"
 )
 
-// PartID names a tool, a prompt or the instructions of an upstream.
+// PartID names a tool, prompt, resource or template, or the instructions of an upstream.
 type PartID struct {
 	Kind PartKind `json:"kind"`
 	// Name is empty for the instructions.
@@ -53,7 +55,7 @@ type UpstreamChange struct {
 // Parts holds a version of each part, by the text of its PartID.
 type Parts map[string]jsontext.Value
 
-// additions lists the offer's parts, in its order, as if each were new.
+// additions lists the offer's parts that review covers, in its order, as if each were new.
 func (o *Offer) additions() (parts []PartChange) {
 	if o.Instructions != "" {
 		text, _ := json.Marshal(o.Instructions) // It was read from JSON.
@@ -68,18 +70,36 @@ func (o *Offer) additions() (parts []PartChange) {
 	return parts
 }
 
-// Parts gives the offer's version of each of its parts.
-func (o *Offer) Parts() Parts {
+// resourceAdditions is additions for resources and templates, without the members that follow their content.
+func (o *Offer) resourceAdditions() (parts []PartChange) {
+	for _, template := range o.Templates {
+		parts = append(parts, PartChange{PartID: PartID{TemplatePart, template.Key}, After: template.Listing})
+	}
+	for _, resource := range o.Resources {
+		var members map[string]jsontext.Value
+		_ = json.Unmarshal(resource.Listing, &members) // It is an object, since it has a key.
+		delete(members, "size")
+		delete(members, "annotations")
+		listing, _ := json.Marshal(members, json.Deterministic(true))
+		parts = append(parts, PartChange{PartID: PartID{ResourcePart, resource.Key}, After: listing})
+	}
+	return parts
+}
+
+// Parts gives the offer's version of each part that review covers.
+func (o *Offer) Parts() Parts { return versionsOf(o.additions()) }
+
+func versionsOf(additions []PartChange) Parts {
 	parts := Parts{}
-	for _, part := range o.additions() {
+	for _, part := range additions {
 		parts[part.String()] = part.After
 	}
 	return parts
 }
 
-// unlike lists the parts that known lacks, or has in another version.
-func (o *Offer) unlike(known Parts) (changes []PartChange) {
-	for _, part := range o.additions() {
+// unlike lists the additions that known lacks, or has in another version.
+func unlike(additions []PartChange, known Parts) (changes []PartChange) {
+	for _, part := range additions {
 		part.Before = known[part.String()]
 		if !SameJSON(part.Before, part.After) {
 			changes = append(changes, part)
@@ -88,11 +108,18 @@ func (o *Offer) unlike(known Parts) (changes []PartChange) {
 	return changes
 }
 
-// ChangesSince lists what is new, different or gone.
+// ChangesSince lists what is new, different or gone. Resources, which may be many, come last.
 func (o *Offer) ChangesSince(old *Offer) []PartChange {
-	changes := o.unlike(old.Parts())
-	now := o.Parts()
-	for _, part := range old.additions() {
+	return slices.Concat(
+		changesBetween(old.additions(), o.additions()),
+		changesBetween(old.resourceAdditions(), o.resourceAdditions()),
+	)
+}
+
+func changesBetween(before, after []PartChange) []PartChange {
+	changes := unlike(after, versionsOf(before))
+	now := versionsOf(after)
+	for _, part := range before {
 		if now[part.String()] == nil {
 			changes = append(changes, PartChange{PartID: part.PartID, Before: part.After})
 		}
@@ -105,7 +132,7 @@ func (u *Upstream) Waiting() []PartChange {
 	if !u.Review {
 		return nil
 	}
-	return u.Offer.unlike(u.Approved)
+	return unlike(u.Offer.additions(), u.Approved)
 }
 
 // Approve lets parts be served in these versions, in place of any that were approved before.

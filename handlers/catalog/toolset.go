@@ -13,6 +13,7 @@ import (
 	"github.com/catflap/catflap/handlers/meaning"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/secret"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 // toolSet is the tools of one release, in the order of its bindings.
@@ -23,6 +24,8 @@ type toolSet struct {
 	index    toolIndex
 	results  *db.Results
 	meaning  *meaning.Service
+	// hasAppTools is set when some tool is only for the pages of MCP Apps.
+	hasAppTools bool
 	mounts
 }
 
@@ -48,6 +51,7 @@ func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
 				set.list = append(set.list, tool)
 				set.listings = append(set.listings, listing)
 				set.byName[name] = tool
+				set.hasAppTools = set.hasAppTools || wire.IsForAppsAlone(listing)
 				if isTooNew(listing) {
 					set.tooNew = append(set.tooNew, listing)
 				}

@@ -97,6 +97,9 @@ func (f FetchedLists) update(u *model.Upstream) (changed bool) {
 		return changed
 	}
 	old, next := u.Offer, withoutPrivate(f.Offer)
+	for _, gap := range f.Gaps {
+		*next.List(gap.Method) = *old.List(gap.Method)
+	}
 	if f.Private {
 		next.Resources = old.Resources
 	}

@@ -29,6 +29,9 @@ func (c *Catalog) Warnings(server *model.Server, bindings []model.Binding) []mod
 			warnings = append(warnings, model.Phrasef("review.withheld",
 				"upstream %s has changes that are withheld until they are approved: %d", source.Name, source.Withheld))
 		}
+		if source != nil {
+			warnings = append(warnings, source.Offer.Warnings()...)
+		}
 		warnings = append(warnings, unmatchedFilters(&bindings[i])...)
 		for _, name := range undeclaredArguments(&bindings[i]) {
 			warnings = append(warnings, model.Phrasef("catalog.url_argument_undeclared",

@@ -66,6 +66,7 @@ type capabilities struct {
 	Tools       listCapability `json:"tools"`
 	Logging     *struct{}      `json:"logging,omitzero"`
 	Completions *struct{}      `json:"completions,omitzero"`
+	Extensions  jsontext.Value `json:"extensions,omitzero"`
 }
 
 func (r *request) serverCapabilities() capabilities {
@@ -80,6 +81,9 @@ func (r *request) serverCapabilities() capabilities {
 	}
 	if server.Offers("completions") {
 		c.Completions = &struct{}{}
+	}
+	if server.Offers("extensions", wire.AppsExtension) {
+		c.Extensions = jsontext.Value(wire.AppsOnly)
 	}
 	return c
 }

@@ -109,7 +109,7 @@ func (s *signer) sign(state []byte, owner string) []byte {
 	return mac.Sum(nil)[:signatureSize]
 }
 
-// shortenCapabilities cuts long capabilities down to those that the protocol itself defines.
+// shortenCapabilities cuts long capabilities down to those that Catflap acts on.
 func shortenCapabilities(capabilities jsontext.Value) jsontext.Value {
 	if len(capabilities) <= maxCapabilities {
 		return capabilities
@@ -118,6 +118,9 @@ func shortenCapabilities(capabilities jsontext.Value) jsontext.Value {
 		Roots       jsontext.Value `json:"roots,omitzero"`
 		Sampling    jsontext.Value `json:"sampling,omitzero"`
 		Elicitation jsontext.Value `json:"elicitation,omitzero"`
+		Extensions  struct {
+			Apps jsontext.Value `json:"io.modelcontextprotocol/ui,omitzero"`
+		} `json:"extensions,omitzero"`
 	}
 	if json.Unmarshal(capabilities, &standard) == nil {
 		if short, err := json.Marshal(standard); err == nil && len(short) <= maxCapabilities {

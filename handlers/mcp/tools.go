@@ -6,6 +6,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend/upstream"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -15,6 +16,9 @@ func listTools(r *request) error {
 	tools := r.key.Tools()
 	if !r.stateless {
 		tools = r.key.Server.ForOlderClients(tools)
+	}
+	if r.key.Server.HasAppTools() && !wire.DeclaresApps(r.Capabilities()) {
+		tools = catalog.WithoutAppTools(tools)
 	}
 	r.list("tools", tools)
 	return nil

@@ -265,7 +265,7 @@ func (conn *connection) appendMeta(out []byte, c *call, params *wire.Params, id 
 	// A task would be of no use: the methods that follow one up are not relayed.
 	const tasks = "io.modelcontextprotocol/tasks"
 	if params.Revision == "" {
-		capabilities = jsontext.Value("{}")
+		capabilities = withApps("")
 	} else if bytes.Contains(capabilities, []byte(tasks)) {
 		extensions := wire.WithMember(wire.Member(capabilities, "extensions"), tasks, nil)
 		capabilities = wire.WithMember(capabilities, "extensions", extensions)

@@ -82,7 +82,7 @@ func (conn *connection) connect() (err error) {
 
 func (conn *connection) initialize(ctx context.Context) error {
 	params := wire.AppendMember([]byte("{"), "protocolVersion", wire.Quote(string(wire.Rev20251125)))
-	params = wire.AppendMember(params, "capabilities", jsontext.Value(cmp.Or(conn.key.capabilities, "{}")))
+	params = wire.AppendMember(params, "capabilities", withApps(conn.key.capabilities))
 	params = wire.AppendMember(params, "clientInfo", conn.upstream.pool.identity)
 	result, err := conn.doOnce(newCall(ctx, &Request{Method: "initialize", ownParams: append(params, '}')}, 0))
 	if err != nil {
@@ -102,6 +102,12 @@ func (conn *connection) initialize(ctx context.Context) error {
 		conn.keepOpen(conn.ctx, overHTTP.readNotifications)
 	}
 	return nil
+}
+
+// withApps adds MCP Apps to capabilities, which may be empty. A connection and the stored lists serve clients
+// with and without it, and a tool that has a page must answer in text as well.
+func withApps(capabilities string) jsontext.Value {
+	return wire.WithMember(jsontext.Value(cmp.Or(capabilities, "{}")), "extensions", jsontext.Value(wire.AppsOnly))
 }
 
 func (conn *connection) discover(ctx context.Context) error {

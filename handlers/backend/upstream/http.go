@@ -61,7 +61,7 @@ func (conn *connection) refusalOf(response *http.Response) error {
 	code := response.StatusCode
 	// A 401 or 403 is about Catflap's credential, so its JSON-RPC error is not relayed to the caller.
 	if code != http.StatusUnauthorized && code != http.StatusForbidden {
-		messages, _, _ := wire.Parse(body)
+		messages, _, _ := wire.Parse(validUTF8(body))
 		if len(messages) == 1 && messages[0].Error != nil && messages[0].ID.Kind() == '0' {
 			return conn.scrubError(messages[0].Error)
 		}

@@ -92,7 +92,7 @@ func (u *Upstream) addRunningTools(ctx context.Context, offer *model.Offer) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, bestEffortTimeout)
 	defer cancel()
-	tools, _ := running.pages(ctx, "tools/list", "tools", "name") // Without them the list is a new caller's.
+	tools, _ := running.pages(ctx, toolList) // Without them the list is a new caller's.
 	for _, tool := range tools {
 		if !slices.ContainsFunc(offer.Tools, func(known model.Listed) bool { return known.Key == tool.Key }) {
 			offer.Tools = append(offer.Tools, tool)
@@ -194,7 +194,7 @@ func (conn *connection) relist() {
 	case errors.Is(err, errSessionLost):
 		u.freshen(shortBackoff)
 	case err == nil:
-		if conn.personal() {
+		if conn.personal() && !offer.Lacks(model.ListResources) {
 			conn.keepResources(offer.Resources, announced&model.ResourceList != 0)
 		}
 		u.config.Listed(Listing{Offer: offer, Announced: announced, Private: conn.personal()})
@@ -206,29 +206,13 @@ func (conn *connection) relist() {
 func (conn *connection) list(ctx context.Context) (model.Offer, error) {
 	offer := conn.about
 	offer.ListedBy = conn.owner()
-	for _, list := range []struct {
-		capability, method, member, key string
-		into                            *[]model.Listed
-	}{
-		{"tools", "tools/list", "tools", "name", &offer.Tools},
-		{"prompts", "prompts/list", "prompts", "name", &offer.Prompts},
-		{"resources", "resources/list", "resources", "uri", &offer.Resources},
-		{"resources", "resources/templates/list", "resourceTemplates", "uriTemplate", &offer.Templates},
-	} {
-		// Small servers often have tools and forget to declare them.
-		declared := conn.offers(list.capability)
-		if !declared && list.capability != "tools" {
-			continue
-		}
-		entries, err := conn.pages(ctx, list.method, list.member, list.key)
-		refusal, fromServer := errors.AsType[*wire.Error](err)
-		if fromServer && declared && refusal.Code != wire.MethodNotFound {
-			return offer, model.Problemf("upstream.list_refused", "refused %s: %s", list.method, excerpt(refusal))
-		}
-		if err != nil && !fromServer {
-			return offer, err
-		}
-		*list.into = entries
+	tools, err := conn.entries(ctx, toolList)
+	if err != nil {
+		return offer, err
+	}
+	offer.Tools = tools
+	if err := conn.addSideLists(ctx, &offer); err != nil {
+		return offer, err
 	}
 	conn.upstream.pool.mu.Lock()
 	defer conn.upstream.pool.mu.Unlock()
@@ -240,7 +224,8 @@ func (conn *connection) list(ctx context.Context) (model.Offer, error) {
 	return offer, nil
 }
 
-func (conn *connection) pages(ctx context.Context, method, member, key string) ([]model.Listed, error) {
+func (conn *connection) pages(ctx context.Context, list listRequest) ([]model.Listed, error) {
+	method := string(list.method)
 	var entries []model.Listed
 	seen := map[string]bool{}
 	size := 0
@@ -251,13 +236,13 @@ func (conn *connection) pages(ctx context.Context, method, member, key string) (
 			return nil, err
 		}
 		var items []jsontext.Value
-		listed := storable(conn.scrubber.ReplaceBytes(wire.Member(page, member)))
+		listed := storable(conn.scrubber.ReplaceBytes(wire.Member(page, list.member)))
 		if listed != nil && json.Unmarshal(listed, &items) != nil {
 			return nil, model.Problemf("upstream.list_malformed",
 				"answered %s with something other than a list", method)
 		}
 		for _, item := range items {
-			name := wire.Text(wire.Member(item, key))
+			name := wire.Text(wire.Member(item, list.key))
 			if name != "" && !seen[name] {
 				entries = append(entries, model.Listed{Key: name, Listing: item})
 				seen[name] = true

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -39,7 +40,9 @@ func TestWordsInAnErrorRepeatNothing(t *testing.T) {
 
 // forgetful is a server that knows only the sessions begun since its last restart, and none while it is down.
 type forgetful struct {
-	status         int
+	status int
+	// refusal is the body for an unknown session, in which ID stands for the request's id.
+	refusal        string
 	restarts, sent atomic.Int32
 	down           atomic.Bool
 }
@@ -61,18 +64,30 @@ func (f *forgetful) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set(wire.SessionHeader, current)
 		fmt.Fprint(w, `{"jsonrpc":"2.0","id":1,"result":{"protocolVersion":"2025-03-26","capabilities":{}}}`)
 	case session != current:
+		if strings.HasPrefix(f.refusal, "data:") {
+			w.Header().Set("Content-Type", wire.EventStream)
+		}
 		w.WriteHeader(f.status)
-		fmt.Fprint(w, `{"jsonrpc":"2.0","id":null,"error":{"code":-32000,"message":"who?"}}`)
+		fmt.Fprint(w, strings.Replace(f.refusal, "ID", string(wire.Member(body, "id")), 1))
 	default:
 		scripted(nil, nil).ServeHTTP(w, r)
 	}
 }
 
 func TestAForgottenSessionIsFoundByAProbe(t *testing.T) {
-	for _, status := range []int{200, 400, 404, 503} {
-		t.Run(fmt.Sprint(status), func(t *testing.T) {
+	const withID = `{"jsonrpc":"2.0","id":ID,"error":{"code":-32000,"message":"who?"}}`
+	withoutID := strings.Replace(withID, "ID", "null", 1)
+	for _, test := range []struct {
+		status  int
+		refusal string
+	}{
+		{200, withoutID}, {200, withID}, {200, "data: " + withID + "\n\n"},
+		{400, withoutID}, {404, withoutID},
+		{503, withoutID}, {503, withID}, {503, "who?"},
+	} {
+		t.Run(fmt.Sprint(test.status), func(t *testing.T) {
 			t.Parallel()
-			server := &forgetful{status: status}
+			server := &forgetful{status: test.status, refusal: test.refusal}
 			app := gateway(t, fmt.Sprintf("url: %q", serveRemote(t, server).URL))
 			call := func() string { return app.RPC("s", key, "tools/call", `{"name":"t"}`).Body }
 			holds(t, call(), "fine")
@@ -88,7 +103,7 @@ func TestAForgottenSessionIsFoundByAProbe(t *testing.T) {
 			server.restarts.Add(1)
 			server.sent.Store(0)
 			reply := call()
-			if status == http.StatusNotFound {
+			if test.status == http.StatusNotFound {
 				holds(t, reply, "fine")
 				return
 			}

@@ -21,6 +21,8 @@ const maxServerRequests = 256
 var (
 	errTooLarge = model.Problemf("upstream.reply_too_large",
 		"sent a reply larger than the limit of %d MiB", wire.MaxRequest>>20)
+	// capabilityFor names what a client must declare to be sent a request.
+	capabilityFor = map[string]string{"sampling/createMessage": "sampling", "elicitation/create": "elicitation"}
 	// outerID finds the id at either end of a message that cannot be parsed.
 	outerID = regexp.MustCompile(`^\s*\{[^{]*?"id":\s*(\d+)|"id":\s*(\d+)[^{}]*\}\s*$`)
 )
@@ -34,7 +36,16 @@ func (conn *connection) receive(body []byte, tooLarge bool, via *call) {
 		conn.handleUnreadable(body, via, errTooLarge)
 		return
 	}
+	body = validUTF8(body)
 	messages, _, failure := wire.Parse(body)
+	if failure != nil && conn.upstream.isCommand() {
+		banner, message := conn.cutBanner(body)
+		if message != nil {
+			conn.upstream.output.add(conn.scrubber.Replace(string(banner)))
+			conn.receive(message, false, via)
+			return
+		}
+	}
 	if failure != nil {
 		err := model.Problemf("upstream.reply_unreadable", "sent a reply that cannot be read (%s)", failure)
 		conn.handleUnreadable(body, via, err)
@@ -239,10 +250,7 @@ func (conn *connection) answer(ctx context.Context, m *wire.Message, c *call) (j
 	if m.Method == "ping" {
 		return jsontext.Value("{}"), nil
 	}
-	capability := map[string]string{
-		"sampling/createMessage": "sampling", "elicitation/create": "elicitation",
-	}[m.Method]
-	if wire.Member(jsontext.Value(conn.key.capabilities), capability) == nil {
+	if wire.Member(jsontext.Value(conn.key.capabilities), capabilityFor[m.Method]) == nil {
 		return nil, wire.Errorf(wire.MethodNotFound, "Method not found: this client does not take %.100s", m.Method)
 	}
 	if c == nil || c.Client == nil {

@@ -34,7 +34,7 @@ func (u *Upstream) OwnResources(caller *op.Caller, client op.Client) ([]model.Li
 func (u *Upstream) fetchOwnResources(ctx context.Context, needs requirements) (resources []model.Listed, ok bool) {
 	err := u.use(ctx, needs, func(conn *connection) (err error) {
 		if conn.offers("resources") {
-			resources, err = conn.pages(ctx, "resources/list", "resources", "uri")
+			resources, err = conn.pages(ctx, resourceList)
 		}
 		return err
 	})

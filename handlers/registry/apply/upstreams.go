@@ -112,8 +112,12 @@ func (a *applier) applyUpstream(d *model.UpstreamDefinition) error {
 	case before != previous.AppliedDigest && !a.force:
 		return editedOutside(model.Kind("upstream"), d.Name)
 	}
-	reason := a.fetched[d.Name].Problem
-	output := a.fetched[d.Name].LastOutput
+	fetched := a.fetched[d.Name]
+	reason := fetched.Problem
+	if len(fetched.Gaps) > 0 {
+		reason = fetched.Gaps[0].Warning
+	}
+	output := fetched.LastOutput
 	if output != "" {
 		reason = model.Phrasef("apply.upstream_last_output", "%s; its last output: %s", reason, output)
 	}

@@ -1,0 +1,2 @@
+review.kind.resource: Resource
+review.kind.template: Resource template
