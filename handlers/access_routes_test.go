@@ -34,16 +34,19 @@ var (
 
 	// routeRules is written by hand, like operationGroups. The console has its own.
 	routeRules = map[string]routeRule{
-		"POST /rnacos/mcp/{serverKey}/{authKey}":     byKey,
-		"POST /rnacos/mcp/{serverKey}":               byKey,
-		"DELETE /rnacos/mcp/{serverKey}/{authKey}":   byKey,
-		"DELETE /rnacos/mcp/{serverKey}":             byKey,
-		"GET /rnacos/mcp/{serverKey}/{authKey}":      keyButNot,
-		"GET /rnacos/mcp/{serverKey}":                keyButNot,
-		"GET /rnacos/mcp/sse/{serverKey}/{authKey}":  byKey,
-		"GET /rnacos/mcp/sse/{serverKey}":            byKey,
-		"POST /rnacos/mcp/sse/{serverKey}/{authKey}": {everyone, http.StatusMethodNotAllowed, nil},
-		"POST /rnacos/mcp/sse/{serverKey}":           {everyone, http.StatusMethodNotAllowed, nil},
+		"POST /rnacos/mcp/{serverKey}/{authKey}":       byKey,
+		"POST /rnacos/mcp/{serverKey}":                 byKey,
+		"DELETE /rnacos/mcp/{serverKey}/{authKey}":     byKey,
+		"DELETE /rnacos/mcp/{serverKey}":               byKey,
+		"GET /rnacos/mcp/{serverKey}/{authKey}":        keyButNot,
+		"GET /rnacos/mcp/{serverKey}":                  keyButNot,
+		"GET /rnacos/mcp/sse/{serverKey}/{authKey}":    byKey,
+		"GET /rnacos/mcp/sse/{serverKey}":              byKey,
+		"POST /rnacos/mcp/sse/{serverKey}/{authKey}":   {everyone, http.StatusMethodNotAllowed, nil},
+		"POST /rnacos/mcp/sse/{serverKey}":             {everyone, http.StatusMethodNotAllowed, nil},
+		"POST /rnacos/mcp/{serverKey}/{authKey}/mcp":   byKey,
+		"GET /rnacos/mcp/{serverKey}/{authKey}/mcp":    keyButNot,
+		"DELETE /rnacos/mcp/{serverKey}/{authKey}/mcp": byKey,
 		// No key stands in for the id of a live session.
 		"POST /rnacos/mcp/sse/messages/{nodeId}/{serverKey}/{sessionId}": {everyone, http.StatusNotFound, nil},
 		// The server has no issuer.

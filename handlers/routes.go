@@ -9,6 +9,7 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/console"
 	"github.com/catflap/catflap/handlers/rnacos"
 	"github.com/catflap/catflap/handlers/site"
@@ -72,6 +73,9 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 		{http.MethodGet, "/rnacos/mcp/{serverKey}", gateway.Streamable},
 		{http.MethodDelete, "/rnacos/mcp/{serverKey}/{authKey}", gateway.Streamable},
 		{http.MethodDelete, "/rnacos/mcp/{serverKey}", gateway.Streamable},
+		{http.MethodPost, "/rnacos/mcp/{serverKey}/{authKey}/mcp", gateway.Streamable},
+		{http.MethodGet, "/rnacos/mcp/{serverKey}/{authKey}/mcp", gateway.Streamable},
+		{http.MethodDelete, "/rnacos/mcp/{serverKey}/{authKey}/mcp", gateway.Streamable},
 
 		{http.MethodGet, "/rnacos/v1/mcp/server/list", api.ListServers},
 		{http.MethodGet, "/rnacos/v1/mcp/toolspec/list", api.ListToolSpecs},
@@ -91,7 +95,7 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 		Operations: a.Ops, Accounts: a.Accounts, Site: config.Site, Log: a.Log, Derive: a.Store.Vault().Derive,
 		Catalog: a.Catalog, DataDir: a.DataDir, LostKey: a.Store.Vault().Lost(),
 	}))
-	return normalizePath(config.Site, router), nil
+	return normalizePath(config.Site, config.Site.ForAllowedPages(catalog.ServersPath, router)), nil
 }
 
 // normalizePath drops a trailing slash, and the public URL's path where a proxy has left it on.

@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -22,6 +23,7 @@ type Connection struct {
 type clientEntry struct {
 	Type    string            `json:"type,omitzero"`
 	URL     string            `json:"url,omitzero"`
+	HTTPURL string            `json:"httpUrl,omitzero"`
 	Headers map[string]string `json:"headers,omitzero"`
 	Command string            `json:"command,omitzero"`
 	Args    []string          `json:"args,omitzero"`
@@ -43,8 +45,24 @@ func (c Connection) httpEntry(ctx context.Context, kind string) clientEntry {
 	return clientEntry{
 		Type:    kind,
 		URL:     mcpURL(ctx, c.Server),
-		Headers: map[string]string{"Authorization": "Bearer " + c.secret()},
+		Headers: c.headers(),
 	}
+}
+
+func (c Connection) headers() map[string]string {
+	return map[string]string{"Authorization": "Bearer " + c.secret()}
+}
+
+// geminiFile has no underscore in the name, at which Gemini CLI would split it when it matches policies.
+func (c Connection) geminiFile(ctx context.Context, headers map[string]string) string {
+	entry := clientEntry{HTTPURL: mcpURL(ctx, c.Server), Headers: headers}
+	c.Server = strings.ReplaceAll(c.Server, "_", "-")
+	return c.file("mcpServers", entry)
+}
+
+func (c Connection) codexTable(ctx context.Context) string {
+	return fmt.Sprintf("[mcp_servers.%s]\nurl = %q\nhttp_headers = { Authorization = %q }",
+		c.clientName(), mcpURL(ctx, c.Server), "Bearer "+c.secret())
 }
 
 func shellQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

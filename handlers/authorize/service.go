@@ -50,7 +50,8 @@ func (s *Service) serverAt(resource string) *catalog.LiveServer {
 	if at < 0 || canonical(resource[:at]) != canonical(s.Issuer) {
 		return nil
 	}
-	server := s.catalog.Server(strings.TrimSuffix(resource[at+len(catalog.ServersPath):], "/"))
+	name := strings.TrimSuffix(resource[at+len(catalog.ServersPath):], "/")
+	server := s.catalog.Server(strings.TrimSuffix(name, catalog.Suffix))
 	if server == nil || !server.IssuesTokens() {
 		return nil
 	}

@@ -112,7 +112,10 @@ func (i *LiveIssuer) Authenticate(ctx context.Context, raw, resource string) (*L
 func (i *LiveIssuer) keyFor(grant Grant) (*LiveKey, error) {
 	token := grant.token
 	audience := strings.TrimSuffix(cmp.Or(i.Audience, grant.resource), "/")
-	isAudience := func(named string) bool { return strings.TrimSuffix(named, "/") == audience }
+	isAudience := func(named string) bool {
+		named = strings.TrimSuffix(named, "/")
+		return named == audience || (i.Audience == "" && named == audience+Suffix)
+	}
 	if !slices.ContainsFunc(token.Audiences, isAudience) {
 		return nil, ErrAudience
 	}

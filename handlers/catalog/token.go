@@ -10,6 +10,9 @@ import (
 // ServersPath follows the site's URL in that of every server.
 const ServersPath = "/rnacos/mcp/"
 
+// Suffix may follow the URL of a server, because some clients insist on it.
+const Suffix = "/mcp"
+
 // maxVerified bounds the tokens whose signature need not be checked again.
 const maxVerified = 10_000
 

@@ -48,6 +48,7 @@ func withoutPrivate(offer model.Offer) model.Offer {
 		offer.Instructions = ""
 		offer.Resources = nil
 		offer.Templates = nil
+		offer.Gaps = gapsIn(offer, model.ListPrompts)
 	}
 	return offer
 }

@@ -102,6 +102,7 @@ func (f FetchedLists) update(u *model.Upstream) (changed bool) {
 	}
 	if f.Private {
 		next.Resources = old.Resources
+		next.Gaps = append(gapsIn(next, model.ListPrompts, model.ListTemplates), gapsIn(old, model.ListResources)...)
 	}
 	// Instructions come only with the handshake, so an older connection repeats those that have been replaced.
 	if next.Instructions == old.Instructions || next.OpenedAt <= old.GreetedAt {
@@ -124,6 +125,11 @@ func (f FetchedLists) update(u *model.Upstream) (changed bool) {
 	u.Offer = next
 	u.ListedAt = now
 	return true
+}
+
+func gapsIn(offer model.Offer, methods ...model.ListMethod) []model.ListGap {
+	other := func(gap model.ListGap) bool { return !slices.Contains(methods, gap.Method) }
+	return slices.DeleteFunc(slices.Clone(offer.Gaps), other)
 }
 
 // withConditional keeps, at the end, the tools that only some connections are shown.

@@ -21,7 +21,7 @@ func isMCPServers(_ *Job, file *File) bool {
 	if file.Base() == MCPServersFile || file.Base() == "."+MCPServersFile {
 		return true
 	}
-	if file.Ext() != ".json" && file.Ext() != ".jsonc" && !file.opensWith('{') {
+	if !slices.Contains([]string{".json", ".jsonc", ".toml"}, file.Ext()) && !file.opensWith('{') {
 		return false
 	}
 	text, err := file.Text()

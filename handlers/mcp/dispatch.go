@@ -26,6 +26,8 @@ type peer struct {
 	agreed *handshake
 	// header is nil on stdio.
 	header http.Header
+	// suffix is catalog.Suffix if a client with a token has put that after the server's URL.
+	suffix string
 	// out is nil for a client that can receive nothing but the reply.
 	out sender
 }

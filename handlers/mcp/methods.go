@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/handlers/wire"
 )

@@ -35,7 +35,8 @@ func (g *Gateway) ResourceMetadata(w http.ResponseWriter, r *http.Request) {
 	if !strings.HasPrefix(path, serversPath) {
 		path = strings.TrimPrefix(path, g.Site.BasePath())
 	}
-	server := g.Catalog.Server(strings.TrimPrefix(path, serversPath))
+	endpoint := strings.TrimPrefix(path, serversPath)
+	server := g.Catalog.Server(strings.TrimSuffix(endpoint, catalog.Suffix))
 	var issuer string
 	var scopes []string
 	switch {
@@ -55,24 +56,24 @@ func (g *Gateway) ResourceMetadata(w http.ResponseWriter, r *http.Request) {
 		Issuers  []string `json:"authorization_servers"`
 		Scopes   []string `json:"scopes_supported"`
 		Methods  []string `json:"bearer_methods_supported"`
-	}{g.resource(server), []string{issuer}, scopes, []string{"header"}})
+	}{g.Site.URL() + serversPath + endpoint, []string{issuer}, scopes, []string{"header"}})
 }
 
 // authenticateToken is for a server with an issuer, when the request holds none of its keys.
 // header has lost its Authorization. It returns nil when it has refused the request.
 func (g *Gateway) authenticateToken(
-	w http.ResponseWriter, r *http.Request, server *catalog.LiveServer, header http.Header,
+	w http.ResponseWriter, r *http.Request, server *catalog.LiveServer, suffix string, header http.Header,
 ) *peer {
 	token := bearer(r.Header)
 	scopes := strings.Join(server.OAuth.TokenScopes(), " ")
 	if token == "" { // This is how every client begins, so it is not logged as a refusal.
-		g.challenge(w, server, "", scopes)
+		g.challenge(w, server.UniqueKey+suffix, "", scopes)
 		refusef(w, http.StatusUnauthorized, "send an access token or a key as Authorization: Bearer")
 		return nil
 	}
 	key, err := server.OAuth.Authenticate(r.Context(), token, g.resource(server))
 	if err == nil {
-		return &peer{gateway: g, key: key, door: model.DoorHTTP, header: header}
+		return &peer{gateway: g, key: key, door: model.DoorHTTP, header: header, suffix: suffix}
 	}
 	status := http.StatusForbidden
 	refusal := model.NewError(model.PermissionDenied, "", model.PhraseOf(err))
@@ -85,10 +86,10 @@ func (g *Gateway) authenticateToken(
 		w.Header().Set("Retry-After", "5")
 	case errors.Is(err, catalog.ErrSubject):
 	case errors.Is(err, catalog.ErrNoScope):
-		g.challenge(w, server, "insufficient_scope", scopes)
+		g.challenge(w, server.UniqueKey+suffix, "insufficient_scope", scopes)
 	default:
 		status = http.StatusUnauthorized
-		g.challenge(w, server, "invalid_token", scopes)
+		g.challenge(w, server.UniqueKey+suffix, "invalid_token", scopes)
 	}
 	anonymous := &op.Caller{
 		Actor: "anonymous", Door: model.DoorHTTP, Namespace: server.Namespace, Server: server.UniqueKey,
@@ -98,12 +99,12 @@ func (g *Gateway) authenticateToken(
 }
 
 // challenge sets WWW-Authenticate. Its metadata URL is under the public URL's path, which a proxy
-// is sure to pass on.
-func (g *Gateway) challenge(w http.ResponseWriter, server *catalog.LiveServer, problem, scopes string) {
+// is sure to pass on. endpoint is what follows serversPath in the client's URL, which the metadata must repeat.
+func (g *Gateway) challenge(w http.ResponseWriter, endpoint, problem, scopes string) {
 	if problem != "" {
 		problem = fmt.Sprintf("error=%q, ", problem)
 	}
-	metadata := g.Site.URL() + metadataPath + serversPath + server.UniqueKey
+	metadata := g.Site.URL() + metadataPath + serversPath + endpoint
 	w.Header().Set("WWW-Authenticate",
 		fmt.Sprintf("Bearer %sresource_metadata=%q, scope=%q", problem, metadata, scopes))
 }
@@ -132,7 +133,8 @@ func (p *peer) tokenSuffices(w http.ResponseWriter, messages []wire.Message) boo
 	}
 	if refusal != nil {
 		slices.Sort(lacking)
-		p.gateway.challenge(w, server, "insufficient_scope", strings.Join(slices.Compact(lacking), " "))
+		scopes := strings.Join(slices.Compact(lacking), " ")
+		p.gateway.challenge(w, server.UniqueKey+p.suffix, "insufficient_scope", scopes)
 		refusef(w, http.StatusForbidden, "%v", refusal)
 	}
 	return refusal == nil

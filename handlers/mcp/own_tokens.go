@@ -13,21 +13,21 @@ import (
 
 // authenticateOwnToken is authenticateToken for a server whose tokens Catflap issues.
 func (g *Gateway) authenticateOwnToken(
-	w http.ResponseWriter, token string, server *catalog.LiveServer, header http.Header,
+	w http.ResponseWriter, token string, server *catalog.LiveServer, suffix string, header http.Header,
 ) *peer {
 	if token == "" { // This is how every client begins, so it is not logged as a refusal.
-		g.challenge(w, server, "", server.OfferedScopes().Spaced())
+		g.challenge(w, server.UniqueKey+suffix, "", server.OfferedScopes().Spaced())
 		refusef(w, http.StatusUnauthorized, "sign in, or send a key as Authorization: Bearer")
 		return nil
 	}
 	key, err := g.Catalog.AdmitToken(server, token)
 	if err == nil {
-		return &peer{gateway: g, key: key, door: model.DoorHTTP, header: header}
+		return &peer{gateway: g, key: key, door: model.DoorHTTP, header: header, suffix: suffix}
 	}
 	status := http.StatusForbidden // Signing in again would not help someone who has lost their access.
 	if errors.Is(err, catalog.ErrToken) {
 		status = http.StatusUnauthorized
-		g.challenge(w, server, "invalid_token", server.OfferedScopes().Spaced())
+		g.challenge(w, server.UniqueKey+suffix, "invalid_token", server.OfferedScopes().Spaced())
 	}
 	anonymous := &op.Caller{
 		Actor: "anonymous", Door: model.DoorHTTP, Namespace: server.Namespace, Server: server.UniqueKey,
@@ -55,7 +55,8 @@ func (p *peer) ownTokenSuffices(w http.ResponseWriter, messages []wire.Message) 
 		}
 		reason := model.Errorf(model.PermissionDenied, "mcp.token_scope_needed",
 			"%s needs a token with the scope %s", name, needed)
-		p.gateway.challenge(w, server, "insufficient_scope", append(slices.Clone(pass.Scopes), needed).Spaced())
+		wider := append(slices.Clone(pass.Scopes), needed)
+		p.gateway.challenge(w, server.UniqueKey+p.suffix, "insufficient_scope", wider.Spaced())
 		refusef(w, http.StatusForbidden, "%v", p.gateway.Guard.Refuse(p.key.Caller(p.door), name, reason))
 		return false
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/gorilla/mux"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -71,8 +72,14 @@ func (g *Gateway) authenticate(w http.ResponseWriter, r *http.Request, door mode
 	vars := mux.Vars(r)
 	server := vars["serverKey"]
 	secret := vars["authKey"]
+	suffix := ""
+	if "/"+secret == catalog.Suffix && g.Catalog.Authenticate(server, secret) == nil { // A key may be spelled so.
+		suffix = catalog.Suffix
+		secret = ""
+	}
 	header := r.Header
-	if secret == "" {
+	keyless := secret == ""
+	if keyless {
 		// The header is removed, so that no route can forward the gateway's own key to a backend.
 		secret = bearer(header)
 		header = maps.Clone(header)
@@ -85,11 +92,11 @@ func (g *Gateway) authenticate(w http.ResponseWriter, r *http.Request, door mode
 	anonymous := &op.Caller{Actor: "anonymous", Door: door}
 	known := g.Catalog.Server(server)
 	if known != nil {
-		if known.OAuth != nil && vars["authKey"] == "" && door == model.DoorHTTP {
-			return g.authenticateToken(w, r, known, header)
+		if known.OAuth != nil && keyless && door == model.DoorHTTP {
+			return g.authenticateToken(w, r, known, suffix, header)
 		}
-		if known.IssuesTokens() && vars["authKey"] == "" && door == model.DoorHTTP {
-			return g.authenticateOwnToken(w, secret, known, header)
+		if known.IssuesTokens() && keyless && door == model.DoorHTTP {
+			return g.authenticateOwnToken(w, secret, known, suffix, header)
 		}
 		anonymous.Namespace = known.Namespace
 		anonymous.Server = server

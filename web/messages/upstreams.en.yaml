@@ -31,7 +31,7 @@ upstreams.is.idle: Idle
 upstreams.is.running: Running
 upstreams.is.starting: Starting
 upstreams.json: A client's JSON
-upstreams.json.hint: The mcpServers of Claude or Cursor, or the servers of VS Code. Previewing and importing start no program.
+upstreams.json.hint: The settings of Claude, Cursor, Gemini CLI, VS Code or Zed, or Codex's config.toml. Previewing and importing start no program.
 upstreams.lead: Other MCP servers. Add one to a server, and its tools, prompts and resources share that server's URL, keys and log.
 upstreams.list.prompts: Prompts
 upstreams.list.resources: Resources

@@ -31,7 +31,7 @@ upstreams.is.idle: 空闲
 upstreams.is.running: 运行中
 upstreams.is.starting: 启动中
 upstreams.json: 客户端的 JSON
-upstreams.json.hint: Claude 或 Cursor 的 mcpServers，或 VS Code 的 servers。预览和导入都不会启动任何程序。
+upstreams.json.hint: Claude、Cursor、Gemini CLI、VS Code 或 Zed 的设置，或 Codex 的 config.toml。预览和导入都不会启动任何程序。
 upstreams.lead: 接入其他 MCP 服务。把它加入你的某个服务后，即可共用该服务的地址、密钥和日志。
 upstreams.list.prompts: 提示词
 upstreams.list.resources: 资源

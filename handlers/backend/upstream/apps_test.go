@@ -31,7 +31,9 @@ func appServer() *mcp.Server {
 			asker, ok := r.(interface {
 				ClientCapabilities() *mcp.ClientCapabilities
 			})
-			if ok && strings.HasPrefix(method, "tools/") && asker.ClientCapabilities().Extensions[wire.AppsExtension] == nil {
+			// A server without sessions forgets what a handshake declared.
+			known := ok && strings.HasPrefix(method, "tools/") && asker.ClientCapabilities() != nil
+			if known && asker.ClientCapabilities().Extensions[wire.AppsExtension] == nil {
 				return nil, fmt.Errorf("%s needs MCP Apps", method)
 			}
 			return next(ctx, method, r)

@@ -26,8 +26,8 @@ var (
 	// sideLists may fail without taking the tools with them.
 	sideLists = []listRequest{
 		{model.ListPrompts, "prompts", "prompts", "name"},
-		resourceList,
 		{model.ListTemplates, "resources", "resourceTemplates", "uriTemplate"},
+		resourceList,
 	}
 )
 

@@ -1,4 +1,4 @@
-// Package mcpservers reads the JSON in which MCP clients keep their servers.
+// Package mcpservers reads the JSON or TOML in which MCP clients keep their servers.
 package mcpservers
 
 import (
@@ -18,9 +18,12 @@ import (
 // MaxServers is the most that one file may hold.
 const MaxServers = 1000
 
-// Is reports whether text is JSON with servers in a place where clients keep them.
+// Is reports whether text has servers in a place where clients keep them.
 func Is(text []byte) bool {
-	if !bytes.Contains(text, []byte(`"mcpServers"`)) && !bytes.Contains(text, []byte(`"servers"`)) {
+	if codexTable.Match(text) {
+		return true
+	}
+	if !bytes.Contains(text, []byte(`"mcpServers"`)) && !bytes.Contains(text, []byte(`servers"`)) {
 		return false
 	}
 	top, err := parse(text)
@@ -54,12 +57,15 @@ func Read(text []byte) (servers []Server, err error) {
 	return servers, nil
 }
 
-// fence is what comes along when JSON is copied out of Markdown.
+// fence is what comes along when text is copied out of Markdown.
 var fence = regexp.MustCompile("(?m)^```[a-z5]*")
 
 // parse takes the comments and trailing commas that editors allow in these files.
 func parse(text []byte) (*loose.Object, error) {
 	text = fence.ReplaceAll(text, nil)
+	if codexTable.Match(text) {
+		return parseCodex(text)
+	}
 	if bytes.HasPrefix(bytes.TrimSpace(jsonc.ToJSON(text)), []byte(`"`)) {
 		text = slices.Concat([]byte("{"), text, []byte("\n}"))
 	}
@@ -67,11 +73,13 @@ func parse(text []byte) (*loose.Object, error) {
 	return loose.Parse(value), err
 }
 
-// lists finds Claude's and Cursor's list, VS Code's in mcp.json or settings.json, and those of Claude Code's projects.
+// lists finds Claude's and Cursor's list, Zed's, VS Code's in mcp.json or settings.json,
+// and those of Claude Code's projects.
 func lists(top *loose.Object) (found []jsontext.Value) {
-	list := top.Raw("mcpServers")
-	if list.Kind() == '{' {
-		found = append(found, list)
+	for _, list := range []jsontext.Value{top.Raw("mcpServers"), top.Raw("context_servers")} {
+		if list.Kind() == '{' {
+			found = append(found, list)
+		}
 	}
 	// Other kinds of file have "servers" too.
 	for _, list := range []jsontext.Value{top.Raw("servers"), top.Raw("mcp.servers")} {

@@ -83,3 +83,26 @@ func TestEntries(t *testing.T) {
 		t.Errorf("names became %s and %s", maps, weather)
 	}
 }
+
+func TestCodexAndZed(t *testing.T) {
+	const local = `{"name":"a","command":["npx","-y"],"env":{"K":"v"}}`
+	for text, want := range map[string]string{
+		"model = 'm'\nat = 2026-01-01\n[mcp_servers.a]\ncommand = 'npx'\nargs = ['-y']\n[mcp_servers.a.env]\nK = 'v'":                   local,
+		"```toml\nmcp_servers.a = {command = 'npx', args = ['-y'], env = {K = 'v'}}\n```":                                               local,
+		"[mcp_servers.a]\ncommand = 'x'\nenv_vars = ['T']\ntool_timeout_sec = 90\nenabled_tools = ['t']":                                `{"name":"a","command":["x"],"timeout":"1m30s"} -env.T -enabled_tools`,
+		"[mcp_servers.a]\nurl = 'http://a.invalid'\nhttp_headers = {K = 'v'}\nbearer_token_env_var = 'T'\nenv_http_headers = {L = 'L'}": `{"name":"a","url":"http://a.invalid","headers":{"K":"v"}} -headers.Authorization -headers.L`,
+		"[mcp_servers.a]\ncommand = 'x'\nenabled = false":                                                                               "refused: it is disabled in the file",
+		"[mcp_servers.a]\ncommand = x": "error: line 2 is not valid TOML",
+
+		`// Zed
+		{"context_servers": {"a": {"source": "custom", "command": "npx", "args": ["-y"], "env": {"K": "v"}},}}`: local,
+		`{"context_servers": {"a": {"command": {"path": "npx", "args": ["-y"], "env": {"K": "v"}}, "settings": {}}}}`: local,
+		`{"context_servers": {"a": {"url": "http://a.invalid", "headers": {"K": "v"}}}}`:                              `{"name":"a","url":"http://a.invalid","headers":{"K":"v"}}`,
+		`{"context_servers": {"a": {"settings": {"token": "t"}}}}`:                                                    "refused: a Zed extension runs it, so the file has no command for it",
+	} {
+		got := describe(t, text)
+		if got != want || !Is([]byte(text)) {
+			t.Errorf("%s gave\n%s, want\n%s", text, got, want)
+		}
+	}
+}

@@ -59,6 +59,9 @@ func readServer(name string, value jsontext.Value) Server {
 	}
 	e.fields.Delete("disabled", "enabled", "isActive")
 
+	e.readZedFields()
+	e.readCodexFields()
+
 	kind := strings.ToLower(e.text(typeFields...))
 	remote := e.fields.Text(urlFields...) != "" && kind != "stdio"
 	switch {
@@ -72,6 +75,9 @@ func readServer(name string, value jsontext.Value) Server {
 		// For "http" the transport is detected on connecting, because VS Code falls back from it to SSE.
 		e.URL = strings.TrimSpace(e.required("url", e.text(urlFields...)))
 		e.Headers = e.values("headers")
+		if e.Headers == nil {
+			e.Headers = e.values("http_headers")
+		}
 		if kind == "sse" {
 			e.Transport = model.OldSSE
 		}
@@ -114,6 +120,11 @@ func (e *entry) refuse(id model.MessageID, format string, args ...any) {
 
 func (e *entry) omit(field string, reason model.Phrase) {
 	e.Omitted = append(e.Omitted, Omission{field, reason})
+}
+
+func (e *entry) omitVariable(field, variable string) {
+	e.omit(field, model.Phrasef("mcpservers.value_left_out",
+		"only the client knows %s; edit the upstream to enter the value", variable))
 }
 
 // text takes the first of the fields that holds some.
@@ -171,8 +182,7 @@ func (e *entry) values(field string) map[string]string {
 		text, unknown := e.expand(field+"."+name, text)
 		switch {
 		case unknown != "":
-			e.omit(field+"."+name, model.Phrasef("mcpservers.value_left_out",
-				"only the client knows %s; edit the upstream to enter the value", unknown))
+			e.omitVariable(field+"."+name, unknown)
 		case ok:
 			values[name] = text
 		case value.Kind() != 'n':
