@@ -169,7 +169,13 @@ func (entry *openAPIEntry) fetch(ctx context.Context, timeout time.Duration) (*o
 	client := backend.NewClient(backend.Options{Timeout: timeout})
 	defer client.Close()
 	entry.Source, _, _ = strings.Cut(entry.OpenAPI, "?")
-	content, err := httptool.Fetch(ctx, client, entry.OpenAPI)
+	rule := model.RouteRule{URL: entry.OpenAPI}
+	// An API that serves its own document may guard it like the rest. No other host gets the API's secrets.
+	if httptool.DestinationOfURL(entry.OpenAPI) == httptool.DestinationOfURL(entry.BaseURL) {
+		rule.AdditionHeaders = entry.Headers
+		rule.TLS = entry.TLS.Tidy()
+	}
+	content, err := httptool.FetchRoute(ctx, client, rule)
 	if err != nil {
 		return nil, err
 	}

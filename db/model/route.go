@@ -69,25 +69,25 @@ type OAuth struct {
 
 // RouteRule turns a tool call into an HTTP request.
 type RouteRule struct {
-	URL             string                    `json:"url" jsonschema:"required,minLength=1" doc:"Address to call; {{name}} is replaced by that argument, escaped."`
-	Method          string                    `json:"method,omitzero" doc:"HTTP method; GET when empty."`
-	ConvertType     ConvertType               `json:"convertType,omitzero" jsonschema:"enum=NONE,enum=CUSTOM,enum=JSON_TO_FORM,enum=JSON_TO_URL,enum=JSON_TO_MULTIPART" doc:"Send arguments as a JSON body (NONE, CUSTOM), a form, the query string, or a multipart form. When empty: the query string for GET and DELETE, a JSON body for POST, PUT and PATCH."`
-	AdditionHeaders map[string]string         `json:"additionHeaders,omitempty" doc:"Headers added to every request. Values are stored encrypted and read as ********."`
-	ForwardHeaders  []string                  `json:"forwardHeaders,omitempty" doc:"The caller's headers that are passed on."`
-	Arguments       map[string]Placement      `json:"arguments,omitempty" doc:"A place of its own for each named argument."`
-	Defaults        map[string]jsontext.Value `json:"defaults,omitempty" doc:"The value to send for each named argument when a call leaves it out."`
-	ContentType     string                    `json:"contentType,omitzero" doc:"Media type of the body, in place of application/json. Under a type that is not JSON, a wholeBody text is sent as it is."`
-	Accept          string                    `json:"accept,omitzero" doc:"The Accept header; */* when empty."`
-	OAuth           *OAuth                    `json:"oauth,omitzero" doc:"Get a bearer token with OAuth client credentials."`
-	Connection      string                    `json:"connection,omitzero" doc:"Send the caller's credential for this connection."`
-	TLS             *TLS                      `json:"tls,omitzero" doc:"A client certificate to present, or a private CA to trust."`
-	Timeout         Duration                  `json:"timeout,omitzero" doc:"How long to wait for the reply, such as 10s; 30s when empty."`
-	Protocol        string                    `json:"protocol,omitzero" doc:"http or https, for a discovered service."`
-	ServiceGroup    string                    `json:"serviceGroup,omitzero"`
-	ServiceName     string                    `json:"serviceName,omitzero"`
-	Tags            []string                  `json:"tags,omitempty" doc:"More words by which search_tools finds the tool."`
-	URLSecrets      []string                  `json:"urlSecrets,omitempty" doc:"Pieces of the URL's path or query to store encrypted; they read as ********."`
-	Plain           []string                  `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers or query parameters, or pieces of the URL."`
+	URL             string               `json:"url" jsonschema:"required,minLength=1" doc:"Address to call; {{name}} is replaced by that argument, escaped."`
+	Method          string               `json:"method,omitzero" doc:"HTTP method; GET when empty."`
+	ConvertType     ConvertType          `json:"convertType,omitzero" jsonschema:"enum=NONE,enum=CUSTOM,enum=JSON_TO_FORM,enum=JSON_TO_URL,enum=JSON_TO_MULTIPART" doc:"Send arguments as a JSON body (NONE, CUSTOM), a form, the query string, or a multipart form. When empty: the query string for GET and DELETE, a JSON body for POST, PUT and PATCH."`
+	AdditionHeaders map[string]string    `json:"additionHeaders,omitempty" doc:"Headers added to every request. Values are stored encrypted and read as ********."`
+	ForwardHeaders  []string             `json:"forwardHeaders,omitempty" doc:"The caller's headers that are passed on."`
+	Arguments       map[string]Placement `json:"arguments,omitempty" doc:"A place of its own for each named argument."`
+	Defaults        jsontext.Value       `json:"defaults,omitzero" doc:"Arguments that are sent with these values when a call leaves them out."`
+	ContentType     string               `json:"contentType,omitzero" doc:"Media type of the body, in place of application/json. Under a type that is not JSON, a wholeBody text is sent as it is."`
+	Accept          string               `json:"accept,omitzero" doc:"The Accept header; */* when empty."`
+	OAuth           *OAuth               `json:"oauth,omitzero" doc:"Get a bearer token with OAuth client credentials."`
+	Connection      string               `json:"connection,omitzero" doc:"Send the caller's credential for this connection."`
+	TLS             *TLS                 `json:"tls,omitzero" doc:"A client certificate to present, or a private CA to trust."`
+	Timeout         Duration             `json:"timeout,omitzero" doc:"How long to wait for the reply, such as 10s; 30s when empty."`
+	Protocol        string               `json:"protocol,omitzero" doc:"http or https, for a discovered service."`
+	ServiceGroup    string               `json:"serviceGroup,omitzero"`
+	ServiceName     string               `json:"serviceName,omitzero"`
+	Tags            []string             `json:"tags,omitempty" doc:"More words by which search_tools finds the tool."`
+	URLSecrets      []string             `json:"urlSecrets,omitempty" doc:"Pieces of the URL's path or query to store encrypted; they read as ********."`
+	Plain           []string             `json:"plain,omitempty" doc:"What is no secret, and so stays in results: names of headers or query parameters, or pieces of the URL."`
 }
 
 // IsJSON reports whether a media type is application/json or one of its kin, such as application/problem+json.

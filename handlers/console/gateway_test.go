@@ -69,7 +69,7 @@ servers:
 				`{"url":"API/hooks/s3cret-path/{{id}}?api_key=s3cret-query","method":"POST","convertType":"CUSTOM",
 		"urlSecrets":["s3cret-path"],"additionHeaders":{"X-Tenant":"s3cret-a, b","x-token":"s3cret-header"},"forwardHeaders":["X-One","X-Two"],"timeout":"1m30s",
 		"arguments":{"id":{"in":"path"},"tags":{"in":"query","name":"tag","style":"form","explode":true},"not.in.schema":{"in":"cookie"}},
-		"accept":"application/json, text/*","contentType":"application/vnd.shop+json",
+		"defaults":{"id":"7"},"accept":"application/json, text/*","contentType":"application/vnd.shop+json",
 		"oauth":{"tokenUrl":"API/token","clientId":"shop","clientSecret":"s3cret-client","scopes":["a,b","c"]}}`,
 				"API",
 				api,

@@ -36,6 +36,13 @@ paths:
     post:
       operationId: port
       parameters: [{name: body, in: body, schema: {properties: {port: {type: string, format: int-or-string}}}}]
+  /pods:
+    delete:
+      operationId: evict
+      parameters:
+        - {name: dryRun, in: query, type: string, description: Only try}
+        - {name: zone, in: query, type: string, description: From where}
+        - {name: body, in: body, schema: {properties: {dryRun: {description: Only try}, zone: {description: To where}}}}
   /days:
     get:
       operationId: days
@@ -77,6 +84,7 @@ func TestTheQuirksOfRealDocuments(t *testing.T) {
 		{"days", `{"Day":"1","Day_lt":"2","Day_gt":"3"}`, "/days?Day=1&Day%3C=2&Day%3E=3", "", ""},
 		{"user", `{}`, "/users/me?v=2", "", ""},
 		{"user", `{"id":"7","v":3}`, "/users/7?v=3", "", ""},
+		{"evict", `{"dryRun":["All"],"query_zone":"a"}`, "/pods?zone=a", "application/json", `{"dryRun":["All"]}`},
 		{"chat", `{}`, "/chat", "application/x-www-form-urlencoded", "room=lobby"},
 	} {
 		sent := api.call(t, app, c.tool, c.arguments)
@@ -90,6 +98,10 @@ func TestTheQuirksOfRealDocuments(t *testing.T) {
 		if !strings.Contains(text, want+" → is required") {
 			t.Errorf("%s gave %q", tool, text)
 		}
+	}
+	text, _ := app.CallTool(testServer, testKey, "evict", `{"query_dryRun":"All"}`)
+	if !strings.Contains(text, "is not a known field") {
+		t.Errorf("an option that the API would ignore gave %q", text)
 	}
 	described := listTools(app, testKey)["days"].Get("inputSchema.properties.Day_lt.description").Str
 	if described != "Day<" {

@@ -1,7 +1,6 @@
 package httptool
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -9,18 +8,17 @@ import (
 )
 
 // withDefaults adds a member to the arguments for each default that they leave out.
-func withDefaults(arguments jsontext.Value, defaults map[string]jsontext.Value) jsontext.Value {
+func withDefaults(arguments, defaults jsontext.Value) jsontext.Value {
 	if len(defaults) == 0 {
 		return arguments
 	}
 	var fields []field
-	missing := maps.Clone(defaults)
-	for _, given := range members(gjson.ParseBytes(arguments)) {
-		fields = append(fields, field{argument: given, wireName: given.name})
-		delete(missing, given.name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(missing)) {
-		fields = append(fields, field{argument: argument{name, gjson.ParseBytes(missing[name])}, wireName: name})
+	given := map[string]bool{}
+	for _, a := range slices.Concat(members(gjson.ParseBytes(arguments)), members(gjson.ParseBytes(defaults))) {
+		if !given[a.name] {
+			fields = append(fields, field{argument: a, wireName: a.name})
+		}
+		given[a.name] = true
 	}
 	return appendObject(nil, fields)
 }

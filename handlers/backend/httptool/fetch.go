@@ -13,8 +13,13 @@ import (
 
 // Fetch reads a document at a URL as a tool would: decompressed, in UTF-8, and within the same limits.
 func Fetch(ctx context.Context, client *backend.Client, address string) ([]byte, error) {
+	return FetchRoute(ctx, client, model.RouteRule{URL: address})
+}
+
+// FetchRoute is Fetch with a rule's headers and certificates.
+func FetchRoute(ctx context.Context, client *backend.Client, rule model.RouteRule) ([]byte, error) {
 	// The rule names no service, so it needs no directory.
-	tool, err := New(client, nil, &op.Info{}, "", model.RouteRule{URL: address})
+	tool, err := New(client, nil, &op.Info{}, "", rule)
 	if err != nil {
 		return nil, err
 	}

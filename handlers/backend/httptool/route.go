@@ -50,6 +50,9 @@ func checkRoute(rule *model.RouteRule) (*address, error) {
 	if rule.Timeout < 0 {
 		return nil, model.Invalid("timeout", "httptool.negative", "must not be negative")
 	}
+	if len(rule.Defaults) > 0 && rule.Defaults.Kind() != '{' {
+		return nil, model.Invalid("defaults", "httptool.defaults_not_object", "should be an object of arguments")
+	}
 	if err := checkHeaders(rule); err != nil {
 		return nil, err
 	}

@@ -56,7 +56,7 @@ func (t *tool) baseURL() (string, error) {
 	given := t.options.BaseURL
 	if given == "" {
 		address := resolve(t.options.Source, declared)
-		if !isAbsolute(address) || strings.Contains(address, "{") {
+		if !isComplete(address) {
 			return "", model.Invalid("baseUrl", "openapi.no_address",
 				"is required, because the document does not give the API's full address")
 		}
@@ -92,6 +92,15 @@ func (t *tool) address(base string) string {
 	}
 	return address
 }
+
+// hasIncompleteAddressOfItsOwn finds an operation that is at fault where the rest of its document is not.
+func (t *tool) hasIncompleteAddressOfItsOwn() bool {
+	source := t.options.Source
+	return t.options.BaseURL == "" && !isComplete(resolve(source, t.declaredAddress(source))) &&
+		isComplete(t.Address(source))
+}
+
+func isComplete(address string) bool { return isAbsolute(address) && !strings.Contains(address, "{") }
 
 func isAbsolute(address string) bool {
 	parsed, err := url.Parse(address)

@@ -26,11 +26,18 @@ func (t *tool) relax(a *argument) {
 			"its parameter %s is made optional, because the tool signs in with the credential that was given", a.Name)
 	case t.canSendDefault(a):
 		a.required = false
-		if t.Rule.Defaults == nil {
-			t.Rule.Defaults = map[string]jsontext.Value{}
-		}
-		t.Rule.Defaults[a.name] = jsontext.Value(a.schema.defaultValue)
+		t.defaults = append(t.defaults, quote(a.name)+":"+a.schema.defaultValue)
 	}
+}
+
+// defaultsObject is nil when the tool sends no default.
+func (t *tool) defaultsObject() (jsontext.Value, error) {
+	if len(t.defaults) == 0 {
+		return nil, nil
+	}
+	encoded := jsontext.Value("{" + strings.Join(t.defaults, ",") + "}")
+	err := encoded.Compact()
+	return encoded, err
 }
 
 func (t *tool) repeatsCredential(a *argument) bool {

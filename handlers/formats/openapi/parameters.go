@@ -183,6 +183,24 @@ func (t *tool) setStyle(a *argument, fields object) {
 	a.Explode = explode && style != model.StyleDeep
 }
 
+// dropRepeatedOptions keeps only the body's copy of an option that a DELETE takes in the query too. Kubernetes
+// ignores the query once there is a body, so a dry run asked for there would really delete.
+func (t *tool) dropRepeatedOptions() {
+	if t.method != http.MethodDelete {
+		return
+	}
+	inBody := map[string]string{}
+	for _, a := range t.arguments {
+		if a.In == model.InBody {
+			inBody[a.Name] = a.schema.description
+		}
+	}
+	t.arguments = slices.DeleteFunc(t.arguments, func(a argument) bool {
+		description := a.schema.description
+		return a.In == model.InQuery && !a.required && description != "" && description == inBody[a.Name]
+	})
+}
+
 // nameArguments gives each argument a name that is safe and its own, and returns the schema of them all.
 func (t *tool) nameArguments() *schema {
 	// The body's members choose first, and a parameter of the same name says where it goes: path_id.

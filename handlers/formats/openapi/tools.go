@@ -72,6 +72,9 @@ func (d *Document) Tools(options Options) (results []Result, notes []model.Phras
 		switch {
 		case !included || excluded:
 			t.Skipped = notChosen
+		case t.hasIncompleteAddressOfItsOwn():
+			t.Skipped = model.Phrasef("openapi.own_address",
+				"it has an incomplete address of its own; import it separately, with baseUrl")
 		default:
 			base, err := t.baseURL()
 			if err != nil {
@@ -142,6 +145,8 @@ type tool struct {
 	// supplied holds the places that credentials and headers fill, so that no argument is asked for them.
 	supplied map[model.Placement]bool
 	query    []string
+	// defaults are the members of the route's defaults, as JSON.
+	defaults []string
 	// missingSchemes names the schemes for which credentials are missing.
 	missingSchemes []model.Phrase
 }
@@ -167,6 +172,7 @@ func (t *tool) build(base string) error {
 	if err := t.addBody(parameters); err != nil {
 		return err
 	}
+	t.dropRepeatedOptions()
 	var cut bool
 	t.InputSchema, cut, err = t.writeSchema(t.nameArguments())
 	if err != nil {
@@ -175,6 +181,9 @@ func (t *tool) build(base string) error {
 	if cut {
 		t.note("openapi.schema_cut",
 			"its schema is over %d KiB, so the deepest parts are given by their type alone", schemaBudget>>10)
+	}
+	if t.Rule.Defaults, err = t.defaultsObject(); err != nil {
+		return err
 	}
 	t.Rule.URL = t.address(base)
 	t.describe()
