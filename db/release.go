@@ -8,8 +8,11 @@ import (
 
 // Releases lists a server's releases, the newest first.
 func (tx *Tx) Releases(serverID string) ([]model.Release, error) {
-	return all(tx, func(r *model.Release) []any { return []any{&r.Number, &r.Note, &r.CreatedAt, &r.CreatedBy} },
-		`SELECT number, note, created_at, created_by FROM releases WHERE server_id = ? AND number > 0
+	fields := func(r *model.Release) []any {
+		return []any{&r.Number, &r.Note, &r.CreatedAt, &r.CreatedBy, &r.Replaced}
+	}
+	return all(tx, fields,
+		`SELECT number, note, created_at, created_by, replaced FROM releases WHERE server_id = ? AND number > 0
 		ORDER BY number DESC`, serverID)
 }
 
@@ -45,8 +48,9 @@ func (tx *Tx) SaveRelease(serverID string, release model.Release, bindings []mod
 	if err := tx.exec(`DELETE FROM releases WHERE server_id = ? AND number = ?`, serverID, release.Number); err != nil {
 		return err
 	}
-	err := tx.exec(`INSERT INTO releases (server_id, number, note, created_at, created_by) VALUES (?, ?, ?, ?, ?)`,
-		serverID, release.Number, release.Note, release.CreatedAt, release.CreatedBy)
+	err := tx.exec(
+		`INSERT INTO releases (server_id, number, note, created_at, created_by, replaced) VALUES (?, ?, ?, ?, ?, ?)`,
+		serverID, release.Number, release.Note, release.CreatedAt, release.CreatedBy, release.Replaced)
 	if err != nil {
 		return err
 	}

@@ -564,7 +564,7 @@ func rollbackLabel(detail *registry.ServerDetail, release model.Release) Msg {
 	return "releases.roll_back"
 }
 
-// ReleasePage shows what a release changed, or all of it when the one before it is not kept.
+// ReleasePage shows what a release changed, or all of it when the one that it replaced is not kept.
 func ReleasePage(key string, release model.Release, comparison Comparison) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -623,7 +623,7 @@ func ReleasePage(key string, release model.Release, comparison Comparison) templ
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = comparison.show(releaseName(ctx, release.Number-1), releaseName(ctx, release.Number)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = comparison.show(releaseName(ctx, release.Replaced), releaseName(ctx, release.Number)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

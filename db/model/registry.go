@@ -79,6 +79,8 @@ type Release struct {
 	Note      string `json:"note"`
 	CreatedAt Time   `json:"createdAt"`
 	CreatedBy string `json:"createdBy"`
+	// Replaced is the release that was live when this one was published, or 0.
+	Replaced int `json:"replaced,omitzero"`
 }
 
 // Binding is one line of a server's tool list: an HTTP tool, a selector of other tools, or an override.

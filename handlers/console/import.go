@@ -34,6 +34,7 @@ func importFiles(v *visit) error {
 	var err error
 	input.Sources, err = v.readUpload()
 	if v.accept(f, err) && v.decode(f, &input) {
+		input.OpenAPI.Draft = !v.r.PostForm.Has("publish")
 		if v.fromScript() {
 			v.streamProgress(&input, run)
 			return web.ImportResult(f, report).Render(v.ctx, v.w)

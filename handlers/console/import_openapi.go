@@ -73,6 +73,7 @@ func importOpenAPI(v *visit) error {
 	if err != nil {
 		return err
 	}
+	posted.OpenAPI.Draft = !v.r.PostForm.Has("publish")
 	var report *imports.Report
 	if v.accept(f, posted.complete(outline.Schemes)) {
 		result, err := do(

@@ -52,8 +52,8 @@ func TestImportingAnOpenAPIDocumentInABrowser(t *testing.T) {
 	b.Do(chromedp.SendKeys(chromedp.CSS(`[name="openapi.prefix"]`), "d_"))
 	b.Click(`[name=dryRun]`)
 	b.Sees("d_replaceParcel")
-	b.Click(".import-verdict .primary")
-	b.Sees("Imported into", "Open the server")
+	b.Click(".import-verdict [name=publish]")
+	b.Sees("Imported into", "depot is published", "Open the server")
 	live := apptest.Do(app, server).Live
 	if len(live) != 3 || live[0].RouteRule.URL != "https://eu.depot.example/v1/parcels?k="+model.Masked ||
 		live[0].RouteRule.AdditionHeaders["X-Tenant"] != model.Masked {

@@ -41,38 +41,33 @@ func discardDraft(v *visit, s shownServer) error {
 	return v.render(web.DiscardPage(s.ServerDetail, len(s.Changes), f))
 }
 
-// releaseInPath reads the release that the path names, or one that is some steps before it.
-func releaseInPath(v *visit, before int) (registry.ReleaseDetail, error) {
-	number, err := strconv.Atoi(v.param("number"))
-	if err != nil || number <= before {
+func getRelease(v *visit, number int) (registry.ReleaseDetail, error) {
+	if number < 1 {
 		return registry.ReleaseDetail{}, model.Missing("release", v.param("number"))
 	}
-	return do(
-		v,
-		registry.GetRelease{ServerRef: registry.ServerRef{Server: v.param("server")}, Release: number - before},
-	)
+	return do(v, registry.GetRelease{ServerRef: registry.ServerRef{Server: v.param("server")}, Release: number})
+}
+
+func releaseInPath(v *visit) (registry.ReleaseDetail, error) {
+	number, _ := strconv.Atoi(v.param("number")) // Nonsense gives 0, which no release has.
+	return getRelease(v, number)
 }
 
 func showRelease(v *visit) error {
-	release, err := releaseInPath(v, 0)
+	release, err := releaseInPath(v)
 	if err != nil {
 		return err
 	}
-	previous, err := releaseInPath(v, 1)
+	replaced, err := getRelease(v, release.Release.Replaced)
 	if err != nil && model.CodeOf(err) != model.NotFound {
 		return err
 	}
-	return v.render(
-		web.ReleasePage(
-			v.param("server"),
-			release.Release,
-			comparison(v, registry.Compare(previous.Tools, release.Tools)),
-		),
-	)
+	changes := comparison(v, registry.Compare(replaced.Tools, release.Tools))
+	return v.render(web.ReleasePage(v.param("server"), release.Release, changes))
 }
 
 func rollBack(v *visit, s shownServer) error {
-	release, err := releaseInPath(v, 0)
+	release, err := releaseInPath(v)
 	if err != nil {
 		return err
 	}

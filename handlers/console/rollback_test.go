@@ -39,3 +39,17 @@ func TestRollingBackPastDeletionsLeavesNoDeadEnd(t *testing.T) {
 	admin.Get("/servers/orders/upstream?name=files").Want(http.StatusOK, "This upstream has been deleted")
 	admin.Get("/servers/orders/tools").Want(http.StatusOK).Lacks("/upstreams/files")
 }
+
+func TestAReleaseIsComparedWithTheOneItReplaced(t *testing.T) {
+	_, admin := startOrders(t)
+	post := func(path string, pairs ...string) {
+		admin.Post("/servers/orders/"+path, pairs...).Want(http.StatusSeeOther)
+	}
+	post("builtin", "builtin", "web_*")
+	post("publish")
+	post("releases/1/rollback")
+	post("discard")
+	post("builtin", "builtin", "registry_list_*")
+	post("publish")
+	admin.Get("/servers/orders/releases/3").Want(http.StatusOK, "Release 1", "registry_list_*").Lacks("Release 2", "web_*")
+}

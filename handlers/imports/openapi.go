@@ -21,6 +21,7 @@ import (
 type OpenAPIOptions struct {
 	openapi.Options
 	Overwrite bool `json:"overwrite,omitzero" doc:"Replace tools that were made or edited by hand."`
+	Draft     bool `json:"draft,omitzero" doc:"Put the tools in the server's draft, and publish nothing."`
 }
 
 // AddHeaders reads headers that are written as Name: value. It never quotes one: it may hold a secret.
@@ -98,8 +99,10 @@ func readOpenAPI(ctx context.Context, job *Job, file *File) (Write, error) {
 	}
 	takeParts(job, file, document)
 	return func(w *Writer) error {
-		changes, err := apply.Merge(w.Registry, w.Tx, w.Caller, server, tools, options.Overwrite || w.Options.Force)
-		w.ReportAll(changes)
+		merged, err := apply.Merge(w.Registry, w.Tx, w.Caller, server, tools,
+			apply.MergeOptions{Overwrite: options.Overwrite || w.Options.Force, Draft: options.Draft})
+		w.ReportAll(merged.Changes)
+		w.report.addServer(server, merged.Unpublished)
 		return err
 	}, nil
 }

@@ -29,6 +29,15 @@ type Report struct {
 	Skipped   int      `json:"skipped"`
 	Removed   int      `json:"removed,omitzero"`
 	Changes   []Change `json:"changes"`
+	// Unpublished says, for each server that an OpenAPI document filled, whether its draft waits to be published.
+	Unpublished map[string]bool `json:"-"`
+}
+
+func (r *Report) addServer(uniqueKey string, unpublished bool) {
+	if r.Unpublished == nil {
+		r.Unpublished = map[string]bool{}
+	}
+	r.Unpublished[uniqueKey] = unpublished
 }
 
 // Change is one line of a Report.

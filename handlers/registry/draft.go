@@ -110,6 +110,11 @@ func (in RemoveServerTool) Run(ctx context.Context, s *Service, r *op.Request) (
 		if at < 0 {
 			return "", model.Missing("draft entry", in.Tool)
 		}
+		if draft[at].Imported != "" {
+			if err := tx.SaveLeftOut(server.ID, draft[at].AsLeftOut()); err != nil {
+				return "", err
+			}
+		}
 		return in.Tool, StoreDraft(tx, server, slices.Delete(draft, at, at+1))
 	})
 }

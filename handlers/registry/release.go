@@ -27,6 +27,7 @@ func (s *Service) Publish(tx *db.Tx, server *model.Server, bindings []model.Bind
 		return err
 	}
 	release := model.Release{Number: 1, Note: note, CreatedAt: model.Now(), CreatedBy: by.Actor}
+	release.Replaced = server.LiveRelease
 	if len(releases) > 0 {
 		release.Number = releases[0].Number + 1
 	}

@@ -12,53 +12,78 @@ import (
 	"github.com/catflap/catflap/handlers/registry"
 )
 
+// MergeOptions say how far a Merge may go.
+type MergeOptions struct {
+	// Overwrite replaces work done by hand.
+	Overwrite bool
+	// Draft leaves the publishing to someone else.
+	Draft bool
+}
+
+// Merged is what a Merge did. Its last change is the server's.
+type Merged struct {
+	Changes []Change
+	// Unpublished is set when the server's draft now differs from its live release.
+	Unpublished bool
+}
+
 // Merge adds a document's tools to a server, which it creates if need be, inside the caller's transaction.
-// Unlike an apply it takes nothing away, and replaces work done by hand only when told to overwrite.
+// Unlike an apply it takes nothing away.
 func Merge(
-	s *registry.Service, tx *db.Tx, caller *op.Caller, uniqueKey string, from *DocumentTools, overwrite bool,
-) ([]Change, error) {
+	s *registry.Service, tx *db.Tx, caller *op.Caller, uniqueKey string, from *DocumentTools, options MergeOptions,
+) (out Merged, err error) {
 	server, action, err := registry.FindOrCreateServer(tx, caller.Namespace, &registry.ServerDefinition{
 		UniqueKey: uniqueKey, Name: fmt.Sprintf("%.200s", from.Title),
 	})
 	if err != nil {
-		return nil, err
+		return out, err
 	}
 	var reason model.Phrase
 	if action == registry.Created {
 		reason = model.Phrasef("apply.server_needs_key", "clients need a key to it")
 	}
-	before, err := tx.Bindings(server.ID, model.Draft)
+	if action == registry.Created && options.Draft { // Until it has a release, a server serves its draft.
+		if err := s.Publish(tx, &server, nil, caller, ""); err != nil {
+			return out, err
+		}
+	}
+	before, live, err := registry.DraftAndLive(tx, &server)
 	if err != nil {
-		return nil, err
+		return out, err
 	}
 	m := &merger{
-		Service: s, tx: tx, caller: caller, overwrite: overwrite, draft: slices.Clone(before), at: map[string]int{},
+		Service: s, tx: tx, caller: caller, serverID: server.ID, overwrite: options.Overwrite,
+		draft: slices.Clone(before), at: map[string]int{},
 		origin: fmt.Sprintf("%.4x-", sha256.Sum256([]byte(from.Title))),
 	}
-	changes, err := m.mergeAll(from)
-	if err != nil {
-		return nil, err
+	if out.Changes, err = m.mergeAll(from); err != nil {
+		return out, err
 	}
+	out.Unpublished = !registry.SameBindings(before, live)
 	if registry.SameBindings(m.draft, before) {
-		return append(changes, NewChange("server", uniqueKey, registry.Unchanged, reason)), nil
-	}
-	live, err := tx.Bindings(server.ID, server.LiveRelease)
-	if err != nil {
-		return nil, err
+		out.Changes = append(out.Changes, NewChange("server", uniqueKey, registry.Unchanged, reason))
+		return out, nil
 	}
 	if err := s.CheckNames(m.draft); err != nil {
-		return nil, err
+		return out, err
 	}
 	if err := registry.StoreDraft(tx, &server, m.draft); err != nil {
-		return nil, err
+		return out, err
 	}
-	if !registry.SameBindings(before, live) {
+	switch {
+	case options.Draft:
+		out.Unpublished = true
+		reason = model.Phrasef("apply.in_draft", "in its draft; publish it to offer these tools")
+	case out.Unpublished:
 		reason = model.Phrasef("apply.not_published",
 			"not published, because its draft has other unpublished changes; publish it to offer these tools")
-	} else if err := s.Publish(tx, &server, m.draft, caller, fmt.Sprintf("imported %.200s", from.Title)); err != nil {
-		return nil, err
+	default:
+		if err := s.Publish(tx, &server, m.draft, caller, fmt.Sprintf("imported %.200s", from.Title)); err != nil {
+			return out, err
+		}
 	}
-	return append(changes, NewChange("server", uniqueKey, action, reason)), tx.SaveServer(&server)
+	out.Changes = append(out.Changes, NewChange("server", uniqueKey, action, reason))
+	return out, tx.SaveServer(&server)
 }
 
 // merger is one Merge in progress.
@@ -66,12 +91,15 @@ type merger struct {
 	*registry.Service
 	tx        *db.Tx
 	caller    *op.Caller
+	serverID  string
 	overwrite bool
 	draft     []model.Binding
 	// at finds a tool in the draft by its name.
 	at map[string]int
 	// origin is the prefix of Binding.Imported for the tools of this document.
 	origin string
+	// leftOut is what earlier imports left out, by name without a prefix.
+	leftOut map[string]model.LeftOut
 }
 
 func (m *merger) mergeAll(from *DocumentTools) (changes []Change, err error) {
@@ -85,8 +113,21 @@ func (m *merger) mergeAll(from *DocumentTools) (changes []Change, err error) {
 					"the document has no tool of this name any more; it is kept")))
 		}
 	}
+	if err := m.rememberLeftOut(from); err != nil {
+		return nil, err
+	}
 	for i := range from.Tools {
 		tool := &from.Tools[i]
+		staysOut, err := m.staysOut(tool, from.include)
+		if err != nil {
+			return nil, err
+		}
+		if staysOut {
+			changes = append(changes, NewChange(kindTool, tool.Spec.Name, registry.Skipped,
+				model.Phrasef("apply.left_out_before",
+					"it was left out before; to add it, name it among the operations to include")))
+			continue
+		}
 		action, reasons, err := m.merge(tool)
 		if err != nil {
 			return nil, model.Within(tool.Spec.Name, err)

@@ -48,6 +48,9 @@ type DocumentTools struct {
 	Remarks []Change
 	// described holds the name of every operation, tool or not.
 	described map[string]bool
+	// include is the filter that chose Tools, and unchosen what the filters left out.
+	include  []string
+	unchosen []unchosenTool
 }
 
 // ToolsOf converts a document for a server, whose unique key becomes the group of the specs.
@@ -62,6 +65,8 @@ func ToolsOf(
 		return nil, err
 	}
 	out := &DocumentTools{Title: cmp.Or(document.Title, server), described: map[string]bool{}}
+	out.include = options.Include
+	excluded := document.Excluded(options)
 	// why holds the reasons to choose from, should no operation become a tool.
 	why := slices.Clone(notes)
 	var plainInUse []string
@@ -91,7 +96,9 @@ func ToolsOf(
 			name = result.Name + " (" + name + ")"
 		}
 		out.Remarks = append(out.Remarks, NewChange(kindTool, name, registry.Skipped, result.Skipped))
-		if result.Skipped.Text != openapi.NotChosen {
+		if result.Skipped.Text == openapi.NotChosen {
+			out.unchosen = append(out.unchosen, unchosenTool{result.Name, result.OriginalName, excluded[result.Name]})
+		} else {
 			why = append(why, model.Phrasef("apply.operation_skipped", "%s: %s", name, result.Skipped))
 		}
 	}
