@@ -50,13 +50,14 @@ func undeclaredArguments(b *model.Binding) (names []string) {
 	if b.Spec == nil || !strings.Contains(b.RouteRule.URL, "{{") {
 		return nil
 	}
+	properties := wire.Member(b.Spec.InputSchema, "properties")
 	declared := map[string]bool{}
-	for name := range wire.Members(wire.Member(b.Spec.InputSchema, "properties")) {
+	for name := range wire.Members(properties) {
 		declared[name] = true
 		declared[b.RouteRule.Arguments[name].Name] = true
 	}
 	for _, match := range urlArgument.FindAllStringSubmatch(b.RouteRule.URL, -1) {
-		if len(declared) > 0 && !declared[match[1]] {
+		if len(properties) > 0 && !declared[match[1]] {
 			names = append(names, match[1])
 		}
 	}

@@ -109,6 +109,10 @@ func TestAURLsUnknownArgumentIsPointedOut(t *testing.T) {
 	sendForm(admin, findRoute, form).Want(http.StatusSeeOther)
 	admin.Get(findRoute).Want(http.StatusOK, warning)
 	admin.Get("/servers/orders/changes").Want(http.StatusOK, warning)
+
+	admin.Post("/tool-specs/new", "name", "bare", "inputSchema", `{"type":"object","properties":{}}`)
+	admin.Post("/servers/orders/route?name=bare", "routeRule.url", app.URL+"/{{order}}", "preview", "true").
+		Want(http.StatusOK, warning)
 }
 
 func TestDeletingAServiceNamesItsServers(t *testing.T) {
