@@ -72,6 +72,8 @@ var (
 		"GET /rnacos/metrics":              {listReader + " foreign", http.StatusOK, byReader.refusals},
 		"GET /rnacos/health":               {everyone, http.StatusOK, nil},
 		"HEAD /rnacos/health":              {everyone, http.StatusOK, nil},
+		"GET /health":                      {everyone, http.StatusOK, nil},
+		"GET /metrics":                     {listReader + " foreign", http.StatusOK, byReader.refusals},
 		"GET /rnacos/backup":               {"token", http.StatusOK, []int{http.StatusInternalServerError, http.StatusTooManyRequests}},
 	}
 )

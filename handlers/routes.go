@@ -82,6 +82,9 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 		{http.MethodGet, "/rnacos/health", api.ServeHealth},
 		{http.MethodHead, "/rnacos/health", api.ServeHealth},
 		{http.MethodGet, "/rnacos/metrics", api.ServeMetrics},
+		// In r-nacos 0.8.5 a page hides the two paths above, so its users' probes and scrapers ask for these.
+		{http.MethodGet, "/health", api.ServeHealth},
+		{http.MethodGet, "/metrics", api.ServeMetrics},
 		{http.MethodGet, "/rnacos/backup", api.ServeBackup},
 	}
 	a.Routes = append(a.Routes, a.oauthRoutes(config, gateway)...)

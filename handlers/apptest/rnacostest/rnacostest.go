@@ -3,14 +3,18 @@
 package rnacostest
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"os/exec"
 	"strconv"
+	"sync/atomic"
 	"time"
 )
 
@@ -23,15 +27,37 @@ const (
 	Password = "an r-nacos p&ssword"
 )
 
-const startTimeout = time.Minute
+const (
+	startTimeout  = time.Minute
+	startAttempts = 10
+)
+
+// errPanicked is a race in 0.8.5's first start, after which the process stays up and can store nothing.
+var errPanicked = errors.New("r-nacos panicked while starting")
+
+// panicWatch reads a Rust program's standard error.
+type panicWatch struct {
+	tail []byte
+	seen atomic.Bool
+}
+
+func (w *panicWatch) Write(text []byte) (int, error) {
+	const sign = "panicked"
+	w.tail = append(w.tail, text...)
+	if bytes.Contains(w.tail, []byte(sign)) {
+		w.seen.Store(true)
+	}
+	w.tail = w.tail[max(len(w.tail)-len(sign), 0):]
+	return len(text), nil
+}
 
 // Options say how to run it.
 type Options struct {
-	// Program is the binary, and Dir an empty folder for its data.
+	// Program is the binary, and Dir a folder for its data.
 	Program, Dir string
 	// Env has further variables, such as RNACOS_ENABLE_OPEN_API_AUTH=true. They win over the usual ones.
 	Env []string
-	// Log receives its output, if set.
+	// Log receives its log, if set.
 	Log io.Writer
 }
 
@@ -45,13 +71,27 @@ type RNacos struct {
 	Command *exec.Cmd
 
 	consoleToken string
+	panics       panicWatch
 	kill         context.CancelFunc
 	exited       chan struct{}
 }
 
 // Start returns once it has signed in. The process ends with ctx, or at Stop.
 func Start(ctx context.Context, options Options) (*RNacos, error) {
+	for attempt := 1; ; attempt++ {
+		r, err := startOnce(ctx, options)
+		if !errors.Is(err, errPanicked) || attempt == startAttempts {
+			return r, err
+		}
+	}
+}
+
+func startOnce(ctx context.Context, options Options) (*RNacos, error) {
 	ports, err := freePorts(ctx, 3)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp(options.Dir, "rnacos-")
 	if err != nil {
 		return nil, err
 	}
@@ -63,9 +103,8 @@ func Start(ctx context.Context, options Options) (*RNacos, error) {
 		kill:       kill,
 		exited:     make(chan struct{}),
 	}
-	r.Command.Dir = options.Dir
-	r.Command.Stdout = options.Log
-	r.Command.Stderr = options.Log
+	r.Command.Dir = dir
+	r.Command.Stderr = io.MultiWriter(&r.panics, cmp.Or(options.Log, io.Discard))
 	// It inherits no variable, so that no proxy or setting of the caller's applies.
 	r.Command.Env = append([]string{
 		"RNACOS_SDK_HOST=127.0.0.1",
@@ -73,13 +112,13 @@ func Start(ctx context.Context, options Options) (*RNacos, error) {
 		"RNACOS_HTTP_PORT=" + ports[0],
 		"RNACOS_HTTP_CONSOLE_PORT=" + ports[1],
 		"RNACOS_GRPC_PORT=" + ports[2],
-		"RNACOS_DATA_DIR=" + options.Dir,
+		"RNACOS_DATA_DIR=" + dir,
 		"RNACOS_INIT_ADMIN_USERNAME=" + User,
 		"RNACOS_INIT_ADMIN_PASSWORD=" + Password,
 		"RNACOS_CONSOLE_ENABLE_CAPTCHA=false",
 		// Signing in is tried again and again until it has made its first user.
 		"RNACOS_CONSOLE_LOGIN_ONE_HOUR_LIMIT=1000",
-		"RUST_LOG=warn",
+		"RUST_LOG=error",
 	}, options.Env...)
 	if err := r.Command.Start(); err != nil {
 		kill()
@@ -108,6 +147,9 @@ func (r *RNacos) awaitSignIn(ctx context.Context) error {
 	defer cancel()
 	for {
 		err := r.signIn(ctx)
+		if r.panics.seen.Load() {
+			return errPanicked
+		}
 		if err == nil {
 			return nil
 		}
