@@ -16,7 +16,7 @@ const (
 	// crowdedAt leaves room below heapGoal for the work that was already let in.
 	crowdedAt = 384 << 20
 	// frugalPercent is how much garbage, in percent of what is in use, Frugally allows.
-	frugalPercent = 25
+	frugalPercent = 15
 )
 
 var crowded atomic.Bool
@@ -74,6 +74,7 @@ func Frugally() (done func()) {
 	}
 	frugal.jobs++
 	return func() {
+		debug.FreeOSMemory() // Or the next collection would wait for twice what the job held.
 		frugal.Lock()
 		defer frugal.Unlock()
 		frugal.jobs--

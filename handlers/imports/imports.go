@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/catflap/catflap/db"
@@ -112,11 +113,15 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 	if err := job.open(ctx, sources); err != nil {
 		return Report{}, err
 	}
-	if job.size() >= frugalImport {
+	frugal := job.size() >= frugalImport
+	if frugal {
 		defer budget.Frugally()()
 	}
 	if err := job.read(ctx); err != nil {
 		return Report{}, err
+	}
+	if frugal {
+		debug.FreeOSMemory() // What reading needed makes way for the report.
 	}
 	if err := job.checkSync(in.Sync); err != nil {
 		return Report{}, err

@@ -29,7 +29,9 @@ func (n *nekobotWrite) write(w *Writer) error {
 	writeEach(n, n.Characters, n.writeCharacter)
 	writeEach(n, n.Books, n.writeBook)
 	writeEach(n, n.Chats, n.writeChat)
-	writeEach(n, n.Memories, n.writeMemory)
+	for i := 0; i < len(n.Memories) && n.err == nil; i++ {
+		writeEach(n, []nekobot.Item[model.Memory]{n.Unpack(n.Memories[i])}, n.writeMemory)
+	}
 	writeEach(n, n.Documents, n.writeDocument)
 	writeEach(n, n.Models, n.writeModel)
 	writeEach(n, n.Usage, func(item *nekobot.Item[model.DailyUsage]) error {
@@ -100,8 +102,8 @@ func (n *nekobotWrite) writeChat(item *nekobot.Item[tavern.Chat]) (err error) {
 	return n.store(n.chat(chat, loose.Digest(item.Digest, chat.CharacterID), item.Notes))
 }
 
-func (n *nekobotWrite) writeMemory(item *nekobot.Item[nekobot.PackedMemory]) error {
-	m := n.Unpack(item.Value)
+func (n *nekobotWrite) writeMemory(item *nekobot.Item[model.Memory]) error {
+	m := &item.Value
 	old := new(model.Memory)
 	return n.store(&incoming{
 		kind: "memory", name: m.Title, notes: item.Notes, record: &m.Record, stamp: stamp{Digest: item.Digest},

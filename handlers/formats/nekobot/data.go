@@ -26,7 +26,7 @@ type Data struct {
 	Characters []Item[Character]
 	Books      []Item[tavern.Book]
 	Chats      []Item[tavern.Chat]
-	Memories   []Item[PackedMemory]
+	Memories   []PackedMemory
 	Documents  []Item[model.Document]
 	Models     []Item[Model]
 	Usage      []Item[model.DailyUsage]
@@ -139,7 +139,7 @@ func (d *Data) add(place *Place, file, key string, value jsontext.Value) (err er
 		d.Chats, err = appendItem(d.Chats, r, readChat)
 	case Memories:
 		r.value = written // The file is held anyway.
-		d.Memories, err = appendItem(d.Memories, r, packMemory)
+		err = d.packMemory(r)
 	case Knowledge:
 		d.Documents, err = appendItem(d.Documents, r, readDocument)
 	case Models:
