@@ -17,6 +17,8 @@ import (
 const (
 	maxStreamsPerKey = 12288
 	maxStreams       = 24576
+	// crowdedStreams leaves memory for large replies.
+	crowdedStreams = 10240
 	// keepAliveEvery stays under the idle time-outs of common proxies.
 	keepAliveEvery = 15 * time.Second
 )
@@ -80,8 +82,10 @@ type listeners struct {
 func newListeners(open *prometheus.GaugeVec) *listeners {
 	open.WithLabelValues(string(model.DoorHTTP))
 	open.WithLabelValues(string(model.DoorSSE))
+	streams := newQuota("open streams", maxStreamsPerKey, maxStreams)
+	streams.crowdedAt = crowdedStreams
 	return &listeners{
-		open: open, quota: newQuota("open streams", maxStreamsPerKey, maxStreams),
+		open: open, quota: streams,
 		byKey: map[credential]map[*listener]bool{},
 	}
 }

@@ -15,6 +15,8 @@ type quota struct {
 	perPrincipal, total int
 	held                map[string]int
 	sum                 int
+	// crowdedAt, unless zero, is the sum from which memory counts as short.
+	crowdedAt int
 }
 
 func newQuota(what string, perPrincipal, total int) quota {
@@ -36,7 +38,7 @@ func (q *quota) takeMany(who string, count int) error {
 		return fmt.Errorf("the server is near its limit of %d %s, and this key has its share; try again later",
 			q.total, q.what)
 	}
-	if wanted > q.perPrincipal/crowdedShare && budget.Crowded() {
+	if wanted > q.perPrincipal/crowdedShare && q.crowded() {
 		// Never shown: it goes only to the MCP client, as a JSON-RPC error.
 		return fmt.Errorf("the server is short of memory, and this key has its share of %s; try again later", q.what)
 	}
@@ -44,6 +46,8 @@ func (q *quota) takeMany(who string, count int) error {
 	q.sum += count
 	return nil
 }
+
+func (q *quota) crowded() bool { return budget.Crowded() || q.crowdedAt > 0 && q.sum >= q.crowdedAt }
 
 func (q *quota) giveMany(who string, count int) {
 	q.sum -= count
