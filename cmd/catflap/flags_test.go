@@ -36,7 +36,7 @@ func TestAFlagIsRefusedWhereItCannotWork(t *testing.T) {
 		"backup FILE --http-timeout 2":            "--http-timeout has no effect on catflap backup",
 		"backup FILE --namespace a":               `no flag "namespace"`,
 		"backup FILE --backup-token a":            `no flag "backup-token"`,
-		"backup FILE --key-file FILE":             "backup.db",
+		"backup FILE --key-file FILE":             "other than the backup",
 	} {
 		words := strings.Fields(line)
 		for n := range words {
