@@ -55,7 +55,10 @@ func TestLiveRNacosSendsBackendsTheSame(t *testing.T) {
 		{name: "a slash in a path", body: call("path", `{"id":"a/b"}`), theirs: "/items/a/b", ours: "/items/a%2Fb"},
 		{name: "a path without its argument", body: call("path", "{}"), theirs: "-32000", ours: `"isError":true`},
 		{name: "a wrong type", body: call("json", `{"count":"many"}`), theirs: "<- POST", ours: `"isError":true`},
-		{name: "the route's header", body: call("headers", "{}"), headers: []string{"X-Route", "x"}, both: "X-Route=route-value "},
+		{
+			name: "the route's header", body: call("headers", "{}"), headers: []string{"X-Route", "x"},
+			both: "X-Route=route-value ",
+		},
 		{
 			name: "the route's type", body: call("own_type", "{}"),
 			theirs: "UTF-8,application/vnd.api", ours: "=application/vnd.api",

@@ -14,7 +14,8 @@ import (
 )
 
 func (p *pair) connectRegistry(user, password string) {
-	p.app.Apply(fmt.Sprintf("nacos: {url: %q, username: %q, password: %q, refresh: 100ms}", p.rnacos.URL, user, password))
+	const config = "nacos: {url: %q, username: %q, password: %q, refresh: 100ms}"
+	p.app.Apply(fmt.Sprintf(config, p.rnacos.URL, user, password))
 }
 
 func (p *pair) untilInstances(want ...model.Instance) {
@@ -37,7 +38,7 @@ func TestLiveRNacosDiscovery(t *testing.T) {
 			apptest.Check(t, p.rnacos.Register(t.Context(), disabled))
 			p.addServer(emptySchema,
 				rnacostest.Tool{Name: "slash", Route: rnacostest.Route{URL: "/orders/{{id}}", ServiceName: "orders"}},
-				rnacostest.Tool{Name: "host", Route: rnacostest.Route{URL: "http://{IP_PORT}/p", ServiceName: "orders"}})
+				rnacostest.Tool{Name: "host", Route: rnacostest.Route{URL: "http://{IP_PORT}/", ServiceName: "orders"}})
 			p.migrate()
 
 			if needsSignIn {
@@ -51,12 +52,12 @@ func TestLiveRNacosDiscovery(t *testing.T) {
 			p.untilInstances(model.Instance{Address: serving.Address, Weight: 3})
 			p.compare(
 				comparison{name: "a path", body: call("slash", `{"id":7}`), both: "GET /orders/7"},
-				comparison{name: "{IP_PORT}", body: call("host", `{"a":1}`), both: "GET /p"},
+				comparison{name: "{IP_PORT}", body: call("host", `{"a":1}`), both: "GET / "},
 			)
 
 			apptest.Check(t, p.rnacos.Deregister(t.Context(), serving))
 			p.untilInstances()
-			p.compare(comparison{name: "no instance", body: call("host", "{}"), theirs: "-32000", ours: `"isError":true`})
+			p.compare(comparison{name: "none", body: call("host", "{}"), theirs: "-32000", ours: `"isError":true`})
 		})
 	}
 }

@@ -17,7 +17,9 @@ func (d *Data) addCardBooks() {
 		if book == nil {
 			continue
 		}
-		at := slices.IndexFunc(worldBooks, func(other Item[tavern.Book]) bool { return item.Value.copiedTo(&other.Value) })
+		at := slices.IndexFunc(worldBooks, func(other Item[tavern.Book]) bool {
+			return item.Value.copiedTo(&other.Value)
+		})
 		if at < 0 {
 			d.Books = append(d.Books, Item[tavern.Book]{*book, item.File, item.Digest, book.Notes})
 			continue

@@ -71,7 +71,8 @@ func readModel(r *record) (m Model) {
 // completeEmbeddingURL adds the version that NekoBot adds when it calls.
 func (m *Model) completeEmbeddingURL(r *record) {
 	address, err := url.Parse(m.BaseURL)
-	if err == nil && m.Purpose == model.PurposeEmbedding && address.Host != "" && strings.Trim(address.Path, "/") == "" {
+	hostOnly := err == nil && address.Host != "" && strings.Trim(address.Path, "/") == ""
+	if hostOnly && m.Purpose == model.PurposeEmbedding {
 		m.BaseURL = address.JoinPath("v1").String()
 		r.revised = true
 	}
