@@ -30,19 +30,20 @@ var (
 	}
 )
 
-// floorSpreads is how far above unrelated texts a similarity must be to count by itself.
-const floorSpreads = 3
+// floorSpreads is how far above unrelated texts a similarity must be to count by itself. It is lower for
+// tools: a stray one is passed over, while a stray memory is taken for a fact.
+const floorSpreads, toolFloorSpreads = 3, 2
 
 var errUniform = model.Problemf("meaning.uniform",
 	"the model gives every text the same vector; check that this is an embedding model")
 
 // floor is the similarity below which meaning alone finds nothing.
-func floor(setting *model.SearchSetting) float64 {
+func floor(setting *model.SearchSetting, spreads float64) float64 {
 	if setting.Options.MinSimilarity > 0 {
 		return setting.Options.MinSimilarity
 	}
 	c := setting.Calibration
-	return c.Mean + floorSpreads*c.Spread
+	return c.Mean + spreads*c.Spread
 }
 
 func (e embedder) calibrate(ctx context.Context) error {

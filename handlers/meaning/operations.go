@@ -57,7 +57,7 @@ func (GetSearch) Run(ctx context.Context, s *Service, r *op.Request) (status Sta
 	status.Pending += len(missing)
 	if setting.Calibrated() {
 		status.Dimensions = setting.Calibration.Dimensions
-		status.Floor = math.Round(floor(setting)*1000) / 1000
+		status.Floor = math.Round(floor(setting, floorSpreads)*1000) / 1000
 	}
 	status.Phrase = e.problem()
 	status.Problem = status.Phrase.Text

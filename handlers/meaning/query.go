@@ -28,7 +28,8 @@ type Query struct {
 	// Warning is set if that is because the model failed.
 	Warning model.Phrase
 
-	tools map[string]search.Vector
+	tools     map[string]search.Vector
+	toolFloor float32
 }
 
 // Understand asks the namespace's model, if it has one, for the meaning of a text. Call it outside any
@@ -55,11 +56,12 @@ func (s *Service) UnderstandLazily(ctx context.Context, namespace string, read f
 	if len(vector) == 0 {
 		return Query{Warning: keywordsOnly}, ctx.Err()
 	}
-	return Query{tools: *e.tools.Load(), Meaning: &search.Meaning{
+	meaning := &search.Meaning{
 		Text: text, Vector: vector, Space: e.space, Cache: &e.cache,
 		Mean: float32(setting.Calibration.Mean), Spread: float32(setting.Calibration.Spread),
-		Floor: float32(floor(setting)),
-	}}, nil
+		Floor: float32(floor(setting, floorSpreads)),
+	}
+	return Query{Meaning: meaning, tools: *e.tools.Load(), toolFloor: float32(floor(setting, toolFloorSpreads))}, nil
 }
 
 // embedQuery returns nothing if the model fails, or has just failed.

@@ -82,6 +82,9 @@ func rememberAll(app *apptest.App, questions []question) {
 }
 
 func TestARealModelFindsMemoriesAskedForInOtherWords(t *testing.T) {
+	if apptest.Location(t).URL != "" {
+		t.Skip("the model is slow, and does the same for either engine")
+	}
 	url := os.Getenv("CATFLAP_EMBEDDING_URL")
 	if url == "" {
 		url = startLlama(t)

@@ -48,5 +48,7 @@ func (q Query) FuseTools(scores *search.Scores, texts []string, keep func(place 
 			near = append(near, search.Near{Passage: place, Similarity: q.Meaning.Vector.Similarity(vector)})
 		}
 	}
-	q.Meaning.Fuse(scores, near, func(place int) bool { return q.tools[texts[place]] == nil })
+	forTools := *q.Meaning
+	forTools.Floor = q.toolFloor
+	forTools.Fuse(scores, near, func(place int) bool { return q.tools[texts[place]] == nil })
 }
