@@ -207,10 +207,10 @@ func TestBackupsInABrowser(t *testing.T) {
 	b.Sees("300 MiB / 1 GiB")
 	b.Screenshot("backups-running")
 	setRun(model.BackupDone)
-	b.Sees("saved and verified")
+	b.Sees("The last backup is not in this folder")
 
 	b.Follow(runNow)
-	b.Sees("By hand", "catflap restore")
+	b.Sees("saved and verified", "By hand", "catflap restore")
 	// As for a backup from before the first administrator.
 	saved := apptest.Do(app, system.GetBackups{}).Files[0].Name
 	apptest.Check(t, app.Store.Vault().SaveRecoveryKey(filepath.Join(app.Store.BackupFolder(), saved+db.KeyFileSuffix)))

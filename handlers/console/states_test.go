@@ -59,6 +59,7 @@ func TestAFailingUpstreamShowsWhereItMatters(t *testing.T) {
 	for _, page := range pages {
 		viewer.Get(page).Want(http.StatusOK, warning, "503 Service Unavailable", "Last contact")
 	}
+	viewer.Get("/upstreams/stock/tools").Want(http.StatusOK, "Failing", "Last contact", "· failed")
 	viewer.Get("/servers/other/tools").Want(http.StatusOK).Lacks(warning)
 	consoletest.As(t, app, model.Editor).Get("/overview?_ns=elsewhere").Want(http.StatusOK).Lacks(warning)
 

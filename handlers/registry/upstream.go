@@ -41,16 +41,9 @@ type UpstreamDetail struct {
 
 func (s *Service) summarize(tx *db.Tx, caller *op.Caller, u *model.Upstream) (summary UpstreamSummary, err error) {
 	summary = UpstreamSummary{
-		Upstream: *u, Status: s.Catalog.Client(u).Status(),
+		Upstream: *u, Status: s.Catalog.UpstreamStatus(u),
 		ToolCount: len(u.Offer.Tools), PromptCount: len(u.Offer.Prompts),
 		ResourceCount: len(u.Offer.Resources) + len(u.Offer.Templates), WaitingCount: len(u.Waiting()),
-	}
-	if u.ListProblem.Text != "" {
-		summary.State = upstream.Failing
-		if summary.Problem == "" {
-			summary.Problem = u.ListProblem.Text
-			summary.Reason = u.ListProblem
-		}
 	}
 	if !secret.SeesAddresses(caller.Scopes) {
 		summary.Endpoint = secret.OutlineEndpoint(summary.Endpoint)

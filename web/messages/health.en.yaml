@@ -1,7 +1,10 @@
-health.backup_elsewhere: The last backup is not in this folder
+health.answered: answered
 health.backup_elsewhere.hint: It has been deleted or moved, or another node saved it in a folder of its own.
-health.failing: "Upstream {{.Name}} is failing, so its tools may not work"
-health.last_contact: Last contact
+health.backup_elsewhere: The last backup is not in this folder
 health.enter_again: They were saved under an earlier secret key. Enter them again.
-health.unreadable: These credentials cannot be decrypted
+health.failed: failed
+health.failing: "Upstream {{.Name}} is failing, so its tools may not work"
 health.key_lost: The secret key is lost
+health.last_contact: Last contact
+health.no_contact: None from this node yet
+health.unreadable: These credentials cannot be decrypted

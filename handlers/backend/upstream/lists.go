@@ -232,6 +232,9 @@ func (conn *connection) pages(ctx context.Context, list listRequest) ([]model.Li
 	var cursors []string
 	for params := jsontext.Value("{}"); ; {
 		page, err := conn.request(ctx, method, params)
+		if list == toolList { // The other lists may fail without harm to calls.
+			conn.noteContact(err)
+		}
 		if err != nil {
 			return nil, err
 		}
