@@ -171,7 +171,7 @@ func TestAProxyMayLeaveOnAPathThatNeedsEscaping(t *testing.T) {
 
 func TestAClientAtAWrongURLIsToldTheRightOne(t *testing.T) {
 	f := start(t)
-	for _, wrong := range []string{"/", "/mcp", "/rnacos/mcp", path + "/mcp"} {
+	for _, wrong := range []string{"/", "/mcp", "/rnacos/mcp", path + "/v1"} {
 		want(t, f.Fetch("POST", wrong, ping, "Content-Type", "application/json"), 404, "/rnacos/mcp/SERVER/KEY", "!my-auth-key")
 	}
 	want(t, f.Fetch("GET", "/sse", "", "Accept", wire.EventStream), 404, "/rnacos/mcp/sse/SERVER/KEY")
