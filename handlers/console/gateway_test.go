@@ -203,7 +203,7 @@ func TestARouteKeepsWhatWasNotPostedAndNeverShowsItsSecrets(t *testing.T) {
 			http.StatusOK,
 			"Succeeded",
 			"/hooks/********/7?api_key=********&amp;tag=a%2Cb&amp;tag=c",
-			"X-Token: ********",
+			"x-token: ********",
 		).Lacks("s3cret-query", "s3cret-header", "hunter2")
 }
 
