@@ -51,7 +51,7 @@ func TestLiveRNacosSendsBackendsTheSame(t *testing.T) {
 		{name: "a list in a query", body: call("query", `{"a":[1,2]}`), theirs: "-32000", ours: "a=1&a=2"},
 		{name: "an object in a form", body: call("form", `{"a":{"b":1}}`), theirs: "-32000", ours: "a=%7B"},
 		{name: "a path", body: call("path", `{"id":7}`), both: "GET /items/7?id=7"},
-		{name: "spaces in a placeholder", body: call("spaced", `{"id":"猫","q":true}`), both: "/items/%E7%8C%AB?q=true"},
+		{name: "spaces", body: call("spaced", `{"id":"猫","q":true}`), both: "/items/%E7%8C%AB?q=true"},
 		{name: "a slash in a path", body: call("path", `{"id":"a/b"}`), theirs: "/items/a/b", ours: "/items/a%2Fb"},
 		{name: "a path without its argument", body: call("path", "{}"), theirs: "-32000", ours: `"isError":true`},
 		{name: "a wrong type", body: call("json", `{"count":"many"}`), theirs: "<- POST", ours: `"isError":true`},
