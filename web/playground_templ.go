@@ -845,7 +845,7 @@ func toolForm(p *Playground) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.Form.Post(p.link(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.Form.Post(p.link(ctx, "replay", PageOf(ctx).Query.Get("replay"))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

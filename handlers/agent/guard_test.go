@@ -96,8 +96,8 @@ func TestEveryToolAgainstEveryScopeConfirmAndNamespace(t *testing.T) {
 
 func auditedTools(t *testing.T, app *apptest.App, namespace string) (tools []string) {
 	apptest.Check(t, app.Store.Read(t.Context(), func(tx *db.Tx) error {
-		entries, _, err := tx.AuditEntries(namespace, model.AuditFilter{LogFilter: model.LogFilter{Server: namespace}},
-			model.Cursor{Limit: 200})
+		filter := model.AuditFilter{LogFilter: model.LogFilter{Server: namespace, Door: model.DoorHTTP}}
+		entries, _, err := tx.AuditEntries(namespace, filter, model.Cursor{Limit: 200})
 		for _, entry := range slices.Backward(entries) {
 			tools = append(tools, entry.Operation)
 			if entry.Subject == "" || strings.Contains(fmt.Sprint(entry), "sk-secret") {

@@ -16,7 +16,7 @@ func listDraft(v *visit, s shownServer) error {
 		rows[i] = web.DraftRow{Binding: &entry, Change: s.Change(registry.EntryName(&entry)), FirstTool: entry.ToolName}
 		if entry.Spec == nil {
 			selected := v.Catalog.Selection(entry)
-			rows[i].Selected = len(selected)
+			rows[i].Selected = s.CountEnabled(selected)
 			if len(selected) > 0 {
 				rows[i].FirstTool = selected[0].Name
 			}

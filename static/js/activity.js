@@ -70,7 +70,7 @@
   document.addEventListener("click", ({ target }) => {
     const link = target.closest("a[data-format]");
     if (!link) return;
-    const filters = [...new FormData(document.querySelector(".log-filters"))].filter(([name, value]) => value && name !== "live");
+    const filters = [...new FormData(document.querySelector(".log-filters"))].filter(([name, value]) => value && name !== "live" && name !== "_ns");
     link.search = new URLSearchParams([...filters, ["format", link.dataset.format]]);
   });
 
