@@ -47,5 +47,6 @@ func (tx *Tx) DeletedNamespaces() ([]string, error) {
 			SELECT (SELECT min(namespace) FROM audit_entries WHERE namespace > audited.name)
 			FROM audited WHERE audited.name IS NOT NULL)
 		SELECT name FROM audited
-		WHERE name IS NOT NULL AND NOT EXISTS (SELECT 1 FROM namespaces n WHERE n.name = audited.name) ORDER BY name`)
+		WHERE name <> ? AND NOT EXISTS (SELECT 1 FROM namespaces n WHERE n.name = audited.name) ORDER BY name`,
+		model.HostNamespace)
 }
