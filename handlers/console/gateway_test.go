@@ -325,7 +325,7 @@ func TestThePlaygroundReplaysALoggedCall(t *testing.T) {
 		http.StatusOK,
 		`value="9007199254740993"`,
 		`value="北京"`,
-		`action="/playground?server=shop&amp;tool=add_note"`,
+		`action="/playground?replay=`,
 	)
 	replay(`{"id":1,"password":"s3cret"}`).Want(http.StatusOK, "type those again").Lacks("s3cret")
 	replay(`{"id":1,"extra":true}`).Want(http.StatusOK, html.EscapeString(`"extra": true`))
