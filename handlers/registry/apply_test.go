@@ -150,7 +150,7 @@ func TestARevokedKeyOutlivesItsServer(t *testing.T) {
 func TestAMisspeltArgumentInAURLIsPointedOut(t *testing.T) {
 	app := apptest.Start(t)
 	applied := app.Apply(`
-toolSpecs: [{name: q, inputSchema: {properties: {name: {}, user: {}}}}, {name: free}]
+toolSpecs: [{name: q, inputSchema: {properties: {name: {}, user: {}}}}, {name: free, inputSchema: {type: object}}]
 servers:
   - uniqueKey: shop
     tools:
