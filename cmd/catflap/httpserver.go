@@ -6,12 +6,10 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
 	"time"
 
 	"golang.org/x/net/netutil"
 
-	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/mcp"
 )
 
@@ -88,7 +86,6 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		IdleTimeout:    2 * time.Minute,
 		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
-	go budget.WatchHeap(ctx, os.Getenv("GOMEMLIMIT") == "")
 	failed := make(chan error, 1)
 	listener = mcp.GatherWrites(server, pacedListener{netutil.LimitListener(listener, maxConnections)})
 	go func() { failed <- server.Serve(listener) }()

@@ -16,6 +16,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/catflap/catflap/handlers"
+	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/site"
 )
 
@@ -107,6 +108,7 @@ func serve(ctx context.Context, command *cli.Command) error {
 		}
 		// An idle process would otherwise keep the garbage of start-up for minutes.
 		debug.FreeOSMemory()
+		go budget.WatchHeap(ctx, os.Getenv("GOMEMLIMIT") == "")
 		note("Catflap %s is listening on %s, with its data in %s", app.Version, at.DirectURL(),
 			placeOf(app.DataDir, app.DatabaseURL))
 		return serveUntilDone(ctx, listener, handler, app.Log)

@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"net/http"
 	"strings"
 
 	"github.com/catflap/catflap/db/model"
@@ -12,10 +13,11 @@ import (
 // Clients' files often repeat what MCP sends anyway, and that is let be.
 func CheckHeaders(e *model.Endpoint) error {
 	for _, header := range backend.SortedHeaders(e.Headers) {
-		isMedia := header.Name == "Accept" || header.Name == "Content-Type"
+		name := http.CanonicalHeaderKey(header.Name)
+		isMedia := name == "Accept" || name == "Content-Type"
 		agrees := strings.Contains(header.Value, "application/json") ||
 			strings.Contains(header.Value, wire.EventStream) || header.Value == "*/*"
-		if header.Value != model.Masked && (header.Name == wire.SessionHeader || isMedia && !agrees) {
+		if header.Value != model.Masked && (name == wire.SessionHeader || isMedia && !agrees) {
 			return model.Invalid("headers", "upstream.header_of_mcp", "cannot set %s, which belongs to MCP", header.Name)
 		}
 	}
