@@ -13,6 +13,7 @@ var aiModels = newTable("ai_models", model.Kind("model"), "namespace", func(m *m
 		stored("enabled", &m.Enabled), stored("base_url", &m.BaseURL), stored("api_key", (*[]byte)(&m.APIKey)),
 		stored("sealed_url", &m.SealedURL),
 		stored("temperature", &m.Temperature), stored("max_tokens", &m.MaxTokens), stored("priority", &m.Priority),
+		stored("context_size", &m.ContextSize), stored("extra_body", rawColumn{&m.ExtraBody}),
 		stored("input_price", &m.InputPrice), stored("output_price", &m.OutputPrice),
 	}
 })

@@ -1,6 +1,10 @@
 package model
 
-import "time"
+import (
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // PurposeChat is the purpose of the models that write replies.
 const PurposeChat = "chat"
@@ -18,9 +22,14 @@ type AIModel struct {
 	// SealedURL holds what the masks in BaseURL stand for.
 	SealedURL []byte `json:"-"`
 	// APIKey is sealed by the vault.
-	APIKey      Sealed  `json:"api_key"`
-	Temperature float64 `json:"temperature"`
-	MaxTokens   int     `json:"max_tokens"`
+	APIKey Sealed `json:"api_key"`
+	// Temperature is left to the endpoint when nil, and MaxTokens when zero.
+	Temperature *float64 `json:"temperature,omitzero"`
+	MaxTokens   int      `json:"max_tokens"`
+	// ContextSize is the tokens that a prompt and its reply may take together, or zero if that is not known.
+	ContextSize int `json:"context_size,omitzero"`
+	// ExtraBody is an object whose members are added to each request for a reply.
+	ExtraBody jsontext.Value `json:"extra_body,omitzero"`
 	// Priority: the lower wins.
 	Priority int `json:"priority"`
 	// The prices are for 1,000 tokens.

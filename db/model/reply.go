@@ -1,6 +1,10 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // Turn is a message and, if a model wrote it here, how that went.
 type Turn struct {
@@ -62,6 +66,10 @@ type Step struct {
 	EchoReasoning bool      `json:"echo_reasoning,omitzero"`
 	Calls         []ToolUse `json:"calls,omitempty"`
 	Usage         Usage     `json:"usage"`
+	// Opaque holds the members of the answer that its endpoint expects back untouched.
+	Opaque jsontext.Value `json:"opaque,omitzero"`
+	// Refused names the model's settings that the endpoint did not take, and answered without.
+	Refused []string `json:"refused,omitempty"`
 }
 
 // UseState says where a ToolUse stands. In a reply that has ended, one that is before UseRunning never ran.
@@ -88,6 +96,8 @@ type ToolUse struct {
 	State     UseState `json:"state"`
 	DecidedBy string   `json:"decided_by,omitzero"`
 	Result    string   `json:"result,omitzero"`
+	// Opaque holds the endpoint's own members of the call, such as Gemini's signature.
+	Opaque jsontext.Value `json:"opaque,omitzero"`
 }
 
 // Failure is why a model gave no answer, or no whole one. Model is empty when none was to blame.

@@ -56,6 +56,7 @@ func (in GetModel) Run(ctx context.Context, _ *Service, r *op.Request) (ModelRes
 func outlineFor(caller *op.Caller, m *model.AIModel) {
 	if !secret.SeesAddresses(caller.Scopes) {
 		m.BaseURL = secret.OutlineURL(m.BaseURL)
+		m.ExtraBody = nil
 	}
 }
 
@@ -103,11 +104,10 @@ type SaveModel struct {
 	Enabled     *bool    `json:"enabled,omitzero"`
 	BaseURL     *string  `json:"base_url,omitzero" jsonschema:"maxLength=2000" doc:"An OpenAI-compatible endpoint, such as https://api.openai.com/v1."`
 	APIKey      *string  `json:"api_key,omitzero" jsonschema:"maxLength=8000" doc:"Stored encrypted. Give it again when base_url moves to another host."`
-	Temperature *float64 `json:"temperature,omitzero" jsonschema:"minimum=0,maximum=2"`
-	MaxTokens   *int     `json:"max_tokens,omitzero" jsonschema:"minimum=0" doc:"The longest reply; 0 leaves it to the endpoint."`
 	Priority    *int     `json:"priority,omitzero" doc:"The lower is tried first."`
 	InputPrice  *float64 `json:"input_price,omitzero" jsonschema:"minimum=0,maximum=1000000" doc:"For 1,000 tokens."`
 	OutputPrice *float64 `json:"output_price,omitzero" jsonschema:"minimum=0,maximum=1000000" doc:"For 1,000 tokens."`
+	ModelParameters
 	Edit
 }
 
@@ -118,9 +118,7 @@ type ModelSaved struct {
 
 // NewModel returns a model with every default.
 func NewModel() model.AIModel {
-	return model.AIModel{
-		Provider: "openai", Purpose: model.PurposeChat, Enabled: true, Temperature: 0.7, MaxTokens: 2000, Priority: 10,
-	}
+	return model.AIModel{Provider: "openai", Purpose: model.PurposeChat, Enabled: true, Priority: 10}
 }
 
 func (SaveModel) Spec() op.Spec {
@@ -167,8 +165,6 @@ func (in SaveModel) AssignTo(m *model.AIModel, vault *db.Vault) (err error) {
 	op.Assign(&m.Purpose, in.Purpose)
 	op.Assign(&m.Enabled, in.Enabled)
 	op.Assign(&m.BaseURL, in.BaseURL)
-	op.Assign(&m.Temperature, in.Temperature)
-	op.Assign(&m.MaxTokens, in.MaxTokens)
 	op.Assign(&m.Priority, in.Priority)
 	op.Assign(&m.InputPrice, in.InputPrice)
 	op.Assign(&m.OutputPrice, in.OutputPrice)
@@ -178,6 +174,9 @@ func (in SaveModel) AssignTo(m *model.AIModel, vault *db.Vault) (err error) {
 		return err
 	}
 	if err := filled("name", m.Name); err != nil {
+		return err
+	}
+	if err := in.assignParameters(m); err != nil {
 		return err
 	}
 	if err := checkBaseURL(m.BaseURL); err != nil {

@@ -47,6 +47,8 @@ servers: [{uniqueKey: team, resultBudget: 2000, tools: [{toolName: rows, routeRu
 	}
 }
 
+type parameters = agent.ModelParameters
+
 func TestTheFieldsOfAModelHold(t *testing.T) {
 	f := start(t, agent.CreateSession{})
 	first := agent.SaveModel{
@@ -58,12 +60,13 @@ func TestTheFieldsOfAModelHold(t *testing.T) {
 		change agent.SaveModel
 		want   string
 	}{
-		{agent.SaveModel{}, `["its-own-name",0.7,2000]`},
-		{agent.SaveModel{Temperature: new(0.0), MaxTokens: new(5)}, `["its-own-name",0,5]`},
-		{agent.SaveModel{MaxTokens: new(0)}, `["its-own-name",0]`},
-		{agent.SaveModel{Enabled: new(false)}, `["tabby",0.7,2000]`},
-		{agent.SaveModel{Enabled: new(true), Purpose: new("tts")}, `["tabby",0.7,2000]`},
-		{agent.SaveModel{Purpose: new(model.PurposeChat), Priority: new(11)}, `["tabby",0.7,2000]`},
+		{agent.SaveModel{}, `["its-own-name"]`},
+		{agent.SaveModel{ModelParameters: parameters{Temperature: new(0.0), MaxTokens: new(5)}}, `["its-own-name",0,5]`},
+		{agent.SaveModel{ModelParameters: parameters{MaxTokens: new(0)}}, `["its-own-name",0]`},
+		{agent.SaveModel{ModelParameters: parameters{UnsetTemperature: true}}, `["its-own-name"]`},
+		{agent.SaveModel{Enabled: new(false)}, `["tabby"]`},
+		{agent.SaveModel{Enabled: new(true), Purpose: new("tts")}, `["tabby"]`},
+		{agent.SaveModel{Purpose: new(model.PurposeChat), Priority: new(11)}, `["tabby"]`},
 	} {
 		c.change.ModelID = id
 		apptest.Do(f.App, c.change)

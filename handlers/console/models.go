@@ -29,7 +29,6 @@ func listModels(v *visit) error {
 
 func createModel(v *visit) error {
 	m := agent.NewModel()
-	m.MaxTokens = 0 // A reasoning model can spend any small limit before its first word.
 	m.Purpose = cmp.Or(v.query("purpose"), m.Purpose)
 	for _, preset := range chatmodel.Presets {
 		if preset.Provider == v.query("preset") {

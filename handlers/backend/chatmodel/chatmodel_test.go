@@ -22,7 +22,7 @@ func start(t *testing.T) (*modeltest.Endpoint, chatmodel.Endpoint) {
 }
 
 func complete(t *testing.T, e chatmodel.Endpoint) (*chatmodel.Answer, error) {
-	request := chatmodel.Request{Model: "tabby-large", Temperature: 0.7, MaxTokens: 99, Messages: []chatmodel.Message{{Role: "user", Content: "Hi"}}}
+	request := chatmodel.Request{Model: "tabby-large", Temperature: new(0.7), MaxTokens: 99, Messages: []chatmodel.Message{{Role: "user", Content: "Hi"}}}
 	return e.Complete(t.Context(), request, func(*chatmodel.Answer) {})
 }
 

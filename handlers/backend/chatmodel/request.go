@@ -18,12 +18,12 @@ const MaxTools = 128
 
 // Request asks for one answer.
 type Request struct {
-	Model       string
-	Messages    []Message
-	Tools       []Tool
-	Temperature float64
-	// MaxTokens is left to the endpoint when zero.
-	MaxTokens int
+	Model    string
+	Messages []Message
+	Tools    []Tool
+	// Temperature is left to the endpoint when nil, and MaxTokens when zero.
+	Temperature *float64
+	MaxTokens   int
 }
 
 // Message is one message of a request.
@@ -111,7 +111,7 @@ type requestBody struct {
 
 func (r Request) body() *requestBody {
 	return &requestBody{
-		Model: r.Model, Messages: r.Messages, Tools: r.Tools, Temperature: &r.Temperature, MaxTokens: r.MaxTokens,
+		Model: r.Model, Messages: r.Messages, Tools: r.Tools, Temperature: r.Temperature, MaxTokens: r.MaxTokens,
 		Stream: true, StreamOptions: jsontext.Value(`{"include_usage":true}`),
 	}
 }

@@ -34,8 +34,9 @@ func readModel(r *record) (m Model) {
 	m.Name = cmp.Or(r.Text("name"), m.Model, r.id)
 	m.BaseURL = r.Text("base_url")
 	m.Enabled = r.Bool(true, "enabled")
-	m.Temperature = min(max(r.Float(0.7, "temperature"), 0), 2)
-	m.MaxTokens = max(r.Int(2000, "max_tokens"), 0)
+	if m.Purpose == model.PurposeChat {
+		m.readParameters(r)
+	}
 	m.Priority = r.Int(0, "priority")
 	m.InputPrice = max(r.Float(0, "input_price"), 0) / thousandsInMillion
 	m.OutputPrice = max(r.Float(0, "output_price"), 0) / thousandsInMillion
@@ -66,6 +67,14 @@ func readModel(r *record) (m Model) {
 	}
 	m.Record = r.base(append(left, "base_url")...)
 	return m
+}
+
+func (m *Model) readParameters(r *record) {
+	temperature := r.Float(-1, "temperature")
+	if temperature >= 0 {
+		m.Temperature = new(min(temperature, 2))
+	}
+	m.MaxTokens = max(r.Int(0, "max_tokens"), 0)
 }
 
 // completeEmbeddingURL adds the version that NekoBot adds when it calls.
