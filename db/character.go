@@ -38,8 +38,13 @@ func (tx *Tx) characterSeq(namespace, id string) (int64, error) {
 	return seq, orMissing(err, characters.kind, id)
 }
 
-// SaveCharacter creates or replaces a character.
-func (tx *Tx) SaveCharacter(c *model.Character) error { return characters.save(tx, c.Namespace, c) }
+// SaveCharacter creates or replaces a character. One that is renamed keeps its memories.
+func (tx *Tx) SaveCharacter(c *model.Character) error {
+	if err := tx.carryMemories(c); err != nil {
+		return err
+	}
+	return characters.save(tx, c.Namespace, c)
+}
 
 // soleBooks selects the books whose only character has the given seq.
 const soleBooks = `SELECT book_seq FROM book_characters own WHERE character_seq = ? AND NOT EXISTS (
@@ -58,12 +63,13 @@ func (tx *Tx) CharacterTies(c *model.Character) (model.CharacterTies, error) {
 	return ties, err
 }
 
-// DeleteCharacter removes a character and keeps its chats, private ones too, and its books. A book that
-// loses its last character would apply to all, and so is disabled.
+// DeleteCharacter removes a character and keeps its books and its chats, private ones too, which keep its name.
+// A book that loses its last character would apply to all, and so is disabled.
 func (tx *Tx) DeleteCharacter(c *model.Character) error {
 	now := model.Now()
-	err := tx.exec(`UPDATE sessions SET character_id = NULL, revision = revision + 1, updated_at = ?
-		WHERE namespace = ? AND character_id = ?`, now, c.Namespace, c.ID)
+	err := tx.exec(`UPDATE sessions SET character_id = NULL, revision = revision + 1, updated_at = ?,
+		sender_name = coalesce(nullif(sender_name, ''), ?)
+		WHERE namespace = ? AND character_id = ?`, now, c.Name, c.Namespace, c.ID)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package db
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/db/search"
@@ -80,6 +81,8 @@ func (tx *Tx) SaveAnalyzedMemory(m *model.Memory, text search.Text) error {
 	if err := memories.locate(tx, m.Namespace, &m.Record); err != nil {
 		return err
 	}
+	m.TargetID = strings.TrimSpace(m.TargetID)
+	m.CharacterName = strings.TrimSpace(m.CharacterName)
 	m.Type = cmp.Or(m.Type, model.LongTerm)
 	m.Priority = cmp.Or(m.Priority, "normal")
 	switch {

@@ -31,8 +31,11 @@ func (s *Store) reindexOldTexts(ctx context.Context) error {
 func (tx *Tx) reindexSome(corpus Corpus) error {
 	seq, err := one(tx, column[int64], `SELECT after_seq FROM search_outdated WHERE corpus = ?`, string(corpus))
 	reindexNext := tx.reindexNextDocument
-	if corpus == Messages {
+	switch corpus {
+	case Messages:
 		reindexNext = tx.reindexNextMessage
+	case Memories:
+		reindexNext = tx.reindexNextMemory
 	}
 	for done := 0; done < reindexedBytes && err == nil; {
 		var size int
@@ -65,6 +68,16 @@ func (tx *Tx) reindexNextMessage(after int64) (seq int64, size int, err error) {
 		FROM messages m JOIN sessions s ON s.seq = session_seq WHERE m.seq > ? ORDER BY m.seq LIMIT 1`, after)
 	if err == nil && m.Role != model.FromSystem && senderName(m.Sender) != "" {
 		err = tx.Index(Messages, namespace, indexID(&m), messageAttributes(sessionID, userID), AnalyzeMessage(&m))
+	}
+	return m.Seq, len(m.Content), err
+}
+
+func (tx *Tx) reindexNextMemory(after int64) (seq int64, size int, err error) {
+	var userID string
+	m, err := one(tx, func(m *model.Memory) []any { return append(memories.fields(m), &m.Namespace, &userID) },
+		`SELECT `+memories.columns+`, namespace, user_id FROM memories WHERE seq > ? ORDER BY seq LIMIT 1`, after)
+	if err == nil {
+		err = tx.Index(Memories, m.Namespace, m.ID, memoryAttributes(&m, userID), search.Analyze(m.Title, m.Content))
 	}
 	return m.Seq, len(m.Content), err
 }

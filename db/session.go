@@ -9,18 +9,28 @@ import (
 func sessionSummaryCells(s *model.SessionSummary) []cell {
 	return []cell{
 		stored("name", &s.Name), stored("type", &s.Type), stored("mode", &s.Mode),
-		stored("sender_name", &s.SenderName), stored("user_name", &s.UserName), stored("character_id",
-			optional{&s.CharacterID}),
+		stored("user_name", &s.UserName), stored("character_id", optional{&s.CharacterID}),
 		stored("archived", &s.Archived), stored("tags", asJSON(&s.Tags)),
 		computed("message_count", &s.MessageCount), computed("last_message_at", &s.LastMessageAt),
 	}
 }
 
+const (
+	followedName = `coalesce(nullif(sender_name, ''),
+		(SELECT c.name FROM characters c WHERE c.namespace = sessions.namespace AND c.id = character_id), '')`
+	// activeAt is spelled as in the index sessions_by_activity. A union can be ordered only by what it selects.
+	activeAt = `CASE WHEN last_message_at = 0 THEN created_at ELSE last_message_at END AS active_at`
+)
+
+func listedSessionCells(s *model.SessionSummary) []cell {
+	return append(sessionSummaryCells(s), computed(followedName, &s.SenderName), computed(activeAt, new(model.Time)))
+}
+
 var (
-	sessionSummaries = newTable("sessions", model.Kind("session"), "namespace", sessionSummaryCells).personal()
+	sessionSummaries = newTable("sessions", model.Kind("session"), "namespace", listedSessionCells).personal()
 	sessions         = newTable("sessions", model.Kind("session"), "namespace", func(s *model.Session) []cell {
-		return append(sessionSummaryCells(&s.SessionSummary), stored("system_prompt", &s.SystemPrompt),
-			stored("scenario", &s.Scenario))
+		return append(sessionSummaryCells(&s.SessionSummary), stored("sender_name", &s.SenderName),
+			stored("system_prompt", &s.SystemPrompt), stored("scenario", &s.Scenario))
 	}).personal()
 )
 
@@ -45,19 +55,38 @@ func (tx *Tx) Sessions(
 
 // Session finds one chat.
 func (tx *Tx) Session(namespace, id string) (model.Session, error) {
-	return sessions.get(tx, namespace, id)
+	s, err := sessions.get(tx, namespace, id)
+	if err != nil {
+		return s, err
+	}
+	card, err := tx.followedCard(&s)
+	s.Follow(&card)
+	return s, err
+}
+
+// followedCard reads the part of its card that a chat follows, which is empty when it has no character.
+func (tx *Tx) followedCard(s *model.Session) (model.Character, error) {
+	if s.CharacterID == "" {
+		return model.Character{}, nil
+	}
+	card, err := one(tx, func(c *model.Character) []any { return []any{&c.Name, &c.SystemPrompt, &c.Scenario} },
+		`SELECT name, system_prompt, scenario FROM characters WHERE namespace = ? AND id = ?`,
+		s.Namespace, s.CharacterID)
+	return card, orMissing(err, characters.kind, s.CharacterID)
 }
 
 // SaveSession creates or replaces a chat. Its messages stay.
 func (tx *Tx) SaveSession(s *model.Session) error {
-	if s.CharacterID != "" {
-		if _, err := tx.characterSeq(s.Namespace, s.CharacterID); err != nil {
-			return model.Within("character_id", err)
-		}
+	card, err := tx.followedCard(s)
+	if err != nil {
+		return model.Within("character_id", err)
 	}
 	s.Type = cmp.Or(s.Type, "web")
 	s.Mode = cmp.Or(s.Mode, model.ModeCharacter)
-	return sessions.save(tx, s.Namespace, s)
+	*s = s.Own(&card)
+	err = sessions.save(tx, s.Namespace, s)
+	s.Follow(&card)
+	return err
 }
 
 // DeleteSession removes a chat with its messages.

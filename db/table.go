@@ -135,7 +135,9 @@ func (t *table[T]) placed(rows []T, owner any) []T {
 
 func (t *table[T]) window(tx *Tx, namespace string, match *conditions, listing model.Listing) ([]T, bool, error) {
 	order := "ORDER BY created_at, seq"
-	if listing.Newest {
+	if listing.ByActivity {
+		order = "ORDER BY active_at DESC, seq DESC"
+	} else if listing.Newest {
 		order = "ORDER BY created_at DESC, seq DESC"
 	}
 	return t.findPage(tx, namespace, match, order, listing.Window)

@@ -41,6 +41,8 @@ type Listing struct {
 	Text string
 	// Newest reverses the order, which is otherwise that of creation.
 	Newest bool
+	// ByActivity is for chats. It puts first the one with the latest message, or if empty the latest start.
+	ByActivity bool
 }
 
 // Holdings is how much agent data a namespace has.

@@ -54,6 +54,11 @@ type Reply struct {
 	Sources  []Source  `json:"sources"`
 	// History is how many earlier messages the model was sent.
 	History int `json:"history"`
+	// HistoryCut is set when there were older ones, for which the model had no room.
+	HistoryCut bool `json:"history_cut,omitzero"`
+	// LeftOut are the first few sources for which it had no room, of LeftOutCount.
+	LeftOut      []Source `json:"left_out,omitempty"`
+	LeftOutCount int      `json:"left_out_count,omitzero"`
 }
 
 // Step is one request to a model.
@@ -125,6 +130,8 @@ type Source struct {
 	Cause   string   `json:"cause"`
 	Matched []string `json:"matched,omitempty"`
 	Excerpt string   `json:"excerpt"`
+	// Cut is set when only its start fitted.
+	Cut bool `json:"cut,omitzero"`
 }
 
 // Clone returns a copy that later changes to the steps and failures leave alone.

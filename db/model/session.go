@@ -1,6 +1,8 @@
 package model
 
 import (
+	"cmp"
+
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -30,11 +32,33 @@ type SessionSummary struct {
 	LastMessageAt Time `json:"last_message_at,omitzero"`
 }
 
-// Session is a chat.
+// Session is a chat. Its SenderName, SystemPrompt and Scenario follow its card unless it has its own: reading fills
+// them in, and saving stores only those that differ from the card's.
 type Session struct {
 	SessionSummary
 	SystemPrompt string `json:"system_prompt"`
 	Scenario     string `json:"scenario"`
+}
+
+// Own returns the chat without what it has from a card.
+func (s Session) Own(card *Character) Session {
+	if s.SenderName == card.Name {
+		s.SenderName = ""
+	}
+	if s.SystemPrompt == card.SystemPrompt {
+		s.SystemPrompt = ""
+	}
+	if s.Scenario == card.Scenario {
+		s.Scenario = ""
+	}
+	return s
+}
+
+// Follow fills in from a card what the chat has not got.
+func (s *Session) Follow(card *Character) {
+	s.SenderName = cmp.Or(s.SenderName, card.Name)
+	s.SystemPrompt = cmp.Or(s.SystemPrompt, card.SystemPrompt)
+	s.Scenario = cmp.Or(s.Scenario, card.Scenario)
 }
 
 // SessionFilter narrows a list of chats by the fields that are set.

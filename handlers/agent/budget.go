@@ -201,6 +201,11 @@ func (c *Context) render(chosen, omitted []Piece) {
 	c.Pieces = chosen
 	c.Omitted = omitted[:min(len(omitted), maxOmitted)]
 	c.OmittedCount = len(omitted)
+	for i := range omitted {
+		if omitted[i].Cause == CauseNoRoom {
+			c.NoRoom++
+		}
+	}
 	for _, pieces := range [][]Piece{c.Pieces, c.Omitted} {
 		for i := range pieces {
 			pieces[i].Chars = utf8.RuneCountInString(pieces[i].Text)

@@ -3,10 +3,12 @@ package agent
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/db/search"
+	"github.com/catflap/catflap/handlers/formats/macro"
 	"github.com/catflap/catflap/handlers/meaning"
 	"github.com/catflap/catflap/handlers/op"
 )
@@ -50,6 +52,8 @@ type Context struct {
 	// Omitted are the first few that came close, of OmittedCount.
 	Omitted      []Piece `json:"omitted"`
 	OmittedCount int     `json:"omitted_count"`
+	// NoRoom is how many of OmittedCount the budget left out.
+	NoRoom int `json:"-"`
 	// Warning is set when the embedding model failed.
 	Warning string `json:"warning,omitzero"`
 }
@@ -84,6 +88,9 @@ type Piece struct {
 	// Text is not sent, because the prompt holds it and would count twice against an agent's context.
 	Text string `json:"-"`
 
+	// Label stands in for the Title of an entry that has no name.
+	Label string `json:"-"`
+
 	place place
 	// written is zero but for a memory.
 	written model.Time
@@ -110,13 +117,24 @@ func (in BuildContext) Run(ctx context.Context, s *Service, r *op.Request) (Cont
 	return op.Get(ctx, r, func(tx *db.Tx) (Context, error) { return in.Build(tx, r.Namespace()) })
 }
 
+// Build is the operation inside a caller's own transaction.
+func (in BuildContext) Build(tx *db.Tx, namespace string) (Context, error) {
+	material, err := in.Gather(tx, namespace)
+	if err != nil {
+		return Context{}, err
+	}
+	out := material.Fit(cmp.Or(in.MaxChars, defaultMaxChars))
+	out.Warning = in.subject.Warning.Text
+	return out, nil
+}
+
 // turn is the moment of a chat that a context is built for.
 type turn struct {
 	tx        *db.Tx
 	namespace string
 	session   model.Session
 	card      model.Character
-	cast      cast
+	cast      macro.Values
 	latest    string
 	// earlier are the messages before the latest, oldest first.
 	earlier []string
@@ -126,32 +144,41 @@ type turn struct {
 	meaning *search.Meaning
 }
 
-// Build is the operation inside a caller's own transaction. Fields left zero take their defaults.
-func (in BuildContext) Build(tx *db.Tx, namespace string) (Context, error) {
+// Material is all that may go into a context.
+type Material struct {
+	candidates
+	blocked []Piece
+	cast    macro.Values
+}
+
+// Fit chooses what a budget has room for.
+func (m *Material) Fit(maxChars int) Context {
+	out := Context{CharacterName: m.cast.Character, UserName: m.cast.User, MaxChars: maxChars}
+	chosen, omitted := fit(maxChars, m.candidates)
+	out.render(chosen, append(omitted, m.blocked...))
+	return out
+}
+
+// Gather reads the material inside a caller's own transaction. Fields left zero take their defaults.
+func (in BuildContext) Gather(tx *db.Tx, namespace string) (*Material, error) {
 	t, err := in.readTurn(tx, namespace)
 	if err != nil {
-		return Context{}, err
+		return nil, err
 	}
 	lore, blocked, err := t.lore()
 	if err != nil {
-		return Context{}, err
+		return nil, err
 	}
 	memories, err := t.memories(in.TargetID, *cmp.Or(in.MaxMemories, new(defaultMemories)))
 	if err != nil {
-		return Context{}, err
+		return nil, err
 	}
 	passages, err := t.passages(*cmp.Or(in.MaxPassages, new(defaultPassages)))
 	if err != nil {
-		return Context{}, err
-	}
-	out := Context{
-		CharacterName: t.cast.character, UserName: t.cast.user, MaxChars: cmp.Or(in.MaxChars, defaultMaxChars),
-		Warning: in.subject.Warning.Text,
+		return nil, err
 	}
 	persona, examples := t.persona()
-	chosen, omitted := fit(out.MaxChars, candidates{persona, lore, memories, passages, examples})
-	out.render(chosen, append(omitted, blocked...))
-	return out, nil
+	return &Material{candidates{persona, lore, memories, passages, examples}, blocked, t.cast}, nil
 }
 
 func (in BuildContext) readTurn(tx *db.Tx, namespace string) (_ *turn, err error) {
@@ -172,12 +199,13 @@ func (in BuildContext) readTurn(tx *db.Tx, namespace string) (_ *turn, err error
 		return nil, err
 	}
 	if t.session.CharacterID != "" && t.session.CharacterID != t.card.ID {
-		// The session copied these from another character's card, so they do not apply.
+		// These are meant for the session's own character.
 		t.session.SenderName = ""
 		t.session.SystemPrompt = ""
 		t.session.Scenario = ""
 	}
 	t.cast = castOf(&t.session, &t.card, in.UserName)
+	t.cast.Turn = strings.Join(t.earlier, "\n") + t.latest
 	return t, nil
 }
 

@@ -169,7 +169,8 @@ func (in GetEntry) Run(ctx context.Context, _ *Service, r *op.Request) (out Entr
 
 type MatchEntries struct {
 	BookRef
-	Text string `json:"text,omitzero" jsonschema:"maxLength=20000"`
+	Text        string `json:"text,omitzero" jsonschema:"maxLength=20000"`
+	CharacterID string `json:"character_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"Who {{char}} stands for. The book's first character when left out."`
 }
 
 type EntryMatches struct {
@@ -186,8 +187,14 @@ func (MatchEntries) Spec() op.Spec {
 
 func (in MatchEntries) Run(ctx context.Context, _ *Service, r *op.Request) (out EntryMatches, err error) {
 	_, err = view(ctx, r, (*db.Tx).WorldBook, in.BookID, func(tx *db.Tx, book *model.WorldBook) (err error) {
-		out, err = newScanner(in.Text, nil, castOf(&model.Session{}, &model.Character{}, "")).scan(tx,
-			[]model.WorldBook{*book})
+		if in.CharacterID == "" && len(book.CharacterIDs) > 0 {
+			in.CharacterID = book.CharacterIDs[0]
+		}
+		card, err := cardOrNone(tx, r.Namespace(), in.CharacterID)
+		if err != nil {
+			return err
+		}
+		out, err = newScanner(in.Text, nil, castOf(&model.Session{}, &card, "")).scan(tx, []model.WorldBook{*book})
 		return err
 	})
 	out.shorten(model.PageBytes)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/db/search"
+	"github.com/catflap/catflap/handlers/formats/macro"
 )
 
 // haystack is a text that an entry's keys are looked for in.
@@ -23,7 +24,7 @@ func newHaystack(text string) haystack {
 }
 
 // partitionKeys separates the keys that occur from those that do not. A blank key is neither.
-func (h haystack) partitionKeys(e *model.Entry, keys []string, names cast) (found, missing []string) {
+func (h haystack) partitionKeys(e *model.Entry, keys []string, names macro.Values) (found, missing []string) {
 	for _, key := range keys {
 		switch {
 		case isBlank(key):
@@ -36,14 +37,14 @@ func (h haystack) partitionKeys(e *model.Entry, keys []string, names cast) (foun
 	return found, missing
 }
 
-func (h haystack) holds(e *model.Entry, key string, names cast) bool {
+func (h haystack) holds(e *model.Entry, key string, names macro.Values) bool {
 	_, _, isPattern := patternOf(e, key)
 	if isPattern {
-		pattern, err := compileKey(e, cast{regexp.QuoteMeta(names.character), regexp.QuoteMeta(names.user)}.fill(key))
+		pattern, err := compileKey(e, names.Quoted().Fill(key))
 		return err == nil && pattern.MatchString(h.exact)
 	}
 	text := h.plain
-	key = norm.NFKC.String(strings.TrimSpace(names.fill(key)))
+	key = norm.NFKC.String(strings.TrimSpace(names.Fill(key)))
 	if !e.CaseSensitive {
 		text = h.folded
 		key = strings.ToLower(key)

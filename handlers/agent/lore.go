@@ -9,6 +9,7 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/formats/macro"
 )
 
 // Cause says in a word why a piece was chosen or left out. A piece's reason says it in full.
@@ -60,10 +61,10 @@ const maxLoreBytes = 16 << 20
 type scanner struct {
 	// whole is the earlier messages and the latest together.
 	latest, whole haystack
-	cast          cast
+	cast          macro.Values
 }
 
-func newScanner(latest string, earlier []string, names cast) *scanner {
+func newScanner(latest string, earlier []string, names macro.Values) *scanner {
 	return &scanner{newHaystack(latest), newHaystack(strings.Join(append(slices.Clip(earlier), latest), "\n")), names}
 }
 
@@ -181,9 +182,10 @@ func (t *turn) lore() (active, blocked []Piece, err error) {
 func (t *turn) lorePieces(activations []Activation) (pieces []Piece) {
 	for _, a := range activations {
 		piece := Piece{
-			Kind: KindLore, ID: a.Entry.ID, BookID: a.BookID, Title: t.cast.fill(a.Entry.Name), Why: a.Why,
-			Text: strings.TrimSpace(t.cast.fill(decorators.ReplaceAllString(a.Entry.Content, ""))), place: placeLore,
+			Kind: KindLore, ID: a.Entry.ID, BookID: a.BookID, Title: t.cast.Fill(a.Entry.Name), Why: a.Why,
+			Text: strings.TrimSpace(t.cast.Fill(decorators.ReplaceAllString(a.Entry.Content, ""))), place: placeLore,
 		}
+		piece.Label = model.Preview(cmp.Or(t.cast.Fill(strings.Join(a.Entry.Keywords, ", ")), piece.Text), maxTitle)
 		if a.Entry.Position == model.BeforeCharacter {
 			piece.place = placeLoreFirst
 		}

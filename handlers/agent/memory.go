@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"strings"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
@@ -22,7 +23,10 @@ type MemoryFilter struct {
 }
 
 func (f MemoryFilter) filter() model.MemoryFilter {
-	filter := model.MemoryFilter{TargetID: f.TargetID, CharacterName: f.CharacterName, WithExpired: f.IncludeExpired}
+	filter := model.MemoryFilter{
+		TargetID: strings.TrimSpace(f.TargetID), CharacterName: strings.TrimSpace(f.CharacterName),
+		WithExpired: f.IncludeExpired,
+	}
 	if f.MemType != "all" {
 		filter.Type = model.MemoryType(f.MemType)
 	}

@@ -21,7 +21,7 @@ func (t *turn) persona() (parts, examples []Piece) {
 		place                          place
 	}{
 		{"system_prompt", "", cmp.Or(card.SystemPrompt, identity), session.SystemPrompt, placePersona},
-		{"description", "About " + t.cast.character, card.Description, "", placePersona},
+		{"description", "About " + t.cast.Character, card.Description, "", placePersona},
 		{"basic_info", "Basic information", card.BasicInfo, "", placePersona},
 		{"personality", "Personality", card.Personality, "", placePersona},
 		{"scenario", "Scenario", card.Scenario, session.Scenario, placePersona},
@@ -34,7 +34,7 @@ func (t *turn) persona() (parts, examples []Piece) {
 			Kind: KindPersona, ID: field.name, Title: field.title, Why: Why{
 				Cause: CausePersona, Reason: "it is on the character's card",
 			},
-			Text: strings.TrimSpace(t.cast.fill(cmp.Or(field.onSession, field.onCard))), place: field.place,
+			Text: strings.TrimSpace(t.cast.Fill(cmp.Or(field.onSession, field.onCard))), place: field.place,
 		}
 		if field.onSession != "" && field.onSession != field.onCard {
 			piece.Reason = "it is set for this session"

@@ -85,8 +85,8 @@ const spare = 8
 // memories recalls those of the session, of the target and of nobody in particular: the pinned
 // ones, and then the relevant. Another target's or character's never come in.
 func (t *turn) memories(targetID string, limit int) ([]Piece, error) {
-	targets := slices.Compact(slices.Sorted(slices.Values([]string{"", t.session.ID, targetID})))
-	name := cmp.Or(t.card.Name, t.session.SenderName)
+	targets := slices.Compact(slices.Sorted(slices.Values([]string{"", t.session.ID, strings.TrimSpace(targetID)})))
+	name := strings.TrimSpace(cmp.Or(t.card.Name, t.session.SenderName))
 	var pinned []Piece
 	for _, target := range slices.Backward(targets) {
 		// Pinned memories leave half of the places to those that the message asks for.

@@ -18,6 +18,8 @@ type ListSessions struct {
 	CharacterID string `json:"character_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"Only this character's chats."`
 	Tag         string `json:"tag,omitzero" jsonschema:"maxLength=200"`
 	Archived    *bool  `json:"archived,omitzero" doc:"Only archived chats, or only the others."`
+	// ByActivity puts first the chat with the latest message.
+	ByActivity bool `json:"-"`
 	Paging
 }
 
@@ -33,7 +35,9 @@ func (ListSessions) Spec() op.Spec {
 func (in ListSessions) Run(ctx context.Context, _ *Service, r *op.Request) (SessionList, error) {
 	return op.Get(ctx, r, func(tx *db.Tx) (SessionList, error) {
 		filter := model.SessionFilter{CharacterID: in.CharacterID, Tag: in.Tag, Archived: in.Archived}
-		list, total, err := tx.Sessions(r.Namespace(), filter, in.listing())
+		listing := in.listing()
+		listing.ByActivity = in.ByActivity
+		list, total, err := tx.Sessions(r.Namespace(), filter, listing)
 		return SessionList{pageOf(in.Offset, len(list), total), list}, err
 	})
 }
@@ -75,11 +79,14 @@ type CreateSession struct {
 	SenderName   string            `json:"sender_name,omitzero" jsonschema:"maxLength=500" doc:"Who answers: the character's name."`
 	SystemPrompt string            `json:"system_prompt,omitzero"`
 	FirstMessage string            `json:"first_message,omitzero" doc:"Becomes the first assistant message."`
-	CharacterID  string            `json:"character_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"The character's card fills the fields left empty."`
+	CharacterID  string            `json:"character_id,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"The fields left empty follow the character's card."`
+	Greeting     int               `json:"greeting,omitzero" jsonschema:"minimum=0" doc:"Open with this one of the card's alternate_greetings, counted from 1."`
 	UserName     string            `json:"user_name,omitzero" jsonschema:"maxLength=500" doc:"What {{user}} stands for."`
 	Scenario     string            `json:"scenario,omitzero"`
 	Tags         List              `json:"tags,omitzero" doc:"Comma-separated, or an array."`
 	Sharing
+	// NamePrefix starts a name that is made up, in the caller's language.
+	NamePrefix string `json:"-"`
 }
 
 type SessionSaved struct {
@@ -98,25 +105,30 @@ func (in CreateSession) Run(ctx context.Context, _ *Service, r *op.Request) (Ses
 	session.Name = in.Name
 	if isBlank(in.Name) {
 		// The start of an id is a time, shared by its neighbours.
-		session.Name = "Chat " + session.ID[len(session.ID)-8:]
+		session.Name = cmp.Or(in.NamePrefix, "Chat") + " " + session.ID[len(session.ID)-8:]
 	}
 	session.Mode = in.SessionMode
 	session.CharacterID = in.CharacterID
 	session.UserName = in.UserName
 	session.Tags = in.Tags
+	session.SenderName = in.SenderName
+	session.SystemPrompt = in.SystemPrompt
+	session.Scenario = in.Scenario
 	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
 		tx = in.creator(tx)
 		card, err := cardOrNone(tx, r.Namespace(), in.CharacterID)
 		if err != nil {
 			return "", err
 		}
-		session.SenderName = cmp.Or(in.SenderName, card.Name)
-		session.SystemPrompt = cmp.Or(in.SystemPrompt, card.SystemPrompt)
-		session.Scenario = cmp.Or(in.Scenario, card.Scenario)
+		greetings := card.Greetings()
+		if in.Greeting >= len(greetings) {
+			return "", model.Invalid("greeting", "agent.no_such_greeting",
+				"should be at most %d, the number of the card's other greetings", len(greetings)-1)
+		}
 		if err := tx.SaveSession(&session); err != nil {
 			return "", err
 		}
-		greeting := cmp.Or(in.FirstMessage, castOf(&session, &card, "").fill(card.FirstMessage))
+		greeting := cmp.Or(in.FirstMessage, castOf(&session, &card, "").Fill(greetings[in.Greeting]))
 		if greeting == "" {
 			return session.ID, nil
 		}
@@ -156,6 +168,7 @@ func (UpdateSession) Spec() op.Spec {
 
 func (in UpdateSession) Run(ctx context.Context, _ *Service, r *op.Request) (SessionSaved, error) {
 	saved, err := change(ctx, r, (*db.Tx).Session, in.SessionID, func(tx *db.Tx, session *model.Session) error {
+		before := *session
 		op.Assign(&session.Name, in.Name)
 		in.Tags.assignTo(&session.Tags)
 		op.Assign(&session.Archived, in.Archived)
@@ -165,6 +178,9 @@ func (in UpdateSession) Run(ctx context.Context, _ *Service, r *op.Request) (Ses
 		op.Assign(&session.CharacterID, in.CharacterID)
 		op.Assign(&session.SystemPrompt, in.SystemPrompt)
 		op.Assign(&session.Scenario, in.Scenario)
+		if err := in.leaveCard(tx, &before, session); err != nil {
+			return err
+		}
 		if err := filledIfGiven("name", in.Name); err != nil {
 			return err
 		}
@@ -177,6 +193,19 @@ func (in UpdateSession) Run(ctx context.Context, _ *Service, r *op.Request) (Ses
 		return tx.ShareSession(session)
 	})
 	return SessionSaved{in.SessionRef, saved.Name}, err
+}
+
+// leaveCard drops what a chat had from its former character, if it is given another.
+func (in UpdateSession) leaveCard(tx *db.Tx, before, session *model.Session) error {
+	if session.CharacterID == before.CharacterID {
+		return nil
+	}
+	if before.CharacterID == "" && in.SenderName == nil {
+		session.SenderName = "" // It may be that of a character who was deleted.
+	}
+	former, err := cardOrNone(tx, before.Namespace, before.CharacterID)
+	*session = session.Own(&former)
+	return err
 }
 
 type DeleteSession struct{ SessionRef }
