@@ -28,7 +28,8 @@ func (tx *Tx) carryMemories(c *model.Character) error {
 		return err
 	}
 	moved, err := all(tx, column[int64], `UPDATE memories SET character_name = ?, revision = revision + 1
-		WHERE namespace = ? AND character_name = ? AND character_name <> '' RETURNING seq`, to, c.Namespace, from)
+		WHERE namespace = ? AND user_id IN (SELECT id FROM users UNION ALL SELECT '')
+			AND character_name = ? AND character_name <> '' RETURNING seq`, to, c.Namespace, from)
 	for i := 0; i < len(moved) && err == nil; i++ {
 		_, _, err = tx.reindexNextMemory(moved[i] - 1)
 	}
