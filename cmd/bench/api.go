@@ -87,7 +87,8 @@ func serveSecureAPI(address string, args []string) error {
 }
 
 func answerCall(call *fasthttp.RequestCtx) {
-	path := string(call.Path())
+	first, _, _ := bytes.Cut(call.Path()[1:], []byte("/"))
+	path := "/" + string(first)
 	reply, known := replies[path]
 	if !known || !bytes.Contains(call.PostBody(), []byte(inputOf(path).proof)) {
 		call.Error("the arguments did not arrive", fasthttp.StatusBadRequest)

@@ -116,7 +116,19 @@ func (p *httpClient) post(_, message []byte) ([]byte, error) {
 	if p.resp.StatusCode() >= 300 {
 		return nil, fmt.Errorf("status %d: %.400s", p.resp.StatusCode(), p.resp.Body())
 	}
+	if bytes.HasPrefix(p.resp.Header.ContentType(), []byte("text/event-stream")) {
+		return lastEventData(p.resp.Body()), nil
+	}
 	return p.resp.Body(), nil
+}
+
+func lastEventData(events []byte) (data []byte) {
+	for line := range bytes.Lines(events) {
+		if rest, ok := bytes.CutPrefix(line, []byte("data:")); ok {
+			data = bytes.TrimSpace(rest)
+		}
+	}
+	return data
 }
 
 // callBuiltin calls a built-in tool, and fails unless its result is ok.

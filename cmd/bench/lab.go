@@ -25,9 +25,12 @@ type lab struct {
 	dir    string
 	// api is the address of the HTTP API behind every gateway, and secureAPI that of the same over TLS.
 	api, secureAPI string
-	running        []*exec.Cmd
+	// running has a function that stops each process.
+	running []func()
 	// filled are the folders of shared data, by name.
 	filled map[string]string
+	// sections are the suites whose figures go into the page.
+	sections []string
 	// launcher, while set, goes before every command.
 	launcher []string
 }
@@ -66,9 +69,8 @@ func (l *lab) close() {
 
 // stopAfter ends every process but the first n started.
 func (l *lab) stopAfter(n int) {
-	for _, cmd := range l.running[n:] {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
+	for _, stop := range l.running[n:] {
+		stop()
 	}
 	l.running = l.running[:n]
 }
@@ -111,8 +113,11 @@ func (l *lab) start(cmd *exec.Cmd, address string) (server, error) {
 	if err := cmd.Start(); err != nil {
 		return server{}, err
 	}
-	l.running = append(l.running, cmd)
-	for deadline := time.Now().Add(30 * time.Second); address != "" && !listening(address); {
+	l.running = append(l.running, func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
+	for deadline := time.Now().Add(2 * patience); address != "" && !listening(address); {
 		time.Sleep(2 * time.Millisecond)
 		if time.Now().After(deadline) || l.ctx.Err() != nil {
 			output, err := os.ReadFile(logged.Name())

@@ -65,7 +65,9 @@ func run() error {
 		if l.only != "" {
 			return errors.New("-write replaces whole tables, so it cannot be used with -only")
 		}
-		if err := checkSections(*page, names); err != nil {
+		var err error
+		l.sections, err = sectionsOf(*page)
+		if err != nil {
 			return err
 		}
 	}
@@ -101,7 +103,7 @@ func (l *lab) runSuite(name, page string) error {
 	}
 	l.printf("\n`-suite %s -rounds %d -duration %s -connections %d` took %.0f s on %d cores of %s.\n",
 		name, l.rounds, l.duration, l.connections, time.Since(start).Seconds(), runtime.NumCPU(), processor())
-	if page == "" {
+	if !slices.Contains(l.sections, name) {
 		return nil
 	}
 	return l.write(page, name)

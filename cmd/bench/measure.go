@@ -23,6 +23,8 @@ type contender struct {
 	audit func(answered int) error
 	// rateGoal, if set, is how many times this one's req/s the first contender should reach.
 	rateGoal float64
+	// cpuGoal, if set, is how many times the first contender's CPU this one should need.
+	cpuGoal float64
 }
 
 // scenario is one piece of work, done by each contender in turn.

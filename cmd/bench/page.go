@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -25,15 +27,44 @@ func replaceSection(page, name, text string) (string, error) {
 	return before + start + "\n\n" + strings.TrimSpace(text) + "\n\n" + sectionEnd + after, nil
 }
 
-// checkSections finds a missing marker before time is spent on measuring.
-func checkSections(path string, suites []string) error {
+var sectionStart = regexp.MustCompile(`<!-- bench (\S+) -->`)
+
+// sectionsOf names the suites that a page shows. It finds a broken marker before time is spent on measuring.
+func sectionsOf(path string) (names []string, err error) {
 	page, err := os.ReadFile(path)
-	for _, name := range append([]string{hardwareSection}, suites...) {
-		if err == nil {
-			_, err = replaceSection(string(page), name, "")
-		}
+	if err != nil {
+		return nil, err
 	}
-	return err
+	for _, match := range sectionStart.FindAllStringSubmatch(string(page), -1) {
+		name := match[1]
+		if _, err := replaceSection(string(page), name, ""); err != nil {
+			return nil, err
+		}
+		if suites[name] == nil && name != hardwareSection {
+			return nil, fmt.Errorf("the page has a section for %q, which is no suite", name)
+		}
+		names = append(names, name)
+	}
+	return names, nil
+}
+
+// withoutGoals drops the tables' Goal columns, which are for whoever works on speed.
+func withoutGoals(tables string) string {
+	var kept strings.Builder
+	goalAt := -1
+	for line := range strings.Lines(tables) {
+		cells := strings.Split(line, "|")
+		if len(cells) == 1 {
+			goalAt = -1
+		} else if goalAt < 0 {
+			goalAt = slices.Index(cells, " Goal ")
+		}
+		if goalAt >= 0 {
+			cells = slices.Delete(cells, goalAt, goalAt+1)
+		}
+		kept.WriteString(strings.Join(cells, "|"))
+	}
+	return kept.String()
 }
 
 // write replaces a suite's section of a page, and leaves those of other suites as they are.
@@ -42,7 +73,7 @@ func (r *results) write(path, suite string) error {
 	if err != nil {
 		return err
 	}
-	text := r.table.String()
+	text := withoutGoals(r.table.String())
 	if suite == chartSuite {
 		file := filepath.Join(filepath.Dir(path), chartFile)
 		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {

@@ -30,15 +30,19 @@ func TestWriteReplacesOneSection(t *testing.T) {
 	if err := xml.Unmarshal(drawn, new(struct{})); err != nil {
 		t.Errorf("the chart is not XML: %v", err)
 	}
-	if checkSections(path, []string{"calls", "writes"}) == nil {
-		t.Error("a suite without a section was accepted")
+}
+
+func TestEachSectionOfTheDocsIsASuite(t *testing.T) {
+	names, err := sectionsOf("../../docs/performance.md")
+	if err != nil || len(names) < 2 {
+		t.Errorf("the sections are %q: %v", names, err)
 	}
 }
 
-func TestDocsHaveEverySection(t *testing.T) {
-	for name := range suites {
-		if err := checkSections("../../docs/performance.md", []string{name}); err != nil {
-			t.Error(err)
-		}
+func TestThePageHasNoGoals(t *testing.T) {
+	const plain = "\n| A | B | C |\n|---|---|---|\n| 1 | 2 | 3 |\n"
+	got := withoutGoals("| A | Goal | B |\n|---|---|--:|\n| 1 | met | 2 |\n|  |  | 3 |\n" + plain)
+	if want := "| A | B |\n|---|--:|\n| 1 | 2 |\n|  | 3 |\n" + plain; got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -56,10 +57,14 @@ func (r *results) reportContest(s scenario, loads []*load) {
 		if i == 0 {
 			work = s.name
 		}
-		if i == 1 && s.lowerP99 {
-			goal = verdict(fmt.Sprintf("≥ %g×, lower p99", s.goal), ratio >= s.goal && ours.p99 < m.p99)
-		} else if i == 1 && s.goal > 0 {
-			goal = atLeast(ratio, s.goal)
+		cpuGoal := done.cpuGoal
+		if i == 1 {
+			cpuGoal = cmp.Or(cpuGoal, s.goal)
+		}
+		if cpuGoal > 0 && s.lowerP99 {
+			goal = verdict(fmt.Sprintf("≥ %g×, lower p99", cpuGoal), ratio >= cpuGoal && ours.p99 < m.p99)
+		} else if cpuGoal > 0 {
+			goal = atLeast(ratio, cpuGoal)
 		}
 		rate := ours.perSecond / m.perSecond
 		if done.rateGoal > 0 {

@@ -9,9 +9,9 @@ func init() {
 			}
 		}
 		return l.compare(
-			call("200 B call, "+oldRevision, 2, oldRevision, "/small"),
-			call("200 B call, "+newRevision, 2, newRevision, "/small"),
-			call("64 KB call", 5, oldRevision, "/large"),
+			call("200 B call, "+oldRevision, 3, oldRevision, "/small"),
+			call("200 B call, "+newRevision, 3, newRevision, "/small"),
+			call("64 KB call", 9, oldRevision, "/large"),
 		)
 	}
 }

@@ -2,10 +2,8 @@ package main
 
 import (
 	"cmp"
-	_ "embed"
 	"flag"
 	"fmt"
-	"net"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -13,13 +11,7 @@ import (
 	"github.com/tiktoken-go/tokenizer/codec"
 )
 
-var (
-	giteaProgram  = flag.String("gitea", "", "the Gitea program, for the context suite")
-	fastMCPPython = flag.String("fastmcp", "", "a Python that has the fastmcp package, for the context suite")
-
-	//go:embed peer_fastmcp.py
-	fastMCPServer string
-)
+var giteaProgram = flag.String("gitea", "", "the Gitea program, for the context suite")
 
 const (
 	contextGoal   = 20
@@ -69,12 +61,12 @@ func init() {
 }
 
 func (c contextLab) run() error {
-	peer := contextSide{"FastMCP", c.fastMCP("list")}
+	peer := contextSide{"FastMCP", c.fastMCPIn("list")}
 	proposed := contextSide{
 		"Catflap, tool search, budget 20,000", c.catflapWith(`"toolSearch":true,"resultBudget":20000`),
 	}
 	tight := contextSide{"Catflap, tool search, budget 4,000", c.catflapWith(`"toolSearch":true,"resultBudget":4000`)}
-	err := c.compareTasks(peer, contextSide{"FastMCP, its BM25 tool search", c.fastMCP("search")}, proposed, tight,
+	err := c.compareTasks(peer, contextSide{"FastMCP, its BM25 tool search", c.fastMCPIn("search")}, proposed, tight,
 		contextSide{"Catflap, tool search, `fields` for six tools", c.catflapWith(`"toolSearch":true,` + handWritten)},
 		contextSide{
 			"Catflap, only those six tools, with `fields`",
@@ -159,18 +151,10 @@ func readIssuePage(r *reader) {
 	}
 }
 
-func (c contextLab) fastMCP(mode string) func() (string, error) {
+func (c contextLab) fastMCPIn(mode string) func() (string, error) {
 	return func() (string, error) {
-		address, err := freeAddress()
-		if err != nil {
-			return "", err
-		}
-		_, port, _ := net.SplitHostPort(address) // A listener gave it.
-		cmd := c.command(*fastMCPPython, "-c", fastMCPServer,
-			port, c.document, c.gitea.url+"/api/v1", c.gitea.token, mode)
-		cmd.Env = append(cmd.Env, "FASTMCP_CHECK_FOR_UPDATES=off")
-		_, err = c.start(cmd, address)
-		return "http://" + address + "/mcp", err
+		s, err := c.startFastMCP(c.document, c.gitea.url+"/api/v1", c.gitea.token, mode)
+		return "http://" + s.address + "/mcp", err
 	}
 }
 

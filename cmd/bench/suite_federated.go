@@ -21,7 +21,7 @@ func init() {
 	roles["go-sdk-relay"] = serveRelay
 	suites["federated"] = func(l *lab) error {
 		call := func(name, transport, revision, path string) scenario {
-			return scenario{name: name, goal: 4, start: func() ([]contender, error) {
+			return scenario{name: name, goal: 5, start: func() ([]contender, error) {
 				return l.federated(transport, revision, path)
 			}}
 		}
@@ -54,22 +54,25 @@ func (l *lab) federated(transport, revision, path string) ([]contender, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := l.configure(fmt.Appendf(nil, `{"upstreams":[{"name":"orders",%s}],
-		"servers":[{"uniqueKey":%q,"tools":[{"upstream":"orders"}],"keys":[{"name":"full","secret":%q}]}]}`, endpoint,
-		serverKey, fullKey))
-	if err != nil {
-		return nil, err
-	}
-	ours, err := l.serveCatflap(data)
+	w := callTool(revision, path)
+	ours, err := l.catflapRelay(endpoint, w)
 	if err != nil {
 		return nil, err
 	}
 	relay, err := l.startRole("go-sdk-relay", nil, append([]string{revision}, target...)...)
-	w := callTool(revision, path)
-	return []contender{
-		{name: "Catflap", server: ours, connect: w.overHTTP(ours.address, keyedPath), audit: ours.auditCalls},
-		{name: "go-sdk relay", server: relay, connect: w.overHTTP(relay.address, "/mcp")},
-	}, err
+	return []contender{ours, {name: "go-sdk relay", server: relay, connect: w.overHTTP(relay.address, "/mcp")}}, err
+}
+
+// catflapRelay is Catflap in front of an upstream, of which endpoint has the URL or command.
+func (l *lab) catflapRelay(endpoint string, w work) (contender, error) {
+	data, err := l.configure(fmt.Appendf(nil, `{"upstreams":[{"name":"orders",%s}],
+		"servers":[{"uniqueKey":%q,"tools":[{"upstream":"orders"}],"keys":[{"name":"full","secret":%q}]}]}`, endpoint,
+		serverKey, fullKey))
+	if err != nil {
+		return contender{}, err
+	}
+	s, err := l.serveCatflap(data)
+	return contender{name: "Catflap", server: s, connect: w.overHTTP(s.address, keyedPath), audit: s.auditCalls}, err
 }
 
 // serveRelay is a go-sdk server that validates each call and passes it on through a go-sdk client.

@@ -14,8 +14,9 @@ func init() {
 	suites["shaping"] = func(l *lab) error {
 		fields := cutting{`"overrides":[{"tool":"*","fields":["id","state"]}]`, "#"}
 		budget := cutting{`"resultBudget":12000`, "total"}
+		// The goal is that the uncut call needs at least half of the CPU.
 		call := func(name, path string, c cutting) scenario {
-			return scenario{name: name, start: func() ([]contender, error) { return l.shaped(path, c) }}
+			return scenario{name: name, goal: 0.5, start: func() ([]contender, error) { return l.shaped(path, c) }}
 		}
 		return l.compare(
 			call("200 B, within a budget", "/small", cutting{budget.settings, "#"}),

@@ -29,7 +29,7 @@ func init() {
 	suites["untuned"] = func(l *lab) error {
 		small := func(name string, g gateway) scenario {
 			g.tools = 50
-			return scenario{name: name, goal: 2, lowerP99: true, start: l.contest(g, callTool(oldRevision, g.path))}
+			return scenario{name: name, goal: 3, lowerP99: true, start: l.contest(g, callTool(oldRevision, g.path))}
 		}
 		slow := small("Backend of 200 ms, 1,000 in flight", gateway{path: "/slow"})
 		slow.connections = 1000

@@ -13,17 +13,20 @@ import (
 
 func init() {
 	suites["writes"] = func(l *lab) error {
-		message := scenario{name: "web_send_message, 20 words", start: l.writeContest("messages", 20, 8)}
-		memory := scenario{name: "web_add_memory, 20 words", start: l.writeContest("memories", 20, 8)}
-		long := scenario{name: "web_send_message, 400 words", start: l.writeContest("messages", 400, 0)}
-		if err := l.compare(message, memory, long); err != nil {
+		message := func(goal float64) scenario {
+			return scenario{name: "web_send_message, 20 words", start: l.writeContest("messages", 20, goal)}
+		}
+		memory := func(goal float64) scenario {
+			return scenario{name: "web_add_memory, 20 words", start: l.writeContest("memories", 20, goal)}
+		}
+		long := scenario{name: "web_send_message, 400 words", start: l.writeContest("messages", 400, 1)}
+		if err := l.compare(message(2.5), memory(2.5), long); err != nil {
 			return err
 		}
 		if _, missing := exec.LookPath("strace"); missing != nil {
 			return nil //nolint:nilerr // It is optional.
 		}
-		return l.compare(l.withSlowSync(message, 1), l.withSlowSync(message, 3), l.withSlowSync(memory, 3),
-			l.withSlowSync(long, 3))
+		return l.compare(l.withSlowSync(message(8), 3), l.withSlowSync(memory(8), 3), l.withSlowSync(long, 3))
 	}
 }
 
