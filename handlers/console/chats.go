@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/catflap/catflap/db/model"
@@ -21,6 +22,7 @@ func listChats(v *visit) error {
 			CharacterID: v.query("character"),
 			Tag:         v.query("tag"),
 			Archived:    &p.Archived,
+			ByActivity:  true,
 			Paging:      v.recordsWanted(),
 		},
 	)
@@ -62,22 +64,38 @@ func chatCharacters(v *visit, chosen string) (choices []web.Choice, err error) {
 	if err != nil || slices.ContainsFunc(choices, func(c web.Choice) bool { return c.Value == chosen }) {
 		return choices, err
 	}
-	found, err := do(v, agent.GetCharacter{CharacterRef: agent.CharacterRef{CharacterID: chosen}})
-	return append(choices, web.Choice{Value: chosen, Label: found.Character.Name}), err
+	card, err := cardIfAny(v, chosen)
+	return append(choices, web.Choice{Value: chosen, Label: card.Name}), err
 }
 
 func createChat(v *visit) error {
-	input := agent.CreateSession{SessionMode: model.ModeCharacter, CharacterID: v.query("character")}
+	input := agent.CreateSession{
+		SessionMode: model.ModeCharacter, CharacterID: cmp.Or(v.query("character_id"), v.query("character")),
+		NamePrefix: web.T(v.ctx, "chats.name_prefix"),
+	}
 	characters, err := chatCharacters(v, input.CharacterID)
 	if err != nil {
 		return err
 	}
 	f := web.FormOf(input)
+	f.Values.Set("greeting", "0")
 	saved, ok := submit(v, f, input)
 	if ok {
 		return v.redirect(web.Path("/chats", saved.SessionID))
 	}
-	return v.render(web.NewChatPage(f, characters))
+	card, err := cardIfAny(v, f.Get("character_id"))
+	if err != nil && f.Error == nil {
+		return err
+	}
+	return v.render(web.NewChatPage(f, characters, card.Greetings()))
+}
+
+func cardIfAny(v *visit, id string) (model.Character, error) {
+	if id == "" {
+		return model.Character{}, nil
+	}
+	found, err := do(v, agent.GetCharacter{CharacterRef: agent.CharacterRef{CharacterID: id}})
+	return found.Character, err
 }
 
 func getChat(v *visit) (agent.SessionResult, error) {
@@ -90,7 +108,11 @@ func editChat(v *visit, found agent.SessionResult) error {
 	if err != nil {
 		return err
 	}
-	f := recordForm(session, "tags")
+	card, err := cardIfAny(v, session.CharacterID)
+	if err != nil {
+		return err
+	}
+	f := recordForm(session.Own(&card), "tags")
 	_, ok := saveRecord(v, f, agent.UpdateSession{SessionRef: v.chatRef()})
 	if ok {
 		return v.done(web.Path("/chats", session.ID), "common.saved", "Name", f.Get("name"))

@@ -41,7 +41,7 @@ func showBook(v *visit, found agent.WorldBookResult) (err error) {
 	var matches agent.EntryMatches
 	text := v.query("text")
 	if strings.TrimSpace(text) != "" {
-		matches, err = do(v, agent.MatchEntries{BookRef: bookInPath(v), Text: text})
+		matches, err = do(v, agent.MatchEntries{BookRef: bookInPath(v), Text: text, CharacterID: v.query("character_id")})
 		if err != nil {
 			return err
 		}
@@ -139,6 +139,7 @@ func createEntry(v *visit) error {
 	}
 	f := web.FormOf(model.NewEntry())
 	book := web.WorldBooks.At(ref.BookID)
+	splitTypedKeys(v, f)
 	_, ok := saveRecord(v, f, agent.AddEntry{BookRef: ref})
 	if ok {
 		return v.done(book, "entries.added")
@@ -154,6 +155,7 @@ func createEntry(v *visit) error {
 func editEntry(v *visit, found agent.EntryResult) error {
 	f := recordForm(found.Entry, "keywords", "secondary_keys")
 	book := web.WorldBooks.At(found.WorldBook.ID)
+	splitTypedKeys(v, f)
 	_, ok := saveRecord(v, f, agent.UpdateEntry{EntryRef: entryInPath(v)})
 	if ok {
 		return v.done(book, "entries.saved")

@@ -100,7 +100,7 @@ books.other_character: Another character's ID
 books.other_character.hint: Only the newest characters are listed above. A character's page shows its ID.
 books.search: Search by name
 books.try: Try a sentence
-books.try.hint: See which entries it activates, and why.
+books.try.hint: See which entries it activates, and why. A chat sends as many as its model has room for.
 books.try_button: Try it
 books.try_example: Something a user might say
 
@@ -119,7 +119,7 @@ entries.enabled: Enabled
 entries.enabled.hint: A disabled entry is kept, but never active.
 entries.entry: Entry
 entries.keywords: Keywords
-entries.keywords.hint: One on each line. /pattern/flags is a regular expression.
+entries.keywords.hint: One on each line, or with commas between. /pattern/flags is a regular expression, and may hold a comma.
 entries.logic: Rule for the secondary keys
 entries.logic.all: and all of
 entries.logic.any: and any of
@@ -144,7 +144,7 @@ entries.probability: Chance (%)
 entries.saved: Saved the entry.
 entries.search: Search the entries
 entries.secondary: Secondary keys
-entries.secondary.hint: One on each line. Checked once the keywords match.
+entries.secondary.hint: One on each line, or with commas between. Checked once the keywords match.
 entries.type: Type
 entries.type.event: Event
 entries.type.item: Item

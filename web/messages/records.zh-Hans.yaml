@@ -82,7 +82,7 @@ books.other_character: 其他角色的 ID
 books.other_character.hint: 上面只列出了最新的角色。角色的 ID 见其详情页。
 books.search: 按名称搜索
 books.try: 试一句话
-books.try.hint: 看看它会激活哪些条目，以及原因。
+books.try.hint: 看看它会激活哪些条目，以及原因。对话只发送模型放得下的条目。
 books.try_button: 试一试
 books.try_example: 用户可能会说的一句话
 
@@ -101,7 +101,7 @@ entries.enabled: 启用
 entries.enabled.hint: 停用的条目会保留，但不会激活。
 entries.entry: 条目
 entries.keywords: 关键词
-entries.keywords.hint: 每行一个。写成 /pattern/flags 即为正则表达式。
+entries.keywords.hint: 每行一个，或用逗号、顿号分隔。写成 /pattern/flags 即为正则表达式，其中可以有逗号。
 entries.logic: 附加关键词的条件
 entries.logic.all: 且全部出现
 entries.logic.any: 且出现任一
@@ -126,7 +126,7 @@ entries.probability: 概率（%）
 entries.saved: 已保存条目。
 entries.search: 搜索条目
 entries.secondary: 附加关键词
-entries.secondary.hint: 每行一个，在关键词命中后检查。
+entries.secondary.hint: 每行一个，或用逗号、顿号分隔。在关键词命中后检查。
 entries.type: 类型
 entries.type.event: 事件
 entries.type.item: 物品
