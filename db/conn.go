@@ -15,6 +15,8 @@ type conn struct {
 	pool       *pool
 	raw        *sql.Conn
 	statements map[string]*sql.Stmt
+	// generation is the pool's when raw was made.
+	generation int64
 	// routine marks the running write as leaving no text to erase, so that an idle server looks for none.
 	routine bool
 }
@@ -22,6 +24,7 @@ type conn struct {
 func (c *conn) connect(ctx context.Context) (err error) {
 	if c.raw == nil {
 		c.statements = map[string]*sql.Stmt{}
+		c.generation = c.pool.generation.Load()
 		c.raw, err = c.pool.Conn(ctx)
 	}
 	return err

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/pressly/goose/v3"
 )
@@ -67,6 +68,8 @@ type dialect interface {
 type pool struct {
 	*sql.DB
 	dialect
+	// generation goes up when the connections made so far may lead to the wrong server.
+	generation atomic.Int64
 }
 
 // tableSet is a group of tables with migrations and a write lock of its own.

@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"io/fs"
 	"net"
+	"os"
 	"path"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 
@@ -53,6 +55,10 @@ func newPostgres(at Location) (*postgres, error) {
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
 	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "catflap")
 	config.RuntimeParams["client_encoding"] = "UTF8"
+	if !strings.Contains(at.URL, "target_session_attrs=") && os.Getenv("PGTARGETSESSIONATTRS") == "" {
+		// Of several hosts, the first that answers may be a standby.
+		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	}
 	return &postgres{dir: at.Dir, config: config}, nil
 }
 
@@ -65,7 +71,7 @@ func (p *postgres) open(ctx context.Context, tables tableSet) (*pool, error) {
 	}
 	// A conn keeps its connection for good, and gives it back only when it is broken.
 	database.SetMaxIdleConns(0)
-	return &pool{database, postgresDialect{tables}}, nil
+	return &pool{DB: database, dialect: postgresDialect{tables}}, nil
 }
 
 func (p *postgres) migrate(ctx context.Context, database *sql.DB, tables tableSet) error {
@@ -99,13 +105,16 @@ func (p *postgres) migrate(ctx context.Context, database *sql.DB, tables tableSe
 			return err
 		}}, nil)
 	}
-	versionTable := "goose_" + strings.TrimSuffix(tables.file, ".db") + "_version"
 	provider, err := goose.NewProvider(goose.DialectPostgres, database, nil,
-		goose.WithGoMigrations(steps...), goose.WithTableName(versionTable))
+		goose.WithGoMigrations(steps...), goose.WithTableName(versionTable(tables)))
 	if err != nil {
 		return err
 	}
 	return upgrade(ctx, provider)
+}
+
+func versionTable(tables tableSet) string {
+	return "goose_" + strings.TrimSuffix(tables.file, ".db") + "_version"
 }
 
 func disconnect(session *pgx.Conn) {

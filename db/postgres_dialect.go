@@ -83,7 +83,8 @@ func (postgresDialect) beginRead(c *conn) error {
 }
 
 // beginWrite takes one lock for all nodes, so that a check and the write that rests on it are as
-// safe as on SQLite. A node that freezes while it holds the lock is cut off.
+// safe as on SQLite. A node that freezes while it holds the lock is cut off. The DELETE does
+// nothing but fail on a read-only server, before any write has been run there.
 func (d postgresDialect) beginWrite(c *conn) error {
 	lock := int64(lockWrite)
 	durability := ""
@@ -93,13 +94,18 @@ func (d postgresDialect) beginWrite(c *conn) error {
 	}
 	return beginWithReconnect(c, fmt.Sprintf(`BEGIN ISOLATION LEVEL READ COMMITTED; %s
 		SET LOCAL lock_timeout = %[2]d; SET LOCAL idle_in_transaction_session_timeout = %[2]d;
-		SELECT pg_advisory_xact_lock(%d)`, durability, busyTimeout.Milliseconds(), lock))
+		SELECT pg_advisory_xact_lock(%d); DELETE FROM %s WHERE false`,
+		durability, busyTimeout.Milliseconds(), lock, versionTable(d.tables)))
 }
 
-// beginWithReconnect tries a new connection when the old one has not survived a restart of the server.
+// beginWithReconnect tries a new connection when the old one has not survived a restart of the server,
+// or leads to one that is no longer the primary.
 func beginWithReconnect(c *conn, statements string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), busyTimeout+connectTimeout)
 	defer cancel()
+	if c.generation != c.pool.generation.Load() {
+		c.close()
+	}
 	for {
 		old := c.raw != nil
 		err := c.connect(ctx)
@@ -109,7 +115,13 @@ func beginWithReconnect(c *conn, statements string) error {
 			}
 		}
 		c.close()
-		if !old || ctx.Err() != nil || !isDisconnected(err) {
+		demoted := sqlState(err) == readOnlyTransaction
+		if demoted {
+			// Readers would never notice, and would go on missing the new primary's changes.
+			c.pool.generation.Add(1)
+		}
+		mayRecover := demoted || isDisconnected(err)
+		if !old || ctx.Err() != nil || !mayRecover {
 			return err
 		}
 	}
@@ -137,7 +149,10 @@ func (d postgresDialect) usedBytes(tx *Tx) (int64, error) {
 			FROM call_details)`)
 }
 
-const foreignKeyViolation = "23503"
+const (
+	foreignKeyViolation = "23503"
+	readOnlyTransaction = "25006"
+)
 
 func sqlState(err error) string {
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
@@ -154,14 +169,16 @@ func isDisconnected(err error) bool {
 }
 
 func explainPostgres(err error) error {
+	if sqlState(err) == readOnlyTransaction || errors.Is(err, pgconn.ErrReadOnlyConnection) {
+		return model.Problemf("db.postgres_read_only",
+			"PostgreSQL is read-only; bring the primary back, or point --database at it")
+	}
 	if isDisconnected(err) {
 		return model.Problemf("db.postgres_unreachable", "PostgreSQL cannot be reached; try again when it is back")
 	}
 	switch sqlState(err) {
 	case "53100":
 		return model.Problemf("db.postgres_disk_full", "PostgreSQL's disk is full; free some space")
-	case "25006":
-		return model.Problemf("db.postgres_read_only", "PostgreSQL is read-only; point --database at the primary")
 	case "55P03":
 		return errBusy
 	case "54000":

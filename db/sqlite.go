@@ -101,7 +101,7 @@ func openExisting(path string, pragmas ...string) (*pool, error) {
 		return nil, err
 	}
 	database, err := sql.Open("sqlite", dsn+"&mode=rw")
-	return &pool{database, sqliteDialect{}}, err
+	return &pool{DB: database, dialect: sqliteDialect{}}, err
 }
 
 func migrateSQLite(ctx context.Context, database *pool, tables tableSet) error {

@@ -26,7 +26,12 @@ type Server struct {
 }
 
 // New creates a cluster and starts it.
-func New() (_ *Server, err error) {
+func New() (*Server, error) {
+	return create("initdb", "--no-sync", "--auth=trust", "--username=catflap", "--encoding=UTF8", "--locale=C")
+}
+
+// create has a program fill a new folder, and starts a cluster on it.
+func create(program string, args ...string) (_ *Server, err error) {
 	s := new(Server)
 	s.programs, err = findPrograms()
 	if err != nil {
@@ -42,11 +47,10 @@ func New() (_ *Server, err error) {
 	if err != nil {
 		return nil, err
 	}
-	initdb, err := s.command("initdb", "--no-sync", "--auth=trust", "--username=catflap", "--encoding=UTF8",
-		"--locale=C")
+	fill, err := s.command(program, args...)
 	if err == nil {
-		if output, failure := initdb.CombinedOutput(); failure != nil {
-			err = fmt.Errorf("initdb: %w\n%s", failure, output)
+		if output, failure := fill.CombinedOutput(); failure != nil {
+			err = fmt.Errorf("%s: %w\n%s", program, failure, output)
 		}
 	}
 	if err = errors.Join(err, listener.Close()); err == nil {

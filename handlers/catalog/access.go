@@ -1,13 +1,11 @@
 package catalog
 
 import (
-	"maps"
 	"sync"
-
-	"golang.org/x/time/rate"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/ratelimit"
 )
 
 // Pass is a door's word that a request comes from a person, such as a token that it has verified.
@@ -57,10 +55,10 @@ func (s *LiveServer) AccessRules() model.AccessRules {
 
 // liveAccess is a server's access rules, and the people to whom they are applied.
 type liveAccess struct {
-	rules    model.AccessRules
-	offered  model.Scopes
-	people   *people
-	limiters *personLimiters
+	rules   model.AccessRules
+	offered model.Scopes
+	people  *people
+	limits  *ratelimit.Limits
 	// prepared holds a *LiveKey, which may be nil, for each admission that has been asked for.
 	prepared sync.Map
 }
@@ -71,19 +69,12 @@ type admission struct {
 	scopes uint
 }
 
-// newLiveAccess is nil for a server without rules. It carries over the rate limits of before, which may be nil.
-func newLiveAccess(stored *storedServer, before *LiveServer) *liveAccess {
+// newLiveAccess is nil for a server without rules.
+func newLiveAccess(stored *storedServer, limits *ratelimit.Limits) *liveAccess {
 	if len(stored.access) == 0 {
 		return nil
 	}
-	access := &liveAccess{rules: stored.access, offered: stored.access.Scopes(), people: stored.people}
-	if before == nil || before.access == nil {
-		access.limiters = &personLimiters{byRate: map[personRate]*rate.Limiter{}}
-		return access
-	}
-	access.limiters = before.access.limiters
-	access.limiters.keepOnly(stored.people)
-	return access
+	return &liveAccess{rules: stored.access, offered: stored.access.Scopes(), people: stored.people, limits: limits}
 }
 
 // outlived reports whether the server was compiled with people who have changed since.
@@ -124,45 +115,11 @@ func (s *LiveServer) personKey(key model.Key) *LiveKey {
 	return s.newKey(key, op.Caller{
 		Principal: model.PersonPrincipal(user.ID), Actor: user.Actor(), UserID: user.ID,
 		Rights:        op.KeyRights(&key).Within(op.RuleRights(rules)),
-		PersonLimiter: s.access.limiters.of(user.ID, rules.RatePerMinute()),
+		PersonLimiter: s.personLimiter(model.PersonPrincipal(user.ID), rules),
 	})
 }
 
-// personLimiters gives a person one limiter on a server, whichever key or token they come with.
-type personLimiters struct {
-	mu     sync.Mutex
-	byRate map[personRate]*rate.Limiter
-}
-
-type personRate struct {
-	userID    string
-	perMinute int
-}
-
-func (l *personLimiters) of(userID string, perMinute int) *rate.Limiter {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	wanted := personRate{userID, perMinute}
-	if l.byRate[wanted] == nil {
-		l.byRate[wanted] = newLimiter(perMinute)
-	}
-	return l.byRate[wanted]
-}
-
-func (l *personLimiters) keepOnly(present *people) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	maps.DeleteFunc(l.byRate, func(held personRate, limiter *rate.Limiter) bool {
-		// A subject with no account is never present, and must not get a fresh allowance from every change.
-		rested := limiter == nil || limiter.Tokens() >= float64(limiter.Burst())
-		return rested && present.byID[held.userID] == nil
-	})
-}
-
-// newLimiter is nil, for no limit, when perMinute is 0.
-func newLimiter(perMinute int) *rate.Limiter {
-	if perMinute == 0 {
-		return nil
-	}
-	return rate.NewLimiter(rate.Limit(perMinute)/60, perMinute)
+// personLimiter gives a person one allowance on a server, whichever key or token they come with.
+func (s *LiveServer) personLimiter(person model.Principal, rules model.AccessRules) *ratelimit.Limiter {
+	return s.access.limits.Of(s.ID+" "+string(person), rules.RatePerMinute())
 }

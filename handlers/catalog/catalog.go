@@ -18,6 +18,7 @@ import (
 	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/meaning"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/ratelimit"
 )
 
 // pollInterval bounds how long another process's change takes to take effect here.
@@ -34,6 +35,7 @@ type Catalog struct {
 	directory *nacos.Directory
 	upstreams upstreams
 	tokens    *accessTokens
+	limits    *ratelimit.Limits
 	log       *slog.Logger
 
 	// current is nil until Start: a command that serves nothing compiles nothing.
@@ -78,6 +80,7 @@ func New(
 		store: store, ops: ops, backends: backends, log: log, stop: func() {},
 		directory: nacos.NewDirectory(backends, log),
 		tokens:    newAccessTokens(store.Vault().Derive),
+		limits:    ratelimit.New(),
 		upstreams: upstreams{pool: pool, byID: map[string]generationClient{}},
 	}
 }
@@ -91,6 +94,7 @@ func (c *Catalog) Start(ctx context.Context) error {
 	ctx, c.stop = context.WithCancel(context.WithoutCancel(ctx))
 	c.background.Go(func() { c.poll(ctx) })
 	c.background.Go(func() { c.recordKeyUse(ctx) })
+	c.background.Go(func() { c.limits.Share(ctx, c.store, c.log) })
 	c.background.Go(func() { c.watchUpstreams(ctx) })
 	return nil
 }
@@ -191,7 +195,7 @@ func (c *Catalog) refresh(ctx context.Context) error {
 			stored.tools = c.compile(stored.server.Namespace, stored.bindings)
 		}
 		stored.verifier = c.verifierFor(stored.issuer, old.byID[stored.server.ID])
-		next.add(newLiveServer(stored, old.byID[stored.server.ID]))
+		next.add(newLiveServer(stored, old.byID[stored.server.ID], c.limits))
 	}
 	c.tidyUpstreams(old, next)
 	if err := c.discover(ctx, next.byID); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/ratelimit"
 	"github.com/catflap/catflap/handlers/shape"
 )
 
@@ -42,15 +43,15 @@ type LiveKey struct {
 	// listing is shared by the keys that have the same rights.
 	listing   func() jsontext.Value
 	offerings func() Offerings
-	// usedAt, like the limiter in caller, is carried over when the server is compiled again.
+	// usedAt is carried over when the server is compiled again.
 	usedAt *atomic.Int64
 }
 
 // ownerID is the id of the Owner, who presents no key.
 const ownerID = "owner"
 
-// newLiveServer compiles a server, carrying over the rate limits of before, which may be nil.
-func newLiveServer(stored *storedServer, before *LiveServer) *LiveServer {
+// newLiveServer compiles a server, carrying over from before, which may be nil, when its keys were used.
+func newLiveServer(stored *storedServer, before *LiveServer, limits *ratelimit.Limits) *LiveServer {
 	live := &LiveServer{
 		Server: stored.server, tools: stored.tools,
 		prefixes: stored.prefixes, keys: map[model.Hash]*LiveKey{},
@@ -59,7 +60,7 @@ func newLiveServer(stored *storedServer, before *LiveServer) *LiveServer {
 	live.applyBudget()
 	live.owner = live.newKey(model.Key{ID: ownerID, Scopes: model.Scopes{model.Admin}},
 		op.Caller{Principal: model.LocalPrincipal, Actor: "stdio"})
-	live.access = newLiveAccess(stored, before)
+	live.access = newLiveAccess(stored, limits)
 	live.OAuth = newLiveIssuer(stored, live.plainKey)
 	for _, key := range stored.keys {
 		if key.RevokedAt != 0 {
@@ -69,13 +70,9 @@ func newLiveServer(stored *storedServer, before *LiveServer) *LiveServer {
 		if k == nil {
 			continue
 		}
-		k.caller.Limiter = newLimiter(key.RatePerMinute)
+		k.caller.Limiter = limits.Of(key.ID, key.RatePerMinute)
 		if before != nil && before.keys[key.Hash] != nil {
-			old := before.keys[key.Hash]
-			k.usedAt = old.usedAt
-			if old.RatePerMinute == key.RatePerMinute {
-				k.caller.Limiter = old.caller.Limiter
-			}
+			k.usedAt = before.keys[key.Hash].usedAt
 		}
 		live.keys[key.Hash] = k
 	}

@@ -46,7 +46,7 @@ func (s *LiveServer) guestKey(token *oidc.Token, scopes model.Scopes) *LiveKey {
 	}
 	key := *prepared.(*LiveKey)
 	key.nameAfter(token)
-	key.caller.PersonLimiter = s.access.limiters.of(string(key.caller.Principal), rules.RatePerMinute())
+	key.caller.PersonLimiter = s.personLimiter(key.caller.Principal, rules)
 	return &key
 }
 

@@ -53,7 +53,7 @@ func (c *Catalog) Trial(ctx context.Context, caller *op.Caller, uniqueKey string
 	if stored.tools == nil {
 		stored.tools = c.compile(stored.server.Namespace, stored.bindings)
 	}
-	t := &Trial{LiveServer: newLiveServer(&stored, nil), guard: c.ops.Guard, caller: *caller}
+	t := &Trial{LiveServer: newLiveServer(&stored, nil, c.limits), guard: c.ops.Guard, caller: *caller}
 	t.caller.Server = uniqueKey
 	t.caller.LogBodies = t.LogBodies
 	t.caller.Roaming = false

@@ -1,9 +1,8 @@
 package op
 
 import (
-	"golang.org/x/time/rate"
-
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/ratelimit"
 )
 
 // Caller is who is calling, as a door has established it. The zero Caller may do nothing.
@@ -20,9 +19,9 @@ type Caller struct {
 	UserID string
 	// Rights narrow the tools that Scopes cover.
 	Rights  Rights
-	Limiter *rate.Limiter
+	Limiter *ratelimit.Limiter
 	// PersonLimiter is shared by all of a person's keys and tokens on the server.
-	PersonLimiter *rate.Limiter
+	PersonLimiter *ratelimit.Limiter
 	// Roaming callers (people, not keys) may choose their namespace.
 	Roaming bool
 	// Confirmed callers are people acting directly, who need no confirm argument.

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/time/rate"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/wire"
@@ -127,15 +126,23 @@ func admit(caller *Caller, tool Bound) error {
 		return notAllowed(caller, info)
 	case tool.Disabled:
 		return model.Errorf(model.ToolDisabled, "op.disabled", "%s is disabled on this server", info.Name)
-	case caller.Limiter != nil && !caller.Limiter.Allow():
-		return model.Errorf(model.RateLimited, "op.rate_limited",
-			"this key is over its rate limit; try again in %.0f s", secondsToWait(caller.Limiter))
-	case caller.PersonLimiter != nil && !caller.PersonLimiter.Allow():
-		return model.Errorf(model.RateLimited, "op.person_rate_limited",
-			"you are over your rate limit on this server; try again in %.0f s", secondsToWait(caller.PersonLimiter))
 	default:
-		return nil
+		return checkRate(caller)
 	}
+}
+
+func checkRate(caller *Caller) error {
+	wait := caller.Limiter.Take()
+	if wait > 0 {
+		return model.Errorf(model.RateLimited, "op.rate_limited",
+			"this key is over its rate limit; try again in %.0f s", math.Ceil(wait.Seconds()))
+	}
+	wait = caller.PersonLimiter.Take()
+	if wait > 0 {
+		return model.Errorf(model.RateLimited, "op.person_rate_limited",
+			"you are over your rate limit on this server; try again in %.0f s", math.Ceil(wait.Seconds()))
+	}
+	return nil
 }
 
 func notAllowed(caller *Caller, info *Info) error {
@@ -144,10 +151,6 @@ func notAllowed(caller *Caller, info *Info) error {
 			"your access to this server, or this key, does not cover %s", info.Name)
 	}
 	return model.Errorf(model.PermissionDenied, "op.not_allowed", "this key is not allowed to call %s", info.Name)
-}
-
-func secondsToWait(limiter *rate.Limiter) float64 {
-	return max(math.Ceil((1-limiter.Tokens())/float64(limiter.Limit())), 1)
 }
 
 // classify keeps errors that are fit to show, and logs and hides the rest.

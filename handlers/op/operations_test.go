@@ -4,16 +4,15 @@ import (
 	"log/slog"
 	"testing"
 
-	"golang.org/x/time/rate"
-
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/ratelimit"
 )
 
 func TestRightsComeBeforeTheSwitchAndTheRateLimit(t *testing.T) {
 	scopes := model.Scopes{model.WebWrite}
-	spent := rate.NewLimiter(0.001, 1)
-	spent.Allow()
+	spent := ratelimit.New().Of("key", 1)
+	spent.Take()
 	for _, test := range []struct {
 		disabled bool
 		caller   op.Caller
