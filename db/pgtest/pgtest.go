@@ -84,7 +84,8 @@ func Optional(err error) bool { return errors.Is(err, errAbsent) && os.Getenv("C
 func findPrograms() (string, error) {
 	initdb, err := exec.LookPath("initdb")
 	if err == nil {
-		return filepath.Dir(initdb), nil
+		initdb, err = filepath.EvalSymlinks(initdb) // Not every program has a link on the path.
+		return filepath.Dir(initdb), err
 	}
 	// Debian keeps the server's programs off the path.
 	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
