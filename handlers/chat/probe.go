@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -30,7 +29,7 @@ func (in Settings) open(
 	ctx context.Context,
 	s *Service,
 	r *op.Request,
-	name *string,
+	changes agent.SaveModel,
 ) (m model.AIModel, _ chatmodel.Endpoint, err error) {
 	m = agent.NewModel()
 	if in.ModelID != "" {
@@ -41,7 +40,9 @@ func (in Settings) open(
 		)
 	}
 	if err == nil {
-		err = agent.SaveModel{Model: name, BaseURL: in.BaseURL, APIKey: in.APIKey}.AssignTo(&m, s.store.Vault())
+		changes.BaseURL = in.BaseURL
+		changes.APIKey = in.APIKey
+		err = changes.AssignTo(&m, s.store.Vault())
 	}
 	if err != nil {
 		return m, chatmodel.Endpoint{}, err
@@ -52,12 +53,17 @@ func (in Settings) open(
 
 type TestModel struct {
 	Settings
-	Model   *string `json:"model,omitzero" jsonschema:"maxLength=200"`
-	Purpose string  `json:"purpose,omitzero" jsonschema:"maxLength=50" doc:"With embedding, a vector is asked for."`
+	Model       *string  `json:"model,omitzero" jsonschema:"maxLength=200"`
+	Purpose     string   `json:"purpose,omitzero" jsonschema:"maxLength=50" doc:"With embedding, a vector is asked for."`
+	InputPrice  *float64 `json:"input_price,omitzero" jsonschema:"minimum=0,maximum=1000000"`
+	OutputPrice *float64 `json:"output_price,omitzero" jsonschema:"minimum=0,maximum=1000000"`
+	agent.ModelParameters
 }
 
 type Tested struct {
 	Millis int64 `json:"millis"`
+	// Refused names the parameters that the endpoint did not take, and answered without.
+	Refused []string `json:"refused,omitempty"`
 }
 
 func (TestModel) Spec() op.Spec {
@@ -68,16 +74,21 @@ func (TestModel) Spec() op.Spec {
 }
 
 func (in TestModel) Run(ctx context.Context, s *Service, r *op.Request) (Tested, error) {
-	m, endpoint, err := in.open(ctx, s, r, in.Model)
+	changes := agent.SaveModel{
+		Model: in.Model, InputPrice: in.InputPrice, OutputPrice: in.OutputPrice, ModelParameters: in.ModelParameters,
+	}
+	if in.Purpose != "" {
+		changes.Purpose = &in.Purpose
+	}
+	m, endpoint, err := in.open(ctx, s, r, changes)
 	if err != nil {
 		return Tested{}, err
 	}
 	limited, cancel := context.WithTimeoutCause(ctx, probeTimeout, errProbeLate)
 	defer cancel()
 	start := time.Now()
-	m.Purpose = cmp.Or(in.Purpose, m.Purpose)
 	answer, failure := probe(limited, endpoint, &m)
-	tested := Tested{time.Since(start).Milliseconds()}
+	tested := Tested{time.Since(start).Milliseconds(), answer.Refused}
 	if answer.Accepted {
 		err = r.Write(
 			context.WithoutCancel(ctx),
@@ -94,13 +105,17 @@ func (in TestModel) Run(ctx context.Context, s *Service, r *op.Request) (Tested,
 
 func probe(ctx context.Context, endpoint chatmodel.Endpoint, m *model.AIModel) (*chatmodel.Answer, error) {
 	if m.Purpose == model.PurposeEmbedding {
-		_, err := endpoint.Embed(ctx, m.Model, []string{"hello"})
-		return &chatmodel.Answer{Accepted: err == nil}, err
+		embedded, err := endpoint.Embed(ctx, m.Model, []string{"hello"})
+		answer := &chatmodel.Answer{Accepted: err == nil}
+		if embedded.Tokens > 0 {
+			answer.Usage = &chatmodel.Usage{Input: embedded.Tokens}
+		}
+		return answer, err
 	}
-	return endpoint.Complete(ctx, chatmodel.Request{
-		Model: m.Model, Temperature: m.Temperature, MaxTokens: probeTokens,
-		Messages: []chatmodel.Message{{Role: model.FromUser, Content: "Say OK."}},
-	}, func(*chatmodel.Answer) {})
+	request := chatmodel.RequestFor(m)
+	request.MaxTokens = probeTokens
+	request.Messages = []chatmodel.Message{{Role: model.FromUser, Content: "Say OK."}}
+	return endpoint.Complete(ctx, request, func(*chatmodel.Answer) {})
 }
 
 type ListEndpointModels struct{ Settings }
@@ -119,7 +134,7 @@ func (ListEndpointModels) Spec() op.Spec {
 }
 
 func (in ListEndpointModels) Run(ctx context.Context, s *Service, r *op.Request) (EndpointModels, error) {
-	_, endpoint, err := in.open(ctx, s, r, new("any"))
+	_, endpoint, err := in.open(ctx, s, r, agent.SaveModel{Model: new("any")})
 	if err != nil {
 		return EndpointModels{}, err
 	}

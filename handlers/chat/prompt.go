@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -51,6 +50,7 @@ func readPrompt(
 		return nil, err
 	}
 	p.history, _, err = tx.TurnPage(&session, model.MessageFilter{Window: model.PageAt(0, maxHistory), Before: before})
+	p.history = withoutEarlierTries(p.history)
 	// An imported tool message has no call that it could answer.
 	p.history = slices.DeleteFunc(
 		p.history,
@@ -114,48 +114,6 @@ func joined(list []chatmodel.Message, more ...chatmodel.Message) []chatmodel.Mes
 		}
 	}
 	return list
-}
-
-func messagesOf(turn *model.Turn, modelName string, withTools bool) (list []chatmodel.Message) {
-	final := chatmodel.Message{Role: turn.Role, Content: turn.Content}
-	if turn.Reply == nil {
-		return append(list, final)
-	}
-	for _, step := range turn.Reply.Steps {
-		said := chatmodel.Message{Role: model.FromAssistant, Content: step.Text}
-		if withTools && step.EchoReasoning && step.Model == modelName {
-			said.Reasoning = step.Reasoning
-		}
-		if len(step.Calls) == 0 {
-			final.Reasoning = said.Reasoning
-			continue
-		}
-		var results []chatmodel.Message
-		if withTools {
-			for _, use := range step.Calls {
-				said.Calls = append(said.Calls, chatmodel.NewCall(use.ModelID, use.Tool, use.Arguments))
-				results = append(
-					results,
-					chatmodel.Message{Role: model.FromTool, CallID: use.ModelID, Content: outcomeOf(&use)},
-				)
-			}
-		}
-		list = append(append(list, said), results...)
-	}
-	return append(list, final)
-}
-
-func outcomeOf(use *model.ToolUse) string {
-	switch use.State {
-	case model.UseDone, model.UseFailed:
-		return cmp.Or(use.Result, "(no content)")
-	case model.UseDeclined:
-		return "The person declined this call, so it was not made. Do not try it again unless they ask."
-	case model.UseRunning:
-		return "The call was interrupted, and may or may not have taken effect."
-	default:
-		return "The call was not made."
-	}
 }
 
 func sizeOf(messages []chatmodel.Message) (size int) {

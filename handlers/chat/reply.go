@@ -88,7 +88,8 @@ func (Regenerate) Spec() op.Spec {
 	return personOnlySpec(
 		op.Updates,
 		"chat_regenerate",
-		"Have a chat's last reply written anew. The old one stays until the new one is done.",
+		"Have a chat's last reply written anew. The old one stays until the new one is done. "+
+			"Approved calls that ran are kept, and it goes on from them.",
 	)
 }
 
@@ -170,6 +171,9 @@ func (s *Service) begin(
 				Server:   options.Server,
 				Replaces: replaces,
 			},
+		}
+		if slices.Contains(replaces, last.ID) {
+			turn.Reply.Steps = standingSteps(last.Reply)
 		}
 		if err := tx.AddMessage(r.Namespace(), sessionID, &turn.Message); err != nil {
 			return "", err

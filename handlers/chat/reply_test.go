@@ -28,7 +28,8 @@ func TestAReplyIsWrittenFromTheBuiltContext(t *testing.T) {
 	f.Expect(modeltest.Says(30, 4, "Up ", "there."), func(s stream) { s.Say("Yes.").Finish("stop") })
 	turn := f.say("")
 	f.want(turn, model.ReplyDone, "Up there.")
-	f.wantSent(fmt.Sprintf("system: %.40s | assistant: Purr. | user: Where is the tuna?\n\nBe brief.", built.Prompt))
+	f.wantSent(fmt.Sprintf("system: %.40s | user: [The chat begins.] | assistant: Purr. | ", built.Prompt) +
+		"user: Where is the tuna?\n\nBe brief.")
 	if f.Last().Messages[0].Content != built.Prompt || !strings.Contains(fmt.Sprint(turn.Reply.Sources), "top shelf") {
 		t.Errorf("sent %s, from %+v", f.Last().Body, turn.Reply.Sources)
 	}
@@ -109,7 +110,7 @@ func TestHistoryShrinksUntilItFits(t *testing.T) {
 		t.Errorf("%d messages were sent", sent)
 	}
 	f.want(f.say("On"), model.ReplyDone, "Ok")
-	f.wantSent("assistant: " + strings.Repeat("3", 40) + " | user: Go | assistant: Ok | user: On")
+	f.wantSent("user: [The chat begins.] | assistant: " + strings.Repeat("3", 40) + " | user: Go | assistant: Ok | user: On")
 }
 
 func TestRegeneratingKeepsTheOldReplyUntilTheNewIsDone(t *testing.T) {

@@ -54,9 +54,9 @@ func (w *writer) work(ctx context.Context) (model.ReplyState, error) {
 		switch {
 		case err != nil:
 			return model.ReplyFailed, nil //nolint:nilerr // It is among the reply's failures.
-		case answer.Finish == "length":
+		case answer.Finish == chatmodel.FinishLength:
 			return model.ReplyTooLong, nil
-		case answer.Finish == "content_filter":
+		case answer.Finish == chatmodel.FinishFiltered:
 			return model.ReplyFiltered, nil
 		case len(answer.Calls) == 0:
 			return model.ReplyDone, nil
@@ -69,7 +69,7 @@ func (w *writer) work(ctx context.Context) (model.ReplyState, error) {
 				id := model.NewID()
 				step.Calls = append(step.Calls, model.ToolUse{
 					ID: id, ModelID: cmp.Or(call.ID, id), Tool: w.tools.nameOf(call.Name),
-					Arguments: cmp.Or(string(call.Arguments), "{}"), State: model.UseQueued,
+					Arguments: cmp.Or(string(call.Arguments), "{}"), State: model.UseQueued, Opaque: call.Opaque,
 				})
 			}
 		})
@@ -133,12 +133,8 @@ func (w *writer) ask(ctx context.Context, m *model.AIModel, p *prompt) (*chatmod
 	if err != nil {
 		return new(chatmodel.Answer), err
 	}
-	request := chatmodel.Request{
-		Model:       m.Model,
-		Tools:       w.tools.offered,
-		Temperature: m.Temperature,
-		MaxTokens:   m.MaxTokens,
-	}
+	request := chatmodel.RequestFor(m)
+	request.Tools = w.tools.offered
 	request.Messages = p.messages(&w.turn, m.Name, len(request.Tools) > 0)
 	w.change(func(r *model.Reply) {
 		r.History = p.sentTurns
@@ -152,14 +148,17 @@ func (w *writer) ask(ctx context.Context, m *model.AIModel, p *prompt) (*chatmod
 			step.EchoReasoning = answer.EchoReasoning
 		})
 	})
-	if err == nil && isBlank(answer.Text.String()) && len(answer.Calls) == 0 && answer.Finish != "length" &&
-		answer.Finish != "content_filter" {
+	if err == nil && isBlank(answer.Text.String()) && len(answer.Calls) == 0 &&
+		answer.Finish != chatmodel.FinishLength && answer.Finish != chatmodel.FinishFiltered {
 		err = errEmpty
 	}
 	w.change(func(r *model.Reply) {
 		if answer.Accepted {
 			used := usageOf(m, answer)
-			r.LastStep().Usage = used.Usage
+			step := r.LastStep()
+			step.Usage = used.Usage
+			step.Opaque = answer.Opaque()
+			step.Refused = answer.Refused
 			w.unsavedUsage = append(w.unsavedUsage, used)
 		}
 		if err != nil && !answer.Started() {

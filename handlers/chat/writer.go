@@ -204,24 +204,16 @@ func (w *writer) commit(state model.ReplyState) error {
 }
 
 func storeTurn(tx *db.Tx, session *model.Session, turn *model.Turn, content string) error {
-	done := turn.Is(model.ReplyDone)
-	if done {
-		for _, id := range turn.Reply.Replaces {
-			old, err := tx.Message(session, id)
-			if err == nil {
-				err = tx.DeleteMessage(session, &old)
-			}
-			if err != nil && model.CodeOf(err) != model.NotFound {
-				return err
-			}
-		}
-		turn.Meta = nil
-		turn.Reply.Replaces = nil
+	grown := content != turn.Content
+	turn.Content = content
+	if err := dropEarlierTries(tx, session, turn); err != nil {
+		return err
 	}
-	if !done && content == turn.Content {
+	if turn.Is(model.ReplyDone) {
+		turn.Meta = nil
+	} else if !grown {
 		return tx.SaveReply(session, turn)
 	}
-	turn.Content = content
 	if err := tx.UpdateMessage(session, &turn.Message); err != nil {
 		return err
 	}

@@ -29,7 +29,12 @@ type Answer struct {
 	Finish string
 	// Usage is nil unless the endpoint reported it.
 	Usage *Usage
-	size  int
+	// Refused names the request's parameters that the endpoint did not take.
+	Refused []string
+
+	opaque  jsontext.Value
+	details []*detail
+	size    int
 }
 
 // PartialCall is a Call as it arrives.
@@ -37,6 +42,8 @@ type PartialCall struct {
 	index     int
 	ID, Name  string
 	Arguments []byte
+	// Opaque holds the members that are the endpoint's own.
+	Opaque jsontext.Value
 }
 
 // Usage is a request's tokens.
@@ -61,16 +68,35 @@ type chunk struct {
 }
 
 type delta struct {
-	Content          string      `json:"content"`
-	Refusal          string      `json:"refusal"`
-	Reasoning        string      `json:"reasoning"`
-	ReasoningContent string      `json:"reasoning_content"`
-	Calls            []callDelta `json:"tool_calls"`
+	Content          jsontext.Value `json:"content"`
+	Refusal          string         `json:"refusal"`
+	Reasoning        string         `json:"reasoning"`
+	ReasoningContent string         `json:"reasoning_content"`
+	Calls            []callDelta    `json:"tool_calls"`
+	Details          jsontext.Value `json:"reasoning_details"`
+	ExtraContent     jsontext.Value `json:"extra_content"`
+}
+
+// readContent takes a string or, as Mistral's reasoning models send, a list of parts.
+func readContent(content jsontext.Value) (text, thinking string) {
+	if content.Kind() != '[' {
+		return strings.ToValidUTF8(wire.Text(content), "\uFFFD"), ""
+	}
+	var said, thought strings.Builder
+	for _, part := range wire.Items(content) {
+		partText, _ := readContent(wire.Member(part, "text"))
+		said.WriteString(partText)
+		partThinking, _ := readContent(wire.Member(part, "thinking"))
+		thought.WriteString(partThinking)
+	}
+	return said.String(), thought.String()
 }
 
 type callDelta struct {
-	Index    int    `json:"index"`
-	ID       string `json:"id"`
+	Index    int            `json:"index"`
+	ID       string         `json:"id"`
+	Type     string         `json:"type"`
+	Opaque   jsontext.Value `json:",embed"`
 	Function struct {
 		Name      string         `json:"name"`
 		Arguments jsontext.Value `json:"arguments"`
@@ -146,9 +172,10 @@ func (a *Answer) add(data []byte, grew func()) error {
 	before := a.size
 	a.Finish = cmp.Or(choice.Finish, a.Finish)
 	d := cmp.Or(choice.Delta, choice.Message, new(delta))
-	text := d.Content + d.Refusal
-	reasoning := cmp.Or(d.ReasoningContent, d.Reasoning)
-	a.size += len(text) + len(reasoning)
+	text, thinking := readContent(d.Content)
+	text += d.Refusal
+	reasoning := cmp.Or(d.ReasoningContent, d.Reasoning, thinking)
+	a.size += len(text) + len(reasoning) + a.addOpaque(d)
 	for _, piece := range d.Calls {
 		a.size += a.addCall(piece)
 	}
@@ -192,5 +219,7 @@ func (a *Answer) addCall(piece callDelta) int {
 	}
 	call.ID = cmp.Or(call.ID, piece.ID)
 	call.Arguments = append(call.Arguments, arguments...)
-	return len(piece.ID) + len(piece.Function.Name) + len(arguments)
+	before := len(call.Opaque)
+	call.Opaque = overlaid(call.Opaque, piece.Opaque)
+	return len(piece.ID) + len(piece.Function.Name) + len(arguments) + max(0, len(call.Opaque)-before)
 }

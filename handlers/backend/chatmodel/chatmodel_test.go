@@ -98,7 +98,7 @@ func TestParametersThatAreRefusedByNameAreChanged(t *testing.T) {
 	served, endpoint := start(t)
 	served.Expect(modeltest.Refuses(400, "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."),
 		modeltest.Refuses(400, "Unsupported value: 'temperature' does not support 0.7 with this model."), modeltest.Says(1, 1, "Hi"))
-	const want = `{"model":"tabby-large","messages":[{"role":"user","content":"Hi"}],"max_completion_tokens":99,"stream":true,"stream_options":{"include_usage":true}}`
+	const want = `{"model":"tabby-large","messages":[{"role":"user","content":"Hi"}],"stream":true,"stream_options":{"include_usage":true},"max_completion_tokens":99}`
 	if _, err := complete(t, endpoint); err != nil || served.Last().Body != want {
 		t.Errorf("sent %s, got %v", served.Last().Body, err)
 	}

@@ -49,7 +49,10 @@ func (e Endpoint) Complete(ctx context.Context, request Request, progress func(*
 	defer silence.Stop()
 
 	answer := new(Answer)
-	body := request.body()
+	body, err := request.body()
+	if err != nil {
+		return answer, e.explain(ctx, err)
+	}
 	for {
 		response, err := e.send(ctx, http.MethodPost, "chat/completions", body)
 		refusal, refused := errors.AsType[*Error](err)
@@ -60,11 +63,15 @@ func (e Endpoint) Complete(ctx context.Context, request Request, progress func(*
 			return answer, e.explain(ctx, err)
 		}
 		answer.Accepted = true
+		answer.Refused = body.refused
 		err = answer.read(ctx, response, func() {
 			silence.Reset(maxSilence)
 			progress(answer)
 		})
 		_ = response.Body.Close()
+		if err == nil {
+			err = answer.settleFinish()
+		}
 		return answer, e.explain(ctx, err)
 	}
 }

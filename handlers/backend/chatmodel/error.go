@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend"
@@ -34,7 +35,8 @@ var (
 	// halfMasked is how providers quote a wrong key: its ends, around stars.
 	halfMasked = regexp.MustCompile(`[\w-]*\*{3,}[\w-]*`)
 	overflow   = regexp.MustCompile(
-		`(?i)context[ _](length|size|window)|maximum context|too many tokens|prompt is too long`)
+		`(?i)context[ _](length|size|window)|maximum context|too many tokens|prompt is too long|` +
+			`range of input length|input token count.*exceeds|exceeded model token limit`)
 )
 
 func tooLarge(limit int) error {
@@ -48,6 +50,8 @@ type Error struct {
 	Reason model.Phrase
 	// RetryAfter is nil unless the endpoint said when to try again.
 	RetryAfter *time.Duration
+	// parameter is the one that the endpoint gave as the cause, if any.
+	parameter string
 }
 
 func (e *Error) Error() string { return e.Reason.Text }
@@ -91,6 +95,7 @@ func refusalOf(response *http.Response) *Error {
 		refusal.Reason = model.Phrasef("chatmodel.try_again", "%s (try again in %d s)", refusal.Reason, seconds)
 	}
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusal)) // The status says enough without it.
+	refusal.parameter = wire.Text(wire.Member(body, "error", "param"))
 	reason := reasonIn(body)
 	isPage := bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) // A proxy's HTML is not worth quoting.
 	if reason != "" && !isPage {
@@ -118,6 +123,10 @@ func failureOf(body []byte) *Error {
 
 // reasonIn finds the words in an error: under error.message, as error itself, or under message.
 func reasonIn(body []byte) string {
+	listed := gjson.GetBytes(body, "0.error") // Gemini's is the one item of a list.
+	if listed.IsObject() {
+		body = []byte(listed.Raw)
+	}
 	var failure struct {
 		Error   jsontext.Value `json:"error"`
 		Message string         `json:"message"`

@@ -3,10 +3,9 @@ package chatmodel
 import (
 	"fmt"
 	"hash/crc32"
-	"net/http"
 	"regexp"
-	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
@@ -24,6 +23,13 @@ type Request struct {
 	// Temperature is left to the endpoint when nil, and MaxTokens when zero.
 	Temperature *float64
 	MaxTokens   int
+	// Extra is an object of further parameters.
+	Extra jsontext.Value
+}
+
+// RequestFor starts a request with a model's settings.
+func RequestFor(m *model.AIModel) Request {
+	return Request{Model: m.Model, Temperature: m.Temperature, MaxTokens: m.MaxTokens, Extra: m.ExtraBody}
 }
 
 // Message is one message of a request.
@@ -34,6 +40,8 @@ type Message struct {
 	Calls     []Call            `json:"tool_calls,omitempty"`
 	// CallID is that of the call whose result this is.
 	CallID string `json:"tool_call_id,omitzero"`
+	// Opaque is that of the Answer that this repeats.
+	Opaque jsontext.Value `json:",embed"`
 }
 
 // Call is a model's request to use a tool.
@@ -44,6 +52,8 @@ type Call struct {
 		Name      string `json:"name"`
 		Arguments string `json:"arguments"`
 	} `json:"function"`
+	// Opaque is that of the PartialCall that this repeats.
+	Opaque jsontext.Value `json:",embed"`
 }
 
 // NewCall writes an earlier call. Endpoints refuse a history whose arguments are not a JSON object.
@@ -99,38 +109,33 @@ func FunctionName(tool string) string {
 }
 
 type requestBody struct {
-	Model               string         `json:"model"`
-	Messages            []Message      `json:"messages"`
-	Tools               []Tool         `json:"tools,omitempty"`
-	Temperature         *float64       `json:"temperature,omitzero"`
-	MaxTokens           int            `json:"max_tokens,omitzero"`
-	MaxCompletionTokens int            `json:"max_completion_tokens,omitzero"`
-	Stream              bool           `json:"stream"`
-	StreamOptions       jsontext.Value `json:"stream_options,omitzero"`
+	Model    string    `json:"model"`
+	Messages []Message `json:"messages"`
+	Tools    []Tool    `json:"tools,omitempty"`
+	Stream   bool      `json:"stream"`
+	// Parameters are all that the request can do without.
+	Parameters jsontext.Value `json:",embed"`
+
+	// refused names the parameters that were set, and that the endpoint did not take.
+	refused []string
+	// spent marks, by their place, the remedies that have been used.
+	spent map[int]bool
 }
 
-func (r Request) body() *requestBody {
+func (r Request) body() (*requestBody, error) {
+	parameters, err := json.Marshal(struct {
+		Temperature   *float64       `json:"temperature,omitzero"`
+		MaxTokens     int            `json:"max_tokens,omitzero"`
+		StreamOptions jsontext.Value `json:"stream_options"`
+	}{r.Temperature, r.MaxTokens, jsontext.Value(`{"include_usage":true}`)})
+	if err != nil {
+		return nil, err
+	}
+	for name, value := range wire.Members(r.Extra) {
+		parameters = wire.WithMember(parameters, name, value)
+	}
 	return &requestBody{
-		Model: r.Model, Messages: r.Messages, Tools: r.Tools, Temperature: r.Temperature, MaxTokens: r.MaxTokens,
-		Stream: true, StreamOptions: jsontext.Value(`{"include_usage":true}`),
-	}
-}
-
-// adapt changes a parameter that the endpoint refused by name, and reports whether there was one.
-// OpenAI's reasoning models refuse the first two, and some older servers the third.
-func (b *requestBody) adapt(refusal *Error) bool {
-	mentions := func(text string) bool { return strings.Contains(refusal.Reason.Text, text) }
-	switch {
-	case refusal.Status != http.StatusBadRequest && refusal.Status != http.StatusUnprocessableEntity:
-		return false
-	case b.MaxTokens != 0 && mentions("max_completion_tokens") && mentions("not supported"):
-		b.MaxTokens, b.MaxCompletionTokens = 0, b.MaxTokens
-	case b.Temperature != nil && mentions("temperature") && mentions("support"):
-		b.Temperature = nil
-	case b.StreamOptions != nil && mentions("stream_options"):
-		b.StreamOptions = nil
-	default:
-		return false
-	}
-	return true
+		Model: r.Model, Messages: alternating(r.Messages), Tools: r.Tools, Stream: true, Parameters: parameters,
+		spent: map[int]bool{},
+	}, nil
 }
