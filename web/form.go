@@ -72,20 +72,18 @@ func IndentJSON(value []byte) string {
 // Get is a field's value; a list has an item on each line.
 func (f *Form) Get(name string) string { return strings.Join(f.Values[name], "\n") }
 
-// problem is the form's error if it blames this field or a part of it.
-func (f *Form) problem(ctx context.Context, name string) string {
+// problem is the form's error if it blames this field or a part of it. The field's label stands for its name.
+func (f *Form) problem(ctx context.Context, name string) model.Phrase {
 	if !f.blames(name) {
-		return ""
+		return model.Phrase{}
 	}
 	f.placed = true
-	if f.Error.Field == name {
-		return Translate(ctx, f.Error.Reason)
-	}
-	index, err := strconv.Atoi(strings.TrimPrefix(f.Error.Field, name+"."))
+	part := strings.TrimPrefix(strings.TrimPrefix(f.Error.Field, name), ".")
+	index, err := strconv.Atoi(part)
 	if err != nil {
-		return Translate(ctx, f.Error.Translatable())
+		return model.NewError(f.Error.Code, part, f.Error.Reason).Translatable()
 	}
-	return T(ctx, "common.item_problem", "Number", index+1, "Problem", Translate(ctx, f.Error.Reason))
+	return model.Verbatim(T(ctx, "common.item_problem", "Number", index+1, "Problem", Translate(ctx, f.Error.Reason)))
 }
 
 // blames reports whether the form's error is about one of these fields, or a part of one.
@@ -101,8 +99,9 @@ func (f *Form) needsOpen(names ...string) bool {
 
 // field is one labelled control.
 type field struct {
-	name, id, label, hint, problem, class string
-	attrs                                 templ.Attributes
+	name, id, label, hint, class string
+	problem                      model.Phrase
+	attrs                        templ.Attributes
 }
 
 // Option adjusts a field.
@@ -146,10 +145,10 @@ func (f *Form) field(ctx context.Context, name string, label Msg, options []Opti
 	for _, option := range options {
 		option(control)
 	}
-	if control.problem != "" {
+	if control.problem.Text != "" {
 		control.attrs["aria-invalid"] = "true"
 	}
-	if control.problem != "" || control.hint != "" {
+	if control.problem.Text != "" || control.hint != "" {
 		control.attrs["aria-describedby"] = control.id + "-note"
 	}
 	return control

@@ -280,7 +280,7 @@ func logResults(l *LogView, empty templ.Component) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = logRefusal(failure.Field, l.Filter.problem(ctx, failure.Field)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = logRefusal(failure.Field, Translate(ctx, l.Filter.problem(ctx, failure.Field))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"embed"
 	"io/fs"
+	"reflect"
 	"sync"
 
 	"github.com/nicksnyder/go-i18n/v2/i18n"
@@ -64,16 +65,22 @@ var messages = sync.OnceValue(func() *catalogue {
 	return c
 })
 
-// T translates a message. Pairs of name and value fill its placeholders; "Count" also picks the plural form.
+// T translates a message. Pairs of name and value fill its placeholders.
+// An integer "Count" also picks the plural form.
 func T(ctx context.Context, id Msg, pairs ...any) string {
 	data := map[any]any{}
 	for i := 0; i+1 < len(pairs); i += 2 {
 		data[pairs[i]] = pairs[i+1]
 	}
+	config := &i18n.LocalizeConfig{MessageID: string(id), TemplateData: data}
+	// The library refuses a count with separators, so it gets the number and the page gets the text.
+	count := reflect.ValueOf(data["Count"])
+	if count.CanInt() {
+		config.PluralCount = count.Int()
+		data["Count"] = Number(ctx, count.Int())
+	}
 	localizer := i18n.NewLocalizer(messages().bundle, PageOf(ctx).Language.Tag.String())
-	text, err := localizer.Localize(
-		&i18n.LocalizeConfig{MessageID: string(id), TemplateData: data, PluralCount: data["Count"]},
-	)
+	text, err := localizer.Localize(config)
 	if err != nil && text == "" {
 		return string(id)
 	}

@@ -1032,7 +1032,7 @@ func argumentFields(f *Form, fields schemaform.Fields) templ.Component {
 func blamedAsWhole(f *Form, group schemaform.Field) Option {
 	return func(control *field) {
 		if f.Error != nil && f.Error.Field != group.Name {
-			control.problem = ""
+			control.problem = model.Phrase{}
 		}
 	}
 }

@@ -29,11 +29,15 @@ func CanonicalNamespace(name string) string {
 
 var namespaceName = regexp.MustCompile(`^[A-Za-z0-9_.-]{0,128}$`)
 
-// CheckNamespace refuses a name that a namespace cannot have, blaming field.
+// CheckNamespace refuses a name that a new namespace cannot have, blaming field.
 func CheckNamespace(field, name string) error {
 	if !namespaceName.MatchString(name) {
 		return Invalid(field, "model.namespace_name",
 			"should be at most 128 letters, digits, dots, dashes and underscores")
+	}
+	// A browser resolves these as steps of a path.
+	if name == "." || name == ".." {
+		return Invalid(field, "model.namespace_dots", "cannot be . or ..")
 	}
 	return nil
 }

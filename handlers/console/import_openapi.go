@@ -56,9 +56,7 @@ func chooseOpenAPI(v *visit) error {
 func importOpenAPI(v *visit) error {
 	f := web.FormOf(nil)
 	posted := openAPIForm{}
-	if !v.decode(f, &posted) {
-		return f.Error
-	}
+	decoded := v.decode(f, &posted)
 	content, err := unpack(posted.Document)
 	if err != nil {
 		return model.Errorf(
@@ -75,7 +73,7 @@ func importOpenAPI(v *visit) error {
 	}
 	posted.OpenAPI.Draft = !v.r.PostForm.Has("publish")
 	var report *imports.Report
-	if v.accept(f, posted.complete(outline.Schemes)) {
+	if decoded && v.accept(f, posted.complete(outline.Schemes)) {
 		result, err := do(
 			v,
 			imports.Import{Sources: []*imports.File{file}, DryRun: posted.DryRun, Options: posted.Options},

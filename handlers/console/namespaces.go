@@ -31,7 +31,7 @@ func getNamespace(v *visit) (model.Namespace, error) {
 		return model.Namespace{}, err
 	}
 	for _, namespace := range all.Namespaces {
-		if namespace.Name == v.param("name") {
+		if web.NamespaceSegment(namespace.Name) == v.param("name") {
 			return namespace, nil
 		}
 	}

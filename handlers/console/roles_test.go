@@ -13,7 +13,7 @@ import (
 // decided here who may use it. TestEveryRouteRefusesStrangersAndLesserRoles holds each route to its scope.
 var leastRoles = map[model.Role]string{
 	"anyone": `/setup /sign-in /sign-in/sso /sign-in/sso/callback /join /preferences /client-metadata.json`,
-	model.Member: `/ /me/sign-in /password /sign-out /oauth/authorize /me/clients /me/clients/{id}/revoke
+	model.Member: `/ /find /me/sign-in /password /sign-out /oauth/authorize /me/clients /me/clients/{id}/revoke
 		/me/connections /me/connections/callback
 		/me/connections/{namespace}/{name}/connect /me/connections/{namespace}/{name}/disconnect
 		/me/memories /me/memories/{id} /me/memories/{id}/delete /me/chats /me/chats/{id} /me/chats/{id}/delete

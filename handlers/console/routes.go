@@ -18,6 +18,7 @@ var routes = []Route{
 	form("/welcome", model.Admin, welcome),
 	page("/welcome/contact", model.Admin, firstContact),
 	page("/overview", model.RegistryRead, showOverview),
+	page("/find", model.Self, findEverything),
 
 	// A person's own page, which is all that a member sees.
 	page("/me", model.Self, listOwnServers),

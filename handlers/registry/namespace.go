@@ -75,9 +75,6 @@ func (SaveNamespace) Spec() op.Spec {
 }
 
 func (in SaveNamespace) Run(ctx context.Context, _ *Service, r *op.Request) (Done, error) {
-	if err := model.CheckNamespace("name", in.Name); err != nil {
-		return Done{}, err
-	}
 	return Done{}, r.Write(ctx, func(tx *db.Tx) (string, error) {
 		name := model.CanonicalNamespace(in.Name)
 		stored, err := tx.Namespace(name)
@@ -86,6 +83,10 @@ func (in SaveNamespace) Run(ctx context.Context, _ *Service, r *op.Request) (Don
 			return "", model.Invalid("name", "registry.taken", "is already taken")
 		case err != nil && (model.CodeOf(err) != model.NotFound || in.Seen != ""):
 			return "", err
+		case err != nil:
+			if err := model.CheckNamespace("name", in.Name); err != nil {
+				return "", err
+			}
 		}
 		if err := in.Seen.Check("namespace", op.SeenAs(stored.Description)); err != nil {
 			return "", err

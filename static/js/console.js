@@ -16,15 +16,30 @@ document.addEventListener("click", ({ target }) => {
   if (button) copy(button);
 });
 
+// The page's own search box, or else the one that searches everything.
+function focusSearch() {
+  const own = document.querySelector(".search .input");
+  if (own?.offsetParent) return own.focus();
+  const menu = document.getElementById("find-menu");
+  menu?.toggleAttribute("open", true);
+  menu?.querySelector("input").focus();
+}
+document.getElementById("find-menu")?.addEventListener("toggle", ({ target }) => target.querySelector("input").focus());
+
+// Filters change the address without a new page, so the way back is read as the form is sent.
+document.addEventListener("submit", ({ target }) => {
+  const back = target.closest("[data-returns-here]") && target.elements.back;
+  if (back) back.value = back.value.split("?")[0] + location.search;
+});
+
 document.addEventListener("keydown", (event) => {
   const menu = document.querySelector(".menu[open]");
-  const search = document.querySelector(".search .input");
   if (event.key === "Escape" && menu) {
     menu.open = false;
     menu.querySelector("summary").focus();
-  } else if (event.key === "/" && search && !event.target.matches("input, textarea, select")) {
+  } else if (event.key === "/" && !event.target.matches("input, textarea, select")) {
     event.preventDefault();
-    search.focus();
+    focusSearch();
   } else if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
     // As Enter would, it presses the first button. With none, an import's form would skip its preview.
     const { form } = event.target;

@@ -28,7 +28,9 @@ import.kind: Kind
 import.large: That is more than 64 MiB. Zip it, choose fewer files, or use catflap import.
 import.lead: Bring what you already have. You see a preview first, an import is all or nothing, and repeating it makes no duplicates.
 import.lost: The connection was lost. Preview again to see whether anything is left to import.
-import.more: "{{.Count}} more lines are not shown; catflap import prints them all."
+import.more:
+  one: "{{.Count}} more line is not shown; catflap import prints them all."
+  other: "{{.Count}} more lines are not shown; catflap import prints them all."
 import.nothing_new: There is nothing new to import.
 import.options: Options for tools
 import.outcome: Outcome
