@@ -175,7 +175,7 @@ func TestAgentDataKeepsEveryFieldThatWasNotEdited(t *testing.T) {
 	save(oddRecordPaths[1], func(v url.Values) { v.Set("character_ids", "") })
 	save(oddRecordPaths[2], func(v url.Values) { v.Set("keywords", "x, y\r\n/a{1,2}/") })
 	got = storedOddRecords(app)
-	if len(got.book.CharacterIDs) > 0 || !reflect.DeepEqual(got.entry.Keywords, []string{"x, y", "/a{1,2}/"}) {
+	if len(got.book.CharacterIDs) > 0 || !reflect.DeepEqual(got.entry.Keywords, []string{"x", "y", "/a{1,2}/"}) {
 		t.Errorf("the book is bound to %q, and the keywords are %q", got.book.CharacterIDs, got.entry.Keywords)
 	}
 }
