@@ -31,6 +31,22 @@ func BackupName(at model.Time, scheduled bool) string {
 	return at.Std().Format(manualName)
 }
 
+// ParseBackupName reads what BackupName wrote, and refuses any other name.
+func ParseBackupName(name string) (model.BackupFile, bool) {
+	for _, layout := range []string{scheduledName, manualName} {
+		at, err := time.Parse(layout, name)
+		if err == nil {
+			return model.BackupFile{Name: name, At: model.TimeOf(at), Scheduled: layout == scheduledName}, true
+		}
+	}
+	return model.BackupFile{}, false
+}
+
+// SortBackups puts the newest first.
+func SortBackups(files []model.BackupFile) {
+	slices.SortFunc(files, func(a, b model.BackupFile) int { return cmp.Compare(b.At, a.At) })
+}
+
 // BackupFiles lists the saved backups, newest first. Files with other names are not ours to touch.
 func (s *Store) BackupFiles() (files []model.BackupFile, err error) {
 	entries, err := os.ReadDir(s.BackupFolder())
@@ -44,17 +60,15 @@ func (s *Store) BackupFiles() (files []model.BackupFile, err error) {
 		return nil, model.Problemf("db.not_a_folder", "%s is not a folder", s.BackupFolder())
 	}
 	for _, entry := range entries {
-		for _, layout := range []string{scheduledName, manualName} {
-			at, otherName := time.Parse(layout, entry.Name())
-			if info, gone := entry.Info(); otherName == nil && gone == nil && info.Mode().IsRegular() {
-				files = append(files, model.BackupFile{
-					Name: entry.Name(), At: model.TimeOf(at), Size: info.Size(), Scheduled: layout == scheduledName,
-					KeyFile: s.keyFileOf(entry.Name()),
-				})
-			}
+		file, ours := ParseBackupName(entry.Name())
+		info, gone := entry.Info()
+		if ours && gone == nil && info.Mode().IsRegular() {
+			file.Size = info.Size()
+			file.KeyFile = s.keyFileOf(file.Name)
+			files = append(files, file)
 		}
 	}
-	slices.SortFunc(files, func(a, b model.BackupFile) int { return cmp.Compare(b.At, a.At) })
+	SortBackups(files)
 	return files, err
 }
 

@@ -40,7 +40,14 @@ func (s *Snapshot) Close() error {
 func snapshotLock(dir string) *flock.Flock { return newLock(filepath.Join(dir, "snapshot.lock")) }
 
 // Snapshot copies the database while writes go on.
-func (s *Store) Snapshot(ctx context.Context) (*Snapshot, error) {
+func (s *Store) Snapshot(ctx context.Context) (*Snapshot, error) { return s.snapshot(ctx, false) }
+
+// VerifiedSnapshot is a Snapshot that has passed the check that a restore would make.
+func (s *Store) VerifiedSnapshot(ctx context.Context) (*Snapshot, error) {
+	return s.snapshot(ctx, true)
+}
+
+func (s *Store) snapshot(ctx context.Context, verify bool) (*Snapshot, error) {
 	lock := snapshotLock(s.dir)
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return nil, err
@@ -57,6 +64,9 @@ func (s *Store) Snapshot(ctx context.Context) (*Snapshot, error) {
 	}
 	snapshot := &Snapshot{File: file}
 	snapshot.Copied, err = s.copyInto(ctx, file)
+	if err == nil && verify {
+		err = checkIntegrity(ctx, "the snapshot", file.Name())
+	}
 	if err != nil {
 		_ = snapshot.Close()
 		err = s.noteDamage(err)

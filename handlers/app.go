@@ -121,7 +121,8 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Ops.Add(servers.IssuerOperations()...)
 	a.Ops.Add(servers.AccessOperations()...)
 	a.Ops.Add(servers.ConnectionOperations()...)
-	a.Ops.Add((&connect.Service{Service: servers, Keyring: a.keyring}).Operations()...)
+	connections := &connect.Service{Service: servers, Keyring: a.keyring}
+	a.Ops.Add(connections.Operations()...)
 	importer := &imports.Service{Store: a.Store, Registry: servers}
 	a.onClose(importer.Watch(ctx, a.Log))
 	a.Ops.Add(importer.Operations()...)
@@ -129,6 +130,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.Archive = system.NewArchive(a.Store, a.Log)
 	a.onClose(a.Archive.Close)
 	a.Ops.Add(a.Archive.Operations()...)
+	a.Metrics.MustRegister(metrics.State{a.Catalog.Gauges, a.Archive.Gauges, connections.Gauges, a.meaning.Gauges})
 	if err := apply.SealStored(ctx, a.Store); err != nil {
 		return nil, err
 	}

@@ -11,12 +11,13 @@ import (
 
 const rankedRows = 6
 
-// Overview is what the overview shows. Backup is zero for those who may not see it.
+// Overview is what the overview shows. Backup and Upload are zero for those who may not see it.
 type Overview struct {
 	Span    Span
 	Stats   system.Stats
 	Servers []Choice
 	Backup  model.BackupRun
+	Upload  model.BackupUpload
 	Usage   TokenUse
 }
 

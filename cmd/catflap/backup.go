@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/handlers/backend/bucket"
 )
 
 func backupCommand() *cli.Command {
@@ -19,10 +21,14 @@ func backupCommand() *cli.Command {
 		Flags:  []cli.Flag{keyFileFlag("write the recovery key to this `FILE`")},
 		Description: `FILE may be an earlier backup, which is replaced, or - for stdout. Credentials in it stay
 encrypted. If no password or token would unlock them, their recovery key is written to
-FILE.key, or for - to stderr.
+FILE.key, or for - and a bucket to stderr.
+
+FILE may also be s3://BUCKET/KEY, reached with the AWS_* variables. After a final / the
+backup is named by its date.
 
 Examples:
   catflap backup catflap-backup.db
+  catflap backup s3://my-bucket/catflap/
   catflap backup - --key-file recovery.key | gzip > catflap-backup.db.gz`,
 	}
 }
@@ -36,15 +42,25 @@ func restoreCommand() *cli.Command {
 backup token, the recovery key (FILE.key, or --key-file), or an administrator's password.
 A password or a recovery key is asked for, or read from stdin.
 
-Example:
-  catflap restore catflap-backup.db`,
+FILE may also be s3://BUCKET/KEY, reached with the AWS_* variables. A final / means the
+newest backup in that folder.
+
+Examples:
+  catflap restore catflap-backup.db
+  catflap restore s3://my-bucket/catflap/`,
 	}
 }
 
 func backup(ctx context.Context, command *cli.Command) error {
 	path := command.Args().First()
 	keyFile := command.String("key-file")
+	if bucket.IsURL(keyFile) {
+		return errors.New("--key-file should name a local file; a recovery key is never sent to a bucket")
+	}
 	return withStore(ctx, command, func(store *db.Store) error {
+		if bucket.IsURL(path) {
+			return backupToBucket(ctx, store, path, keyFile)
+		}
 		if path == "-" {
 			return backupToStdout(ctx, store, keyFile)
 		}
@@ -78,8 +94,8 @@ func backupToStdout(ctx context.Context, store *db.Store, keyFile string) error 
 func howToUnlock(store *db.Store, saved db.Saved) string {
 	switch {
 	case saved.KeyFile != "":
-		return "saved " + saved.KeyFile + ", the recovery key that unlocks its credentials; keep it safe, and put " +
-			"it beside the backup or name it with --key-file to restore"
+		return "saved " + saved.KeyFile + ", the recovery key that unlocks its credentials; keep it safe, and name " +
+			"it with --key-file to restore"
 	case store.NeedsRecoveryKey(saved.Copied):
 		return "keep this recovery key safe; restore asks for it, to unlock the backup's credentials:\n" +
 			store.Vault().RecoveryKey()
@@ -108,11 +124,17 @@ func restore(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	report, err := db.Restore(ctx, at, command.Args().First(), given)
+	source := command.Args().First()
+	var report *db.Restored
+	if bucket.IsURL(source) {
+		report, source, err = restoreFromBucket(ctx, at, source, given)
+	} else {
+		report, err = db.Restore(ctx, at, source, given)
+	}
 	if err != nil {
 		return err
 	}
-	fmt.Printf("restored %s into %s; console sign-ins have ended\n", command.Args().First(), placeOf(at.Dir, at.URL))
+	fmt.Printf("restored %s into %s; console sign-ins have ended\n", source, placeOf(at.Dir, at.URL))
 	if report.KeptIn != "" {
 		fmt.Println("what it replaced is kept in", report.KeptIn)
 	}

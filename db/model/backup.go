@@ -1,11 +1,19 @@
 package model
 
+import "cmp"
+
 // BackupSchedule says how often a backup is saved, and how many of those are kept.
 type BackupSchedule struct {
 	Enabled    bool `json:"enabled"`
 	EveryHours int  `json:"everyHours"`
 	Keep       int  `json:"keep"`
+	// Bucket is the s3:// folder that each backup is also sent to, or "".
+	Bucket     string `json:"bucket,omitzero"`
+	BucketKeep int    `json:"bucketKeep,omitzero"`
 }
+
+// KeptInBucket is how many scheduled backups the bucket keeps.
+func (s BackupSchedule) KeptInBucket() int { return cmp.Or(s.BucketKeep, s.Keep) }
 
 // BackupFile is a verified backup in the backup folder.
 type BackupFile struct {
@@ -24,6 +32,7 @@ type BackupState string
 const (
 	BackupCopying   BackupState = "copying"
 	BackupVerifying BackupState = "verifying"
+	BackupUploading BackupState = "uploading"
 	BackupDone      BackupState = "done"
 	BackupFailed    BackupState = "failed"
 )
@@ -53,4 +62,6 @@ func (r *BackupRun) Fail(err error) {
 }
 
 // Running reports whether the backup has yet to end.
-func (r BackupRun) Running() bool { return r.State == BackupCopying || r.State == BackupVerifying }
+func (r BackupRun) Running() bool {
+	return r.State == BackupCopying || r.State == BackupVerifying || r.State == BackupUploading
+}

@@ -16,9 +16,10 @@ func showBackups(v *visit) error {
 		return err
 	}
 	was := status.Schedule
-	f := web.FormOf(
-		system.SetBackupSchedule{Enabled: &was.Enabled, EveryHours: &was.EveryHours, Keep: &was.Keep, Was: &was},
-	)
+	f := web.FormOf(system.SetBackupSchedule{
+		Enabled: &was.Enabled, EveryHours: &was.EveryHours, Keep: &was.Keep,
+		Bucket: &was.Bucket, BucketKeep: &was.BucketKeep, Was: &was,
+	})
 	_, ok := submit(v, f, system.SetBackupSchedule{})
 	if ok {
 		return v.done("/backups", "backups.schedule_saved")

@@ -36,6 +36,7 @@ func showOverview(v *visit) (err error) {
 			return err
 		}
 		view.Backup = backups.Last
+		view.Upload = backups.Upload
 	}
 	troubles, err := v.troubles()
 	if err != nil {

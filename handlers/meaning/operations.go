@@ -38,12 +38,18 @@ func (GetSearch) Spec() op.Spec {
 	}
 }
 
-func (GetSearch) Run(ctx context.Context, s *Service, r *op.Request) (status Status, err error) {
+func (GetSearch) Run(ctx context.Context, s *Service, r *op.Request) (Status, error) {
+	return s.status(ctx, r.Read, r.Namespace())
+}
+
+func (s *Service) status(
+	ctx context.Context, read func(context.Context, func(*db.Tx) error) error, namespace string,
+) (status Status, err error) {
 	var setting *model.SearchSetting
-	err = r.Read(ctx, func(tx *db.Tx) error {
-		setting, err = tx.SearchSetting(r.Namespace())
+	err = read(ctx, func(tx *db.Tx) error {
+		setting, err = tx.SearchSetting(namespace)
 		if err == nil && setting != nil {
-			status.Indexed, status.Pending, err = tx.VectorCounts(r.Namespace(), setting.Space())
+			status.Indexed, status.Pending, err = tx.VectorCounts(namespace, setting.Space())
 		}
 		return err
 	})

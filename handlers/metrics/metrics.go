@@ -3,7 +3,6 @@ package metrics
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -97,10 +96,9 @@ func (m *Metrics) forSeries(series model.Series) *toolMetrics {
 		series = series.Overflow()
 	}
 	if m.series[series] == nil {
-		// The library panics on a label that is not UTF-8.
-		valid := func(name string) string { return strings.ToValidUTF8(name, "\ufffd") }
 		labels := prometheus.Labels{
-			namespaceLabel: valid(series.Namespace), "server": valid(series.Server), "tool": valid(series.Tool),
+			namespaceLabel: validLabel(series.Namespace), "server": validLabel(series.Server),
+			"tool": validLabel(series.Tool),
 		}
 		m.series[series] = &toolMetrics{m.calls.With(labels), m.errors.MustCurryWith(labels), m.latency.With(labels)}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -61,6 +62,9 @@ func (a *Archive) FollowSchedule() {
 				if _, err := a.RunIfDue(a.life); err != nil && a.life.Err() == nil {
 					a.log.Error("the scheduled backup failed", "error", err)
 				}
+				if _, err := a.SendIfDue(a.life); err != nil && a.life.Err() == nil {
+					a.log.Error("sending a backup failed", "error", err)
+				}
 			}
 		}
 	})
@@ -84,7 +88,7 @@ func (a *Archive) RunIfDue(ctx context.Context) (ran bool, err error) {
 	if err != nil || !run.Running() {
 		return false, err
 	}
-	_, err = a.runClaimed(ctx, run, status.Schedule.Keep)
+	_, err = a.runClaimed(ctx, run, status.Schedule)
 	return true, err
 }
 
@@ -94,6 +98,10 @@ func (a *Archive) status(tx *db.Tx) (status BackupStatus, err error) {
 		return status, err
 	}
 	status.Last, err = latestRun(tx)
+	if err != nil {
+		return status, err
+	}
+	status.Upload, err = tx.BackupUpload()
 	if err != nil {
 		return status, err
 	}
@@ -128,10 +136,13 @@ func (s *BackupStatus) next(now model.Time) model.Time {
 	return next
 }
 
-// latestRun reports a run whose claim has lapsed as failed.
+// latestRun reports a run whose claim has lapsed as failed, unless its backup was saved by then.
 func latestRun(tx *db.Tx) (model.BackupRun, error) {
 	run, err := tx.BackupRun()
-	if run.Running() && time.Since(run.UpdatedAt.Std()).Abs() > claimTimeout {
+	lapsed := run.Running() && time.Since(run.UpdatedAt.Std()).Abs() > claimTimeout
+	if lapsed && run.State == model.BackupUploading {
+		run.State = model.BackupDone
+	} else if lapsed {
 		run.Fail(errInterrupted)
 	}
 	return run, err
@@ -161,20 +172,27 @@ func claim(tx *db.Tx, scheduled bool) (model.BackupRun, error) {
 func (a *Archive) renew(ctx context.Context, run *model.BackupRun) error {
 	run.UpdatedAt = model.Now()
 	run.Bytes = max(run.Bytes, a.store.CopiedBytes(run.File))
+	return a.replaceRun(ctx, run.File, *run)
+}
+
+// replaceRun stores a run, if the claim is still the named one.
+func (a *Archive) replaceRun(ctx context.Context, claimed string, run model.BackupRun) error {
 	return a.store.Write(ctx, func(tx *db.Tx) error {
 		holder, err := tx.BackupRun()
 		if err != nil {
 			return err
 		}
-		if holder.File != run.File {
+		if holder.File != claimed {
 			return errRunning
 		}
-		return tx.SetBackupRun(*run)
+		return tx.SetBackupRun(run)
 	})
 }
 
-// runClaimed makes the backup that was claimed and then, unless keep is 0, prunes.
-func (a *Archive) runClaimed(ctx context.Context, run model.BackupRun, keep int) (model.BackupRun, error) {
+// runClaimed makes the backup that was claimed, sends it to any bucket, and prunes after a scheduled one.
+func (a *Archive) runClaimed(
+	ctx context.Context, run model.BackupRun, schedule model.BackupSchedule,
+) (model.BackupRun, error) {
 	a.store.DiscardPartialBackups()
 	err := a.step(ctx, &run, model.BackupCopying, a.store.CopyBackup)
 	if err == nil {
@@ -183,7 +201,6 @@ func (a *Archive) runClaimed(ctx context.Context, run model.BackupRun, keep int)
 	if errors.Is(err, errRunning) {
 		return run, err
 	}
-	run.State = model.BackupDone
 	if err != nil {
 		if ctx.Err() != nil {
 			err = errInterrupted
@@ -191,9 +208,22 @@ func (a *Archive) runClaimed(ctx context.Context, run model.BackupRun, keep int)
 		a.store.DiscardPartialBackups()
 		run.Fail(err)
 		err = model.Errorf(model.SaveFailed, "system.backup_failed", "the backup failed: %v", err)
-	} else if keep > 0 {
+		return run, errors.Join(err, a.renew(context.WithoutCancel(ctx), &run))
+	}
+
+	keep := schedule.Keep
+	err = a.send(ctx, &run, schedule)
+	if errors.Is(err, errRunning) {
+		return run, err
+	}
+	if err != nil {
+		keep += unsentAllowance
+	}
+	file, _ := db.ParseBackupName(run.File)
+	if file.Scheduled {
 		a.prune(run.File, keep)
 	}
+	run.State = model.BackupDone
 	return run, errors.Join(err, a.renew(context.WithoutCancel(ctx), &run))
 }
 
@@ -225,17 +255,18 @@ func (a *Archive) step(
 	}
 }
 
-// prune keeps the backup just verified, whatever the dates of the others, and the newest of those.
+// surplus leaves out the backup just verified, whatever the dates of the others, and the newest of those.
+func surplus(files []model.BackupFile, verified string, keep int) []model.BackupFile {
+	others := slices.DeleteFunc(files, func(file model.BackupFile) bool {
+		return !file.Scheduled || file.Name == verified
+	})
+	return others[min(keep-1, len(others)):]
+}
+
 func (a *Archive) prune(verified string, keep int) {
 	files, err := a.store.BackupFiles()
-	for _, file := range files {
-		if !file.Scheduled || file.Name == verified {
-			continue
-		}
-		keep--
-		if keep < 1 {
-			err = errors.Join(err, a.store.RemoveBackup(file.Name))
-		}
+	for _, file := range surplus(files, verified, keep) {
+		err = errors.Join(err, a.store.RemoveBackup(file.Name))
 	}
 	if err != nil {
 		a.log.Warn("older backups were not all removed", "error", err)

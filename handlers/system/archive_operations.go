@@ -20,9 +20,10 @@ type GetBackups struct{}
 type BackupStatus struct {
 	Schedule model.BackupSchedule `json:"schedule"`
 	// NextAt is zero while the schedule is off.
-	NextAt model.Time      `json:"nextAt,omitzero"`
-	Last   model.BackupRun `json:"last,omitzero"`
-	Folder string          `json:"folder"`
+	NextAt model.Time         `json:"nextAt,omitzero"`
+	Last   model.BackupRun    `json:"last,omitzero"`
+	Upload model.BackupUpload `json:"upload,omitzero"`
+	Folder string             `json:"folder"`
 	// FolderError is the English of FolderReason, which is why the folder cannot be read.
 	FolderError  string             `json:"folderError,omitzero"`
 	FolderReason model.Phrase       `json:"-"`
@@ -33,7 +34,8 @@ type BackupStatus struct {
 func (GetBackups) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_get_backups", Scope: model.Host, Effect: op.Reads,
-		Description: "Read the backup schedule, the state of the latest backup, and the saved ones, newest first.",
+		Description: "Read the backup schedule, the state of the latest backup and of its upload to a bucket, and " +
+			"the saved ones, newest first.",
 	}
 }
 
@@ -47,7 +49,16 @@ type SetBackupSchedule struct {
 	Enabled    *bool                 `json:"enabled,omitzero" doc:"Whether to save backups on a schedule."`
 	EveryHours *int                  `json:"everyHours,omitzero" jsonschema:"minimum=1,maximum=720" doc:"Hours from one to the next."`
 	Keep       *int                  `json:"keep,omitzero" jsonschema:"minimum=1,maximum=365" doc:"How many scheduled backups to keep."`
+	Bucket     *string               `json:"bucket,omitzero" doc:"Also send each backup to s3://BUCKET/FOLDER/, with the server's AWS_* variables; empty for none."`
+	BucketKeep *int                  `json:"bucketKeep,omitzero" jsonschema:"minimum=0,maximum=3650" doc:"How many scheduled backups to keep in the bucket; 0 for the same as keep."`
 	Was        *model.BackupSchedule `json:"was,omitzero" doc:"The schedule as you read it; nothing changes if it is no longer that."`
+}
+
+// ScheduleSet is the schedule after a change.
+type ScheduleSet struct {
+	model.BackupSchedule
+	// RecoveryKey comes with a bucket whose backups nothing else unlocks, since the key files stay on this machine.
+	RecoveryKey string `json:"recoveryKey,omitzero"`
 }
 
 // Spec implements op.Input.
@@ -55,29 +66,44 @@ func (SetBackupSchedule) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_set_backup_schedule", Scope: model.Host, Effect: op.Updates,
 		Description: "Change the backup schedule, and return it. What is left out stays as it is. Nothing is " +
-			"pruned until the next scheduled backup is verified.",
+			"pruned until the next scheduled backup is verified. Keep any recoveryKey in the result away from " +
+			"this machine and the bucket: restoring credentials takes it.",
 	}
 }
 
 // Run implements op.Input.
-func (in SetBackupSchedule) Run(
-	ctx context.Context, _ *Archive, r *op.Request,
-) (after model.BackupSchedule, err error) {
+func (in SetBackupSchedule) Run(ctx context.Context, a *Archive, r *op.Request) (set ScheduleSet, err error) {
 	err = r.Write(ctx, func(tx *db.Tx) (string, error) {
 		before, err := tx.BackupSchedule()
 		if err != nil {
 			return op.Unchanged, err
 		}
-		after = before
-		op.Assign(&after.Enabled, in.Enabled)
-		op.Assign(&after.EveryHours, in.EveryHours)
-		op.Assign(&after.Keep, in.Keep)
-		if err := checkUnchanged(in.Was, before); err != nil || after == before {
+		if err := checkUnchanged(in.Was, before); err != nil {
 			return op.Unchanged, err
 		}
-		return "backups", tx.SetBackupSchedule(after)
+		set.BackupSchedule, err = in.applyTo(before)
+		if err == nil && set.Bucket != "" {
+			set.RecoveryKey, err = a.store.NeededRecoveryKey(tx)
+		}
+		if err != nil || set.BackupSchedule == before {
+			return op.Unchanged, err
+		}
+		if set.Bucket != before.Bucket {
+			err = tx.SetBackupUpload(model.BackupUpload{})
+		}
+		return "backups", errors.Join(err, tx.SetBackupSchedule(set.BackupSchedule))
 	})
-	return after, err
+	return set, err
+}
+
+func (in SetBackupSchedule) applyTo(schedule model.BackupSchedule) (_ model.BackupSchedule, err error) {
+	op.Assign(&schedule.Enabled, in.Enabled)
+	op.Assign(&schedule.EveryHours, in.EveryHours)
+	op.Assign(&schedule.Keep, in.Keep)
+	op.Assign(&schedule.Bucket, in.Bucket)
+	op.Assign(&schedule.BucketKeep, in.BucketKeep)
+	schedule.Bucket, err = bucketFolder(schedule.Bucket)
+	return schedule, err
 }
 
 // RunBackup saves a backup now.
@@ -90,13 +116,19 @@ type RunBackup struct {
 func (RunBackup) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_run_backup", Scope: model.Host, Effect: op.Adds,
-		Description: "Save and verify a backup in the backup folder now. It is kept until it is deleted.",
+		Description: "Save and verify a backup in the backup folder now, and send it to any bucket. It is kept " +
+			"until it is deleted.",
 	}
 }
 
 // Run implements op.Input.
 func (in RunBackup) Run(ctx context.Context, a *Archive, r *op.Request) (run model.BackupRun, err error) {
+	var schedule model.BackupSchedule
 	err = r.Write(ctx, func(tx *db.Tx) (_ string, err error) {
+		schedule, err = tx.BackupSchedule()
+		if err != nil {
+			return op.Unchanged, err
+		}
 		run, err = claim(tx, false)
 		return run.File, err
 	})
@@ -104,10 +136,10 @@ func (in RunBackup) Run(ctx context.Context, a *Archive, r *op.Request) (run mod
 		return run, err
 	}
 	if !in.Background {
-		return a.runClaimed(ctx, run, 0)
+		return a.runClaimed(ctx, run, schedule)
 	}
 	a.jobs.Go(func() {
-		if _, err := a.runClaimed(a.life, run, 0); err != nil {
+		if _, err := a.runClaimed(a.life, run, schedule); err != nil {
 			a.log.Error("a backup failed", "error", err)
 		}
 	})

@@ -24,7 +24,7 @@ backups.refresh: Refresh
 backups.restore: To restore
 backups.restore.hint: Stop Catflap, and run this where the file is, with --data if you serve with it. It asks for an administrator's password if it needs one.
 backups.run: Back up now
-backups.same_disk: To outlive this disk, copy the folder elsewhere or link it to another.
+backups.same_disk: To outlive this disk, send backups to a bucket, or link the folder to another disk.
 backups.schedule: Schedule
 backups.schedule_saved: Saved the schedule.
 backups.scheduled: On schedule

@@ -24,7 +24,7 @@ backups.refresh: 刷新
 backups.restore: 如何恢复
 backups.restore.hint: 停止 Catflap，在备份文件所在目录运行此命令；启动时用了 --data 的话，这里也要加上。需要时它会询问管理员密码。
 backups.run: 立即备份
-backups.same_disk: 为防磁盘损坏，请把此目录复制到别处，或链接到另一块磁盘。
+backups.same_disk: 为防磁盘损坏，请把备份上传到存储桶，或把此目录链接到另一块磁盘。
 backups.schedule: 备份计划
 backups.schedule_saved: 已保存备份计划。
 backups.scheduled: 定时
