@@ -13,9 +13,8 @@ import (
 	"github.com/catflap/catflap/handlers/op"
 )
 
-// The defaults of BuildContext, for callers of Build, who do not pass through the guard.
+// The defaults of BuildContext, for callers of Gather, who do not pass through the guard.
 const (
-	defaultMaxChars  = 12000
 	defaultScanDepth = 4
 	defaultMemories  = 8
 	defaultPassages  = 3
@@ -114,16 +113,11 @@ func (in BuildContext) Run(ctx context.Context, s *Service, r *op.Request) (Cont
 		return Context{}, err
 	}
 	in = in.Understanding(subject)
-	return op.Get(ctx, r, func(tx *db.Tx) (Context, error) { return in.Build(tx, r.Namespace()) })
-}
-
-// Build is the operation inside a caller's own transaction.
-func (in BuildContext) Build(tx *db.Tx, namespace string) (Context, error) {
-	material, err := in.Gather(tx, namespace)
+	material, err := op.Get(ctx, r, func(tx *db.Tx) (*Material, error) { return in.Gather(tx, r.Namespace()) })
 	if err != nil {
 		return Context{}, err
 	}
-	out := material.Fit(cmp.Or(in.MaxChars, defaultMaxChars))
+	out := material.Fit(in.MaxChars)
 	out.Warning = in.subject.Warning.Text
 	return out, nil
 }

@@ -25,7 +25,7 @@ func (in BuildContext) Subject(tx *db.Tx, namespace string) (string, error) {
 // recent is the two messages before the latest.
 func (t *turn) recent() string { return strings.Join(t.earlier[max(0, len(t.earlier)-2):], "\n") }
 
-// Understanding returns the input with the meaning of its Subject, for Build.
+// Understanding returns the input with the meaning of its Subject, for Gather.
 func (in BuildContext) Understanding(subject meaning.Query) BuildContext {
 	in.subject = subject
 	return in

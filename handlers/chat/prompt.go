@@ -11,21 +11,20 @@ import (
 	"github.com/catflap/catflap/handlers/meaning"
 )
 
-const (
-	// historyBudget is in bytes, which follow tokens more closely than characters do across languages.
-	historyBudget = 100_000
-	maxHistory    = 200
-	excerptLength = 240
-)
+const maxHistory = 500
 
 // prompt is what a model is told: the built context, and the end of the chat.
 type prompt struct {
-	asked   agent.BuildContext
-	context agent.Context
-	history []model.Turn
-	budget  int
-	// sentTurns and sentBytes are the history in the latest request.
-	sentTurns, sentBytes int
+	asked    agent.BuildContext
+	material *agent.Material
+	history  []model.Turn
+	// hasOlder is set when the chat goes back further than history.
+	hasOlder bool
+	// limit, unless zero, is the tokens that are left after the endpoint refused more.
+	limit int
+	// context, sentTurns and sentTokens are what fit chose for the latest request.
+	context               agent.Context
+	sentTurns, sentTokens int
 }
 
 // readPrompt reads the chat as it was before a reply, and before the tries that it replaces.
@@ -44,12 +43,13 @@ func readPrompt(
 			return nil, err
 		}
 	}
-	p := &prompt{asked: agent.BuildContext{SessionID: session.ID, Before: before}, budget: historyBudget}
-	p.context, err = p.asked.Understanding(subject).Build(tx, namespace)
+	p := &prompt{asked: agent.BuildContext{SessionID: session.ID, Before: before}}
+	p.material, err = p.asked.Understanding(subject).Gather(tx, namespace)
 	if err != nil {
 		return nil, err
 	}
-	p.history, _, err = tx.TurnPage(&session, model.MessageFilter{Window: model.PageAt(0, maxHistory), Before: before})
+	filter := model.MessageFilter{Window: model.PageAt(0, maxHistory), Before: before}
+	p.history, p.hasOlder, err = tx.TurnPage(&session, filter)
 	p.history = withoutEarlierTries(p.history)
 	// An imported tool message has no call that it could answer.
 	p.history = slices.DeleteFunc(
@@ -59,39 +59,11 @@ func readPrompt(
 	return p, err
 }
 
-func (p *prompt) sources() (sources []model.Source) {
-	for _, piece := range p.context.Pieces {
-		sources = append(sources, model.Source{
-			Kind: string(piece.Kind), ID: piece.ID, BookID: piece.BookID, Title: piece.Title,
-			Cause: string(piece.Cause), Matched: piece.Matched, Excerpt: model.Preview(piece.Text, excerptLength),
-		})
-	}
-	return sources
-}
-
-// shorten halves the history, and reports false when only the last message was left.
-func (p *prompt) shorten() bool {
-	p.budget = p.sentBytes / 2
-	return p.sentTurns > 1
-}
-
-// messages is the request for the next step of a reply.
+// messages is the request for the next step of a reply, once the prompt has been fitted.
 func (p *prompt) messages(reply *model.Turn, modelName string, withTools bool) (list []chatmodel.Message) {
-	var kept [][]chatmodel.Message
-	p.sentBytes = 0
-	for _, turn := range slices.Backward(p.history) {
-		messages := messagesOf(&turn, modelName, withTools)
-		size := sizeOf(messages)
-		if len(kept) > 0 && p.sentBytes+size > p.budget {
-			break
-		}
-		kept = append(kept, messages)
-		p.sentBytes += size
-	}
-	p.sentTurns = len(kept)
 	list = joined(list, chatmodel.Message{Role: model.FromSystem, Content: p.context.Prompt})
-	for _, messages := range slices.Backward(kept) {
-		list = joined(list, messages...)
+	for _, turn := range p.history[len(p.history)-p.sentTurns:] {
+		list = joined(list, messagesOf(&turn, modelName, withTools)...)
 	}
 	// As the person's words, because many chat templates take a system message only at the start.
 	list = joined(list, chatmodel.Message{Role: model.FromUser, Content: p.context.PostHistoryInstructions})
@@ -114,16 +86,6 @@ func joined(list []chatmodel.Message, more ...chatmodel.Message) []chatmodel.Mes
 		}
 	}
 	return list
-}
-
-func sizeOf(messages []chatmodel.Message) (size int) {
-	for _, m := range messages {
-		size += len(m.Content) + len(m.Reasoning)
-		for _, call := range m.Calls {
-			size += len(call.Function.Arguments)
-		}
-	}
-	return max(size, 1)
 }
 
 // understand finds the meaning of what a reply answers.

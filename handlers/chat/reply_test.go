@@ -97,7 +97,7 @@ func TestHistoryShrinksUntilItFits(t *testing.T) {
 	for i, role := range []model.MessageRole{"user", "assistant", "user", "assistant"} {
 		apptest.Do(
 			f.App,
-			agent.SendMessage{SessionRef: f.chat, Role: role, Content: strings.Repeat(fmt.Sprint(i), 30_000)},
+			agent.SendMessage{SessionRef: f.chat, Role: role, Content: strings.Repeat(fmt.Sprint(i), 10_000)},
 		)
 	}
 	f.Expect(

@@ -41,7 +41,6 @@ func (w *writer) work(ctx context.Context) (model.ReplyState, error) {
 	if err != nil {
 		return "", err
 	}
-	w.change(func(r *model.Reply) { r.Sources = p.sources() })
 	for {
 		asking, err := w.useTools(ctx)
 		if asking || err != nil {
@@ -96,11 +95,11 @@ func (w *writer) askWithFallback(ctx context.Context, models *[]model.AIModel, p
 			return answer, err
 		}
 		*models = (*models)[1:]
-		p.budget = historyBudget
+		p.limit = 0
 	}
 }
 
-// askWithRetries asks one model, again after a rate limit, and with less history if that did not fit.
+// askWithRetries asks one model, again after a rate limit, and with a shorter prompt if that did not fit.
 func (w *writer) askWithRetries(
 	ctx context.Context,
 	m *model.AIModel,
@@ -135,9 +134,12 @@ func (w *writer) ask(ctx context.Context, m *model.AIModel, p *prompt) (*chatmod
 	}
 	request := chatmodel.RequestFor(m)
 	request.Tools = w.tools.offered
+	if err := p.fit(m, &w.turn, request.Tools); err != nil {
+		return new(chatmodel.Answer), err
+	}
 	request.Messages = p.messages(&w.turn, m.Name, len(request.Tools) > 0)
 	w.change(func(r *model.Reply) {
-		r.History = p.sentTurns
+		p.describe(r)
 		r.Steps = append(r.Steps, model.Step{Model: m.Name})
 	})
 	answer, err := endpoint.Complete(ctx, request, func(answer *chatmodel.Answer) {
