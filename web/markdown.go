@@ -55,7 +55,7 @@ func cheapToParse(source string) bool {
 // A single line end breaks the line. Text that is not cheapToParse is shown as it is.
 func Markdown(source string) templ.Component {
 	if !cheapToParse(source) {
-		return templ.Raw(`<div class="markdown prewrap">` + templ.EscapeString(source) + `</div>`)
+		return plainText(source)
 	}
 	return templ.Join(
 		templ.Raw(`<div class="markdown">`),
@@ -87,46 +87,16 @@ func MarkdownParts(text string) (parts []string) {
 	return append(parts, text[start:])
 }
 
-// markdownWords is a short piece of Markdown without its marks, for a list.
-func markdownWords(piece string) string {
-	source := []byte(piece)
-	var words []byte
-	_ = ast.Walk(
-		markdown.Parser().Parse(text.NewReader(source)),
-		func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-			if !entering {
-				return ast.WalkContinue, nil
-			}
-			if node.Type() == ast.TypeBlock {
-				words = append(words, ' ')
-			}
-			switch n := node.(type) {
-			case *ast.Text:
-				words = append(words, n.Value(source)...)
-				if n.SoftLineBreak() || n.HardLineBreak() {
-					words = append(words, ' ')
-				}
-			case *ast.String:
-				words = append(words, n.Value...)
-			case *ast.AutoLink:
-				words = append(words, n.Label(source)...)
-			case *ast.CodeBlock, *ast.FencedCodeBlock:
-				words = append(words, n.Lines().Value(source)...)
-			}
-			return ast.WalkContinue, nil
-		},
-	)
-	return strings.Join(strings.Fields(string(words)), " ")
-}
-
 var markdown = goldmark.New(
 	// Without its two parsers HTML is ordinary text, which is escaped; with them it would vanish.
 	goldmark.WithParser(parser.NewParser(
 		parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
 		parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
 		parser.WithInlineParsers(
-			util.Prioritized(unspacedEmphasis{parser.NewEmphasisParser()}, 499),
-		), // Just ahead of goldmark's own.
+			// Just ahead of goldmark's own.
+			util.Prioritized(carefulMarks{parser.NewEmphasisParser()}, 499),
+			util.Prioritized(carefulMarks{extension.NewStrikethroughParser()}, 499),
+		),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 		parser.WithASTTransformers(util.Prioritized(sanitizer{}, 0)),
 	)),

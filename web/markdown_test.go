@@ -11,6 +11,7 @@ func TestMarkdown(t *testing.T) {
 	for source, want := range map[string]string{
 		"# Cats\n**nap**\n~~work~~":                  "<h2>Cats</h2>\n<p><strong>nap</strong><br>\n<del>work</del></p>",
 		"**注意：**小心，她说*“好”*就走了":                       "<p><strong>注意：</strong>小心，她说<em>“好”</em>就走了</p>",
+		"*笑*你好*摸摸头*，共**30**元，__very good__":          "<p><em>笑</em>你好<em>摸摸头</em>，共<strong>30</strong>元，<strong>very good</strong></p>",
 		"长 * 宽，高*":                                   "<p>长 * 宽，高*</p>",
 		"| a |\n|--:|\n| 1 |":                        `<td align="right">1</td>`,
 		"```html\n<b>\n```":                          `<pre><code class="language-html">&lt;b&gt;`,
@@ -27,22 +28,12 @@ func TestMarkdown(t *testing.T) {
 		"![](<https://cat.example/\"a.png>)":         `class="image">https://cat.example/&quot;a.png</a>`,
 		"![cat](/characters/1/avatar)":               "<p>cat</p>",
 		"[![a](http://b.example)](http://c.example)": `<p><a href="http://c.example"` + rel + `>a</a></p>`,
-		long + "<b>":                                 `<div class="markdown prewrap">` + long + "&lt;b&gt;</div>",
+		long + "<b>": `<div class="markdown prewrap">` + long + "&lt;b&gt;</div>",
 	} {
 		var got strings.Builder
 		if err := Markdown(source).Render(t.Context(), &got); err != nil || !strings.Contains(got.String(), want) {
 			t.Errorf("%.80q gave %.200q, %v; want %.200q", source, got.String(), err, want)
 		}
-	}
-}
-
-func TestMarkdownWords(t *testing.T) {
-	got := markdownWords(
-		"# Fog\nA **ship**\nin <b> [port](https://a.example)\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n```go\nx_y := 1\n```",
-	)
-	want := "Fog A ship in <b> port a b 1 2 x_y := 1"
-	if got != want {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -296,7 +296,7 @@ func ownRecordCell(path, title, text string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = withMatches(PageOf(ctx).Query.Get("q"), listedText(title)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = listedMatch(ctx, title).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -304,7 +304,7 @@ func ownRecordCell(path, title, text string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = withMatches(PageOf(ctx).Query.Get("q"), listedText(text)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = listedMatch(ctx, text).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -71,7 +71,7 @@ func MemoriesPage(memories []model.Memory, paging Paging, cut bool) templ.Compon
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = withMatches(PageOf(ctx).Query.Get("q"), listedText(memory.Title)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = listedMatch(ctx, memory.Title).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -79,7 +79,7 @@ func MemoriesPage(memories []model.Memory, paging Paging, cut bool) templ.Compon
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = withMatches(PageOf(ctx).Query.Get("q"), listedText(memory.Content)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = listedMatch(ctx, memory.Content).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

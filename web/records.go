@@ -116,8 +116,16 @@ func withMatches(query, text string) templ.Component {
 	return templ.Raw(html.String() + templ.EscapeString(text[at:]))
 }
 
-// listedText keeps a list small, whatever its records hold.
-func listedText(text string) string { return model.Preview(text, 300) }
+// listedLength keeps a list small, whatever its records hold.
+const listedLength = 300
+
+func listedText(text string) string { return model.Preview(text, listedLength) }
+
+// listedMatch is listedText from where the page's search matches, which it marks.
+func listedMatch(ctx context.Context, text string) templ.Component {
+	query := PageOf(ctx).Query.Get("q")
+	return withMatches(query, agent.AroundMatch(query, text, listedLength))
+}
 
 // EntryName is what an entry goes by, as it need not have a name.
 func EntryName(e model.Entry) string {

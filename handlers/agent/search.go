@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"math"
+	"unicode/utf8"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
@@ -80,12 +81,15 @@ type PassageHit struct {
 	Preview string  `json:"preview"`
 	// Offset is the character at which the passage starts.
 	Offset int `json:"offset"`
+	// Length, in characters, is for the console.
+	Length int `json:"-"`
 }
 
 func documentHit(found *db.Found[db.DocumentExcerpts]) DocumentHit {
 	var passages []PassageHit
 	for _, e := range found.Row.Excerpts {
-		passages = append(passages, PassageHit{e.Heading, rounded(e.Score), e.Preview, e.Offset})
+		length := utf8.RuneCountInString(e.Text)
+		passages = append(passages, PassageHit{e.Heading, rounded(e.Score), e.Preview, e.Offset, length})
 	}
 	return DocumentHit{found.ID, found.Row.Title, found.Row.Source, passages[0], passages[1:]}
 }
@@ -193,3 +197,12 @@ func (in SearchMessages) Run(ctx context.Context, s *Service, r *op.Request) (Re
 
 // MatchedSpans lists the byte ranges of a result's text that a query matches, for the console to highlight.
 func MatchedSpans(query, text string) [][2]int { return search.Parse(query).Spans(text) }
+
+// AroundMatch is the part of a text, of at most limit characters, in which a query matches best. It has "..." at
+// each end that was cut.
+func AroundMatch(query, text string, limit int) string {
+	if query == "" {
+		return model.Preview(text, limit)
+	}
+	return search.Preview(text, search.Hit{Passage: search.Passage{End: len(text)}}, search.Parse(query), limit)
+}

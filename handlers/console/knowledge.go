@@ -48,12 +48,18 @@ func showDocument(v *visit, document model.Document) error {
 		for end := len(parts[0]); end <= start && at+1 < len(parts); end += len(parts[at]) {
 			at++
 		}
-		if start > 0 {
-			passage = model.Preview(document.Content[start:], shownPassage)
+		if start > 0 || v.query("find") != "" {
+			passage = quotePassage(v, document.Content[start:])
 		}
 	}
 	paging := web.Paging{Window: model.Window{Limit: 1, Offset: at}, Total: len(parts)}
 	return v.render(web.DocumentPage(document.DocumentSummary, parts[at], paging, passage))
+}
+
+// quotePassage is the best of the passage that opens a text, and is ?length characters long.
+func quotePassage(v *visit, text string) string {
+	length, _ := strconv.Atoi(v.query("length")) // Nonsense is as much as is shown.
+	return agent.AroundMatch(v.query("find"), model.Preview(text, max(length, shownPassage)), shownPassage)
 }
 
 func createDocument(v *visit) error {

@@ -37,7 +37,7 @@ func listMemories(v *visit) error {
 	return v.render(web.MemoriesPage(memories, paging, len(found) == bestMatches))
 }
 
-// bestMemories keeps only the start of each, so that long ones can be gathered from several pages.
+// bestMemories keeps only the part of each that matched, so that long ones can be gathered from several pages.
 func bestMemories(v *visit, filter agent.MemoryFilter) (memories []model.Memory, err error) {
 	const listedChars = 2000
 	for {
@@ -47,7 +47,7 @@ func bestMemories(v *visit, filter agent.MemoryFilter) (memories []model.Memory,
 		})
 		for _, hit := range found.Results {
 			hit.Title = strings.Clone(model.Head(hit.Title, listedChars))
-			hit.Content = strings.Clone(model.Head(hit.Content, listedChars))
+			hit.Content = strings.Clone(agent.AroundMatch(wanted.Query, hit.Content, listedChars))
 			memories = append(memories, hit.Memory)
 		}
 		if err != nil || found.NextOffset == 0 {

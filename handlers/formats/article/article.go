@@ -4,7 +4,6 @@ package article
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -17,7 +16,6 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/loose"
-	"github.com/catflap/catflap/handlers/formats/yamljson"
 )
 
 const (
@@ -51,24 +49,13 @@ func Text(file []byte) (d model.Document, err error) {
 	return d, nil
 }
 
-var frontMatter = regexp.MustCompile(`(?s)^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)`)
-
 // Markdown takes the title and tags from front matter, or else the title from the first heading.
 // The front matter stays in the content, since it may say more than those.
 func Markdown(file []byte) (model.Document, error) {
 	d, err := Text(file)
-	body := d.Content
-	parts := frontMatter.FindStringSubmatch(body)
-	if parts != nil {
-		// What is not YAML is a line between two rules.
-		if parsed, err := yamljson.Parse([]byte(parts[1])); err == nil && parsed.JSON.Kind() == '{' {
-			fields := loose.Parse(parsed.JSON)
-			d.Title = fields.Text("title")
-			d.Tags = fields.List("tags")
-			body = body[len(parts[0]):]
-		}
-	}
-	d.Title = tidyTitle(cmp.Or(d.Title, firstHeading(body)))
+	fields, body := SplitFrontMatter(d.Content)
+	d.Title = tidyTitle(cmp.Or(fields.Text("title"), firstHeading(body)))
+	d.Tags = fields.List("tags")
 	return d, err
 }
 

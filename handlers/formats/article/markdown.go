@@ -17,7 +17,9 @@ var (
 	errLong   = Unusable{model.Phrasef("article.long", "its text is longer than the limit of %d MiB", MaxSize>>20)}
 )
 
-var blockStart = regexp.MustCompile("(?m)^[ \t]*(#|```|~~~|<|[-=]+[ \t]*$)")
+const blockMarks = "#|```|~~~|<|[-=]+[ \t]*$"
+
+var blockStart = regexp.MustCompile("(?m)^[ \t]*(" + blockMarks + ")")
 
 // literal keeps a line of plain text from being read as a heading, or as the start of a block that would hide one.
 func literal(text string) string { return blockStart.ReplaceAllString(text, `\$1`) }
