@@ -12,8 +12,8 @@ import (
 
 var anyTag = regexp.MustCompile(`<[^>]*>`)
 
-// textOf is what a reader sees of a component.
-func textOf(t *testing.T, c templ.Component) string {
+// shownText is what a reader sees of a component.
+func shownText(t *testing.T, c templ.Component) string {
 	var page strings.Builder
 	if err := c.Render(t.Context(), &page); err != nil {
 		t.Fatal(err)
@@ -37,7 +37,7 @@ func TestEverydayMarksAreText(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
 		text := randomText(r, pieces, []string{"，", "。", ", ", " ", "\n"})
-		got := strings.TrimSpace(textOf(t, Markdown(text)))
+		got := strings.TrimSpace(shownText(t, Markdown(text)))
 		if got != text {
 			t.Fatalf("%q is shown as %q", text, got)
 		}
@@ -50,9 +50,9 @@ func TestPlainTextAndPiecesLoseNothing(t *testing.T) {
 	for range 2000 {
 		text := randomText(r, marks, []string{"", " ", "\n", "\n\n"})
 		for _, shown := range [][2]string{
-			{textOf(t, documentText("notes.TXT", text)), text},
-			{textOf(t, withMatches("片 30", documentPiece("notes.txt", "片", text))), text},
-			{textOf(t, withMatches("片 30", documentPiece("notes.md", "片", "a"+text))), "a" + text},
+			{shownText(t, documentText("notes.TXT", text)), text},
+			{shownText(t, withMatches("片 30", documentPiece("notes.txt", "片", text))), text},
+			{shownText(t, withMatches("片 30", documentPiece("notes.md", "片", "a"+text))), "a" + text},
 		} {
 			if shown[0] != shown[1] {
 				t.Fatalf("%q is shown as %q", shown[1], shown[0])
@@ -62,7 +62,7 @@ func TestPlainTextAndPiecesLoseNothing(t *testing.T) {
 }
 
 func TestOnlyTheHeadingsOfAPDFAreMarkup(t *testing.T) {
-	got := textOf(t, documentText("a.pdf", "## Page 1\n\n1. *a*\n3. `b`\n\\# c\n\\\\host\\d"))
+	got := shownText(t, documentText("a.pdf", "## Page 1\n\n1. *a*\n3. `b`\n\\# c\n\\\\host\\d"))
 	want := "Page 1" + "1. *a*\n3. `b`\n# c\n\\\\host\\d"
 	if got != want {
 		t.Errorf("got %q, want %q", got, want)
