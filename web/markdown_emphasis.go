@@ -53,14 +53,16 @@ func newTextRun(before, run, after string) textRun {
 	return textRun{regexp.MustCompile(before + `$`), regexp.MustCompile(`^` + run + `$`), regexp.MustCompile(`^` + after)}
 }
 
+const unmarkedWord = `(?:^|[^*\pL])\pL+`
+
 var textRuns = []textRun{
 	newTextRun(``, `~`, ``),                            // 1~2
 	newTextRun(`[a-zA-Z\d]`, `.+`, `[a-zA-Z\d]`),       // 2**8
 	newTextRun(`[\pL\d)%]`, `\*`, `\d`),                // 30厘米*20
 	newTextRun(`\d`, `\*`, `[\pL(]`),                   // 5*数量
 	newTextRun(`\)`, `\*`, `\(`),                       // (a+b)*(c+d)
-	newTextRun(`\pL`, `\*`, `\pL{1,2}\*\pL`),           // 长*宽*高, the first
-	newTextRun(`\pL\*\pL{1,2}`, `\*`, `\pL`),           // and the second
+	newTextRun(unmarkedWord, `\*`, `\pL{1,2}\*\pL`),    // 长*宽*高, the first
+	newTextRun(unmarkedWord+`\*\pL{1,2}`, `\*`, `\pL`), // and the second
 	newTextRun(`/`, `\*`, ``),                          // new/*
 	newTextRun(`/`, `\*\*`, `/`),                       // src/**/a
 	newTextRun(``, `\*`, `\.\w`),                       // *.log
