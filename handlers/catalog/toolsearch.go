@@ -74,6 +74,8 @@ func (s *LiveServer) unwrap(name string, wrapper jsontext.Value) (tool op.Bound,
 		switch {
 		case member == "name":
 			tool, found = s.Tool(wire.Text(value))
+			// A host can keep its model from such a tool only when it is called by its own name.
+			found = found && (!s.tools.hasAppTools || !tool.Info().ForAppsAlone())
 		case member == "arguments" && (kind == '{' || kind == 'n'):
 			arguments = value
 		default:
@@ -146,7 +148,11 @@ func (f toolFinder) Run(ctx context.Context, call *op.Call) (op.Result, error) {
 	f.server.Freshen()
 	set := f.server.tools
 	first, end := int(in.Offset), int(in.Offset+in.Limit)
-	shown := func(at int) bool { return f.server.shows(f.rights, set.list[at].Info()) }
+	shown := func(at int) bool {
+		info := set.list[at].Info()
+		forPages := set.hasAppTools && info.ForAppsAlone()
+		return !forPages && f.server.shows(f.rights, info)
+	}
 	query := strings.TrimSpace(in.Query)
 	understood, err := set.meaning.Understand(ctx, f.server.Namespace, query)
 	if err != nil {

@@ -51,7 +51,7 @@ func (s *Service) openTools(ctx context.Context, person *op.Caller, server strin
 		tool, _ := box.server.Tool(info.Name)
 		writesChats := info.Origin.Source == op.BuiltinSource && !info.ReadOnly() &&
 			strings.HasPrefix(info.Origin.Name, "chat_")
-		if tool.Disabled || !caller.May(info) || writesChats {
+		if tool.Disabled || !caller.May(info) || writesChats || info.ForAppsAlone() {
 			continue
 		}
 		schema := info.Schema.Listed()

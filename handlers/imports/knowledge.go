@@ -35,7 +35,7 @@ func (f *File) isSource() bool { return article.Languages[f.Ext()] != "" }
 
 func (f *File) isDOCX() bool { return f.Ext() == ".docx" && article.IsDOCX(f.Head()) }
 
-// article reads a file as a document. The note says what was left out.
+// article reads a file as a document. The note says what was left out or guessed.
 func (f *File) article(ctx context.Context) (document model.Document, note model.Phrase, err error) {
 	isPDF := article.IsPDF(f.Head())
 	switch {
@@ -59,6 +59,13 @@ func (f *File) article(ctx context.Context) (document model.Document, note model
 	}
 	if content, err = withoutBOM(content); err != nil {
 		return document, note, err
+	}
+	if f.Ext() == ".csv" || f.Ext() == ".tsv" {
+		decoded, isGBK := article.FromGBK(content)
+		if isGBK {
+			content = decoded
+			note = model.Phrasef("imports.read_as_gbk", "it is not UTF-8, and was read as Chinese in GBK")
+		}
 	}
 	if f.isSource() {
 		document, err = article.Source(content, article.Languages[f.Ext()])

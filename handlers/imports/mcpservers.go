@@ -35,14 +35,14 @@ func readMCPServers(_ context.Context, _ *Job, file *File) (Write, error) {
 	}
 	servers, err := mcpservers.Read(text)
 	return func(w *Writer) error {
-		var stored []string
+		var stored []model.Binding
 		for _, server := range servers {
 			exists, err := w.upstream(&server)
 			if err != nil {
 				return err
 			}
 			if exists {
-				stored = append(stored, server.Name)
+				stored = append(stored, server.Binding())
 			}
 		}
 		if w.Options.Server == "" || len(stored) == 0 {
@@ -78,6 +78,10 @@ func (w *Writer) upstream(server *mcpservers.Server) (exists bool, err error) {
 		for _, omission := range slices.CompactFunc(server.Omitted, sameOmission) {
 			w.Report("field", server.Name+"/"+omission.Field, Skipped, omission.Reason)
 		}
+	}
+	if exists && server.IsLimited() && w.Options.Server == "" {
+		w.Report("field", server.Name+"/tools", Skipped, model.Phrasef("imports.limits_need_server",
+			"the file limits its tools, which only a server can do; name a server and import again"))
 	}
 	return exists, err
 }

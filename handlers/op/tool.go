@@ -51,6 +51,9 @@ type Info struct {
 // ReadOnly reports whether the tool says that it changes nothing.
 func (i *Info) ReadOnly() bool { return i.Annotations.ReadOnly != nil && *i.Annotations.ReadOnly }
 
+// ForAppsAlone reports whether the tool is for the page of an MCP App to call, and not for a model.
+func (i *Info) ForAppsAlone() bool { return wire.IsForAppsAlone(i.Verbatim) }
+
 // Listing is the tool's entry in tools/list.
 func (i *Info) Listing() (jsontext.Value, error) {
 	if i.Verbatim != nil {

@@ -71,3 +71,17 @@ func TestMCPApps(t *testing.T) {
 		}
 	}
 }
+
+func TestToolSearchLeavesOutTheToolsOfAPage(t *testing.T) {
+	server := appServer()
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
+	app := apptest.Start(t)
+	app.Apply(fmt.Sprintf(`{upstreams: [{name: u, url: %q}],
+  servers: [{uniqueKey: s, toolSearch: true, keys: [{name: k, secret: %q}], tools: [{upstream: u}]}]}`,
+		serveRemote(t, handler).URL, key))
+	holds(t, callText(app, "search_tools", `{}`), "chart", "!redraw")
+	holds(t, callText(app, "search_tools", `{"query":"redraw"}`), `"tools"`, "!redraw")
+	holds(t, callText(app, "call_tool", `{"name":"chart"}`), "drawn")
+	holds(t, callText(app, "call_tool", `{"name":"redraw"}`), "there is no tool named")
+	holds(t, callText(app, "redraw", `{}`), "drawn")
+}

@@ -89,7 +89,7 @@ func TestCodexAndZed(t *testing.T) {
 	for text, want := range map[string]string{
 		"model = 'm'\nat = 2026-01-01\n[mcp_servers.a]\ncommand = 'npx'\nargs = ['-y']\n[mcp_servers.a.env]\nK = 'v'":                   local,
 		"```toml\nmcp_servers.a = {command = 'npx', args = ['-y'], env = {K = 'v'}}\n```":                                               local,
-		"[mcp_servers.a]\ncommand = 'x'\nenv_vars = ['T']\ntool_timeout_sec = 90\nenabled_tools = ['t']":                                `{"name":"a","command":["x"],"timeout":"1m30s"} -env.T -enabled_tools`,
+		"[mcp_servers.a]\ncommand = 'x'\nenv_vars = ['T']\ntool_timeout_sec = 90\nenabled_tools = ['t']":                                `{"name":"a","command":["x"],"timeout":"1m30s"} -env.T`,
 		"[mcp_servers.a]\nurl = 'http://a.invalid'\nhttp_headers = {K = 'v'}\nbearer_token_env_var = 'T'\nenv_http_headers = {L = 'L'}": `{"name":"a","url":"http://a.invalid","headers":{"K":"v"}} -headers.Authorization -headers.L`,
 		"[mcp_servers.a]\ncommand = 'x'\nenabled = false":                                                                               "refused: it is disabled in the file",
 		"[mcp_servers.a]\ncommand = x": "error: line 2 is not valid TOML",
@@ -103,6 +103,27 @@ func TestCodexAndZed(t *testing.T) {
 		got := describe(t, text)
 		if got != want || !Is([]byte(text)) {
 			t.Errorf("%s gave\n%s, want\n%s", text, got, want)
+		}
+	}
+}
+
+func TestLimitsOnTools(t *testing.T) {
+	for fields, want := range map[string]string{
+		`"enabled_tools": ["a", "b"], "disabled_tools": ["b"]`: "[a b] [b] ",
+		`"includeTools": ["a"], "excludeTools": ["b"]`:         "[a] [b] ",
+		`"disabledTools": ["b"]`:                               "[] [b] ",
+		`"disabled_tools": []`:                                 "[] [] ",
+		`"enabled_tools": []`:                                  "[] [*] ",
+		`"includeTools": ["*"]`:                                "[*] [] its includeTools should be a list of tool names, without wildcards",
+	} {
+		servers, err := Read([]byte(`{"mcpServers": {"s": {"command": "x", ` + fields + `}}}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := servers[0]
+		got := fmt.Sprintf("%v %v %s", s.Include, s.Exclude, s.Refusal.Text)
+		if got != want || len(s.Omitted) > 0 {
+			t.Errorf("%s gave %q without %v, want %q", fields, got, s.Omitted, want)
 		}
 	}
 }

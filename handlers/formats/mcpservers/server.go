@@ -21,6 +21,8 @@ const maxName = 64
 // Server is one entry of a client's list.
 type Server struct {
 	model.UpstreamDefinition
+	// Include and Exclude name the tools that the client may and may not use.
+	Include, Exclude model.Globs
 	// Refusal, when set, is why the entry cannot be used at all.
 	Refusal model.Phrase
 	// Omitted are the fields that the definition lacks. No reason quotes a value, which may be a secret.
@@ -61,6 +63,7 @@ func readServer(name string, value jsontext.Value) Server {
 
 	e.readZedFields()
 	e.readCodexFields()
+	e.readToolLimits()
 
 	kind := strings.ToLower(e.text(typeFields...))
 	remote := e.fields.Text(urlFields...) != "" && kind != "stdio"

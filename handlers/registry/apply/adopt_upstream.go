@@ -60,7 +60,7 @@ func (a *Adoption) Upstream(d *model.UpstreamDefinition) (stored bool, err error
 }
 
 // Draft adds upstreams to the draft of a server, which it makes if need be. Publishing would start them.
-func (a *Adoption) Draft(uniqueKey string, upstreams []string) error {
+func (a *Adoption) Draft(uniqueKey string, upstreams []model.Binding) error {
 	if !uniqueKeyPattern.MatchString(uniqueKey) {
 		return model.Invalid("server", "apply.unique_key_invalid",
 			"should hold only letters, digits, dots, dashes and underscores")
@@ -79,9 +79,13 @@ func (a *Adoption) Draft(uniqueKey string, upstreams []string) error {
 		return err
 	}
 	entries := len(draft)
-	for _, name := range upstreams {
-		if !slices.Contains(registry.UpstreamNames(draft), name) {
-			draft = append(draft, model.Binding{Upstream: name})
+	for _, wanted := range upstreams {
+		at := slices.IndexFunc(draft, func(b model.Binding) bool { return b.Upstream == wanted.Upstream })
+		if at < 0 {
+			draft = append(draft, wanted)
+		} else if lacksLimits(&draft[at], &wanted) {
+			a.report("field", wanted.Upstream+"/tools", registry.Skipped, model.Phrasef("apply.upstream_limits_differ",
+				"the draft already has this upstream with another choice of tools than the file's; edit it there"))
 		}
 	}
 	if action == registry.Changed && len(draft) == entries {
@@ -94,4 +98,10 @@ func (a *Adoption) Draft(uniqueKey string, upstreams []string) error {
 		return err
 	}
 	return a.tx.SaveServer(&server)
+}
+
+// lacksLimits reports whether wanted limits an upstream's tools otherwise than an entry does.
+func lacksLimits(entry, wanted *model.Binding) bool {
+	same := slices.Equal(entry.Include, wanted.Include) && slices.Equal(entry.Exclude, wanted.Exclude)
+	return !same && len(wanted.Include)+len(wanted.Exclude) > 0
 }
