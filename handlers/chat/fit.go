@@ -103,7 +103,7 @@ func toolTokens(tools []chatmodel.Tool) (tokens int) {
 	return tokens
 }
 
-// tokensIn is an estimate that leans high, because each model has a tokenizer of its own.
+// tokensIn is an estimate, because each model has a tokenizer of its own.
 func tokensIn(text string) int {
 	tenths := 0
 	for _, r := range text {

@@ -81,7 +81,7 @@ func listOwnChats(v *visit) error {
 	}
 	place := agent.Place{Namespace: places.Current}
 	if v.searchText() == "" {
-		wanted := agent.ListSessions{Paging: v.recordsWanted()}
+		wanted := agent.ListSessions{ByActivity: true, Paging: v.recordsWanted()}
 		list, err := do(v, agent.ListOwnSessions{Place: place, ListSessions: wanted})
 		if err != nil {
 			return err
