@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -104,6 +105,8 @@ type process struct {
 	*exec.Cmd
 	URL    string
 	exited chan struct{}
+	// client is nil for the default one.
+	client *http.Client
 
 	mu     sync.Mutex
 	output bytes.Buffer
@@ -130,7 +133,7 @@ func (p *process) stop(signal os.Signal) {
 	<-p.exited
 }
 
-var listening = regexp.MustCompile(`listening on (http://[^,]+),`)
+var listening = regexp.MustCompile(`listening on (https?://[^,]+),`)
 
 // serve starts catflap serve on a free port, until the test ends.
 func (i *installation) serve(args ...string) *process {

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"crypto/tls"
 	"io"
+	"log"
 	"log/slog"
 	"net"
 	"net/http"
@@ -80,14 +83,30 @@ func (b *pacedBody) Read(into []byte) (int, error) {
 	return n, err
 }
 
-func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
+// serverErrors logs what net/http reports. Failed handshakes are left out: port scans and probes make them all day.
+type serverErrors struct{ log *slog.Logger }
+
+func (s serverErrors) Write(line []byte) (int, error) {
+	if !bytes.HasPrefix(line, []byte("http: TLS handshake error")) {
+		s.log.Warn(string(bytes.TrimSpace(line)))
+	}
+	return len(line), nil
+}
+
+// serveUntilDone serves plain HTTP when secure is nil.
+func serveUntilDone(
+	ctx context.Context, listener net.Listener, secure *tls.Config, handler http.Handler, logger *slog.Logger,
+) error {
 	server := &http.Server{
 		Handler: paceBodies(handler), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: paceTime,
 		IdleTimeout:    2 * time.Minute,
-		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		MaxHeaderBytes: 64 << 10, ErrorLog: log.New(serverErrors{logger}, "", 0),
 	}
 	failed := make(chan error, 1)
 	listener = mcp.GatherWrites(server, pacedListener{netutil.LimitListener(listener, maxConnections)})
+	if secure != nil {
+		listener = tls.NewListener(listener, secure)
+	}
 	go func() { failed <- server.Serve(listener) }()
 	select {
 	case err := <-failed:
@@ -97,7 +116,7 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()
 	if server.Shutdown(grace) != nil {
-		log.Warn("some calls did not finish in time, and were cut off")
+		logger.Warn("some calls did not finish in time, and were cut off")
 		return server.Close()
 	}
 	return nil

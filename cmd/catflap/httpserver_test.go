@@ -67,7 +67,7 @@ func TestClientsMustKeepPace(t *testing.T) {
 				stopped := make(chan error)
 				ctx, stop := context.WithCancel(t.Context())
 				go func() {
-					stopped <- serveUntilDone(ctx, listener, http.HandlerFunc(thinkThenEcho),
+					stopped <- serveUntilDone(ctx, listener, nil, http.HandlerFunc(thinkThenEcho),
 						slog.New(slog.DiscardHandler))
 				}()
 				client, server := net.Pipe()

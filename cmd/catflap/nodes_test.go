@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 	"net/http"
 	"os"
@@ -19,7 +20,7 @@ const echoCall = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name"
 func openSSE(t *testing.T, server *process) func() string {
 	request, err := http.NewRequestWithContext(clientContext(t), http.MethodGet, server.URL+echoSSEPath, nil)
 	apptest.Check(t, err)
-	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // Closed in the clean-up.
+	response, err := cmp.Or(server.client, http.DefaultClient).Do(request) //nolint:bodyclose // Closed in the clean-up.
 	apptest.Check(t, err)
 	t.Cleanup(func() { _ = response.Body.Close() })
 	lines := bufio.NewScanner(response.Body)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"strings"
@@ -38,7 +39,7 @@ func (p *process) newRequest(t *testing.T, method, path, body string, headers []
 
 func (p *process) open(t *testing.T, method, path, body string, headers ...string) *http.Response {
 	t.Helper()
-	response, err := http.DefaultClient.Do(p.newRequest(t, method, path, body, headers))
+	response, err := cmp.Or(p.client, http.DefaultClient).Do(p.newRequest(t, method, path, body, headers))
 	apptest.Check(t, err)
 	return response
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,12 +27,12 @@ import (
 const heapFloor = 12 << 20
 
 func serveFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		&cli.StringFlag{
 			Name: "listen", Usage: "listen on `HOST:PORT`", Value: "127.0.0.1:8848", Sources: env("listen"),
 		},
 		&cli.StringFlag{
-			Name: "public-url", Usage: "the `URL` that clients use, when behind a proxy", Sources: env("public-url"),
+			Name: "public-url", Usage: "the `URL` that clients use", Sources: env("public-url"),
 		},
 		&cli.IntFlag{
 			Name: "node-id", Usage: "this node's `NUMBER`", DefaultText: "the lowest free one",
@@ -47,7 +48,7 @@ func serveFlags() []cli.Flag {
 			Name: "private-clients", Sources: env("private-clients"),
 			Usage: "read OAuth clients' metadata documents from private addresses too",
 		},
-	}
+	}, httpsFlags()...)
 }
 
 func checkNodeAddress(address string) error {
@@ -65,7 +66,8 @@ func serveCommand() *cli.Command {
 		Action: withArgs(0, 0, serve),
 		Description: `Examples:
   catflap serve --listen 127.0.0.1:9000
-  catflap serve --public-url https://example.com/gateway`,
+  catflap serve --public-url https://example.com/gateway --trusted-proxy 127.0.0.1
+  catflap serve --listen 0.0.0.0:443 --public-url https://mcp.example.com --acme`,
 	}
 }
 
@@ -81,11 +83,20 @@ func serve(ctx context.Context, command *cli.Command) error {
 	if command.Int("node-id") < 0 {
 		return errors.New("--node-id should be 1 or more")
 	}
+	proxies, err := site.ParseProxies(command.StringSlice("trusted-proxy"))
+	if err != nil {
+		return err
+	}
+	certificate, err := readHTTPS(command)
+	if err != nil {
+		return err
+	}
 	listener, at, err := listen(ctx, listenAddress(command), command.String("public-url"))
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
+	at.TLS = certificate != nil
 	defer runtime.KeepAlive(make([]byte, heapFloor))
 
 	return withApp(ctx, command, func(app *handlers.App) error {
@@ -93,10 +104,15 @@ func serve(ctx context.Context, command *cli.Command) error {
 			app.Log.Warn("nodes on other machines cannot reach this one on loopback; if there are any, set " +
 				"--listen or --node-address")
 		}
+		nodeAddress := cmp.Or(command.String("node-address"), at.URLAt(app.Store.Host()))
 		handler, err := app.Handler(ctx, handlers.ServeConfig{
-			Site: at, NodeID: command.Int("node-id"), NodeAddress: command.String("node-address"),
+			Site: at, NodeID: command.Int("node-id"), NodeAddress: nodeAddress,
 			BackupToken: command.String("backup-token"), PrivateClients: command.Bool("private-clients"),
 		})
+		if err != nil {
+			return err
+		}
+		secure, err := certificate.start(ctx, app, nodeAddress)
 		if err != nil {
 			return err
 		}
@@ -111,7 +127,7 @@ func serve(ctx context.Context, command *cli.Command) error {
 		go budget.WatchHeap(ctx, os.Getenv("GOMEMLIMIT") == "")
 		note("Catflap %s is listening on %s, with its data in %s", app.Version, at.DirectURL(),
 			placeOf(app.DataDir, app.DatabaseURL))
-		return serveUntilDone(ctx, listener, handler, app.Log)
+		return serveUntilDone(ctx, listener, secure, proxies.Resolve(handler), app.Log)
 	})
 }
 

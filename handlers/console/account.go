@@ -1,21 +1,17 @@
 package console
 
 import (
-	"net"
 	"net/http"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/account"
+	"github.com/catflap/catflap/handlers/site"
 	"github.com/catflap/catflap/web"
 )
 
 func home(v *visit) error { return v.redirect(v.page.Sidebar[0].Items[0].Path) }
 
-// client is the peer's address. Forwarding headers are ignored, since someone guessing passwords can forge them.
-func (v *visit) client() string {
-	host, _, _ := net.SplitHostPort(v.r.RemoteAddr)
-	return host
-}
+func (v *visit) client() string { return site.Client(v.r) }
 
 // passwordRepeated catches a typing mistake in a new password, which would lock its owner out.
 func (v *visit) passwordRepeated(f *web.Form) bool {
@@ -53,6 +49,9 @@ func signIn(v *visit) error {
 	if ok {
 		v.remember(tokenKey, out.Token)
 		return v.redirect(next)
+	}
+	if v.r.Method == http.MethodPost {
+		v.Log.Warn("a sign-in was refused", "client", v.client()) // Not the name: it may be a password.
 	}
 	return v.renderSignIn(f)
 }

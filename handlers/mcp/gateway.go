@@ -5,8 +5,10 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/time/rate"
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/handlers/catalog"
@@ -39,6 +41,8 @@ type Gateway struct {
 	clientRequests clientRequests
 	// sseSessions holds the open sessions of the old SSE transport, by id.
 	sseSessions sync.Map
+	// refusalLog keeps strangers from filling the log.
+	refusalLog rate.Sometimes
 	// closing ends when the shutdown begins.
 	closing context.Context
 	close   context.CancelFunc
@@ -54,7 +58,7 @@ func New(ctx context.Context, config Config) *Gateway {
 	g := &Gateway{
 		Config: config, signer: newSigner(config.Store.Vault().Derive("mcp session")),
 		nodes: newNodes(config.Store, config.Log), calls: newCalls(), listeners: newListeners(streams),
-		states: newSessionStates(), bodies: newBodies(),
+		states: newSessionStates(), bodies: newBodies(), refusalLog: rate.Sometimes{Interval: time.Second},
 	}
 	g.closing, g.close = context.WithCancel(ctx)
 	config.Catalog.Watch(g.listeners.serverChanged)

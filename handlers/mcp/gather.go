@@ -3,6 +3,8 @@ package mcp
 import (
 	"bufio"
 	"context"
+	"crypto/tls"
+	"errors"
 	"net"
 	"net/http"
 	"sync"
@@ -20,8 +22,13 @@ const (
 var gatherers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, minGathered+maxGathered) }}
 
 // GatherWrites prepares a server to send middle-sized replies in one piece, and returns what it should listen on.
+// TLS goes on top of that, so that its records are gathered. HTTP/2 must not: its replies share a connection.
 func GatherWrites(server *http.Server, listener net.Listener) net.Listener {
 	server.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
+		secured, ok := conn.(*tls.Conn)
+		if ok {
+			conn = secured.NetConn()
+		}
 		return context.WithValue(ctx, connKey{}, conn)
 	}
 	return gatheringListener{listener}
@@ -41,14 +48,36 @@ func (l gatheringListener) Accept() (net.Conn, error) {
 
 type gatheringConn struct {
 	net.Conn
+	// mu is for TLS, which also writes while it reads and when it closes.
+	mu   sync.Mutex
 	held *bufio.Writer
 }
 
 func (c *gatheringConn) Write(data []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if c.held != nil {
 		return c.held.Write(data)
 	}
 	return c.Conn.Write(data)
+}
+
+func (c *gatheringConn) hold() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.held = gatherers.Get().(*bufio.Writer)
+	c.held.Reset(c.Conn)
+}
+
+// release sends what was held.
+func (c *gatheringConn) release() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	err := c.held.Flush()
+	c.held.Reset(nil)
+	gatherers.Put(c.held)
+	c.held = nil
+	return err
 }
 
 func writeGathered(ctx context.Context, w http.ResponseWriter, status int, message wire.Frame) {
@@ -61,13 +90,10 @@ func writeGathered(ctx context.Context, w http.ResponseWriter, status int, messa
 		writeJSON(w, status, message)
 		return
 	}
-	conn.held = gatherers.Get().(*bufio.Writer)
-	conn.held.Reset(conn.Conn)
+	conn.hold()
 	writeJSON(w, status, message)
-	if http.NewResponseController(w).Flush() != nil || conn.held.Flush() != nil {
+	err := http.NewResponseController(w).Flush()
+	if errors.Join(err, conn.release()) != nil {
 		_ = conn.Close() // net/http believes the reply sent, and would keep the connection.
 	}
-	conn.held.Reset(nil)
-	gatherers.Put(conn.held)
-	conn.held = nil
 }

@@ -33,13 +33,19 @@ func (c countingConn) Write(data []byte) (int, error) {
 }
 
 func TestAMiddleSizedReplyLeavesInOneWrite(t *testing.T) {
+	t.Run("plain", func(t *testing.T) { wantOneWrite(t, (*httptest.Server).Start) })
+	t.Run("TLS", func(t *testing.T) { wantOneWrite(t, (*httptest.Server).StartTLS) })
+}
+
+func wantOneWrite(t *testing.T, start func(*httptest.Server)) {
+	var writes atomic.Int32
 	reply := wire.Frame{[]byte(`"`), bytes.Repeat([]byte("a"), 30<<10), []byte(`"`)}
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		writes.Store(0) // The handshake is over.
 		writeGathered(r.Context(), w, http.StatusOK, reply)
 	}))
-	var writes atomic.Int32
 	server.Listener = GatherWrites(server.Config, countingListener{server.Listener, &writes})
-	server.Start()
+	start(server)
 	defer server.Close()
 
 	response, err := server.Client().Get(server.URL)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/certs"
 )
 
 const (
@@ -32,7 +33,10 @@ type nodes struct {
 func newNodes(store *db.Store, log *slog.Logger) *nodes {
 	return &nodes{
 		store: store, log: log, leave: func() {},
-		transport: &http.Transport{MaxIdleConnsPerHost: 32, IdleConnTimeout: lease},
+		transport: &http.Transport{
+			MaxIdleConnsPerHost: 32, IdleConnTimeout: lease,
+			DialTLSContext: certs.NodeDialer(store.Vault(), forwardTimeout),
+		},
 	}
 }
 

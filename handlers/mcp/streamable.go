@@ -11,6 +11,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/site"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -107,6 +108,7 @@ func (g *Gateway) authenticate(w http.ResponseWriter, r *http.Request, door mode
 		reason = model.Phrasef("mcp.key_missing",
 			"no key was sent; add /KEY to the URL, or send Authorization: Bearer KEY")
 	}
+	g.refusalLog.Do(func() { g.Log.Warn("a key was refused", "client", site.Client(r), "server", anonymous.Server) })
 	refusal := g.Guard.Refuse(anonymous, "", model.NewError(model.PermissionDenied, "", reason))
 	refusef(w, http.StatusForbidden, "%v", refusal)
 	return nil

@@ -1,14 +1,15 @@
 package rnacos
 
 import (
+	"errors"
 	"io"
-	"net"
 	"net/http"
 	"strconv"
 	"time"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/site"
 	"github.com/catflap/catflap/handlers/system"
 )
 
@@ -17,8 +18,11 @@ const maxDownloads = 4
 
 // ServeBackup answers GET /rnacos/backup.
 func (d *Door) ServeBackup(w http.ResponseWriter, r *http.Request) {
-	address, _, _ := net.SplitHostPort(r.RemoteAddr)
+	address := site.Client(r)
 	err := d.Backups.Admit(r.URL.Query().Get("token"), address)
+	if errors.Is(err, system.ErrWrongToken) {
+		d.Log.Warn("a backup token was refused", "client", address)
+	}
 	if model.CodeOf(err) == model.RateLimited {
 		retryLater(w, err.Error())
 		return

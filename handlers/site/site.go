@@ -17,6 +17,8 @@ type Site struct {
 	listen   string
 	loopback bool
 	public   *url.URL
+	// TLS is set, before any use, when Catflap itself serves HTTPS.
+	TLS bool
 }
 
 // New checks the two addresses. publicURL may be empty.
@@ -60,6 +62,9 @@ func (s *Site) URLAt(ip string) string {
 	if host == "" || (err == nil && address.IsUnspecified()) {
 		host = cmp.Or(ip, "127.0.0.1")
 	}
+	if s.TLS {
+		return "https://" + net.JoinHostPort(host, port)
+	}
 	return "http://" + net.JoinHostPort(host, port)
 }
 
@@ -75,7 +80,7 @@ func (s *Site) BasePath() string {
 }
 
 // Secure reports whether clients come over HTTPS.
-func (s *Site) Secure() bool { return s.public != nil && s.public.Scheme == "https" }
+func (s *Site) Secure() bool { return s.TLS || s.public != nil && s.public.Scheme == "https" }
 
 // IsLocal reports whether a request can only have come from this machine: Catflap listens on
 // loopback, has no public URL, and nothing suggests a proxy or a rebound DNS name.
