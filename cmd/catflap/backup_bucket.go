@@ -66,11 +66,8 @@ func restoreFromBucket(
 		return nil, "", err
 	}
 	// The data folder's disk is known to have room for a database, and the temporary folder's is not.
-	if err := os.MkdirAll(at.Dir, 0o700); err != nil {
-		return nil, "", err
-	}
-	scratch, err := os.MkdirTemp(at.Dir, ".download-")
-	if err != nil {
+	scratch := filepath.Join(at.Dir, ".download")
+	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(scratch, 0o700)); err != nil {
 		return nil, "", err
 	}
 	defer os.RemoveAll(scratch)

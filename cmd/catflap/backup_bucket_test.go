@@ -71,7 +71,7 @@ func TestABackupInABucketRestoresWholeElsewhere(t *testing.T) {
 		fresh.env = []string{variable}
 		fresh.fail(want, "restore", s3test.URL(key))
 	}
-	for _, pattern := range []string{"catflap.db", ".download-*"} {
+	for _, pattern := range []string{"catflap.db", ".download"} {
 		left, err := filepath.Glob(filepath.Join(fresh.dir, pattern))
 		if len(left) > 0 || err != nil {
 			t.Errorf("refused restores left %q, %v", left, err)

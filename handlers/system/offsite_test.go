@@ -105,7 +105,7 @@ func TestAnUploadThatIsCutOffPrunesNothing(t *testing.T) {
 		`catflap_backup_last_success_timestamp_seconds{location="bucket"} 0`,
 		`catflap_backup_last_success_timestamp_seconds{location="folder"} 1.`)
 	admin := consoletest.As(t, app, model.Administrator)
-	admin.Get("/").Want(http.StatusOK, "did not reach the bucket")
+	admin.Get("/overview").Want(http.StatusOK, "did not reach the bucket")
 	admin.Post("/preferences", "language", "zh")
 	admin.Get("/backups").Want(http.StatusOK, "传输失败")
 
