@@ -96,10 +96,11 @@ func (u TokenUse) costChart(ctx context.Context) *chart {
 	}
 }
 
-// spendText has two decimals, or more where those would hide a cost.
+// spendText has two decimals, and below 1 as many more as three digits take.
 func spendText(ctx context.Context, cost float64) string {
-	if cost > 0 && cost < 0.01 {
-		return threeDigits(cost)
+	precise := threeDigits(cost)
+	if cost < 1 && len(precise) > len("0.00") {
+		return precise
 	}
 	return message.NewPrinter(PageOf(ctx).Language.Tag).Sprintf("%.2f", cost)
 }

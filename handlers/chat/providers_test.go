@@ -119,6 +119,13 @@ func TestWhatAnEndpointMissesInEarlierCallsIsFilledIn(t *testing.T) {
 	}, saysYes)
 	f.want(f.order("nekobot", "Again"), model.ReplyDone, "Yes.")
 	f.wantInBody("messages.1.tool_calls.0.extra_content.google.thought_signature", `"skip_thought_signature_validator"`)
+
+	f.Expect(modeltest.Refuses(400, "Tool call IDs should be alphanumeric strings with length 9!"), saysYes)
+	f.want(f.order("nekobot", "Once more"), model.ReplyDone, "Yes.")
+	sent := f.Last().Messages
+	if len(sent[2].CallID) != 9 || sent[1].Calls[0].ID != sent[2].CallID {
+		t.Errorf("sent %s", f.Last().Body)
+	}
 }
 
 func TestRolesAlternate(t *testing.T) {

@@ -18,7 +18,12 @@ import (
 // sendInChat waits until the last reply has ended, and sends a message.
 func sendInChat(b *consoletest.Browser, text string) {
 	b.Fill("content", text)
-	b.Click("#send:not([hidden])")
+	pressByKeyboard(b, "#send:not([hidden])")
+}
+
+// pressByKeyboard is for a button where another was just clicked, which would make a double click.
+func pressByKeyboard(b *consoletest.Browser, selector string) {
+	b.Do(chromedp.SendKeys(chromedp.CSS(selector), "\r"))
 }
 
 func TestAConversationAndAnAgentTurnInTheBrowser(t *testing.T) {
@@ -67,7 +72,7 @@ func TestAConversationAndAnAgentTurnInTheBrowser(t *testing.T) {
 
 	sendInChat(b, "Tell me a story")
 	b.Sees("Once upon")
-	b.Click("#stop:not([hidden])")
+	pressByKeyboard(b, "#stop:not([hidden])")
 	b.Sees("Once upon", "Cut short: it was stopped.")
 	b.Screenshot("chat-stopped")
 	b.Click("#regenerate")

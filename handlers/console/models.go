@@ -2,6 +2,8 @@ package console
 
 import (
 	"cmp"
+	"net/url"
+	"strings"
 
 	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/backend/chatmodel"
@@ -34,6 +36,7 @@ func createModel(v *visit) error {
 		if preset.Provider == v.query("preset") {
 			m.Provider = preset.Provider
 			m.BaseURL = preset.BaseURL
+			m.ContextSize = preset.ContextSize
 		}
 	}
 	if v.r.PostForm.Get("name") == "" {
@@ -53,6 +56,7 @@ func editModel(v *visit, found agent.ModelResult) error {
 // saveModel takes the form's three buttons: list the endpoint's models, test the connection, and save.
 func saveModel(v *visit, p web.ModelForm, done web.Msg) error {
 	var err error
+	unsetClearedParameters(v.r.PostForm, p.Form)
 	settings := chat.Settings{ModelID: p.Saved.ID}
 	switch v.r.PostForm.Get("probe") {
 	case "list":
@@ -69,6 +73,21 @@ func saveModel(v *visit, p web.ModelForm, done web.Msg) error {
 		p.Failure = op.Coded(err)
 	}
 	return v.render(web.ModelPage(p))
+}
+
+// unsetClearedParameters has a cleared field mean "none", where the operation would take it as "unchanged".
+func unsetClearedParameters(posted url.Values, shown *web.Form) {
+	cleared := func(name string) bool {
+		return posted.Has(name) && strings.TrimSpace(posted.Get(name)) == "" && shown.Get(name) != ""
+	}
+	if cleared("temperature") {
+		posted.Set("unset_temperature", "true")
+	}
+	for name, none := range map[string]string{"max_tokens": "0", "context_size": "0", "extra_body": "{}"} {
+		if cleared(name) {
+			posted.Set(name, none)
+		}
+	}
 }
 
 // probeModel is submit with the failure kept off the form, as it is shown beside the button.

@@ -12,6 +12,9 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
+// digestHeader tells the page's script what it shows, by which it asks whether a chat has changed.
+const digestHeader = "Chat-Digest"
+
 func (v *visit) messageRef() agent.MessageRef {
 	return agent.MessageRef{MessageID: v.param("message"), SessionRef: v.chatRef()}
 }
@@ -33,6 +36,12 @@ func renderChat(v *visit, f *web.Form) error {
 	transcript, err := do(v, chat.GetTranscript{SessionRef: v.chatRef(), Page: number, Skip: skip, At: v.query("at")})
 	if err != nil {
 		return err
+	}
+	digest := string(op.SeenAs(transcript))
+	v.w.Header().Set(digestHeader, digest)
+	if v.r.Header.Get(digestHeader) == digest {
+		v.w.WriteHeader(http.StatusNoContent)
+		return nil
 	}
 	p := web.Chat{Transcript: transcript, Form: f}
 	id := p.Session.CharacterID

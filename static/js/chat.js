@@ -1,4 +1,4 @@
-// Shows a reply as it is written, and sends the chat's forms without leaving the page.
+// Shows a reply as it is written and others' messages as they come, and sends the chat's forms without leaving the page.
 "use strict";
 {
   const one = (selector) => document.querySelector(selector);
@@ -25,19 +25,27 @@
 
   // Requests for the whole chat go one at a time, so that an older answer never lands on a newer one.
   let queue = Promise.resolve();
-  const load = (url, options) => {
-    const loaded = queue.then(async () => {
-      const response = await fetch(url, options);
-      if (response.status === 401) return showSignedOut(await response.text());
-      const fresh = (await parse(response)).querySelector("#chat");
-      if (!fresh) throw new Error(`no chat in a ${response.status}`);
-      morph(one("#chat"), fresh);
-      htmx.trigger("#chat", "htmx:load", { elt: one("#chat") });
-      return response.ok;
-    });
-    queue = loaded.catch(() => warn(true));
-    return loaded;
+  const inTurn = (request) => {
+    const done = queue.then(request);
+    queue = done.catch(() => warn(true));
+    return done;
   };
+
+  let shownDigest = "";
+  const show = async (response) => {
+    const fresh = (await parse(response)).querySelector("#chat");
+    if (!fresh) throw new Error(`no chat in a ${response.status}`);
+    morph(one("#chat"), fresh);
+    htmx.trigger("#chat", "htmx:load", { elt: one("#chat") });
+    shownDigest = response.headers.get("Chat-Digest");
+  };
+
+  const load = (url, options) => inTurn(async () => {
+    const response = await fetch(url, options);
+    if (response.status === 401) return showSignedOut(await response.text());
+    await show(response);
+    return response.ok;
+  });
 
   let following = false;
   const follow = async () => {
@@ -61,6 +69,32 @@
     following = false;
   };
   follow();
+
+  // An older page is left alone, since new messages would move its own away.
+  const catchUp = async () => {
+    if (document.hidden || following || new URLSearchParams(location.search).has("page")) return;
+    const headers = { "Chat-Digest": shownDigest };
+    const response = await fetch(location.href, { headers, signal: AbortSignal.timeout(10000) }).catch(() => null);
+    if (response?.status !== 200) return;
+    await show(response);
+    follow();
+  };
+  const watch = async () => {
+    while (one("#chat")) {
+      await pause(2000);
+      await inTurn(catchUp).catch(() => {});
+    }
+  };
+  watch();
+
+  // The first click of a double click can put Stop, or the next call's Approve, under the second.
+  let pressed = { timeStamp: -Infinity };
+  document.addEventListener("click", (event) => {
+    if (!event.target.closest("#chat button") || event.detail === 0) return;
+    const near = Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) < 24;
+    if (event.detail > 1 || (near && event.timeStamp - pressed.timeStamp < 500)) event.preventDefault();
+    pressed = event;
+  }, true);
 
   const sending = new WeakSet();
   const send = async (form, button) => {
@@ -93,10 +127,5 @@
     if (!plain || !event.target.matches("#composer textarea") || matchMedia("(pointer: coarse)").matches) return;
     event.preventDefault();
     if (event.target.value.trim() && !one("#send").hidden) event.target.form.requestSubmit();
-  });
-
-  document.addEventListener("click", ({ target }) => {
-    const listed = target.closest("[data-model]");
-    if (listed) Object.assign(listed.form.elements.model, { value: listed.dataset.model }).focus();
   });
 }

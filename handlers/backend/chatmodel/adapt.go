@@ -1,6 +1,8 @@
 package chatmodel
 
 import (
+	"fmt"
+	"hash/crc32"
 	"net/http"
 	"regexp"
 	"slices"
@@ -23,6 +25,7 @@ var remedies = []struct {
 	{regexp.MustCompile(`(?i)missing a thought[_ ]signature`), (*requestBody).fillSignatures},
 	{regexp.MustCompile(`reasoning_content|reasoning_details|extra_content`), (*requestBody).dropEchoes},
 	{regexp.MustCompile(`(?i)system role not supported`), (*requestBody).foldSystemPrompt},
+	{regexp.MustCompile(`(?i)tool call id.*length (of )?9`), (*requestBody).shortenCallIDs},
 }
 
 // adapt changes what the endpoint refused, and reports whether the request is worth sending again.
@@ -122,6 +125,22 @@ func (b *requestBody) dropEchoes() (changed bool) {
 		b.Messages[i] = m
 	}
 	return changed
+}
+
+// shortenCallIDs gives the calls of other models the nine letters and digits that Mistral takes.
+func (b *requestBody) shortenCallIDs() bool {
+	short := func(id string) string { return fmt.Sprintf("c%08x", crc32.ChecksumIEEE([]byte(id))) }
+	for i, m := range b.Messages {
+		if m.CallID != "" {
+			m.CallID = short(m.CallID)
+		}
+		m.Calls = slices.Clone(m.Calls)
+		for j, call := range m.Calls {
+			m.Calls[j].ID = short(call.ID)
+		}
+		b.Messages[i] = m
+	}
+	return true
 }
 
 // foldSystemPrompt makes it the start of the user's first message, for the templates of early Gemma models.
