@@ -51,7 +51,8 @@ func TestOlderChatsAndMemoriesFollowTheirCharacter(t *testing.T) {
 			card.SystemPrompt = "Hiss."
 			saveErr := tx.SaveCharacter(&card)
 			chat, err := tx.Session("", "chat")
-			if len(found) != 1 || chat.SenderName != "Momo" || chat.SystemPrompt != "Hiss." || chat.Scenario != "A boat" {
+			if len(found) != 1 || chat.SenderName != "Momo" || chat.SystemPrompt != "Hiss." ||
+				chat.Scenario != "A boat" {
 				t.Errorf("she recalls %+v, and her chat is %+v", found, chat)
 			}
 			listed, _, listErr := tx.As("anyone").Sessions("", model.SessionFilter{},

@@ -41,7 +41,8 @@ func showBook(v *visit, found agent.WorldBookResult) (err error) {
 	var matches agent.EntryMatches
 	text := v.query("text")
 	if strings.TrimSpace(text) != "" {
-		matches, err = do(v, agent.MatchEntries{BookRef: bookInPath(v), Text: text, CharacterID: v.query("character_id")})
+		sentence := agent.MatchEntries{BookRef: bookInPath(v), Text: text, CharacterID: v.query("character_id")}
+		matches, err = do(v, sentence)
 		if err != nil {
 			return err
 		}
