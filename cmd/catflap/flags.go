@@ -50,6 +50,7 @@ func commonFlags() []cli.Flag {
 			Name: "max-commands", Usage: "run at most `N` processes of upstreams for callers",
 			Value: upstream.DefaultMaxCommands, Sources: env("max-commands"), Validator: atLeastOne,
 		},
+		logFormatFlag(),
 	}
 }
 

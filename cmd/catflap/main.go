@@ -23,7 +23,7 @@ func currentVersion() string {
 	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" && build.Main.Version != "(devel)" {
 		return build.Main.Version
 	}
-	return "0.1.0-dev"
+	return "0.2.0-dev"
 }
 
 func main() {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,6 +14,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers"
+	"github.com/catflap/catflap/handlers/tracing"
 )
 
 // dataDir is --data, or else where this system keeps a user's application data.
@@ -81,10 +81,15 @@ func withApp(ctx context.Context, command *cli.Command, fn func(*handlers.App) e
 	if err != nil {
 		return err
 	}
+	log := newLog()
+	stopTracing, err := tracing.Start(ctx, currentVersion(), log)
+	if err != nil {
+		return err
+	}
+	defer stopTracing()
 	isNew := at.Exists() != nil
 	app, err := handlers.Open(ctx, handlers.Config{
-		DataDir: at.Dir, DatabaseURL: at.URL, Version: currentVersion(), Log: slog.New(slog.NewTextHandler(os.Stderr,
-			nil)),
+		DataDir: at.Dir, DatabaseURL: at.URL, Version: currentVersion(), Log: log,
 		HTTPTimeout: time.Duration(command.Int32("http-timeout")) * time.Second,
 		MaxCommands: int(command.Int32("max-commands")),
 	})

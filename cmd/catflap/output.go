@@ -15,9 +15,6 @@ import (
 	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
-// note tells the user something that is no part of the result.
-func note(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
-
 func noteDryRun(command *cli.Command) {
 	if command.Bool("dry-run") {
 		note("This was a dry run: nothing was changed.")

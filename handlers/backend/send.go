@@ -12,6 +12,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/secret"
+	"github.com/catflap/catflap/handlers/tracing"
 )
 
 // Target says where Send takes a request, and by when.
@@ -72,7 +73,17 @@ func (c *Client) sendOnce(ctx context.Context, target Target, req *fasthttp.Requ
 			defer req.Header.Del("Proxy-Authorization")
 		}
 	}
-	return p.exchange(ctx, target, req, resp)
+	if !tracing.On() {
+		return p.exchange(ctx, target, req, resp)
+	}
+	span := tracing.HTTP(ctx, string(req.Header.Method()), target.Origin.Address, func(name, value string) {
+		name = http.CanonicalHeaderKey(name)
+		req.Header.Del(name) // The caller's own may have been forwarded.
+		req.Header.Set(name, value)
+	})
+	err = p.exchange(ctx, target, req, resp)
+	span.EndHTTP(resp.StatusCode(), err)
+	return err
 }
 
 // followRedirect turns req into the request that resp asks for, and returns where that goes. began is nil for a read.

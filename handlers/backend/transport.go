@@ -7,6 +7,7 @@ import (
 	"net/url"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/tracing"
 )
 
 var errRedirect = model.Problemf("backend.redirect_refused", "it redirects to another host or method; correct the URL")
@@ -57,6 +58,20 @@ func (t *transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	// A RoundTripper must leave the caller's request as it is.
 	header := make(http.Header, len(r.Header)+2)
 	maps.Copy(header, r.Header)
+	if !tracing.On() {
+		return t.send(r, header)
+	}
+	span := tracing.HTTP(r.Context(), r.Method, originOf(r.URL).Address, header.Set)
+	resp, err := t.send(r, header)
+	status := 0
+	if err == nil {
+		status = resp.StatusCode
+	}
+	span.EndHTTP(status, err)
+	return resp, err
+}
+
+func (t *transport) send(r *http.Request, header http.Header) (*http.Response, error) {
 	p := t.reservePool(r)
 	if p != nil {
 		sent := *r

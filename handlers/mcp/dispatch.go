@@ -13,6 +13,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/catalog"
+	"github.com/catflap/catflap/handlers/tracing"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -209,6 +210,28 @@ func (w work) cancelled() bool {
 }
 
 func (r *request) run() {
+	// A stream would be a span without an end, and an unknown method's name is whatever the caller sent.
+	if !tracing.On() || r.method.run == nil || r.method.listens {
+		r.answer()
+		return
+	}
+	var span tracing.Span
+	r.ctx, span = tracing.Serve(r.ctx, r.traced())
+	defer span.End()
+	r.answer()
+	if r.failure != nil {
+		span.FailRPC(r.failure.Code)
+	}
+}
+
+func (r *request) traced() tracing.Request {
+	return tracing.Request{
+		Method: r.message.Method, Revision: string(r.Revision()), Server: r.key.Server.UniqueKey,
+		Header: r.header, Meta: r.message.Params.Meta,
+	}
+}
+
+func (r *request) answer() {
 	if r.failure == nil {
 		r.reply.start(wire.ResultStart)
 		err := r.method.run(r)
@@ -223,7 +246,7 @@ func (r *request) run() {
 		var coded bool
 		r.failure, coded = errors.AsType[*wire.Error](err)
 		if !coded {
-			r.gateway.Log.Error("MCP request failed", "method", r.message.Method, "cause", err)
+			r.gateway.Log.ErrorContext(r.ctx, "MCP request failed", "method", r.message.Method, "cause", err)
 			r.failure = r.Revision().Fault("internal error; the server's log has the reason")
 		}
 	}

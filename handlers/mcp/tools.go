@@ -8,6 +8,7 @@ import (
 	"github.com/catflap/catflap/handlers/backend/upstream"
 	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/tracing"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -60,6 +61,7 @@ func (r *request) callGuard(tool op.Bound, call *op.Call) (op.Result, error) {
 }
 
 func (r *request) runTool(tool op.Bound, call *op.Call) error {
+	tracing.Current(r.ctx).NameTool(tool.Info().Name)
 	result, err := r.callGuard(tool, call)
 	if err != nil {
 		return r.toolFailed(err)

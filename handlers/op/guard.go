@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/tracing"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -33,11 +34,17 @@ func NewGuard(log *slog.Logger, observers ...Observer) *Guard {
 // then runs the tool and records the outcome. Its error is a *model.Error or a relayed *wire.Error.
 func (g *Guard) Call(ctx context.Context, tool Bound, call *Call) (Result, error) {
 	start := time.Now()
-	result, err := admitAndRun(ctx, tool, call)
 	info := tool.Info()
 	caller := call.Caller
 	// Reads made by the console are not logged: each page view would add rows to the log being read.
-	if err == nil && info.ReadOnly() && caller.Server == "" && caller.Door != model.DoorCLI {
+	quiet := info.ReadOnly() && caller.Server == "" && caller.Door != model.DoorCLI
+	span := tracing.Current(ctx)
+	if call.Client == nil && !quiet { // An MCP request has its span already.
+		ctx, span = tracing.Tool(ctx, info.Name)
+		defer span.End()
+	}
+	result, err := admitAndRun(ctx, tool, call)
+	if err == nil && quiet {
 		return result, nil
 	}
 
@@ -58,6 +65,9 @@ func (g *Guard) Call(ctx context.Context, tool Bound, call *Call) (Result, error
 		reason := toolErrorReason(result)
 		record.Message = reason.Text
 		record.Reason = &reason
+	}
+	if record.Outcome != model.OutcomeOK {
+		span.Fail(string(record.Outcome))
 	}
 	if keepBodies {
 		record.Arguments = maskedBody(call.Arguments)

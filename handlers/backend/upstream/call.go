@@ -13,6 +13,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/tracing"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -239,14 +240,16 @@ func (conn *connection) encode(c *call) []byte {
 			}
 		}
 	}
-	if params.Meta != nil || conn.key.era == wire.StatelessEra {
-		out = append(conn.appendMeta(wire.AppendMember(out, "_meta", jsontext.Value("{")), c, params, id), '}')
+	meta := tracing.InMeta(c.ctx, params.Meta)
+	if meta != nil || conn.key.era == wire.StatelessEra {
+		out = wire.AppendMember(out, "_meta", jsontext.Value("{"))
+		out = append(conn.appendMeta(out, c, params, meta, id), '}')
 	}
 	return wire.OneLine(append(out, "}}"...))
 }
 
-func (conn *connection) appendMeta(out []byte, c *call, params *wire.Params, id jsontext.Value) []byte {
-	for name, value := range wire.Members(params.Meta) {
+func (conn *connection) appendMeta(out []byte, c *call, params *wire.Params, meta, id jsontext.Value) []byte {
+	for name, value := range wire.Members(meta) {
 		switch name {
 		case wire.MetaRevision, wire.MetaCapabilities, wire.MetaClient, wire.MetaLogLevel:
 		case "progressToken":

@@ -10,6 +10,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/tracing"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -18,6 +19,22 @@ var errNoPrincipal = model.Problemf("upstream.no_principal", "takes no calls fro
 // Relay makes a client's request of the upstream. The upstream's own error comes back as a
 // *wire.Error, and any other failure as a coded one.
 func (u *Upstream) Relay(ctx context.Context, r *Request) (op.Result, error) {
+	ctx, span := tracing.Relay(ctx, u.config.Name, r.Method, r.Name)
+	defer span.End()
+	relayed, err := u.relay(ctx, r)
+	refusal, refused := errors.AsType[*wire.Error](err)
+	switch {
+	case refused:
+		span.FailRPC(refusal.Code)
+	case err != nil:
+		span.Fail(string(model.CodeOf(err)))
+	case relayed.IsError():
+		span.Fail(string(model.OutcomeToolError))
+	}
+	return relayed, err
+}
+
+func (u *Upstream) relay(ctx context.Context, r *Request) (op.Result, error) {
 	needs := requirementsOf(r.Caller, r.Client)
 	c := newCall(ctx, r, u.timeout)
 	defer c.end()
