@@ -3,8 +3,10 @@ package web
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/agent"
@@ -20,6 +22,9 @@ type Chat struct {
 	// Servers are those whose tools a chat in agent mode can use.
 	Servers []Choice
 }
+
+// secondsUntil rounds up, so that a wait never reads 0 while it lasts.
+func secondsUntil(at model.Time) int { return int(max(0, math.Ceil(time.Until(at.Std()).Seconds()))) }
 
 // TurnPath leads to a message, on whichever page of its chat.
 func TurnPath(sessionID, messageID string) string {

@@ -12,7 +12,7 @@ import (
 	"github.com/catflap/catflap/handlers/apptest"
 )
 
-// TestLiveEndpoint is run by hand, since a real model is slow. Give the server a context of 512 tokens.
+// TestLiveEndpoint is run by hand, since a real model is slow. Give llama.cpp a context of 512 tokens.
 func TestLiveEndpoint(t *testing.T) {
 	address := os.Getenv("CATFLAP_CHAT_URL")
 	if address == "" {
@@ -21,7 +21,7 @@ func TestLiveEndpoint(t *testing.T) {
 	f := start(t, agent.CreateSession{SystemPrompt: "You are a cat.", FirstMessage: "Welcome home."})
 	apptest.Do(f.App, agent.SaveModel{
 		Model: new("live"), BaseURL: &address, Priority: new(1),
-		ModelParameters: parameters{MaxTokens: new(6), ExtraBody: jsontext.Value(`{"top_k":1}`)},
+		ModelParameters: parameters{MaxTokens: new(6), ExtraBody: jsontext.Value(`{"top_k":1,"ignore_eos":true}`)},
 	})
 	wantAnswer := func(turn model.Turn) model.Turn {
 		t.Helper()

@@ -61,12 +61,17 @@ func TestDoubleClicksPresetsAndOthersMessagesInTheBrowser(t *testing.T) {
 	b.Sees("From an agent")
 	b.Until(`document.forms.composer.content.value === "A draft"`)
 
+	endpoint.Expect(modeltest.Refuses(429, "busy", "Retry-After", "60"))
+	pressByKeyboard(b, "#ask")
+	b.Until(`/Trying again in \d\d? s/.test(document.body.innerText)`)
+	pressByKeyboard(b, "#stop")
+
 	release := make(chan struct{})
 	notes := func(title string) modeltest.Answer {
 		return modeltest.Calls(1, 1, "web_add_memory", `{"title":"`+title+`","content":"c"}`)
 	}
 	endpoint.Expect(func(s *modeltest.Stream) { notes("First")(s.Say("Wait").Hold(release)) }, notes("Second"))
-	b.Click("#send")
+	b.Click("#send:not([hidden])")
 	b.Sees("Wait")
 	if submitsOnSecondClick(b, "#stop") {
 		t.Error("a double click on Send stopped the reply")
