@@ -9,7 +9,7 @@ import (
 // nameWarnings reports the names that make clients refuse a whole list. They are not mended, because
 // callers know a tool by its name. Claude Code leaves the least room: it lists a tool as mcp__SERVER__NAME.
 func nameWarnings(uniqueKey string, tools []*op.Info) (warnings []model.Phrase) {
-	room := maxToolName - len("mcp__"+uniqueKey+"__")
+	room := max(maxToolName-len("mcp__"+uniqueKey+"__"), 0)
 	var long, refused []string
 	for _, tool := range tools {
 		if len(tool.Name) > room {
