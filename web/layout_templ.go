@@ -19,9 +19,9 @@ import (
 )
 
 // htmxConfig keeps htmx within the content security policy, keeps pages out of the browser's
-// storage, and lets a refused form be swapped in with its errors.
+// storage, has swapped-in controls work at once, and lets a refused form be swapped in with its errors.
 const htmxConfig = `{"includeIndicatorStyles":false,"allowEval":false,"allowScriptTags":false,"historyCacheSize":0,` +
-	`"refreshOnHistoryMiss":true,"attributesToSettle":["class"],` +
+	`"refreshOnHistoryMiss":true,"attributesToSettle":["class"],"defaultSettleDelay":0,` +
 	`"responseHandling":[{"code":"204","swap":false},{"code":"...","swap":true}]}`
 
 func asset(ctx context.Context, name string) string { return PageOf(ctx).Base + static.Path(name) }

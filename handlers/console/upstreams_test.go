@@ -75,6 +75,8 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 	b.Submit("name", "tracker")
 	b.Sees("hould be a whole address")
 	b.Submit("url", address, "headerRows.0.name", "X-Token")
+	b.Sees("is no piece of the URL")
+	b.Submit("urlSecrets", "")
 	b.Sees("Created tracker", markup, "fixture 1", "X-Token", "Returns its arguments")
 	saveUntouched("tracker")
 
