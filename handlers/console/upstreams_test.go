@@ -76,7 +76,8 @@ func TestCreatingEditingAndDeletingAnUpstreamInABrowser(t *testing.T) {
 	b.Sees("hould be a whole address")
 	b.Submit("url", address, "headerRows.0.name", "X-Token")
 	b.Sees("is no piece of the URL")
-	b.Submit("urlSecrets", "")
+	b.Until(`(document.querySelector("[name=urlSecrets]").value = "") === ""`)
+	b.Submit()
 	b.Sees("Created tracker", markup, "fixture 1", "X-Token", "Returns its arguments")
 	saveUntouched("tracker")
 
