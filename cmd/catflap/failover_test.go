@@ -20,7 +20,8 @@ func TestANodeFollowsThePrimary(t *testing.T) {
 
 	primary.Stop()
 	wantReply(t, node.curl(t, http.MethodGet, "/rnacos/health", ""), 503, "bring the primary back")
-	wantReply(t, node.postJSON(t, memoryPath, addMemory("meanwhile")), 200, "nothing was saved: PostgreSQL is read-only")
+	wantReply(t, node.postJSON(t, memoryPath, addMemory("meanwhile")), 200,
+		"nothing was saved: PostgreSQL is read-only")
 	wantReply(t, node.postJSON(t, echoPath, echoCall), 200, "东京")
 	catflap.fail("read only connection", "export")
 

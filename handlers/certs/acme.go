@@ -38,7 +38,8 @@ func NewACME(store *db.Store, log *slog.Logger, host, directory, email string) *
 // none can make Catflap order another, and a health check by address works.
 func (a *ACME) Certificate(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
 	if slices.Equal(hello.SupportedProtos, []string{acme.ALPNProto}) {
-		return a.manager.GetCertificate(&tls.ClientHelloInfo{ServerName: a.host, SupportedProtos: hello.SupportedProtos})
+		check := &tls.ClientHelloInfo{ServerName: a.host, SupportedProtos: hello.SupportedProtos}
+		return a.manager.GetCertificate(check)
 	}
 	return a.obtain()
 }

@@ -29,7 +29,8 @@ func TestAnAllowanceComesBackEvenly(t *testing.T) {
 			time.Sleep(time.Hour)
 			rested := admitted(limiter, 2*perMinute)
 			if burst != perMinute || next != 1 || rested != perMinute {
-				t.Errorf("at %d a minute: %d at once, %d after the wait, %d after a rest", perMinute, burst, next, rested)
+				t.Errorf("at %d a minute: %d at once, %d after the wait, %d after a rest",
+					perMinute, burst, next, rested)
 			}
 		}
 		if admitted(limits.Of("key", 0), 5) != 5 {
