@@ -59,7 +59,7 @@ func TestABackupInABucketRestoresWholeElsewhere(t *testing.T) {
 	fresh := install(t)
 	fresh.fail("SHA-256", "restore", s3test.URL("changed.db"))
 	fresh.fail("not a Catflap backup", "restore", s3test.URL("notes.txt"))
-	fresh.fail("NoSuchKey", "restore", s3test.URL("absent.db"))
+	fresh.fail("end the URL with /", "restore", s3test.URL("absent.db"))
 	fresh.fail("holds no", "restore", s3test.URL("empty/"))
 	fresh.fail("should look like", "restore", "s3://")
 	for variable, want := range map[string]string{

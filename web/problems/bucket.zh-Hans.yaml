@@ -1,3 +1,4 @@
+bucket.absent: "{1} 不存在；如需某个目录中的最新备份，请以 / 结尾"
 bucket.address: "应形如 s3://my-bucket/catflap/，端点和凭据请放在 AWS_* 环境变量中"
 bucket.authorities: "无法从 AWS_CA_BUNDLE（{1}）读取任何证书"
 bucket.changed: "{1} 已损坏：其 SHA-256 与上传时不一致"

@@ -37,6 +37,9 @@ func (c *Client) Upload(ctx context.Context, to Address, file *os.File) error {
 // Download writes an object out, and fails if it is not what Upload sent. One put there by hand has no digest.
 func (c *Client) Download(ctx context.Context, from Address, to io.Writer) error {
 	body, info, _, err := minio.Core{Client: c.s3}.GetObject(ctx, from.Bucket, from.Key, minio.GetObjectOptions{})
+	if minio.ToErrorResponse(err).Code == minio.NoSuchKey {
+		return model.Problemf("bucket.absent", "there is no %s; for a folder's newest backup, end the URL with /", from)
+	}
 	if err != nil {
 		return explain(from, err)
 	}
@@ -91,7 +94,7 @@ func explain(at Address, err error) error {
 	}
 	refusal, ok := errors.AsType[minio.ErrorResponse](err)
 	if ok {
-		return model.Problemf("bucket.refused", "%s: the service answered %s: %w", at, refusal.Code, err)
+		return model.Problemf("bucket.refused", "the service refused %s with %s: %w", at, refusal.Code, err)
 	}
-	return model.Problemf("bucket.transfer", "%s: the transfer failed: %w", at, err)
+	return model.Problemf("bucket.transfer", "the transfer of %s failed: %w", at, err)
 }
