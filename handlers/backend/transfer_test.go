@@ -12,7 +12,9 @@ import (
 )
 
 func TestAStalledTransferEnds(t *testing.T) {
-	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		<-r.Context().Done()
+	}))
 	defer silent.Close()
 	reply, err := backend.NewClient(backend.Options{}).Transfers(50 * time.Millisecond).Get(silent.URL)
 	if err == nil {
