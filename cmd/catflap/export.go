@@ -72,7 +72,7 @@ func printExported(ctx context.Context, command *cli.Command, input op.Input[*im
 		return err
 	}
 	if len(exported.OtherBooks) > 0 {
-		note("A card holds one book. Use catflap export lorebook for the others: %s", strings.Join(exported.OtherBooks, ", "))
+		note("Other programs read one book of a card. For them, export these as lorebooks: %s", strings.Join(exported.OtherBooks, ", "))
 	}
 	content, _ := exported.Content()
 	_, err = os.Stdout.Write(content)

@@ -34,6 +34,8 @@ Examples:
 			namespaceFlag(),
 			dryRunFlag(),
 			&cli.BoolFlag{Name: "force", Usage: "overwrite what was edited here since it was last imported", Sources: env("force")},
+			&cli.StringFlag{Name: "existing", Usage: "`replace` a namesake that differs, or add beside it", Sources: env("existing")},
+			&cli.BoolFlag{Name: "skip-unreadable", Usage: "import the other files when one cannot be read", Sources: env("skip-unreadable")},
 			&cli.BoolFlag{Name: "sync", Usage: "also remove the documents whose files are gone from these folders", Sources: env("sync")},
 			&cli.BoolFlag{Name: "json", Usage: "print the report as JSON", Sources: env("json")},
 			&cli.StringFlag{Name: "server", Usage: "the `SERVER` that gets the tools, for a file that names none", Sources: env("server")},
@@ -69,6 +71,7 @@ func importFiles(ctx context.Context, command *cli.Command) error {
 		Sources: files, URLs: urls, Sync: synced, DryRun: command.Bool("dry-run"), Progress: progressPrinter(),
 		Options: imports.Options{
 			Server: command.String("server"), OpenAPI: openAPI,
+			Existing: imports.Existing(command.String("existing")), SkipUnreadable: command.Bool("skip-unreadable"),
 			Force: command.Bool("force"), NekoBotKey: os.Getenv("NBOT_SECURE_STORE_KEY"),
 		},
 	})

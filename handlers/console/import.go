@@ -20,7 +20,7 @@ const progressInterval = 200 * time.Millisecond
 // So any node can answer, and a preview that is never confirmed costs no memory.
 func importFiles(v *visit) error {
 	f := web.FormOf(nil)
-	input := imports.Import{}
+	input := imports.Import{Options: imports.Options{SkipUnreadable: true}}
 	if v.r.Method != http.MethodPost {
 		return v.render(web.ImportPage(f, nil))
 	}

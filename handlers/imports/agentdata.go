@@ -16,10 +16,11 @@ import (
 	"github.com/catflap/catflap/handlers/formats/tavern"
 )
 
-func (w *Writer) character(c *model.Character, digest string, notes model.Phrase) *incoming {
+// character reads the stored record, if any, into old.
+func (w *Writer) character(c, old *model.Character, digest string, notes model.Phrase) *incoming {
 	return &incoming{
 		kind: "character", name: c.Name, notes: notes, record: &c.Record, stamp: stamp{Digest: digest},
-		find: finder(w, new(model.Character), (*db.Tx).Character),
+		find: finder(w, old, (*db.Tx).Character),
 		save: func(bool) error { return w.Tx.SaveCharacter(c) },
 	}
 }
@@ -73,16 +74,16 @@ func (w *Writer) putAvatar(id string, picture []byte, action Action) error {
 	return w.Tx.SetAvatar(&c, model.Avatar{MediaType: http.DetectContentType(picture), Image: picture})
 }
 
-func (w *Writer) book(b *tavern.Book, digest string, notes model.Phrase) *incoming {
-	var old model.WorldBook
+// book reads the stored record, if any, into old.
+func (w *Writer) book(b *tavern.Book, old *model.WorldBook, digest string, notes model.Phrase) *incoming {
 	storedEntries := func() ([]model.Entry, error) {
-		entries, _, err := w.Tx.Entries(&old, model.Listing{})
+		entries, _, err := w.Tx.Entries(old, model.Listing{})
 		return entries, err
 	}
 	in := &incoming{
 		kind: "world book", name: b.Name, record: &b.Record,
 		stamp: stamp{Digest: digest, Parts: entriesDigest(b.Entries)},
-		find:  finder(w, &old, (*db.Tx).WorldBook),
+		find:  finder(w, old, (*db.Tx).WorldBook),
 	}
 	remarks := loose.Remarks{}
 	for i := range b.Entries {
@@ -100,8 +101,11 @@ func (w *Writer) book(b *tavern.Book, digest string, notes model.Phrase) *incomi
 		if replacing {
 			gone, err = storedEntries()
 		}
+		if replacing && len(b.CharacterIDs) == 0 {
+			b.CharacterIDs = old.CharacterIDs // Unbound, it would apply to every chat.
+		}
 		for i := 0; i < len(gone) && err == nil; i++ {
-			err = w.Tx.DeleteEntry(&old, &gone[i])
+			err = w.Tx.DeleteEntry(old, &gone[i])
 		}
 		if err == nil {
 			err = w.Tx.SaveWorldBook(&b.WorldBook)

@@ -2,6 +2,7 @@ package imports
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,7 +19,7 @@ type Exported struct {
 	// Either JSON or PNG is set.
 	JSON jsontext.Value `json:"json,omitzero"`
 	PNG  []byte         `json:"png_base64,omitzero"`
-	// OtherBooks are the ids of books that are bound to the character and not in its card, which has room for one.
+	// OtherBooks are the ids of books that only Catflap will read: other programs' cards have room for one.
 	OtherBooks []string `json:"other_books,omitempty"`
 }
 
@@ -40,17 +41,16 @@ type ExportCharacter struct {
 func (ExportCharacter) Spec() op.Spec {
 	return op.Spec{
 		Name: "export_character", Scope: model.WebRead, Effect: op.Reads,
-		Description: "Give a character as a card, with its world book inside. An imported card keeps every " +
+		Description: "Give a character as a card, with its world books inside. An imported card keeps every " +
 			"field that it came with.",
 	}
 }
 
 func (in ExportCharacter) Run(ctx context.Context, _ *Service, r *op.Request) (out Exported, err error) {
-	var c model.Character
+	var c tavern.Card
 	var avatar model.Avatar
-	var book *tavern.Book
 	err = r.Read(ctx, func(tx *db.Tx) (err error) {
-		if c, err = tx.Character(r.Namespace(), in.CharacterID); err != nil {
+		if c.Character, err = tx.Character(r.Namespace(), in.CharacterID); err != nil {
 			return err
 		}
 		if c.HasAvatar && in.Format == "png" {
@@ -58,14 +58,16 @@ func (in ExportCharacter) Run(ctx context.Context, _ *Service, r *op.Request) (o
 				return err
 			}
 		}
-		book, out.OtherBooks, err = bookOfCard(tx, &c)
-		return err
+		return addBooks(tx, &c)
 	})
 	if err != nil {
 		return out, err
 	}
 	out.FileName = tavern.FileName(c.Name, in.Format)
-	card := tavern.WriteCard(&c, book)
+	for _, book := range slices.Concat(c.Earlier, c.Later) {
+		out.OtherBooks = append(out.OtherBooks, book.ID)
+	}
+	card := cardFile(&c)
 	if in.Format == "json" {
 		out.JSON = card
 		return out, nil
@@ -77,18 +79,50 @@ func (in ExportCharacter) Run(ctx context.Context, _ *Service, r *op.Request) (o
 	return out, nil
 }
 
-// bookOfCard is the book that came in the card or, failing that, the first that is bound to the character.
-func bookOfCard(tx *db.Tx, c *model.Character) (book *tavern.Book, others []string, err error) {
-	bound, _, err := tx.WorldBooks(c.Namespace, c.ID, model.Listing{Window: model.Window{Limit: 1000}})
+// addBooks makes the card's own the book that came in it or, failing that, the first that is bound to the character.
+func addBooks(tx *db.Tx, card *tavern.Card) error {
+	bound, _, err := tx.WorldBooks(card.Namespace, card.ID, model.Listing{Window: model.Window{Limit: math.MaxInt32}})
 	if err != nil || len(bound) == 0 {
-		return nil, nil, err
+		return err
 	}
-	for _, b := range bound {
-		others = append(others, b.ID)
+	books := make([]*tavern.Book, len(bound))
+	for i := range bound {
+		if books[i], err = wholeBook(tx, card.Namespace, bound[i].ID); err != nil {
+			return err
+		}
 	}
-	at := max(slices.Index(others, tavern.BookID(c.ID)), 0)
-	book, err = wholeBook(tx, c.Namespace, others[at])
-	return book, slices.Delete(others, at, at+1), err
+	at := max(slices.IndexFunc(books, func(b *tavern.Book) bool { return b.ID == tavern.BookID(card.ID) }), 0)
+	card.Earlier = books[:at]
+	card.Book = books[at]
+	card.Later = books[at+1:]
+	return nil
+}
+
+// cardFile gives a card that is as it was imported byte for byte, and its digest will find it again. Any other is
+// given its id for that.
+func cardFile(card *tavern.Card) jsontext.Value {
+	file := card.JSON()
+	if read, err := tavern.ReadCard(file); err == nil {
+		digest, _ := cardDigest(read)
+		if digest == stampOf(&card.Record).Digest {
+			return file
+		}
+	}
+	card.ExportedID = card.ID
+	for _, book := range card.Books() {
+		book.ExportedID = book.ID
+	}
+	return card.JSON()
+}
+
+// bookFile is cardFile for a lorebook.
+func bookFile(book *tavern.Book) jsontext.Value {
+	file := tavern.WriteBook(book)
+	if read, err := tavern.ReadBook(file, book.Name); err == nil && bookDigest(read) == stampOf(&book.Record).Digest {
+		return file
+	}
+	book.ExportedID = book.ID
+	return tavern.WriteBook(book)
 }
 
 func wholeBook(tx *db.Tx, namespace, id string) (book *tavern.Book, err error) {
@@ -117,5 +151,5 @@ func (in ExportWorldBook) Run(ctx context.Context, _ *Service, r *op.Request) (E
 	if err != nil {
 		return Exported{}, err
 	}
-	return Exported{FileName: tavern.FileName(book.Name, "json"), JSON: tavern.WriteBook(book)}, nil
+	return Exported{FileName: tavern.FileName(book.Name, "json"), JSON: bookFile(book)}, nil
 }

@@ -25,10 +25,12 @@ type Format struct {
 	Name model.Phrase
 	// Scope is what a caller needs to import it.
 	Scope model.Scope
+	// Separable is set where each file stands alone, so that one that cannot be read may be left out.
+	Separable bool
 	// Recognise looks at content, cheaply: see File.Head and File.Member.
 	Recognise func(*Job, *File) bool
 	// Read parses a file, and may take others with Job.Take. Slow work belongs here, outside the
-	// transaction. An error refuses the whole import, and is shown after the file's name.
+	// transaction. An error refuses the import or the file, and is shown after the file's name.
 	// There is no Write for a file that was left out with Job.Skip.
 	Read func(context.Context, *Job, *File) (Write, error)
 }

@@ -50,9 +50,12 @@ type Import struct {
 
 // Options are the choices that some formats need.
 type Options struct {
-	Server  string         `json:"server,omitzero" doc:"Unique key of the server that gets the tools, for a file that names none."`
-	OpenAPI OpenAPIOptions `json:"openapi,omitzero"`
-	Force   bool           `json:"force,omitzero" doc:"Overwrite what was edited here since it was last imported."`
+	Server         string         `json:"server,omitzero" doc:"Unique key of the server that gets the tools, for a file that names none."`
+	OpenAPI        OpenAPIOptions `json:"openapi,omitzero"`
+	Force          bool           `json:"force,omitzero" doc:"Overwrite what was edited here since it was last imported."`
+	Existing       Existing       `json:"existing,omitzero" jsonschema:"enum=replace,enum=add" doc:"What becomes of a card, lorebook, chat or lone document that differs from its namesake here."`
+	Choices        []FileChoice   `json:"choices,omitempty" doc:"The same choice, for single files."`
+	SkipUnreadable bool           `json:"skipUnreadable,omitzero" doc:"Leave out a card, lorebook, chat, document or zip that cannot be read, and import the rest."`
 	// NekoBotKey opens NekoBot's encrypted files, where its key is not among them.
 	NekoBotKey string `json:"-"`
 }

@@ -32,6 +32,8 @@ type Job struct {
 	steps        []step
 	report       Report
 	progress     func(Progress)
+	// unreadable is the error of the first file that was left out for one.
+	unreadable error
 }
 
 type step struct {
@@ -92,8 +94,14 @@ func (j *Job) read(ctx context.Context) error {
 	j.hasDocuments = map[string]bool{}
 	for _, format := range formats {
 		for _, file := range j.files {
-			if err := j.offer(ctx, format, file); err != nil {
-				return blame(file.Name, err)
+			err := j.offer(ctx, format, file)
+			if err != nil && (format.Separable || !file.taken) {
+				err = j.leaveOut(file, err)
+			} else {
+				err = blame(file.Name, err)
+			}
+			if err != nil {
+				return err
 			}
 		}
 	}
@@ -101,10 +109,12 @@ func (j *Job) read(ctx context.Context) error {
 		if file.taken {
 			continue
 		}
-		if err := file.damage(); err != nil {
-			return blame(file.Name, err)
+		damage := file.damage()
+		if damage == nil {
+			j.Skip(file, file.whyUnknown())
+		} else if err := j.leaveOut(file, damage); err != nil {
+			return err
 		}
-		j.Skip(file, file.whyUnknown())
 	}
 	if len(j.steps) == 0 && !j.sync { // A sync has its own reason to refuse.
 		return j.nothingToImport()
@@ -142,13 +152,16 @@ func (j *Job) offer(ctx context.Context, format Format, file *File) error {
 	j.Take(file)
 	j.recognised[format.Name.ID] = true
 	write, err := format.Read(ctx, j, file)
-	if write != nil {
+	if write != nil && err == nil {
 		j.steps = append(j.steps, step{file.Name, write, format.Scope == model.WebWrite})
 	}
 	return err
 }
 
 func (j *Job) nothingToImport() error {
+	if j.unreadable != nil {
+		return j.unreadable
+	}
 	names := formats[0].Name
 	for i, format := range formats[1:] {
 		if format.Name.ID != formats[i].Name.ID {

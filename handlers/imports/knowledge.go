@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/article"
 	"github.com/catflap/catflap/handlers/formats/loose"
@@ -26,6 +27,7 @@ var borrowedCode = regexp.MustCompile(`/(node_modules|vendor|site-packages)/|\.m
 var knowledgeFormat = Format{
 	Name:  model.Phrasef("imports.format_articles", "Markdown, text, HTML, PDF, DOCX, CSV and source files"),
 	Scope: model.WebWrite, Read: readArticle,
+	Separable: true,
 	Recognise: func(_ *Job, f *File) bool {
 		return articleReaders[f.Ext()] != nil || f.isSource() || f.isDOCX() || article.IsPDF(f.Head())
 	},
@@ -95,9 +97,9 @@ func readArticle(ctx context.Context, j *Job, f *File) (Write, error) {
 	document.Source = f.Name
 	digest := loose.Digest(document.Title, document.Content)
 	// A path says which document it is. A bare README.md could be any, so its title must agree too.
-	family := []string{f.key}
+	who := identity{family: []string{f.key}, byPath: true}
 	if !strings.Contains(f.key, "/") {
-		family = append(family, document.Title)
+		who = identity{family: []string{f.key, document.Title}, names: (*db.Tx).DocumentFileNames, name: f.Name}
 	}
 	return func(w *Writer) error {
 		if document.Content == "" {
@@ -106,7 +108,7 @@ func readArticle(ctx context.Context, j *Job, f *File) (Write, error) {
 		}
 		in := w.document(&document, digest, note)
 		in.Folder = f.folder
-		if err := w.assignID(in, family...); err != nil {
+		if err := w.assignID(in, who); err != nil {
 			return err
 		}
 		return w.store(in)

@@ -58,7 +58,7 @@ func writeEach[T any](n *nekobotWrite, items []nekobot.Item[T], write func(*neko
 
 func (n *nekobotWrite) writeCharacter(item *nekobot.Item[nekobot.Character]) error {
 	c := &item.Value.Character
-	action, err := n.put(n.character(c, item.Digest, item.Notes))
+	action, err := n.put(n.character(c, new(model.Character), item.Digest, item.Notes))
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,8 @@ func (n *nekobotWrite) writeBook(item *nekobot.Item[tavern.Book]) error {
 			"it is disabled, or it would apply to every chat"))
 	}
 	// A character that has arrived since the last import changes the book.
-	return n.store(n.book(book, loose.Digest(append([]string{item.Digest}, book.CharacterIDs...)...), item.Notes))
+	digest := loose.Digest(append([]string{item.Digest}, book.CharacterIDs...)...)
+	return n.store(n.book(book, new(model.WorldBook), digest, item.Notes))
 }
 
 func (n *nekobotWrite) writeChat(item *nekobot.Item[tavern.Chat]) (err error) {

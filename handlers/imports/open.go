@@ -112,8 +112,8 @@ func (j *Job) open(ctx context.Context, sources []*File) error {
 			return err
 		}
 		file := *source // A preview and the import after it may be given the same files.
-		if err := j.add(&file, "", 0); err != nil {
-			return blame(source.Name, err)
+		if err := j.addOrLeaveOut(&file); err != nil {
+			return err
 		}
 	}
 	slices.SortFunc(j.files, func(a, b *File) int { return strings.Compare(a.key, b.key) })

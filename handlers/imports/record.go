@@ -3,9 +3,6 @@ package imports
 import (
 	"bytes"
 	"encoding/gob"
-	"fmt"
-	"path"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -22,6 +19,8 @@ type stamp struct {
 	// Digest is of what was read, and Origin is the name of its file.
 	Digest string `json:"digest"`
 	Origin string `json:"origin,omitzero"`
+	// Family is the digest of what the versions of its file share.
+	Family string `json:"family,omitzero"`
 	// Folder is the id of the folder on disk that a document came from.
 	Folder string `json:"folder,omitzero"`
 	// Revision and Parts, a digest of entries or messages, are as the import left them.
@@ -46,6 +45,15 @@ type incoming struct {
 	save        func(replacing bool) error
 	// found is where find puts the stored record, for the kinds whose replacement undo.go can take back.
 	found interface{ Base() *model.Record }
+	// namesake is set by assignID, where there was a choice.
+	namesake *Namesake
+
+	// The rest are optional. edited stands in for comparing revisions.
+	edited func() bool
+	// isExport reports whether the file is what exporting the stored record would give.
+	isExport func() (bool, error)
+	// mend is for a stored record that is not replaced. It says what it did to it, if anything.
+	mend func() (model.Phrase, error)
 }
 
 // finder adapts a query for incoming.find, and keeps what it found in old.
@@ -59,31 +67,6 @@ func finder[T any, P interface {
 			return w.previewed[id], nil
 		}
 		return old.Base(), err
-	}
-}
-
-// assignID gives an id to a record whose file has none. The id comes from family, such as a name and a creator.
-// Records of one family are told apart by content, then by file name, so a different card never replaces its namesake.
-func (w *Writer) assignID(in *incoming, family ...string) error {
-	in.Origin = path.Base(strings.TrimSuffix(strings.ToLower(w.file), "/card.json")) // Every CHARX has a card.json.
-	stem := loose.Digest(append(family, in.kind)...)
-	sameFile := ""
-	for id, n := stem, 2; ; id, n = fmt.Sprintf("%s-%d", stem, n), n+1 {
-		old, err := in.find(id)
-		if err != nil {
-			return err
-		}
-		if old == nil && sameFile != "" {
-			id = sameFile
-		} else if old != nil && stampOf(old).Digest != in.Digest {
-			if sameFile == "" && stampOf(old).Origin == in.Origin && !w.placed[id] {
-				sameFile = id
-			}
-			continue
-		}
-		in.record.ID = id
-		w.placed[id] = true
-		return nil
 	}
 }
 
@@ -107,6 +90,7 @@ func (w *Writer) put(in *incoming) (Action, error) {
 	switch action {
 	case Unchanged:
 		in.notes = model.Phrase{}
+		in.namesake = nil
 	case Skipped:
 		in.notes = model.Phrasef("imports.edited_here",
 			"it was edited here, and the file differs too; force the import to overwrite it")
@@ -117,7 +101,18 @@ func (w *Writer) put(in *incoming) (Action, error) {
 		in.record.Extra = extra.JSON()
 		err = w.save(in, old != nil)
 	}
-	w.report.add(Change{File: w.file, Kind: in.kind, Name: in.name, ID: in.record.ID, Action: action, Phrase: in.notes})
+	if in.mend != nil && (action == Unchanged || action == Skipped) {
+		var mended model.Phrase
+		mended, err = in.mend()
+		in.notes = model.JoinPhrases(in.notes, mended)
+		if action == Unchanged && mended.Text != "" {
+			action = Changed
+		}
+	}
+	w.report.add(Change{
+		File: w.file, Kind: in.kind, Name: in.name, ID: in.record.ID, Action: action, Phrase: in.notes,
+		Namesake: in.namesake,
+	})
 	return action, err
 }
 
@@ -147,13 +142,23 @@ func (w *Writer) compare(in *incoming, old *model.Record) (Action, error) {
 	if last.Digest == in.Digest && !w.Options.Force {
 		return Unchanged, nil
 	}
+	if in.isExport != nil {
+		same, err := in.isExport()
+		if same || err != nil {
+			return Unchanged, err
+		}
+	}
 	if in.storedParts != nil {
 		var err error
 		if parts, err = in.storedParts(); err != nil {
 			return "", err
 		}
 	}
-	edited := last.Revision != old.Revision || last.Parts != parts
+	edited := last.Revision != old.Revision
+	if in.edited != nil {
+		edited = in.edited()
+	}
+	edited = edited || last.Parts != parts
 	switch {
 	case edited && !w.Options.Force:
 		return Skipped, nil

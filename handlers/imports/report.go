@@ -48,6 +48,8 @@ type Change struct {
 	// ID is the id of a piece of agent data.
 	ID     string `json:"id,omitzero"`
 	Action Action `json:"action"`
+	// Namesake is set where the caller can choose between replacing and adding.
+	Namesake *Namesake `json:"namesake,omitzero"`
 	// Reason says why a thing was skipped, or what had to be altered in one that was not.
 	Reason string `json:"reason,omitzero"`
 	// Phrase is Reason in a form that the console can translate.
@@ -83,6 +85,9 @@ type Writer struct {
 	// placed holds the ids that this import has given out, and characters the id that each reference resolved to.
 	placed     map[string]bool
 	characters map[string]string
+	// choices is by file. named holds the ids of stored records, by kind and then by name in lower case.
+	choices map[string]Existing
+	named   map[string]map[string][]string
 	// savesNothing is set for the preview of a large import, whose slices could not see each other's agent data.
 	// previewed then holds the records that were given an id.
 	savesNothing bool

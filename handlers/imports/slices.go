@@ -49,6 +49,10 @@ func (j *Job) store(ctx context.Context, r *op.Request) error {
 	w := &Writer{
 		Job: j, cancelled: ctx.Err,
 		placed: map[string]bool{}, characters: map[string]string{}, previewed: map[string]*model.Record{},
+		choices: map[string]Existing{}, named: map[string]map[string][]string{},
+	}
+	for _, choice := range j.Options.Choices {
+		w.choices[choice.File] = choice.Existing
 	}
 	commit := r.Write
 	if j.DryRun {

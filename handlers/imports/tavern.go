@@ -1,12 +1,15 @@
 package imports
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path"
 	"strings"
 
+	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/loose"
 	"github.com/catflap/catflap/handlers/formats/tavern"
@@ -15,16 +18,22 @@ import (
 var (
 	cardFormat = Format{
 		Name: model.Phrasef("imports.format_cards", "character cards"), Scope: model.WebWrite, Read: readCard,
+		Separable: true,
 		Recognise: func(_ *Job, f *File) bool { return tavern.IsCard(f.Member) },
 	}
-	pngCardFormat = Format{Name: model.Phrasef("imports.format_cards",
-		"character cards"), Scope: model.WebWrite, Recognise: isPNGCard, Read: readPNGCard}
+	pngCardFormat = Format{
+		Name: model.Phrasef("imports.format_cards", "character cards"), Scope: model.WebWrite, Read: readPNGCard,
+		Separable: true,
+		Recognise: isPNGCard,
+	}
 	bookFormat = Format{
 		Name: model.Phrasef("imports.format_lorebooks", "lorebooks"), Scope: model.WebWrite, Read: readBook,
+		Separable: true,
 		Recognise: func(_ *Job, f *File) bool { return tavern.IsBook(f.Member) },
 	}
 	chatFormat = Format{
 		Name: model.Phrasef("imports.format_chats", "SillyTavern chats"), Scope: model.WebWrite, Read: readChat,
+		Separable: true,
 		Recognise: func(_ *Job, f *File) bool { return tavern.IsChat(f.Member) },
 	}
 )
@@ -92,18 +101,28 @@ func readCard(_ context.Context, j *Job, f *File) (Write, error) {
 	return writeCard(card, picture), nil
 }
 
+// cardDigest also gives the digest of each of the card's Books.
+func cardDigest(card *tavern.Card) (digest string, ofBooks []string) {
+	for _, book := range card.Books() {
+		ofBooks = append(ofBooks, bookDigest(book))
+	}
+	return loose.Digest(string(card.Extra), strings.Join(ofBooks, "")), ofBooks
+}
+
 func writeCard(card *tavern.Card, picture []byte) Write {
 	if card == nil {
 		return nil
 	}
-	ofBook := ""
-	if card.Book != nil {
-		ofBook = bookDigest(card.Book)
-	}
-	digest := loose.Digest(string(card.Extra), ofBook)
+	digest, ofBooks := cardDigest(card)
 	return func(w *Writer) error {
-		in := w.character(&card.Character, digest, card.Notes)
-		if err := w.assignID(in, card.Name, cmp.Or(card.Creator, card.Description)); err != nil {
+		stored := *card
+		in := w.character(&card.Character, &stored.Character, digest, card.Notes)
+		in.isExport = func() (bool, error) { return bytes.Equal(stored.JSON(), card.JSON()), nil }
+		err := w.assignID(in, identity{
+			family: []string{card.Name, cmp.Or(card.Creator, card.Description)}, exportedID: card.ExportedID,
+			names: (*db.Tx).CharacterNames, name: card.Name,
+		})
+		if err != nil {
 			return err
 		}
 		action, err := w.put(in)
@@ -111,11 +130,10 @@ func writeCard(card *tavern.Card, picture []byte) Write {
 			return err
 		}
 		w.introduce(&card.Character)
-		book := card.Book
-		if book != nil {
-			book.ID = tavern.BookID(card.ID)
-			book.CharacterIDs = []string{card.ID}
-			if err := w.store(w.book(book, ofBook, book.Notes)); err != nil {
+		of := owner{id: card.ID, name: card.Name, rebinds: action == Created || w.Options.Force}
+		for i, book := range card.Books() {
+			book.ID = bookIDIn(card, book, i)
+			if err := w.store(w.lorebook(book, ofBooks[i], of)); err != nil {
 				return err
 			}
 		}
@@ -123,33 +141,16 @@ func writeCard(card *tavern.Card, picture []byte) Write {
 	}
 }
 
-func bookDigest(book *tavern.Book) string {
-	parts := [][]byte{book.Extra}
-	for i := range book.Entries {
-		parts = append(parts, book.Entries[i].Extra)
+// bookIDIn gives a copy of a character books of its own.
+func bookIDIn(card *tavern.Card, book *tavern.Book, position int) string {
+	switch {
+	case card.ID == card.ExportedID && book.ExportedID != "":
+		return book.ExportedID
+	case book == card.Book:
+		return tavern.BookID(card.ID)
+	default:
+		return tavern.BookID(fmt.Sprintf("%s-other-%d", card.ID, position))
 	}
-	return loose.Digest(parts...)
-}
-
-func readBook(_ context.Context, _ *Job, f *File) (Write, error) {
-	text, err := f.Text()
-	if err != nil {
-		return nil, err
-	}
-	book, err := tavern.ReadBook(text, f.Stem())
-	if err != nil {
-		return nil, err
-	}
-	digest := bookDigest(book)
-	return func(w *Writer) error {
-		in := w.book(book, digest, book.Notes)
-		if err := w.assignID(in, book.Name); err != nil {
-			return err
-		}
-		in.notes = model.JoinPhrases(in.notes, model.Phrasef("imports.global_book",
-			"it applies to every chat until it is bound to a character"))
-		return w.store(in)
-	}, nil
 }
 
 func readChat(_ context.Context, _ *Job, f *File) (Write, error) {
@@ -174,7 +175,7 @@ func readChat(_ context.Context, _ *Job, f *File) (Write, error) {
 		if chat.CharacterID == "" {
 			in.notes = model.JoinPhrases(in.notes, unbound(cmp.Or(chat.SenderName, "?")))
 		}
-		if err := w.assignID(in, chat.SenderName, chat.Name); err != nil {
+		if err := w.assignID(in, identity{family: []string{chat.SenderName, chat.Name}}); err != nil {
 			return err
 		}
 		return w.store(in)

@@ -2,7 +2,12 @@
 "use strict";
 
 // What gets confirmed must be what was previewed, so a change to any import's form takes its preview away.
-document.addEventListener("input", ({ target }) => target.form?.querySelector("#import-result:has(.import-verdict)")?.replaceChildren());
+// A choice in the preview is previewed at once.
+document.addEventListener("input", ({ target }) => {
+  const preview = target.form?.querySelector("#import-result:has(.import-verdict, .import-choice)");
+  if (target.closest(".import-choice")) target.form.requestSubmit();
+  preview?.replaceChildren();
+});
 
 // Posts the files in place, so that they are still there to confirm after the preview.
 (() => {

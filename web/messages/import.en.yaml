@@ -26,7 +26,7 @@ import.formats: What can be imported
 import.formats.hint: Files are recognised by their content.
 import.kind: Kind
 import.large: That is more than 64 MiB. Zip it, choose fewer files, or use catflap import.
-import.lead: Bring what you already have. You see a preview first, an import is all or nothing, and repeating it makes no duplicates.
+import.lead: Bring what you already have. You see a preview first, and repeating an import makes no duplicates.
 import.lost: The connection was lost. Preview again to see whether anything is left to import.
 import.more:
   one: "{{.Count}} more line is not shown; catflap import prints them all."

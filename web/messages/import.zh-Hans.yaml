@@ -26,7 +26,7 @@ import.formats: 可以导入什么
 import.formats.hint: 按文件内容识别格式。
 import.kind: 类型
 import.large: 超过了 64 MiB。请先压缩、减少文件，或使用 catflap import。
-import.lead: 迁入现有数据。先预览再导入；要么全部成功，要么不做任何改动；重复导入不会产生重复数据。
+import.lead: 迁入现有数据。先预览再导入；重复导入不会产生重复数据。
 import.lost: 连接已断开。请重新预览，看看是否还有未导入的内容。
 import.more: "另有 {{.Count}} 行未显示；catflap import 会全部列出。"
 import.nothing_new: 没有需要导入的新内容。

@@ -1,6 +1,7 @@
 package tavern
 
 import (
+	"bytes"
 	"cmp"
 	"strconv"
 
@@ -28,6 +29,8 @@ type Book struct {
 	model.WorldBook
 	Entries []model.Entry
 	Notes   model.Phrase
+	// ExportedID, if any, is the id that the book has where it was exported.
+	ExportedID string
 }
 
 // BookID is the id of the book that came inside a character's card.
@@ -64,9 +67,7 @@ func ReadBook(text []byte, name string) (*Book, error) {
 	if entries.Kind() != '{' && entries.Kind() != '[' {
 		return nil, model.Problemf("tavern.bad_entries", "the lorebook's entries should be a list or a map")
 	}
-	book := &Book{WorldBook: model.WorldBook{
-		Name: cmp.Or(root.Text("name"), name), Description: root.Text("description"), Enabled: true,
-	}}
+	book := &Book{WorldBook: readBookFields(root, name), ExportedID: readExportedID(root)}
 	ids := loose.IDs{}
 	for key, value := range wire.Items(entries) {
 		if value.Kind() != '{' {
@@ -90,6 +91,29 @@ func ReadBook(text []byte, name string) (*Book, error) {
 	book.Extra = extra.JSON()
 	book.Notes = root.Notes()
 	return book, root.Err
+}
+
+func readBookFields(root *loose.Object, name string) model.WorldBook {
+	return model.WorldBook{
+		Name: cmp.Or(root.Text("name"), name), Description: root.Text("description"),
+		Enabled: root.Bool(true, bookEnabled),
+	}
+}
+
+// AsRead is the book's own fields as its file had them.
+func (book *Book) AsRead() model.WorldBook {
+	extra := loose.Parse(book.Extra)
+	return readBookFields(extra.Object(source), extra.Text(givenName))
+}
+
+// IsExportOf reports whether a book that was read is what exporting a stored one would give, be that on or off.
+func (book *Book) IsExportOf(stored Book) bool {
+	stored.ExportedID = book.ExportedID
+	stored.Enabled = book.Enabled
+	if loose.Parse(book.Extra).Has(embedded) {
+		return bytes.Equal(book.write(&cardDialect), stored.write(&cardDialect))
+	}
+	return bytes.Equal(WriteBook(book), WriteBook(&stored))
 }
 
 // WriteBook gives a book as the file that it came from, or else as SillyTavern's world info.
@@ -127,11 +151,19 @@ func (book *Book) write(d *dialect) jsontext.Value {
 	} else if !root.Has("extensions") {
 		root.Put("extensions", jsontext.Value("{}"))
 	}
-	if book.Name != cmp.Or(root.Text("name"), extra.Text(givenName)) || !native {
+	was := book.AsRead()
+	newID := book.ExportedID != "" && book.ExportedID != readExportedID(root)
+	if book.Name != was.Name || !native || newID {
 		root.Set("name", book.Name)
 	}
-	if book.Description != root.Text("description") {
+	if book.Description != was.Description {
 		root.Set("description", book.Description)
+	}
+	if book.Enabled != was.Enabled {
+		root.Set(bookEnabled, book.Enabled)
+	}
+	if newID {
+		root.Set(exportedID, book.ExportedID)
 	}
 
 	list := []jsontext.Value{}

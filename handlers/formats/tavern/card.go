@@ -32,6 +32,10 @@ type Card struct {
 	Creator string
 	// Book is nil when none is embedded.
 	Book *Book
+	// Earlier and Later are the character's other books, which only Catflap writes and reads.
+	Earlier, Later []*Book
+	// ExportedID, if any, is the id that the character has where it was exported.
+	ExportedID string
 	// Icon is the URI of a V3 card's main picture.
 	Icon  string
 	Notes model.Phrase
@@ -96,14 +100,9 @@ func ReadCard(text []byte) (*Card, error) {
 	if strings.TrimSpace(card.Name) == "" {
 		return nil, model.Problemf("tavern.no_name", "the card has no name")
 	}
-	book := fields.Object(bookName)
-	if book.Raw("entries") != nil {
-		if card.Book, err = ReadBook(book.JSON(), card.Name); err != nil {
-			return nil, err
-		}
-		card.Book.Extra = withMember(card.Book.Extra, embedded, true)
-		// The book is kept with its own record. This holds its place.
-		root.Set(bookPath(root), jsontext.Value(`{"entries":[]}`))
+	card.ExportedID = readExportedID(fields)
+	if err := card.takeBooks(root); err != nil {
+		return nil, err
 	}
 	card.Extra = root.Under(source)
 	card.Notes = root.Notes()

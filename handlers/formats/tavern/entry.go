@@ -70,10 +70,10 @@ func pick[T any](list []T, at int, fallback T) T {
 // decorators are V3's lines of instructions, which stand ahead of the content.
 var decorators = regexp.MustCompile(`^(?:@@.*(?:\n|$))+`)
 
-func (d *dialect) read(fields *loose.Object) model.Entry {
+func (d *dialect) readStandard(fields *loose.Object) model.Entry {
 	e := model.NewEntry()
 	content := fields.Text("content")
-	lines := decorators.FindString(content)
+	lines := decoratorsOf(fields)
 	e.Name = fields.Text(d.names...)
 	e.Content = content[len(lines):]
 	e.Keywords = fields.List(d.keys)
@@ -117,7 +117,7 @@ func (d *dialect) convert(foreign *loose.Object, number int) *loose.Object {
 	return fields
 }
 
-// expressible restates the ways of matching that these files have no field for.
+// expressible restates, as nearly as it can, the ways of matching that these files have no field for.
 func expressible(e model.Entry) model.Entry {
 	if e.UseRegex {
 		flags := "i"
@@ -134,19 +134,25 @@ func expressible(e model.Entry) model.Entry {
 			}
 		}
 	}
-	if e.MatchMode == model.MatchAll && len(e.Keywords) > 1 && len(e.SecondaryKeys) == 0 {
-		e.Keywords, e.SecondaryKeys, e.SecondaryLogic = e.Keywords[:1], e.Keywords[1:], model.MatchAll
+	allSecondary := len(e.SecondaryKeys) == 0 || e.SecondaryLogic == model.MatchAll ||
+		len(e.SecondaryKeys) == 1 && e.SecondaryLogic == model.MatchAny
+	if e.MatchMode == model.MatchAll && len(e.Keywords) > 1 && allSecondary {
+		e.SecondaryKeys = slices.Concat(e.Keywords[1:], e.SecondaryKeys)
+		e.SecondaryLogic = model.MatchAll
+		e.Keywords = e.Keywords[:1]
 	}
+	e.MatchMode = model.MatchAny
+	e.UseRegex = false
 	if !slices.Contains(positions, e.Position) {
 		e.Position = positions[1]
 	}
 	return e
 }
 
-// overlay writes only the fields in which e differs from the entry that fields hold.
-func (d *dialect) overlay(fields *loose.Object, e model.Entry) {
-	e = expressible(e)
-	was := d.read(fields)
+// overlay writes only the fields in which an entry differs from the one that fields hold.
+func (d *dialect) overlay(fields *loose.Object, entry model.Entry) {
+	e := expressible(entry)
+	was := d.readStandard(fields)
 	set := func(changed bool, value any, paths ...string) {
 		for i, path := range paths {
 			if changed && (i == 0 || fields.Has(path)) {
@@ -154,7 +160,7 @@ func (d *dialect) overlay(fields *loose.Object, e model.Entry) {
 			}
 		}
 	}
-	lines := decorators.FindString(fields.Text("content"))
+	lines := decoratorsOf(fields)
 	kept := slices.DeleteFunc(strings.SplitAfter(lines, "\n"), func(line string) bool {
 		return strings.TrimSpace(line) == "@@activate" && !e.AlwaysOn ||
 			strings.TrimSpace(line) == "@@dont_activate" && e.Enabled
@@ -179,4 +185,5 @@ func (d *dialect) overlay(fields *loose.Object, e model.Entry) {
 	position := slices.Index(positions, e.Position)
 	set(e.Position != was.Position, position, d.position)
 	set(e.Position != was.Position && d == &cardDialect, positions[min(position, 1)], "position")
+	d.extend(fields, entry, prefix)
 }

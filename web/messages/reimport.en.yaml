@@ -1,0 +1,3 @@
+import.existing.add: Add beside it
+import.existing.replace: Replace it
+import.namesake: Another version may be here already
