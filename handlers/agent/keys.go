@@ -125,7 +125,7 @@ func UnreadableKey(e *model.Entry) error {
 					"agent.entry_pattern",
 					"%s is not a regular expression that Catflap can read (%s); lookarounds and backreferences are "+
 						"not supported, and one with a comma needs an array",
-					model.Preview(key, 80), problem.Code)
+					model.Preview(key, 80), patternProblem(problem.Code))
 			}
 		}
 	}

@@ -41,6 +41,10 @@ var meantScans = []string{
 	`FROM audit_entries WHERE subject LIKE '%://%'`,
 	// A sync compares every document with its folders.
 	`extra FROM documents WHERE namespace = ? ORDER BY seq`,
+	// An import reads the names of a kind once, to find namesakes.
+	`SELECT id, name FROM characters WHERE namespace = ? ORDER`,
+	`SELECT id, name FROM world_books WHERE namespace = ? ORDER`,
+	`SELECT id, source FROM documents WHERE namespace = ? AND source <> ''`,
 	// A restore lists every key that works.
 	`WHERE k.revoked_at = 0 AND (k.expires_at = 0 OR k.expires_at > ?) UNION ALL`,
 	// A book that is bound to no character is in play for all, so each book's bindings are probed.

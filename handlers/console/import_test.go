@@ -7,11 +7,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/console/consoletest"
 	"github.com/catflap/catflap/handlers/imports"
@@ -45,6 +47,20 @@ func TestImportInABrowser(t *testing.T) {
 	b.Sees("Imported into public")
 	b.Click("[name=dryRun]")
 	b.Sees("There is nothing new")
+
+	choose("tides.md", "# Neaps", "pilot.json", strings.Replace(importedCard, "Ahoy", "Avast", 1), "cut.json", "{")
+	b.Sees("Another version may be here already", "it cannot be read")
+	b.Screenshot("import-choice")
+	b.Click(`[name="choices.1.existing"][value=replace]`)
+	b.Until(`document.querySelectorAll(".import-choice [value=replace][checked]").length == 2`)
+	b.Click(".import-verdict button")
+	b.Sees("Imported into public")
+	b.Follow(`#import-result a[href*="/knowledge/"]`)
+	b.Sees("Neaps")
+	total := apptest.Do(app, agent.ListKnowledge{}).Total
+	if total != 1 {
+		t.Errorf("there are %d documents", total)
+	}
 }
 
 func TestImportingALargeFolderWithoutScript(t *testing.T) {

@@ -3,6 +3,7 @@ package imports
 import (
 	"bytes"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"math"
 	"net/http"
@@ -87,8 +88,8 @@ func (w *Writer) book(b *tavern.Book, old *model.WorldBook, digest string, notes
 	}
 	remarks := loose.Remarks{}
 	for i := range b.Entries {
-		if err := agent.UnreadableKey(&b.Entries[i]); err != nil {
-			remarks.Note("imports.unreadable_key", "a key of entry %s never matches: %v", b.Entries[i].ID, err)
+		if problem, ok := errors.AsType[*model.Error](agent.UnreadableKey(&b.Entries[i])); ok {
+			remarks.Note("imports.unreadable_key", "a key of entry %s never matches: %s", b.Entries[i].ID, problem.Reason)
 		}
 	}
 	in.notes = model.JoinPhrases(notes, remarks.Notes())

@@ -165,7 +165,7 @@ func (j *Job) unzip(file *File, depth int) error {
 	}
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return model.Problemf("imports.damaged_zip", "the zip is damaged or cut short: %w", err)
+		return model.Problemf("imports.damaged_zip", "the zip is damaged or cut short")
 	}
 	for _, entry := range archive.File {
 		j.unpacked += int64(min(entry.UncompressedSize64, MaxUnpacked+1))

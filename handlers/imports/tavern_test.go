@@ -36,6 +36,8 @@ func pngCard(t *testing.T, card string) string {
 	return string(file)
 }
 
+func idExtension(id string) string { return `"extensions":{"catflap":{"id":"` + id + `"}}` }
+
 func TestACardComesBackAsItWasButForEdits(t *testing.T) {
 	app := apptest.Start(t)
 	file := pngCard(t, v3Card)
@@ -51,7 +53,8 @@ func TestACardComesBackAsItWasButForEdits(t *testing.T) {
 	c.Name, e.Content, e.Priority = "Captain", "Ring the bell", 20
 	edit(t, app, func(tx *db.Tx) error { return tx.SaveCharacter(&c) })
 	edit(t, app, func(tx *db.Tx) error { return tx.SaveEntry(&book, &e) })
-	want := strings.NewReplacer("stale", "Captain", "Pilot 领航", "Captain", "Sound the horn", "Ring the bell", "120", "130").Replace(v3Card)
+	want := strings.NewReplacer("stale", "Captain", "Pilot 领航", "Captain", "Sound the horn", "Ring the bell", "120", "130",
+		`"sticky":3}}]`, `"sticky":3}}],"name":"Pilot 领航",`+idExtension(book.ID), `.jpg"}]`, `.jpg"}],`+idExtension(id)).Replace(v3Card)
 	equal(t, "the edited card", string(apptest.Do(app, imports.ExportCharacter{CharacterID: id}).JSON), want)
 	wantReport(t, apptest.Do(app, files("pilot.png", pngCard(t, strings.Replace(v3Card, "horn", "gong", 1)))),
 		"skipped character Pilot", "skipped world book Pilot")
@@ -86,7 +89,7 @@ func TestACharxAndItsNamesakes(t *testing.T) {
 func TestALorebookComesBackAsItWasButForEdits(t *testing.T) {
 	app := apptest.Start(t)
 	report := apptest.Do(app, files("Rigging.json", worldInfo))
-	wantReport(t, report, "created world book Rigging: a key of entry 7 never matches: keywords → /ro(?=pe)/i")
+	wantReport(t, report, "created world book Rigging: a key of entry 7 never matches: /ro(?=pe)/i")
 	book := get(t, app, (*db.Tx).WorldBook, report.Changes[0].ID)
 	equal(t, "the export", string(apptest.Do(app, imports.ExportWorldBook{BookID: book.ID}).JSON), worldInfo)
 	list := get(t, app, entries, book.ID)
@@ -97,7 +100,7 @@ func TestALorebookComesBackAsItWasButForEdits(t *testing.T) {
 	added.Keywords, added.Content = []string{"mast"}, "Pine"
 	edit(t, app, func(tx *db.Tx) error { return tx.SaveEntry(&book, &added) })
 	equal(t, "the export with a new entry", string(apptest.Do(app, imports.ExportWorldBook{BookID: book.ID}).JSON), strings.TrimSuffix(worldInfo, "}}")+
-		`,"8":{"uid":8,"key":["mast"],"keysecondary":[],"comment":"","content":"Pine","constant":false,"selective":false,"order":100,"position":1,"disable":false}}}`)
+		`,"8":{"uid":8,"key":["mast"],"keysecondary":[],"comment":"","content":"Pine","constant":false,"selective":false,"order":100,"position":1,"disable":false}},"name":"Rigging",`+idExtension(book.ID)+"}")
 
 	in := files("Rigging.json", strings.Replace(worldInfo, "Hemp", "Nylon", 1))
 	wantReport(t, apptest.Do(app, in), "skipped world book Rigging")

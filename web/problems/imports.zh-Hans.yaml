@@ -4,7 +4,7 @@ imports.bad_url: "应为完整的地址，例如 https://api.example.com/openapi
 imports.book_disabled: "已停用，否则它会对所有会话生效"
 imports.configuration_file: "这像是配置文件，请使用 catflap apply"
 imports.damaged_file: "文件已损坏或不完整：{1}"
-imports.damaged_zip: "压缩包已损坏或不完整：{1}"
+imports.damaged_zip: "压缩包已损坏或不完整"
 imports.edited_here: "此项在这里修改过，文件也有变化；勾选“覆盖在这里做过的修改”即可覆盖"
 imports.empty: "没有文件"
 imports.format_articles: "Markdown、文本、HTML、PDF、DOCX、CSV 和源代码文件"

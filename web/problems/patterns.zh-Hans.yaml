@@ -1,0 +1,5 @@
+agent.pattern_brackets: "括号不成对"
+agent.pattern_class: "字符类无效"
+agent.pattern_escape: "反斜杠后不是已知的转义"
+agent.pattern_group: "分组的类型未知"
+agent.pattern_repeat: "重复的位置不对或次数过多"
