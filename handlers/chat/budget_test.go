@@ -61,7 +61,8 @@ func TestTheFieldsOfAModelHold(t *testing.T) {
 		want   string
 	}{
 		{agent.SaveModel{}, `["its-own-name"]`},
-		{agent.SaveModel{ModelParameters: parameters{Temperature: new(0.0), MaxTokens: new(5)}}, `["its-own-name",0,5]`},
+		{agent.SaveModel{ModelParameters: parameters{Temperature: new(0.0), MaxTokens: new(5)}},
+			`["its-own-name",0,5]`},
 		{agent.SaveModel{ModelParameters: parameters{MaxTokens: new(0)}}, `["its-own-name",0]`},
 		{agent.SaveModel{ModelParameters: parameters{UnsetTemperature: true}}, `["its-own-name"]`},
 		{agent.SaveModel{Enabled: new(false)}, `["tabby"]`},

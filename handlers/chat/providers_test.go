@@ -98,8 +98,9 @@ func TestOpaqueFieldsGoBackToTheirModelAlone(t *testing.T) {
 	approval := f.decision(f.order("nekobot", "Note it"), true)
 	f.want(apptest.Do(f.otherNode(), approval).Turn, model.ReplyDone, "Yes.")
 	f.wantInBody("messages.1.tool_calls.0.extra_content", signature)
-	f.wantInBody("messages.1.reasoning_details", `[{"type":"reasoning.text","text":"Let me","signature":"s","index":0},`+
-		`{"type":"reasoning.encrypted","data":"d","index":0}]`)
+	f.wantInBody("messages.1.reasoning_details",
+		`[{"type":"reasoning.text","text":"Let me","signature":"s","index":0},`+
+			`{"type":"reasoning.encrypted","data":"d","index":0}]`)
 
 	f.addModel("other", f.Endpoint, modeltest.Key, 1)
 	f.Expect(saysYes)
@@ -110,7 +111,7 @@ func TestOpaqueFieldsGoBackToTheirModelAlone(t *testing.T) {
 func TestWhatAnEndpointMissesInEarlierCallsIsFilledIn(t *testing.T) {
 	f := start(t, agentChat)
 	lists := modeltest.Calls(1, 1, "web_list_memories", "{}")
-	f.Expect(lists, modeltest.Refuses(400, "The `reasoning_content` in the thinking mode must be passed back."), saysYes)
+	f.Expect(lists, modeltest.Refuses(400, "The `reasoning_content` must be passed back."), saysYes)
 	f.want(f.order("nekobot", "Look"), model.ReplyDone, "Yes.")
 	f.wantInBody("messages.1.reasoning_content", `""`)
 

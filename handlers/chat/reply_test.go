@@ -110,7 +110,8 @@ func TestHistoryShrinksUntilItFits(t *testing.T) {
 		t.Errorf("%d messages were sent", sent)
 	}
 	f.want(f.say("On"), model.ReplyDone, "Ok")
-	f.wantSent("user: [The chat begins.] | assistant: " + strings.Repeat("3", 40) + " | user: Go | assistant: Ok | user: On")
+	f.wantSent("user: [The chat begins.] | assistant: " + strings.Repeat("3", 40) +
+		" | user: Go | assistant: Ok | user: On")
 }
 
 func TestRegeneratingKeepsTheOldReplyUntilTheNewIsDone(t *testing.T) {

@@ -71,7 +71,7 @@ func (d *detail) goesOnWith(piece jsontext.Value) bool {
 
 func typeOf(part jsontext.Value) string { return wire.Text(wire.Member(part, "type")) }
 
-// overlaid is an object with the members of a later piece of it. A stream pads its pieces with blanks, which are skipped.
+// overlaid is an object with the members of a later piece of it, but for the blanks that pad a stream's pieces.
 func overlaid(object, piece jsontext.Value) jsontext.Value {
 	if !piece.IsValid() { // It could not be stored.
 		return object
