@@ -5,8 +5,6 @@ package tracing
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
 	"net/url"
 	"os"
@@ -20,6 +18,8 @@ import (
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
 	"go.opentelemetry.io/otel/trace"
+
+	"github.com/catflap/catflap/db/model"
 )
 
 // flushTimeout is the longest that a dead collector delays the end of the process.
@@ -38,7 +38,7 @@ func Start(ctx context.Context, version string, log *slog.Logger) (stop func(), 
 		resource.WithAttributes(attribute.String("service.name", "catflap"), attribute.String("service.version", version)),
 		resource.WithTelemetrySDK(), resource.WithFromEnv())
 	if err != nil {
-		return nil, fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err)
+		return nil, model.Problemf("tracing.attributes", "OTEL_RESOURCE_ATTRIBUTES cannot be read: %s", err)
 	}
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("tracing failed", "cause", err) }))
 	// The batcher drops spans when its queue is full, so no call waits for the collector.
@@ -62,12 +62,13 @@ func newExporter(ctx context.Context) (sdktrace.SpanExporter, error) {
 		return nil, nil
 	}
 	if kind != "" && kind != "otlp" {
-		return nil, fmt.Errorf("OTEL_TRACES_EXPORTER is %q; it should be otlp or none", kind)
+		return nil, model.Problemf("tracing.exporter", "OTEL_TRACES_EXPORTER is %q; it should be otlp or none", kind)
 	}
 	// The library would fall back to its default address without a word.
 	address, err := url.Parse(endpoint)
 	if endpoint != "" && (err != nil || address.Host == "") {
-		return nil, errors.New("OTEL_EXPORTER_OTLP_ENDPOINT should be a URL, such as http://localhost:4318")
+		return nil, model.Problemf("tracing.endpoint",
+			"OTEL_EXPORTER_OTLP_ENDPOINT should be a URL, such as http://localhost:4318")
 	}
 	switch protocol := otlpSetting("PROTOCOL"); protocol {
 	case "", "http/protobuf":
@@ -75,7 +76,8 @@ func newExporter(ctx context.Context) (sdktrace.SpanExporter, error) {
 	case "grpc":
 		return otlptracegrpc.New(ctx)
 	default:
-		return nil, fmt.Errorf("OTEL_EXPORTER_OTLP_PROTOCOL is %q; it should be http/protobuf or grpc", protocol)
+		return nil, model.Problemf("tracing.protocol",
+			"OTEL_EXPORTER_OTLP_PROTOCOL is %q; it should be http/protobuf or grpc", protocol)
 	}
 }
 
