@@ -50,7 +50,9 @@ func unspaced(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana,
 type textRun struct{ before, run, after *regexp.Regexp }
 
 func newTextRun(before, run, after string) textRun {
-	return textRun{regexp.MustCompile(before + `$`), regexp.MustCompile(`^` + run + `$`), regexp.MustCompile(`^` + after)}
+	return textRun{
+		regexp.MustCompile(before + `$`), regexp.MustCompile(`^` + run + `$`), regexp.MustCompile(`^` + after),
+	}
 }
 
 const unmarkedWord = `(?:^|[^*\pL])\pL+`

@@ -89,7 +89,8 @@ func (w *Writer) book(b *tavern.Book, old *model.WorldBook, digest string, notes
 	remarks := loose.Remarks{}
 	for i := range b.Entries {
 		if problem, ok := errors.AsType[*model.Error](agent.UnreadableKey(&b.Entries[i])); ok {
-			remarks.Note("imports.unreadable_key", "a key of entry %s never matches: %s", b.Entries[i].ID, problem.Reason)
+			remarks.Note("imports.unreadable_key", "a key of entry %s never matches: %s",
+				b.Entries[i].ID, problem.Reason)
 		}
 	}
 	in.notes = model.JoinPhrases(notes, remarks.Notes())

@@ -131,7 +131,8 @@ func (w *Writer) save(in *incoming, replacing bool) error {
 			}
 		}
 		slice := &w.slicer.slice
-		slice.Records = append(slice.Records, db.ImportedRecord{Kind: in.kind, ID: in.record.ID, Before: before.Bytes()})
+		record := db.ImportedRecord{Kind: in.kind, ID: in.record.ID, Before: before.Bytes()}
+		slice.Records = append(slice.Records, record)
 	}
 	return in.save(replacing)
 }
