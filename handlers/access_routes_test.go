@@ -69,12 +69,16 @@ var (
 
 		"GET /rnacos/v1/mcp/server/list":   byReader,
 		"GET /rnacos/v1/mcp/toolspec/list": byReader,
-		"GET /rnacos/metrics":              {listReader + " foreign", http.StatusOK, byReader.refusals},
-		"GET /rnacos/health":               {everyone, http.StatusOK, nil},
-		"HEAD /rnacos/health":              {everyone, http.StatusOK, nil},
-		"GET /health":                      {everyone, http.StatusOK, nil},
-		"GET /metrics":                     {listReader + " foreign", http.StatusOK, byReader.refusals},
-		"GET /rnacos/backup":               {"token", http.StatusOK, []int{http.StatusInternalServerError, http.StatusTooManyRequests}},
+		// The body is no configuration, which only an administrator gets far enough to hear.
+		"POST /rnacos/v1/registry/apply": {"admin", http.StatusBadRequest, byKey.refusals},
+		"GET /rnacos/v1/registry/export": {"admin", http.StatusOK, byKey.refusals},
+
+		"GET /rnacos/metrics": {listReader + " foreign", http.StatusOK, byReader.refusals},
+		"GET /rnacos/health":  {everyone, http.StatusOK, nil},
+		"HEAD /rnacos/health": {everyone, http.StatusOK, nil},
+		"GET /health":         {everyone, http.StatusOK, nil},
+		"GET /metrics":        {listReader + " foreign", http.StatusOK, byReader.refusals},
+		"GET /rnacos/backup":  {"token", http.StatusOK, []int{http.StatusInternalServerError, http.StatusTooManyRequests}},
 	}
 )
 

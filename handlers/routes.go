@@ -79,6 +79,8 @@ func (a *App) Handler(ctx context.Context, config ServeConfig) (http.Handler, er
 
 		{http.MethodGet, "/rnacos/v1/mcp/server/list", api.ListServers},
 		{http.MethodGet, "/rnacos/v1/mcp/toolspec/list", api.ListToolSpecs},
+		{http.MethodPost, rnacos.ApplyPath, api.Apply},
+		{http.MethodGet, rnacos.ExportPath, api.Export},
 		{http.MethodGet, "/rnacos/health", api.ServeHealth},
 		{http.MethodHead, "/rnacos/health", api.ServeHealth},
 		{http.MethodGet, "/rnacos/metrics", api.ServeMetrics},

@@ -93,14 +93,14 @@ func TestApplyAndExport(t *testing.T) {
 
 	catflap.run("apply", file, "--dry-run")
 	applied := catflap.run("apply", file)
-	if strings.Count(applied, "created") != 3 {
+	if !strings.HasSuffix(applied, "\n3 created.\n") {
 		t.Errorf("applied:\n%s", applied)
 	}
 	export := catflap.run("export", "--namespace", "team")
 	if strings.Contains(export, "marker") || !strings.Contains(export, "https://h.test/hook/********") {
 		t.Errorf("exported:\n%s", export)
 	}
-	if applied := catflap.apply(export); strings.Count(applied, "unchanged") != 3 {
+	if applied := catflap.apply(export); applied != "3 unchanged.\n" {
 		t.Errorf("applied the export:\n%s", applied)
 	}
 }

@@ -23,22 +23,30 @@ type configFile struct {
 	apply.Config
 	path     string
 	document *yamljson.Document
+	// variables fills in the file's variables.
+	variables expander
 	// httpTimeout bounds fetching an OpenAPI document.
 	httpTimeout time.Duration
 
 	// entries are the tools that name an OpenAPI document, and origins where each expanded tool was written.
 	entries map[position]*openAPIEntry
 	origins map[position]position
+	// documents say which tools each entry gave, and stored is the export that pinned entries take theirs from.
+	documents []apply.Document
+	stored    apply.Exported
 	// remarks tell what expansion left out or altered.
 	remarks []apply.Change
 }
 
-func readConfig(ctx context.Context, path string) (*configFile, error) {
+func readConfig(ctx context.Context, path string, variables expander) (*configFile, error) {
 	text, err := readText(ctx, path, maxConfigFile)
 	if err != nil {
 		return nil, err
 	}
-	file := &configFile{path: path}
+	if variables.standIns {
+		text = withoutMasks(text)
+	}
+	file := &configFile{path: path, variables: variables}
 	file.document, err = yamljson.Parse(text)
 	if err == nil {
 		err = file.decode()
@@ -58,6 +66,23 @@ func (f *configFile) decode() error {
 		return fmt.Errorf("%w; an OpenAPI document or a client's mcpServers file is for catflap import", err)
 	}
 	return err
+}
+
+// place is where the file is, and empty for standard input or a pipe. The machine is part of it, because
+// different projects are checked out to the same path on different ones.
+func (f *configFile) place() string {
+	info, err := os.Stat(f.path)
+	if f.path == "-" || err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	// A link such as /dev/stdin leads to another file each time.
+	path, linkErr := filepath.EvalSymlinks(f.path)
+	path, pathErr := filepath.Abs(path)
+	host, hostErr := os.Hostname()
+	if errors.Join(linkErr, pathErr, hostErr) != nil {
+		return ""
+	}
+	return host + ":" + path
 }
 
 // locate adds the file and line to an error about one of its fields.

@@ -22,13 +22,17 @@ import (
 	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/registry"
 	"github.com/catflap/catflap/handlers/registry/apply"
+	"github.com/catflap/catflap/handlers/secret"
 )
 
-// openAPIEntry is a line of a server's tools that stands for the operations of a document.
-type openAPIEntry struct {
-	// OpenAPI is the document's path or URL.
-	OpenAPI string `json:"openapi"`
-	openapi.Options
+// openAPIEntry is an entry whose document can be read from here.
+type openAPIEntry struct{ apply.DocumentEntry }
+
+// entryTool is one of the tools that an entry stands for.
+type entryTool struct {
+	spec    apply.ConfigSpec
+	binding model.Binding
+	notes   []model.Phrase
 }
 
 // position is a server's index in the file, and a tool's in that server.
@@ -95,11 +99,63 @@ func (f *configFile) expandEntry(
 ) (tools []model.Binding, err error) {
 	entry := f.entries[at]
 	server := f.Servers[at.server].UniqueKey
-	var e expander
+	written := entry.Masked()
+	if !isURL(written.OpenAPI) && !strings.HasPrefix(written.OpenAPI, "${") && !filepath.IsAbs(written.OpenAPI) {
+		// An export may be kept in any folder.
+		if written.OpenAPI, err = filepath.Abs(filepath.Join(filepath.Dir(f.path), written.OpenAPI)); err != nil {
+			return nil, err
+		}
+	}
+	found := f.pinnedTools(server, entry)
+	if found != nil {
+		f.remarks = append(f.remarks, apply.NewChange("tools", entry.OpenAPI, registry.Noted,
+			model.Phrasef("cli.entry_pinned", "kept as exported; remove pinned to read the document again")))
+	} else if found, err = f.convert(ctx, server, entry); err != nil {
+		return nil, err
+	}
+	document := apply.Document{Server: server, Entry: written}
+	for _, tool := range found {
+		name := tool.spec.Name
+		other, repeated := from[name]
+		if repeated {
+			return nil, model.Invalid("prefix", "cli.needed_because_document_line",
+				"is needed, because the document on line %d also has a tool %s", f.document.Line(other.String()), name)
+		}
+		remark := apply.NewChange("tool", name, registry.Noted, tool.notes...)
+		if byHand[name] {
+			remark.Action = registry.Skipped
+			remark.Reason = "the file has a tool of this name of its own"
+		} else {
+			from[name] = at
+			f.ToolSpecs = append(f.ToolSpecs, tool.spec)
+			tools = append(tools, tool.binding)
+			document.Tools = append(document.Tools, name)
+		}
+		if remark.Reason != "" {
+			f.remarks = append(f.remarks, remark)
+		}
+	}
+	if len(tools) > 0 {
+		f.documents = append(f.documents, document)
+	}
+	return tools, nil
+}
+
+// convert reads an entry's document.
+func (f *configFile) convert(ctx context.Context, server string, entry *openAPIEntry) (tools []entryTool, err error) {
+	if err := entry.checkUnmasked(); err != nil {
+		return nil, err
+	}
+	e := f.variables
+	written := entry.OpenAPI
 	e.expand(&entry.OpenAPI, "openapi")
 	e.expandOpenAPI(&entry.Options)
 	if e.err != nil {
 		return nil, e.err
+	}
+	if e.standIns && (isURL(entry.OpenAPI) || entry.OpenAPI != written || entry.Pinned != "") {
+		note("The document %s was not read, so its tools are not checked.", printable(secret.MaskText(written)))
+		return nil, nil
 	}
 	document, err := entry.read(ctx, filepath.Dir(f.path), f.httpTimeout)
 	if err != nil {
@@ -110,24 +166,7 @@ func (f *configFile) expandEntry(
 		return nil, err
 	}
 	for _, tool := range converted.Tools {
-		name := tool.Spec.Name
-		other, repeated := from[name]
-		if repeated {
-			return nil, model.Invalid("prefix", "cli.needed_because_document_line",
-				"is needed, because the document on line %d also has a tool %s", f.document.Line(other.String()), name)
-		}
-		remark := apply.NewChange("tool", name, registry.Noted, tool.Notes...)
-		if byHand[name] {
-			remark.Action = registry.Skipped
-			remark.Reason = "the file has a tool of this name of its own"
-		} else {
-			from[name] = at
-			f.ToolSpecs = append(f.ToolSpecs, apply.ConfigSpec{SpecDefinition: tool.Spec})
-			tools = append(tools, tool.Binding())
-		}
-		if remark.Reason != "" {
-			f.remarks = append(f.remarks, remark)
-		}
+		tools = append(tools, entryTool{apply.ConfigSpec{SpecDefinition: tool.Spec}, tool.Binding(), tool.Notes})
 	}
 	f.remarks = append(f.remarks, countUnchosen(converted)...)
 	return tools, nil

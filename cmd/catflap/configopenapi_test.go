@@ -49,7 +49,7 @@ servers:
 	if strings.Contains(again, "created") || strings.Contains("\n"+again, "\nchanged") {
 		t.Errorf("applying again gave:\n%s", again)
 	}
-	exported := i.run("export")
+	exported := i.run("export", "--expand")
 	if !strings.Contains(exported, "https://depot.example/v3/parcels?k=********") ||
 		strings.Contains(exported, "hush") || strings.Contains(exported, "deleteParcels") {
 		t.Errorf("the export is:\n%s", exported)

@@ -11,7 +11,7 @@ import (
 )
 
 func (f *configFile) expandVariables() error {
-	var e expander
+	e := f.variables
 	for i := range f.Upstreams {
 		upstream := &f.Upstreams[i]
 		field := fmt.Sprintf("upstreams.%d", i)
@@ -84,7 +84,11 @@ var (
 )
 
 // expander fills in ${NAME}, and remembers the first that it cannot.
-type expander struct{ err error }
+type expander struct {
+	// standIns makes values up, and leaves the environment unread.
+	standIns bool
+	err      error
+}
 
 // expand returns the values that it put into text. Its errors never quote text, which may be a secret.
 func (e *expander) expand(text *string, field string) (values []string) {
@@ -93,10 +97,15 @@ func (e *expander) expand(text *string, field string) (values []string) {
 			"seems to name a variable, but only the form ${NAME} is read; if the $ is part of the value, put the "+
 				"value in a variable")
 	}
+	if e.standIns {
+		*text = withURLStandIns(*text, field)
+	}
 	*text = variable.ReplaceAllStringFunc(*text, func(reference string) string {
 		name := reference[2 : len(reference)-1]
 		value, set := os.LookupEnv(name)
-		if !set && e.err == nil {
+		if e.standIns {
+			value = standIn(name)
+		} else if !set && e.err == nil {
 			e.err = model.Invalid(field, "cli.needs_environment_variable_not",
 				"needs the environment variable %s, which is not set", name)
 		}
@@ -124,6 +133,9 @@ func (e *expander) expandTLS(settings *model.TLS, field string) {
 		e.expand(&settings.Certificate, field+".certificate")
 		e.expand(&settings.Key, field+".key")
 		e.expand(&settings.CA, field+".ca")
+		if e.standIns {
+			dropStandInTLS(settings)
+		}
 	}
 }
 

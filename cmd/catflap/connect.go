@@ -23,6 +23,7 @@ Examples:
   catflap connect notes
   catflap connect gitea --user alice --remove`,
 		Flags: []cli.Flag{
+			namespaceFlag(),
 			&cli.StringFlag{Name: "user", Usage: "whose it is: a user's `NAME`, or none for the team", Sources: env("user")},
 			&cli.BoolFlag{Name: "remove", Usage: "delete the credential instead", Sources: env("remove")},
 			&cli.StringFlag{

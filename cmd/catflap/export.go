@@ -6,32 +6,41 @@ import (
 	"os"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
 
 	"github.com/catflap/catflap/handlers/formats/yamljson"
 	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 func exportCommand() *cli.Command {
 	return &cli.Command{
 		Name: "export", Usage: "print the registry as a file for apply, with secrets masked; or a card or lorebook",
 		Description: "Example:\n  catflap export > catflap.yaml",
-		Flags:       []cli.Flag{namespaceFlag()},
-		Commands:    []*cli.Command{exportCardCommand(), exportLorebookCommand()},
-		Action:      withArgs(0, 0, exportRegistry),
+		Flags: []cli.Flag{
+			namespaceFlag(),
+			urlFlag(),
+			&cli.BoolFlag{Name: "expand", Usage: "write out the tools of openapi entries", Sources: env("expand"), Local: true},
+		},
+		Commands: []*cli.Command{exportCardCommand(), exportLorebookCommand()},
+		Action:   withArgs(0, 0, exportRegistry),
 	}
 }
 
 func exportRegistry(ctx context.Context, command *cli.Command) error {
-	exported, err := run(ctx, command, apply.Export{})
+	from, err := targetOf(command)
 	if err != nil {
 		return err
 	}
-	config, err := json.Marshal(exported.Config, json.Deterministic(true))
+	exported, err := from.export(ctx)
+	if err != nil {
+		return err
+	}
+	if command.Bool("expand") {
+		exported.Documents = nil
+	}
+	config, err := foldedConfig(exported)
 	if err != nil {
 		return err
 	}
@@ -67,6 +76,9 @@ func exportLorebookCommand() *cli.Command {
 }
 
 func printExported(ctx context.Context, command *cli.Command, input op.Input[*imports.Service, imports.Exported]) error {
+	if command.IsSet("url") {
+		return errors.New("--url exports only the registry; cards and lorebooks need the data folder")
+	}
 	exported, err := run(ctx, command, input)
 	if err != nil {
 		return err

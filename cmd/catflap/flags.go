@@ -79,6 +79,10 @@ func dryRunFlag() cli.Flag {
 	}
 }
 
+func verboseFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "verbose", Usage: "also list what stays as it is", Sources: env("verbose")}
+}
+
 func backupTokenFlag(usage string) cli.Flag {
 	return &cli.StringFlag{Name: "backup-token", Usage: usage, Sources: env("backup-token", "RNACOS_BACKUP_TOKEN")}
 }

@@ -11,7 +11,7 @@ var (
 	// callFlags are common flags that matter only where tools are called.
 	callFlags = []string{"http-timeout", "max-commands"}
 	// callingNothing are the commands that only work on the data.
-	callingNothing = []string{"key", "user", "backup", "restore", "secret-key"}
+	callingNothing = []string{"key", "user", "backup", "restore", "secret-key", "validate", "schema"}
 )
 
 // refuseIdleFlags refuses a common flag that would do nothing. A variable is let be: it is set for every command.

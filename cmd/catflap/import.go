@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v3"
 	"golang.org/x/time/rate"
 
+	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/imports"
 	"github.com/catflap/catflap/handlers/registry/apply"
 )
@@ -33,6 +34,7 @@ Examples:
 		Flags: append([]cli.Flag{
 			namespaceFlag(),
 			dryRunFlag(),
+			verboseFlag(),
 			&cli.BoolFlag{Name: "force", Usage: "overwrite what was edited here since it was last imported", Sources: env("force")},
 			&cli.StringFlag{Name: "existing", Usage: "`replace` a namesake that differs, or add beside it", Sources: env("existing")},
 			&cli.BoolFlag{Name: "skip-unreadable", Usage: "import the other files when one cannot be read", Sources: env("skip-unreadable")},
@@ -87,7 +89,7 @@ func importFiles(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	defer noteDryRun(command)
-	return printReport(report)
+	return printReport(report, command.Bool("verbose"))
 }
 
 // progressPrinter prints a line each second, and so none for a quick import.
@@ -99,7 +101,12 @@ func progressPrinter() func(imports.Progress) {
 	}
 }
 
-func printReport(report imports.Report) error {
+func printReport(report imports.Report, verbose bool) error {
+	if !verbose {
+		report.Changes = slices.DeleteFunc(report.Changes, func(c imports.Change) bool {
+			return c.Action == imports.Unchanged && c.Reason == "" || c.Reason == openapi.NotChosen
+		})
+	}
 	// A table is held in memory until its columns can be aligned.
 	for page := range slices.Chunk(report.Changes, 1000) {
 		changes := make([]apply.Change, len(page))
@@ -113,6 +120,7 @@ func printReport(report imports.Report) error {
 			return err
 		}
 	}
+	printDifferences(report.Differences)
 	removed := ""
 	if report.Removed > 0 {
 		removed = fmt.Sprintf(", %d removed", report.Removed)

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -32,6 +33,9 @@ func main() {
 	context.AfterFunc(ctx, stop)
 	if err := rootCommand().Run(ctx, os.Args); err != nil {
 		fmt.Fprintln(os.Stderr, "catflap:", err)
+		if errors.Is(err, errDiffers) {
+			os.Exit(2)
+		}
 		os.Exit(1)
 	}
 }
@@ -59,12 +63,14 @@ Examples:
   source <(catflap completion bash)
   catflap completion fish > ~/.config/fish/completions/catflap.fish`
 		},
-		Flags:          commonFlags(),
+		Flags:          append(commonFlags(), leadingNamespaceFlag()),
 		DefaultCommand: "serve",
 		Commands: []*cli.Command{
 			serveCommand(),
 			stdioCommand(),
 			applyCommand(),
+			validateCommand(),
+			schemaCommand(),
 			exportCommand(),
 			callCommand(),
 			importCommand(),

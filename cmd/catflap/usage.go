@@ -93,6 +93,9 @@ func withArgs(least, most int, action cli.ActionFunc) cli.ActionFunc {
 		if err := refuseIdleFlags(command); err != nil {
 			return err
 		}
+		if err := passNamespace(command); err != nil {
+			return err
+		}
 		return action(ctx, command)
 	}
 }

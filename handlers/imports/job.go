@@ -9,6 +9,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
 // Job is one import in progress.
@@ -213,6 +214,9 @@ func (w *Writer) finish(tx *db.Tx, steps []step) (subject string, err error) {
 	}
 	if !w.report.changesAnything() {
 		return op.Unchanged, nil
+	}
+	if w.report.Differences, err = apply.Differences(tx); err != nil {
+		return "", err
 	}
 	subject = fmt.Sprintf("%d created, %d changed", w.report.Created, w.report.Changed)
 	if w.report.Removed > 0 {

@@ -16,8 +16,7 @@ const (
 	Unchanged = registry.Unchanged
 	Skipped   = registry.Skipped
 	Noted     = registry.Noted
-	// Removed is only ever done by a sync.
-	Removed Action = "removed"
+	Removed   = apply.Removed
 )
 
 // Report accounts for every file, and for everything in the files that were recognised.
@@ -29,6 +28,8 @@ type Report struct {
 	Skipped   int      `json:"skipped"`
 	Removed   int      `json:"removed,omitzero"`
 	Changes   []Change `json:"changes"`
+	// Differences give the fields that change in settings. Agent data has none.
+	Differences []db.Difference `json:"differences,omitempty"`
 	// Unpublished says, for each server that an OpenAPI document filled, whether its draft waits to be published.
 	Unpublished map[string]bool `json:"-"`
 }

@@ -21,19 +21,26 @@ func Operations(s *registry.Service) []op.Tool {
 
 type Apply struct {
 	Config
-	DryRun bool `json:"dryRun,omitzero" doc:"Report what would change, and change nothing."`
-	Force  bool `json:"force,omitzero" doc:"Overwrite edits made since the last apply."`
+	DryRun    bool       `json:"dryRun,omitzero" doc:"Report what would change, and change nothing."`
+	Force     bool       `json:"force,omitzero" doc:"Overwrite edits made since the last apply."`
+	Prune     bool       `json:"prune,omitzero" doc:"Remove the servers that this configuration made and no longer names."`
+	File      string     `json:"file,omitzero" jsonschema:"maxLength=2000" doc:"Where the configuration is kept, by which one without an id is known again."`
+	Documents []Document `json:"documents,omitempty" doc:"The openapi entries that the tools came from, for exports."`
 }
 
 type Applied struct {
-	Changes []Change `json:"changes"`
+	Changes     []Change        `json:"changes"`
+	Differences []db.Difference `json:"differences,omitempty"`
 }
+
+// ChangesAnything reports whether the registry differed from the configuration.
+func (a Applied) ChangesAnything() bool { return countChanges(a.Changes) > 0 }
 
 func (Apply) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_apply", Scope: model.Admin, Effect: op.Updates,
 		Description: "Make the registry hold what a configuration says, and publish it: all or nothing. " +
-			"Servers that it does not name are left alone.",
+			"Servers that it does not name are left alone, unless pruned.",
 	}
 }
 
@@ -48,30 +55,42 @@ func (in Apply) Run(ctx context.Context, s *registry.Service, r *op.Request) (Ap
 			return Applied{}, model.Within(fmt.Sprintf("toolSpecs.%d", i), err)
 		}
 	}
-	a := &applier{Service: s, caller: r.Caller, force: in.Force, versions: map[string]int{}}
+	file := fileIdentity{in.ID, in.File}
+	if in.Prune && file.name() == "" {
+		return Applied{}, model.Invalid("id", "apply.prune_needs_id",
+			"is needed to prune, so that this configuration can be told from others")
+	}
+	a := &applier{
+		Service: s, caller: r.Caller, force: in.Force, versions: map[string]int{},
+		prune: in.Prune, file: file, documents: in.Documents,
+	}
 	run := func(tx *db.Tx) (string, error) {
 		a.tx = tx
 		return a.apply(&in.Config)
 	}
 	if in.DryRun {
 		err := r.Rehearse(ctx, run)
-		return Applied{a.changes}, err
+		return Applied{a.changes, a.differences}, err
 	}
 	var err error
 	if a.fetched, err = fetchConfigLists(ctx, s, r, &in.Config); err != nil {
 		return Applied{}, err
 	}
 	err = s.Write(ctx, r, run)
-	return Applied{a.changes}, err
+	return Applied{a.changes, a.differences}, err
 }
 
 // applier is one apply in progress.
 type applier struct {
 	*registry.Service
-	tx      *db.Tx
-	caller  *op.Caller
-	force   bool
-	changes []Change
+	tx          *db.Tx
+	caller      *op.Caller
+	force       bool
+	prune       bool
+	file        fileIdentity
+	documents   []Document
+	changes     []Change
+	differences []db.Difference
 	// versions maps the file's own numbering of spec versions to the stored one.
 	versions map[string]int
 	// fetched holds each upstream's lists by its name, and is nil in a dry run, which starts nothing.
@@ -110,11 +129,15 @@ func (a *applier) apply(config *Config) (subject string, err error) {
 		}
 		seen[server.UniqueKey] = true
 	}
-	count := countChanges(a.changes)
-	if count > 0 {
-		return fmt.Sprintf("changes: %d", count), nil
+	if err := a.settleDropped(seen); err != nil {
+		return "", err
 	}
-	return op.Unchanged, nil
+	count := countChanges(a.changes)
+	if count == 0 {
+		return op.Unchanged, nil
+	}
+	a.differences, err = Differences(a.tx)
+	return fmt.Sprintf("changes: %d", count), err
 }
 
 func editedOutside(kind model.Phrase, name string) error {

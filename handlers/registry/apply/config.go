@@ -7,6 +7,7 @@ import (
 
 // Config is the configuration file: what Apply reads and Export writes.
 type Config struct {
+	ID          string                       `json:"id,omitzero" jsonschema:"maxLength=200" doc:"Tells this file from the namespace's others, wherever it is applied from, so that it can prune the servers that it made."`
 	Namespace   *string                      `json:"namespace,omitzero" doc:"Must be the caller's namespace, when given."`
 	ToolSpecs   []ConfigSpec                 `json:"toolSpecs,omitempty"`
 	Connections []model.ConnectionDefinition `json:"connections,omitempty" doc:"Credentials that people give, and that are not in the file."`
@@ -19,6 +20,16 @@ type Config struct {
 	Search *model.SearchDefinition `json:"search,omitzero" doc:"The embedding model with which searches match meaning. Add the model first."`
 
 	SSO *model.Provider `json:"sso,omitzero" doc:"The OpenID Connect provider through which people sign in, for every namespace. No key can set it."`
+}
+
+// ToolsOf is the tool list of the named server.
+func (c *Config) ToolsOf(uniqueKey string) []model.Binding {
+	for i := range c.Servers {
+		if c.Servers[i].UniqueKey == uniqueKey {
+			return c.Servers[i].Tools
+		}
+	}
+	return nil
 }
 
 // ConfigSpec is a tool spec in the file. A spec may be listed more than once, oldest first,

@@ -15,6 +15,8 @@ type Export struct{}
 
 type Exported struct {
 	Config Config `json:"config"`
+	// Documents say which tools of Config came from openapi entries.
+	Documents []Document `json:"documents,omitempty"`
 }
 
 func (Export) Spec() op.Spec {
@@ -27,6 +29,7 @@ func (Export) Spec() op.Spec {
 
 func (Export) Run(ctx context.Context, s *registry.Service, r *op.Request) (Exported, error) {
 	config := Config{Namespace: new(r.Namespace())}
+	var documents []Document
 	err := r.Read(ctx, func(tx *db.Tx) error {
 		servers, _, err := tx.Servers(r.Namespace(), "", registry.Everything)
 		if err != nil {
@@ -38,6 +41,11 @@ func (Export) Run(ctx context.Context, s *registry.Service, r *op.Request) (Expo
 				return err
 			}
 			config.Servers = append(config.Servers, entry)
+			current, err := exportDocuments(tx, &servers[i], entry.Tools)
+			if err != nil {
+				return err
+			}
+			documents = append(documents, current...)
 		}
 		if err := exportProvider(tx, r.Caller, &config); err != nil {
 			return err
@@ -58,7 +66,8 @@ func (Export) Run(ctx context.Context, s *registry.Service, r *op.Request) (Expo
 		config.ToolSpecs = exportSpecs(latest, config.Servers)
 		return err
 	})
-	return Exported{config}, err
+	documents = slices.DeleteFunc(documents, func(d Document) bool { return d.hasOlderSpec(&config) })
+	return Exported{config, documents}, err
 }
 
 func exportServer(tx *db.Tx, server *model.Server) (entry ConfigServer, err error) {

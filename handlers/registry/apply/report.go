@@ -5,6 +5,9 @@ import (
 	"github.com/catflap/catflap/handlers/registry"
 )
 
+// Removed is done only by a prune or a sync.
+const Removed registry.Action = "removed"
+
 // Change is one line of the report of an apply.
 type Change struct {
 	Kind   string          `json:"kind"`
@@ -28,7 +31,7 @@ func (a *applier) report(kind, name string, action registry.Action, reasons ...m
 // countChanges counts the changes that did something.
 func countChanges(changes []Change) (count int) {
 	for _, change := range changes {
-		if change.Action != registry.Unchanged && change.Action != registry.Skipped {
+		if change.Action != registry.Unchanged && change.Action != registry.Skipped && change.Action != registry.Noted {
 			count++
 		}
 	}

@@ -59,6 +59,13 @@ func (a *applier) applyServer(written *ConfigServer) error {
 		return err
 	}
 
+	if err := a.recordFile(&server, action == registry.Created); err != nil {
+		return err
+	}
+	if err := a.recordDocuments(&server); err != nil {
+		return err
+	}
+
 	first := len(a.changes)
 	a.report("server", entry.UniqueKey, action, a.Catalog.Warnings(&server, tools)...)
 	if err := a.applyPrefixes(&server, entry.FormerPrefixes); err != nil {

@@ -1,0 +1,7 @@
+apply.dropped: "文件中已没有它；使用 --prune 可将其删除"
+apply.dropped_made_elsewhere: "文件中已没有它，但它不是由此文件创建的，因此保留"
+apply.dropped_named_elsewhere: "文件中已没有它，但另一个文件（{1}）仍包含它，因此保留"
+apply.prune_needs_id: "清理时必须提供，以便区分此配置与其他配置"
+rnacos.admin_key_required: "需要具有 admin 权限范围的有效密钥；可用 catflap key create SERVER NAME --scope admin 创建"
+rnacos.key_in_several_namespaces: "必须提供，因为此密钥存在于多个命名空间"
+rnacos.key_of_other_namespace: "此密钥属于另一个命名空间"
