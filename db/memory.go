@@ -87,9 +87,9 @@ func (tx *Tx) SaveAnalyzedMemory(m *model.Memory, text search.Text) error {
 	m.Priority = cmp.Or(m.Priority, "normal")
 	switch {
 	case m.ReplacedBy != "": // It stays hidden, whatever its type.
-	case m.ExpireDays <= 0:
+	case m.Type != model.ShortTerm || m.ExpireDays <= 0:
 		m.ExpiresAt = 0
-	case m.ExpiresAt == 0 && m.Type == model.ShortTerm:
+	case m.ExpiresAt == 0:
 		m.ExpiresAt = m.CreatedAt.AddDays(m.ExpireDays)
 	}
 	if err := memories.put(tx, m.Namespace, m); err != nil {

@@ -1,6 +1,6 @@
 package model
 
-// MemoryType says whether a memory expires by default.
+// MemoryType says whether a memory can expire.
 type MemoryType string
 
 const (
@@ -16,9 +16,9 @@ type Memory struct {
 	TargetID      string     `json:"target_id"`
 	CharacterName string     `json:"character_name"`
 	Type          MemoryType `json:"type"`
-	// ExpireDays is the life of a memory that expires. Zero is for ever.
+	// ExpireDays is the life of a short memory. Zero is for ever.
 	ExpireDays int `json:"expire_days"`
-	// ExpiresAt, when zero in a short memory, is set on saving to ExpireDays after CreatedAt.
+	// ExpiresAt, when zero, is set on saving to ExpireDays after CreatedAt.
 	ExpiresAt Time `json:"expires_at,omitzero"`
 	// Priority is "low", "normal" or "high". A high one is part of every context that it applies to.
 	Priority string `json:"priority"`

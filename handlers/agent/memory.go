@@ -86,18 +86,6 @@ func (UpdateMemory) Spec() op.Spec {
 	return writes(op.Updates, "web_update_memory", "Change a memory."+onlyGiven)
 }
 
-// renewedExpiry ends a long memory only by days that this change gave it: stored ones may never have counted.
-func renewedExpiry(memory, before *model.Memory) model.Time {
-	switch {
-	case memory.Type == model.ShortTerm:
-		return memory.UpdatedAt.AddDays(memory.ExpireDays)
-	case memory.ExpireDays != before.ExpireDays:
-		return longExpiry(memory.ExpireDays)
-	default:
-		return 0
-	}
-}
-
 func (in UpdateMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryRef, error) {
 	_, err := change(ctx, r, (*db.Tx).Memory, in.MemoryID, func(tx *db.Tx, memory *model.Memory) error {
 		if err := filledIfGiven("title", in.Title); err != nil {
@@ -119,7 +107,7 @@ func (in UpdateMemory) Run(ctx context.Context, _ *Service, r *op.Request) (Memo
 		}
 		newLife := memory.Type != before.Type || memory.ExpireDays != before.ExpireDays || before.ReplacedBy != ""
 		if newLife && memory.ReplacedBy == "" {
-			memory.ExpiresAt = renewedExpiry(memory, &before)
+			memory.ExpiresAt = memory.UpdatedAt.AddDays(memory.ExpireDays)
 		}
 		if err := tx.SaveMemory(memory); err != nil || !in.Shared {
 			return err

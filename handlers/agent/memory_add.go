@@ -15,8 +15,8 @@ type AddMemory struct {
 	Content       string           `json:"content" jsonschema:"required,minLength=1"`
 	TargetID      string           `json:"target_id,omitzero" jsonschema:"maxLength=500" doc:"The session, user or group that it is about. Empty applies everywhere."`
 	CharacterName string           `json:"character_name,omitzero" jsonschema:"maxLength=500" doc:"The character who remembers it. Empty is all of them."`
-	MemType       model.MemoryType `json:"mem_type,omitzero" jsonschema:"enum=long,enum=short,default=long" doc:"A long memory is kept for ever, unless expire_days is other than 7."`
-	ExpireDays    *int             `json:"expire_days,omitzero" jsonschema:"minimum=0,maximum=36500,default=7" doc:"Days until it is hidden; 0 is never."`
+	MemType       model.MemoryType `json:"mem_type,omitzero" jsonschema:"enum=long,enum=short,default=long" doc:"Only short memories expire."`
+	ExpireDays    *int             `json:"expire_days,omitzero" jsonschema:"minimum=0,maximum=36500,default=7" doc:"Days until a short memory is hidden; 0 is never."`
 	Priority      string           `json:"priority,omitzero" jsonschema:"enum=low,enum=normal,enum=high" doc:"Normal when left out. web_build_context includes a high one whatever the message says."`
 	Replaces      string           `json:"replaces,omitzero" jsonschema:"pattern=^[a-zA-Z0-9_-]{0\\,128}$" doc:"The id of a memory that this one outdates. It is hidden, and kept as history."`
 	MaxSimilar    *int             `json:"max_similar,omitzero" jsonschema:"minimum=0,maximum=20,default=3" doc:"The most similar memories to name. 0 saves a search."`
@@ -51,9 +51,6 @@ func (in AddMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryA
 		Record: model.Record{Namespace: r.Namespace()}, Title: in.Title, Content: in.Content, TargetID: in.TargetID,
 		CharacterName: in.CharacterName, Type: in.MemType, ExpireDays: *in.ExpireDays, Priority: in.Priority,
 	}
-	if memory.Type == model.LongTerm {
-		memory.ExpiresAt = longExpiry(memory.ExpireDays)
-	}
 	analyzed := search.Analyze(in.Title, in.Content)
 	err := r.Write(ctx, func(tx *db.Tx) (string, error) {
 		err := in.save(tx, &memory, analyzed)
@@ -63,17 +60,6 @@ func (in AddMemory) Run(ctx context.Context, _ *Service, r *op.Request) (MemoryA
 		return MemoryAdded{}, err
 	}
 	return MemoryAdded{MemoryRef{memory.ID}, similarTo(ctx, r, &memory, *in.MaxSimilar)}, nil
-}
-
-// defaultDays is the default of expire_days. Clients often spell defaults out, which must not cost them a long memory.
-const defaultDays = 7
-
-// longExpiry is when a long memory ends that is given some days now. It is zero for never.
-func longExpiry(days int) model.Time {
-	if days == 0 || days == defaultDays {
-		return 0
-	}
-	return model.Now().AddDays(days)
 }
 
 func (in AddMemory) save(tx *db.Tx, memory *model.Memory, analyzed search.Text) error {

@@ -73,7 +73,6 @@ func createMemory(v *visit) error {
 		blank.Priority = found.Memory.Priority
 	}
 	f := web.FormOf(blank)
-	dropHiddenDays(v)
 	_, ok := saveRecord(v, f, agent.AddMemory{Replaces: blank.Replaces, MaxSimilar: new(0)})
 	if ok {
 		return v.done(web.Memories.Path, "common.created", "Name", f.Get("title"))
@@ -81,17 +80,9 @@ func createMemory(v *visit) error {
 	return v.render(web.MemoryFormPage(web.Memories.Creating(v.ctx), f))
 }
 
-// dropHiddenDays ignores the days of a long memory, which the browser sends although the form hides them.
-func dropHiddenDays(v *visit) {
-	if v.r.PostForm.Get("mem_type") == string(model.LongTerm) {
-		v.r.PostForm.Del("expire_days")
-	}
-}
-
 func editMemory(v *visit, memory model.Memory) error {
 	f := recordForm(memory)
 	f.Values.Set("mem_type", string(memory.Type))
-	dropHiddenDays(v)
 	_, ok := saveRecord(v, f, agent.UpdateMemory{MemoryRef: memoryInPath(v)})
 	if ok {
 		return v.done(web.Memories.At(memory.ID), "common.saved", "Name", f.Get("title"))
