@@ -24,6 +24,10 @@ servers: [{uniqueKey: shop, tools: [{toolName: query, routeRule: {url: "http://h
 	return app
 }
 
+func withoutKeepDraft(file string) string {
+	return strings.Replace(file, `"keepDraft":true`, `"keepDraft":false`, 1)
+}
+
 func TestAnExportAppliesAfterARollback(t *testing.T) {
 	for entry, meanwhile := range map[string]func(*apptest.App){
 		"web_*": func(*apptest.App) {},
@@ -37,6 +41,8 @@ func TestAnExportAppliesAfterARollback(t *testing.T) {
 		t.Run(entry, func(t *testing.T) {
 			app := rolledBack(t, entry, meanwhile)
 			file, offered := exported(t, app), len(apptest.Do(app, registry.GetServer{ServerRef: shop}).Tools)
+			wantNoChange(t, app.Apply(file))
+			file = withoutKeepDraft(file)
 			for _, target := range []*apptest.App{app, apptest.Start(t)} {
 				target.Apply(file)
 				wantNoChange(t, target.Apply(file))
@@ -55,6 +61,7 @@ func TestAnApplyUndoesNoRollbackAndLosesNoDraftUnforced(t *testing.T) {
 	apptest.WantCode(t, err, model.Conflict, "--force")
 
 	apptest.Check(t, setRoute(app, model.RouteRule{URL: "http://h.test/unpublished"}))
-	_, err = apptest.Try(app, apply.Apply{Config: apptest.Config(t, file)})
+	wantNoChange(t, app.Apply(exported(t, app)))
+	_, err = apptest.Try(app, apply.Apply{Config: apptest.Config(t, withoutKeepDraft(file))})
 	apptest.WantCode(t, err, model.Conflict, "unpublished")
 }

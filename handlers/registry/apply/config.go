@@ -42,6 +42,7 @@ type ConfigSpec struct {
 // ConfigServer is a server in the file.
 type ConfigServer struct {
 	registry.ServerDefinition
+	KeepDraft      bool                     `json:"keepDraft,omitzero" doc:"Written by an export: while the file says what is live, leave a draft that differs alone."`
 	Keys           []registry.KeyDefinition `json:"keys,omitempty"`
 	Switches       []model.Switch           `json:"switches,omitzero" doc:"When given, the whole list. A later switch overrides an earlier one."`
 	FormerPrefixes model.Prefixes           `json:"formerPrefixes,omitempty" doc:"By upstream, earlier prefixes that denials and switches still follow."`

@@ -75,12 +75,14 @@ func exportServer(tx *db.Tx, server *model.Server) (entry ConfigServer, err erro
 		UniqueKey: server.UniqueKey, Name: server.Name, Description: server.Description,
 		LogBodies: server.LogBodies, ToolSearch: server.ToolSearch, ResultBudget: server.ResultBudget,
 	}
-	if entry.Tools, err = tx.Bindings(server.ID, server.LiveRelease); err != nil {
+	draft, live, err := registry.DraftAndLive(tx, server)
+	if err != nil {
 		return entry, err
 	}
+	entry.KeepDraft = !registry.SameBindings(draft, live)
 	entry.Instructions = server.Instructions
-	entry.Overrides = model.OverridesOf(entry.Tools)
-	entry.Tools = withoutDeletedUpstreams(model.WithoutOverrides(entry.Tools))
+	entry.Overrides = model.OverridesOf(live)
+	entry.Tools = withoutDeletedUpstreams(model.WithoutOverrides(live))
 	if entry.OAuth, err = registry.IssuerOf(tx, server); err != nil {
 		return entry, err
 	}

@@ -50,7 +50,10 @@ func (a *applier) applyServer(written *ConfigServer) error {
 	case before == lastApplied || a.force:
 	case server != stored || !sameTools(tools, withoutDeletedUpstreams(live)):
 		return editedOutside(model.Kind("server"), entry.UniqueKey)
-	default: // The file says what is live, as an export does, so only the draft could be lost.
+	case entry.KeepDraft:
+		action = registry.Unchanged
+		after = lastApplied
+	default: // The file says what is live, so only the draft could be lost.
 		if err := a.checkPublished(&server, draft); err != nil {
 			return err
 		}
