@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -49,13 +50,18 @@ func administer(ctx context.Context, command *cli.Command, fn func(*handlers.App
 	})
 }
 
-// runningServer is the address of a catflap serve on this data, or "" if none is known.
+// runningServer is the address at which clients reach a catflap serve on this data, or "" if none is known.
 func runningServer(ctx context.Context, app *handlers.App) string {
-	nodes, err := db.Get(ctx, app.Store, func(tx *db.Tx) ([]model.Node, error) {
-		return tx.Nodes(model.Now().Add(-model.NodeLease))
+	address, err := db.Get(ctx, app.Store, func(tx *db.Tx) (string, error) {
+		nodes, err := tx.Nodes(model.Now().Add(-model.NodeLease))
+		if err != nil || len(nodes) == 0 {
+			return "", err
+		}
+		public, err := tx.PublicURL()
+		return cmp.Or(public, nodes[0].Address), err
 	})
-	if err != nil || len(nodes) == 0 {
+	if err != nil {
 		return ""
 	}
-	return nodes[0].Address
+	return address
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/handlers"
 	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/site"
@@ -116,6 +117,7 @@ func serve(ctx context.Context, command *cli.Command) error {
 		if err != nil {
 			return err
 		}
+		recordPublicURL(ctx, app, command.String("public-url"))
 		if err := writeClientConfig(ctx, app, at); err != nil {
 			return err
 		}
@@ -129,6 +131,14 @@ func serve(ctx context.Context, command *cli.Command) error {
 			placeOf(app.DataDir, app.DatabaseURL))
 		return serveUntilDone(ctx, listener, secure, proxies.Resolve(handler), app.Log)
 	})
+}
+
+// recordPublicURL does not stop the start: only the links that commands print depend on it.
+func recordPublicURL(ctx context.Context, app *handlers.App, address string) {
+	err := app.Store.Write(ctx, func(tx *db.Tx) error { return tx.SetPublicURL(strings.TrimRight(address, "/")) })
+	if err != nil {
+		app.Log.Warn("commands may print links without the public URL", "error", err)
+	}
 }
 
 // listen binds first, so that the site knows the port even when it was given as 0.
