@@ -15,6 +15,18 @@ func (tx *Tx) RateLimits(at time.Time) ([]RateLimit, error) {
 		`SELECT id, full_at FROM rate_limits WHERE full_at > ?`, at.UnixNano())
 }
 
+// RateLimitUsed is how long an allowance takes from a time on to be whole again.
+func (tx *Tx) RateLimitUsed(id string, at time.Time) (time.Duration, error) {
+	fullAt, err := one(tx, column[int64], `SELECT COALESCE(MAX(full_at), 0) FROM rate_limits WHERE id = ?`, id)
+	return max(time.Unix(0, fullAt).Sub(at), 0), err
+}
+
+// ResetRateLimit makes an allowance whole.
+func (tx *Tx) ResetRateLimit(id string) error {
+	tx.conn.routine = true
+	return tx.exec(`DELETE FROM rate_limits WHERE id = ?`, id)
+}
+
 // SpendRateLimit takes from an allowance what was used from a time on, given as the time that it takes to come back.
 func (tx *Tx) SpendRateLimit(id string, since time.Time, spent time.Duration) error {
 	tx.conn.routine = true

@@ -13,8 +13,7 @@ const unknownUser = "(unknown)"
 // recordFailure puts a wrong password in the audit trail, with the address that it came from.
 func (s *Service) recordFailure(ctx context.Context, name, client string) error {
 	// The trail is never pruned, so one address must not be able to fill it.
-	recorded := s.failures.attempt(client) == nil
-	if !recorded {
+	if !s.failures.allow(client) {
 		return nil
 	}
 	return s.store.Write(context.WithoutCancel(ctx), func(tx *db.Tx) error {

@@ -19,8 +19,6 @@ type Service struct {
 	store *db.Store
 	// hashing holds a token for each Argon2id run, which takes tens of megabytes.
 	hashing chan struct{}
-	// byClient stops one guesser early, without locking the user out; byName bounds many together.
-	byClient, byName *throttle
 	// failures bounds what one address adds to the audit trail.
 	failures *throttle
 }
@@ -29,7 +27,6 @@ type Service struct {
 func New(store *db.Store) *Service {
 	return &Service{
 		Refresh: func(context.Context) {}, store: store, hashing: make(chan struct{}, maxHashing),
-		byClient: newThrottle(5, 30*time.Second), byName: newThrottle(50, 10*time.Second),
 		failures: newThrottle(50, 10*time.Minute),
 	}
 }

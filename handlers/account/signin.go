@@ -40,10 +40,9 @@ func (out *SignedIn) start(tx *db.Tx, user *model.User) error {
 // verify checks a password, at a throttled rate. An unknown name fails just as a wrong password does.
 func (s *Service) verify(ctx context.Context, name, password, client string) (model.User, error) {
 	name = model.CanonicalName(name)
-	if err := s.byClient.attempt(client + " " + name); err != nil {
-		return model.User{}, err
-	}
-	if err := s.byName.attempt(name); err != nil {
+	guesses := s.guessesAt(name, client)
+	// A guesser who is already refused must not get to hold up writes or other sign-ins.
+	if err := s.store.Read(ctx, guesses.check); err != nil {
 		return model.User{}, err
 	}
 	user, err := s.user(ctx, name)
@@ -51,12 +50,13 @@ func (s *Service) verify(ctx context.Context, name, password, client string) (mo
 		return user, err
 	}
 	err = s.withHashSlot(ctx, func() error {
+		if err := s.store.Write(ctx, guesses.spend); err != nil {
+			return err
+		}
 		if !passwordMatches(password, user.PasswordHash) {
 			return errWrongPassword
 		}
-		s.byClient.forgive(client + " " + name)
-		s.byName.forgive(name)
-		return nil
+		return s.store.Write(ctx, guesses.forgive)
 	})
 	if errors.Is(err, errWrongPassword) {
 		return user, cmp.Or(s.recordFailure(ctx, cmp.Or(user.Name, unknownUser), client), err)
