@@ -32,3 +32,13 @@ func (s *Store) NeededRecoveryKey(tx *Tx) (string, error) {
 	}
 	return s.vault.RecoveryKey(), nil
 }
+
+// pauseBucket keeps a copy of the database away from the original's bucket, and returns that bucket, or "".
+func (tx *Tx) pauseBucket() (string, error) {
+	schedule, err := tx.BackupSchedule()
+	if err != nil || schedule.Bucket == "" {
+		return "", err
+	}
+	schedule.BucketPaused = true
+	return schedule.Bucket, tx.setJSONSetting(backupScheduleSetting, schedule)
+}

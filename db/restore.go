@@ -26,6 +26,8 @@ type Restored struct {
 	KeySource string
 	// Unreadable are the credentials to enter again.
 	Unreadable []StoredCredential
+	// PausedBucket is the bucket of the backup's schedule, to which nothing is sent until it is resumed.
+	PausedBucket string
 }
 
 // Restore makes a backup the database. Nothing is replaced until the backup has passed its checks,
@@ -90,6 +92,10 @@ func Restore(ctx context.Context, at Location, backup string, unlock Unlock) (*R
 			return err
 		}
 		report.Revived, err = tx.revivedSince(before.live)
+		if err != nil {
+			return err
+		}
+		report.PausedBucket, err = tx.pauseBucket()
 		if err != nil {
 			return err
 		}

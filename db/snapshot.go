@@ -114,6 +114,10 @@ func (s *Store) finishCopy(ctx context.Context, path string) (unlockers Unlocker
 	}
 	if err == nil {
 		err = file.run(ctx, func(tx *Tx) error {
+			// Restore does this too, but a backup may simply be copied into a data folder.
+			if _, err := tx.pauseBucket(); err != nil {
+				return err
+			}
 			unlockers, err = tx.unlockers(s.vault)
 			// A restored database must not believe that the backup it came from is still running.
 			return errors.Join(err, tx.forgetBackupRun(), tx.SaveKeyWrap(recoveryHolder, s.vault.recoveryWrap()))

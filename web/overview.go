@@ -11,14 +11,15 @@ import (
 
 const rankedRows = 6
 
-// Overview is what the overview shows. Backup and Upload are zero for those who may not see it.
+// Overview is what the overview shows. What concerns backups is zero for those who may not see it.
 type Overview struct {
-	Span    Span
-	Stats   system.Stats
-	Servers []Choice
-	Backup  model.BackupRun
-	Upload  model.BackupUpload
-	Usage   TokenUse
+	Span         Span
+	Stats        system.Stats
+	Servers      []Choice
+	Backup       model.BackupRun
+	Upload       model.BackupUpload
+	BucketPaused bool
+	Usage        TokenUse
 }
 
 func (o *Overview) hasClients() bool { return o.Stats.Total.Calls > 0 }

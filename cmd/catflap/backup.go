@@ -157,7 +157,18 @@ Run "catflap secret-key recover" with the recovery key, the backup token or an a
 or "catflap secret-key reset"`)
 	}
 	printUnreadable(report.Unreadable)
+	printPaused(report.PausedBucket)
 	return nil
+}
+
+func printPaused(folder string) {
+	if folder == "" {
+		return
+	}
+	fmt.Printf(`sending backups to %s is paused, so that a copy cannot prune the original's.
+If this installation replaces the original, resume at /backups, or run on this data:
+  catflap call registry_set_backup_schedule '{"bucketPaused": false}'
+`, folder)
 }
 
 func printRevived(revived []string) {

@@ -78,3 +78,34 @@ func TestABackupInABucketRestoresWholeElsewhere(t *testing.T) {
 		}
 	}
 }
+
+func TestARestoredCopyLeavesTheBucketAloneUntilResumed(t *testing.T) {
+	s3 := s3test.Start(t)
+	origin := install(t)
+	origin.run("call", "registry_set_backup_schedule", `{"bucket":"s3://backups/daily"}`)
+	origin.run("call", "registry_run_backup")
+
+	copied := install(t)
+	apptest.Check(t, os.MkdirAll(copied.dir, 0o700))
+	origin.run("backup", filepath.Join(copied.dir, "catflap.db"))
+	copied.run("call", "registry_run_backup")
+	var restored *installation
+	for _, source := range []string{filepath.Join(origin.dir, "catflap.db"), s3test.URL("daily/")} {
+		restored = install(t)
+		wantText(t, restored.run("restore", source), "s3://backups/daily/ is paused", `'{"bucketPaused": false}'`)
+		restored.run("call", "registry_set_backup_schedule", `{"keep":1,"bucket":"s3://backups/daily"}`)
+		restored.run("call", "registry_run_backup")
+	}
+	if len(s3.Keys()) != 1 {
+		t.Fatalf("with the copies paused, the bucket holds %q", s3.Keys())
+	}
+
+	restored.run("call", "registry_set_backup_schedule", `{"bucketPaused": false}`)
+	copied.run("call", "registry_set_backup_schedule", `{"bucket":"s3://backups/other"}`)
+	for _, sender := range []*installation{origin, restored, copied} {
+		sender.run("call", "registry_run_backup")
+	}
+	if len(s3.Keys()) != 4 {
+		t.Errorf("after resuming, the bucket holds %q", s3.Keys())
+	}
+}

@@ -10,7 +10,12 @@ type BackupSchedule struct {
 	// Bucket is the s3:// folder that each backup is also sent to, or "".
 	Bucket     string `json:"bucket,omitzero"`
 	BucketKeep int    `json:"bucketKeep,omitzero"`
+	// BucketPaused is set in a restored copy, which would otherwise prune the backups of the original.
+	BucketPaused bool `json:"bucketPaused,omitzero"`
 }
+
+// Sends reports whether backups go to a bucket.
+func (s BackupSchedule) Sends() bool { return s.Bucket != "" && !s.BucketPaused }
 
 // KeptInBucket is how many scheduled backups the bucket keeps.
 func (s BackupSchedule) KeptInBucket() int { return cmp.Or(s.BucketKeep, s.Keep) }

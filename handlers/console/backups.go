@@ -18,7 +18,7 @@ func showBackups(v *visit) error {
 	was := status.Schedule
 	f := web.FormOf(system.SetBackupSchedule{
 		Enabled: &was.Enabled, EveryHours: &was.EveryHours, Keep: &was.Keep,
-		Bucket: &was.Bucket, BucketKeep: &was.BucketKeep, Was: &was,
+		Bucket: &was.Bucket, BucketKeep: &was.BucketKeep, BucketPaused: &was.BucketPaused, Was: &was,
 	})
 	_, ok := submit(v, f, system.SetBackupSchedule{})
 	if ok {

@@ -37,6 +37,7 @@ func showOverview(v *visit) (err error) {
 		}
 		view.Backup = backups.Last
 		view.Upload = backups.Upload
+		view.BucketPaused = backups.Schedule.BucketPaused
 	}
 	troubles, err := v.troubles()
 	if err != nil {

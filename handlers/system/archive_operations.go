@@ -46,12 +46,13 @@ func (GetBackups) Run(ctx context.Context, a *Archive, _ *op.Request) (BackupSta
 
 // SetBackupSchedule changes the schedule.
 type SetBackupSchedule struct {
-	Enabled    *bool                 `json:"enabled,omitzero" doc:"Whether to save backups on a schedule."`
-	EveryHours *int                  `json:"everyHours,omitzero" jsonschema:"minimum=1,maximum=720" doc:"Hours from one to the next."`
-	Keep       *int                  `json:"keep,omitzero" jsonschema:"minimum=1,maximum=365" doc:"How many scheduled backups to keep."`
-	Bucket     *string               `json:"bucket,omitzero" doc:"Also send each backup to s3://BUCKET/FOLDER/, with the server's AWS_* variables; empty for none."`
-	BucketKeep *int                  `json:"bucketKeep,omitzero" jsonschema:"minimum=0,maximum=3650" doc:"How many scheduled backups to keep in the bucket; 0 for the same as keep."`
-	Was        *model.BackupSchedule `json:"was,omitzero" doc:"The schedule as you read it; nothing changes if it is no longer that."`
+	Enabled      *bool                 `json:"enabled,omitzero" doc:"Whether to save backups on a schedule."`
+	EveryHours   *int                  `json:"everyHours,omitzero" jsonschema:"minimum=1,maximum=720" doc:"Hours from one to the next."`
+	Keep         *int                  `json:"keep,omitzero" jsonschema:"minimum=1,maximum=365" doc:"How many scheduled backups to keep."`
+	Bucket       *string               `json:"bucket,omitzero" doc:"Also send each backup to s3://BUCKET/FOLDER/, with the server's AWS_* variables; empty for none."`
+	BucketKeep   *int                  `json:"bucketKeep,omitzero" jsonschema:"minimum=0,maximum=3650" doc:"How many scheduled backups to keep in the bucket; 0 for the same as keep."`
+	BucketPaused *bool                 `json:"bucketPaused,omitzero" doc:"Whether sending and pruning are paused, as after a restore. Another bucket ends the pause."`
+	Was          *model.BackupSchedule `json:"was,omitzero" doc:"The schedule as you read it; nothing changes if it is no longer that."`
 }
 
 // ScheduleSet is the schedule after a change.
@@ -96,13 +97,20 @@ func (in SetBackupSchedule) Run(ctx context.Context, a *Archive, r *op.Request) 
 	return set, err
 }
 
-func (in SetBackupSchedule) applyTo(schedule model.BackupSchedule) (_ model.BackupSchedule, err error) {
+func (in SetBackupSchedule) applyTo(before model.BackupSchedule) (schedule model.BackupSchedule, err error) {
+	schedule = before
 	op.Assign(&schedule.Enabled, in.Enabled)
 	op.Assign(&schedule.EveryHours, in.EveryHours)
 	op.Assign(&schedule.Keep, in.Keep)
 	op.Assign(&schedule.Bucket, in.Bucket)
 	op.Assign(&schedule.BucketKeep, in.BucketKeep)
 	schedule.Bucket, err = bucketFolder(schedule.Bucket)
+	if schedule.Bucket != before.Bucket {
+		schedule.BucketPaused = false
+	}
+	if schedule.Bucket != "" {
+		op.Assign(&schedule.BucketPaused, in.BucketPaused)
+	}
 	return schedule, err
 }
 

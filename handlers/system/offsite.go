@@ -26,7 +26,7 @@ func (s *BackupStatus) newest() model.BackupFile {
 
 // uploadDue reports whether the newest backup has yet to reach the bucket, and it is time to try.
 func (s *BackupStatus) uploadDue() bool {
-	if s.Schedule.Bucket == "" || s.newest().Name == "" || s.Last.Running() {
+	if !s.Schedule.Sends() || s.newest().Name == "" || s.Last.Running() {
 		return false
 	}
 	now := model.Now()
@@ -63,7 +63,7 @@ func (a *Archive) SendIfDue(ctx context.Context) (ran bool, err error) {
 
 // send uploads the claimed backup, if there is a bucket, and records the outcome.
 func (a *Archive) send(ctx context.Context, run *model.BackupRun, schedule model.BackupSchedule) error {
-	if schedule.Bucket == "" {
+	if !schedule.Sends() {
 		return nil
 	}
 	file, _ := db.ParseBackupName(run.File)
