@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"crypto/tls"
+	"crypto/x509"
 	"encoding/pem"
 	"fmt"
 	"net/http/httptest"
@@ -70,13 +71,17 @@ func init() {
 	roles["secure-api"] = serveSecureAPI
 }
 
-// serveSecureAPI borrows httptest's certificate, and saves it in a file for the gateways to trust.
+// serveSecureAPI borrows httptest's certificate, and saves it with its key for the gateways to trust and serve.
 func serveSecureAPI(address string, args []string) error {
 	lender := httptest.NewTLSServer(nil)
 	lender.Close()
-	if err := os.WriteFile(args[0], pem.EncodeToMemory(&pem.Block{
-		Type: "CERTIFICATE", Bytes: lender.Certificate().Raw,
-	}), 0o600); err != nil {
+	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
+	if err != nil {
+		return err
+	}
+	saved := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw})
+	saved = append(saved, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
+	if err := os.WriteFile(args[0], saved, 0o600); err != nil {
 		return err
 	}
 	listener, err := tls.Listen("tcp", address, lender.TLS)

@@ -2,12 +2,11 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
-
-	"github.com/valyala/fasthttp"
 )
 
 const (
@@ -15,6 +14,8 @@ const (
 	fullKey   = "bench-key-that-sees-every-tool"
 	// halfKey sees the tools whose number is even.
 	halfKey = "bench-key-that-sees-half-of-them"
+
+	configurationFile = "catflap.json"
 )
 
 // configure applies a configuration file to new data, and returns the data's folder.
@@ -23,7 +24,7 @@ func (l *lab) configure(configuration []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	file := filepath.Join(dir, "catflap.json")
+	file := filepath.Join(dir, configurationFile)
 	data := filepath.Join(dir, "data")
 	if err := os.WriteFile(file, configuration, 0o600); err != nil {
 		return "", err
@@ -45,18 +46,19 @@ func toolsTo(url string, count int) (specs, routes []string) {
 func (l *lab) gatewayData(g gateway) (string, error) {
 	specs, routes := toolsTo(l.urlOf(g), g.tools)
 	return l.configure(fmt.Appendf(nil,
-		`{"toolSpecs":[%s],"servers":[{"uniqueKey":%q,"name":"Bench","tools":[%s],"keys":[
+		`{"toolSpecs":[%s],"servers":[{%s"uniqueKey":%q,"name":"Bench","tools":[%s],"keys":[
 		{"name":"full","secret":%q},{"name":"half","secret":%q,"tools":["*0","*2","*4","*6","*8"]}]}]}`,
-		strings.Join(specs, ",\n"), serverKey, strings.Join(routes, ",\n"), fullKey, halfKey))
+		strings.Join(specs, ",\n"), g.settings, serverKey, strings.Join(routes, ",\n"), fullKey, halfKey))
 }
 
-// serveCatflap starts the binary with its default settings.
-func (l *lab) serveCatflap(data string) (server, error) {
+// serveCatflap starts the binary with its default settings, but for any flags.
+func (l *lab) serveCatflap(data string, flags ...string) (server, error) {
 	address, err := freeAddress()
 	if err != nil {
 		return server{}, err
 	}
-	return l.start(l.command(l.binary, "serve", "--data", data, "--listen", address), address)
+	args := append([]string{"serve", "--data", data, "--listen", address}, flags...)
+	return l.start(l.command(l.binary, args...), address)
 }
 
 // catflap is Catflap as a gateway, doing work over Streamable HTTP.
@@ -69,7 +71,12 @@ func (l *lab) catflap(g gateway, w work) (contender, error) {
 	if g.restricted {
 		key = halfKey
 	}
-	s, err := l.serveCatflap(data)
+	var flags []string
+	if g.servesTLS {
+		flags = []string{"--tls-cert", l.certificateFile(), "--tls-key", l.certificateFile()}
+	}
+	s, err := l.serveCatflap(data, flags...)
+	s.address = g.reachedAt(s.address)
 	c := contender{name: "Catflap", server: s, connect: w.overHTTP(s.address, "/rnacos/mcp/"+serverKey+"/"+key)}
 	if w.method == "tools/call" {
 		c.audit = s.auditCalls
@@ -79,7 +86,9 @@ func (l *lab) catflap(g gateway, w work) (contender, error) {
 
 // auditCalls fails unless Catflap counted every call and dropped no row of its call log.
 func (s server) auditCalls(answered int) error {
-	_, metrics, err := fasthttp.GetTimeout(nil, "http://"+s.address+"/rnacos/metrics", patience)
+	p := newHTTPClient(s.address, "/rnacos/metrics")
+	p.req.Header.SetMethod(http.MethodGet)
+	metrics, err := p.post(nil, nil)
 	if err != nil {
 		return err
 	}

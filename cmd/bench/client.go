@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"crypto/tls"
 	"fmt"
 	"io"
 	"net/http"
@@ -99,9 +100,19 @@ type httpClient struct {
 	resp   fasthttp.Response
 }
 
+// overTLS goes before the address of a server that speaks HTTPS.
+const overTLS = "https://"
+
 func newHTTPClient(address, target string) *httpClient {
-	p := &httpClient{client: fasthttp.HostClient{Addr: address, MaxIdleConnDuration: time.Hour, ReadTimeout: patience}}
-	p.req.SetRequestURI("http://" + address + target)
+	host, secure := strings.CutPrefix(address, overTLS)
+	p := &httpClient{client: fasthttp.HostClient{
+		Addr: host, MaxIdleConnDuration: time.Hour, ReadTimeout: patience,
+		IsTLS: secure, TLSConfig: &tls.Config{InsecureSkipVerify: true}, // It only meets the servers started here.
+	}}
+	if !secure {
+		address = "http://" + address
+	}
+	p.req.SetRequestURI(address + target)
 	p.req.Header.SetMethod(http.MethodPost)
 	p.req.Header.SetContentType("application/json")
 	p.req.Header.Set("Accept", "application/json, text/event-stream")

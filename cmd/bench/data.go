@@ -27,7 +27,8 @@ func (l *lab) lastingData(configuration []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	addUser := l.command(l.binary, "user", "add", "--data", data, "--role", "administrator", "admin")
+	addUser := l.command(l.binary, "user", "add", "--data", data, "--role", "administrator", "--group", "staff",
+		"admin")
 	addUser.Stdin = strings.NewReader(adminPassword + "\n")
 	return data, cmp.Or(finish(addUser), finish(l.command(l.binary, "call", "--data", data,
 		"registry_set_backup_schedule", `{"enabled":false}`)))

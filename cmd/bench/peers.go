@@ -19,6 +19,10 @@ type gateway struct {
 	restricted bool
 	// secure reaches the API over TLS.
 	secure bool
+	// servesTLS is called over TLS.
+	servesTLS bool
+	// settings are more members of Catflap's server, in JSON, each with a comma after it.
+	settings string
 	// allPeers adds go-sdk and nginx to the contest.
 	allPeers bool
 }
@@ -28,6 +32,13 @@ func (l *lab) urlOf(g gateway) string {
 		return "https://" + l.secureAPI + g.path
 	}
 	return "http://" + l.api + g.path
+}
+
+func (g gateway) reachedAt(address string) string {
+	if g.servesTLS {
+		return overTLS + address
+	}
+	return address
 }
 
 func (g gateway) visible() int {
@@ -45,6 +56,10 @@ func (l *lab) contest(g gateway, w work) func() ([]contender, error) {
 			return nil, err
 		}
 		contenders := []contender{ours}
+		args := []string{strconv.Itoa(g.visible()), l.urlOf(g)}
+		if g.servesTLS {
+			args = append(args, l.certificateFile())
+		}
 		for _, peer := range []struct {
 			name, role string
 			env        []string
@@ -56,12 +71,12 @@ func (l *lab) contest(g gateway, w work) func() ([]contender, error) {
 			if peer.role == "go-sdk" && !g.allPeers {
 				continue
 			}
-			s, err := l.startRole(peer.role, peer.env, strconv.Itoa(g.visible()), l.urlOf(g))
+			s, err := l.startRole(peer.role, peer.env, args...)
 			if err != nil {
 				return nil, err
 			}
 			contenders = append(contenders, contender{
-				name: peer.name, server: s, connect: w.overHTTP(s.address, "/mcp"),
+				name: peer.name, server: s, connect: w.overHTTP(g.reachedAt(s.address), "/mcp"),
 			})
 		}
 		if !g.allPeers {
@@ -72,7 +87,7 @@ func (l *lab) contest(g gateway, w work) func() ([]contender, error) {
 	}
 }
 
-// peerRole makes a role of a gateway that is built on an SDK.
+// peerRole makes a role of a gateway that is built on an SDK. A third argument is a certificate to serve.
 func peerRole(build func(tools int, url string) (http.Handler, error)) func(string, []string) error {
 	return func(address string, args []string) error {
 		tools, err := strconv.Atoi(args[0])
@@ -83,7 +98,11 @@ func peerRole(build func(tools int, url string) (http.Handler, error)) func(stri
 		if err != nil {
 			return err
 		}
-		return (&http.Server{Addr: address, Handler: handler, ReadHeaderTimeout: patience}).ListenAndServe()
+		peer := &http.Server{Addr: address, Handler: handler, ReadHeaderTimeout: patience}
+		if len(args) > 2 {
+			return peer.ListenAndServeTLS(args[2], args[2])
+		}
+		return peer.ListenAndServe()
 	}
 }
 

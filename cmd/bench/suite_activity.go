@@ -19,7 +19,9 @@ func init() {
 			{"/calls?" + oneDay, "Older"},
 			{"/calls?tool=rare", `id="call-1"`}, {"/audit", "Older"}, {"/audit?" + oneDay, "Older"},
 			{"/audit?subject=rare", "key:rare"},
-			{"/audit?actor=key:rare", "web_rare"}, {"/overview?period=30d", "tool_1"},
+			{"/audit?actor=key:rare", "web_rare"}, {"/audit?server=rare", "key:rare"},
+			{"/audit?operation=web_rare", "key:rare"}, {"/audit?server=bench&actor=key:1&door=http", "Older"},
+			{"/overview", "tool_1"}, {"/overview?period=30d", "tool_1"},
 		} {
 			pages = append(pages, showing(page[0], page[1], flat))
 		}

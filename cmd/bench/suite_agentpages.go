@@ -16,9 +16,10 @@ func init() {
 		} {
 			pages = append(pages, showing(path, "Record ", flat))
 		}
-		return l.compareSizes(100_000, l.listData,
-			append(pages, showing("/characters?q=Record+777", "Record ", linear), showing("/memories?type=long",
-				"Record ", linear))...)
+		for _, path := range []string{"/characters?q=Record+777", "/memories?type=long", "/find?q=Record+777"} {
+			pages = append(pages, showing(path, ">Record ", linear))
+		}
+		return l.compareSizes(100_000, l.listData, pages...)
 	}
 }
 

@@ -10,13 +10,14 @@ import (
 func init() {
 	suites["connections"] = func(l *lab) error {
 		call := func(name, path string) scenario {
-			return scenario{name: name, start: func() ([]contender, error) { return l.connected(path) }}
+			// The goal is at most 1.15 times the plain key's CPU.
+			return scenario{name: name, goal: 0.87, start: func() ([]contender, error) { return l.connected(path) }}
 		}
 		return l.compare(call("200 B call", "/small"), call("64 KB call", "/large"))
 	}
 }
 
-// connected is Catflap beside itself: a person's call under a group rule and with their own token, and a plain key's.
+// connected is Catflap beside itself: a call with a person's access token, group rule and connection, and a plain key's.
 func (l *lab) connected(path string) ([]contender, error) {
 	g := gateway{tools: 50, path: path}
 	w := callTool(oldRevision, path)
@@ -31,8 +32,7 @@ func (l *lab) connected(path string) ([]contender, error) {
 	if err != nil {
 		return nil, err
 	}
-	secret, err := l.addAlice(data)
-	if err != nil {
+	if _, err := l.addAlice(data); err != nil {
 		return nil, err
 	}
 	connect := l.command(l.binary, "connect", "--data", data, "--user", "alice", "api")
@@ -44,9 +44,14 @@ func (l *lab) connected(path string) ([]contender, error) {
 	if err != nil {
 		return nil, err
 	}
+	signedIn := w
+	signedIn.bearer, err = signIn("http://"+s.address, "alice", alicesPassword)
+	if err != nil {
+		return nil, err
+	}
 	personal := contender{
-		name: "Personal connection", server: s, audit: s.auditCalls,
-		connect: w.overHTTP(s.address, "/rnacos/mcp/"+serverKey+"/"+secret),
+		name: "Token, rule and connection", server: s, connect: signedIn.overHTTP(s.address, "/rnacos/mcp/"+serverKey),
+		audit: s.auditCalls,
 	}
 	plain, err := l.catflap(g, w)
 	plain.name = "Plain key"

@@ -15,43 +15,22 @@ const publishes = 20
 // What an operator waits for, on the large database and on a tenth of it.
 func init() {
 	suites["jobs"] = func(l *lab) error {
-		small, err := l.bulkData(*databaseMB / 10)
-		if err != nil {
-			return err
-		}
-		large, err := l.bulkData(*databaseMB)
-		if err != nil {
-			return err
-		}
-		for _, job := range []struct {
-			name   string
-			goal   float64
-			rounds int
-			run    func(data string) (sample, error)
-		}{
+		jobs := []job{
 			{"Start-up, which compiles every server", linear, l.rounds, l.startUp},
 			{"Change and publish a server of 100 tools", flat, l.rounds, l.publish},
 			{"`catflap call web_get_session`", flat, 3 * l.rounds, l.callOnce},
 			{"`catflap call` to add and delete, erasing at exit", linear, l.rounds, l.addAndDelete},
 			{"`catflap backup`", linear, l.rounds, l.backUp},
 			{"`catflap restore`", linear, l.rounds, l.restore},
-		} {
-			if !strings.Contains(job.name, l.only) {
-				continue
-			}
-			var samples [2][]sample
-			for range job.rounds {
-				for i, data := range []string{small, large} {
-					s, err := job.run(data)
-					if err != nil {
-						return fmt.Errorf("%s: %w", job.name, err)
-					}
-					samples[i] = append(samples[i], s)
-				}
-			}
-			l.reportJob(job.name, job.goal, [2]sample{medians(samples[0]), medians(samples[1])})
 		}
-		return nil
+		if *minioProgram != "" {
+			bucket, err := l.startBucket()
+			if err != nil {
+				return err
+			}
+			jobs = append(jobs, job{"`catflap backup` to S3", linear, l.rounds, bucket.backUp})
+		}
+		return l.compareJobs(*databaseMB, l.bulkData, jobs...)
 	}
 }
 
@@ -82,25 +61,27 @@ func (l *lab) publish(data string) (sample, error) {
 	if err != nil {
 		return sample{}, err
 	}
-	before, err := s.used()
 	p := newHTTPClient(s.address, keyedPath)
-	start := time.Now()
-	for i := 0; i < publishes && err == nil; i++ {
-		_, err = p.callBuiltin("registry_set_server_tool", fmt.Sprintf(
-			`{"confirm":true,"server":"s0","toolName":%q,"routeRule":{"url":"http://%s/small?edit=%d"}}`, toolName(99),
-			l.api, i))
-		if err == nil {
-			_, err = p.callBuiltin("registry_publish_server", `{"confirm":true,"server":"s0"}`)
+	used, err := s.during(func() (err error) {
+		for i := 0; i < publishes && err == nil; i++ {
+			err = l.editRoute(p, "s0", i)
+			if err == nil {
+				_, err = p.callBuiltin("registry_publish_server", `{"confirm":true,"server":"s0"}`)
+			}
 		}
-	}
-	if err != nil {
-		return sample{}, err
-	}
-	after, err := s.used()
-	return sample{
-		p50: millisSince(start) / publishes, cpuMicros: (after.cpuMicros - before.cpuMicros) / publishes,
-		megabytes: after.megabytes,
-	}, err
+		return err
+	})
+	used.p50 /= publishes
+	used.cpuMicros /= publishes
+	return used, err
+}
+
+// editRoute changes one tool in a server's draft.
+func (l *lab) editRoute(p *httpClient, server string, edit int) error {
+	_, err := p.callBuiltin("registry_set_server_tool", fmt.Sprintf(
+		`{"confirm":true,"server":%q,"toolName":%q,"routeRule":{"url":"http://%s/small?edit=%d"}}`,
+		server, toolName(99), l.api, edit))
+	return err
 }
 
 func (l *lab) callOnce(data string) (sample, error) {

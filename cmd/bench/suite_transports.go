@@ -2,17 +2,20 @@ package main
 
 func init() {
 	suites["transports"] = func(l *lab) error {
+		call := func(name, path string, c cutting) scenario {
+			return scenario{name: name, start: func() ([]contender, error) { return l.transports(c.of(path)) }}
+		}
 		return l.compare(
-			scenario{name: "200 B call", start: func() ([]contender, error) { return l.transports("/small") }},
-			scenario{name: "64 KB call", start: func() ([]contender, error) { return l.transports("/large") }},
+			call("200 B call", "/small", cutting{}),
+			call("64 KB call", "/large", cutting{}),
+			call("64 KB, cut by fields", "/large", byFields),
+			call("64 KB, cut to a budget", "/large", toBudget),
 		)
 	}
 }
 
 // transports is Catflap beside itself: a process for each transport.
-func (l *lab) transports(path string) ([]contender, error) {
-	g := gateway{tools: 50, path: path}
-	w := callTool(oldRevision, path)
+func (l *lab) transports(g gateway, w work) ([]contender, error) {
 	streamable, err := l.catflap(g, w)
 	if err != nil {
 		return nil, err

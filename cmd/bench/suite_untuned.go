@@ -36,6 +36,7 @@ func init() {
 		return l.compare(
 			small("Deep schema, Chinese arguments", gateway{path: "/deep"}),
 			small("Backend over TLS", gateway{path: "/small", secure: true}),
+			small("Called over TLS", gateway{path: "/small", servesTLS: true}),
 			slow,
 			scenario{
 				name: "1 MB result", start: l.contest(gateway{tools: 50, path: "/huge"},
