@@ -2,6 +2,7 @@ package db
 
 import (
 	"database/sql"
+	"math"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -18,28 +19,65 @@ func (tx *Tx) Releases(serverID string) ([]model.Release, error) {
 
 // Bindings lists the tools of a release or of the draft, each HTTP tool with its pinned spec.
 func (tx *Tx) Bindings(serverID string, release int) ([]model.Binding, error) {
+	bindings, err := tx.bindingsBetween(serverID, release, 0, math.MaxInt32)
+	if err != nil {
+		return nil, err
+	}
+	return bindings, tx.AttachSources(serverID, bindings)
+}
+
+// DraftBeside is the draft's Bindings for one who has those of the live release. It reads only the stretch in which
+// they differ, and shares the others' routes and specs with live.
+func (tx *Tx) DraftBeside(server *model.Server, live []model.Binding) ([]model.Binding, error) {
+	type stretch struct{ length, first, last int }
+	differing, err := one(tx, func(s *stretch) []any { return []any{&s.length, &s.first, &s.last} },
+		`SELECT count(*), coalesce(min(d.position) FILTER (WHERE l.position IS NULL), 0),
+			coalesce(max(d.position) FILTER (WHERE l.position IS NULL), -1)
+		FROM bindings d LEFT JOIN bindings l ON l.server_id = d.server_id AND l.release_number = ?
+			AND l.position = d.position AND l.definition = d.definition
+			AND l.credentials IS NOT DISTINCT FROM d.credentials
+			AND coalesce(l.spec_id, '') = coalesce(d.spec_id, '')
+			AND coalesce(l.spec_version, 0) = coalesce(d.spec_version, 0)
+		WHERE d.server_id = ? AND d.release_number = ?`, server.LiveRelease, server.ID, model.Draft)
+	if err != nil {
+		return nil, err
+	}
+	read, err := tx.bindingsBetween(server.ID, model.Draft, differing.first, differing.last)
+	if err != nil {
+		return nil, err
+	}
+	draft := make([]model.Binding, differing.length)
+	copy(draft, live)
+	copy(draft[differing.first:], read)
+	return draft, tx.AttachSources(server.ID, draft)
+}
+
+// bindingsBetween reads the entries from one position to another, with their specs.
+func (tx *Tx) bindingsBetween(serverID string, release, first, last int) ([]model.Binding, error) {
+	const wanted = ` WHERE b.server_id = ? AND b.release_number = ? AND b.position BETWEEN ? AND ?`
 	bindings, err := all(tx, func(b *model.Binding) []any { return []any{asJSON(b), &b.Credentials} },
-		`SELECT definition, credentials FROM bindings WHERE server_id = ? AND release_number = ? ORDER BY position`,
-		serverID, release)
-	if err == nil {
-		err = tx.attachUpstreams(serverID, bindings)
-	}
-	if err == nil {
-		err = tx.AttachPrefixes(serverID, bindings)
-	}
+		`SELECT definition, credentials FROM bindings b`+wanted+` ORDER BY position`, serverID, release, first, last)
 	if err != nil {
 		return nil, err
 	}
 	var position int
 	var spec model.ToolSpec
 	err = tx.each(append(specFields(&spec), &position), func() error {
-		bindings[position].Spec = new(spec)
+		bindings[position-first].Spec = new(spec)
 		spec = model.ToolSpec{}
 		return nil
 	}, `SELECT `+specColumns+`, b.position `+specJoin+
-		` JOIN bindings b ON b.spec_id = v.spec_id AND b.spec_version = v.version
-		WHERE b.server_id = ? AND b.release_number = ?`, serverID, release)
+		` JOIN bindings b ON b.spec_id = v.spec_id AND b.spec_version = v.version`+wanted,
+		serverID, release, first, last)
 	return bindings, err
+}
+
+// AttachSources gives bindings what changes while their release does not: their upstreams and prefixes.
+func (tx *Tx) AttachSources(serverID string, bindings []model.Binding) error {
+	if err := tx.attachUpstreams(serverID, bindings); err != nil {
+		return err
+	}
+	return tx.AttachPrefixes(serverID, bindings)
 }
 
 // SaveRelease stores a release, or the draft, with its tools in place of any that it had.

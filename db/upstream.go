@@ -88,6 +88,7 @@ func (tx *Tx) attachUpstreams(serverID string, bindings []model.Binding) error {
 		if err != nil {
 			return err
 		}
+		bindings[i].Source = nil
 		if len(found) > 0 {
 			bindings[i].Source = found[0].Served()
 		}

@@ -29,7 +29,7 @@ func init() {
 	}
 }
 
-// logData has four weeks of history: 50 tools and 3 keys, with one call in 37 failing.
+// logData has four weeks of history: 50 tools, 3 keys and 61 durations, with one call in 37 failing.
 func (l *lab) logData(rows int) (string, error) {
 	data, err := l.builtinData()
 	if err != nil {
@@ -43,11 +43,16 @@ func (l *lab) logData(rows int) (string, error) {
 			SELECT i, '', 'bench', 'tool_' || (i %% 50), 'key:' || (i %% 3), 'http', iif(i < 150, 'ok', 'timeout') FROM n;
 		INSERT INTO call_kinds VALUES (300, '', 'rare', 'rare', 'key:rare', 'sse', 'ok', '');
 		`+upTo(rows)+
-		`INSERT INTO calls SELECT i, %[2]d + i * %[3]d / %[1]d, iif(i = 1, 300, i %% 150 + 150 * (i %% 37 = 0)), 800 FROM n;
+		`INSERT INTO calls SELECT i, %[2]d + i * %[3]d / %[1]d, iif(i = 1, 300, i %% 150 + 150 * (i %% 37 = 0)),
+			800 * (1 + i %% 61) FROM n;
 		INSERT INTO call_floors SELECT at, id FROM calls;
 		INSERT INTO call_ceilings SELECT at, id FROM calls;
-		INSERT INTO tool_totals SELECT span, at - at %% span, '', server, tool, count(*), sum(outcome <> 'ok'), sum(micros), 800, 0, 0, '816:' || count(*)
-			FROM calls JOIN call_kinds k ON k.id = kind, (SELECT 3600000 AS span UNION SELECT 86400000) GROUP BY 1, 2, server, tool;
+		INSERT INTO tool_totals SELECT span, start, '', server, tool, sum(calls), sum(errors), sum(calls * micros),
+			max(micros), 900 * sum(calls), 300 * sum(calls), group_concat(micros || ':' || calls, ' ')
+			FROM (SELECT span, at - at %% span AS start, server, tool, micros, count(*) AS calls,
+				sum(outcome <> 'ok') AS errors FROM calls JOIN call_kinds k ON k.id = kind,
+				(SELECT 3600000 AS span UNION SELECT 86400000) GROUP BY 1, 2, server, tool, micros)
+			GROUP BY span, start, server, tool;
 		INSERT INTO audit_entries (id, at, namespace, server, actor, door, operation, subject, fields)
 			SELECT c.id, at, '', server, actor, door, 'web_' || tool, iif(c.id = 1, 'rare', 'id' || c.id), 'content'
 			FROM calls c CROSS JOIN call_kinds k ON k.id = kind`, rows, time.Now().Add(-activityHistory).UnixMilli(),

@@ -16,9 +16,8 @@ func init() {
 		} {
 			pages = append(pages, showing(path, "Record ", flat))
 		}
-		for _, path := range []string{"/characters?q=Record+777", "/memories?type=long", "/find?q=Record+777"} {
-			pages = append(pages, showing(path, ">Record ", linear))
-		}
+		pages = append(pages, showing("/characters?q=Record+777", "Record ", linear),
+			showing("/memories?type=long", "Record ", linear), showing("/find?q=Record+777", "/characters/r777", linear))
 		return l.compareSizes(100_000, l.listData, pages...)
 	}
 }

@@ -42,8 +42,9 @@ func (l *lab) people(path string, rules int) ([]contender, error) {
 	if err != nil {
 		return nil, err
 	}
-	token := contender{name: "Access token", server: s, connect: signedIn.overHTTP(s.address, url)}
-	token.audit = func(answered int) error { return s.auditCalls(answered + 1) } // Consenting is a call too.
+	token := contender{
+		name: "Access token", server: s, connect: signedIn.overHTTP(s.address, url), audit: s.auditCalls,
+	}
 
 	plain, err := l.catflap(g, w)
 	plain.name = "Plain key"

@@ -23,8 +23,9 @@ func (c *Catalog) AdmitEverywhere(userID string) (keys []*LiveKey) {
 }
 
 // Callable describes the tools that the key may call, also where the server lists only a search for them.
-func (k *LiveKey) Callable() []*op.Info {
-	return slices.DeleteFunc(infosOfTools(k.Server.tools.list), func(info *op.Info) bool {
-		return !k.Server.shows(&k.caller, info)
-	})
+// It is listed once, and must not be changed.
+func (k *LiveKey) Callable() []*op.Info { return k.callable() }
+
+func (s *LiveServer) shownTo(caller *op.Caller) []*op.Info {
+	return slices.DeleteFunc(infosOfTools(s.tools.list), func(info *op.Info) bool { return !s.shows(caller, info) })
 }

@@ -42,6 +42,7 @@ type LiveKey struct {
 	caller op.Caller
 	// listing is shared by the keys that have the same rights.
 	listing   func() jsontext.Value
+	callable  func() []*op.Info
 	offerings func() Offerings
 	// usedAt is carried over when the server is compiled again.
 	usedAt *atomic.Int64

@@ -14,6 +14,7 @@ import (
 // sharedLists are encoded once for all who have the same rights.
 type sharedLists struct {
 	tools     func() jsontext.Value
+	callable  func() []*op.Info
 	offerings func() Offerings
 }
 
@@ -26,12 +27,13 @@ func (s *LiveServer) newKey(key model.Key, caller op.Caller) *LiveKey {
 	rights := fmt.Sprintf("%q %s", key.Scopes, caller.Rights.Fingerprint())
 	stored, _ := s.lists.LoadOrStore(rights, &sharedLists{
 		tools:     sync.OnceValue(func() jsontext.Value { return s.list(&caller) }),
+		callable:  sync.OnceValue(func() []*op.Info { return s.shownTo(&caller) }),
 		offerings: s.tools.offerings(&caller),
 	})
 	lists := stored.(*sharedLists)
 	return &LiveKey{
 		Key: key, Server: s, caller: caller, listing: lists.tools, offerings: lists.offerings,
-		usedAt: new(atomic.Int64),
+		callable: lists.callable, usedAt: new(atomic.Int64),
 	}
 }
 

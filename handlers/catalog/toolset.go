@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -18,6 +19,7 @@ import (
 
 // toolSet is the tools of one release, in the order of its bindings.
 type toolSet struct {
+	bindings []model.Binding
 	list     []op.Tool
 	listings []jsontext.Value
 	byName   map[string]op.Tool
@@ -37,7 +39,8 @@ func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
 		c.log.Warn("left out: " + clash.phrase().Text)
 	}
 	set := &toolSet{
-		byName: map[string]op.Tool{}, results: c.store.Results(c.log), meaning: c.Meaning, mounts: c.mount(bindings, &f),
+		bindings: bindings, byName: map[string]op.Tool{},
+		results: c.store.Results(c.log), meaning: c.Meaning, mounts: c.mount(bindings, &f),
 	}
 	overrides := overridesOf(bindings)
 	for i := range bindings {
@@ -169,6 +172,17 @@ func (c *Catalog) compiledTools(server *model.Server) *toolSet {
 		return current.byID[server.ID].tools
 	}
 	return nil
+}
+
+// LiveBindings are the entries of a server's live release, from memory where it is compiled. Their routes and specs
+// must not be changed.
+func (c *Catalog) LiveBindings(tx *db.Tx, server *model.Server) ([]model.Binding, error) {
+	compiled := c.compiledTools(server)
+	if compiled == nil {
+		return tx.Bindings(server.ID, server.LiveRelease)
+	}
+	bindings := slices.Clone(compiled.bindings)
+	return bindings, tx.AttachSources(server.ID, bindings)
 }
 
 // LiveInfos describes the tools of a server's live release, from memory where it is compiled.

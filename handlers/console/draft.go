@@ -9,7 +9,7 @@ import (
 )
 
 func listDraft(v *visit, s shownServer) error {
-	tools := model.WithoutOverrides(s.Draft)
+	tools := s.Draft[:len(s.Draft)-len(s.Overrides)] // Overrides are stored last.
 	entries, paging := pageOf(v, searched(v, tools, func(b model.Binding) string { return registry.EntryName(&b) }))
 	rows := make([]web.DraftRow, len(entries))
 	for i, entry := range entries {

@@ -62,18 +62,26 @@ func findingsOf[T any](v *visit, title web.Msg, list string, rows []T, describe 
 	return []web.Findings{kind}
 }
 
+// serverTool is a tool to look through. There may be thousands, so only those that match become findings.
+type serverTool struct{ server, name, description string }
+
 // matchingServers keeps the servers and tools whose names or details hold the text.
-func matchingServers(v *visit, servers, tools []web.Finding) []web.Findings {
-	text := func(item web.Finding) string { return item.Name + "\n" + item.Detail }
-	name := func(item web.Finding) string { return item.Name }
-	matching := searched(v, tools, name)
+func matchingServers(v *visit, servers []web.Finding, tools []serverTool, path func(serverTool) string) []web.Findings {
+	matching := searched(v, tools, func(tool serverTool) string { return tool.name })
 	// A server's name is part of each of its tools' details, so those count only when no name matches.
 	if len(matching) == 0 {
-		matching = searched(v, tools, text)
+		matching = searched(v, tools, func(tool serverTool) string { return details(tool.server, tool.description) })
 	}
+	var found []web.Finding
+	for _, tool := range matching[:min(len(matching), findingsWanted)] {
+		found = append(found, web.Finding{
+			Name: tool.name, Detail: details(tool.server, tool.description), Path: path(tool),
+		})
+	}
+	text := func(item web.Finding) string { return item.Name + "\n" + item.Detail }
 	return []web.Findings{
 		{Title: "nav.servers", Items: searched(v, servers, text)},
-		{Title: "find.tools", Items: matching},
+		{Title: "find.tools", Items: found},
 	}
 }
 
@@ -81,7 +89,8 @@ func details(first, second string) string { return strings.TrimSuffix(first+" ·
 
 // findServersAndTools looks through what is published, whatever its source.
 func findServersAndTools(v *visit) ([]web.Findings, error) {
-	var servers, tools []web.Finding
+	var servers []web.Finding
+	var tools []serverTool
 	for offset := 0; ; {
 		list, err := do(v, registry.ListServers{WithTools: true, Offset: offset})
 		if err != nil {
@@ -93,13 +102,14 @@ func findServersAndTools(v *visit) ([]web.Findings, error) {
 				Name: server.Name, Detail: details(key, server.Description), Path: web.ServerPath(key, "tools"),
 			})
 			for _, tool := range server.Tools {
-				path := web.WithQuery("/playground", "server", key, "tool", tool.Name)
-				tools = append(tools, web.Finding{Name: tool.Name, Detail: details(key, tool.Description), Path: path})
+				tools = append(tools, serverTool{key, tool.Name, tool.Description})
 			}
 		}
 		offset = list.NextOffset
 		if offset == 0 {
-			return matchingServers(v, servers, tools), nil
+			return matchingServers(v, servers, tools, func(tool serverTool) string {
+				return web.WithQuery("/playground", "server", tool.server, "tool", tool.name)
+			}), nil
 		}
 	}
 }
@@ -110,17 +120,19 @@ func findOwnServersAndTools(v *visit) ([]web.Findings, error) {
 		return nil, nil
 	}
 	list, err := do(v, registry.ListOwnServers{})
-	var servers, tools []web.Finding
+	var servers []web.Finding
+	var tools []serverTool
 	for _, server := range list.Servers {
 		key := server.UniqueKey
 		page := web.Path("/me/servers", key)
 		servers = append(servers, web.Finding{Name: server.Name, Detail: details(key, server.Description), Path: page})
 		for _, tool := range server.Tools {
-			path := web.WithQuery(page, "q", tool.Name)
-			tools = append(tools, web.Finding{Name: tool.Name, Detail: details(key, tool.Description), Path: path})
+			tools = append(tools, serverTool{key, tool.Name, tool.Description})
 		}
 	}
-	return matchingServers(v, servers, tools), err
+	return matchingServers(v, servers, tools, func(tool serverTool) string {
+		return web.WithQuery(web.Path("/me/servers", tool.server), "q", tool.name)
+	}), err
 }
 
 func findSpecs(v *visit) ([]web.Findings, error) {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -40,11 +41,21 @@ func Fingerprint(bindings []model.Binding) []byte {
 }
 
 // SameBindings compares two tool lists, secrets included.
-func SameBindings(a, b []model.Binding) bool { return bytes.Equal(Fingerprint(a), Fingerprint(b)) }
+func SameBindings(a, b []model.Binding) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range a {
+		if !SameBinding(&a[i], &b[i]) {
+			return false
+		}
+	}
+	return true
+}
 
-// SameBinding compares two entries, secrets included.
+// SameBinding compares two entries, secrets included. Encoding them is slow, so it is left for those that seem unlike.
 func SameBinding(a, b *model.Binding) bool {
-	return SameBindings([]model.Binding{*a}, []model.Binding{*b})
+	return reflect.DeepEqual(a, b) || bytes.Equal(Fingerprint([]model.Binding{*a}), Fingerprint([]model.Binding{*b}))
 }
 
 // Resolve checks a binding as its author wrote it, pins its spec and seals its secrets.

@@ -9,35 +9,56 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-// detailsKept is how long the details of servers take memory after the last one was asked for.
-const detailsKept = 5 * time.Minute
+// detailKept is how long the detail of a server takes memory after it was last asked for.
+const detailKept = 5 * time.Minute
 
-// details keeps what GetServer has read until any server or upstream changes, so that a page of a
+// details keeps what GetServer has read of each server until that changes, so that a page of a
 // long tool list costs no more than a page of a short one.
 type details struct {
-	mu     sync.Mutex
-	tick   int64
-	byID   map[string]ServerDetail
-	expiry *time.Timer
+	mu   sync.Mutex
+	byID map[string]*keptDetail
 }
 
-// at returns the details kept for a tick of the catalog, dropping those of any other. The caller holds the lock.
-func (d *details) at(tick int64) map[string]ServerDetail {
-	if d.byID == nil || d.tick != tick {
-		d.tick = tick
-		d.byID = map[string]ServerDetail{}
-	}
-	if d.expiry == nil {
-		d.expiry = time.AfterFunc(detailsKept, d.forget)
-	}
-	d.expiry.Reset(detailsKept)
-	return d.byID
+type keptDetail struct {
+	ServerDetail
+	// tick is the catalog's when it was read. That matters only if it is federated, since an upstream changes
+	// without its servers' revisions.
+	tick      int64
+	federated bool
+	expiry    *time.Timer
 }
 
-func (d *details) forget() {
+// find returns nil unless the server's detail is kept and current.
+func (d *details) find(server *model.Server, tick int64) *keptDetail {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.byID = nil
+	kept := d.byID[server.ID]
+	if kept == nil || kept.Server != *server || (kept.federated && kept.tick != tick) {
+		return nil
+	}
+	kept.expiry.Reset(detailKept)
+	return kept
+}
+
+func (d *details) keep(detail *ServerDetail, tick int64) {
+	id := detail.Server.ID
+	isFederated := func(b model.Binding) bool { return b.Upstream != "" }
+	federated := slices.ContainsFunc(detail.Draft, isFederated) || slices.ContainsFunc(detail.Live, isFederated)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.byID == nil {
+		d.byID = map[string]*keptDetail{}
+	}
+	if d.byID[id] != nil {
+		d.byID[id].expiry.Stop()
+	}
+	d.byID[id] = &keptDetail{*detail, tick, federated, time.AfterFunc(detailKept, func() { d.forget(id) })}
+}
+
+func (d *details) forget(id string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	delete(d.byID, id)
 }
 
 func (s *Service) detailOf(tx *db.Tx, server *model.Server) (ServerDetail, error) {
@@ -45,25 +66,23 @@ func (s *Service) detailOf(tx *db.Tx, server *model.Server) (ServerDetail, error
 	if err != nil {
 		return ServerDetail{}, err
 	}
-	s.details.mu.Lock()
-	kept := s.details.at(tick)
-	detail, found := kept[server.ID]
-	s.details.mu.Unlock()
-	if found {
-		return detail, nil
+	kept := s.details.find(server, tick)
+	if kept != nil {
+		return kept.ServerDetail, nil
 	}
-	if detail, err = s.readDetail(tx, server); err != nil {
-		return detail, err
+	detail, err := s.readDetail(tx, server)
+	if err == nil {
+		s.details.keep(&detail, tick)
 	}
-	s.details.mu.Lock()
-	defer s.details.mu.Unlock()
-	kept[server.ID] = detail
-	return detail, nil
+	return detail, err
 }
 
 func (s *Service) readDetail(tx *db.Tx, server *model.Server) (d ServerDetail, err error) {
 	d.Server = *server
-	if d.Draft, d.Live, err = DraftAndLive(tx, server); err != nil {
+	if d.Live, err = s.Catalog.LiveBindings(tx, server); err != nil {
+		return d, err
+	}
+	if d.Draft, err = tx.DraftBeside(server, d.Live); err != nil {
 		return d, err
 	}
 	d.Overrides = model.OverridesOf(d.Draft)

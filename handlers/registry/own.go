@@ -52,6 +52,7 @@ func (ListOwnServers) Run(ctx context.Context, s *Service, r *op.Request) (out O
 			UniqueKey: key.Server.UniqueKey, Name: key.Server.Name, Description: key.Server.Description,
 			Scopes: key.Scopes, RatePerMinute: key.Server.AccessRules().Covering(&user).RatePerMinute(),
 		}
+		server.Tools = slices.Grow(server.Tools, len(key.Callable()))
 		for _, info := range key.Callable() {
 			server.Tools = append(server.Tools, OwnTool{info.Name, info.Description, info.ReadOnly()})
 		}

@@ -112,6 +112,8 @@ type ServerDetail struct {
 	// Changes lead from the live release to the draft.
 	Changes      []EntryChange `json:"-"`
 	changeByName map[string]*EntryChange
+	// restricted holds the Tools that are disabled or need confirming, by the name of the entry that gives each.
+	restricted map[string][]ToolState
 }
 
 func (GetServer) Spec() op.Spec {

@@ -162,7 +162,9 @@ type SwitchRule struct {
 
 func (s *Service) describeSwitches(d *ServerDetail, switches []model.Switch) {
 	infos := s.Catalog.Infos(d.Live)
-	bearers := map[string]int{}
+	d.Tools = slices.Grow(d.Tools, len(infos))
+	d.restricted = map[string][]ToolState{}
+	bearers := make(map[string]int, len(infos))
 	for _, info := range infos {
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(info.Names()))) {
 			bearers[name]++
@@ -178,6 +180,7 @@ func (s *Service) describeSwitches(d *ServerDetail, switches []model.Switch) {
 			tool.Pattern = tool.Origin
 		}
 		d.Tools = append(d.Tools, tool)
+		d.noteRestricted(tool)
 	}
 	if len(switches) == 0 {
 		return

@@ -9,6 +9,9 @@ import (
 )
 
 func countEnabled(switches []model.Switch, tools []*op.Info) (count int) {
+	if len(switches) == 0 {
+		return len(tools)
+	}
 	for _, state := range catalog.SwitchStates(switches, tools) {
 		if state.Enabled {
 			count++
@@ -17,11 +20,26 @@ func countEnabled(switches []model.Switch, tools []*op.Info) (count int) {
 	return count
 }
 
+func (d *ServerDetail) noteRestricted(tool ToolState) {
+	if tool.Enabled && !tool.Confirm {
+		return
+	}
+	names := []string{tool.Tool}
+	if tool.Info.Verbatim == nil {
+		names = append(names, tool.Info.Aliases...)
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		d.restricted[name] = append(d.restricted[name], tool)
+	}
+}
+
+// Restricted lists the live tools that an entry of this name gives, and that are disabled or need confirming.
+func (d *ServerDetail) Restricted(name string) []ToolState { return d.restricted[name] }
+
 // SwitchedOff reports whether the live tool that an entry of this name gives is disabled.
 func (d *ServerDetail) SwitchedOff(name string) bool {
-	return slices.ContainsFunc(d.Tools, func(tool ToolState) bool {
-		return !tool.Enabled && (tool.Tool == name || tool.Info.Verbatim == nil && slices.Contains(tool.Info.Aliases, name))
-	})
+	return slices.ContainsFunc(d.Restricted(name), func(tool ToolState) bool { return !tool.Enabled })
 }
 
 // CountEnabled counts those of some tools that no switch of the server disables.
