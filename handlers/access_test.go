@@ -25,7 +25,7 @@ var operationGroups = map[string]string{
 		web_list_world_books web_get_world_book web_list_memories web_search_memories web_list_knowledge web_search_knowledge
 		web_get_knowledge web_list_ai_models web_get_active_models web_get_token_usage web_build_context
 		agent_get_holdings agent_get_avatar agent_get_entry agent_match_entries agent_get_memory agent_get_model
-		export_character export_world_book chat_get_transcript chat_get_message`,
+		export_character export_world_book chat_get_transcript chat_get_message chat_fit_lore`,
 	"write data": `web_create_session web_update_session web_delete_session web_send_message web_update_message web_delete_message
 		web_create_character web_update_character web_delete_character web_create_world_book web_update_world_book
 		web_delete_world_book web_add_world_book_entry web_update_world_book_entry web_delete_world_book_entry

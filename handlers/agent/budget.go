@@ -203,7 +203,7 @@ func (c *Context) render(chosen, omitted []Piece) {
 	c.OmittedCount = len(omitted)
 	for i := range omitted {
 		if omitted[i].Cause == CauseNoRoom {
-			c.NoRoom++
+			c.NoRoom = append(c.NoRoom, omitted[i])
 		}
 	}
 	for _, pieces := range [][]Piece{c.Pieces, c.Omitted} {

@@ -19,6 +19,10 @@ func castOf(session *model.Session, card *model.Character, userName string) macr
 	return macro.Values{
 		Character: cmp.Or(character, "Assistant"), User: cmp.Or(userName, session.UserName, language.User),
 		Language: language, Now: time.Now(), Chat: session.ID,
+		Card: &macro.Card{
+			Description: card.Description, Personality: card.Personality,
+			Scenario: cmp.Or(session.Scenario, card.Scenario),
+		},
 	}
 }
 

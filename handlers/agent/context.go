@@ -51,8 +51,8 @@ type Context struct {
 	// Omitted are the first few that came close, of OmittedCount.
 	Omitted      []Piece `json:"omitted"`
 	OmittedCount int     `json:"omitted_count"`
-	// NoRoom is how many of OmittedCount the budget left out.
-	NoRoom int `json:"-"`
+	// NoRoom are all that the budget left out.
+	NoRoom []Piece `json:"-"`
 	// Warning is set when the embedding model failed.
 	Warning string `json:"warning,omitzero"`
 }

@@ -187,10 +187,7 @@ func (MatchEntries) Spec() op.Spec {
 
 func (in MatchEntries) Run(ctx context.Context, _ *Service, r *op.Request) (out EntryMatches, err error) {
 	_, err = view(ctx, r, (*db.Tx).WorldBook, in.BookID, func(tx *db.Tx, book *model.WorldBook) (err error) {
-		if in.CharacterID == "" && len(book.CharacterIDs) > 0 {
-			in.CharacterID = book.CharacterIDs[0]
-		}
-		card, err := cardOrNone(tx, r.Namespace(), in.CharacterID)
+		card, err := cardOrNone(tx, r.Namespace(), in.CharacterIn(book))
 		if err != nil {
 			return err
 		}
@@ -199,6 +196,14 @@ func (in MatchEntries) Run(ctx context.Context, _ *Service, r *op.Request) (out 
 	})
 	out.shorten(model.PageBytes)
 	return out, err
+}
+
+// CharacterIn is the id of the character that the text is tried as, if any.
+func (in MatchEntries) CharacterIn(book *model.WorldBook) string {
+	if in.CharacterID == "" && len(book.CharacterIDs) > 0 {
+		return book.CharacterIDs[0]
+	}
+	return in.CharacterID
 }
 
 // shorten leaves only the start of each content once maxBytes are used, so that every match is still named.

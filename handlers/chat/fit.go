@@ -35,16 +35,16 @@ func (p *prompt) fit(m *model.AIModel, reply *model.Turn, tools []chatmodel.Tool
 		turns = append(turns, size)
 		whole += size
 	}
-	free := assumedRoom
+	free := promptRoom(m)
 	if m.ContextSize > 0 {
-		free = m.ContextSize - replyRoom(m) - toolTokens(tools) - messageTokens(messagesOf(reply, m.Name, withTools))
+		free -= toolTokens(tools) + messageTokens(messagesOf(reply, m.Name, withTools))
 	}
 	room := min(free, cmp.Or(p.limit, free))
-	forHistory := min(whole, room/3)
+	forHistory := min(whole, historyShare(room))
 	if len(turns) > 0 {
 		forHistory = max(forHistory, turns[0])
 	}
-	p.context = fitContext(p.material, max(room-forHistory, room/4))
+	p.context = fitContext(p.material, contextRoom(room, forHistory))
 	p.sentTokens = contextTokens(&p.context)
 	p.sentTurns = 0
 	for _, size := range turns {
@@ -68,9 +68,17 @@ func (p *prompt) shorten() bool {
 	return p.sentTurns > 1 || contextTokens(&p.context) > leastContext
 }
 
-func replyRoom(m *model.AIModel) int {
-	return min(cmp.Or(m.MaxTokens, min(usualReply, m.ContextSize/4)), m.ContextSize/2)
+// promptRoom is what a model has left beside its reply.
+func promptRoom(m *model.AIModel) int {
+	if m.ContextSize == 0 {
+		return assumedRoom
+	}
+	return m.ContextSize - min(cmp.Or(m.MaxTokens, min(usualReply, m.ContextSize/4)), m.ContextSize/2)
 }
+
+func historyShare(room int) int { return room / 3 }
+
+func contextRoom(room, forHistory int) int { return max(room-forHistory, room/4) }
 
 // fitContext narrows a budget of characters until what it admits is within some tokens.
 func fitContext(material *agent.Material, tokens int) agent.Context {

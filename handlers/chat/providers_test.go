@@ -47,7 +47,7 @@ func TestOnlyWhatWasSetIsSent(t *testing.T) {
 
 func TestARefusedParameterIsLeftOutAndNamed(t *testing.T) {
 	f := start(t, agent.CreateSession{})
-	f.setParameters(parameters{Temperature: new(0.7), ExtraBody: jsontext.Value(`{"top_k":5,"seed":1,"provider":{}}`)})
+	set := parameters{Temperature: new(0.7), ExtraBody: jsontext.Value(`{"top_k":5,"seed":1,"provider":{}}`)}
 	all := []string{"temperature", "top_k", "seed", "provider"}
 	for refusal, name := range map[string]string{
 		"`temperature` is deprecated for this model.":           "temperature",
@@ -55,8 +55,10 @@ func TestARefusedParameterIsLeftOutAndNamed(t *testing.T) {
 		"Unrecognized request argument supplied: top_k":         "top_k",
 		`Unknown name "seed": Cannot find field.`:               "seed",
 	} {
-		f.Expect(modeltest.Refuses(400, refusal), saysYes)
-		turn := f.say("Hi")
+		f.setParameters(set) // Saving the model forgets the refusal before.
+		f.Expect(modeltest.Refuses(400, refusal), saysYes, saysYes)
+		f.want(f.say("Hi"), model.ReplyDone, "Yes.")
+		turn := f.say("This costs one request")
 		f.want(turn, model.ReplyDone, "Yes.")
 		for _, other := range all {
 			if gjson.Get(f.Last().Body, other).Exists() == (other == name) {
@@ -79,7 +81,13 @@ func TestReasoningIsTurnedOffWhereToolsNeedThat(t *testing.T) {
 	f.want(f.order("nekobot", "Hi"), model.ReplyDone, "Yes.")
 	f.wantInBody("reasoning_effort", `"none"`)
 
-	f.Expect(refuses, refuses, refuses)
+	f.Expect(saysYes, saysYes)
+	f.order("nekobot", "Again")
+	f.wantInBody("reasoning_effort", `"none"`)
+	f.order("", "Without tools")
+	f.wantInBody("reasoning_effort", "")
+
+	f.Expect(refuses, refuses)
 	f.want(f.order("nekobot", "Hi"), model.ReplyFailed, "")
 }
 

@@ -52,6 +52,7 @@ type Service struct {
 	// writers are this node's, by message id.
 	writers sync.Map
 	writing *budget.Pool
+	quirks  quirkBook
 }
 
 // New makes the service.
@@ -60,6 +61,7 @@ func New(
 ) *Service {
 	s := &Service{store: store, catalog: catalog, meaning: meanings, http: backends.Streaming(), log: log}
 	s.writing = budget.NewPool(maxWriting)
+	s.quirks.pages = map[quirkKey]*quirkPage{}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	return s
 }
@@ -73,6 +75,7 @@ func (s *Service) Operations() []op.Tool {
 		op.Define(s.store, s, Decide{}),
 		op.Define(s.store, s, GetTranscript{}),
 		op.Define(s.store, s, GetTurn{}),
+		op.Define(s.store, s, FitLore{}),
 		op.Define(s.store, s, TestModel{}),
 		op.Define(s.store, s, ListEndpointModels{}),
 	}

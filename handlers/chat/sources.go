@@ -24,7 +24,7 @@ func (p *prompt) describe(r *model.Reply) {
 			r.LeftOut = append(r.LeftOut, sourceOf(&p.context.Omitted[i]))
 		}
 	}
-	r.LeftOutCount = p.context.NoRoom
+	r.LeftOutCount = len(p.context.NoRoom)
 }
 
 func sourceOf(piece *agent.Piece) model.Source {

@@ -134,6 +134,7 @@ func (w *writer) ask(ctx context.Context, m *model.AIModel, p *prompt) (*chatmod
 	}
 	request := chatmodel.RequestFor(m)
 	request.Tools = w.tools.offered
+	request.Quirks = w.quirks.of(m, len(request.Tools) > 0)
 	if err := p.fit(m, &w.turn, request.Tools); err != nil {
 		return new(chatmodel.Answer), err
 	}

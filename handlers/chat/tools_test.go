@@ -177,7 +177,7 @@ func TestAModelGetsAnEditorsEnabledToolsAndAKeyCannotReply(t *testing.T) {
 		names = append(names, tool.Function.Name)
 	}
 	got := strings.Join(names, " ")
-	if got != "chat_get_transcript chat_get_message web_add_memory web_update_memory" ||
+	if got != "chat_get_transcript chat_get_message chat_fit_lore web_add_memory web_update_memory" ||
 		strings.Contains(f.Last().Body, `"confirm"`) {
 		t.Errorf("the model was offered %s", got)
 	}

@@ -28,7 +28,7 @@ func TestAChatStartedInChinese(t *testing.T) {
 	admin.Send(http.MethodPost, "/chats/new", "greeting=1&character_id="+poet,
 		"Content-Type", "application/x-www-form-urlencoded", "Accept-Language", "zh-CN")
 	path := "/chats/" + apptest.Do(app, agent.ListSessions{}).Sessions[0].ID
-	admin.Get(path).Want(http.StatusOK, "对话 ", "用户，干杯！")
+	admin.Get(path).Want(http.StatusOK, "会话 ", "用户，干杯！")
 	admin.Get(path + "/edit").Want(http.StatusOK).Lacks("以诗作答")
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/agent"
+	"github.com/catflap/catflap/handlers/chat"
 	"github.com/catflap/catflap/web"
 )
 
@@ -38,11 +39,14 @@ func listBooks(v *visit) error {
 
 func showBook(v *visit, found agent.WorldBookResult) (err error) {
 	ids := found.WorldBook.CharacterIDs
-	var matches agent.EntryMatches
+	var tried web.TriedSentence
 	text := v.query("text")
 	if strings.TrimSpace(text) != "" {
 		sentence := agent.MatchEntries{BookRef: bookInPath(v), Text: text, CharacterID: v.query("character_id")}
-		matches, err = do(v, sentence)
+		tried.EntryMatches, err = do(v, sentence)
+		if err == nil && len(tried.Active) > 0 {
+			tried.LoreFit, err = do(v, chat.FitLore{MatchEntries: sentence})
+		}
 		if err != nil {
 			return err
 		}
@@ -52,7 +56,7 @@ func showBook(v *visit, found agent.WorldBookResult) (err error) {
 			found.WorldBook,
 			v.pagingUpTo(found.NextOffset, found.Total),
 			namedCharacters(v, ids[:min(len(ids), pageSize)]),
-			matches,
+			tried,
 		),
 	)
 }

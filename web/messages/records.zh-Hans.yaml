@@ -82,7 +82,7 @@ books.other_character: 其他角色的 ID
 books.other_character.hint: 上面只列出了最新的角色。角色的 ID 见其详情页。
 books.search: 按名称搜索
 books.try: 试一句话
-books.try.hint: 看看它会激活哪些条目，以及原因。对话只发送模型放得下的条目。
+books.try.hint: 看看它会激活哪些条目，以及原因。会话只发送模型放得下的条目。
 books.try_button: 试一试
 books.try_example: 用户可能会说的一句话
 

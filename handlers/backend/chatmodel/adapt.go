@@ -35,18 +35,36 @@ func (b *requestBody) adapt(refusal *Error) bool {
 		return false
 	}
 	for i, remedy := range remedies {
-		if !b.spent[i] && remedy.complaint.MatchString(refusal.Reason.Text) && remedy.apply(b) {
-			b.spent[i] = true
+		if remedy.complaint.MatchString(refusal.Reason.Text) && b.apply(change{remedy: i}) {
 			return true
 		}
 	}
 	for name := range wire.Members(b.Parameters) {
-		if refusal.blames(name) {
-			b.overrule(name, nil)
+		if refusal.blames(name) && b.apply(change{without: name}) {
 			return true
 		}
 	}
 	return false
+}
+
+// change leaves out a parameter or, if it names none, is the remedy at that place.
+type change struct {
+	without string
+	remedy  int
+}
+
+// apply makes a change once, and reports whether the request differs for it.
+func (b *requestBody) apply(c change) bool {
+	switch {
+	case slices.Contains(b.changes, c):
+		return false
+	case c.without != "":
+		b.overrule(c.without, nil)
+	case !remedies[c.remedy].apply(b):
+		return false
+	}
+	b.changes = append(b.changes, c)
+	return true
 }
 
 // blames reports whether a refusal names a parameter. A name that is also a word, such as "provider" or "user", counts

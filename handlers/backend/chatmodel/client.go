@@ -53,6 +53,7 @@ func (e Endpoint) Complete(ctx context.Context, request Request, progress func(*
 	if err != nil {
 		return answer, e.explain(ctx, err)
 	}
+	request.Quirks.applyTo(body)
 	for {
 		response, err := e.send(ctx, http.MethodPost, "chat/completions", body)
 		refusal, refused := errors.AsType[*Error](err)
@@ -62,6 +63,7 @@ func (e Endpoint) Complete(ctx context.Context, request Request, progress func(*
 		if err != nil {
 			return answer, e.explain(ctx, err)
 		}
+		request.Quirks.learnFrom(body)
 		answer.Accepted = true
 		answer.Refused = body.refused
 		err = answer.read(ctx, response, func() {

@@ -25,6 +25,8 @@ type Request struct {
 	MaxTokens   int
 	// Extra is an object of further parameters.
 	Extra jsontext.Value
+	// Quirks, if given, are followed and added to.
+	Quirks *Quirks
 }
 
 // RequestFor starts a request with a model's settings.
@@ -118,8 +120,8 @@ type requestBody struct {
 
 	// refused names the parameters that were set, and that the endpoint did not take.
 	refused []string
-	// spent marks, by their place, the remedies that have been used.
-	spent map[int]bool
+	// changes have been made for the endpoint's sake, in this order.
+	changes []change
 }
 
 func (r Request) body() (*requestBody, error) {
@@ -136,6 +138,5 @@ func (r Request) body() (*requestBody, error) {
 	}
 	return &requestBody{
 		Model: r.Model, Messages: alternating(r.Messages), Tools: r.Tools, Stream: true, Parameters: parameters,
-		spent: map[int]bool{},
 	}, nil
 }

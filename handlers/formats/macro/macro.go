@@ -18,12 +18,15 @@ type Values struct {
 	Now             time.Time
 	// Chat settles {{pick}}, and with Turn {{random}} and {{roll}}, so that one turn always reads the same.
 	Chat, Turn string
+	// Card is nil where its fields are not filled in.
+	Card *Card
 }
 
 // Quoted returns the values for filling a regular expression.
 func (v Values) Quoted() Values {
 	v.Character = regexp.QuoteMeta(v.Character)
 	v.User = regexp.QuoteMeta(v.User)
+	v.Card = nil
 	return v
 }
 
@@ -81,6 +84,11 @@ func (e *expansion) value(name, argument string) (text string, known bool) {
 		return e.fill(choose(e.perChat, argument)), argument != ""
 	case "roll":
 		return roll(e.perTurn, argument)
+	case "description", "personality", "scenario":
+		if argument != "" {
+			return "", false
+		}
+		return e.cardField(name)
 	case "time_utc":
 		hours, err := strconv.Atoi(strings.TrimSpace(argument))
 		return e.Now.UTC().Add(time.Duration(hours) * time.Hour).Format(e.Language.time), err == nil

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -63,5 +64,19 @@ func TestDatesAreInTheLanguageOfTheCard(t *testing.T) {
 		if got != want {
 			t.Errorf("a card that says %q is told %q, want %q", card, got, want)
 		}
+	}
+}
+
+func TestACardsFieldsAreRepeatedWithinBounds(t *testing.T) {
+	v := evening
+	v.Card = &Card{Description: "{{char}} is {{description}}", Scenario: "A roof"}
+	got := v.Fill("{{Description}}|{{personality}}|{{scenario}}|{{scenario:x}}")
+	if got != "Mimi is {{description}}||A roof|{{scenario:x}}" {
+		t.Errorf("got %q", got)
+	}
+	v.Card = &Card{Description: strings.Repeat("x", maxRepeated/2)}
+	got = v.Fill(strings.Repeat("{{description}}", 3))
+	if strings.TrimLeft(got, "x") != "{{description}}" {
+		t.Errorf("three halves of the bound became %d bytes", len(got))
 	}
 }
