@@ -1,5 +1,6 @@
 // Package meaning lets searches use an embedding model: it makes the vectors of stored texts and of
-// tools in the background, and those of queries as they come.
+// tools in the background, and those of queries as they come. The model is always another program:
+// in pure Go (hugot on GoMLX), even all-MiniLM-L6-v2 took 217 ms of CPU for one short query.
 package meaning
 
 import (
