@@ -102,12 +102,13 @@ func (e *expander) expand(text *string, field string) (values []string) {
 	}
 	*text = variable.ReplaceAllStringFunc(*text, func(reference string) string {
 		name := reference[2 : len(reference)-1]
-		value, set := os.LookupEnv(name)
+		value := os.Getenv(name)
 		if e.standIns {
 			value = standIn(name)
-		} else if !set && e.err == nil {
+		} else if value == "" && e.err == nil {
+			// CI gives a missing secret as an empty variable, which would replace a working credential.
 			e.err = model.Invalid(field, "cli.needs_environment_variable_not",
-				"needs the environment variable %s, which is not set", name)
+				"needs the environment variable %s, which is not set or is empty", name)
 		}
 		values = append(values, value)
 		return value
