@@ -4,6 +4,8 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+
+	"github.com/catflap/catflap/internal/freeport"
 )
 
 var minioProgram = flag.String("minio", "", "MinIO's server program, for a backup to S3 in the jobs suite")
@@ -25,7 +27,7 @@ func (l *lab) startBucket() (bucket, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return bucket{}, err
 	}
-	address, err := freeAddress()
+	address, err := freeport.Address()
 	if err != nil {
 		return bucket{}, err
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/catflap/catflap/internal/freeport"
 )
 
 const (
@@ -53,7 +55,7 @@ func (l *lab) gatewayData(g gateway) (string, error) {
 
 // serveCatflap starts the binary with its default settings, but for any flags.
 func (l *lab) serveCatflap(data string, flags ...string) (server, error) {
-	address, err := freeAddress()
+	address, err := freeport.Address()
 	if err != nil {
 		return server{}, err
 	}

@@ -4,39 +4,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
-	"os/user"
-	"path/filepath"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi2"
 	"github.com/getkin/kin-openapi/openapi2conv"
 	"github.com/tidwall/gjson"
-)
 
-// Offline mode and the disabled update check keep Gitea from calling any other host.
-const giteaSettings = `RUN_USER = %[1]s
-I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
-[server]
-HTTP_ADDR = 127.0.0.1
-HTTP_PORT = %[2]s
-ROOT_URL = http://127.0.0.1:%[2]s/
-DISABLE_SSH = true
-OFFLINE_MODE = true
-[database]
-DB_TYPE = sqlite3
-[security]
-INSTALL_LOCK = true
-[oauth2]
-JWT_SIGNING_ALGORITHM = ES256
-[cron.update_checker]
-ENABLED = false
-[indexer]
-ISSUE_INDEXER_TYPE = db
-`
+	"github.com/catflap/catflap/handlers/apptest/giteatest/giteasetup"
+)
 
 // gitea is a running Gitea. Its first failed request is kept in err, and makes the later ones do nothing.
 type gitea struct {
@@ -45,40 +23,19 @@ type gitea struct {
 }
 
 func (l *lab) startGitea(program string) (*gitea, error) {
-	address, err := freeAddress()
-	if err != nil {
-		return nil, err
-	}
-	runner, err := user.Current()
-	if err != nil {
-		return nil, err
-	}
 	dir, err := os.MkdirTemp(l.dir, "gitea")
 	if err != nil {
 		return nil, err
 	}
-	_, port, _ := net.SplitHostPort(address) // A listener gave it.
-	settings := filepath.Join(dir, "app.ini")
-	if err := os.WriteFile(settings, fmt.Appendf(nil, giteaSettings, runner.Username, port), 0o600); err != nil {
-		return nil, err
-	}
-	command := func(words string) *exec.Cmd {
-		cmd := l.command(program, append(strings.Fields(words), "--work-path", dir, "--config", settings)...)
-		cmd.Env = append(cmd.Env, "HOME="+dir)
-		return cmd
-	}
-	if err := finish(command("migrate")); err != nil {
-		return nil, err
-	}
-	created, err := command("admin user create --admin --username acme --email acme@example.com " +
-		"--password a-bench-password-1 --access-token --access-token-scopes all").Output()
+	prepared, err := giteasetup.Prepare(giteasetup.Options{
+		Command: func(arguments ...string) *exec.Cmd { return l.command(program, arguments...) },
+		Dir:     dir, Admin: "acme", Password: "a-bench-password-1",
+	})
 	if err != nil {
-		return nil, fmt.Errorf("creating Gitea's user: %w", err)
+		return nil, err
 	}
-	_, token, _ := strings.Cut(string(created), "Access token was successfully created... ")
-	token, _, _ = strings.Cut(token, "\n")
-	_, err = l.start(command("web"), address)
-	return &gitea{url: "http://" + address, token: token}, err
+	_, err = l.start(prepared.Web, prepared.Address)
+	return &gitea{url: "http://" + prepared.Address, token: prepared.Token}, err
 }
 
 func (g *gitea) request(method, path, body string) gjson.Result {

@@ -3,6 +3,7 @@ module github.com/catflap/catflap/cmd/bench
 go 1.26.8
 
 require (
+	github.com/catflap/catflap v0.0.0
 	github.com/getkin/kin-openapi v0.153.0
 	github.com/mark3labs/mcp-go v1.6.0
 	github.com/modelcontextprotocol/go-sdk v1.8.0
@@ -15,7 +16,6 @@ require (
 )
 
 require (
-	github.com/catflap/catflap v0.0.0
 	github.com/dlclark/regexp2/v2 v2.5.1 // indirect
 	github.com/dustin/go-humanize v1.1.0 // indirect
 	github.com/ebitengine/purego v0.11.3 // indirect

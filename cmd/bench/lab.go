@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
+
+	"github.com/catflap/catflap/internal/freeport"
 )
 
 // lab is what every suite works with: the settings, the binary, a scratch folder and the processes started.
@@ -133,7 +135,7 @@ func (l *lab) startRole(role string, env []string, args ...string) (server, erro
 	if err != nil {
 		return server{}, err
 	}
-	address, err := freeAddress()
+	address, err := freeport.Address()
 	if err != nil {
 		return server{}, err
 	}
@@ -145,12 +147,4 @@ func (l *lab) startRole(role string, env []string, args ...string) (server, erro
 func listening(address string) bool {
 	conn, err := net.Dial("tcp", address)
 	return err == nil && conn.Close() == nil
-}
-
-func freeAddress() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return listener.Addr().String(), listener.Close()
 }

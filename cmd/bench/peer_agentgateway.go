@@ -6,6 +6,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+
+	"github.com/catflap/catflap/internal/freeport"
 )
 
 var agentGatewayProgram = flag.String("agentgateway", "", "the agentgateway program, for the gateways suite")
@@ -32,7 +34,7 @@ func (l *lab) agentGatewayRelay(upstream string, w work) (contender, error) {
 
 // startAgentGateway leaves it without a key check. Its log of requests goes to the null device.
 func (l *lab) startAgentGateway(target string, w work) (contender, error) {
-	address, err := freeAddress()
+	address, err := freeport.Address()
 	if err != nil {
 		return contender{}, err
 	}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+
+	"github.com/catflap/catflap/internal/freeport"
 )
 
 var contextForgePython = flag.String("contextforge", "",
@@ -35,7 +37,7 @@ func (l *lab) contextForge(g gateway, w work) (contender, error) {
 		return contender{}, fmt.Errorf("making a token: %w", err)
 	}
 	w.bearer = strings.TrimSpace(string(token))
-	address, err := freeAddress()
+	address, err := freeport.Address()
 	if err != nil {
 		return contender{}, err
 	}

@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"flag"
 	"net"
+
+	"github.com/catflap/catflap/internal/freeport"
 )
 
 var (
@@ -15,7 +17,7 @@ var (
 
 // startFastMCP serves an OpenAPI document at /mcp. mode is list or search.
 func (l *lab) startFastMCP(document, baseURL, token, mode string) (server, error) {
-	address, err := freeAddress()
+	address, err := freeport.Address()
 	if err != nil {
 		return server{}, err
 	}

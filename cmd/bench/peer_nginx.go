@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/catflap/catflap/internal/freeport"
 )
 
 const nginxConfiguration = `daemon off; master_process off; pid nginx.pid; error_log stderr;
@@ -29,7 +31,7 @@ func (l *lab) nginx(path string) ([]contender, error) {
 			return nil, nil //nolint:nilerr // It is optional.
 		}
 	}
-	address, err := freeAddress()
+	address, err := freeport.Address()
 	if err != nil {
 		return nil, err
 	}

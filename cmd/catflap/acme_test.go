@@ -15,6 +15,7 @@ import (
 	"golang.org/x/net/dns/dnsmessage"
 
 	"github.com/catflap/catflap/handlers/apptest"
+	"github.com/catflap/catflap/internal/freeport"
 )
 
 // loopbackDNS answers, over TCP, that every name is 127.0.0.1. It returns its address.
@@ -52,10 +53,9 @@ func answerDNS(conn net.Conn) {
 }
 
 func freeAddress(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := freeport.Address()
 	apptest.Check(t, err)
-	defer listener.Close()
-	return listener.Addr().String()
+	return address
 }
 
 // pebble is Let's Encrypt's CA for tests, on loopback.

@@ -4,6 +4,7 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -14,21 +15,22 @@ import (
 	"testing"
 
 	"github.com/catflap/catflap/handlers/apptest"
+	"github.com/catflap/catflap/internal/freeport"
 )
 
 // proxy is an nginx that holds an address from before it starts, since the nodes behind it must be told that.
 type proxy struct {
 	t        *testing.T
-	reserved net.Listener
+	reserved io.Closer
 	address  string
 	dir      string
 }
 
 func newProxy(t *testing.T) *proxy {
-	reserved, err := net.Listen("tcp", "127.0.0.1:0")
+	port, reserved, err := freeport.Reserve()
 	apptest.Check(t, err)
 	t.Cleanup(func() { _ = reserved.Close() })
-	return &proxy{t: t, reserved: reserved, address: reserved.Addr().String(), dir: t.TempDir()}
+	return &proxy{t: t, reserved: reserved, address: port.Address(), dir: t.TempDir()}
 }
 
 func (p *proxy) write(name string, content []byte) {

@@ -5,7 +5,6 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 
 	"github.com/urfave/cli/v3"
@@ -88,9 +87,7 @@ func rehearse(ctx context.Context, config apply.Config) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	app, err := handlers.Open(ctx, handlers.Config{
-		DataDir: dir, Version: currentVersion(), Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
-	})
+	app, err := handlers.Open(ctx, handlers.Config{DataDir: dir, Version: currentVersion(), Log: newLog()})
 	if err != nil {
 		return err
 	}

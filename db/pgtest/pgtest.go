@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +14,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/catflap/catflap/internal/freeport"
 )
 
 // Server is one PostgreSQL cluster.
@@ -37,12 +38,12 @@ func create(program string, args ...string) (_ *Server, err error) {
 	if err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	port, reservation, err := freeport.Reserve()
 	if err != nil {
 		return nil, err
 	}
-	s.port = listener.Addr().(*net.TCPAddr).Port
-	defer listener.Close()
+	s.port = int(port)
+	defer reservation.Close()
 	s.dir, err = os.MkdirTemp("", "catflap-postgres")
 	if err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func create(program string, args ...string) (_ *Server, err error) {
 			err = fmt.Errorf("%s: %w\n%s", program, failure, output)
 		}
 	}
-	if err = errors.Join(err, listener.Close()); err == nil {
+	if err = errors.Join(err, reservation.Close()); err == nil {
 		err = s.Start()
 	}
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/catflap/catflap/handlers/apptest"
+	"github.com/catflap/catflap/handlers/apptest/giteatest/giteasetup"
 )
 
 // API calls a path under /api/v1 as a user, and ends the test unless it succeeds.
@@ -43,7 +44,8 @@ func (g *Gitea) request(user, method, path, body string) ([]byte, error) {
 func (g *Gitea) AddUser(name string) string {
 	g.t.Helper()
 	g.API(Admin, http.MethodPost, "/admin/users", fmt.Sprintf(
-		`{"username":%q,"email":%q,"password":%q,"must_change_password":false}`, name, email(name), Password))
+		`{"username":%q,"email":%q,"password":%q,"must_change_password":false}`,
+		name, giteasetup.Email(name), Password))
 	return name
 }
 

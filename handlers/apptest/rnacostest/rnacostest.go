@@ -1,5 +1,5 @@
 // Package rnacostest runs a real r-nacos on loopback and sets it up through its own API.
-// It imports nothing else of Catflap's and needs no testing.T, so that the benchmark can use it too.
+// It needs no testing.T, so that the benchmark can use it too.
 package rnacostest
 
 import (
@@ -9,13 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
-	"strconv"
 	"sync/atomic"
 	"time"
+
+	"github.com/catflap/catflap/internal/freeport"
 )
 
 // ProgramVariable names the binary, which `cargo install rnacos --version 0.8.5 --locked` builds.
@@ -87,7 +87,7 @@ func Start(ctx context.Context, options Options) (*RNacos, error) {
 }
 
 func startOnce(ctx context.Context, options Options) (*RNacos, error) {
-	ports, err := freePorts(ctx, 3)
+	ports, err := freeport.Find(3)
 	if err != nil {
 		return nil, err
 	}
@@ -97,8 +97,8 @@ func startOnce(ctx context.Context, options Options) (*RNacos, error) {
 	}
 	ctx, kill := context.WithCancel(ctx)
 	r := &RNacos{
-		URL:        "http://127.0.0.1:" + ports[0],
-		ConsoleURL: "http://127.0.0.1:" + ports[1],
+		URL:        "http://" + ports[0].Address(),
+		ConsoleURL: "http://" + ports[1].Address(),
 		Command:    exec.CommandContext(ctx, options.Program),
 		kill:       kill,
 		exited:     make(chan struct{}),
@@ -109,9 +109,9 @@ func startOnce(ctx context.Context, options Options) (*RNacos, error) {
 	r.Command.Env = append([]string{
 		"RNACOS_SDK_HOST=127.0.0.1",
 		"RNACOS_CONSOLE_HOST=127.0.0.1",
-		"RNACOS_HTTP_PORT=" + ports[0],
-		"RNACOS_HTTP_CONSOLE_PORT=" + ports[1],
-		"RNACOS_GRPC_PORT=" + ports[2],
+		"RNACOS_HTTP_PORT=" + ports[0].String(),
+		"RNACOS_HTTP_CONSOLE_PORT=" + ports[1].String(),
+		"RNACOS_GRPC_PORT=" + ports[2].String(),
 		"RNACOS_DATA_DIR=" + dir,
 		"RNACOS_INIT_ADMIN_USERNAME=" + User,
 		"RNACOS_INIT_ADMIN_PASSWORD=" + Password,
@@ -161,18 +161,4 @@ func (r *RNacos) awaitSignIn(ctx context.Context) error {
 		case <-time.After(100 * time.Millisecond):
 		}
 	}
-}
-
-// freePorts holds them all open at once, so that they differ.
-func freePorts(ctx context.Context, count int) ([]string, error) {
-	ports := make([]string, count)
-	for i := range ports {
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, err
-		}
-		defer listener.Close()
-		ports[i] = strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
-	}
-	return ports, nil
 }

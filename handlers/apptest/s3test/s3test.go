@@ -4,7 +4,6 @@ package s3test
 import (
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -20,6 +19,7 @@ import (
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
 	"github.com/catflap/catflap/handlers/apptest"
+	"github.com/catflap/catflap/internal/freeport"
 )
 
 const (
@@ -47,7 +47,8 @@ func Start(t testing.TB) *Server {
 	t.Helper()
 	program, err := exec.LookPath("minio")
 	apptest.Need(t, "MinIO's server, minio", err)
-	address := freeAddress(t)
+	address, err := freeport.Address()
+	apptest.Check(t, err)
 	command := exec.CommandContext(t.Context(), program, "server", t.TempDir(), "--quiet", "--address", address)
 	// Without its update check it calls no other host.
 	command.Env = append(os.Environ(), "HOME="+t.TempDir(), "MINIO_UPDATE=off", "MINIO_BROWSER=off",
@@ -70,13 +71,6 @@ func Start(t testing.TB) *Server {
 		t.Setenv(name, value)
 	}
 	return s
-}
-
-func freeAddress(t testing.TB) string {
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	apptest.Check(t, err)
-	defer listener.Close()
-	return listener.Addr().String()
 }
 
 func (s *Server) makeBucket() {
