@@ -7,7 +7,7 @@ import (
 )
 
 // The console's gateway pages on 10,000 tool specs, beside a tenth as many. One server has 100
-// tools whatever the total, and another has them all.
+// tools whatever the total, and another has them all. Its first view is timed apart, as it costs more than the next.
 func init() {
 	suites["gateway-pages"] = func(l *lab) error {
 		err := l.compareSizes(10_000, l.specData,
@@ -30,12 +30,10 @@ func init() {
 }
 
 func (l *lab) specData(count int) (string, error) {
-	return l.shared(fmt.Sprint("specs ", count), func() (string, error) {
-		specs, routes := toolsTo("http://"+l.api+"/small", count)
-		return l.lastingData(fmt.Appendf(nil, `{"toolSpecs":[%s],"servers":[%s,{"uniqueKey":"small","tools":[%s]},
-			{"uniqueKey":"whole","access":[{"group":"staff"}],"tools":[%s]}]}`,
-			strings.Join(specs, ",\n"), builtinServer, strings.Join(routes[:100], ",\n"), strings.Join(routes, ",\n")))
-	})
+	specs, routes := toolsTo("http://"+l.api+"/small", count)
+	return l.lastingData(fmt.Appendf(nil, `{"toolSpecs":[%s],"servers":[%s,{"uniqueKey":"small","tools":[%s]},
+		{"uniqueKey":"whole","access":[{"group":"staff"}],"tools":[%s]}]}`,
+		strings.Join(specs, ",\n"), builtinServer, strings.Join(routes[:100], ",\n"), strings.Join(routes, ",\n")))
 }
 
 var wholeServer = showing("/servers/whole/tools", toolName(7), flat)

@@ -27,5 +27,5 @@ func (c *Catalog) AdmitEverywhere(userID string) (keys []*LiveKey) {
 func (k *LiveKey) Callable() []*op.Info { return k.callable() }
 
 func (s *LiveServer) shownTo(caller *op.Caller) []*op.Info {
-	return slices.DeleteFunc(infosOfTools(s.tools.list), func(info *op.Info) bool { return !s.shows(caller, info) })
+	return slices.DeleteFunc(slices.Clone(s.tools.infos), func(info *op.Info) bool { return !s.shows(caller, info) })
 }

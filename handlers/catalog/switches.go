@@ -93,7 +93,7 @@ func (s *LiveServer) applySwitches(switches []model.Switch) {
 		return
 	}
 	s.switched = map[string]switchedTool{}
-	for i, state := range SwitchStates(switches, infosOfTools(s.tools.list)) {
+	for i, state := range SwitchStates(switches, s.tools.infos) {
 		tool := s.tools.list[i]
 		if state == DefaultState(tool.Info()) {
 			continue

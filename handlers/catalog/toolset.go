@@ -21,6 +21,7 @@ import (
 type toolSet struct {
 	bindings []model.Binding
 	list     []op.Tool
+	infos    []*op.Info
 	listings []jsontext.Value
 	byName   map[string]op.Tool
 	index    toolIndex
@@ -52,6 +53,7 @@ func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
 				c.log.Error("a tool cannot be listed", "tool", name, "error", err)
 			} else if set.byName[name] == nil { // Overlapping globs name a built-in tool twice.
 				set.list = append(set.list, tool)
+				set.infos = append(set.infos, tool.Info())
 				set.listings = append(set.listings, listing)
 				set.byName[name] = tool
 				set.hasAppTools = set.hasAppTools || wire.IsForAppsAlone(listing)
@@ -186,10 +188,11 @@ func (c *Catalog) LiveBindings(tx *db.Tx, server *model.Server) ([]model.Binding
 }
 
 // LiveInfos describes the tools of a server's live release, from memory where it is compiled.
+// They must not be changed.
 func (c *Catalog) LiveInfos(tx *db.Tx, server *model.Server) ([]*op.Info, error) {
 	compiled := c.compiledTools(server)
 	if compiled != nil {
-		return infosOfTools(compiled.list), nil
+		return compiled.infos, nil
 	}
 	bindings, err := tx.Bindings(server.ID, server.LiveRelease)
 	return c.Infos(bindings), err

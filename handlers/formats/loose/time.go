@@ -15,6 +15,7 @@ var (
 	clock      = regexp.MustCompile(`^(?:(.*?)(?:T| AT | ))(\d{1,2}:\d.*)$`)
 	zoneName   = regexp.MustCompile(` ?\(.*\)$`)
 	tidy       = strings.NewReplacer(",", " ", "年", "-", "月", "-", "日", " ")
+	tidyClock  = strings.NewReplacer(" ", "", "GMT+", "+", "GMT-", "-", "GMT", "Z", "UTC", "Z")
 
 	// Every layout is tried, so that a date which reads both day-first and month-first is noticed.
 	dayLayouts = []string{
@@ -74,7 +75,7 @@ func splitTime(text string) (day, timeOfDay string) {
 	if parts == nil {
 		return text, "0:0"
 	}
-	return parts[1], strings.NewReplacer(" ", "", "GMT+", "+", "GMT-", "-", "GMT", "Z", "UTC", "Z").Replace(parts[2])
+	return parts[1], tidyClock.Replace(parts[2])
 }
 
 func parseDay(text string) (day string, err error) {
