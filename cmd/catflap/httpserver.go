@@ -103,7 +103,9 @@ func serveUntilDone(
 		MaxHeaderBytes: 64 << 10, ErrorLog: log.New(serverErrors{logger}, "", 0),
 	}
 	failed := make(chan error, 1)
-	listener = mcp.GatherWrites(server, pacedListener{netutil.LimitListener(listener, maxConnections)})
+	headers := &headerLimit{Listener: pacedListener{netutil.LimitListener(listener, maxConnections)}}
+	listener = mcp.GatherWrites(server, headers)
+	headers.watch(server)
 	if secure != nil {
 		listener = tls.NewListener(listener, secure)
 	}

@@ -53,6 +53,9 @@ type gatheringConn struct {
 	held *bufio.Writer
 }
 
+// NetConn returns the connection beneath, as tls.Conn's does.
+func (c *gatheringConn) NetConn() net.Conn { return c.Conn }
+
 func (c *gatheringConn) Write(data []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
