@@ -120,8 +120,8 @@ func (p *process) sample(dir string) (s sample) {
 	return s
 }
 
-// soakRequests is how many requests soakOnce makes.
-const soakRequests = 12
+// soakRequests is how many requests soakOnce and soakAsPerson make.
+const soakRequests = 18
 
 // soakOnce names something new in each place where a client chooses the name.
 func (p *process) soakOnce(t *testing.T, session string, n int) {
@@ -140,15 +140,31 @@ func (p *process) soakOnce(t *testing.T, session string, n int) {
 	apptest.Check(t, p.openStream(t, echoSSEPath).Close())
 }
 
+// soakAsPerson makes a new token, stored result and vector each time. It returns the next refresh token.
+func (m *team) soakAsPerson(client *apptest.OAuthClient, refresh string, n int) string {
+	access, refresh := client.Tokens(client.Refresh(refresh))
+	wantText(m.t, m.readOn(access, m.call(access, "report", "").Get("result_id").Str), digestOf(aliceToken))
+	memory := m.call(access, "web_add_memory", fmt.Sprintf(`"title":"t","content":"own%d 猫"`, n)).Get("memory_id").Str
+	wantText(m.t, m.call(access, "web_search_memories", fmt.Sprintf(`"query":"own%d"`, n)).Raw, memory)
+	m.call(access, "web_delete_memory", `"memory_id":"`+memory+`"`)
+	return refresh
+}
+
 func TestReliabilitySoak(t *testing.T) {
 	t.Parallel()
 	const periods, clients = 10, 4
-	// In the long form that is 96 requests a second, for a minute in each period.
+	// In the long form that is 144 requests a second, for a minute in each period.
 	rounds := sized(2, 120)
 	interval := sized(time.Millisecond, 500*time.Millisecond)
-	i := installEcho(t)
+	i := startTeam(installEcho(t))
 	i.apply(stateServer)
-	server := i.serve()
+	i.restart()
+	server := i.server
+	client := i.register()
+	var refreshTokens [clients]string
+	for n := range refreshTokens {
+		_, refreshTokens[n] = client.SignIn(i.cookie)
+	}
 	session := server.state(t, "web_create_session", `{"confirm":true}`).Get("session_id").Str
 	var peaks [periods]sample
 	start := time.Now()
@@ -158,8 +174,12 @@ func TestReliabilitySoak(t *testing.T) {
 		for round := 0; round < rounds && !t.Failed(); round++ {
 			<-ticks
 			var running sync.WaitGroup
-			for client := range clients {
-				running.Go(func() { server.soakOnce(t, session, (period*rounds+round)*clients+client) })
+			for n := range clients {
+				running.Go(func() {
+					turn := (period*rounds+round)*clients + n
+					server.soakOnce(t, session, turn)
+					refreshTokens[n] = i.soakAsPerson(client, refreshTokens[n], turn)
+				})
 			}
 			running.Wait()
 			now := server.sample(i.dir)
@@ -172,7 +192,7 @@ func TestReliabilitySoak(t *testing.T) {
 
 	middle := peaks[periods/2-1]
 	last := peaks[periods-1]
-	if last.memory > 100e6 || last.descriptors > 100 || last.wal > 32e6 {
+	if last.memory > 150e6 || last.descriptors > 100 || last.wal > 32e6 {
 		t.Errorf("the server ends with %+v", last)
 	}
 	// Caches and logs are still filling when the quick form ends.

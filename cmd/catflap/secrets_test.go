@@ -101,16 +101,24 @@ func TestPlantedSecretsShowNowhere(t *testing.T) {
 	}
 	command(true, "", "backup", "-")
 
+	for name, content := range leftBehind(t, catflap, server) {
+		wantNoMarker(t, name, content)
+	}
+}
+
+// leftBehind stops the server, and returns its log and its files by name.
+func leftBehind(t *testing.T, catflap *installation, server *process) map[string]string {
 	server.stop(os.Interrupt)
-	wantNoMarker(t, "the server's log", server.log())
+	left := map[string]string{"the server's log": server.log()}
 	apptest.Check(t, filepath.WalkDir(catflap.dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		content, err := os.ReadFile(path)
-		wantNoMarker(t, entry.Name(), string(content))
+		left[path] = string(content)
 		return err
 	}))
+	return left
 }
 
 var consoleLink = regexp.MustCompile(`href="(/[^"#]*)`)
@@ -131,13 +139,20 @@ func browseForMarkers(t *testing.T, server *process) {
 		wantReply(t, post("/playground?server=vault&tool="+tool, ""), http.StatusOK)
 	}
 
+	followLinks(t, server, cookie, "/overview", "/servers/vault/tools", "/upstreams/keyed/edit",
+		"/upstreams/talker/edit", "/services/nacos", "/models/old/edit")
+}
+
+// followLinks searches every page that links lead to from start, among which must be the wanted ones.
+func followLinks(t *testing.T, server *process, cookie, start string, wanted ...string) (pages []string) {
 	// Filters and the playground multiply the links, so of those that differ only in their values a few will do.
 	const perShape = 4
-	queue := []string{"/overview"}
+	queue := []string{start}
 	seen := map[string]bool{}
 	shapes := map[string]int{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		page := wantNoMarker(t, queue[0], server.curl(t, http.MethodGet, queue[0], "", "Cookie", cookie).Body)
+		pages = append(pages, page)
 		for _, found := range consoleLink.FindAllStringSubmatch(page, -1) {
 			link, err := url.Parse(html.UnescapeString(found[1]))
 			apptest.Check(t, err)
@@ -150,13 +165,11 @@ func browseForMarkers(t *testing.T, server *process) {
 			}
 		}
 	}
-	for _, path := range []string{
-		"/servers/vault/tools", "/upstreams/keyed/edit", "/upstreams/talker/edit", "/services/nacos",
-		"/models/old/edit",
-	} {
-		if !seen[path] {
+	for _, path := range wanted {
+		if !seen[path] && !seen["/@public"+path] {
 			t.Errorf("no link led to %s", path)
 		}
 	}
 	t.Logf("searched %d pages", len(seen))
+	return pages
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"testing"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/oauth2"
@@ -15,20 +16,30 @@ const Callback = "http://127.0.0.1/callback"
 // OAuthClient is a public client that has registered with Catflap, to use one server.
 type OAuthClient struct {
 	ID, Resource, Verifier string
-	app                    *App
+	t                      testing.TB
+	fetch                  Fetcher
 }
+
+// Fetcher sends a request to a Catflap, and follows no redirect. Headers are names and values in turn.
+type Fetcher func(method, path, body string, headers ...string) Reply
 
 // Register registers a client for a server.
 func (a *App) Register(server, name string) *OAuthClient {
 	a.t.Helper()
-	reply := a.Fetch(http.MethodPost, "/oauth/register", `{"client_name":`+string(gjson.AppendJSONString(nil, name))+
+	return Register(a.t, a.Fetch, a.Authorizations.Issuer+"/rnacos/mcp/"+server, name)
+}
+
+// Register registers a client for a server's URL, with a Catflap that may be another process.
+func Register(t testing.TB, fetch Fetcher, resource, name string) *OAuthClient {
+	t.Helper()
+	reply := fetch(http.MethodPost, "/oauth/register", `{"client_name":`+string(gjson.AppendJSONString(nil, name))+
 		`,"redirect_uris":["`+Callback+`"],"token_endpoint_auth_method":"none"}`)
 	if reply.Status != http.StatusCreated {
-		a.t.Fatalf("registering: %d %s", reply.Status, reply.Body)
+		t.Fatalf("registering: %d %s", reply.Status, reply.Body)
 	}
 	return &OAuthClient{
-		ID: gjson.Get(reply.Body, "client_id").Str, Resource: a.Authorizations.Issuer + "/rnacos/mcp/" + server,
-		Verifier: oauth2.GenerateVerifier(), app: a,
+		ID: gjson.Get(reply.Body, "client_id").Str, Resource: resource,
+		Verifier: oauth2.GenerateVerifier(), t: t, fetch: fetch,
 	}
 }
 
@@ -40,12 +51,12 @@ func (c *OAuthClient) ConsentPath(pairs ...string) string {
 
 // Code presses Allow with a console's cookie.
 func (c *OAuthClient) Code(cookie string, pairs ...string) string {
-	c.app.t.Helper()
-	reply := c.app.Fetch(http.MethodPost, c.ConsentPath(pairs...), "decision=allow", "Content-Type", formType, "Cookie", cookie)
+	c.t.Helper()
+	reply := c.fetch(http.MethodPost, c.ConsentPath(pairs...), "decision=allow", "Content-Type", formType, "Cookie", cookie)
 	_, query, _ := strings.Cut(reply.Header.Get("Location"), "?")
 	answer, err := url.ParseQuery(query)
 	if err != nil || !answer.Has("code") {
-		c.app.t.Fatalf("no code: %d %s %s", reply.Status, query, reply.Body)
+		c.t.Fatalf("no code: %d %s %s", reply.Status, query, reply.Body)
 	}
 	return answer.Get("code")
 }
@@ -64,15 +75,15 @@ func (c *OAuthClient) Refresh(token string, pairs ...string) Reply {
 
 // SignIn goes through the whole flow. Pairs are as for ConsentPath.
 func (c *OAuthClient) SignIn(cookie string, pairs ...string) (access, refresh string) {
-	c.app.t.Helper()
+	c.t.Helper()
 	return c.Tokens(c.Redeem(c.Code(cookie, pairs...)))
 }
 
 // Tokens reads the token endpoint's answer, and ends the test if it is a refusal.
 func (c *OAuthClient) Tokens(reply Reply) (access, refresh string) {
-	c.app.t.Helper()
+	c.t.Helper()
 	if reply.Status != http.StatusOK {
-		c.app.t.Fatalf("no tokens: %d %s", reply.Status, reply.Body)
+		c.t.Fatalf("no tokens: %d %s", reply.Status, reply.Body)
 	}
 	return gjson.Get(reply.Body, "access_token").Str, gjson.Get(reply.Body, "refresh_token").Str
 }
@@ -81,7 +92,7 @@ const formType = "application/x-www-form-urlencoded"
 
 // Post sends a form that names the client.
 func (c *OAuthClient) Post(path string, pairs ...string) Reply {
-	return c.app.Fetch(http.MethodPost, path, c.encode(pairs), "Content-Type", formType)
+	return c.fetch(http.MethodPost, path, c.encode(pairs), "Content-Type", formType)
 }
 
 func (c *OAuthClient) encode(pairs []string, defaults ...string) string {
