@@ -10,9 +10,8 @@ import (
 	"image"
 	"image/png"
 	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -23,6 +22,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/catflap/catflap/db"
+	"github.com/catflap/catflap/db/pgtest"
 	"github.com/catflap/catflap/handlers/agent/agenttest"
 	"github.com/catflap/catflap/handlers/apptest"
 )
@@ -46,6 +47,56 @@ type reading struct {
 	Result    jsontext.Value `json:"result"`
 }
 
+// passingTables hold what expires, or only work that is under way.
+var passingTables = []string{
+	"nodes", "setup_links", "sign_ins", "replies", "rate_limits", "imports", "import_slices", "connection_sign_ins",
+	"search_outdated", "search_unlabelled",
+}
+
+// openers are the ways in which a recorded version's data reaches this one.
+var openers = map[string]func(t *testing.T, version string) *installation{
+	"SQLite in place": func(t *testing.T, version string) *installation {
+		catflap := install(t, tokenVariable)
+		apptest.Check(t, os.Mkdir(catflap.dir, 0o700))
+		apptest.Check(t, os.WriteFile(filepath.Join(catflap.dir, db.FileName), gunzip(t, version+".db.gz"), 0o600))
+		catflap.run("secret-key", "recover")
+		return catflap
+	},
+	"PostgreSQL in place": func(t *testing.T, version string) *installation {
+		address := pgtest.Start(t).NewDatabase(t)
+		database, err := sql.Open("pgx", address)
+		apptest.Check(t, err)
+		defer database.Close()
+		_, err = database.ExecContext(t.Context(), string(gunzip(t, version+".sql.gz")))
+		apptest.Check(t, err)
+		catflap := install(t, tokenVariable, "CATFLAP_DATABASE="+address)
+		catflap.run("secret-key", "recover")
+		return catflap
+	},
+	"restored to SQLite": func(t *testing.T, version string) *installation {
+		return install(t, tokenVariable).restoreOld(gunzip(t, version+".db.gz"))
+	},
+	"restored to PostgreSQL": func(t *testing.T, version string) *installation {
+		catflap := install(t, tokenVariable, "CATFLAP_DATABASE="+pgtest.Start(t).NewDatabase(t))
+		return catflap.restoreOld(gunzip(t, version+".db.gz"))
+	},
+}
+
+func (i *installation) restoreOld(backup []byte) *installation {
+	wantText(i.t, i.run("restore", i.file("old.db", string(backup))), "the secret key came from the backup token")
+	return i
+}
+
+func gunzip(t *testing.T, path string) []byte {
+	packed, err := os.ReadFile(path)
+	apptest.Check(t, err)
+	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
+	apptest.Check(t, err)
+	content, err := io.ReadAll(unpacked)
+	apptest.Check(t, err)
+	return content
+}
+
 func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 	t.Parallel()
 	databases, _ := filepath.Glob(formatsDir + "/*.db.gz")
@@ -53,37 +104,46 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 		t.Fatal("there is no database in " + formatsDir)
 	}
 	for _, path := range databases {
-		packed, err := os.ReadFile(path)
-		apptest.Check(t, err)
-		unpacked, err := gzip.NewReader(bytes.NewReader(packed))
-		apptest.Check(t, err)
-		database, err := io.ReadAll(unpacked)
-		apptest.Check(t, err)
-		recorded, err := os.ReadFile(strings.TrimSuffix(path, ".db.gz") + ".json")
-		apptest.Check(t, err)
-		recorded = ineffectiveConfirm.ReplaceAll(recorded, []byte("$1"))
-		var readings []reading
-		apptest.Check(t, json.Unmarshal(recorded, &readings))
-
-		catflap := install(t, tokenVariable)
-		wantText(t, catflap.run("restore", catflap.file("old.db", string(database))),
-			"the secret key came from the backup token")
-		for _, old := range readings {
-			agenttest.IDs{}.Check(t, agenttest.Step{Tool: old.Operation, Want: string(old.Result)},
-				catflap.run("call", old.Operation, string(old.Arguments)))
-		}
-		catflap.run("secret-key", "check")
-		catflap.run("call", "account_sign_in", `{"name":"admin","password":"`+formatPassword+`"}`)
-		wantText(t, catflap.run("call", "web_search_knowledge", `{"query":"灯塔"}`), "Harbour guide")
-		wantText(t, catflap.run("call", "web_search_messages", `{"query":"tides"}`), "When is high tide?")
-		found := catflap.run("call", "web_search_knowledge", `{"query":"obsolete"}`)
-		if strings.Contains(found, "Draft") {
-			t.Errorf("%s: a deleted document is found: %s", path, found)
+		version := strings.TrimSuffix(path, ".db.gz")
+		for name, open := range openers {
+			t.Run(filepath.Base(version)+" "+name, func(t *testing.T) {
+				t.Parallel()
+				wantWhole(t, joinTeam(open(t, version)), version)
+			})
 		}
 	}
 }
 
-// TestRecordFormat is run once for each release that adds a migration:
+func wantWhole(t *testing.T, catflap *team, version string) {
+	before := countRows(t, catflap.file("old.db", string(gunzip(t, version+".db.gz"))))
+	for table, rows := range countRows(t, catflap.file("new.db", catflap.run("backup", "-"))) {
+		// An upgrade may build an index anew, and the searches below check that.
+		if rows < before[table] && (table == "search_vectors" || !strings.HasPrefix(table, "search_")) {
+			t.Errorf("%s has %d of its %d rows", table, rows, before[table])
+		}
+	}
+	recorded, err := os.ReadFile(version + ".json")
+	apptest.Check(t, err)
+	var readings []reading
+	apptest.Check(t, json.Unmarshal(ineffectiveConfirm.ReplaceAll(recorded, []byte("$1")), &readings))
+	for _, old := range readings {
+		agenttest.IDs{}.Check(t, agenttest.Step{Tool: old.Operation, Want: string(old.Result)},
+			catflap.run("call", old.Operation, string(old.Arguments)))
+	}
+	catflap.run("secret-key", "check")
+	catflap.run("call", "account_sign_in", `{"name":"admin","password":"`+formatPassword+`"}`)
+	wantText(t, catflap.run("call", "web_search_knowledge", `{"query":"灯塔"}`), "Harbour guide")
+	wantText(t, catflap.run("call", "web_search_messages", `{"query":"tides"}`), "When is high tide?")
+	found := catflap.run("call", "web_search_knowledge", `{"query":"obsolete"}`)
+	if strings.Contains(found, "Draft") {
+		t.Errorf("a deleted document is found: %s", found)
+	}
+	if before["connections"] > 0 {
+		useTheTeam(t, catflap)
+	}
+}
+
+// TestRecordFormat is run once for each release that adds a migration. It needs PostgreSQL, with pg_dump:
 //
 //	go test ./cmd/catflap -run TestRecordFormat -record-format VERSION
 func TestRecordFormat(t *testing.T) {
@@ -94,49 +154,69 @@ func TestRecordFormat(t *testing.T) {
 		formatPassword)
 	catflap.serve().stop(os.Interrupt)
 	var readings []reading
-	for _, read := range storeOneOfEverything(t, catflap) {
+	for _, read := range slices.Concat(storeOneOfEverything(t, catflap), storeATeam(t, catflap)) {
 		result := catflap.run("call", read[0], read[1])
 		readings = append(readings, reading{read[0], jsontext.Value(read[1]), jsontext.Value(result)})
 	}
-	database := catflap.run("backup", "-")
-	wantNoEmptyTable(t, catflap.file("new.db", database))
-
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	_, _ = io.WriteString(packer, database)
-	apptest.Check(t, packer.Close())
+	database := []byte(catflap.run("backup", "-"))
+	for table, rows := range countRows(t, catflap.file("new.db", string(database))) {
+		if rows == 0 {
+			t.Errorf("nothing is stored in %s", table)
+		}
+	}
+	address := pgtest.Start(t).NewDatabase(t)
+	install(t, tokenVariable, "CATFLAP_DATABASE="+address).restoreOld(database)
+	dump, err := exec.CommandContext(t.Context(), "pg_dump", "--inserts", "--no-owner", "--no-acl", address).Output()
+	apptest.Check(t, err)
 	recorded, err := json.Marshal(readings, jsontext.WithIndent(" "))
 	apptest.Check(t, err)
-	apptest.Check(t, os.MkdirAll(formatsDir, 0o755))
-	apptest.Check(t, os.WriteFile(filepath.Join(formatsDir, *recordFormat+".db.gz"), packed.Bytes(), 0o644))
-	apptest.Check(t, os.WriteFile(filepath.Join(formatsDir, *recordFormat+".json"), append(recorded, '\n'), 0o644))
+	if t.Failed() {
+		return
+	}
+
+	version := filepath.Join(formatsDir, *recordFormat)
+	writeGzip(t, version+".db.gz", database)
+	writeGzip(t, version+".sql.gz", psqlCommand.ReplaceAll(dump, nil))
+	apptest.Check(t, os.WriteFile(version+".json", append(recorded, '\n'), 0o644))
 }
 
-func wantNoEmptyTable(t *testing.T, path string) {
+// psqlCommand is a line of a dump that is not SQL.
+var psqlCommand = regexp.MustCompile(`(?m)^\\(un)?restrict .*$`)
+
+func writeGzip(t *testing.T, path string, content []byte) {
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, _ = packer.Write(content) // Close reports any failure.
+	apptest.Check(t, packer.Close())
+	apptest.Check(t, os.WriteFile(path, packed.Bytes(), 0o644))
+}
+
+// countRows leaves out passingTables.
+func countRows(t *testing.T, path string) map[string]int {
 	database, err := sql.Open("sqlite", path)
 	apptest.Check(t, err)
 	defer database.Close()
 	var tables string
 	apptest.Check(t, database.QueryRow(`SELECT group_concat(name) FROM sqlite_schema WHERE type = 'table'`).Scan(
 		&tables))
-	passing := []string{"nodes", "setup_links", "sign_ins", "replies"}
+	counts := map[string]int{}
 	for table := range strings.SplitSeq(tables, ",") {
 		var rows int
 		apptest.Check(t, database.QueryRow(`SELECT count(*) FROM `+table).Scan(&rows))
-		if rows == 0 && !slices.Contains(passing, table) {
-			t.Fatalf("storeOneOfEverything leaves %s empty", table)
+		if !slices.Contains(passingTables, table) {
+			counts[table] = rows
 		}
 	}
+	return counts
 }
 
 // storeOneOfEverything returns the operations, with their arguments, that read it all back.
 func storeOneOfEverything(t *testing.T, catflap *installation) [][2]string {
-	nobody := httptest.NewServer(http.NotFoundHandler())
-	defer nobody.Close()
-	catflap.apply(strings.ReplaceAll(`
-nacos: {url: "URL", username: reader, password: nacos-secret}
+	catflap.env = append(catflap.env, teamProxy(t))
+	catflap.apply(`
+nacos: {url: "http://nacos.invalid", username: reader, password: nacos-secret}
 services: [{name: billing, addresses: ["billing.invalid:8080 weight=3"]}]
-upstreams: [{name: tracker, url: "URL/mcp", headers: {Authorization: Bearer upstream-secret}}]
+upstreams: [{name: tracker, url: "http://tracker.invalid/mcp", headers: {Authorization: Bearer upstream-secret}}]
 toolSpecs: [{name: order, description: 查询订单, inputSchema: {type: object, properties: {id: {type: integer, maximum: 9007199254740993}}}}]
 servers:
   - uniqueKey: shop
@@ -148,7 +228,7 @@ servers:
       - {builtin: "web_list_*"}
       - {upstream: tracker, prefix: tracker_}
     switches: [{tool: web_list_memories, enabled: false}]
-`, "URL", nobody.URL))
+`)
 
 	add := func(operation, idField, arguments string, values ...any) string {
 		stdout, stderr, err := catflap.try(fmt.Sprintf(arguments, values...), "call", operation, "-")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
 	"github.com/catflap/catflap/handlers/apptest"
@@ -63,6 +65,8 @@ func teamProxy(t *testing.T) string {
 		fmt.Fprintf(w, `{"lines":[%s"signed %s %s"],"dropped":"signed by nobody"}`,
 			strings.Repeat(`"a line of the report",`, 500), digestOf(token), token)
 	})
+	routes.Handle("changing.invalid/mcp", mcp.NewStreamableHTTPHandler(changingServer,
+		&mcp.StreamableHTTPOptions{DisableLocalhostProtection: true}))
 	var proxy *httptest.Server
 	proxy = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodConnect {
@@ -73,6 +77,13 @@ func teamProxy(t *testing.T) string {
 	}))
 	t.Cleanup(proxy.Close)
 	return "HTTP_PROXY=" + proxy.URL
+}
+
+// changingServer describes its tool differently in each session.
+func changingServer(*http.Request) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "changing"}, nil)
+	server.AddTool(&mcp.Tool{Name: "now", Description: rand.Text(), InputSchema: map[string]string{"type": "object"}}, nil)
+	return server
 }
 
 func tunnel(w http.ResponseWriter, address string) {

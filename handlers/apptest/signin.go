@@ -56,7 +56,7 @@ func (c *OAuthClient) Code(cookie string, pairs ...string) string {
 	_, query, _ := strings.Cut(reply.Header.Get("Location"), "?")
 	answer, err := url.ParseQuery(query)
 	if err != nil || !answer.Has("code") {
-		c.t.Fatalf("no code: %d %s %s", reply.Status, query, reply.Body)
+		c.t.Fatalf("no code: %d %s %s", reply.Status, reply.Header.Get("Location"), reply.Body)
 	}
 	return answer.Get("code")
 }
