@@ -129,15 +129,13 @@ func (i *installation) feed(stdin string, args ...string) {
 	}
 }
 
-// restart starts a server. Alice signs in only to the first, since a sign-in outlives its process.
+// restart starts a server. Alice signs in to each, since a cookie is for one port.
 func (m *team) restart() {
 	m.server = m.serve()
 	m.server.client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error {
 		return http.ErrUseLastResponse
 	}}
-	if m.cookie == "" {
-		m.cookie = m.signIn("alice", alicePassword)
-	}
+	m.cookie = m.signIn("alice", alicePassword)
 }
 
 func (m *team) fetch(method, path, body string, headers ...string) apptest.Reply {

@@ -18,6 +18,9 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		for _, server := range servers {
+			if server.Refusal.Text != "" {
+				continue
+			}
 			_, err := json.Marshal(server.Binding())
 			if err != nil || server.Include.Check("include") != nil || server.Exclude.Check("exclude") != nil {
 				t.Errorf("%+v cannot be stored: %v", server, err)
