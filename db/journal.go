@@ -19,6 +19,8 @@ type journal struct {
 	watches []watch
 	watched map[watchKey]bool
 	records map[string]*recordNote
+	// author is set by a write that only finds out who is asking as it runs.
+	author *model.User
 	// err is the first failure to read, kept for the end so that watching is one line.
 	err error
 }
@@ -60,6 +62,13 @@ func (s snapshot) add(id, name string, value any, secrets ...[]byte) error {
 
 // StartJournal makes the transaction note what it changes, for AuditJournal.
 func (tx *Tx) StartJournal() { tx.journal = &journal{} }
+
+// AuditAs files the write under a user who has just proved who they are.
+func (tx *Tx) AuditAs(user *model.User) {
+	if tx.journal != nil {
+		tx.journal.author = user
+	}
+}
 
 func (tx *Tx) watch(kind model.AuditKind, id string, read func() (snapshot, error)) {
 	j := tx.journal
@@ -113,6 +122,11 @@ func (tx *Tx) journalEntries(own model.AuditEntry) (entries []model.AuditEntry, 
 	tx.journal = nil
 	if j.err != nil {
 		return nil, j.err
+	}
+	if j.author != nil {
+		own.Actor = j.author.Actor()
+		own.UserID = j.author.ID
+		own.Fields = "" // They are the proof, and nothing that was changed.
 	}
 	var servers []string
 	for _, w := range j.watches {

@@ -69,9 +69,10 @@ func (t *table[T]) noteWritten(tx *Tx, owner any, row T) error {
 		model.Head(nameIn(cells), maxAuditValue), owner, r.ID)
 }
 
-// forgetTitle takes the title of a record that is about to be removed out of the trail.
+// forgetTitle notes that a record is about to be removed, and takes a title that is text out of the trail.
 func (t *table[T]) forgetTitle(tx *Tx, owner any, seq int64) error {
-	if !titleIsText(auditedTables[t.name]) {
+	kind := auditedTables[t.name]
+	if kind == "" {
 		return nil
 	}
 	id, err := one(tx, column[string], "SELECT coalesce((SELECT id FROM "+t.name+" WHERE seq = ?), '')", seq)
@@ -81,6 +82,9 @@ func (t *table[T]) forgetTitle(tx *Tx, owner any, seq int64) error {
 	note := t.note(tx, id)
 	if note != nil {
 		note.removed = true
+	}
+	if !titleIsText(kind) {
+		return nil
 	}
 	return tx.exec(`UPDATE audit_entries SET name = '' WHERE namespace = ? AND subject = ?`, owner, id)
 }
@@ -114,10 +118,10 @@ func (j *journal) describeRecord(entry *model.AuditEntry) {
 	entry.Kind = note.kind
 	if note.removed {
 		entry.Action = model.AuditDeleted
-		return
+		entry.Fields = ""
 	}
 	// A title is erased by the record's own id, which would miss the entries of its parts.
-	if isPart && titleIsText(note.kind) {
+	if (note.removed || isPart) && titleIsText(note.kind) {
 		return
 	}
 	latest := note.written

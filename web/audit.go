@@ -15,13 +15,14 @@ var recordPaths = map[model.AuditKind]string{
 
 // auditLink leads to the diff of a change or to its record. It has no path where there is neither.
 func auditLink(ctx context.Context, entry *model.AuditEntry) Link {
-	release := entry.Change("liveRelease").After
+	release := entry.Change("liveRelease")
 	version := entry.Change("version").After
 	switch {
-	case entry.Action == model.AuditDeleted, strings.Contains(entry.Operation, "_delete_"):
+	case entry.Gone, entry.Action == model.AuditDeleted, strings.Contains(entry.Operation, "_delete_"):
 		return Link{}
-	case entry.Kind == model.AuditServer && release != "":
-		return Link{"audit.see_diff", ServerPath(entry.Subject, "releases", release)}
+	case entry.Kind == model.AuditServer && release.After != "":
+		path := ServerPath(entry.Subject, "releases", release.After)
+		return Link{"audit.see_diff", WithQuery(path, "from", release.Before)}
 	case entry.Kind == model.AuditSpec && entry.Action == model.AuditChanged:
 		return Link{"audit.see_diff", SpecPath("view", entry.Group, entry.Subject, "version", version)}
 	case entry.Door == model.DoorSystem && strings.HasPrefix(entry.Actor, "upstream:"):

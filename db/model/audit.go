@@ -67,6 +67,8 @@ type AuditEntry struct {
 	Action  AuditAction   `json:"action,omitzero"`
 	Fields  string        `json:"fields"`
 	Changes []FieldChange `json:"changes,omitempty"`
+	// Gone says that the record, or the release that became live, can no longer be opened. It is not stored.
+	Gone bool `json:"-"`
 }
 
 // FieldChange is one setting before and after. A side is empty where it was unset, and both are where

@@ -28,6 +28,7 @@ func (out *SignedIn) start(tx *db.Tx, user *model.User) error {
 		return model.Errorf(model.PermissionDenied, "account.disabled",
 			"this account is disabled; ask an administrator")
 	}
+	tx.AuditAs(user)
 	user.LastSignInAt = model.Now()
 	out.User = *user
 	out.Token = rand.Text()
@@ -152,6 +153,7 @@ func (in SignOut) Run(ctx context.Context, _ *Service, r *op.Request) (struct{},
 		if err != nil {
 			return "", err
 		}
+		tx.AuditAs(&user)
 		return user.Name, tx.EndSignIn(model.HashOf(in.Token))
 	})
 }

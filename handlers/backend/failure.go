@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"syscall"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -53,6 +54,12 @@ func Reason(err error) model.Phrase {
 	}
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
 		return model.Phrasef("backend.lookup_failed", "looking up %s: %s", lookup.Name, lookup.Err)
+	}
+	if errors.Is(err, syscall.ECONNREFUSED) {
+		return model.Phrasef("backend.connection_refused", "connection refused")
+	}
+	if errors.Is(err, syscall.ECONNRESET) {
+		return model.Phrasef("backend.connection_reset", "connection reset by peer")
 	}
 	if operation, ok := errors.AsType[*net.OpError](err); ok {
 		return model.PhraseOf(operation.Err)

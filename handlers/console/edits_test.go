@@ -118,8 +118,9 @@ func TestAURLsUnknownArgumentIsPointedOut(t *testing.T) {
 func TestDeletingAServiceNamesItsServers(t *testing.T) {
 	_, admin := startOrders(t)
 	admin.Post("/services/new", "name", "stock", "addresses", strings.TrimPrefix(echoAPI(t), "http://"))
-	admin.Get("/services/delete?name=stock").Want(http.StatusOK, "live release calls it")
+	admin.Get("/services/delete?name=stock").Want(http.StatusOK, "No server")
 	admin.Post(findRoute, "routeRule.url", "/find", "routeRule.serviceName", "stock").Want(http.StatusSeeOther)
+	admin.Get("/services/delete?name=stock").Want(http.StatusOK, "These servers call it", "/servers/orders/tools")
 	admin.Post("/servers/orders/publish").Want(http.StatusSeeOther)
 	admin.Get("/services/delete?name=stock").Want(http.StatusOK, "These servers call it", "/servers/orders/tools")
 }

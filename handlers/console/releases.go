@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"maps"
 	"strconv"
 
@@ -58,12 +59,16 @@ func showRelease(v *visit) error {
 	if err != nil {
 		return err
 	}
-	replaced, err := getRelease(v, release.Release.Replaced)
+	// A rollback replaces another release than the publishing did, and its audit entry says which.
+	from, _ := strconv.Atoi(v.query("from"))
+	from = cmp.Or(from, release.Release.Replaced)
+	replaced, err := getRelease(v, from)
 	if err != nil && model.CodeOf(err) != model.NotFound {
 		return err
 	}
 	changes := comparison(v, registry.Compare(replaced.Tools, release.Tools))
-	return v.render(web.ReleasePage(v.param("server"), release.Release, changes))
+	baseline := web.Baseline{Number: from, Dropped: from > 0 && err != nil}
+	return v.render(web.ReleasePage(v.param("server"), release.Release, baseline, changes))
 }
 
 func rollBack(v *visit, s shownServer) error {

@@ -1,6 +1,8 @@
 package console
 
 import (
+	"slices"
+
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
@@ -60,9 +62,11 @@ func deleteService(v *visit, service model.FixedService) error {
 	var usedBy []string
 	for _, listed := range list.Services {
 		if listed.String() == service.String() {
-			usedBy = listed.UsedBy
+			usedBy = slices.Concat(listed.UsedBy, listed.InDrafts)
 		}
 	}
+	slices.Sort(usedBy)
+	usedBy = slices.Compact(usedBy)
 	return v.render(web.DeleteServicePage(f, service.ServiceKey, usedBy))
 }
 

@@ -41,6 +41,8 @@ type ServiceSummary struct {
 	Fixed bool `json:"fixed"`
 	// UsedBy holds the unique keys of the servers whose live release calls it.
 	UsedBy []string `json:"usedBy"`
+	// InDrafts holds those whose draft does.
+	InDrafts []string `json:"inDrafts,omitempty"`
 }
 
 func (ListServices) Spec() op.Spec {
@@ -52,10 +54,13 @@ func (ListServices) Spec() op.Spec {
 }
 
 func (ListServices) Run(ctx context.Context, s *Service, r *op.Request) (out ServiceList, err error) {
-	var users map[model.ServiceKey][]string
+	var users, drafts map[model.ServiceKey][]string
 	isFixed := map[model.ServiceKey]bool{}
 	err = r.Read(ctx, func(tx *db.Tx) error {
-		if users, err = serviceUsers(tx, r.Namespace()); err != nil {
+		if users, err = serviceUsers(tx, r.Namespace(), liveRelease); err != nil {
+			return err
+		}
+		if drafts, err = serviceUsers(tx, r.Namespace(), draftRelease); err != nil {
 			return err
 		}
 		fixed, err := tx.FixedServices(r.Namespace())
@@ -76,16 +81,23 @@ func (ListServices) Run(ctx context.Context, s *Service, r *op.Request) (out Ser
 	})
 	keys = slices.Compact(keys)
 	for i, state := range s.Catalog.Directory().ServiceStates(ctx, keys) {
-		out.Services = append(out.Services, ServiceSummary{keys[i], state, isFixed[keys[i]], users[keys[i]]})
+		key := keys[i]
+		out.Services = append(out.Services, ServiceSummary{key, state, isFixed[key], users[key], drafts[key]})
 	}
 	return out, nil
 }
 
-func serviceUsers(tx *db.Tx, namespace string) (map[model.ServiceKey][]string, error) {
+func liveRelease(server *model.Server) int { return server.LiveRelease }
+
+func draftRelease(*model.Server) int { return model.Draft }
+
+func serviceUsers(
+	tx *db.Tx, namespace string, release func(*model.Server) int,
+) (map[model.ServiceKey][]string, error) {
 	servers, _, err := tx.Servers(namespace, "", Everything)
 	users := map[model.ServiceKey][]string{}
 	for _, server := range servers {
-		bindings, err := tx.Bindings(server.ID, server.LiveRelease)
+		bindings, err := tx.Bindings(server.ID, release(&server))
 		if err != nil {
 			return nil, err
 		}

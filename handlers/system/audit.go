@@ -46,7 +46,10 @@ func (in ListAudit) Run(ctx context.Context, s *Service, r *op.Request) (page Au
 	in.WithNames = scopes.Allow(model.WebRead)
 	err = r.Read(ctx, func(tx *db.Tx) (err error) {
 		page.Entries, page.Neighbours, err = tx.AuditEntries(r.Namespace(), in.AuditFilter, in.Cursor)
-		return err
+		if err != nil {
+			return err
+		}
+		return tx.MarkGone(page.Entries)
 	})
 	for i := range page.Entries {
 		withhold(&page.Entries[i], scopes)
