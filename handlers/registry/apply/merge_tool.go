@@ -69,7 +69,9 @@ func (m *merger) merge(tool *DocumentTool) (registry.Action, []model.Phrase, err
 			return registry.Skipped, []model.Phrase{reason}, nil
 		}
 		keepCredentials(binding.RouteRule, old.RouteRule)
-		binding.RouteRule.Timeout = cmp.Or(binding.RouteRule.Timeout, old.RouteRule.Timeout)
+		if !m.overwrite {
+			binding.RouteRule.Timeout = cmp.Or(binding.RouteRule.Timeout, old.RouteRule.Timeout)
+		}
 	}
 	spec, _, err := registry.StoreSpec(m.tx, m.caller, &tool.Spec)
 	if err != nil {
