@@ -9,6 +9,8 @@ linters:
     rules:
       # Sampling, logging and roots are deprecated, and still have to be relayed.
       - {path: 'handlers/backend/upstream/(upstreamtest/|.*_test\.go)', text: SA1019}
+      # The check does not know this option of json v2.
+      - {linters: [staticcheck], text: "unknown `embed` tag option"}
   settings:
     # Imports point one way: cmd, doors, operations, then backend, formats and db.
     depguard:

@@ -33,9 +33,10 @@ func (u *Upstream) forward(header http.Header, c *call) http.Header {
 		return header
 	}
 	for _, name := range u.config.ForwardHeaders {
-		spelled := backend.Spelling(name)
-		for _, value := range c.Header.Values(name) {
-			header[spelled] = append(header[spelled], value)
+		values := c.Header.Values(name)
+		if len(values) > 0 {
+			spelled := backend.Spelling(name)
+			header[spelled] = append(header[spelled], values...)
 		}
 	}
 	return header

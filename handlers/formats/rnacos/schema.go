@@ -17,7 +17,7 @@ type schema struct {
 	Properties map[string]jsontext.Value `json:"properties,omitzero"`
 	Items      jsontext.Value            `json:"items,omitzero"`
 	Required   []string                  `json:"required,omitempty"`
-	Rest       map[string]jsontext.Value `json:",embed"` //nolint:staticcheck // The check does not know this option of json v2.
+	Rest       map[string]jsontext.Value `json:",embed"`
 }
 
 var standardKeywords = map[string]string{"min_items": "minItems", "max_items": "maxItems"}
