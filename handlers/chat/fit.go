@@ -56,6 +56,11 @@ func (p *prompt) fit(m *model.AIModel, reply *model.Turn, tools []chatmodel.Tool
 	}
 	if m.ContextSize > 0 && p.sentTokens > free {
 		// Some endpoints would drop the start of the prompt and say nothing.
+		if toolTokens(tools) >= promptRoom(m) {
+			return model.Problemf("chat.no_room_for_tools", "the server's tools take about %d tokens, too many for "+
+				"the model's context size of %d; choose a server with fewer, or raise the size under Models",
+				toolTokens(tools), m.ContextSize)
+		}
 		return model.Problemf("chat.no_room", "the last message, with any tools and their results, does not fit the "+
 			"model's context size of %d tokens; shorten it, or raise the size under Models", m.ContextSize)
 	}

@@ -89,3 +89,16 @@ func TestARefusedPromptIsShortenedCardAndAll(t *testing.T) {
 		t.Errorf("%d characters were sent, from %+v", f.sentCharacters(), turn.Reply.Sources)
 	}
 }
+
+func TestToolsThatAloneDoNotFitAreBlamed(t *testing.T) {
+	f := start(t, agentChat)
+	f.setParameters(parameters{ContextSize: new(4096)})
+	turn := f.order("nekobot", "Hi")
+	f.want(turn, model.ReplyFailed, "")
+	if !strings.Contains(fmt.Sprint(turn.Reply.Failures), "choose a server with fewer") {
+		t.Errorf("the reason is %v", turn.Reply.Failures)
+	}
+	f.setParameters(parameters{ContextSize: new(32_000)}) // As the guide advises.
+	f.Expect(saysYes)
+	f.want(f.order("nekobot", "Hi"), model.ReplyDone, "Yes.")
+}

@@ -60,6 +60,9 @@ func readPNGCard(_ context.Context, _ *Job, f *File) (Write, error) {
 	if err != nil {
 		return nil, err
 	}
+	if tavern.IsBlank(picture) {
+		picture = nil
+	}
 	card, err := tavern.ReadCard(text)
 	return writeCard(card, picture), err
 }

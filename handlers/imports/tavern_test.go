@@ -31,7 +31,9 @@ const (
 )
 
 func pngCard(t *testing.T, card string) string {
-	file, err := tavern.JoinPNG([]byte(card), nil)
+	var picture bytes.Buffer
+	apptest.Check(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 2, 3))))
+	file, err := tavern.JoinPNG([]byte(card), picture.Bytes())
 	apptest.Check(t, err)
 	return string(file)
 }
@@ -65,6 +67,13 @@ func TestACardComesBackAsItWasButForEdits(t *testing.T) {
 	}
 	_, err := apptest.Try(app.In("other"), imports.ExportCharacter{CharacterID: id})
 	apptest.WantCode(t, err, model.NotFound, id)
+}
+
+func TestTheBlankPictureOfAnExportIsNoAvatar(t *testing.T) {
+	app := apptest.Start(t)
+	id := apptest.Do(app, files("pilot.json", v3Card)).Changes[0].ID
+	wantReport(t, apptest.Do(app, exportOf(app, id, "png")), "unchanged character", "unchanged world book")
+	equal(t, "having an avatar", get(t, app, (*db.Tx).Character, id).HasAvatar, false)
 }
 
 func TestACharxAndItsNamesakes(t *testing.T) {

@@ -104,6 +104,13 @@ func JoinPNG(card, picture []byte) ([]byte, error) {
 	return append(file, endChunk...), nil
 }
 
+// IsBlank reports whether a PNG can hold only one colour, like that which JoinPNG draws.
+func IsBlank(picture []byte) bool {
+	header, err := png.DecodeConfig(bytes.NewReader(picture))
+	palette, _ := header.ColorModel.(color.Palette)
+	return err == nil && len(palette) == 1
+}
+
 func asPNG(picture []byte) ([]byte, error) {
 	if IsPNG(picture) {
 		return picture, nil
