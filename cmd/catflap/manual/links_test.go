@@ -1,5 +1,5 @@
-// Package docs holds the manual, and the test of its links.
-package docs
+// Package manual tests the manual, apart from the slower tests of the binary.
+package manual
 
 import (
 	"fmt"
@@ -64,8 +64,8 @@ func readPage(t *testing.T, path string) page {
 // readPages returns the manual and the pages at the repository's root, by path.
 func readPages(t *testing.T) map[string]page {
 	pages := map[string]page{}
-	for _, pattern := range []string{"../*.md", "../docs/*.md", "../docs/*/*.md"} {
-		paths, err := filepath.Glob(pattern)
+	for _, pattern := range []string{"*.md", "docs/*.md", "docs/*/*.md"} {
+		paths, err := filepath.Glob("../../../" + pattern)
 		if err != nil || len(paths) == 0 {
 			t.Fatalf("no pages match %s: %v", pattern, err)
 		}
