@@ -78,16 +78,21 @@ func backupToStdout(ctx context.Context, store *db.Store, keyFile string) error 
 		return err
 	}
 	defer snapshot.Close()
-	if keyFile != "" {
-		if err := store.Vault().SaveRecoveryKey(keyFile); err != nil {
-			return err
-		}
+	if err := saveKeyIfAsked(store, keyFile); err != nil {
+		return err
 	}
 	if _, err := io.Copy(os.Stdout, snapshot.File); err != nil {
 		return err
 	}
 	note("%s", howToUnlock(store, db.Saved{Copied: snapshot.Copied, KeyFile: keyFile}))
 	return nil
+}
+
+func saveKeyIfAsked(store *db.Store, keyFile string) error {
+	if keyFile == "" {
+		return nil
+	}
+	return store.Vault().SaveRecoveryKey(keyFile)
 }
 
 // howToUnlock tells the user what to keep, so that the backup's credentials can be restored elsewhere.

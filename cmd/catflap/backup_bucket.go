@@ -39,10 +39,8 @@ func backupToBucket(ctx context.Context, store *db.Store, url, keyFile string) e
 		return err
 	}
 	defer snapshot.Close()
-	if keyFile != "" {
-		if err := store.Vault().SaveRecoveryKey(keyFile); err != nil {
-			return err
-		}
+	if err := saveKeyIfAsked(store, keyFile); err != nil {
+		return err
 	}
 	if err := client.Upload(ctx, to, snapshot.File); err != nil {
 		return err

@@ -52,6 +52,7 @@ func (r *received) all() []string {
 }
 
 // makeTracedCalls calls an API that refuses, in the header's trace, and an upstream, in that of _meta.
+// Both forward the header in another spelling, which must not go out beside Catflap's own.
 // It stops the server, and returns its log and the requests that went out.
 func makeTracedCalls(t *testing.T, env ...string) (log, sent string) {
 	requests := new(received)
@@ -72,11 +73,13 @@ func makeTracedCalls(t *testing.T, env ...string) (log, sent string) {
 	i := install(t)
 	i.apply(fmt.Sprintf(`
 toolSpecs: [{name: order, inputSchema: {type: object, properties: {id: {type: string}}}}]
-upstreams: [{name: fixture, url: "%[1]s/mcp"}]
+upstreams: [{name: fixture, url: "%[1]s/mcp", forwardHeaders: [traceparent]}]
 servers:
   - uniqueKey: team
     keys: [{name: k, secret: a-long-key-that-is-%[2]s}]
-    tools: [{toolName: order, routeRule: {url: "%[1]s/orders/{{id}}"}}, {upstream: fixture}]`, behind.URL, private))
+    tools:
+      - {toolName: order, routeRule: {url: "%[1]s/orders/{{id}}", forwardHeaders: [traceparent]}}
+      - {upstream: fixture}`, behind.URL, private))
 	i.env = env
 	p := i.serve()
 	header := []string{"Traceparent", traceparent(headerTrace, callerSpan)}

@@ -77,9 +77,7 @@ func (c *Client) sendOnce(ctx context.Context, target Target, req *fasthttp.Requ
 		return p.exchange(ctx, target, req, resp)
 	}
 	span := tracing.HTTP(ctx, string(req.Header.Method()), target.Origin.Address, func(name, value string) {
-		name = http.CanonicalHeaderKey(name)
-		req.Header.Del(name) // The caller's own may have been forwarded.
-		req.Header.Set(name, value)
+		SetHeader(&req.Header, http.CanonicalHeaderKey(name), value) // The caller's own may have been forwarded.
 	})
 	err = p.exchange(ctx, target, req, resp)
 	span.EndHTTP(resp.StatusCode(), err)

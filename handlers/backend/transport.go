@@ -61,7 +61,9 @@ func (t *transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	if !tracing.On() {
 		return t.send(r, header)
 	}
-	span := tracing.HTTP(r.Context(), r.Method, originOf(r.URL).Address, header.Set)
+	span := tracing.HTTP(r.Context(), r.Method, originOf(r.URL).Address, func(name, value string) {
+		setStandardHeader(header, http.CanonicalHeaderKey(name), value)
+	})
 	resp, err := t.send(r, header)
 	status := 0
 	if err == nil {

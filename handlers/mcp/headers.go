@@ -104,11 +104,3 @@ func accepted(header http.Header) (plain, events bool) {
 	}
 	return plain, events
 }
-
-func bearer(header http.Header) string {
-	scheme, token, _ := strings.Cut(header.Get("Authorization"), " ")
-	if strings.EqualFold(scheme, "Bearer") {
-		return strings.TrimSpace(token)
-	}
-	return ""
-}

@@ -14,6 +14,7 @@ import (
 	"github.com/catflap/catflap/handlers/backend/oidc"
 	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
+	"github.com/catflap/catflap/handlers/site"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -64,7 +65,7 @@ func (g *Gateway) ResourceMetadata(w http.ResponseWriter, r *http.Request) {
 func (g *Gateway) authenticateToken(
 	w http.ResponseWriter, r *http.Request, server *catalog.LiveServer, suffix string, header http.Header,
 ) *peer {
-	token := bearer(r.Header)
+	token, _ := site.Bearer(r.Header)
 	scopes := strings.Join(server.OAuth.TokenScopes(), " ")
 	if token == "" { // This is how every client begins, so it is not logged as a refusal.
 		g.challenge(w, server.UniqueKey+suffix, "", scopes)

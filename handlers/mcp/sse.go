@@ -11,6 +11,7 @@ import (
 	"github.com/gorilla/mux"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/site"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -89,7 +90,8 @@ func (g *Gateway) SSEMessage(w http.ResponseWriter, r *http.Request) {
 	}
 	// The call outlives this request, and a client that opened the stream with a Bearer key sends it here too.
 	header := r.Header.Clone()
-	if g.Catalog.Authenticate(vars["serverKey"], bearer(header)) != nil {
+	secret, _ := site.Bearer(header)
+	if g.Catalog.Authenticate(vars["serverKey"], secret) != nil {
 		header.Del("Authorization")
 	}
 	failure := session.receive(body, header)

@@ -82,7 +82,7 @@ func (g *Gateway) authenticate(w http.ResponseWriter, r *http.Request, door mode
 	keyless := secret == ""
 	if keyless {
 		// The header is removed, so that no route can forward the gateway's own key to a backend.
-		secret = bearer(header)
+		secret, _ = site.Bearer(header)
 		header = maps.Clone(header)
 		delete(header, "Authorization")
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry/apply"
+	"github.com/catflap/catflap/handlers/site"
 )
 
 // The paths that catflap apply and export use with --url.
@@ -64,7 +65,7 @@ func (d *Door) runAsKey(w http.ResponseWriter, r *http.Request, operation op.Spe
 
 // administrator is the request's key as a caller. Being local counts for nothing here.
 func (d *Door) administrator(r *http.Request, operation op.Spec) (*op.Caller, error) {
-	secret, _ := bearer(r)
+	secret, _ := site.Bearer(r.Header)
 	query := r.URL.Query()
 	namespace := model.CanonicalNamespace(query.Get("namespaceId"))
 	var callers []*op.Caller

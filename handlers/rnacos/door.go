@@ -77,22 +77,13 @@ func (d *Door) fail(w http.ResponseWriter, err error) {
 	writeJSON(w, status, envelope[*struct{}]{Code: code, Message: &failure.Message})
 }
 
-// bearer is the key that a request sends, if any.
-func bearer(r *http.Request) (secret string, sent bool) {
-	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return "", false
-	}
-	return strings.TrimSpace(secret), true
-}
-
 // readers are the callers as which a request may read the registry. There can be several, because
 // one secret can be a key of several servers.
 type readers []*op.Caller
 
 // readers returns at least one, or a refusal. A key that is sent is always checked.
 func (d *Door) readers(r *http.Request) (readers, error) {
-	secret, sent := bearer(r)
+	secret, sent := site.Bearer(r.Header)
 	if !sent {
 		if !d.Site.IsLocal(r) {
 			return nil, errNoKey

@@ -120,8 +120,8 @@ var (
 	htmlTag         = regexp.MustCompile(`<[^>]*>?`)
 )
 
-// headings lists those of Markdown or HTML, each with its offset. total is zero unless some did not fit.
-func headings(text string, room int) (first string, total int) {
+// headings lists as many of Markdown's or HTML's as fit, each with its offset. total is zero if all of them did.
+func headings(text string, room int) (listed string, total int) {
 	list := joined{room: room}
 	fenced := false
 	var counted, offset int

@@ -18,11 +18,11 @@ func (p *page) addText(text string) {
 		return
 	}
 	if p.outlined {
-		first, all := headings(text, p.room/5)
-		if all > 0 {
-			p.add("total_headings", strconv.Itoa(all))
+		listed, count := headings(text, p.room/5)
+		if count > 0 {
+			p.add("total_headings", strconv.Itoa(count))
 		}
-		p.add("headings", first)
+		p.add("headings", listed)
 	}
 	total := length(text)
 	rest := text[len(head(text, p.Offset)):]

@@ -16,3 +16,4 @@ mcpservers.zed_extension: "它由 Zed 扩展运行，文件中没有它的命令
 mcpservers.bad_tool_names: "其 {1} 应为工具名称的列表，且不含通配符"
 imports.limits_need_server: "文件限定了它的工具，而只有服务才能限定工具；请指定一个服务后重新导入"
 apply.upstream_limits_differ: "草稿中已有此上游服务，但所选工具与文件不同；请在草稿中修改"
+mcpservers.bad_timeout: "它是负数或过大，已改用默认值"

@@ -142,8 +142,14 @@ func TestCSV(t *testing.T) {
 	wantText(t, d, err, "", "Fees\n\n"+want)
 	d, err = article.CSV([]byte("Boats,,More\n" + tables[0]))
 	wantText(t, d, err, "", "Boats; More\n\n"+want)
-	_, err = article.CSV([]byte("a,b,c\n1,\"2,3\n4,5,6\n"))
-	wantError(t, err, false, "line 2: a quotation mark")
+	for _, unclosed := range []string{
+		"1,\"2,3\n4,5,6\n", "1,\"2,3\n4,5,6", "1,2,\"3\n4,5,6\n", "1,\"2,3\n4,\"5\",6\n", "1\",\"2,3\n4,5,6\n",
+	} {
+		_, err = article.CSV([]byte("a,b,c\n" + unclosed))
+		wantError(t, err, false, "line 2: a quotation mark")
+	}
+	d, err = article.CSV([]byte("a,b,c\n1,\"2\n3, \"\"4\"\"\n\"\n5\",\"6\n7,8\",9\n"))
+	wantText(t, d, err, "", "a; b; c\n\n- a: 1; b: 2 3, \"4\"\n- a: 5\"; b: 6 7,8; c: 9")
 	_, err = article.CSV([]byte("\xb4\xac,b"))
 	wantError(t, err, false, "not UTF-8")
 	_, err = article.CSV([]byte(strings.Repeat("a", 1<<20) + strings.Repeat("\n1", 1000)))

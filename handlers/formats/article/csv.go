@@ -38,6 +38,7 @@ func CSV(file []byte) (model.Document, error) {
 	var header []string
 	hasRows := false
 	for markdown.Len() <= MaxSize {
+		start := rows.InputOffset()
 		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
 			break
@@ -45,7 +46,7 @@ func CSV(file []byte) (model.Document, error) {
 		if err != nil {
 			return model.Document{}, err
 		}
-		if swallowsRows(row, separator, width) {
+		if swallowsRows(row, text[start:rows.InputOffset()], separator) {
 			line, _ := rows.FieldPos(0)
 			return model.Document{}, model.Problemf("article.open_quote", "line %d: a quotation mark is never closed", line)
 		}
@@ -77,11 +78,22 @@ func rowReader(text string, separator rune) *csv.Reader {
 	return rows
 }
 
-// swallowsRows recognises a row that was cut short by a cell which runs on through the rows below.
-func swallowsRows(row []string, separator rune, width int) bool {
-	last := row[len(row)-1]
-	_, below, _ := strings.Cut(last, "\n")
-	return strings.HasSuffix(last, "\n") && len(row) < width && strings.ContainsRune(below, separator)
+// swallowsRows recognises a cell that runs on through the rows below, because its quotation mark is not closed.
+func swallowsRows(row []string, written string, separator rune) bool {
+	holdsRows := slices.ContainsFunc(row, func(cell string) bool {
+		_, below, _ := strings.Cut(cell, "\n")
+		return strings.ContainsRune(below, separator)
+	})
+	if !holdsRows {
+		return false
+	}
+	strict := rowReader(written, separator)
+	strict.LazyQuotes = false
+	_, err := strict.Read()
+	if errors.Is(err, csv.ErrBareQuote) { // The reader stops there, but an open cell also takes the last line end.
+		return strings.HasSuffix(row[len(row)-1], "\n")
+	}
+	return err != nil
 }
 
 // layout finds the separator that gives the most rows one width, and the most cells that those rows fill.

@@ -3,6 +3,7 @@ package mcpservers
 import (
 	"cmp"
 	"errors"
+	"math"
 	"regexp"
 	"time"
 
@@ -36,8 +37,7 @@ func parseCodex(text []byte) (*loose.Object, error) {
 
 // readCodexFields takes the time-out, and reports the values that Codex reads from its own environment.
 func (e *entry) readCodexFields() {
-	seconds := e.fields.Float(0, "tool_timeout_sec")
-	e.Timeout = model.Duration(seconds * float64(time.Second))
+	e.readCodexTimeout()
 	token := e.text("bearer_token_env_var")
 	if token != "" {
 		e.omitVariable("headers.Authorization", "$"+token)
@@ -49,5 +49,16 @@ func (e *entry) readCodexFields() {
 		name := cmp.Or(wire.Text(variable), wire.Text(wire.Member(variable, "name")))
 		e.omitVariable("env."+name, "$"+name)
 	}
-	e.fields.Delete("tool_timeout_sec", "env_http_headers", "env_vars")
+	e.fields.Delete("env_http_headers", "env_vars")
+}
+
+func (e *entry) readCodexTimeout() {
+	const field = "tool_timeout_sec"
+	seconds := e.fields.Float(0, field)
+	e.fields.Delete(field)
+	if seconds < 0 || seconds > math.MaxInt32 {
+		e.omit(field, model.Phrasef("mcpservers.bad_timeout", "it is negative or too large, so the default is used"))
+		return
+	}
+	e.Timeout = model.Duration(seconds * float64(time.Second))
 }

@@ -127,3 +127,12 @@ func TestLimitsOnTools(t *testing.T) {
 		}
 	}
 }
+
+func TestATimeoutThatCannotBeStoredIsLeftOut(t *testing.T) {
+	for _, seconds := range []string{"-5", "1e12"} {
+		got := describe(t, "[mcp_servers.a]\ncommand = 'x'\ntool_timeout_sec = "+seconds)
+		if got != `{"name":"a","command":["x"]} -tool_timeout_sec` {
+			t.Errorf("%s gave %s", seconds, got)
+		}
+	}
+}

@@ -108,7 +108,7 @@ func (d *Data) Read(place *Place, file string, text []byte) error {
 		value = outer.Raw(place.wrapper)
 	}
 	if place.Content == Memories {
-		d.Memories = slices.Grow(d.Memories, count(value))
+		d.Memories = slices.Grow(d.Memories, countItems(value))
 	}
 	for key, item := range wire.Items(value) {
 		if err := d.add(place, file, key, item); err != nil {

@@ -35,7 +35,7 @@ func cleaned(value jsontext.Value) jsontext.Value {
 	return clean
 }
 
-func count(container jsontext.Value) (items int) {
+func countItems(container jsontext.Value) (items int) {
 	for range wire.Items(container) {
 		items++
 	}
