@@ -33,6 +33,6 @@ func (s *Store) SaveCertificate(ctx context.Context, name string, plain []byte) 
 // DeleteCertificate removes what SaveCertificate stored.
 func (s *Store) DeleteCertificate(ctx context.Context, name string) error {
 	return s.Write(ctx, func(tx *Tx) error {
-		return tx.exec(`DELETE FROM settings WHERE name = ?`, certificatePrefix+name)
+		return tx.deleteSetting(certificatePrefix + name)
 	})
 }

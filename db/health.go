@@ -70,6 +70,6 @@ func (s *Store) tryWriting(ctx context.Context) error {
 		return err
 	}
 	return s.writeRoutine(ctx, func(tx *Tx) error {
-		return tx.exec(`DELETE FROM settings WHERE name = ?`, trialSetting)
+		return tx.deleteSetting(trialSetting)
 	})
 }

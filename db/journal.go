@@ -2,13 +2,11 @@ package db
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -153,26 +151,15 @@ func (w watch) entries(entry model.AuditEntry, after snapshot) (entries []model.
 	entry.Kind = w.kind
 	entry.Namespace = cmp.Or(after.namespace, w.before.namespace)
 	entry.ChangedServer = cmp.Or(after.server, w.before.server)
-	either := map[string]settingState{}
-	maps.Copy(either, w.before.byID)
-	maps.Copy(either, after.byID)
-	for _, id := range slices.Sorted(maps.Keys(either)) {
-		was, existed := w.before.byID[id]
-		is, exists := after.byID[id]
-		entry.Subject = either[id].name
-		entry.Changes = fieldChanges(was, is)
-		entry.Fields = fieldNames(entry.Changes)
-		switch {
-		case existed && exists && len(entry.Changes) == 0:
-			continue
-		case existed && exists, w.kind == model.AuditSwitch: // A tool without a switch has its defaults.
+	for _, change := range w.before.changesTo(after) {
+		entry.Subject = change.name
+		entry.Group = change.group
+		entry.Changes = change.fields
+		entry.Fields = fieldNames(change.fields)
+		entry.Action = change.action
+		if w.kind == model.AuditSwitch { // A tool without a switch has its defaults.
 			entry.Action = model.AuditChanged
-		case exists:
-			entry.Action = model.AuditCreated
-		default:
-			entry.Action = model.AuditDeleted
 		}
-		entry.Group = gjson.GetBytes(either[id].fields, "group").String()
 		entries = append(entries, entry)
 	}
 	return entries

@@ -1,13 +1,9 @@
 package db
 
 import (
-	"bytes"
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -39,38 +35,19 @@ func (tx *Tx) Differences() (differences []Difference, err error) {
 }
 
 func (w watch) differences(after snapshot) (differences []Difference) {
-	either := map[string]settingState{}
-	maps.Copy(either, w.before.byID)
-	maps.Copy(either, after.byID)
-	for _, id := range slices.Sorted(maps.Keys(either)) {
-		was, existed := w.before.byID[id]
-		is, exists := after.byID[id]
-		if bytes.Equal(was.fields, is.fields) && was.secrets == is.secrets {
-			continue
-		}
-		d := Difference{
-			Kind: w.kind, Server: cmp.Or(after.server, w.before.server), Name: either[id].name,
-			Group: gjson.GetBytes(either[id].fields, "group").String(), Fields: wholeChanges(was, is),
-		}
-		switch {
-		case !existed:
-			d.Action = model.AuditCreated
-		case !exists:
-			d.Action = model.AuditDeleted
-		case len(d.Fields) == 0:
-			continue
-		default:
-			d.Action = model.AuditChanged
-		}
-		differences = append(differences, d)
+	for _, change := range w.before.changesTo(after) {
+		differences = append(differences, Difference{
+			Kind: w.kind, Server: cmp.Or(after.server, w.before.server), Group: change.group, Name: change.name,
+			Action: change.action, Fields: change.wholeFields(),
+		})
 	}
 	return differences
 }
 
-// wholeChanges is fieldChanges with the values that are left out of the audit trail only for their length.
-func wholeChanges(was, is settingState) []model.FieldChange {
-	before, after := flatFields(was), flatFields(is)
-	changes := fieldChanges(was, is)
+// wholeFields adds the values that are left out of the audit trail only for their length.
+func (c settingChange) wholeFields() []model.FieldChange {
+	before, after := flatFields(c.was), flatFields(c.is)
+	changes := slices.Clone(c.fields)
 	for i, change := range changes {
 		outer, _, _ := strings.Cut(change.Field, ".")
 		if slices.Contains(unquoted, outer) && outer != "inputSchema" {

@@ -1,7 +1,6 @@
 package db
 
 import (
-	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -30,17 +29,14 @@ var (
 
 // fieldChanges compares two states of a setting. One that did not exist is zero.
 func fieldChanges(was, is settingState) (changes []model.FieldChange) {
-	if bytes.Equal(was.fields, is.fields) && was.secrets == is.secrets {
-		return nil
-	}
 	before, after := flatFields(was), flatFields(is)
 	either := maps.Clone(before)
 	maps.Copy(either, after)
+	comesOrGoes := was.fields == nil || is.fields == nil
 	for _, field := range slices.Sorted(maps.Keys(either)) {
-		made := was.fields == nil || is.fields == nil
 		// Of a thing that comes or goes, most fields are at their defaults. A switch's false is its point.
-		idle := made && (either[field] == "0" || either[field] == "false" && field != "enabled" && field != "needsConfirm")
-		if before[field] != after[field] && !idle {
+		isDefault := either[field] == "0" || either[field] == "false" && field != "enabled" && field != "needsConfirm"
+		if before[field] != after[field] && (!comesOrGoes || !isDefault) {
 			changes = append(changes, quotedChange(field, before[field], after[field]))
 		}
 	}

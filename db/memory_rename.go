@@ -31,7 +31,7 @@ func (tx *Tx) carryMemories(c *model.Character) error {
 		WHERE namespace = ? AND user_id IN (SELECT id FROM users UNION ALL SELECT '')
 			AND character_name = ? AND character_name <> '' RETURNING seq`, to, c.Namespace, from)
 	for i := 0; i < len(moved) && err == nil; i++ {
-		_, _, err = tx.reindexNextMemory(moved[i] - 1)
+		_, _, err = tx.reindexNextMemory(moved[i] - 1) // The next after that is the memory itself.
 	}
 	return err
 }

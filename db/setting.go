@@ -23,6 +23,10 @@ func (tx *Tx) SetSetting(name, value string) error {
 		ON CONFLICT (name) DO UPDATE SET value = excluded.value`, name, value)
 }
 
+func (tx *Tx) deleteSetting(name string) error {
+	return tx.exec(`DELETE FROM settings WHERE name = ?`, name)
+}
+
 // jsonSetting lays a setting that is stored as JSON over its defaults.
 func jsonSetting[T any](tx *Tx, name string, value T) (T, error) {
 	stored, err := tx.Setting(name)

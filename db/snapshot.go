@@ -127,7 +127,7 @@ func (s *Store) finishCopy(ctx context.Context, path string) (unlockers Unlocker
 }
 
 func (tx *Tx) forgetBackupRun() error {
-	return tx.exec(`DELETE FROM settings WHERE name = ?`, backupRunSetting)
+	return tx.deleteSetting(backupRunSetting)
 }
 
 // sweepSnapshots removes what a process left when it was killed during a snapshot.

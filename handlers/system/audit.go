@@ -32,16 +32,10 @@ func (ListAudit) Spec() op.Spec {
 
 // Run implements op.Input.
 func (in ListAudit) Run(ctx context.Context, s *Service, r *op.Request) (page AuditPage, err error) {
-	in.Period, err = visiblePeriod(ctx, r, in.Period)
-	if err != nil {
-		return page, err
-	}
-	in.User, err = r.FindUserID(ctx, in.User)
-	if err != nil {
+	if err := s.narrowToCaller(ctx, r, &in.LogFilter); err != nil {
 		return page, err
 	}
 	scopes := r.Caller.Scopes
-	in.Hidden = s.hiddenFrom(r.Caller)
 	in.WithHost = scopes.Allow(model.Host)
 	in.WithNames = scopes.Allow(model.WebRead)
 	err = r.Read(ctx, func(tx *db.Tx) (err error) {

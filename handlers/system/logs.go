@@ -37,15 +37,9 @@ func (ListCalls) Spec() op.Spec {
 
 // Run implements op.Input.
 func (in ListCalls) Run(ctx context.Context, s *Service, r *op.Request) (page CallPage, err error) {
-	in.Period, err = visiblePeriod(ctx, r, in.Period)
-	if err != nil {
+	if err := s.narrowToCaller(ctx, r, &in.LogFilter); err != nil {
 		return page, err
 	}
-	in.User, err = r.FindUserID(ctx, in.User)
-	if err != nil {
-		return page, err
-	}
-	in.Hidden = s.hiddenFrom(r.Caller)
 	page.Calls, page.Neighbours, err = s.calls.Calls(ctx, r.Namespace(), in.CallFilter, in.Cursor)
 	for i := range page.Calls {
 		call := &page.Calls[i]
@@ -71,6 +65,17 @@ func checkPeriod(period model.Period) error {
 		return model.Invalid("until", "system.log_order", "should be later than since")
 	}
 	return nil
+}
+
+// narrowToCaller keeps a filter to what the caller may see, and turns its user's name into an id.
+func (s *Service) narrowToCaller(ctx context.Context, r *op.Request, filter *model.LogFilter) (err error) {
+	filter.Hidden = s.hiddenFrom(r.Caller)
+	filter.Period, err = visiblePeriod(ctx, r, filter.Period)
+	if err != nil {
+		return err
+	}
+	filter.User, err = r.FindUserID(ctx, filter.User)
+	return err
 }
 
 // visiblePeriod leaves out what a deleted namespace of the same name logged, which may be another team's.
