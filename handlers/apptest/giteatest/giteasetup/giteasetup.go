@@ -105,6 +105,7 @@ func (o Options) command(arguments ...string) *exec.Cmd {
 func (o Options) run(arguments ...string) (string, error) {
 	output, err := o.command(arguments...).CombinedOutput()
 	if err != nil {
+		// Never shown: only tests and the benchmark run it.
 		return "", fmt.Errorf("gitea %s: %w\n%s", arguments[0], err, output)
 	}
 	return string(output), nil
