@@ -3,6 +3,7 @@ package yamljson_test
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,5 +73,27 @@ func TestWriteReadsBack(t *testing.T) {
 	}
 	if document, err := yamljson.Parse(text.Bytes()); err != nil || string(document.JSON) != value {
 		t.Errorf("got %v, %v from\n%s", document, err, &text)
+	}
+}
+
+func TestALargeValueIsWrittenAsASmallOneIs(t *testing.T) {
+	const item = `{"l":[" a\nb","a\n\n b\n","猫: #",[]],"u":"a` + "\u2028" + `b\nc","o":{},"kept":"a\n\n"}`
+	write := func(items int) string {
+		list := "[" + strings.Repeat(item+",", items-1) + item + "]"
+		value := `{"first":1,"a: b":[{"deep":` + list + `,"after":null},` + list + `],"last":"x\n\n"}`
+		var text bytes.Buffer
+		if err := yamljson.Write(&text, []byte(value)); err != nil {
+			t.Fatal(err)
+		}
+		if document, err := yamljson.Parse(text.Bytes()); err != nil || string(document.JSON) != value {
+			t.Fatalf("%d items do not read back: %v", items, err)
+		}
+		return text.String()
+	}
+	distinctLines := func(text string) []string { return slices.Compact(slices.Sorted(strings.Lines(text))) }
+	small := write(2)
+	large := write(300)
+	if !slices.Equal(distinctLines(small), distinctLines(large)) {
+		t.Errorf("the lines are\n%q, want\n%q", distinctLines(large), distinctLines(small))
 	}
 }
