@@ -21,7 +21,7 @@ linters:
             - pkg: github.com/catflap/catflap
               desc: model and wire import nothing of ours
         db:
-          files: ["**/db/**/*.go", "**/db/*.go", "!$test"]
+          files: ["**/db/**/*.go", "**/db/*.go", "!**/db/pgtest/*.go", "!$test"]
           deny:
             - pkg: github.com/catflap/catflap/handlers
               desc: db is below everything

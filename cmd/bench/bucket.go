@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/catflap/catflap/internal/freeport"
+	"github.com/catflap/catflap/handlers/apptest/freeport"
 )
 
 var minioProgram = flag.String("minio", "", "MinIO's server program, for a backup to S3 in the jobs suite")

@@ -14,7 +14,7 @@ import (
 
 	"github.com/shirou/gopsutil/v4/process"
 
-	"github.com/catflap/catflap/internal/freeport"
+	"github.com/catflap/catflap/handlers/apptest/freeport"
 )
 
 // lab is what every suite works with: the settings, the binary, a scratch folder and the processes started.

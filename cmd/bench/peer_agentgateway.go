@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/catflap/catflap/internal/freeport"
+	"github.com/catflap/catflap/handlers/apptest/freeport"
 )
 
 var agentGatewayProgram = flag.String("agentgateway", "", "the agentgateway program, for the gateways suite")

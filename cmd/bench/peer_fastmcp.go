@@ -5,7 +5,7 @@ import (
 	"flag"
 	"net"
 
-	"github.com/catflap/catflap/internal/freeport"
+	"github.com/catflap/catflap/handlers/apptest/freeport"
 )
 
 var (

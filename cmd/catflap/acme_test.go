@@ -15,7 +15,7 @@ import (
 	"golang.org/x/net/dns/dnsmessage"
 
 	"github.com/catflap/catflap/handlers/apptest"
-	"github.com/catflap/catflap/internal/freeport"
+	"github.com/catflap/catflap/handlers/apptest/freeport"
 )
 
 // loopbackDNS answers, over TCP, that every name is 127.0.0.1. It returns its address.

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/catflap/catflap/handlers/apptest"
-	"github.com/catflap/catflap/internal/freeport"
+	"github.com/catflap/catflap/handlers/apptest/freeport"
 )
 
 // proxy is an nginx that holds an address from before it starts, since the nodes behind it must be told that.

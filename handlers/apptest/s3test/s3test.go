@@ -19,7 +19,7 @@ import (
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
 	"github.com/catflap/catflap/handlers/apptest"
-	"github.com/catflap/catflap/internal/freeport"
+	"github.com/catflap/catflap/handlers/apptest/freeport"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/catflap/catflap/internal/freeport"
+	"github.com/catflap/catflap/handlers/apptest/freeport"
 )
 
 // Offline mode and the disabled update check keep it from calling any other host.
