@@ -88,7 +88,9 @@ func (s server) during(work func() error) (sample, error) {
 		return sample{}, err
 	}
 	after, err := s.used()
-	return sample{p50: millisSince(start), cpuMicros: after.cpuMicros - before.cpuMicros, megabytes: after.megabytes}, err
+	after.p50 = millisSince(start)
+	after.cpuMicros -= before.cpuMicros
+	return after, err
 }
 
 // reportJob prints a job on a tenth of the data and on all of it.

@@ -17,7 +17,7 @@ func init() {
 	}
 }
 
-// connected is Catflap beside itself: a call with a person's access token, group rule and connection, and a plain key's.
+// connected is Catflap beside itself: a call with a person's token, group rule and connection, and a plain key's.
 func (l *lab) connected(path string) ([]contender, error) {
 	g := gateway{tools: 50, path: path}
 	w := callTool(oldRevision, path)

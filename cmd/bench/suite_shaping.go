@@ -70,7 +70,8 @@ func (l *lab) stored(path, arguments string) ([]contender, error) {
 	}
 	reader := &contenders[0]
 	first, err := newHTTPClient(reader.address, keyedPath).post(nil, fmt.Appendf(nil,
-		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, toolName(0), toolArguments))
+		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`,
+		toolName(0), toolArguments))
 	id := gjson.Get(gjson.GetBytes(first, "result.content.0.text").Str, "result_id").Str
 	w := work{
 		revision: oldRevision, method: "tools/call",
