@@ -58,6 +58,10 @@ func importedPath(report *imports.Report, change imports.Change) string {
 		return "/models"
 	case change.ID != "":
 		return recordPath(change.Kind, change.ID)
+	case change.Tool.Server != "":
+		return RoutePath(change.Tool.Server, change.Tool.Group, change.Tool.Name)
+	case change.Tool.Name != "":
+		return SpecPath("view", change.Tool.Group, change.Tool.Name)
 	case change.Action == imports.Skipped:
 		return ""
 	case change.Kind == "server":

@@ -21,7 +21,8 @@ func TestErrorsKeepThePersonsTextAndUseTheFormsWords(t *testing.T) {
 	}
 	const refused = http.StatusUnprocessableEntity
 	try(`{}`).Want(http.StatusOK, "data-verbatim>orderId → is required")
-	try(`{"orderId":"7","tags":[]}`).Want(http.StatusOK, "tags → needs at least 1, and has 0")
+	try(`{"orderId":"7","tags":[]}`).Want(http.StatusOK, "tags → has too few items: 0, and needs at least 1").
+		Lacks("minItems: got")
 	admin.Post("/servers/orders/builtin", "builtin", "memory").Want(refused, "data-verbatim>&#34;memory&#34; matches")
 	admin.Post("/servers/new", "uniqueKey", "a b").Want(refused, `-note">should be up to 128`)
 	admin.Post("/tool-specs/new", "name", "a", "inputSchema", `{"type":"object","properties":{"a":{"type":"int"}}}`).

@@ -79,9 +79,4 @@ func TestUnreadableFilesCanBeLeftOut(t *testing.T) {
 		"skipped file cut.json: it cannot", "skipped file cut.png: it cannot", "skipped file long.json: it cannot",
 		"skipped file up.zip: it cannot")
 	equal(t, "what is stored", holdings(t, app), model.Holdings{Documents: 1})
-
-	// NekoBot's files depend on one another.
-	in.Sources = files("b.md", "fine", "data/memories.json", `[{"id":"a"`).Sources
-	_, err := apptest.Try(app, in)
-	apptest.WantCode(t, err, model.InvalidInput, "memories.json: the JSON is cut short")
 }

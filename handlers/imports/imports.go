@@ -55,7 +55,7 @@ type Options struct {
 	Force          bool           `json:"force,omitzero" doc:"Overwrite what was edited here since it was last imported."`
 	Existing       Existing       `json:"existing,omitzero" jsonschema:"enum=replace,enum=add" doc:"What becomes of a card, lorebook, chat or lone document that differs from its namesake here."`
 	Choices        []FileChoice   `json:"choices,omitempty" doc:"The same choice, for single files."`
-	SkipUnreadable bool           `json:"skipUnreadable,omitzero" doc:"Leave out a card, lorebook, chat, document or zip that cannot be read, and import the rest."`
+	SkipUnreadable bool           `json:"skipUnreadable,omitzero" doc:"Leave out a file that cannot be read, and import the rest."`
 	// NekoBotKey opens NekoBot's encrypted files, where its key is not among them.
 	NekoBotKey string `json:"-"`
 }
@@ -127,6 +127,9 @@ func (in Import) Run(ctx context.Context, s *Service, r *op.Request) (Report, er
 		debug.FreeOSMemory() // What reading needed makes way for the report.
 	}
 	if err := job.checkSync(in.Sync); err != nil {
+		return Report{}, err
+	}
+	if err := job.leaveOutUnstorable(ctx, r); err != nil {
 		return Report{}, err
 	}
 	if err := job.store(ctx, r); err != nil {

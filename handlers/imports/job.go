@@ -42,6 +42,7 @@ type step struct {
 	write Write
 	// agentData is set for a step that can be stored in slices.
 	agentData bool
+	separable bool
 }
 
 // Find returns the file of that name, in any letter case, or nil if there is none or it is taken.
@@ -154,7 +155,7 @@ func (j *Job) offer(ctx context.Context, format Format, file *File) error {
 	j.recognised[format.Name.ID] = true
 	write, err := format.Read(ctx, j, file)
 	if write != nil && err == nil {
-		j.steps = append(j.steps, step{file.Name, write, format.Scope == model.WebWrite})
+		j.steps = append(j.steps, step{file.Name, write, format.Scope == model.WebWrite, format.Separable})
 	}
 	return err
 }

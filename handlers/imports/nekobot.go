@@ -51,16 +51,8 @@ func readNekoBot(ctx context.Context, j *Job, first *File) (Write, error) {
 		return cmp.Or(a.place-b.place, cmp.Compare(a.preference(), b.preference()), strings.Compare(a.key, b.key))
 	})
 	data := &nekobot.Data{Keys: []string{j.Options.NekoBotKey}}
-	for _, f := range files {
-		j.Take(f.File)
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if err := f.readInto(ctx, j, data); err != nil {
-			return nil, located{blame(f.Name, err)}
-		}
-	}
-	if err := data.Finish(); err != nil {
+	read, err := j.gather(ctx, files, data)
+	if err != nil {
 		return nil, err
 	}
 	portraits, err := j.takePortraits(data.Characters)
@@ -75,7 +67,44 @@ func readNekoBot(ctx context.Context, j *Job, first *File) (Write, error) {
 			j.skipRestOf(f.folder)
 		}
 	}
+	if read == 0 {
+		return nil, err
+	}
 	return (&nekobotWrite{Data: data, portraits: portraits}).write, err
+}
+
+// gather reads the files into data, and counts those that it did not leave out.
+func (j *Job) gather(ctx context.Context, files []nekobotFile, data *nekobot.Data) (read int, err error) {
+	var databases []*File
+	for _, f := range files {
+		j.Take(f.File)
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		failure := f.readInto(ctx, j, data)
+		if failure != nil {
+			if err := j.leaveOut(f.File, failure); err != nil {
+				return 0, located{err}
+			}
+			data.Drop(f.Name)
+			continue
+		}
+		read++
+		if nekobot.Places[f.place].Content == nekobot.SessionDatabase {
+			databases = append(databases, f.File)
+		}
+	}
+	failure := data.Finish()
+	if failure == nil {
+		return read, nil
+	}
+	for _, database := range databases { // Only their sessions were still to be read.
+		if err := j.leaveOut(database, failure); err != nil {
+			return 0, located{err}
+		}
+		data.Drop(database.Name)
+	}
+	return read - len(databases), data.Finish()
 }
 
 // preference orders two copies of a file. The application keeps all but its memories in data/web.
@@ -147,7 +176,9 @@ func (j *Job) takePortraits(characters []nekobot.Item[nekobot.Character]) (map[s
 			j.Take(f)
 			var err error
 			if picture, err = f.Bytes(); err != nil {
-				return nil, located{blame(f.Name, err)}
+				if err := j.leaveOut(f, err); err != nil {
+					return nil, located{err}
+				}
 			}
 		}
 		if isPicture(picture) {

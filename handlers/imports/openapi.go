@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/openapi"
 	"github.com/catflap/catflap/handlers/op"
@@ -40,7 +41,7 @@ func (o *OpenAPIOptions) AddHeaders(lines []string) error {
 }
 
 var openAPIFormat = Format{Name: model.Phrasef("imports.format_openapi",
-	"OpenAPI documents"), Scope: model.RegistryWrite, Recognise: isOpenAPI, Read: readOpenAPI}
+	"OpenAPI documents"), Scope: model.RegistryWrite, Separable: true, Recognise: isOpenAPI, Read: readOpenAPI}
 
 func isOpenAPI(_ *Job, file *File) bool {
 	if file.Member("openapi") != nil || file.Member("swagger") != nil {
@@ -93,14 +94,21 @@ func readOpenAPI(ctx context.Context, job *Job, file *File) (Write, error) {
 		return nil, model.Invalid("server", "imports.bad_server_key",
 			"should be at most 128 letters, digits, _, - and .")
 	}
+	merge := apply.MergeOptions{Overwrite: options.Overwrite || job.Options.Force, Draft: options.Draft}
+	merge.Sample, err = db.Get(ctx, job.Store, func(tx *db.Tx) (*model.Binding, error) {
+		namespace := job.Caller.Namespace
+		return apply.Recall(tx, job.Store.Vault(), namespace, server, document.Title, &options.Options, merge.Overwrite)
+	})
+	if err != nil {
+		return nil, err
+	}
 	tools, err := apply.ToolsOf(ctx, document, options.Options, server)
 	if err != nil {
 		return nil, err
 	}
 	takeParts(job, file, document)
 	return func(w *Writer) error {
-		merged, err := apply.Merge(w.Registry, w.Tx, w.Caller, server, tools,
-			apply.MergeOptions{Overwrite: options.Overwrite || w.Options.Force, Draft: options.Draft})
+		merged, err := apply.Merge(w.Registry, w.Tx, w.Caller, server, tools, merge)
 		w.ReportAll(merged.Changes)
 		w.report.addServer(server, merged.Unpublished)
 		return err

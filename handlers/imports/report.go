@@ -55,6 +55,8 @@ type Change struct {
 	Reason string `json:"reason,omitzero"`
 	// Phrase is Reason in a form that the console can translate.
 	Phrase model.Phrase `json:"-"`
+	// Tool is set for a tool or tool spec that exists.
+	Tool apply.ToolRef `json:"-"`
 }
 
 func (r *Report) add(change Change) {
@@ -108,6 +110,9 @@ func (w *Writer) Report(kind, name string, action Action, reason model.Phrase) {
 // ReportAll adds the lines of a change to the registry.
 func (w *Writer) ReportAll(changes []apply.Change) {
 	for _, change := range changes {
-		w.Report(change.Kind, change.Name, change.Action, change.Phrase)
+		w.report.add(Change{
+			File: w.file, Kind: change.Kind, Name: change.Name, Action: change.Action, Phrase: change.Phrase,
+			Tool: change.Tool,
+		})
 	}
 }

@@ -18,11 +18,11 @@ var (
 	rnacosSpecs = Format{
 		Name: model.Phrasef("imports.format_rnacos",
 			"r-nacos exports"), Scope: model.RegistryWrite, Read: readRNacosSpec,
-		Recognise: inRNacosExport("rnacos_toolspec_export", rnacos.IsToolSpec),
+		Recognise: inRNacosExport("rnacos_toolspec_export", rnacos.IsToolSpec), Separable: true,
 	}
 	rnacosServers = Format{
 		Name: model.Phrasef("imports.format_rnacos", "r-nacos exports"), Scope: model.Admin, Read: readRNacosServer,
-		Recognise: inRNacosExport("rnacos_mcserver_export", rnacos.IsServer),
+		Recognise: inRNacosExport("rnacos_mcserver_export", rnacos.IsServer), Separable: true,
 	}
 )
 

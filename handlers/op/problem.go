@@ -16,7 +16,7 @@ import (
 
 // firstProblem picks one failure, the same one every time, and names its field.
 func firstProblem(failure *jsonschema.ValidationError) (field string, problem model.Phrase) {
-	for len(failure.Causes) > 0 {
+	for len(failure.Causes) > 0 && !concernsTheWhole(failure.ErrorKind) {
 		failure = slices.MinFunc(failure.Causes, func(a, b *jsonschema.ValidationError) int {
 			return cmp.Or(slices.Compare(a.InstanceLocation, b.InstanceLocation), rank(a)-rank(b))
 		})
@@ -31,6 +31,17 @@ func firstProblem(failure *jsonschema.ValidationError) (field string, problem mo
 	return fieldName(path), describeProblem(failure.ErrorKind)
 }
 
+// concernsTheWhole finds a failure whose causes would mislead: they blame an item that need not
+// change, or speak of a field's name as if it were a value.
+func concernsTheWhole(failure jsonschema.ErrorKind) bool {
+	switch failure.(type) {
+	case *kind.Contains, *kind.MinContains, *kind.PropertyNames:
+		return true
+	default:
+		return false
+	}
+}
+
 // rank puts an unknown field first: it is often the misspelling of one that is missing.
 func rank(failure *jsonschema.ValidationError) int {
 	if _, ok := failure.ErrorKind.(*kind.AdditionalProperties); ok {
@@ -39,7 +50,7 @@ func rank(failure *jsonschema.ValidationError) int {
 	return 1
 }
 
-// describeProblem words the common failures more plainly than the validator does.
+// describeProblem words a failure for models and people alike.
 func describeProblem(failure jsonschema.ErrorKind) model.Phrase {
 	switch k := failure.(type) {
 	case *kind.Required:

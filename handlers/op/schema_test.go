@@ -1,43 +1,33 @@
 package op
 
 import (
-	"errors"
 	"reflect"
 	"strings"
 	"testing"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"github.com/catflap/catflap/db/model"
 )
 
-// check validates {"a": value} against a schema for a. It also returns the validator's own words.
-func check(t *testing.T, property, value string) (failure *model.Error, validatorText string) {
+// check validates {"a": value} against a schema for a.
+func check(t *testing.T, property, value string) *model.Error {
 	t.Helper()
 	schema := NewSchema([]byte(`{"properties":{"a":` + property + `}}`))
 	instance, err := schema.parse([]byte(`{"a":` + value + `}`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	compiled, err := schema.compiled()
-	if err != nil {
-		t.Fatal(err)
-	}
-	leaf, ok := errors.AsType[*jsonschema.ValidationError](compiled.Validate(instance))
-	if !ok {
+	err = schema.validate(instance)
+	if err == nil {
 		t.Fatalf("%s passes %s", value, property)
 	}
-	for len(leaf.Causes) > 0 {
-		leaf = leaf.Causes[0]
-	}
-	return Coded(schema.validate(instance)), leaf.ErrorKind.LocalizedString(english)
+	return Coded(err)
 }
 
 func TestEveryKeywordHasAPhrase(t *testing.T) {
 	for _, test := range []struct {
 		property, value string
 		id              model.MessageID
-		// text is empty where it is the validator's own.
+		// text is how the message starts.
 		text string
 	}{
 		{`{"required":["b"]}`, `{}`, "op.required", "a.b → is required"},
@@ -51,31 +41,42 @@ func TestEveryKeywordHasAPhrase(t *testing.T) {
 		{`{"maximum":9007199254740992}`, `9007199254740993`, "op.at_most", "a → should be at most 9007199254740992"},
 		{`{"exclusiveMinimum":1}`, `1`, "op.more_than", "a → should be more than 1"},
 		{`{"exclusiveMaximum":1}`, `1`, "op.less_than", "a → should be less than 1"},
-		{`{"enum":["it's \"x\"",2,null]}`, `1`, "op.one_of_values", ""},
-		{`{"enum":[[]]}`, `1`, "op.enum_failed", ""},
-		{`{"const":"x"}`, `1`, "op.only_value", ""},
-		{`{"const":{}}`, `1`, "op.const_failed", ""},
-		{`{"not":{}}`, `1`, "op.not_failed", ""},
-		{`false`, `1`, "op.false_schema", ""},
-		{`{"oneOf":[{},{}]}`, `1`, "op.one_of_several", ""},
-		{`{"$ref":"#/properties/a"}`, `1`, "op.reference_cycle", ""},
-		{`{"multipleOf":1000}`, `1500.5`, "op.multiple_of", ""},
-		{`{"minProperties":1}`, `{}`, "op.min_properties", ""},
-		{`{"maxProperties":0}`, `{"b":1}`, "op.max_properties", ""},
-		{`{"dependentRequired":{"b":["c","d"]}}`, `{"b":1}`, "op.required_with", ""},
-		{`{"minItems":1000}`, `[]`, "op.min_items", ""},
-		{`{"maxItems":0}`, `[1]`, "op.max_items", ""},
-		{`{"uniqueItems":true}`, `[1,1]`, "op.equal_items", ""},
-		{`{"contains":{}}`, `[]`, "op.contains", ""},
-		{`{"contains":{},"minContains":2}`, `[]`, "op.min_contains_none", ""},
-		{`{"contains":{},"minContains":3}`, `[1,2]`, "op.min_contains", ""},
-		{`{"contains":{},"maxContains":1}`, `[1,2]`, "op.max_contains", ""},
+		{`{"enum":["it's \"x\"",2,null]}`, `1`, "op.one_of_values", "a → should be one of 'it\\'s \"x\"', 2, null"},
+		{`{"enum":[[]]}`, `1`, "op.enum_failed", "a → is not one of the allowed values"},
+		{`{"const":"x"}`, `1`, "op.only_value", "a → should be 'x'"},
+		{`{"const":{}}`, `1`, "op.const_failed", "a → is not the one value that is allowed"},
+		{`{"not":{}}`, `1`, "op.not_failed", "a → is a value that is ruled out"},
+		{`false`, `1`, "op.false_schema", "a → cannot be given"},
+		{`{"oneOf":[{},{}]}`, `1`, "op.one_of_several",
+			"a → should fit only one of the allowed forms, but fits those at indexes 0 and 1"},
+		{`{"$ref":"#/properties/a"}`, `1`, "op.reference_cycle", "a → cannot be checked: in the schema, "},
+		{`{"multipleOf":1000}`, `1500.5`, "op.multiple_of",
+			"a → is 1500.5, but should be a multiple of 1000"},
+		{`{"minProperties":1}`, `{}`, "op.min_properties",
+			"a → has too few fields: 0, and needs at least 1"},
+		{`{"maxProperties":0}`, `{"b":1}`, "op.max_properties",
+			"a → has too many fields: 1, and takes at most 0"},
+		{`{"dependentRequired":{"b":["c","d"]}}`, `{"b":1}`, "op.required_with",
+			"a → should also have 'c', 'd', because it has 'b'"},
+		{`{"minItems":1000}`, `[]`, "op.min_items",
+			"a → has too few items: 0, and needs at least 1,000"},
+		{`{"contains":{"type":"string"}}`, `[1]`, "op.contains", "a → should hold an item of the required kind"},
+		{`{"propertyNames":{"maxLength":1}}`, `{"bc":1}`, "op.property_name", "a → cannot have a field named 'bc'"},
+		{`{"maxItems":0}`, `[1]`, "op.max_items",
+			"a → has too many items: 1, and takes at most 0"},
+		{`{"uniqueItems":true}`, `[1,1]`, "op.equal_items",
+			"a → should have no duplicates, but the items at indexes 0 and 1 are equal"},
+		{`{"contains":{}}`, `[]`, "op.contains", "a → should hold an item of the required kind"},
+		{`{"contains":{},"minContains":2}`, `[]`, "op.min_contains_none",
+			"a → needs at least 2 of the required kind of item, and has none"},
+		{`{"contains":{},"minContains":3}`, `[1,2]`, "op.min_contains",
+			"a → needs at least 3 of the required kind of item, and has 2 (at 0 1)"},
+		{`{"contains":{},"maxContains":1}`, `[1,2]`, "op.max_contains",
+			"a → takes at most 1 of one kind of item, and has 2 (at 0 1)"},
 	} {
-		failure, validatorText := check(t, test.property, test.value)
-		if test.text == "" {
-			test.text = "a → " + validatorText
-		}
-		if failure.Code != model.InvalidInput || failure.Reason.ID != test.id || failure.Message != test.text {
+		failure := check(t, test.property, test.value)
+		worded := strings.HasPrefix(failure.Message, test.text)
+		if failure.Code != model.InvalidInput || failure.Reason.ID != test.id || !worded {
 			t.Errorf("%s: got %s %q, want %s %q", test.property, failure.Reason.ID, failure.Message, test.id, test.text)
 		}
 	}
@@ -86,7 +87,7 @@ func TestANamesPatternCarriesItsLength(t *testing.T) {
 		`^[A-Za-z0-9_.-]{1,64}$`:             "op.name_rule",
 		`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}$`: "op.name_rule_with_start",
 	} {
-		failure, _ := check(t, `{"pattern":"`+pattern+`"}`, `"a b"`)
+		failure := check(t, `{"pattern":"`+pattern+`"}`, `"a b"`)
 		want := model.Phrase{ID: id, Text: "should match pattern '" + pattern + "'", Params: []model.Phrase{{Text: "64"}}}
 		if !reflect.DeepEqual(failure.Reason, want) || !reflect.DeepEqual(loggedReason(failure).Params[1], want) {
 			t.Errorf("got %#v, logged as %#v", failure.Reason, loggedReason(failure))

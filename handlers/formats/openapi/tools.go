@@ -34,6 +34,8 @@ type Options struct {
 	Source string `json:"-"`
 	// URLSecrets are pieces of BaseURL to store encrypted.
 	URLSecrets []string `json:"-"`
+	// Earlier holds, by the name of each tool, the settings that stay unless others are given.
+	Earlier map[string]Earlier `json:"-"`
 }
 
 // Result is what became of one operation.
@@ -48,6 +50,8 @@ type Result struct {
 	Annotations  model.Annotations
 	// Rule holds its secrets in clear.
 	Rule model.RouteRule
+	// BaseURL is the one that was given for it, now or earlier.
+	BaseURL string
 	// Skipped says why the operation is not a tool.
 	Skipped model.Phrase
 	// Notes tell where the tool differs from the operation.
@@ -66,7 +70,9 @@ func (d *Document) Tools(options Options) (results []Result, notes []model.Phras
 	originals := d.toolNames("")
 	for i, name := range d.toolNames(options.Prefix) {
 		o := d.operations[i]
-		t := &tool{Document: d, operation: o, options: &options, Result: Result{Operation: o.label(), Name: name}}
+		t := &tool{Document: d, operation: o, Result: Result{Operation: o.label(), Name: name}}
+		t.options, t.earlier = options.forTool(name)
+		t.BaseURL = t.options.BaseURL
 		included := anyMatches(include, o, name) || len(include) == 0
 		excluded := anyMatches(exclude, o, name)
 		switch {
@@ -139,6 +145,7 @@ type tool struct {
 	*operation
 	Result
 	options   *Options
+	earlier   Earlier
 	arguments []argument
 	// others is the schema of arguments beyond those named, which go in the body; nil refuses them.
 	others *schema
@@ -162,6 +169,7 @@ func (t *tool) build(base string) error {
 		ForwardHeaders: slices.Clone(t.options.ForwardHeaders), TLS: t.options.TLS.Tidy(), Timeout: t.options.Timeout,
 	}
 	t.authenticate(base)
+	t.keepHeaders(base)
 	parameters, err := t.parameters()
 	if err != nil {
 		return err

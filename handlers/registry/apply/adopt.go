@@ -37,8 +37,10 @@ func (a *Adoption) Changes() []Change { return a.changes }
 
 // Spec saves a checked spec. notes say what had to be altered in it.
 func (a *Adoption) Spec(d *registry.SpecDefinition, notes ...model.Phrase) error {
-	_, action, err := registry.StoreSpec(a.tx, a.caller, d)
-	a.report("tool spec", model.SpecName(d.Group, d.Name, 0), action, notes...)
+	spec, action, err := registry.StoreSpec(a.tx, a.caller, d)
+	change := NewChange("tool spec", model.SpecName(d.Group, d.Name, 0), action, notes...)
+	change.Tool = ToolRef{Group: spec.Group, Name: spec.Name}
+	a.changes = append(a.changes, change)
 	return err
 }
 

@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +17,8 @@ type MergeOptions struct {
 	Overwrite bool
 	// Draft leaves the publishing to someone else.
 	Draft bool
+	// Sample, from Recall, is the tool whose credentials new tools get.
+	Sample *model.Binding
 }
 
 // Merged is what a Merge did. Its last change is the server's.
@@ -52,9 +53,10 @@ func Merge(
 		return out, err
 	}
 	m := &merger{
-		Service: s, tx: tx, caller: caller, serverID: server.ID, overwrite: options.Overwrite,
-		draft: slices.Clone(before), at: map[string]int{},
-		origin: fmt.Sprintf("%.4x-", sha256.Sum256([]byte(from.Title))),
+		Service: s, tx: tx, caller: caller, serverID: server.ID, uniqueKey: uniqueKey,
+		overwrite: options.Overwrite,
+		draft:     slices.Clone(before), at: map[string]int{},
+		origin: originOf(from.Title), sample: options.Sample,
 	}
 	if out.Changes, err = m.mergeAll(from); err != nil {
 		return out, err
@@ -92,7 +94,9 @@ type merger struct {
 	tx        *db.Tx
 	caller    *op.Caller
 	serverID  string
+	uniqueKey string
 	overwrite bool
+	sample    *model.Binding
 	draft     []model.Binding
 	// at finds a tool in the draft by its name.
 	at map[string]int
@@ -108,7 +112,7 @@ func (m *merger) mergeAll(from *DocumentTools) (changes []Change, err error) {
 			m.at[binding.ToolName] = i
 		}
 		if strings.HasPrefix(binding.Imported, m.origin) && !from.described[binding.ToolName] {
-			changes = append(changes, NewChange(kindTool, binding.ToolName, registry.Skipped,
+			changes = append(changes, m.toolChange(binding.ToolName, registry.Skipped,
 				model.Phrasef("apply.tool_not_in_document",
 					"the document has no tool of this name any more; it is kept")))
 		}
@@ -135,7 +139,14 @@ func (m *merger) mergeAll(from *DocumentTools) (changes []Change, err error) {
 		if action == registry.Created || action == registry.Changed {
 			reasons = append(reasons, tool.Notes...)
 		}
-		changes = append(changes, NewChange(kindTool, tool.Spec.Name, action, reasons...))
+		changes = append(changes, m.toolChange(tool.Spec.Name, action, reasons...))
 	}
 	return append(changes, from.Remarks...), nil
+}
+
+// toolChange is the line about a tool that is in the draft.
+func (m *merger) toolChange(name string, action registry.Action, reasons ...model.Phrase) Change {
+	change := NewChange(kindTool, name, action, reasons...)
+	change.Tool = ToolRef{Server: m.uniqueKey, Group: m.draft[m.at[name]].ToolGroup, Name: name}
+	return change
 }

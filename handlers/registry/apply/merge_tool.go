@@ -18,9 +18,6 @@ import (
 	"github.com/catflap/catflap/handlers/secret"
 )
 
-// mark is a tool's Imported, as this import leaves it.
-func (m *merger) mark(binding *model.Binding) string { return m.origin + toolDigest(binding) }
-
 // toolDigest fingerprints a stored tool, without its credentials: those outlive an import anyway.
 func toolDigest(binding *model.Binding) string {
 	rule, spec := *binding.RouteRule, binding.Spec
@@ -48,7 +45,7 @@ func (m *merger) reasonToKeep(old *model.Binding) (model.Phrase, error) {
 	if err != nil && model.CodeOf(err) != model.NotFound {
 		return model.Phrase{}, err
 	}
-	if old.Imported != m.mark(old) || latest.Version > old.ToolVersion {
+	if !isAsImported(old, m.origin) || latest.Version > old.ToolVersion {
 		return model.Phrasef("apply.tool_edited_by_hand", "it was edited by hand since it was imported"), nil
 	}
 	return model.Phrase{}, nil
@@ -68,10 +65,10 @@ func (m *merger) merge(tool *DocumentTool) (registry.Action, []model.Phrase, err
 			reason = model.Phrasef("apply.overwrite_replaces", "%s; overwrite replaces it", reason)
 			return registry.Skipped, []model.Phrase{reason}, nil
 		}
-		keepCredentials(binding.RouteRule, old.RouteRule)
-		if !m.overwrite {
-			binding.RouteRule.Timeout = cmp.Or(binding.RouteRule.Timeout, old.RouteRule.Timeout)
-		}
+	}
+	previous := cmp.Or(old, m.sample)
+	if previous != nil {
+		keepCredentials(binding.RouteRule, previous.RouteRule)
 	}
 	spec, _, err := registry.StoreSpec(m.tx, m.caller, &tool.Spec)
 	if err != nil {
@@ -83,11 +80,12 @@ func (m *merger) merge(tool *DocumentTool) (registry.Action, []model.Phrase, err
 	if err := registry.CheckRouteConnection(m.tx, m.caller.Namespace, binding.RouteRule); err != nil {
 		return registry.Skipped, nil, err
 	}
-	if err := registry.SealRoute(m.Store, &binding, old); err != nil {
+	if err := registry.SealRoute(m.Store, &binding, previous); err != nil {
 		return registry.Skipped, nil, err
 	}
-	binding.Imported = m.mark(&binding)
+	binding.Imported = m.origin + toolDigest(&binding) + baseMark(tool.baseURL)
 	if !exists {
+		m.at[tool.Spec.Name] = len(m.draft)
 		m.draft = append(m.draft, binding)
 		return registry.Created, nil, nil
 	}
@@ -109,15 +107,19 @@ func keepCredentials(rule, old *model.RouteRule) {
 		given.Set(name, value)
 	}
 	headers := map[string]string{}
+	kept := map[string]string{}
 	maps.Copy(headers, rule.AdditionHeaders)
 	rule.AdditionHeaders = headers
 	for name, mask := range old.AdditionHeaders {
 		canonical := http.CanonicalHeaderKey(name)
 		if given[canonical] == nil && (canonical != "Authorization" || rule.OAuth == nil) {
 			rule.AdditionHeaders[name] = mask
-			if secret.Plain(old.Plain).Has(name) && !secret.Plain(rule.Plain).Has(name) {
-				rule.Plain = append(rule.Plain, name)
-			}
+			kept[name] = mask
+		}
+	}
+	for _, entry := range secret.Plain(old.Plain).Matching(kept, rule.URL) {
+		if !secret.Plain(rule.Plain).Has(entry) {
+			rule.Plain = append(rule.Plain, entry)
 		}
 	}
 	if rule.OAuth == nil && rule.Connection == "" && given["Authorization"] == nil {

@@ -27,7 +27,7 @@ type DocumentTool struct {
 	// Notes tell where the tool differs from the operation.
 	Notes []model.Phrase
 
-	prefix, originalName string
+	prefix, originalName, baseURL string
 }
 
 // Binding is the tool's entry in a server's list.
@@ -78,7 +78,7 @@ func ToolsOf(
 		tool := DocumentTool{registry.SpecDefinition{
 			Group: server, Name: result.Name, Description: result.Description, InputSchema: result.InputSchema,
 			Annotations: result.Annotations,
-		}, result.Rule, result.Notes, options.Prefix, result.OriginalName}
+		}, result.Rule, result.Notes, options.Prefix, result.OriginalName, result.BaseURL}
 		tool.Rule.Plain = secret.Plain(options.Plain).Matching(tool.Rule.AdditionHeaders, tool.Rule.URL)
 		plainInUse = append(plainInUse, tool.Rule.Plain...)
 		if result.Skipped.Text == "" {

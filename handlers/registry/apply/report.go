@@ -16,7 +16,12 @@ type Change struct {
 	Reason string          `json:"reason,omitzero"`
 	// Phrase is Reason in a form that can be translated.
 	Phrase model.Phrase `json:"-"`
+	// Tool is set for an imported tool or tool spec that exists.
+	Tool ToolRef `json:"-"`
 }
+
+// ToolRef names a tool spec, or with a Server that server's tool.
+type ToolRef struct{ Server, Group, Name string }
 
 // NewChange makes a line of a report. Its reason is all of reasons, joined.
 func NewChange(kind, name string, action registry.Action, reasons ...model.Phrase) Change {

@@ -1,0 +1,1 @@
+imports.unstorable: "无法导入：{1}"
