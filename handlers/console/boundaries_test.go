@@ -39,3 +39,9 @@ func TestDeletingANamespaceErasesItsTokenUsageAndNoOther(t *testing.T) {
 	admin.Get("/@team/namespaces/team/delete").Want(http.StatusOK).Lacks("is erased")
 	admin.Get("/@public/usage").Want(http.StatusOK, "publics-model").Lacks("teams-model")
 }
+
+func TestAnUpstreamWithoutATabOpensItsTools(t *testing.T) {
+	editor := consoletest.As(t, apptest.Start(t), model.Editor)
+	editor.Get("/upstreams/wiki").LeadsTo("/upstreams/wiki/tools")
+	editor.Get("/upstreams/new").Want(http.StatusOK)
+}

@@ -23,7 +23,7 @@ var leastRoles = map[model.Role]string{
 		/servers /servers/{server} /servers/{server}/changes /servers/{server}/connect /servers/{server}/releases
 		/servers/{server}/releases/{number} /servers/{server}/switches /servers/{server}/tools
 		/servers/{server}/overrides
-		/upstreams /upstreams/{name}/prompts /upstreams/{name}/resources /upstreams/{name}/tools
+		/upstreams /upstreams/{name} /upstreams/{name}/prompts /upstreams/{name}/resources /upstreams/{name}/tools
 		/upstreams/{name}/changes /upstreams/{name}/waiting /servers/{server}/size
 		/chats /chats/{chat} /chats/{chat}/messages/{message}
 		/characters /characters/{id} /characters/{id}/avatar /characters/{id}/export /memories /memories/{id} /knowledge /knowledge/{id}

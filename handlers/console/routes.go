@@ -93,6 +93,7 @@ var routes = []Route{
 	form("/upstreams/new", model.RegistryWrite, createURLUpstream),
 	form("/upstreams/new-command", model.Host, createCommandUpstream),
 	form("/upstreams/paste", model.RegistryWrite, pasteUpstreams),
+	page("/upstreams/{name}", model.RegistryRead, redirectToUpstreamTools),
 	page("/upstreams/{name}/tools", model.RegistryRead, onRecord(getUpstream, showUpstream("tools"))),
 	page("/upstreams/{name}/prompts", model.RegistryRead, onRecord(getUpstream, showUpstream("prompts"))),
 	page("/upstreams/{name}/resources", model.RegistryRead, onRecord(getUpstream, showUpstream("resources"))),

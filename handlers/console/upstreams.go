@@ -88,3 +88,7 @@ func pasteUpstreams(v *visit) error {
 	}
 	return v.render(web.PasteUpstreamsPage(f, &report))
 }
+
+func redirectToUpstreamTools(v *visit) error {
+	return v.redirect(web.UpstreamPath(v.param("name"), "tools"))
+}

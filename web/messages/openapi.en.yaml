@@ -1,5 +1,5 @@
 openapi.base_url: Base URL
-openapi.base_url.hint: Where the API is. Left empty, the document's address is used.
+openapi.base_url.hint: Where the API is. Left empty, it is the one you gave before, or else the document's address.
 openapi.client_id: Client ID
 openapi.client_secret: Client secret
 openapi.continue: Continue
@@ -24,6 +24,7 @@ openapi.operations: Operations
 openapi.operations.hint: With no tag or pattern chosen, all are imported. Each tool takes up some of the agent's context.
 openapi.options_lead: Choose the operations and how to reach the API, then preview.
 openapi.overwrite: Overwrite tools that were made or edited by hand
+openapi.overwrite.hint: This also clears the time-out and the forwarded headers, if you leave them empty.
 openapi.password: Password
 openapi.prefix: Prefix
 openapi.prefix.hint: Put before each tool's name.
@@ -32,6 +33,7 @@ openapi.server: Server
 openapi.server.hint: Its URL name. A server that does not exist is created.
 openapi.tags: Choose by tag
 openapi.target: Server and address
+openapi.target.hint: When importing again, a setting left empty stays as it was.
 openapi.title: Import an OpenAPI document
 openapi.token: Token
 openapi.token_url: Token URL

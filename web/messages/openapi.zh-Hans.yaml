@@ -1,5 +1,5 @@
 openapi.base_url: 基础地址
-openapi.base_url.hint: API 所在的地址。留空则使用文档中的地址。
+openapi.base_url.hint: API 所在的地址。留空则沿用上次填写的地址；从未填写则使用文档中的地址。
 openapi.client_id: 客户端 ID
 openapi.client_secret: 客户端密钥
 openapi.continue: 继续
@@ -24,6 +24,7 @@ openapi.operations: 接口
 openapi.operations.hint: 不选标签或通配符则全部导入。每个工具都会占用智能体的上下文。
 openapi.options_lead: 选择接口和 API 的访问方式，然后预览。
 openapi.overwrite: 覆盖手动创建或修改过的工具
+openapi.overwrite.hint: 超时和转发的请求头若留空，也会被清除。
 openapi.password: 密码
 openapi.prefix: 前缀
 openapi.prefix.hint: 加在每个工具名称之前。
@@ -32,6 +33,7 @@ openapi.server: 服务
 openapi.server.hint: 服务的地址标识。不存在时会自动创建。
 openapi.tags: 按标签选择
 openapi.target: 服务与地址
+openapi.target.hint: 再次导入时，留空的设置保持不变。
 openapi.title: 导入 OpenAPI 文档
 openapi.token: 令牌
 openapi.token_url: 令牌地址
