@@ -70,6 +70,8 @@ func (c *Catalog) storeLists(ctx context.Context, source *model.Upstream, found 
 		}
 		return &stored, nil
 	}
+	// Another node may have stored the same lists first, and this one must serve them all the same.
+	defer c.Refresh(ctx)
 	// Lists seldom change, so a read comes first and usually spares the write.
 	stored, err := db.Get(ctx, c.store, current)
 	if stored == nil || !found.update(stored) {
@@ -82,13 +84,16 @@ func (c *Catalog) storeLists(ctx context.Context, source *model.Upstream, found 
 		}
 		return found.Store(tx, stored)
 	})
-	c.Refresh(ctx)
 	return err == nil, err
 }
 
 // update brings u in line with what was fetched, and reports whether that changed it. A failure keeps the lists.
 func (f FetchedLists) update(u *model.Upstream) (changed bool) {
 	if u.Connection != "" && !f.mayReplace(&u.Offer) {
+		return false
+	}
+	// A routine check that was overtaken would bring back the lists from before the change.
+	if f.CheckedAt != 0 && f.CheckedAt < u.ListedAt {
 		return false
 	}
 	changed = u.ListProblem.Text != f.Problem.Text || u.ListProblem.ID != f.Problem.ID

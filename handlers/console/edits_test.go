@@ -62,7 +62,8 @@ func TestArgumentsFollowAChangeOfMethod(t *testing.T) {
 func TestANewSpecWithAToolsNameGetsARouteOfItsOwn(t *testing.T) {
 	app, admin := startOrders(t)
 	route := admin.Post("/tool-specs/new?server=orders", "name", "find", "description", "Mine").Header.Get("Location")
-	page := admin.Get(route).Want(http.StatusOK, "already has a tool named find, from the group imported").Lacks("/find\"")
+	page := admin.Get(route).Want(http.StatusOK, "already has a tool named find, from the group imported").
+		Lacks(serverDetail(app, "orders").Draft[0].RouteRule.URL)
 	sendForm(admin, route, formAsSent(t, page), "routeRule.url", app.URL+"/mine").Want(http.StatusSeeOther)
 	draft := serverDetail(app, "orders").Draft
 	if len(draft) != 1 || draft[0].Spec.Description != "Mine" {

@@ -146,6 +146,7 @@ func TestAnUpstreamsChangeIsRecordedOnceWithItsDifference(t *testing.T) {
 	// The other node keeps a connection, whose handshake has the old instructions.
 	other.CallTool("s", reviewKey, "add", `{}`)
 	c.instructions.Store("Be long.")
+	c.offer(addV2, wipeV1)
 	c.offer(addV3)
 	apptest.Do(other, registry.RefreshUpstream{UpstreamRef: shifty})
 

@@ -29,6 +29,8 @@ type Listing struct {
 	Private bool
 	// Surveyed is set when the Conditional marks of the tools are known.
 	Surveyed bool
+	// CheckedAt is when a routine check began. It is zero for lists that someone asked for or that were announced.
+	CheckedAt model.Time
 }
 
 // Survey fetches everything that the upstream offers, even during a back-off. It stops any
@@ -168,9 +170,10 @@ func (u *Upstream) freshenCommandLocked() {
 		}
 	}
 	u.pool.running.Go(func() {
+		began := model.Now()
 		offer, _, err := u.fetchOffer(context.Background(), requirements{era: wire.HandshakeEra})
 		if err == nil && u.config.Listed != nil {
-			u.config.Listed(Listing{Offer: offer})
+			u.config.Listed(Listing{Offer: offer, CheckedAt: began})
 		}
 	})
 }
@@ -189,6 +192,10 @@ func (conn *connection) relist() {
 		return
 	}
 	announced := model.Lists(conn.announced.Swap(0))
+	var checkedAt model.Time
+	if announced == 0 {
+		checkedAt = model.Now()
+	}
 	offer, err := conn.list(conn.ctx)
 	switch {
 	case errors.Is(err, errSessionLost):
@@ -197,7 +204,7 @@ func (conn *connection) relist() {
 		if conn.personal() && !offer.Lacks(model.ListResources) {
 			conn.keepResources(offer.Resources, announced&model.ResourceList != 0)
 		}
-		u.config.Listed(Listing{Offer: offer, Announced: announced, Private: conn.personal()})
+		u.config.Listed(Listing{Offer: offer, Announced: announced, Private: conn.personal(), CheckedAt: checkedAt})
 	case conn.ctx.Err() == nil:
 		u.output.add("catflap: " + u.describe(err).Text)
 	}
