@@ -12,6 +12,8 @@ import (
 	"github.com/catflap/catflap/handlers/wire"
 )
 
+var markdownFile = regexp.MustCompile(`(?i)\.(md|mdx|markdown)$`)
+
 // documentText shows a part of a document in the syntax of its source.
 func documentText(source, part string) templ.Component {
 	switch article.SyntaxOf(source) {
@@ -20,6 +22,9 @@ func documentText(source, part string) templ.Component {
 	case article.HeadedText:
 		return headedText(part)
 	default:
+		if markdownFile.MatchString(source) {
+			return renderMarkdown(fileMarkdown, part)
+		}
 		return Markdown(part)
 	}
 }

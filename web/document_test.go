@@ -81,3 +81,15 @@ func TestAPieceLeavesOutFrontMatterThatDidNotMatch(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAMarkdownFilesLinesAreJoined(t *testing.T) {
+	for source, want := range map[string]int{"docs/cats.md": 1, "CATS.MD": 1, "": 2} {
+		var page strings.Builder
+		if err := documentText(source, "Cats\nnap.\\\nDogs bark.").Render(t.Context(), &page); err != nil {
+			t.Fatal(err)
+		}
+		if strings.Count(page.String(), "<br>") != want {
+			t.Errorf("%q gives %s, want %d line breaks", source, page.String(), want)
+		}
+	}
+}

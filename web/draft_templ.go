@@ -1065,7 +1065,7 @@ func NoUpstreamPage(key string) templ.Component {
 }
 
 // RemoveEntryPage asks before taking an entry out of the draft.
-func RemoveEntryPage(key, tab, name string, f *Form) templ.Component {
+func RemoveEntryPage(key, name string, f *Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1117,7 +1117,7 @@ func RemoveEntryPage(key, tab, name string, f *Form) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = formPage(Heading{Title: T(ctx, "draft.remove_title", "Name", name), Back: backToServer(key, tab), Within: key}, f, "draft.remove", Danger).Render(templ.WithChildren(ctx, templ_7745c5c3_Var44), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formPage(Heading{Title: T(ctx, "draft.remove_title", "Name", name), Back: backToServer(key, "tools"), Within: key}, f, "draft.remove", Danger).Render(templ.WithChildren(ctx, templ_7745c5c3_Var44), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -53,7 +54,9 @@ func cheapToParse(source string) bool {
 // Markdown renders text that anyone may have written. HTML in it stays text, only web and mail
 // addresses become links, and an image is a link too, so that reading it fetches nothing.
 // A single line end breaks the line. Text that is not cheapToParse is shown as it is.
-func Markdown(source string) templ.Component {
+func Markdown(source string) templ.Component { return renderMarkdown(typedMarkdown, source) }
+
+func renderMarkdown(markdown goldmark.Markdown, source string) templ.Component {
 	if !cheapToParse(source) {
 		return plainText(source)
 	}
@@ -87,26 +90,34 @@ func MarkdownParts(text string) (parts []string) {
 	return append(parts, text[start:])
 }
 
-var markdown = goldmark.New(
-	// Without its two parsers HTML is ordinary text, which is escaped; with them it would vanish.
-	goldmark.WithParser(parser.NewParser(
-		parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
-		parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
-		parser.WithInlineParsers(
-			// Just ahead of goldmark's own.
-			util.Prioritized(carefulMarks{parser.NewEmphasisParser()}, 499),
-			util.Prioritized(carefulMarks{extension.NewStrikethroughParser()}, 499),
-		),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-		parser.WithASTTransformers(util.Prioritized(sanitizer{}, 0)),
-	)),
-	goldmark.WithExtensions(
-		extension.Linkify, extension.Strikethrough, extension.TaskList,
-		// The content security policy allows no style attribute.
-		extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-	),
-	goldmark.WithRendererOptions(html.WithHardWraps()),
+var (
+	typedMarkdown = newMarkdown(html.WithHardWraps())
+	// fileMarkdown joins the lines of a paragraph, which the file's author wrapped for another width.
+	fileMarkdown = newMarkdown()
 )
+
+func newMarkdown(options ...renderer.Option) goldmark.Markdown {
+	return goldmark.New(
+		// Without its two parsers HTML is ordinary text, which is escaped; with them it would vanish.
+		goldmark.WithParser(parser.NewParser(
+			parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
+			parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
+			parser.WithInlineParsers(
+				// Just ahead of goldmark's own.
+				util.Prioritized(carefulMarks{parser.NewEmphasisParser()}, 499),
+				util.Prioritized(carefulMarks{extension.NewStrikethroughParser()}, 499),
+			),
+			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+			parser.WithASTTransformers(util.Prioritized(sanitizer{}, 0)),
+		)),
+		goldmark.WithExtensions(
+			extension.Linkify, extension.Strikethrough, extension.TaskList,
+			// The content security policy allows no style attribute.
+			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+		),
+		goldmark.WithRendererOptions(options...),
+	)
+}
 
 func without[Parser comparable](parsers []util.PrioritizedValue, unwanted Parser) []util.PrioritizedValue {
 	return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return p.Value == any(unwanted) })

@@ -1129,9 +1129,16 @@ func DeleteModelPage(f *Form, m model.AIModel) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = ConfirmDelete(f, m.Name, T(ctx, "models.delete_consequence"), backToModels).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
+		if m.Purpose == model.PurposeEmbedding {
+			templ_7745c5c3_Err = ConfirmDelete(f, m.Name, T(ctx, "models.delete_embedding_consequence"), backToModels).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		} else {
+			templ_7745c5c3_Err = ConfirmDelete(f, m.Name, T(ctx, "models.delete_consequence"), backToModels).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		return nil
 	})

@@ -119,7 +119,7 @@ func removeEntry(v *visit, s shownServer) error {
 	if ok {
 		return v.done(s.path("tools"), "draft.removed", "Name", name)
 	}
-	return v.render(web.RemoveEntryPage(s.key(), "tools", name, f))
+	return v.render(web.RemoveEntryPage(s.key(), name, f))
 }
 
 func upstreamNames(v *visit) (names []string, err error) {

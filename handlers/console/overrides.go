@@ -61,7 +61,7 @@ func removeOverride(v *visit, s shownServer) error {
 	if ok {
 		return v.done(s.path("overrides"), "draft.removed", "Name", pattern)
 	}
-	return v.render(web.RemoveEntryPage(s.key(), "overrides", pattern, f))
+	return v.render(web.RemoveOverridePage(s.key(), pattern, f))
 }
 
 // fieldPicker offers the fields of a tool's whole result, with those that are kept today ticked.

@@ -22,7 +22,7 @@ consent.scope.admin: 在该命名空间内执行任何操作，包括创建密�
 consent.scope.registry.read: 查看配置和日志
 consent.scope.registry.write: 查看配置和日志，修改和发布服务
 consent.scope.tools.call: 调用该服务的工具
-consent.scope.web.read: 读取记忆、对话和知识
-consent.scope.web.write: 读取和修改记忆、对话和知识
+consent.scope.web.read: 读取记忆、会话和知识
+consent.scope.web.write: 读取和修改记忆、会话和知识
 consent.title: 允许此客户端吗？
 consent.unverified: 名称由客户端自行填写，未经验证

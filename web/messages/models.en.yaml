@@ -5,6 +5,7 @@ models.api_key_again: API key
 models.api_key_again.hint: "Enter it again: a key is never sent back to the browser."
 models.base_url: Base URL
 models.base_url.hint: Any OpenAI-compatible endpoint, as Catflap's own machine reaches it.
+models.delete_embedding_consequence: Its API key goes with it. If search uses it, the vectors are deleted, and searches match words alone.
 models.delete_consequence: Its API key goes with it. Its replies and recorded usage stay, and the next model by priority takes over.
 models.disabled: Disabled
 models.empty: No models yet

@@ -5,6 +5,7 @@ models.api_key_again: API 密钥
 models.api_key_again.hint: 请重新输入：密钥不会回传给浏览器。
 models.base_url: 接口地址
 models.base_url.hint: 任何兼容 OpenAI 的接口，须能从 Catflap 所在的机器访问。
+models.delete_embedding_consequence: 它的 API 密钥会一并删除。如果搜索正在使用它，向量也会删除，之后只按关键词搜索。
 models.delete_consequence: 它的 API 密钥会一并删除。已有的回复和用量会保留，并由优先级次之的模型接替。
 models.disabled: 已停用
 models.empty: 还没有模型

@@ -31,3 +31,5 @@ servers.preset.none.hint: Add HTTP APIs, other MCP servers or built-in tools nex
 servers.tab.overrides: Overrides
 
 welcome.memory: Give an agent a memory
+overrides.remove_title: 'Remove the override of "{{.Name}}"?'
+overrides.remove_consequence: The tool stays. Once you publish, it loses the name, description, pins and fields that this override gives it.

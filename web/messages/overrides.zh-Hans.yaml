@@ -31,3 +31,5 @@ servers.preset.none.hint: 下一步再添加 HTTP API、其他 MCP 服务或内�
 servers.tab.overrides: 覆盖
 
 welcome.memory: 给智能体添加记忆
+overrides.remove_title: 移除“{{.Name}}”的覆盖规则？
+overrides.remove_consequence: 工具本身保留。发布之后，此规则设置的名称、描述、固定参数和保留字段不再生效。

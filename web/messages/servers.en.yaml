@@ -154,7 +154,7 @@ connect.curl: curl
 connect.curl.hint: No handshake is needed first.
 connect.cursor: Cursor
 connect.cursor.hint: Add this to ~/.cursor/mcp.json.
-connect.lead: Put a key in place of YOUR_KEY. A new key comes with all of these filled in.
+connect.lead: Put a key in place of YOUR_KEY. A new key comes with all of these filled in. People whom an access rule covers need no key, only the URL.
 connect.stdio: Claude Desktop · stdio
 connect.stdio.hint: For a client on the machine that holds Catflap's data; in Claude Desktop, add it to claude_desktop_config.json. It needs no key, and has every scope.
 connect.title: Connect a client
@@ -172,6 +172,7 @@ switches.enabled.true: Enabled
 switches.new: New rule
 switches.pattern: Pattern
 switches.pattern.hint: A tool's name, a pattern such as delete_*, or UPSTREAM/NAME. It also covers tools that appear later.
+switches.remove_title: 'Delete the rule for "{{.Name}}"?'
 switches.remove_consequence: The tools that it matches go back at once to what the other rules say, or to their defaults.
 switches.rules: Rules
 switches.rules_lead: A later rule overrides an earlier one. A rule follows its tools when their prefix changes.

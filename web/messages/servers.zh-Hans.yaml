@@ -50,7 +50,7 @@ draft.exclude: 排除
 draft.exclude.hint: 每行一个名称或通配符。
 draft.import_openapi: 导入 OpenAPI
 draft.include: 仅包含
-draft.include.hint: 每行一个名称或通配符；以 ! 开头表示禁止，禁止优先；留空表示全部。
+draft.include.hint: 每行一个名称或通配符。留空表示全部。
 draft.no_upstream: 没有可添加的上游服务
 draft.no_upstream.hint: 上游服务是另一个 MCP 服务。请先新建一个；已有的都已加入此草稿。
 draft.prefix: 前缀
@@ -146,7 +146,7 @@ connect.curl: curl
 connect.curl.hint: 无需先握手。
 connect.cursor: Cursor
 connect.cursor.hint: 添加到 ~/.cursor/mcp.json。
-connect.lead: 请把 YOUR_KEY 换成密钥。新建密钥时会给出已填好的配置。
+connect.lead: 请把 YOUR_KEY 换成密钥。新建密钥时会给出已填好的配置。访问规则允许的用户无需密钥，只要地址即可。
 connect.stdio: Claude Desktop · stdio
 connect.stdio.hint: 适用于与 Catflap 数据在同一台机器上的客户端；Claude Desktop 请添加到 claude_desktop_config.json。无需密钥，拥有全部权限。
 connect.title: 接入客户端
@@ -162,8 +162,9 @@ switches.effect: 效果
 switches.enabled.false: 停用
 switches.enabled.true: 启用
 switches.new: 新建规则
-switches.pattern: 匹配模式
+switches.pattern: 通配符
 switches.pattern.hint: 工具名称、delete_* 这样的通配符，或“上游/名称”。以后新增的工具同样适用。
+switches.remove_title: 删除“{{.Name}}”的规则？
 switches.remove_consequence: 它匹配的工具会立即改按其余规则或默认设置执行。
 switches.rules: 规则
 switches.rules_lead: 后面的规则覆盖前面的。工具的前缀改变后，规则依然有效。

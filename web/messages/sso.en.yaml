@@ -30,7 +30,8 @@ sso.off.hint: An administrator can turn it on.
 sso.register: Redirect URL
 sso.register.hint: Register Catflap at your provider as a web application with this address.
 sso.remove: Turn off
-sso.remove_consequence: People who have no password can no longer sign in. Accounts and their links stay.
+sso.remove_title: Turn off single sign-on?
+sso.remove_consequence: Its settings are deleted. People who have no password can no longer sign in. Accounts and their links stay.
 sso.removed: Single sign-on is off.
 sso.saved: Saved. The provider answers; sign in once to test the client ID and secret.
 sso.scopes: More scopes

@@ -1,6 +1,6 @@
 nav.sso: 单点登录
 sso.client_id: 客户端 ID
-sso.client_secret: 客户端密钥
+sso.client_secret: 客户端机密
 sso.continue: 前往身份提供方
 sso.failed: 已保存，但暂时无法使用：{{.Reason}}
 sso.groups: 来自它的用户组
@@ -30,7 +30,8 @@ sso.off.hint: 管理员可以开启它。
 sso.register: 回调地址
 sso.register.hint: 在身份提供方将 Catflap 注册为 Web 应用，并填写此地址。
 sso.remove: 停用单点登录
-sso.remove_consequence: 没有密码的人将无法再登录。账号及其关联会保留。
+sso.remove_title: 停用单点登录？
+sso.remove_consequence: 其设置将被删除，没有密码的人将无法再登录。账号及其关联会保留。
 sso.removed: 单点登录已关闭。
 sso.saved: 已保存，身份提供方可以访问。请登录一次，以验证客户端 ID 和密钥。
 sso.scopes: 额外的 scope
