@@ -1,7 +1,7 @@
 openapi.base_url: 基础地址
 openapi.base_url.hint: API 所在的地址。留空则沿用上次填写的地址；从未填写则使用文档中的地址。
 openapi.client_id: 客户端 ID
-openapi.client_secret: 客户端密钥
+openapi.client_secret: 客户端机密
 openapi.continue: 继续
 openapi.credentials: 凭据
 openapi.credentials.hint: 加密保存。再次导入时留空，即可保留工具现有的凭据。

@@ -14,7 +14,7 @@ overrides.pick: 只保留部分字段
 overrides.pick_fields: 本次结果的字段
 overrides.pick_fields.hint: 勾选模型需要的字段。一个都不选则全部保留。
 overrides.pin: 固定参数
-overrides.pin.hint: 一个 JSON 对象。这些参数不再出现在 Schema 中，每次调用都会带上。请勿填写密钥。
+overrides.pin.hint: 一个 JSON 对象。这些参数不再出现在 Schema 中，每次调用都会带上。请勿填写机密。
 overrides.pins: 固定
 overrides.size: "完整 {{.Before}}，保留 {{.After}}（{{.Percent}}%）"
 overrides.title: 覆盖规则

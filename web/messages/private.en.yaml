@@ -30,3 +30,4 @@ private.person: Person
 private.person_example: A user's name or id
 private.unread: You can count and delete it, but not read it.
 private.was_deleted: "Deleted the private data of {{.Name}}."
+private.subject: (private)

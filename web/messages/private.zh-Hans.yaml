@@ -30,3 +30,4 @@ private.person: 用户
 private.person_example: 用户名或用户 ID
 private.unread: 你可以查看数量或删除，但不能读取内容。
 private.was_deleted: "已删除 {{.Name}} 的私有数据。"
+private.subject: （私有）

@@ -36,7 +36,7 @@ specs.what_changed: 此版本的改动
 
 route.accept: Accept
 route.client_id: 客户端 ID
-route.client_secret: 客户端密钥
+route.client_secret: 客户端机密
 route.content_type: 内容类型
 route.convert_to.JSON_TO_MULTIPART: multipart 表单
 route.explode: 展开
