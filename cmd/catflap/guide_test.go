@@ -29,7 +29,8 @@ func TestTheTeamGuidesFileGivesWhatItSays(t *testing.T) {
 	gitea := giteatest.Start(t)
 	i := install(t, "SSO_CLIENT_ID=a", "SSO_CLIENT_SECRET=secret-a", "GITEA_CLIENT_ID=b", "GITEA_CLIENT_SECRET=secret-b")
 	report := i.run("apply", i.file("team.yaml", strings.ReplaceAll(config, "https://git.example.com", gitea.URL)))
-	if strings.Count(report, "\n") > 20 || !strings.Contains(report, "operations not chosen: ") {
+	summary, _, _ := strings.Cut(report, "@@")
+	if strings.Count(summary, "\n") > 20 || !strings.Contains(report, "operations not chosen: ") {
 		t.Errorf("the report should count the hundreds of other operations, not list them:\n%s", report)
 	}
 

@@ -24,7 +24,7 @@ type AIModel struct {
 	// APIKey is sealed by the vault.
 	APIKey Sealed `json:"api_key"`
 	// Temperature is left to the endpoint when nil, and MaxTokens when zero.
-	Temperature *float64 `json:"temperature,omitzero"`
+	Temperature *float64 `json:"temperature"`
 	MaxTokens   int      `json:"max_tokens"`
 	// ContextSize is the tokens that a prompt and its reply may take together, or zero if that is not known.
 	ContextSize int `json:"context_size,omitzero"`

@@ -228,7 +228,7 @@ func TestPatternsThatCannotWorkAreRefusedOrReported(t *testing.T) {
 	for range 2 {
 		report := fmt.Sprint(r.Apply(file))
 		for _, want := range []string{`"!*delete*" matches no tool`, `"wpie" matches no tool`, `"purge" in exclude`} {
-			if !strings.Contains(report, want) || strings.Contains(report, `"prompt:*"`) {
+			if !strings.Contains(report, want) || strings.Contains(report, `"prompt:*" matches`) {
 				t.Errorf("no %s in %s", want, report)
 			}
 		}

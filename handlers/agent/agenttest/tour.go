@@ -97,7 +97,7 @@ var Tour = []Step{
 			`"pieces":[{"id":"system_prompt"},{"id":"description"},{"id":"personality"},{"id":"scenario"},{"id":"rules"},{"id":"$entry","cause":"keyword"},{"id":"$memory","matched":["猫"]},{"id":"$document","matched":["王国"]}]}`},
 
 	{"web_save_ai_model", `{"name":"GPT-4o","model":"gpt-4o","base_url":"https://api.example.com",` +
-		`"api_key":"sk-secret","input_price":0.5,"output_price":1.5}`,
+		`"api_key":"sk-secret","temperature":0.7,"max_tokens":2000,"input_price":0.5,"output_price":1.5}`,
 		`{"model_id":"$model","name":"GPT-4o"}`},
 	{"web_list_ai_models", `{}`,
 		`{"count":1,"models":[{"id":"$model","name":"GPT-4o","provider":"openai","model":"gpt-4o","purpose":"chat",` +

@@ -55,11 +55,13 @@ func TestAFailingURLIsFoundByACallOrACheck(t *testing.T) {
 					wantHealth(t, app, upstream.Running, "")
 					server.handler.Store(&fault)
 					// The lists that a new connection fetches may yet arrive from before the fault.
+					var status upstream.Status
 					eventually(t, "it is failing", func() bool {
 						contact()
-						return detail(app, "u").Upstream.State == upstream.Failing
+						status = detail(app, "u").Upstream.Status
+						return status.State == upstream.Failing
 					})
-					holds(t, detail(app, "u").Upstream.Problem, problem)
+					holds(t, status.Problem, problem)
 					server.handler.Store(&healthy)
 				}
 			})
