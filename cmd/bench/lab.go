@@ -71,7 +71,7 @@ func (l *lab) close() {
 
 // stopAfter ends every process but the first n started.
 func (l *lab) stopAfter(n int) {
-	for _, stop := range l.running[n:] {
+	for _, stop := range slices.Backward(l.running[n:]) {
 		stop()
 	}
 	l.running = l.running[:n]

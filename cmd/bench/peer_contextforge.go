@@ -46,6 +46,12 @@ func (l *lab) contextForge(g gateway, w work) (contender, error) {
 	if err != nil {
 		return contender{}, err
 	}
+	l.running = append(l.running, func() { // It forks helpers, which would outlive it.
+		helpers, _ := s.process.Children()
+		for _, helper := range helpers {
+			_ = helper.Kill()
+		}
+	})
 
 	api := newHTTPClient(address, "/tools")
 	api.req.Header.Set("Authorization", "Bearer "+w.bearer)
