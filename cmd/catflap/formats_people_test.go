@@ -11,7 +11,7 @@ import (
 )
 
 // storeATeam adds what came with people, and returns the operations that read it back.
-func storeATeam(t *testing.T, catflap *installation) [][2]string {
+func storeATeam(catflap *installation) [][2]string {
 	m := startTeam(catflap)
 	m.run("user", "invite")
 	m.run("call", "account_set_sso", `{"issuer":"https://login.invalid","clientId":"catflap","clientSecret":"sso-secret"}`)

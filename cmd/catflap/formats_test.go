@@ -154,7 +154,7 @@ func TestRecordFormat(t *testing.T) {
 		formatPassword)
 	catflap.serve().stop(os.Interrupt)
 	var readings []reading
-	for _, read := range slices.Concat(storeOneOfEverything(t, catflap), storeATeam(t, catflap)) {
+	for _, read := range slices.Concat(storeOneOfEverything(t, catflap), storeATeam(catflap)) {
 		result := catflap.run("call", read[0], read[1])
 		readings = append(readings, reading{read[0], jsontext.Value(read[1]), jsontext.Value(result)})
 	}

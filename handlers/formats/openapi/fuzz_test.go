@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 func FuzzSplitReferences(f *testing.F) {
@@ -28,7 +26,7 @@ func FuzzSplitReferences(f *testing.F) {
 			return
 		}
 		for _, result := range results {
-			if len(result.InputSchema) > 0 && !jsontext.Value(result.InputSchema).IsValid() {
+			if len(result.InputSchema) > 0 && !result.InputSchema.IsValid() {
 				t.Errorf("the schema is %s", result.InputSchema)
 			}
 		}
