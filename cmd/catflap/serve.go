@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/url"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -21,11 +20,6 @@ import (
 	"github.com/catflap/catflap/handlers/budget"
 	"github.com/catflap/catflap/handlers/site"
 )
-
-// heapFloor is allocated and never touched, so it takes no memory. It makes the collector, which would
-// run many times a second on so small a heap, wait as it does on a larger one. GOGC would do the same,
-// but would also multiply a heap that is really large.
-const heapFloor = 12 << 20
 
 func serveFlags() []cli.Flag {
 	return append([]cli.Flag{
@@ -98,7 +92,6 @@ func serve(ctx context.Context, command *cli.Command) error {
 	}
 	defer listener.Close()
 	at.TLS = certificate != nil
-	defer runtime.KeepAlive(make([]byte, heapFloor))
 
 	return withApp(ctx, command, func(app *handlers.App) error {
 		if at.HiddenFrom(app.Store.Host()) && !command.IsSet("node-address") {
