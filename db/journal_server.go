@@ -34,19 +34,27 @@ func (tx *Tx) watchRelease(serverID string, release int) {
 	if release != model.Draft {
 		return
 	}
-	tx.watchOfServer(model.AuditTool, serverID, func(_ *model.Server, s snapshot) error {
+	tx.watchDraft(model.AuditTool, serverID)
+	tx.watchDraft(model.AuditOverride, serverID)
+}
+
+func (tx *Tx) watchDraft(kind model.AuditKind, serverID string) {
+	tx.watchOfServer(kind, serverID, func(_ *model.Server, s snapshot) error {
 		var definition string
 		var credentials []byte
 		return tx.each([]any{&definition, &credentials}, func() error {
 			// A draft may have thousands of tools, so they are not decoded.
+			if gjson.Get(definition, "override").Exists() != (kind == model.AuditOverride) {
+				return nil
+			}
 			id, name := entryName(definition)
 			s.byID[id] = settingState{name, jsontext.Value(definition), string(credentials)}
 			return nil
-		}, `SELECT definition, credentials FROM bindings WHERE server_id = ? AND release_number = ?`, serverID, release)
+		}, `SELECT definition, credentials FROM bindings WHERE server_id = ? AND release_number = ?`, serverID, model.Draft)
 	})
 }
 
-// entryName finds what a stored entry of a tool list is called. A tool and its override differ in their id.
+// entryName finds what a stored entry of a tool list is called. Entries of two kinds differ in their id.
 func entryName(definition string) (id, name string) {
 	for _, path := range []string{"toolName", "builtin", "upstream", "override.tool"} {
 		name = gjson.Get(definition, path).String()

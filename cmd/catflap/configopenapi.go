@@ -148,7 +148,7 @@ func (f *configFile) convert(ctx context.Context, server string, entry *openAPIE
 	}
 	e := f.variables
 	written := entry.OpenAPI
-	e.expand(&entry.OpenAPI, "openapi")
+	e.expandURL(&entry.OpenAPI, "openapi")
 	e.expandOpenAPI(&entry.Options)
 	if e.err != nil {
 		return nil, e.err

@@ -15,7 +15,7 @@ func (f *configFile) expandVariables() error {
 	for i := range f.Upstreams {
 		upstream := &f.Upstreams[i]
 		field := fmt.Sprintf("upstreams.%d", i)
-		upstream.URLSecrets = append(upstream.URLSecrets, e.expand(&upstream.URL, field+".url")...)
+		upstream.URLSecrets = append(upstream.URLSecrets, e.expandURL(&upstream.URL, field+".url")...)
 		e.expandValues(upstream.Headers, field+".headers")
 		e.expandTLS(upstream.TLS, field+".tls")
 		e.expandValues(upstream.Env, field+".env")
@@ -28,7 +28,7 @@ func (f *configFile) expandVariables() error {
 		if oauth != nil {
 			e.expand(&oauth.Issuer, field+".oauth.issuer")
 			e.expand(&oauth.AuthorizeURL, field+".oauth.authorizeUrl")
-			e.expand(&oauth.TokenURL, field+".oauth.tokenUrl")
+			e.expandURL(&oauth.TokenURL, field+".oauth.tokenUrl")
 			e.expand(&oauth.ClientID, field+".oauth.clientId")
 			e.expand(&oauth.ClientSecret, field+".oauth.clientSecret")
 			e.expand(&oauth.Resource, field+".oauth.resource")
@@ -41,7 +41,7 @@ func (f *configFile) expandVariables() error {
 	}
 	nacos := f.Nacos
 	if nacos != nil {
-		e.expand(&nacos.URL, "nacos.url")
+		e.expandURL(&nacos.URL, "nacos.url")
 		e.expand(&nacos.Username, "nacos.username")
 		e.expand(&nacos.Password, "nacos.password")
 	}
@@ -60,13 +60,13 @@ func (f *configFile) expandVariables() error {
 			if rule != nil {
 				field := fmt.Sprintf("servers.%d.tools.%d.routeRule", i, j)
 				// What the author kept out of the file is kept out of exports and backups too.
-				rule.URLSecrets = append(rule.URLSecrets, e.expand(&rule.URL, field+".url")...)
+				rule.URLSecrets = append(rule.URLSecrets, e.expandURL(&rule.URL, field+".url")...)
 				e.expandValues(rule.AdditionHeaders, field+".additionHeaders")
 				e.expandAll(rule.Plain, field+".plain")
 				e.expandTLS(rule.TLS, field+".tls")
 				if rule.OAuth != nil {
 					e.expand(&rule.OAuth.Audience, field+".oauth.audience")
-					e.expand(&rule.OAuth.TokenURL, field+".oauth.tokenUrl")
+					e.expandURL(&rule.OAuth.TokenURL, field+".oauth.tokenUrl")
 					e.expand(&rule.OAuth.ClientID, field+".oauth.clientId")
 					e.expand(&rule.OAuth.ClientSecret, field+".oauth.clientSecret")
 				}
@@ -92,6 +92,16 @@ type expander struct {
 
 // expand returns the values that it put into text. Its errors never quote text, which may be a secret.
 func (e *expander) expand(text *string, field string) (values []string) {
+	return e.fill(text, field, func(_, value, _ string) string { return value })
+}
+
+// expandURL is expand for an address, whose structure no password or query value may change.
+func (e *expander) expandURL(text *string, field string) (values []string) {
+	return e.fill(text, field, spellInURL)
+}
+
+// fill puts in each value as spell gives it for the text before and after its variable.
+func (e *expander) fill(text *string, field string, spell func(before, value, after string) string) (values []string) {
 	if e.err == nil && nearVariable.MatchString(variable.ReplaceAllString(*text, "value")) {
 		e.err = model.Invalid(field, "cli.seems_name_variable_only",
 			"seems to name a variable, but only the form ${NAME} is read; if the $ is part of the value, put the "+
@@ -100,7 +110,9 @@ func (e *expander) expand(text *string, field string) (values []string) {
 	if e.standIns {
 		*text = withURLStandIns(*text, field)
 	}
-	*text = variable.ReplaceAllStringFunc(*text, func(reference string) string {
+	written := *text
+	places := variable.FindAllStringIndex(written, -1)
+	*text = variable.ReplaceAllStringFunc(written, func(reference string) string {
 		name := reference[2 : len(reference)-1]
 		value := os.Getenv(name)
 		if e.standIns {
@@ -110,6 +122,8 @@ func (e *expander) expand(text *string, field string) (values []string) {
 			e.err = model.Invalid(field, "cli.needs_environment_variable_not",
 				"needs the environment variable %s, which is not set or is empty", name)
 		}
+		place := places[len(values)]
+		value = spell(written[:place[0]], value, written[place[1]:])
 		values = append(values, value)
 		return value
 	})
@@ -141,7 +155,7 @@ func (e *expander) expandTLS(settings *model.TLS, field string) {
 }
 
 func (e *expander) expandOpenAPI(options *openapi.Options) {
-	for _, piece := range e.expand(&options.BaseURL, "baseUrl") {
+	for _, piece := range e.expandURL(&options.BaseURL, "baseUrl") {
 		// The base is cut at its query and its last slash to take a path.
 		path, query, _ := strings.Cut(piece, "?")
 		options.URLSecrets = append(options.URLSecrets, strings.TrimRight(path, "/"), query)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/registry"
 )
@@ -143,19 +144,13 @@ func parseExpiry(when string) (expiry model.Time, err error) {
 
 // noteUselessKey explains the empty tool list that a client would otherwise be the first to show.
 func noteUselessKey(key model.Key, tools []registry.ToolState) {
-	// Such a key is often meant for the lists and metrics alone.
-	if len(tools) == 0 || len(key.Scopes) == 0 || (key.Scopes.Allow(model.RegistryRead) && len(key.Tools) == 0) {
-		return
-	}
-	caller := op.Caller{Scopes: key.Scopes, Rights: op.KeyRights(&key)}
-	var needed model.Scopes
+	var inventory catalog.Inventory
 	for _, tool := range tools {
-		if caller.May(tool.Info) {
-			return
-		}
-		if !slices.Contains(needed, tool.Scope) {
-			needed = append(needed, tool.Scope)
-		}
+		inventory.Tools = append(inventory.Tools, tool.Info)
+	}
+	needed := inventory.ScopesIfUseless(&key)
+	if needed == nil {
+		return
 	}
 	note("This key may call none of the server's tools. They need a --scope out of %s, "+
 		"and must pass any --tool and --read-only.", needed)

@@ -66,7 +66,7 @@ func printDifferences(differences []db.Difference) {
 	for _, d := range differences {
 		name := d.Name
 		owner := cmp.Or(d.Server, d.Group)
-		if owner != "" && owner != name {
+		if owner != "" && (owner != name || d.Kind == model.AuditTool) {
 			name = owner + "/" + name
 		}
 		fmt.Printf("\n@@ %s %s%s\n", d.Kind, printable(name), actionSuffixes[d.Action])

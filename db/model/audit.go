@@ -12,6 +12,7 @@ type AuditKind string
 const (
 	AuditServer     AuditKind = "server"
 	AuditTool       AuditKind = "tool"
+	AuditOverride   AuditKind = "override"
 	AuditSwitch     AuditKind = "switch"
 	AuditKey        AuditKind = "key"
 	AuditAccess     AuditKind = "access"

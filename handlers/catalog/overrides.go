@@ -8,7 +8,6 @@ import (
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
 	"github.com/catflap/catflap/handlers/shape"
-	"github.com/catflap/catflap/handlers/wire"
 )
 
 // overrides are a tool list's overrides in order, and the names that the server's overrides have ever given.
@@ -66,9 +65,9 @@ func (o overrides) matching(tool *op.Info) (rules []model.Override) {
 	return rules
 }
 
-// of is what the rules come to for one tool of an entry, or nil if they leave it alone. A later rule
+// of is what the rules come to for one tool, or nil if they leave it alone. A later rule
 // replaces what an earlier one set, but pins add up.
-func (o overrides) of(tool *op.Info, entry *model.Binding) *op.Override {
+func (o overrides) of(tool *op.Info) *op.Override {
 	given := o.givenNames(tool)
 	rules := o.matching(tool)
 	if len(given)+len(rules) == 0 {
@@ -81,12 +80,7 @@ func (o overrides) of(tool *op.Info, entry *model.Binding) *op.Override {
 		if len(rule.Fields) > 0 {
 			override.Fields, _ = shape.ParseFields(rule.Fields) // They were checked when they were stored.
 		}
-		for written, value := range wire.Members(rule.Pin) {
-			name, _ := tool.Schema.Argument(written)
-			pin := op.Pin{Name: name, Value: value}
-			if entry.RouteRule != nil {
-				pin.SentAs = entry.RouteRule.Arguments[name].Name
-			}
+		for name, pin := range pinsOf(tool, rule.Pin) {
 			if tool.Pinnable(name) {
 				pins[name] = pin
 			}
@@ -98,16 +92,16 @@ func (o overrides) of(tool *op.Info, entry *model.Binding) *op.Override {
 	return override
 }
 
-func (o overrides) describe(tool *op.Info, entry *model.Binding) *op.Info {
-	override := o.of(tool, entry)
+func (o overrides) describe(tool *op.Info, _ *model.Binding) *op.Info {
+	override := o.of(tool)
 	if override == nil {
 		return tool
 	}
 	return override.Describe(tool)
 }
 
-func (o overrides) apply(tool op.Tool, entry *model.Binding) op.Tool {
-	override := o.of(tool.Info(), entry)
+func (o overrides) apply(tool op.Tool, _ *model.Binding) op.Tool {
+	override := o.of(tool.Info())
 	if override == nil {
 		return tool
 	}

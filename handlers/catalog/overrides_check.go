@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -51,10 +52,15 @@ func (e *OverrideEffect) warnings(inventory *Inventory) (warnings []model.Phrase
 	if len(e.matched) == 0 {
 		return []model.Phrase{model.Phrasef("catalog.override_unmatched", "override: %s", inventory.unmatched(e.Tool))}
 	}
-	for name := range wire.Members(e.Pin) {
+	for name, value := range wire.Members(e.Pin) {
 		declares := func(tool *op.Info) bool {
-			_, declared := tool.Schema.Argument(name)
-			return declared
+			for argument := range pinsOf(tool, wire.WithMember(nil, name, value)) {
+				_, declared := tool.Schema.Argument(argument)
+				if declared {
+					return true
+				}
+			}
+			return false
 		}
 		if !slices.ContainsFunc(e.matched, declares) {
 			warnings = append(warnings, model.Phrasef("catalog.pin_undeclared",
@@ -103,9 +109,10 @@ func (e *OverrideEffect) check(bearers map[string]int) error {
 		return model.Invalid("as", "catalog.override_name_clashes",
 			"two tools would be named %s; choose another name, or match one tool alone with SOURCE/NAME", e.As)
 	}
-	for name, value := range wire.Members(e.Pin) {
-		for _, tool := range e.matched {
-			if err := checkPin(tool, name, value); err != nil {
+	for _, tool := range e.matched {
+		pins := pinsOf(tool, e.Pin)
+		for _, name := range slices.Sorted(maps.Keys(pins)) {
+			if err := checkPin(tool, name, pins[name].Value); err != nil {
 				return err
 			}
 		}

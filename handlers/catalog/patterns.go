@@ -56,6 +56,24 @@ func (in *Inventory) Unmatched(patterns model.Globs) (warnings []model.Phrase) {
 	return warnings
 }
 
+// ScopesIfUseless gives the scopes that the tools need if a key may call none of them, and otherwise nil.
+func (in *Inventory) ScopesIfUseless(key *model.Key) (needed model.Scopes) {
+	// A key that reads the registry is often meant for the lists and metrics alone.
+	if in.incomplete || len(key.Scopes) == 0 || (key.Scopes.Allow(model.RegistryRead) && len(key.Tools) == 0) {
+		return nil
+	}
+	caller := op.Caller{Scopes: key.Scopes, Rights: op.KeyRights(key)}
+	for _, tool := range in.Tools {
+		if caller.May(tool) {
+			return nil
+		}
+		if !slices.Contains(needed, tool.Scope) {
+			needed = append(needed, tool.Scope)
+		}
+	}
+	return needed
+}
+
 // UnmatchedSwitches warns of each switch that matches no tool today.
 func (in *Inventory) UnmatchedSwitches(switches ...model.Switch) (warnings []model.Phrase) {
 	for _, s := range switches {

@@ -1,6 +1,7 @@
 package op
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -26,6 +27,8 @@ type pins struct {
 	list []Pin
 	// bySpelling is keyed by the plainSpelling of each name.
 	bySpelling map[string]*Pin
+	// nested are those of bySpelling that a query spells like a member of an object, as in filter[org].
+	nested map[string]*Pin
 	// schema is the tool's own, and declared holds the schema of each of its arguments that is not pinned.
 	schema   jsontext.Value
 	declared map[string]jsontext.Value
@@ -33,11 +36,14 @@ type pins struct {
 
 func newPins(list []Pin, schema jsontext.Value) *pins {
 	p := &pins{list: list, schema: schema, bySpelling: map[string]*Pin{}, declared: declaredArguments(schema, schema)}
+	p.nested = map[string]*Pin{}
 	for i, pin := range list {
 		delete(p.declared, pin.Name)
+		sentAs := cmp.Or(pin.SentAs, pin.Name)
 		p.bySpelling[plainSpelling(pin.Name)] = &list[i]
-		if pin.SentAs != "" {
-			p.bySpelling[plainSpelling(pin.SentAs)] = &list[i]
+		p.bySpelling[plainSpelling(sentAs)] = &list[i]
+		if strings.ContainsAny(sentAs, "[.") {
+			p.nested[plainSpelling(sentAs)] = &list[i]
 		}
 	}
 	return p
@@ -107,7 +113,27 @@ func (p *pins) checkMembers(argument string, object, schema jsontext.Value) erro
 			return pinned(argument + "." + name)
 		}
 	}
+	for spelling, pin := range p.nested {
+		inArgument, begins := strings.CutPrefix(spelling, plainSpelling(argument))
+		if setsOther(object, spelling, pin) || (begins && setsOther(object, inArgument, pin)) {
+			return pinned(cmp.Or(pin.SentAs, pin.Name))
+		}
+	}
 	return nil
+}
+
+// setsOther reports whether an object has another value than the pin's where its members' names, joined, give spelling.
+func setsOther(object jsontext.Value, spelling string, pin *Pin) bool {
+	for name, value := range wire.Members(object) {
+		rest, begins := strings.CutPrefix(spelling, plainSpelling(name))
+		if !begins || name == "" {
+			continue
+		}
+		if (rest == "" && !sameJSON(pin.Value, value)) || (rest != "" && setsOther(value, rest, pin)) {
+			return true
+		}
+	}
+	return false
 }
 
 func pinned(name string) error {

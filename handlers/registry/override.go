@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -57,8 +58,13 @@ func (s *Service) withOverrides(
 	if err := tx.AttachPrefixes(server.ID, entries); err != nil {
 		return nil, err
 	}
-	if err := s.Catalog.CheckOverrides(entries, blame); err != nil {
-		return nil, err
+	refusal := s.Catalog.CheckOverrides(entries, blame)
+	if refusal != nil {
+		// An upstream's later change must not stop a file from being applied while it only repeats what is live.
+		live, err := tx.Bindings(server.ID, server.LiveRelease)
+		if err != nil || !SameBindings(entries, live) {
+			return nil, cmp.Or(err, refusal)
+		}
 	}
 	return entries, s.CheckNames(entries)
 }

@@ -52,6 +52,8 @@ func startAPI(t *testing.T) string {
 			}
 			_, _ = io.WriteString(w, "["+strings.Join(rows, ",")+"]")
 		case "/create":
+			w.Header().Set("Operation-Location", "/jobs/1")
+			w.Header().Set("Pagination-Count", "66")
 			w.WriteHeader(http.StatusCreated)
 			fallthrough
 		default:
@@ -131,7 +133,7 @@ func TestPagingIsToldOnlyWhenTheReplyHasIt(t *testing.T) {
 	_, note := call(t, app, "one-key", "list", `{}`)
 	wantText(t, note, `Link: </list?page=2&token=`+model.Masked+`>; rel="next"`+"\nX-Total-Count: 65")
 	_, note = call(t, app, "one-key", "create", `{}`)
-	wantText(t, note, "Location: /issues/66")
+	wantText(t, note, "Location: /issues/66\nOperation-Location: /jobs/1\nPagination-Count: 66")
 	body, note := call(t, app, "one-key", "plain", `{}`)
 	wantText(t, body.Raw+note, `{ "a": 1 }`)
 }

@@ -70,7 +70,7 @@ func scopeToRead(kind model.AuditKind, field string) model.Scope {
 	switch kind {
 	case model.AuditServer, model.AuditSwitch, model.AuditSpec:
 		return model.RegistryRead
-	case model.AuditTool, model.AuditUpstream:
+	case model.AuditTool, model.AuditOverride, model.AuditUpstream:
 		if slices.Contains(openFields, field) {
 			return model.RegistryRead
 		}

@@ -17,6 +17,7 @@ audit.kinds.namespace: Namespace
 audit.kinds.search: Search by meaning
 audit.kinds.server: Server
 audit.kinds.service: Service
+audit.kinds.override: Override in the draft
 audit.kinds.spec: Tool spec
 audit.kinds.switch: Switch
 audit.kinds.tool: Tool in the draft

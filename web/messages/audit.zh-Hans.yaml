@@ -17,6 +17,7 @@ audit.kinds.namespace: 命名空间
 audit.kinds.search: 语义搜索
 audit.kinds.server: 服务
 audit.kinds.service: 后端服务
+audit.kinds.override: 草稿中的覆盖规则
 audit.kinds.spec: 工具定义
 audit.kinds.switch: 开关
 audit.kinds.tool: 草稿中的工具

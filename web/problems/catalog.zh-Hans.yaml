@@ -5,6 +5,7 @@ catalog.filter_unmatched: "{2} 中的“{1}”目前没有匹配上游 {3} 提�
 catalog.name_clashes: "{1}；请为该上游服务设置前缀，或排除此名称"
 catalog.names_clash: "{1}，另有 {2} 个名称冲突；请为该上游服务设置前缀，或排除此名称"
 catalog.pattern_unchecked: "“{1}”暂未匹配任何工具，但还有上游的工具列表尚未获取"
+catalog.key_useless: "它无法调用该服务器的任何工具；这些工具需要 {1} 中的一个权限范围，并且须符合它的 tools 和 readOnly"
 catalog.pattern_unmatched: "“{1}”目前没有匹配任何工具"
 catalog.prompt: "提示词"
 catalog.resource: "资源"

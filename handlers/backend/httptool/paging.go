@@ -19,8 +19,13 @@ var pagingHeaders = map[string]bool{
 	"x-per-page": true, "x-next-page": true, "x-next-cursor": true, "x-next-token": true, "x-next-page-token": true,
 	"x-cursor": true, "x-has-more": true, "x-hasmore": true, "x-more": true, "x-wp-total": true,
 	"x-wp-totalpages": true, "x-continuation-token": true, "x-ms-continuation": true,
-	"x-ms-continuationtoken": true,
+	"x-ms-continuationtoken": true, "x-count": true, "x-result-count": true, "x-total-items": true,
+	"x-total-records": true, "total-pages": true, "next-page": true, "next-cursor": true, "opc-next-page": true,
+	"opc-total-items": true, "x-last-page": true,
 }
+
+// placeHeaders say where a new thing is, or where to ask how an accepted request went.
+var placeHeaders = map[string]bool{"location": true, "operation-location": true, "azure-asyncoperation": true}
 
 // pagingLink matches a link to the next or last page. The others lead back, or to styles and documentation.
 var pagingLink = regexp.MustCompile(`(?i)<[^>]*>[^<]*?;\s*rel\s*=\s*("([^"]* )?(next|last)( [^"]*)?"|next\b|last\b)`)
@@ -56,8 +61,8 @@ func (e *exchange) told(name, value []byte) string {
 	switch {
 	case string(lower) == "link":
 		return strings.Join(pagingLink.FindAllString(string(value), -1), ", ")
-	case string(lower) == "location" && (status == http.StatusCreated || status == http.StatusAccepted),
-		pagingHeaders[string(lower)], bytes.HasPrefix(lower, []byte("x-pagination")):
+	case placeHeaders[string(lower)] && (status == http.StatusCreated || status == http.StatusAccepted),
+		pagingHeaders[string(lower)], bytes.HasPrefix(bytes.TrimPrefix(lower, []byte("x-")), []byte("pagin")):
 		return string(value)
 	default:
 		return ""

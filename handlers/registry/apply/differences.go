@@ -19,7 +19,8 @@ func Differences(tx *db.Tx) ([]db.Difference, error) {
 	}
 	return slices.DeleteFunc(all, func(d db.Difference) bool {
 		isNewSpec := d.Kind == model.AuditSpec && d.Action == model.AuditCreated
-		isOfNewServer := servers[d.Server] == model.AuditCreated && (d.Kind == model.AuditTool || d.Kind == model.AuditServer)
+		isContent := d.Kind == model.AuditTool || d.Kind == model.AuditOverride || d.Kind == model.AuditServer
+		isOfNewServer := servers[d.Server] == model.AuditCreated && isContent
 		return isNewSpec || isOfNewServer || servers[d.Server] == model.AuditDeleted
 	}), err
 }

@@ -100,6 +100,12 @@ func (a *applier) applyKey(
 	if at >= 0 && edited && !a.force {
 		return key, editedOutside(model.Kind("server"), server.UniqueKey)
 	}
+	needed := inventory.ScopesIfUseless(&key)
+	if needed != nil && len(warnings) == 0 {
+		warnings = append(warnings, model.Phrasef("catalog.key_useless",
+			"it may call none of the server's tools; they need a scope out of %s, and must pass its tools and readOnly",
+			fmt.Sprint(needed)))
+	}
 	a.report("key", name, action, warnings...)
 	return key, a.tx.SaveKey(&key)
 }
