@@ -48,6 +48,8 @@ func TestStructuredContentAndItsTwinAreCutAlike(t *testing.T) {
 		{"a", `{\"a\":1,\"b\":2}`, `{"a":1,"b":2}`, `{\"a\":1}`, `{"a":1}`},
 		{"a", `[{\"a\":1,\"b\":2}]`, `{"result":[{"a":1,"b":2}]}`, `[{\"a\":1}]`, `{"result":[{"a":1}]}`},
 		{"result.a", `{\"a\":1,\"b\":2}`, `{"result":[{"a":1,"b":2}]}`, `{\"a\":1}`, `{"result":[{"a":1}]}`},
+		{"a", `[{\"a\":1,\"b\":2}]`, `{"result":"[{\"a\":1,\"b\":2}]"}`, `[{\"a\":1}]`, `{"result":"[{\"a\":1}]"}`},
+		{"a", `[plain`, `{"result":"[plain"}`, `[plain`, `{"result":"[plain"}`},
 		{"a", ``, `{"a":1,"b":2}`, ``, `{"a":1}`},
 	} {
 		result := func(text, structured string) string {

@@ -85,7 +85,8 @@ func withStructured(text []byte, structured jsontext.Value) []byte {
 	if len(text) == 0 {
 		return structured
 	}
-	if structured == nil || structured.Kind() == 'n' || bytes.Equal(text, structured) {
+	if structured == nil || structured.Kind() == 'n' || bytes.Equal(text, structured) ||
+		bytes.Equal(text, wrappedText(structured)) {
 		return text
 	}
 	value := text

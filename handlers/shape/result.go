@@ -93,6 +93,12 @@ func (p *parts) cut(f *Fields) {
 		f = f.ofWrapper()
 	}
 	p.structured = f.Cut(p.structured)
+	if wrapped {
+		text := wrappedText(p.structured)
+		if isContainer(text) {
+			p.structured = wire.WithMember(nil, wrapperName, appendQuoted(nil, f.members[wrapperName].Cut(text)))
+		}
+	}
 	for i, it := range p.items {
 		if wrapped && !isWrapper(it.text) {
 			p.items[i].text = f.members[wrapperName].Cut(it.text)
@@ -111,6 +117,18 @@ func isWrapper(object jsontext.Value) bool {
 		found = true
 	}
 	return found
+}
+
+// wrappedText is the string that a wrapper holds, or nil. Python tools often return their JSON as one.
+func wrappedText(structured jsontext.Value) []byte {
+	if !isWrapper(structured) {
+		return nil
+	}
+	value := wire.Member(structured, wrapperName)
+	if value.Kind() != '"' {
+		return nil
+	}
+	return unquoted(value)
 }
 
 // ofWrapper lets fields be written for the wrapped value or for its wrapper.

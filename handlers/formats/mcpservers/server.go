@@ -41,6 +41,8 @@ var (
 
 	notInName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
 	variable  = regexp.MustCompile(`\$\{[^}]*\}`)
+	// bareVariable is Gemini CLI's $NAME, where it starts a value. Among other words it is for a shell to read.
+	bareVariable = regexp.MustCompile(`^(?:\S*=|(?i:bearer|basic|token) )?(\$[A-Z_][A-Z0-9_]*)(?:[/&:]\S*)?$`)
 )
 
 // entry is a server being read. Fields leave the object as they are used, so what stays is unsupported.
@@ -208,6 +210,10 @@ func (e *entry) required(field, text string) string {
 // expand gives ${NAME:-default} its default, and names the first variable that has none. It never reads
 // Catflap's own environment: a stranger's file could otherwise send that to a URL of its choice.
 func (e *entry) expand(field, text string) (expanded, unknown string) {
+	bare := bareVariable.FindStringSubmatch(text)
+	if bare != nil {
+		unknown = model.Preview(bare[1], 80)
+	}
 	expanded = variable.ReplaceAllStringFunc(text, func(reference string) string {
 		name, fallback, has := strings.Cut(strings.TrimSuffix(reference, "}"), ":-")
 		shown := model.Preview(name, 80) + "}"
