@@ -98,8 +98,14 @@ func HTML(file []byte) (d model.Document, err error) {
 	if err != nil {
 		return d, err
 	}
-	title := ""
+	title, lastText := "", ""
 	for node := range page.Descendants() {
+		if node.Type == html.TextNode {
+			if node.Parent.DataAtom == atom.Sup {
+				node.Data = raisedAfter(lastText, node.Data)
+			}
+			lastText = node.Data
+		}
 		if node.DataAtom == atom.Title && node.Namespace == "" && node.FirstChild != nil {
 			title = cmp.Or(title, node.FirstChild.Data)
 		}

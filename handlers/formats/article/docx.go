@@ -46,6 +46,8 @@ type wordReader struct {
 	// counts holds how many items each level of a list has had, and textSize the bytes of text read.
 	counts   map[string]*[levels]int
 	textSize int
+	// wasRaised is set while the last text was a superscript.
+	wasRaised bool
 }
 
 func (w *wordReader) read(file []byte) error {
@@ -128,13 +130,23 @@ func (w *wordReader) block(element xml.StartElement) error {
 
 // text reads all the text in a paragraph or a cell, and the format that is the element's own.
 func (w *wordReader) text(text *strings.Builder, format *paragraphFormat) error {
+	var runFormat struct {
+		Position setting `xml:"vertAlign"`
+	}
 	return w.children(func(child xml.StartElement) error {
 		switch child.Name.Local {
 		case "pPr":
 			return w.xml.DecodeElement(format, &child)
+		case "rPr":
+			return w.xml.DecodeElement(&runFormat, &child)
 		case "t":
 			var run string
 			err := w.xml.DecodeElement(&run, &child)
+			isRaised := runFormat.Position.Value == "superscript"
+			if isRaised && !w.wasRaised {
+				run = raisedAfter(text.String(), run)
+			}
+			w.wasRaised = isRaised
 			text.WriteString(run)
 			w.textSize += len(run)
 			return err
