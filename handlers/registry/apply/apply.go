@@ -91,6 +91,8 @@ type applier struct {
 	documents   []Document
 	changes     []Change
 	differences []db.Difference
+	// revokedBefore are the revoked keys of the servers that the file no longer names.
+	revokedBefore []model.Key
 	// versions maps the file's own numbering of spec versions to the stored one.
 	versions map[string]int
 	// fetched holds each upstream's lists by its name, and is nil in a dry run, which starts nothing.
@@ -114,6 +116,9 @@ func (a *applier) apply(config *Config) (subject string, err error) {
 		return "", err
 	}
 	if err := a.applyUpstreams(config.Upstreams); err != nil {
+		return "", err
+	}
+	if a.revokedBefore, err = a.revokedKeysOfDropped(config); err != nil {
 		return "", err
 	}
 	seen := map[string]bool{}

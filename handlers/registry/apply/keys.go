@@ -73,12 +73,21 @@ func (a *applier) applyKey(
 		key = stored[at]
 		action = registry.Changed
 	}
+	before := registry.KeyWithHash(a.revokedBefore, key.Hash)
+	inherited := at < 0 && before >= 0
+	if inherited {
+		key.Name = d.Name
+		key.RevokedAt = a.revokedBefore[before].RevokedAt
+	}
 	switch {
 	case registry.KeyWithHash(listed, key.Hash) >= 0:
 		return key, model.Invalid("secret", "apply.key_secret_repeated", "is the same as that of an earlier key")
 	case key.RevokedAt != 0:
 		a.report("key", name, registry.Skipped, model.Phrasef("apply.key_revoked_needs_secret",
 			"it was revoked, and a revoked key is never revived; give it a new secret"))
+		if inherited { // Stored, so that it stays revoked once the earlier server is gone.
+			return key, a.tx.SaveKey(&key)
+		}
 		return key, nil
 	case registry.ActiveKey(listed, label) >= 0:
 		return key, registry.KeyNameTaken(d.Name)

@@ -42,6 +42,32 @@ func (a *applier) recordFile(server *model.Server, made bool) error {
 	return a.tx.SaveServerFile(server.ID, db.ServerFile{File: name, UniqueKey: server.UniqueKey, Made: made})
 }
 
+// revokedKeysOfDropped lets a revocation follow a server that the file renames, which makes it anew.
+func (a *applier) revokedKeysOfDropped(config *Config) (revoked []model.Key, err error) {
+	servers, _, err := a.tx.Servers(a.caller.Namespace, "", registry.Everything)
+	if err != nil {
+		return nil, err
+	}
+	for _, server := range servers {
+		if slices.ContainsFunc(config.Servers, func(s ConfigServer) bool { return s.UniqueKey == server.UniqueKey }) {
+			continue
+		}
+		files, err := a.tx.ServerFiles(server.ID)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(files, func(f db.ServerFile) bool { return f.File == a.file.name() }) {
+			continue
+		}
+		keys, err := a.tx.Keys(server.ID)
+		if err != nil {
+			return nil, err
+		}
+		revoked = append(revoked, slices.DeleteFunc(keys, func(k model.Key) bool { return k.RevokedAt == 0 })...)
+	}
+	return revoked, nil
+}
+
 // settleDropped reports the servers that the file used to name, and prunes them if asked to.
 func (a *applier) settleDropped(named map[string]bool) error {
 	servers, _, err := a.tx.Servers(a.caller.Namespace, "", registry.Everything)
