@@ -112,8 +112,12 @@ func (tx *Tx) AttachPrefixes(serverID string, bindings []model.Binding) error {
 
 // rememberImportPrefix is called as a tool is stored, so that Prefixes need not read every HTTP tool of every release.
 func (tx *Tx) rememberImportPrefix(serverID string, b *model.Binding) error {
-	if b.OriginalName == "" {
+	if b.RouteRule == nil {
 		return nil
 	}
-	return tx.AddPrefixes(serverID, model.Prefixes{b.PrefixOwner(): {b.Prefix}})
+	prefixes := slices.Clone(b.KnownPrefixes) // They are stored by route, and that may have changed.
+	if b.OriginalName != "" && !slices.Contains(prefixes, b.Prefix) {
+		prefixes = append(prefixes, b.Prefix)
+	}
+	return tx.AddPrefixes(serverID, model.Prefixes{b.PrefixOwner(): prefixes})
 }

@@ -27,6 +27,10 @@ func openAPIFlags() []cli.Flag {
 		&cli.StringFlag{
 			Name: "prefix", Usage: "put `TEXT` before each tool's name", Category: category, Sources: env("prefix"),
 		},
+		&cli.BoolFlag{
+			Name: "rename", Usage: "give the tools of an earlier import this --prefix, or none", Category: category,
+			Sources: env("rename"),
+		},
 		list("header", "add `'NAME: VALUE'` to every request; ${NAME} is read from the environment"),
 		&cli.StringFlag{
 			Name: "connection", Usage: "send each caller's credential for the connection `NAME`", Category: category,
@@ -57,6 +61,7 @@ func openAPIOptions(command *cli.Command) (imports.OpenAPIOptions, error) {
 		Connection: command.String("connection"), ForwardHeaders: command.StringSlice("forward-header"),
 		Timeout: model.Duration(command.Duration("timeout")),
 	}}
+	options.Rename = command.Bool("rename")
 	if err := options.AddHeaders(command.StringSlice("header")); err != nil {
 		return options, err
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/apptest"
@@ -64,6 +65,45 @@ func TestImportingAgainKeepsEverySettingThatIsNotChanged(t *testing.T) {
 	if rule.Timeout != 0 || len(rule.ForwardHeaders) > 0 || rule.URL != before[0].RouteRule.URL {
 		t.Errorf("overwriting left %+v", rule)
 	}
+}
+
+func TestImportingAgainChangesOrRemovesThePrefix(t *testing.T) {
+	app := apptest.Start(t)
+	editor := consoletest.As(t, app, model.Editor)
+	document := tenantDocument + "  /stock: {get: {operationId: stock}, delete: {operationId: wipe}}"
+	importText(t, editor, document, "openapi.prefix", "s_", "openapi.timeout", "2m", "schemes.0.token", "hush-key",
+		"openapi.exclude", "wipe")
+	consoletest.As(t, app, model.Administrator).
+		Post("/servers/shop/switches/new", "tool", "s_stock", "enabled", "false").Want(http.StatusSeeOther)
+
+	importText(t, editor, document, "openapi.rename", "true", "openapi.prefix", "t_", "openapi.include", "/orders").
+		Want(http.StatusOK, "it was named s_orders").Lacks("no tool of this name")
+	wantTools(t, serverDetail(app, "shop").Draft, "s_stock", "t_orders")
+	importText(t, editor, document, "openapi.rename", "true")
+	importText(t, editor, document).Want(http.StatusOK, "There is nothing new")
+	draft := serverDetail(app, "shop").Draft
+	wantTools(t, draft, "orders", "stock")
+	for _, tool := range draft {
+		rule, err := secret.RevealRoute(app.Store.Vault(), &tool)
+		apptest.Check(t, err)
+		if rule.URL != "http://documented.invalid/"+tool.ToolName+"?k=hush-key" || rule.Timeout != model.Duration(2*time.Minute) {
+			t.Errorf("%s has %+v", tool.ToolName, rule)
+		}
+	}
+
+	// The switch outlives the name that it was written for, and later changes of the route too.
+	importText(t, editor, document, "openapi.baseUrl", "http://moved.invalid")
+	const route = "/servers/shop/route?group=shop&name=stock"
+	sendForm(editor, route, formAsSent(t, editor.Get(route)), "routeRule.url", "http://edited.invalid/stock").
+		Want(http.StatusSeeOther)
+	editor.Post("/servers/shop/publish").Want(http.StatusSeeOther)
+	detail := serverDetail(app, "shop")
+	if !detail.SwitchedOff("stock") || detail.SwitchedOff("orders") {
+		t.Error("the switch no longer covers just its tool")
+	}
+
+	importText(t, editor, document, "openapi.rename", "true", "openapi.prefix", "u_").Want(http.StatusOK, "edited by hand")
+	wantTools(t, serverDetail(app, "shop").Draft, "stock", "u_orders")
 }
 
 func TestWithoutABaseURLToolsFollowTheirDocumentAndLeaveHeadersBehind(t *testing.T) {

@@ -33,3 +33,28 @@ func TestOneBrokenFileOfAnyFormatLeavesTheOthers(t *testing.T) {
 	_, err = apptest.Try(app, in)
 	apptest.WantCode(t, err, model.InvalidInput, "memories.json: the JSON is cut short")
 }
+
+func TestBrokenMCPSettingsLeaveTheOtherFiles(t *testing.T) {
+	app := apptest.Start(t)
+	broken := []string{
+		"cut/mcp.json", `{"mcpServers": {"a": {"url": "http://a.invalid"`,
+		"empty/mcp.json", `{"mcpServers": {}}`,
+		"config.toml", "[mcp_servers.a]\nurl = ",
+		"claude_desktop_config.json", `{"mcpServers": {"a": }}`,
+	}
+	in := files(append(broken, "b.md", "fine", "zed.json", `{"context_servers": {"b": {"url": "http://b.invalid"}}}`)...)
+	in.Server = "team"
+	_, err := apptest.Try(app, in)
+	apptest.WantCode(t, err, model.InvalidInput, "config.toml: line 2")
+
+	in.SkipUnreadable = true
+	for _, in.DryRun = range []bool{true, false} {
+		wantReport(t, apptest.Do(app, in), "created document b", "created upstream b", "created server team",
+			"skipped file cut/mcp.json: it cannot be read", "skipped file empty/mcp.json: it cannot be read",
+			"skipped file config.toml: it cannot be read", "skipped file claude_desktop_config.json: it cannot be read")
+	}
+
+	in.Sources = files(broken...).Sources
+	_, err = apptest.Try(app, in)
+	apptest.WantCode(t, err, model.InvalidInput, "config.toml: line 2")
+}

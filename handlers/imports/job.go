@@ -127,7 +127,7 @@ func (j *Job) read(ctx context.Context) error {
 func (j *Job) checkOptionsUsed() error {
 	o := j.Options.OpenAPI
 	hasOpenAPI := j.recognised[openAPIFormat.Name.ID]
-	chosen := o.BaseURL != "" || o.Prefix != "" || o.Overwrite || o.Timeout != 0 ||
+	chosen := o.BaseURL != "" || o.Prefix != "" || o.Overwrite || o.Rename || o.Timeout != 0 ||
 		len(o.Include)+len(o.Exclude)+len(o.Headers)+len(o.Credentials) > 0
 	switch {
 	case chosen && !hasOpenAPI:

@@ -13,8 +13,8 @@ import (
 const MCPServersFile = "mcp.json"
 
 var mcpServersFormat = Format{
-	Name: model.Phrasef("imports.format_mcpservers",
-		"mcpServers JSON"), Scope: model.RegistryWrite, Recognise: isMCPServers, Read: readMCPServers,
+	Name:  model.Phrasef("imports.format_mcpservers", "mcpServers JSON"),
+	Scope: model.RegistryWrite, Separable: true, Recognise: isMCPServers, Read: readMCPServers,
 }
 
 func isMCPServers(_ *Job, file *File) bool {

@@ -22,6 +22,7 @@ import (
 type OpenAPIOptions struct {
 	openapi.Options
 	Overwrite bool `json:"overwrite,omitzero" doc:"Replace tools that were made or edited by hand."`
+	Rename    bool `json:"rename,omitzero" doc:"Give the tools of an earlier import this prefix, or none if it is empty."`
 	Draft     bool `json:"draft,omitzero" doc:"Put the tools in the server's draft, and publish nothing."`
 }
 
@@ -94,10 +95,12 @@ func readOpenAPI(ctx context.Context, job *Job, file *File) (Write, error) {
 		return nil, model.Invalid("server", "imports.bad_server_key",
 			"should be at most 128 letters, digits, _, - and .")
 	}
-	merge := apply.MergeOptions{Overwrite: options.Overwrite || job.Options.Force, Draft: options.Draft}
+	merge := apply.MergeOptions{
+		Overwrite: options.Overwrite || job.Options.Force, Rename: options.Rename, Draft: options.Draft,
+	}
 	merge.Sample, err = db.Get(ctx, job.Store, func(tx *db.Tx) (*model.Binding, error) {
 		namespace := job.Caller.Namespace
-		return apply.Recall(tx, job.Store.Vault(), namespace, server, document.Title, &options.Options, merge.Overwrite)
+		return apply.Recall(tx, job.Store.Vault(), namespace, server, document.Title, &options.Options, merge)
 	})
 	if err != nil {
 		return nil, err

@@ -36,7 +36,7 @@ func (j *Job) firstUnstorable(ctx context.Context, r *op.Request) (at int, err e
 	trial := *j
 	trial.report = Report{}
 	err = r.Rehearse(ctx, func(tx *db.Tx) (string, error) {
-		w := &Writer{Job: &trial, Tx: tx}
+		w := &Writer{Job: &trial, Tx: tx, placed: map[string]bool{}}
 		for i, step := range j.steps {
 			if !step.rehearsable() {
 				continue

@@ -103,6 +103,7 @@ func (s *Service) Resolve(tx *db.Tx, namespace string, binding, previous *model.
 	if previous != nil && binding.OriginalName == "" { // An edit of the route must not shed the rules.
 		binding.OriginalName = previous.OriginalName
 		binding.Prefix = previous.Prefix
+		binding.KnownPrefixes = previous.KnownPrefixes
 	}
 	if err := CheckRouteConnection(tx, namespace, binding.RouteRule); err != nil {
 		return model.Within("routeRule", err)

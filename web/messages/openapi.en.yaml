@@ -29,6 +29,8 @@ openapi.password: Password
 openapi.prefix: Prefix
 openapi.prefix.hint: Put before each tool's name.
 openapi.ready_token: Or an access token
+openapi.rename: Rename the tools of an earlier import
+openapi.rename.hint: They get the prefix above, or none if it is empty. Switches, denials and overrides follow them; a key that allows a tool by name needs the new name.
 openapi.server: Server
 openapi.server.hint: Its URL name. A server that does not exist is created.
 openapi.tags: Choose by tag

@@ -29,6 +29,8 @@ openapi.password: 密码
 openapi.prefix: 前缀
 openapi.prefix.hint: 加在每个工具名称之前。
 openapi.ready_token: 或直接填写访问令牌
+openapi.rename: 重命名之前导入的工具
+openapi.rename.hint: 改用上面的前缀；留空则去掉前缀。开关、禁止规则和覆盖规则会继续生效；按名称放行工具的密钥需改用新名称。
 openapi.server: 服务
 openapi.server.hint: 服务的地址标识。不存在时会自动创建。
 openapi.tags: 按标签选择

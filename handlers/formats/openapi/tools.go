@@ -34,7 +34,7 @@ type Options struct {
 	Source string `json:"-"`
 	// URLSecrets are pieces of BaseURL to store encrypted.
 	URLSecrets []string `json:"-"`
-	// Earlier holds, by the name of each tool, the settings that stay unless others are given.
+	// Earlier holds, by the OriginalName of each tool, the settings that stay unless others are given.
 	Earlier map[string]Earlier `json:"-"`
 }
 
@@ -71,7 +71,7 @@ func (d *Document) Tools(options Options) (results []Result, notes []model.Phras
 	for i, name := range d.toolNames(options.Prefix) {
 		o := d.operations[i]
 		t := &tool{Document: d, operation: o, Result: Result{Operation: o.label(), Name: name}}
-		t.options, t.earlier = options.forTool(name)
+		t.options, t.earlier = options.forTool(originals[i])
 		t.BaseURL = t.options.BaseURL
 		included := anyMatches(include, o, name) || len(include) == 0
 		excluded := anyMatches(exclude, o, name)

@@ -41,10 +41,10 @@ func markedBase(mark, toolURL string) string {
 	return strings.TrimSuffix(address+"?"+query, "?")
 }
 
-// Recall completes options with those of the document's earlier import into a server. With overwrite it keeps
+// Recall completes options with those of the document's earlier import into a server. An overwrite keeps
 // only the prefix and the base URL. It returns the tool whose credentials new operations get, if there is one.
 func Recall(
-	tx *db.Tx, vault *db.Vault, namespace, uniqueKey, title string, options *openapi.Options, overwrite bool,
+	tx *db.Tx, vault *db.Vault, namespace, uniqueKey, title string, options *openapi.Options, merge MergeOptions,
 ) (*model.Binding, error) {
 	server, err := tx.Server(namespace, uniqueKey)
 	if model.CodeOf(err) == model.NotFound {
@@ -61,29 +61,37 @@ func Recall(
 	if len(tools) == 0 {
 		return nil, nil
 	}
-	if !slices.ContainsFunc(tools, func(b model.Binding) bool { return b.Prefix != tools[0].Prefix }) {
+	onePrefix := !slices.ContainsFunc(tools, func(b model.Binding) bool { return b.Prefix != tools[0].Prefix })
+	if onePrefix && !merge.Rename {
 		options.Prefix = cmp.Or(options.Prefix, tools[0].Prefix)
 	}
 	// One document may have been imported under several prefixes, each with settings of its own.
-	if slices.ContainsFunc(tools, func(b model.Binding) bool { return b.Prefix == options.Prefix }) {
+	samePrefix := slices.ContainsFunc(tools, func(b model.Binding) bool { return b.Prefix == options.Prefix })
+	if samePrefix && !merge.Rename {
 		tools = slices.DeleteFunc(tools, func(b model.Binding) bool { return b.Prefix != options.Prefix })
 	}
 
 	options.Earlier = map[string]openapi.Earlier{}
+	var all []openapi.Earlier
 	var first reach
 	agree := true
 	for i := range tools {
-		earlier, reached, err := recallTool(vault, &tools[i], origin, overwrite)
+		earlier, reached, err := recallTool(vault, &tools[i], origin, merge.Overwrite)
 		if err != nil && options.BaseURL == "" && secret.HasMask(tools[i].RouteRule.URL) {
 			return nil, err
 		}
-		options.Earlier[tools[i].ToolName] = earlier
+		all = append(all, earlier)
+		name := operationOf(&tools[i])
+		_, known := options.Earlier[name]
+		if tools[i].Prefix == options.Prefix || merge.Rename && !known {
+			options.Earlier[name] = earlier
+		}
 		if i == 0 {
 			first = reached
 		}
 		agree = agree && err == nil && reflect.DeepEqual(reached, first)
 	}
-	common := commonTo(options.Earlier, options.Earlier[tools[0].ToolName])
+	common := commonTo(all)
 	sample := &tools[0]
 	if !agree {
 		common.Rule.AdditionHeaders = nil
@@ -117,8 +125,9 @@ func recallTool(vault *db.Vault, b *model.Binding, origin string, overwrite bool
 	return openapi.Earlier{BaseURL: base, Rule: rule}, reach{httptool.Destination(&rule), rule.Connection, revealed}, err
 }
 
-// commonTo clears each setting of one tool that another does not share.
-func commonTo(all map[string]openapi.Earlier, one openapi.Earlier) openapi.Earlier {
+// commonTo keeps the settings that all tools share.
+func commonTo(all []openapi.Earlier) openapi.Earlier {
+	one := all[0]
 	for _, other := range all {
 		if other.BaseURL != one.BaseURL {
 			one.BaseURL = ""

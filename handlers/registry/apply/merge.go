@@ -15,6 +15,8 @@ import (
 type MergeOptions struct {
 	// Overwrite replaces work done by hand.
 	Overwrite bool
+	// Rename gives an earlier import's tools this one's prefix, or none. Otherwise they stay beside the new ones.
+	Rename bool
 	// Draft leaves the publishing to someone else.
 	Draft bool
 	// Sample, from Recall, is the tool whose credentials new tools get.
@@ -54,8 +56,8 @@ func Merge(
 	}
 	m := &merger{
 		Service: s, tx: tx, caller: caller, serverID: server.ID, uniqueKey: uniqueKey,
-		overwrite: options.Overwrite,
-		draft:     slices.Clone(before), at: map[string]int{},
+		overwrite: options.Overwrite, rename: options.Rename,
+		draft: slices.Clone(before), at: map[string]int{},
 		origin: originOf(from.Title), sample: options.Sample,
 	}
 	if out.Changes, err = m.mergeAll(from); err != nil {
@@ -96,9 +98,10 @@ type merger struct {
 	serverID  string
 	uniqueKey string
 	overwrite bool
+	rename    bool
 	sample    *model.Binding
 	draft     []model.Binding
-	// at finds a tool in the draft by its name.
+	// at finds a tool in the draft by its name, or by the name that it is to get.
 	at map[string]int
 	// origin is the prefix of Binding.Imported for the tools of this document.
 	origin string
@@ -111,11 +114,15 @@ func (m *merger) mergeAll(from *DocumentTools) (changes []Change, err error) {
 		if binding.Spec != nil {
 			m.at[binding.ToolName] = i
 		}
-		if strings.HasPrefix(binding.Imported, m.origin) && !from.described[binding.ToolName] {
+		described := from.described[binding.ToolName] || m.rename && from.operations[operationOf(&binding)]
+		if strings.HasPrefix(binding.Imported, m.origin) && !described {
 			changes = append(changes, m.toolChange(binding.ToolName, registry.Skipped,
 				model.Phrasef("apply.tool_not_in_document",
 					"the document has no tool of this name any more; it is kept")))
 		}
+	}
+	if m.rename {
+		m.findUnderOtherPrefixes(from)
 	}
 	if err := m.rememberLeftOut(from); err != nil {
 		return nil, err
@@ -146,7 +153,8 @@ func (m *merger) mergeAll(from *DocumentTools) (changes []Change, err error) {
 
 // toolChange is the line about a tool that is in the draft.
 func (m *merger) toolChange(name string, action registry.Action, reasons ...model.Phrase) Change {
-	change := NewChange(kindTool, name, action, reasons...)
-	change.Tool = ToolRef{Server: m.uniqueKey, Group: m.draft[m.at[name]].ToolGroup, Name: name}
+	tool := &m.draft[m.at[name]]
+	change := NewChange(kindTool, tool.ToolName, action, reasons...)
+	change.Tool = ToolRef{Server: m.uniqueKey, Group: tool.ToolGroup, Name: tool.ToolName}
 	return change
 }

@@ -89,6 +89,7 @@ func (m *merger) merge(tool *DocumentTool) (registry.Action, []model.Phrase, err
 		m.draft = append(m.draft, binding)
 		return registry.Created, nil, nil
 	}
+	binding.KnownPrefixes = old.KnownPrefixes
 	m.draft[at] = binding
 	if registry.SameBinding(old, &binding) {
 		return registry.Unchanged, nil, nil
@@ -141,6 +142,9 @@ func differences(old, now *model.Binding) (reasons []model.Phrase) {
 		if differs {
 			parts = append(parts, part)
 		}
+	}
+	if old.ToolName != now.ToolName {
+		reasons = append(reasons, model.Phrasef("apply.renamed", "it was named %s", old.ToolName))
 	}
 	was, is := *old.RouteRule, *now.RouteRule
 	was.AdditionHeaders, was.OAuth = is.AdditionHeaders, is.OAuth

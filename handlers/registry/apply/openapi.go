@@ -46,8 +46,8 @@ type DocumentTools struct {
 	Tools []DocumentTool
 	// Remarks has a line for each operation that is not a tool, and each note on the whole document.
 	Remarks []Change
-	// described holds the name of every operation, tool or not.
-	described map[string]bool
+	// described holds the name of every operation, tool or not, and operations the same without the prefix.
+	described, operations map[string]bool
 	// include is the filter that chose Tools, and unchosen what the filters left out.
 	include  []string
 	unchosen []unchosenTool
@@ -65,6 +65,7 @@ func ToolsOf(
 		return nil, err
 	}
 	out := &DocumentTools{Title: cmp.Or(document.Title, server), described: map[string]bool{}}
+	out.operations = map[string]bool{}
 	out.include = options.Include
 	excluded := document.Excluded(options)
 	// why holds the reasons to choose from, should no operation become a tool.
@@ -75,6 +76,7 @@ func ToolsOf(
 			return nil, err
 		}
 		out.described[result.Name] = true
+		out.operations[result.OriginalName] = true
 		tool := DocumentTool{registry.SpecDefinition{
 			Group: server, Name: result.Name, Description: result.Description, InputSchema: result.InputSchema,
 			Annotations: result.Annotations,
