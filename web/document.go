@@ -79,8 +79,12 @@ func scalarOrJSON(value []byte) string {
 
 var (
 	// frontStart is front matter, which a preview may cut short.
-	frontStart   = regexp.MustCompile(`(?s)^---[ \t]*\n[\pL_][\pL\d_-]*:.*?(?:\n---[ \t]*(?:\n|$)|\.\.\.$)`)
+	frontStart = regexp.MustCompile(
+		`(?s)^(?:---|\+\+\+)[ \t]*\n[\pL_][\pL\d_-]*(?::| *=).*?(?:\n(?:---|\+\+\+)[ \t]*(?:\n|$)|\.\.\.$)`)
 	firstHeading = regexp.MustCompile(`^\s*#{1,6} `)
+	htmlFile     = regexp.MustCompile(`(?i)\.x?html?$`)
+	// angleBrackets undoes the one escape that a page's text gets on its way to Markdown.
+	angleBrackets = strings.NewReplacer("&lt;", "<", "&gt;", ">")
 )
 
 // documentPiece is a preview or a passage as it was written. A piece is never parsed: cut off from its fence or its
@@ -97,6 +101,9 @@ func documentPiece(source, query, piece string) string {
 	piece = firstHeading.ReplaceAllString(piece, "")
 	if syntax == article.HeadedText {
 		return article.Unescape(piece)
+	}
+	if htmlFile.MatchString(source) {
+		return angleBrackets.Replace(piece)
 	}
 	return piece
 }

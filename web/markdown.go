@@ -97,30 +97,41 @@ var (
 )
 
 func newMarkdown(options ...renderer.Option) goldmark.Markdown {
+	// The content security policy allows no style attribute.
+	tables := extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
 	return goldmark.New(
 		// Without its two parsers HTML is ordinary text, which is escaped; with them it would vanish.
 		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
+			parser.WithBlockParsers(without(parser.DefaultBlockParsers(),
+				parser.NewHTMLBlockParser(), parser.NewListItemParser(), parser.NewBlockquoteParser())...),
+			parser.WithBlockParsers(
+				// In the places of goldmark's own.
+				util.Prioritized(carefulNumbers{parser.NewListItemParser()}, 400),
+				util.Prioritized(carefulQuotes{parser.NewBlockquoteParser()}, 800),
+			),
 			parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
 			parser.WithInlineParsers(
 				// Just ahead of goldmark's own.
 				util.Prioritized(carefulMarks{parser.NewEmphasisParser()}, 499),
 				util.Prioritized(carefulMarks{extension.NewStrikethroughParser()}, 499),
+				util.Prioritized(carefulBackslashes{}, 499),
 			),
-			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-			parser.WithASTTransformers(util.Prioritized(sanitizer{}, 0)),
+			parser.WithParagraphTransformers(
+				util.Prioritized(carefulDefinitions{parser.LinkReferenceParagraphTransformer}, 100),
+				util.Prioritized(carefulTables{extension.NewTableParagraphTransformer()}, 200),
+			),
+			parser.WithASTTransformers(
+				util.Prioritized(extension.NewTableASTTransformer(), 0), util.Prioritized(sanitizer{}, 1),
+			),
 		)),
-		goldmark.WithExtensions(
-			extension.Linkify, extension.Strikethrough, extension.TaskList,
-			// The content security policy allows no style attribute.
-			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-		),
+		goldmark.WithExtensions(extension.Linkify, extension.Strikethrough, extension.TaskList),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(tables, 500))),
 		goldmark.WithRendererOptions(options...),
 	)
 }
 
-func without[Parser comparable](parsers []util.PrioritizedValue, unwanted Parser) []util.PrioritizedValue {
-	return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return p.Value == any(unwanted) })
+func without(parsers []util.PrioritizedValue, unwanted ...any) []util.PrioritizedValue {
+	return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return slices.Contains(unwanted, p.Value) })
 }
 
 // externalURL does not match a relative address either, which would lead into the console.
@@ -138,6 +149,10 @@ func confine(parent ast.Node, source []byte, inLink bool) {
 		next = node.NextSibling()
 		switch n := node.(type) {
 		case *ast.Link:
+			if !linkTarget.Match(util.ResolveNumericReferences(n.Destination)) { // rows[i](x) is no link.
+				n.InsertBefore(n, n.FirstChild(), literal([]byte("[")))
+				n.AppendChild(n, literal(slices.Concat([]byte("]("), n.Destination, []byte(")"))))
+			}
 			relink(n, n.Destination, source, inLink)
 		case *ast.Image:
 			relink(n, n.Destination, source, inLink)

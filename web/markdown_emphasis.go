@@ -68,6 +68,11 @@ var textRuns = []textRun{
 	newTextRun(`/`, `\*`, ``),                          // new/*
 	newTextRun(`/`, `\*\*`, `/`),                       // src/**/a
 	newTextRun(``, `\*`, `\.\w`),                       // *.log
+	newTextRun(`\(`, `\*`, `[)\p{Sk}\p{Sm}]`),          // count(*), and the first in (*^▽^*)
+	newTextRun(`[\p{Sk}\p{Sm}]`, `\*`, `\)`),           // and the second
+	newTextRun(`[\pS;-]`, `_+`, `[\pS;-]`),             // ^_^
+	newTextRun(`[a-z\d]`, `_`, `\*(?:[^*]|$)`),         // web_*
+	newTextRun(`[a-z\d]_`, `\*`, ``),                   // and its star
 	newTextRun(``, `__`, `[a-z\d_]+__`),                // __init__
 	newTextRun(`(?:^|\W)__[a-z\d_]*[a-z\d]`, `__`, ``), // and its end
 }

@@ -12,6 +12,12 @@ func TestMarkdown(t *testing.T) {
 		"# Cats\n**nap**\n~~work~~":                  "<h2>Cats</h2>\n<p><strong>nap</strong><br>\n<del>work</del></p>",
 		"**注意：**小心，她说*“好”*就走了":                       "<p><strong>注意：</strong>小心，她说<em>“好”</em>就走了</p>",
 		"*笑*你好*摸摸头*，共**30**元，__very good__":          "<p><em>笑</em>你好<em>摸摸头</em>，共<strong>30</strong>元，<strong>very good</strong></p>",
+		"1. a\n1. b\n5. c":                           "<li>a</li>\n<li>b</li>\n<li value=\"5\">c</li>",
+		`\*a\* C:\\b`:                                `<p>*a* C:\b</p>`,
+		">a\n\n> 1":                                  "<blockquote>\n<p>a</p>\n</blockquote>\n<blockquote>\n<p>1</p>",
+		"*(smiles)* (*a*) **_b_**":                   "<em>(smiles)</em> (<em>a</em>) <strong><em>b</em></strong>",
+		"[a]\n\n[a]: https://cat.example":            `<a href="https://cat.example"`,
+		"| a |\n|-|\n| `b\\|c` |":                    "<td><code>b|c</code></td>",
 		"长 * 宽，高*":                                   "<p>长 * 宽，高*</p>",
 		"| a |\n|--:|\n| 1 |":                        `<td align="right">1</td>`,
 		"```html\n<b>\n```":                          `<pre><code class="language-html">&lt;b&gt;`,
@@ -28,11 +34,24 @@ func TestMarkdown(t *testing.T) {
 		"![](<https://cat.example/\"a.png>)":         `class="image">https://cat.example/&quot;a.png</a>`,
 		"![cat](/characters/1/avatar)":               "<p>cat</p>",
 		"[![a](http://b.example)](http://c.example)": `<p><a href="http://c.example"` + rel + `>a</a></p>`,
-		long + "<b>": `<div class="markdown prewrap">` + long + "&lt;b&gt;</div>",
+		long + "<b>":                                 `<div class="markdown prewrap">` + long + "&lt;b&gt;</div>",
 	} {
 		var got strings.Builder
 		if err := Markdown(source).Render(t.Context(), &got); err != nil || !strings.Contains(got.String(), want) {
 			t.Errorf("%.80q gave %.200q, %v; want %.200q", source, got.String(), err, want)
+		}
+	}
+}
+
+func TestTextThatOnlyLooksLikeMarkupKeepsEveryCharacter(t *testing.T) {
+	for _, source := range []string{
+		`路径 C:\Users\_temp\*.txt 和 \\server\share\#1`, `^\d+\.\d+$ or a\<b\c>`, "^_^ 和 (*^▽^*) 和 (*>_<*) 和 -_-",
+		"SELECT count(*), sum(*) FROM t", "web_* and registry_*", ">38.5℃ 请就医", ">=3 天", "见[说明](附录A)，rows[i](x), f[0]()",
+		"[注意]: 不要空腹服用", "[Alice]: hello.", "| a | b |\n|---|---|\n| 1 | x | y |",
+	} {
+		got := strings.TrimSpace(shownText(t, Markdown(source)))
+		if got != source {
+			t.Errorf("%q is shown as %q", source, got)
 		}
 	}
 }

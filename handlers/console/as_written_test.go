@@ -27,6 +27,18 @@ func TestDocumentsAreShownAsWritten(t *testing.T) {
 	viewer.Get("/knowledge/"+changes[1].ID).Want(http.StatusOK, paths)
 }
 
+func TestAPagesComparisonsAndTOMLFrontMatterAreShownAsMeant(t *testing.T) {
+	app := apptest.Start(t)
+	changes := apptest.Do(app, imports.Import{Files: []imports.Upload{
+		{Name: "a.md", Text: "+++\ntitle = \"用药\"\ndate = 2024-05-01\n+++\n饭后服用"},
+		{Name: "b.html", Text: "<p>剂量 &lt;5 mg</p>"},
+	}}).Changes
+	viewer := consoletest.As(t, app, model.Viewer)
+	viewer.Get("/knowledge").Want(http.StatusOK, "用药", "饭后服用", "剂量 &lt;5 mg").Lacks("+++", "&amp;lt;")
+	viewer.Get("/knowledge?q=剂量").Want(http.StatusOK, "&lt;5 mg").Lacks("&amp;lt;")
+	viewer.Get("/knowledge/"+changes[0].ID).Want(http.StatusOK, "<dt>date</dt>", "2024-05-01").Lacks("+++")
+}
+
 func TestAMatchFarIntoATextIsShown(t *testing.T) {
 	app := apptest.Start(t)
 	text := strings.Repeat("Extraordinarily uninteresting circumstances. ", 60) + "The walrus sleeps."
