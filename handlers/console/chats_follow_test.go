@@ -72,10 +72,10 @@ func TestKeywordsMayBeTypedWithCommasAndTriedAsTheCharacter(t *testing.T) {
 	})
 	admin := consoletest.As(t, app, model.Administrator)
 	path := "/world-books/" + book.BookID
-	const typed = "Well, well\r\n武当，张三丰, wudang、{{char}}\r\n/a{1,2}h/"
+	const typed = "Well, well\r\n武当，张三丰, wudang、峨眉；华山;{{char}}\r\n/a{1,2}h/"
 	admin.Post(path+"/entries/"+entry.EntryID+"/edit", "keywords", typed).LeadsTo(path)
 	got := apptest.Do(app, agent.GetEntry{EntryRef: entry}).Entry.Keywords
-	if !slices.Equal(got, []string{"Well, well", "武当", "张三丰", "wudang", "{{char}}", "/a{1,2}h/"}) {
+	if !slices.Equal(got, []string{"Well, well", "武当", "张三丰", "wudang", "峨眉", "华山", "{{char}}", "/a{1,2}h/"}) {
 		t.Errorf("the keywords are %q", got)
 	}
 	const active = "The sentence holds the marked keys"

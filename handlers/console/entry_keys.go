@@ -7,10 +7,10 @@ import (
 	"github.com/catflap/catflap/web"
 )
 
-var commasToLines = strings.NewReplacer(",", "\n", "，", "\n", "、", "\n")
+var separatorsToLines = strings.NewReplacer(",", "\n", "，", "\n", "、", "\n", ";", "\n", "；", "\n")
 
-// splitTypedKeys gives a line to each of an entry's keys that were typed with commas between them. Regular
-// expressions keep their commas, and so do the keys that the entry already had.
+// splitTypedKeys gives a line to each of an entry's keys that were typed with commas or semicolons between them.
+// Regular expressions keep theirs, and so do the keys that the entry already had.
 func splitTypedKeys(v *visit, f *web.Form) {
 	if slices.Contains(v.r.PostForm["use_regex"], "true") {
 		return
@@ -22,7 +22,7 @@ func splitTypedKeys(v *visit, f *web.Form) {
 		lines := strings.Split(browserText.Replace(v.r.PostForm.Get(name)), "\n")
 		for i, line := range lines {
 			if !slices.Contains(f.Values[name], line) && !strings.HasPrefix(strings.TrimSpace(line), "/") {
-				lines[i] = commasToLines.Replace(line)
+				lines[i] = separatorsToLines.Replace(line)
 			}
 		}
 		v.r.PostForm.Set(name, strings.Join(lines, "\n"))

@@ -31,7 +31,7 @@ func TestAKeysNameCannotHideInSpacesButAStoredOneWorks(t *testing.T) {
 	create := func(name string) consoletest.Reply {
 		return admin.Post("/servers/orders/keys/new", "name", name, "scopes", "tools.call")
 	}
-	for _, name := range []string{"   ", "ci ", " ci", "\u3000", "two\nlines"} {
+	for _, name := range []string{"   ", "ci ", " ci", "\u3000", "\u200b", "ci\ufeff", "two\nlines"} {
 		create(name).Want(http.StatusUnprocessableEntity, "neither starts nor ends with a space")
 	}
 	create("Claude Desktop").Want(http.StatusOK)

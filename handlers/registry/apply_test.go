@@ -147,6 +147,17 @@ func TestARevokedKeyOutlivesItsServer(t *testing.T) {
 	}
 }
 
+func TestAnArgumentInSingleBracesIsPointedOut(t *testing.T) {
+	app := apptest.Start(t)
+	app.Apply(`
+toolSpecs: [{name: q, inputSchema: {properties: {id: {}, name: {}}}}]
+servers: [{uniqueKey: shop, tools: [{toolName: q, routeRule: {url: "http://h.test/{{name}}?id={id}&q={text}"}}]}]`)
+	got := apptest.Do(app, registry.GetServer{ServerRef: shop}).Warnings
+	if len(got) != 1 || !strings.Contains(got[0], "has {id}, which is sent as it is") {
+		t.Errorf("the server warns of %q", got)
+	}
+}
+
 func TestAMisspeltArgumentInAURLIsPointedOut(t *testing.T) {
 	app := apptest.Start(t)
 	applied := app.Apply(`

@@ -37,8 +37,9 @@ func CheckKeySecret(secret string) error {
 
 // Define gives key all of the definition but its secret and its user.
 func (d *KeyDefinition) Define(key *model.Key) error {
+	trimmed := strings.TrimFunc(d.Name, func(r rune) bool { return unicode.In(r, unicode.White_Space, unicode.Cf) })
 	// A stored key keeps whatever name it has.
-	if d.Name != key.Name && (d.Name != strings.TrimSpace(d.Name) || strings.ContainsFunc(d.Name, unicode.IsControl)) {
+	if d.Name != key.Name && (d.Name != trimmed || strings.ContainsFunc(d.Name, unicode.IsControl)) {
 		return model.Invalid("name", "registry.key_name_spaces",
 			"should be one line of text that neither starts nor ends with a space")
 	}

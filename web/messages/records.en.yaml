@@ -119,7 +119,7 @@ entries.enabled: Enabled
 entries.enabled.hint: A disabled entry is kept, but never active.
 entries.entry: Entry
 entries.keywords: Keywords
-entries.keywords.hint: One on each line, or with commas between. /pattern/flags is a regular expression, and may hold a comma.
+entries.keywords.hint: One on each line, or with commas or semicolons between. /pattern/flags is a regular expression, and may hold a comma.
 entries.logic: Rule for the secondary keys
 entries.logic.all: and all of
 entries.logic.any: and any of

@@ -101,7 +101,7 @@ entries.enabled: 启用
 entries.enabled.hint: 停用的条目会保留，但不会激活。
 entries.entry: 条目
 entries.keywords: 关键词
-entries.keywords.hint: 每行一个，或用逗号、顿号分隔。写成 /pattern/flags 即为正则表达式，其中可以有逗号。
+entries.keywords.hint: 每行一个，或用逗号、顿号、分号分隔。写成 /pattern/flags 即为正则表达式，其中可以有逗号。
 entries.logic: 附加关键词的条件
 entries.logic.all: 且全部出现
 entries.logic.any: 且出现任一
