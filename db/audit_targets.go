@@ -26,6 +26,23 @@ func (tx *Tx) targetGone(entry *model.AuditEntry) (bool, error) {
 			return tx.lacks(table+` WHERE namespace = ? AND id = ?`, entry.Namespace, id)
 		}
 	}
+	if entry.Chat() != "" {
+		return tx.lacks(`sessions WHERE namespace = ? AND id = ?`, entry.Namespace, entry.Chat())
+	}
+	upstream, byUpstream := strings.CutPrefix(entry.Actor, "upstream:")
+	if byUpstream && entry.Door == model.DoorSystem {
+		// A later upstream of the same name has none of this one's changes.
+		return tx.lacks(`upstreams WHERE namespace = ? AND name = ? AND created_at <= ?`,
+			entry.Namespace, upstream, int64(entry.At))
+	}
+	if entry.Kind == model.AuditSpec {
+		version, _ := strconv.Atoi(entry.Change("version").After) // It is 0 where no version was made.
+		_, err := tx.ToolSpec(entry.Namespace, entry.Group, entry.Subject, version)
+		if model.CodeOf(err) == model.NotFound {
+			return true, nil
+		}
+		return false, err
+	}
 	release, _ := strconv.Atoi(entry.Change("liveRelease").After) // It is 0 where no release became live.
 	if entry.Kind != model.AuditServer || release == 0 {
 		return false, nil

@@ -27,6 +27,8 @@ func auditLink(ctx context.Context, entry *model.AuditEntry) Link {
 		return Link{"audit.see_diff", SpecPath("view", entry.Group, entry.Subject, "version", version)}
 	case entry.Door == model.DoorSystem && strings.HasPrefix(entry.Actor, "upstream:"):
 		return Link{"audit.see_diff", UpstreamPath(strings.TrimPrefix(entry.Actor, "upstream:"), "changes")}
+	case entry.Chat() != "" && May(ctx, model.WebRead):
+		return Link{"audit.open", Path("/chats", entry.Chat())}
 	case recordPaths[entry.Kind] != "" && May(ctx, model.WebRead):
 		id, _, _ := strings.Cut(entry.Subject, "/")
 		return Link{"audit.open", Path(recordPaths[entry.Kind], id)}

@@ -26,6 +26,26 @@ type UpstreamHealth struct {
 	upstream.Status
 }
 
+// DeletedUpstream is one that a rollback has brought back into a live release by name alone.
+type DeletedUpstream struct{ Name, Server string }
+
+// DeletedUpstreams lists those of a namespace, by server.
+func (c *Catalog) DeletedUpstreams(namespace string) (list []DeletedUpstream) {
+	current := c.current.Load()
+	if current == nil {
+		return nil
+	}
+	for _, key := range slices.Sorted(maps.Keys(current.byKey)) {
+		server := current.byKey[key]
+		for _, m := range server.tools.all {
+			if m.source == nil && server.Namespace == namespace {
+				list = append(list, DeletedUpstream{m.name, key})
+			}
+		}
+	}
+	return list
+}
+
 // UpstreamHealth lists the upstreams in use, by namespace and name. It waits for neither them nor the database.
 func (c *Catalog) UpstreamHealth() []UpstreamHealth {
 	current := c.current.Load()

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/catflap/catflap/db/model"
+	"github.com/catflap/catflap/handlers/agent"
 	"github.com/catflap/catflap/handlers/apptest"
 	"github.com/catflap/catflap/handlers/console/consoletest"
 )
@@ -56,6 +57,27 @@ func TestADeletedRecordIsMarkedAndNotLinked(t *testing.T) {
 	if last.Action != model.AuditDeleted {
 		t.Errorf("the deletion is %+v", last)
 	}
+}
+
+func TestADeletedSpecIsNotLinked(t *testing.T) {
+	app := apptest.Start(t)
+	admin := consoletest.As(t, app, model.Administrator)
+	operate(t, app, "registry_save_tool_spec", `{"name":"find","description":"Finds."}`)
+	operate(t, app, "registry_save_tool_spec", `{"name":"find","description":"Finds orders."}`)
+	admin.Get("/audit").Want(http.StatusOK, "/tool-specs/view")
+	operate(t, app, "registry_delete_tool_spec", `{"name":"find"}`)
+	admin.Get("/audit").Want(http.StatusOK).Lacks("/tool-specs/view")
+}
+
+func TestAMessagesEntryLeadsToItsChat(t *testing.T) {
+	app := apptest.Start(t)
+	admin := consoletest.As(t, app, model.Administrator)
+	operate(t, app, "web_create_session", `{"name":"Talk"}`)
+	id := apptest.Do(app, agent.ListSessions{}).Sessions[0].ID
+	operate(t, app, "web_send_message", `{"session_id":"`+id+`","content":"Hi"}`)
+	admin.Get("/audit?operation=web_send_message").Want(http.StatusOK, "/chats/"+id)
+	operate(t, app, "web_delete_session", `{"session_id":"`+id+`"}`)
+	admin.Get("/audit").Want(http.StatusOK).Lacks("/chats/" + id)
 }
 
 func TestASignInIsFiledUnderItsUser(t *testing.T) {

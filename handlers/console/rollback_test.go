@@ -2,6 +2,7 @@ package console_test
 
 import (
 	"net/http"
+	"slices"
 	"testing"
 
 	"github.com/catflap/catflap/db/model"
@@ -37,7 +38,20 @@ func TestRollingBackPastDeletionsLeavesNoDeadEnd(t *testing.T) {
 	post("/servers/orders/discard")
 	sendForm(admin, findRoute, formAsSent(t, admin.Get(findRoute)), "routeRule.timeout", "9s").Want(http.StatusSeeOther)
 	admin.Get("/servers/orders/upstream?name=files").Want(http.StatusOK, "This upstream has been deleted")
-	admin.Get("/servers/orders/tools").Want(http.StatusOK).Lacks("/upstreams/files")
+	admin.Get("/servers/orders/tools").Want(http.StatusOK, "This upstream has been deleted").Lacks("/upstreams/files")
+	admin.Get("/audit").Want(http.StatusOK).Lacks("/upstreams/files")
+	const missing = "Upstream files has been deleted, so its tools are missing"
+	admin.Get("/overview").Want(http.StatusOK, missing)
+	admin.Get("/servers").Want(http.StatusOK, missing)
+	again := apptest.Do(app, registry.RollbackServer{ServerEdit: registry.ServerEdit{Server: "orders"}, Release: 2})
+	if !slices.Equal(again.Warnings, []string{"upstream files has been deleted"}) {
+		t.Errorf("a rollback warns of %q", again.Warnings)
+	}
+
+	post("/upstreams/new", "name", "files", "url", mockUpstream(t))
+	admin.Get("/overview").Want(http.StatusOK).Lacks(missing)
+	admin.Get("/servers/orders/tools").Want(http.StatusOK).Lacks("has been deleted")
+	admin.Get("/audit").Want(http.StatusOK, "/upstreams/files/changes")
 }
 
 func TestAReleaseIsComparedWithTheOneItReplaced(t *testing.T) {

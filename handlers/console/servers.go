@@ -37,7 +37,7 @@ func listServers(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(web.ServersPage(list.Servers, v.failingUpstreams(), v.pagingUpTo(list.NextOffset, list.Total)))
+	return v.render(web.ServersPage(list.Servers, v.upstreamTroubles(), v.pagingUpTo(list.NextOffset, list.Total)))
 }
 
 func createServer(v *visit) error {

@@ -96,7 +96,7 @@ func (RollbackServer) Spec() op.Spec {
 }
 
 func (in RollbackServer) Run(ctx context.Context, s *Service, r *op.Request) (ServerChanged, error) {
-	return s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
+	out, err := s.editServer(ctx, r, in.ServerEdit, func(tx *db.Tx, server *model.Server) (string, error) {
 		release, err := findRelease(tx, server, in.Release)
 		if err != nil {
 			return "", err
@@ -104,6 +104,11 @@ func (in RollbackServer) Run(ctx context.Context, s *Service, r *op.Request) (Se
 		server.LiveRelease = release.Number
 		return fmt.Sprintf("release %d", in.Release), tx.RestoreToolSpecs(server)
 	})
+	if err != nil {
+		return out, err
+	}
+	err = s.warnOfFailingUpstreams(ctx, r, &out)
+	return out, err
 }
 
 type GetRelease struct {

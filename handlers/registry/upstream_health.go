@@ -7,6 +7,7 @@ import (
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/backend/upstream"
+	"github.com/catflap/catflap/handlers/catalog"
 	"github.com/catflap/catflap/handlers/op"
 )
 
@@ -40,6 +41,11 @@ func (s *Service) warnOfFailingUpstreams(ctx context.Context, r *op.Request, out
 		live, err := tx.Bindings(out.Server.ID, out.Server.LiveRelease)
 		for _, failing := range s.failingUpstreams(live) {
 			out.warn(failing.Reason)
+		}
+		for _, binding := range live {
+			if binding.Upstream != "" && binding.Source == nil {
+				out.warn(catalog.UpstreamDeleted(binding.Upstream))
+			}
 		}
 		return err
 	})
