@@ -121,9 +121,10 @@ func (r *Results) write(ctx context.Context, fn func(*Tx) error) error {
 func (r *Results) Keep(ctx context.Context, result model.StoredResult) error {
 	body := s2.Encode(nil, result.Body)
 	err := r.write(ctx, func(tx *Tx) error {
-		err := tx.exec(`INSERT INTO call_results (id, owner, server_id, stored_at, size, is_json, body)
-			VALUES (?, ?, ?, ?, ?, ?, ?)`,
-			result.ID, string(result.Owner), result.ServerID, int64(model.Now()), len(body), result.IsJSON, body)
+		err := tx.exec(`INSERT INTO call_results (id, owner, server_id, tool, stored_at, size, is_json, body)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+			result.ID, string(result.Owner), result.ServerID, result.Tool,
+			int64(model.Now()), len(body), result.IsJSON, body)
 		if err != nil {
 			return err
 		}
@@ -146,17 +147,15 @@ func (r *Results) Find(
 	}
 	var body []byte
 	err = opened.runFor(ctx, key.Owner, func(tx *Tx) error {
-		return tx.each([]any{&found.IsJSON, &body}, func() error { return nil },
-			`SELECT is_json, body FROM call_results WHERE owner = ? AND id = ? AND stored_at > ? AND server_id = ?`,
+		return tx.each([]any{&found.Tool, &found.IsJSON, &body}, func() error { return nil },
+			`SELECT tool, is_json, body FROM call_results WHERE owner = ? AND id = ? AND stored_at > ? AND server_id = ?`,
 			string(key.Owner), key.ID, int64(model.Now().Add(-model.ResultLifetime)), key.ServerID)
 	})
 	if err != nil {
 		return found, err
 	}
 	if body == nil {
-		return found, model.Errorf(model.NotFound, "shape.result_gone",
-			"that result is gone, or was never yours: results are kept for an hour, or until newer ones need the room. "+
-				"Call the tool again if that is safe to repeat")
+		return found, model.ResultGone()
 	}
 	size, err := s2.DecodedLen(body)
 	if err == nil {

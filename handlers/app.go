@@ -89,6 +89,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a.onClose(backends.Close)
 	a.keyring = keyring.New(a.Store, backends, a.Log)
 	backends.Keyring = a.keyring
+	a.Ops.Guard.Connections = a.keyring
 	a.onClose(a.keyring.Close)
 	upstreams := upstream.NewPool(upstream.Options{
 		HTTP: backends.Streaming(), Version: config.Version, MaxCommands: config.MaxCommands, Record: a.Calls.Record,

@@ -99,8 +99,10 @@ type ToolUse struct {
 	// Arguments are as the model wrote them, and so may not be JSON.
 	Arguments string   `json:"arguments"`
 	State     UseState `json:"state"`
-	DecidedBy string   `json:"decided_by,omitzero"`
-	Result    string   `json:"result,omitzero"`
+	// OwnCredential is set for a call that is made with the connection of whoever approves it.
+	OwnCredential bool   `json:"own_credential,omitzero"`
+	DecidedBy     string `json:"decided_by,omitzero"`
+	Result        string `json:"result,omitzero"`
 	// Opaque holds the endpoint's own members of the call, such as Gemini's signature.
 	Opaque jsontext.Value `json:"opaque,omitzero"`
 }

@@ -22,6 +22,8 @@ type ResultKey struct {
 // StoredResult is the whole of a result that was over its server's budget.
 type StoredResult struct {
 	ResultKey
+	// Tool is the origin of the tool that gave it, as SOURCE/NAME.
+	Tool   string
 	Body   []byte
 	IsJSON bool
 }
@@ -33,4 +35,11 @@ func CheckResultBudget(characters int) error {
 			MinResultBudget, MaxResultBudget)
 	}
 	return nil
+}
+
+// ResultGone is the same for every result that a caller cannot read, whether or not it exists.
+func ResultGone() error {
+	return Errorf(NotFound, "shape.result_gone",
+		"that result is gone, or was never yours: results are kept for an hour, or until newer ones need the room. "+
+			"Call the tool again if that is safe to repeat")
 }

@@ -1,7 +1,9 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -30,7 +32,9 @@ var readResultSchema = op.NewSchema(jsontext.Value(`{"type":"object","properties
 // resultReader is read_result on one server.
 type resultReader struct {
 	info   op.Info
-	budget *shape.Budget
+	server *LiveServer
+	// rights, unless nil, are the caller's own, where the call comes with wider ones.
+	rights *op.Caller
 }
 
 // applyBudget gives a server that has a budget its read_result.
@@ -43,9 +47,9 @@ func (s *LiveServer) applyBudget() {
 		name += "_2"
 	}
 	s.budget = &shape.Budget{
-		Characters: s.ResultBudget, Store: resultStore{s.tools.results}, ServerID: s.ID, Reader: name,
+		Characters: s.ResultBudget, Store: resultStore{Results: s.tools.results}, ServerID: s.ID, Reader: name,
 	}
-	s.reader = &resultReader{budget: s.budget, info: op.Info{
+	s.reader = &resultReader{server: s, info: op.Info{
 		Name: name, Scope: model.ToolsCall, Schema: readResultSchema,
 		Annotations: model.Annotations{ReadOnly: new(true), OpenWorld: new(false)},
 		Description: "Read more of a large result that came with a result_id, without calling its tool again. " +
@@ -109,10 +113,21 @@ func (r *resultReader) Run(ctx context.Context, call *op.Call) (op.Result, error
 	if err != nil {
 		return nil, err
 	}
-	page, err := r.budget.Read(ctx, call.Caller.Principal, in.ID, shape.Query{
+	rights := cmp.Or(r.rights, call.Caller)
+	readable := *r.server.budget
+	readable.Store = resultStore{r.server.tools.results, func(tool string) bool { return r.server.gives(rights, tool) }}
+	page, err := readable.Read(ctx, call.Caller.Principal, in.ID, shape.Query{
 		Path: in.Path, Fields: fields, Grep: in.Grep, Offset: int(in.Offset), Limit: int(in.Limit),
 	})
 	return op.Text(page), err
+}
+
+// gives reports whether a caller could get a result from the tool of an origin now. A person's results
+// are common to all their keys and clients, which may have fewer rights, and outlive a denial.
+func (s *LiveServer) gives(caller *op.Caller, origin string) bool {
+	return origin == searchToolsInfo.Origin.String() || slices.ContainsFunc(s.tools.infos, func(tool *op.Info) bool {
+		return tool.Origin.String() == origin && s.shows(caller, tool)
+	})
 }
 
 func unreadableArguments(err error) error {
@@ -120,8 +135,16 @@ func unreadableArguments(err error) error {
 }
 
 // resultStore counts a result that is read against the caller's share of memory.
-type resultStore struct{ *db.Results }
+type resultStore struct {
+	*db.Results
+	// mayRead is asked about the tool that gave a result. Only Find needs it.
+	mayRead func(tool string) bool
+}
 
 func (s resultStore) Find(ctx context.Context, key model.ResultKey) (model.StoredResult, error) {
-	return s.Results.Find(ctx, key, func(size int) error { return budget.From(ctx).Expect(ctx, size) })
+	found, err := s.Results.Find(ctx, key, func(size int) error { return budget.From(ctx).Expect(ctx, size) })
+	if err == nil && !s.mayRead(found.Tool) {
+		return model.StoredResult{}, model.ResultGone()
+	}
+	return found, err
 }

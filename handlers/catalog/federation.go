@@ -142,6 +142,7 @@ func (o offered) toolInfo() *op.Info {
 		Name: o.name, Description: cmp.Or(wire.Text(wire.Member(listing, "description")), o.name),
 		Schema: op.ForeignSchema(schema), Scope: model.ToolsCall, Verbatim: listing,
 		Origin: op.Origin{Source: o.binding.Upstream, Name: o.Key}, Aliases: o.aliases(),
+		Connection: o.binding.Source.Connection,
 	}
 	_ = json.Unmarshal(wire.Member(listing, "annotations"), &info.Annotations) // They are optional, and only hints.
 	return info

@@ -15,7 +15,8 @@ import (
 // LiveServer is a server compiled for serving. It never changes; the catalog swaps in a new one.
 type LiveServer struct {
 	model.Server
-	tools *toolSet
+	tools    *toolSet
+	switches []model.Switch
 	// switched holds the tools that switches change, by name, and tooNew is that of tools with their listings.
 	switched map[string]switchedTool
 	tooNew   []jsontext.Value
@@ -54,7 +55,7 @@ const ownerID = "owner"
 // newLiveServer compiles a server, carrying over from before, which may be nil, when its keys were used.
 func newLiveServer(stored *storedServer, before *LiveServer, limits *ratelimit.Limits) *LiveServer {
 	live := &LiveServer{
-		Server: stored.server, tools: stored.tools,
+		Server: stored.server, tools: stored.tools, switches: stored.switches,
 		prefixes: stored.prefixes, keys: map[model.Hash]*LiveKey{},
 	}
 	live.applySwitches(stored.switches)

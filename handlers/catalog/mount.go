@@ -56,6 +56,7 @@ type mounts struct {
 func (c *Catalog) mount(bindings []model.Binding, f *federation) mounts {
 	m := mounts{byPrompt: map[string]*Target{}, byURI: map[string]*Target{}}
 	target := func(info *op.Info, b *model.Binding) *Target {
+		info.Connection = b.Source.Connection
 		return &Target{Info: info, Upstream: c.Client(b.Source)}
 	}
 	resourcesOf := map[*model.Binding]*Target{}

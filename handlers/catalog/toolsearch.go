@@ -107,7 +107,7 @@ func (s *LiveServer) Redirect(name string, call *op.Call) op.Bound {
 	case searchToolsInfo.Name:
 		return op.Bound{Tool: toolFinder{s, rights}, Budget: s.budget}
 	default:
-		return op.Bound{Tool: s.reader}
+		return op.Bound{Tool: &resultReader{s.reader.info, s, rights}}
 	}
 }
 

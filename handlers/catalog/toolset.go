@@ -147,11 +147,15 @@ func (c *Catalog) infosOf(binding *model.Binding, f *federation) (infos []*op.In
 func specInfo(b *model.Binding) *op.Info {
 	spec := b.Spec
 	original := cmp.Or(b.OriginalName, spec.Name)
-	return &op.Info{
+	info := &op.Info{
 		Name: spec.Name, Description: cmp.Or(spec.Description, spec.Name), Schema: op.NewSchema(spec.InputSchema),
 		Annotations: spec.Annotations, Scope: model.ToolsCall, Route: b.RouteRule,
 		Origin: op.Origin{Source: spec.Group, Name: original}, Aliases: aliases(b, original, spec.Name),
 	}
+	if b.RouteRule != nil {
+		info.Connection = b.RouteRule.Connection
+	}
+	return info
 }
 
 // unavailable takes the place of a tool that could not be built.

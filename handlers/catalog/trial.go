@@ -86,6 +86,11 @@ func infosOfTools(tools []op.Tool) []*op.Info {
 	return infos
 }
 
+// UsesOwnCredential reports whether a call of the tool would reach into the person's own account.
+func (t *Trial) UsesOwnCredential(ctx context.Context, tool op.Bound) bool {
+	return t.guard.UsesOwnCredential(ctx, &t.caller, tool.Info())
+}
+
 // Attempt is what came of one call.
 type Attempt struct {
 	// Result is the CallToolResult that a client would get, also for a failure.

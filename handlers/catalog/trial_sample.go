@@ -7,7 +7,6 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/op"
-	"github.com/catflap/catflap/handlers/shape"
 	"github.com/catflap/catflap/handlers/wire"
 )
 
@@ -18,7 +17,7 @@ func (t *Trial) Sample(ctx context.Context, tool op.Bound, arguments jsontext.Va
 		return attempt, nil
 	}
 	whole := jsonOf(attempt.Result).Clone()
-	shaper := shape.Shaper{Fields: tool.Info().Fields, Budget: tool.Budget, Owner: t.caller.Principal}
+	shaper := tool.Shaper(t.caller.Principal)
 	if shaper.Fields != nil || shaper.Budget != nil {
 		attempt.Result = shaper.Result(ctx, attempt.Result)
 	}

@@ -25,6 +25,7 @@ const lineBreaks = 1000
 
 // toolbox is the tools that a model may call. The zero one has none.
 type toolbox struct {
+	person  *op.Caller
 	server  *catalog.Trial
 	offered []chatmodel.Tool
 	// byFunction is keyed by the names that the model knows.
@@ -34,7 +35,7 @@ type toolbox struct {
 // openTools gives the enabled tools of a server's live release. They have at most an editor's
 // rights, because every viewer can read the results, and those of admin tools can hold keys.
 func (s *Service) openTools(ctx context.Context, person *op.Caller, server string) (_ *toolbox, err error) {
-	box := &toolbox{byFunction: map[string]op.Bound{}}
+	box := &toolbox{person: person, byFunction: map[string]op.Bound{}}
 	if server == "" {
 		return box, nil
 	}
@@ -95,6 +96,11 @@ func (w *writer) useTools(ctx context.Context) (asking bool, err error) {
 				use.Result = result
 			})
 		}
+		// A reply can take minutes, in which a switch or a new release must take effect.
+		w.tools, err = w.openTools(ctx, w.tools.person, w.turn.Reply.Server)
+		if err != nil {
+			return false, err
+		}
 		tool, found := w.tools.byFunction[chatmodel.FunctionName(use.Tool)]
 		arguments := jsontext.Value(use.Arguments)
 		switch {
@@ -102,6 +108,11 @@ func (w *writer) useTools(ctx context.Context) (asking bool, err error) {
 			mark(model.UseFailed, fmt.Sprintf("There is no tool %q.", use.Tool))
 		case !arguments.IsValid() || arguments.Kind() != '{':
 			mark(model.UseFailed, "The arguments are not a valid JSON object.")
+		case use.State != model.UseApproved && w.tools.server.UsesOwnCredential(ctx, tool):
+			// The chat is open to every viewer, and anybody who can write in it can ask for the call.
+			w.change(func(*model.Reply) { use.OwnCredential = true })
+			mark(model.UseAsking, "")
+			return true, nil
 		case (!tool.Info().ReadOnly() || tool.Info().Confirm) && use.State != model.UseApproved:
 			mark(model.UseAsking, "")
 			return true, nil

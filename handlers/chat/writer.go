@@ -158,7 +158,7 @@ func (w *writer) snapshot() model.Turn {
 }
 
 // commit stores the reply in a state, and its usage in the same transaction. It cancels the writer
-// if the reply has been stopped or deleted meanwhile.
+// if the reply has been stopped or deleted meanwhile, or its person may no longer chat.
 func (w *writer) commit(state model.ReplyState) error {
 	w.commitMu.Lock()
 	defer w.commitMu.Unlock()
@@ -184,7 +184,11 @@ func (w *writer) commit(state model.ReplyState) error {
 			reply.Stopping = true
 			return nil
 		}
-		reply.Stopping = stored.Reply.Stopping
+		allowed, err := mayChat(tx, w.userID)
+		if err != nil {
+			return err
+		}
+		reply.Stopping = stored.Reply.Stopping || !allowed
 		if reply.Stopping && state == model.ReplyAsking {
 			reply.State = model.ReplyStopped
 		}
@@ -201,6 +205,18 @@ func (w *writer) commit(state model.ReplyState) error {
 	defer w.mu.Unlock()
 	w.unsavedUsage = w.unsavedUsage[len(usage):]
 	return nil
+}
+
+// mayChat is true for the command line, which has no user.
+func mayChat(tx *db.Tx, userID string) (bool, error) {
+	if userID == "" {
+		return true, nil
+	}
+	user, err := tx.UserByID(userID)
+	if model.CodeOf(err) == model.NotFound {
+		return false, nil
+	}
+	return !user.Disabled && user.Role.Scopes().Allow(model.WebWrite), err
 }
 
 func storeTurn(tx *db.Tx, session *model.Session, turn *model.Turn, content string) error {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/db/search"
+	"github.com/catflap/catflap/handlers/backend/chatmodel"
 )
 
 const (
@@ -80,7 +81,8 @@ func (e embedder) embedQuery(ctx context.Context, text string) search.Vector {
 		return nil
 	}
 	e.locked(func() {
-		e.queries.extend(&e.Model, model.PhraseOf(err), longestQueryWait)
+		// Administrators read the reason, and the query may be private.
+		e.queries.extend(&e.Model, model.PhraseOf(chatmodel.WithoutInput(err)), longestQueryWait)
 		if mayBlameInput(err) {
 			e.queries.until = time.Time{} // One caller's text must not take the model from the others.
 		}

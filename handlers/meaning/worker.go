@@ -114,7 +114,10 @@ func (e embedder) embedBatch(ctx context.Context, batch *db.VectorBatch) error {
 	vectors, err := e.embedAll(ctx, e.Options.TextPrefix, batch.Texts)
 	if err != nil {
 		_ = e.service.store.ReleaseVectorBatch(context.WithoutCancel(ctx), batch) // Or else its hold runs out.
-		return err
+		if mayBlameInput(err) {                                                   // embedAll has such an error only of a text of its own.
+			return err
+		}
+		return chatmodel.WithoutInput(err) // It is shown and logged, and the texts may be private.
 	}
 	return e.service.store.SaveVectors(context.WithoutCancel(ctx), batch, vectors)
 }

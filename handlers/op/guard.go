@@ -21,6 +21,9 @@ type Observer func(model.Call)
 
 // Guard stands between every door and every tool.
 type Guard struct {
+	// Connections must be set before a tool that has a connection is called.
+	Connections Connections
+
 	log       *slog.Logger
 	observers []Observer
 }
@@ -51,8 +54,7 @@ func (g *Guard) Call(ctx context.Context, tool Bound, call *Call) (Result, error
 	record := caller.record(info.Name, start)
 	record.ReturnedBytes = int64(call.returned)
 	record.SentBytes = int64(call.sent)
-	// What a person gives to a built-in tool, or gets from it, may be their private memories and chats.
-	private := caller.Owner() != "" && info.Origin.Source == BuiltinSource
+	private := g.isPrivate(ctx, caller, info)
 	keepBodies := caller.LogBodies && !info.Unlogged && !private
 	if err != nil {
 		err = g.classify(ctx, err, info.Name)
@@ -65,6 +67,10 @@ func (g *Guard) Call(ctx context.Context, tool Bound, call *Call) (Result, error
 		reason := toolErrorReason(result)
 		record.Message = reason.Text
 		record.Reason = &reason
+	}
+	if private && (record.Outcome == model.OutcomeToolError || err != nil && mayQuoteCall(err)) {
+		record.Message = reasonWithheld.Text
+		record.Reason = &reasonWithheld
 	}
 	if record.Outcome != model.OutcomeOK {
 		span.Fail(string(record.Outcome))
@@ -133,9 +139,9 @@ func admit(caller *Caller, tool Bound) error {
 	case !caller.Scopes.Allow(info.Scope):
 		return model.Errorf(model.PermissionDenied, "op.needs_scope", "%s needs the %s scope", info.Name, info.Scope)
 	case !caller.May(info):
-		return notAllowed(caller, info)
+		return NotAllowed(caller, info)
 	case tool.Disabled:
-		return model.Errorf(model.ToolDisabled, "op.disabled", "%s is disabled on this server", info.Name)
+		return Disabled(info)
 	default:
 		return checkRate(caller)
 	}
@@ -155,7 +161,13 @@ func checkRate(caller *Caller) error {
 	return nil
 }
 
-func notAllowed(caller *Caller, info *Info) error {
+// Disabled refuses a tool that a switch has turned off.
+func Disabled(info *Info) error {
+	return model.Errorf(model.ToolDisabled, "op.disabled", "%s is disabled on this server", info.Name)
+}
+
+// NotAllowed refuses a tool that the caller's rights do not cover.
+func NotAllowed(caller *Caller, info *Info) error {
 	if caller.UserID != "" {
 		return model.Errorf(model.PermissionDenied, "op.person_not_allowed",
 			"your access to this server, or this key, does not cover %s", info.Name)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/shape"
 	"github.com/catflap/catflap/handlers/wire"
 )
@@ -31,7 +30,7 @@ func (o *Override) Describe(source *Info) *Info {
 	info.Aliases = slices.Concat(source.Aliases, []string{source.Name}, o.OtherNames)
 	info.Aliases = slices.DeleteFunc(info.Aliases, func(name string) bool { return name == info.Name })
 	// The call log tells by a tool's name that only administrators may read its arguments.
-	info.Unlogged = source.Unlogged || (source.Scope == model.Admin && info.Name != source.Name)
+	info.Unlogged = source.Unlogged || (source.LoggedForAdministrators() && info.Name != source.Name)
 	if len(o.Pins) > 0 {
 		info.Schema = source.Schema.without(o.Pins)
 	}

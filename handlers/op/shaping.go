@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/shape"
 )
 
@@ -22,9 +23,18 @@ type RelayedResult interface {
 	SetBody(jsontext.Value)
 }
 
+// Shaper cuts the tool's results for one caller.
+func (b Bound) Shaper(owner model.Principal) shape.Shaper {
+	shaper := shape.Shaper{Fields: b.Info().Fields, Budget: b.Budget, Owner: owner}
+	if b.Budget != nil {
+		shaper.Tool = b.Info().Origin.String()
+	}
+	return shaper
+}
+
 // shaped is the one place where a result is cut. Its secrets are gone by now, so no cut leaves half of one.
 func shaped(ctx context.Context, tool Bound, call *Call, result Result) Result {
-	shaper := shape.Shaper{Fields: tool.Info().Fields, Budget: tool.Budget, Owner: call.Caller.Principal}
+	shaper := tool.Shaper(call.Caller.Principal)
 	off := shaper.Fields == nil && shaper.Budget == nil
 	if result.IsError() || (off && call.Caller.Server == "") {
 		return result

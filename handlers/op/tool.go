@@ -40,6 +40,8 @@ type Info struct {
 	ownsConfirm  bool
 	// Unlogged keeps arguments and results out of the call log, whatever the server asks for.
 	Unlogged bool
+	// Connection names the one whose credential the tool presents, if any.
+	Connection string
 	// Route is an HTTP tool's, with its secrets masked.
 	Route *model.RouteRule
 	// Verbatim, when set, is the whole entry in tools/list, as another server wrote it.
@@ -50,6 +52,12 @@ type Info struct {
 
 // ReadOnly reports whether the tool says that it changes nothing.
 func (i *Info) ReadOnly() bool { return i.Annotations.ReadOnly != nil && *i.Annotations.ReadOnly }
+
+// LoggedForAdministrators reports whether a tool's logged bodies are for administrators alone. A built-in
+// tool shows each caller as much of the settings as their scopes allow, which may be more than a reader's do.
+func (i *Info) LoggedForAdministrators() bool {
+	return i.Origin.Source == BuiltinSource && i.Scope != model.WebRead && i.Scope != model.WebWrite
+}
 
 // ForAppsAlone reports whether the tool is for the page of an MCP App to call, and not for a model.
 func (i *Info) ForAppsAlone() bool { return wire.IsForAppsAlone(i.Verbatim) }

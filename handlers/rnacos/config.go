@@ -74,9 +74,8 @@ func (d *Door) administrator(r *http.Request, operation op.Spec) (*op.Caller, er
 		if !caller.Scopes.Allow(operation.Scope) {
 			continue
 		}
-		tool, _ := key.Server.Tool(operation.Name)
-		if tool.Disabled {
-			return nil, model.Errorf(model.ToolDisabled, "op.disabled", "%s is disabled on this server", operation.Name)
+		if err := key.CheckOperation(d.Ops.Find(operation.Name).Info()); err != nil {
+			return nil, d.Ops.Guard.Refuse(caller, operation.Name, op.Coded(err))
 		}
 		caller.Confirmed = true
 		callers = append(callers, caller)

@@ -38,6 +38,8 @@ type Shaper struct {
 	Fields *Fields
 	Budget *Budget
 	Owner  model.Principal
+	// Tool is stored with a result.
+	Tool string
 }
 
 // Text shapes a body, and the note on further pages that follows it.
@@ -73,7 +75,7 @@ func within(room int, texts ...[]byte) bool {
 
 // firstPage stores a body and shows its start. It cannot fail: the tool has run, and may have changed something.
 func (s Shaper) firstPage(ctx context.Context, body []byte, room int) []byte {
-	stored := model.StoredResult{ResultKey: s.Budget.key(s.Owner, rand.Text()[:idLength])}
+	stored := model.StoredResult{ResultKey: s.Budget.key(s.Owner, rand.Text()[:idLength]), Tool: s.Tool}
 	stored.Body, stored.IsJSON = normalize(body)
 	p := newPage(Query{}, room)
 	p.outlined = true

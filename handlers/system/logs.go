@@ -108,7 +108,7 @@ func (GetCall) Spec() op.Spec {
 	return op.Spec{
 		Name: "registry_get_call", Scope: model.RegistryRead, Effect: op.Reads,
 		Description: "Read one logged call. Its arguments and result are there if its server keeps bodies and you " +
-			"also have the web.read scope, or admin for a tool that needs it.",
+			"also have the web.read scope, or admin for a registry_* tool.",
 	}
 }
 
@@ -133,7 +133,7 @@ func (in GetCall) Run(ctx context.Context, s *Service, r *op.Request) (detail Ca
 // mayReadBodies is strict because bodies may hold chats and memories, or what only an administrator may ask for.
 func (s *Service) mayReadBodies(caller *op.Caller, call *model.Call) bool {
 	operation := s.all.Find(call.Tool)
-	if operation != nil && operation.Info().Scope == model.Admin {
+	if operation != nil && operation.Info().LoggedForAdministrators() {
 		return caller.Scopes.Allow(model.Admin)
 	}
 	return caller.Scopes.Allow(model.WebRead)

@@ -126,16 +126,19 @@ func TestBadFiltersAreNamed(t *testing.T) {
 
 func TestBodiesOfAnAdministratorsToolNeedThatScope(t *testing.T) {
 	app := apptest.Start(t)
-	app.Calls.Record(model.Call{
-		At: model.Now(), Server: "s", Tool: "registry_list_keys", Outcome: model.OutcomeOK, Result: "private",
-	})
-	get := system.GetCall{ID: apptest.Do(app, system.ListCalls{}).Calls[0].ID}
-	for want, caller := range map[string]*op.Caller{
-		"": keyWith(model.Editor.Scopes()...), "private": keyWith(model.Admin),
-	} {
-		got, err := op.Do(t.Context(), app.Ops, caller, get)
-		if err != nil || got.Call.Result != want {
-			t.Errorf("%v reads %+v, %v", caller.Scopes, got, err)
+	// All but the first may be called with fewer scopes, and then show less.
+	for _, tool := range []string{"registry_list_keys", "registry_get_upstream", "registry_get_call", "registry_list_audit"} {
+		app.Calls.Record(model.Call{At: model.Now(), Server: tool, Tool: tool, Outcome: model.OutcomeOK, Result: "private"})
+		var list system.ListCalls
+		list.Server = tool
+		get := system.GetCall{ID: apptest.Do(app, list).Calls[0].ID}
+		for want, caller := range map[string]*op.Caller{
+			"": keyWith(model.Editor.Scopes()...), "private": keyWith(model.Admin),
+		} {
+			got, err := op.Do(t.Context(), app.Ops, caller, get)
+			if err != nil || got.Call.Result != want {
+				t.Errorf("%v reads %+v, %v", caller.Scopes, got, err)
+			}
 		}
 	}
 }

@@ -41,6 +41,7 @@ chats.user_name: Your name in the chat
 
 chat.approval: "Allow {{.Tool}} on {{.Server}}?"
 chat.approval.hint: "This tool is not marked read-only, so it may change something. It would run with these arguments:"
+chat.approval_own: "This tool acts in your own account, and everyone who can read this chat will see its result. It would run with these arguments:"
 chat.approve: Approve
 chat.arguments: Arguments
 chat.ask: Ask for a reply

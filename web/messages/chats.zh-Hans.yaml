@@ -39,6 +39,7 @@ chats.user_name: 你在会话中的名字
 
 chat.approval: "允许在 {{.Server}} 上调用 {{.Tool}} 吗？"
 chat.approval.hint: 该工具未标记为只读，可能会修改数据。它将使用以下参数运行：
+chat.approval_own: 该工具会使用你自己的账号，能查看此对话的人都会看到它的结果。它将使用以下参数运行：
 chat.approve: 批准
 chat.arguments: 参数
 chat.ask: 请求回复

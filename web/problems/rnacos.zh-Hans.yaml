@@ -3,3 +3,4 @@ rnacos.key_required: "请以 Authorization: Bearer KEY 的形式发送具有 reg
 rnacos.number_range: "应为 1 到 {1} 之间的整数"
 rnacos.other_namespace: "此密钥属于其他命名空间；去掉 namespaceId 即可列出它所在命名空间的内容"
 rnacos.page_too_large: "会使一页超过 {1} MiB；请改为 {2} 或更小"
+catalog.operation_pinned: "此密钥所属的服务固定了 {1} 的参数；请通过 MCP 调用，或改用其他服务的密钥"

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -62,6 +63,27 @@ func (e *Error) Translatable() model.Phrase { return e.Reason }
 // Overflow reports whether the request did not fit the model's context.
 func (e *Error) Overflow() bool { return overflow.MatchString(e.Reason.Text) }
 
+// statusesNotOfInput are those of refusals that are about the account or the endpoint.
+var statusesNotOfInput = []int{
+	http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusNotFound, http.StatusTooManyRequests,
+	http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout,
+}
+
+// WithoutInput keeps only the status of a refusal whose words may quote what the endpoint was sent.
+func WithoutInput(err error) error {
+	refusal, ok := errors.AsType[*Error](err)
+	if !ok || refusal.Status == 0 || slices.Contains(statusesNotOfInput, refusal.Status) {
+		return err
+	}
+	bare := *refusal
+	bare.Reason = answered(refusal.Status)
+	return &bare
+}
+
+func answered(status int) model.Phrase {
+	return model.Phrasef("chatmodel.answered", "the endpoint answered %s", backend.StatusLine(status))
+}
+
 // explain makes any error fit to show. Nil stays nil.
 func (e Endpoint) explain(ctx context.Context, err error) error {
 	if err == nil {
@@ -85,8 +107,7 @@ func (e Endpoint) explain(ctx context.Context, err error) error {
 
 func refusalOf(response *http.Response) *Error {
 	status := response.StatusCode
-	refusal := &Error{Status: status}
-	refusal.Reason = model.Phrasef("chatmodel.answered", "the endpoint answered %s", backend.StatusLine(status))
+	refusal := &Error{Status: status, Reason: answered(status)}
 	if status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
 		refusal.RetryAfter = retryAfter(response.Header.Get("Retry-After"))
 	}

@@ -51,6 +51,20 @@ func (k *Keyring) Credential(
 	return renewed, err
 }
 
+// IsTeams implements op.Connections.
+func (k *Keyring) IsTeams(ctx context.Context, namespace, name string) bool {
+	s := k.current.Load()
+	if s == nil {
+		var err error
+		s, err = k.read(ctx)
+		if err != nil {
+			return false
+		}
+	}
+	c := s.connections[backend.ConnectionName{Namespace: namespace, Name: name}]
+	return c != nil && c.Per == model.PerTeam
+}
+
 func (k *Keyring) usable(s *snapshot, name backend.ConnectionName, userID string) (*held, error) {
 	if s == nil || s.connections[name] == nil {
 		return nil, model.Missing("connection", name.Name)
