@@ -92,7 +92,7 @@ func (o overrides) of(tool *op.Info) *op.Override {
 	return override
 }
 
-func (o overrides) describe(tool *op.Info, _ *model.Binding) *op.Info {
+func (o overrides) describe(tool *op.Info) *op.Info {
 	override := o.of(tool)
 	if override == nil {
 		return tool
@@ -100,7 +100,7 @@ func (o overrides) describe(tool *op.Info, _ *model.Binding) *op.Info {
 	return override.Describe(tool)
 }
 
-func (o overrides) apply(tool op.Tool, _ *model.Binding) op.Tool {
+func (o overrides) apply(tool op.Tool) op.Tool {
 	override := o.of(tool.Info())
 	if override == nil {
 		return tool

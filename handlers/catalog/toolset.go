@@ -46,7 +46,7 @@ func (c *Catalog) compile(namespace string, bindings []model.Binding) *toolSet {
 	overrides := overridesOf(bindings)
 	for i := range bindings {
 		for _, tool := range c.toolsOf(namespace, &bindings[i], &f) {
-			tool = overrides.apply(tool, &bindings[i])
+			tool = overrides.apply(tool)
 			name := tool.Info().Name
 			listing, err := tool.Info().Listing()
 			if err != nil {
@@ -108,20 +108,20 @@ func (c *Catalog) Builtins(glob string) []op.Tool {
 func (c *Catalog) Infos(bindings []model.Binding) []*op.Info {
 	var infos []*op.Info
 	overrides := overridesOf(bindings)
-	for info, binding := range c.sourceInfos(bindings) {
-		infos = append(infos, overrides.describe(info, binding))
+	for info := range c.sourceInfos(bindings) {
+		infos = append(infos, overrides.describe(info))
 	}
 	return infos
 }
 
-// sourceInfos is Infos before any override, with the entry that selects each tool.
-func (c *Catalog) sourceInfos(bindings []model.Binding) iter.Seq2[*op.Info, *model.Binding] {
-	return func(yield func(*op.Info, *model.Binding) bool) {
+// sourceInfos is Infos before any override.
+func (c *Catalog) sourceInfos(bindings []model.Binding) iter.Seq[*op.Info] {
+	return func(yield func(*op.Info) bool) {
 		seen := map[*op.Info]bool{}
 		f := c.federate(bindings)
 		for i := range bindings {
 			for _, info := range c.infosOf(&bindings[i], &f) {
-				if !seen[info] && !yield(info, &bindings[i]) {
+				if !seen[info] && !yield(info) {
 					return
 				}
 				seen[info] = true
