@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/s2"
+	"github.com/valyala/bytebufferpool"
 
 	"github.com/catflap/catflap/db/model"
 )
@@ -19,6 +20,8 @@ import (
 const ResultsFileName = "results.db"
 
 var resultTables = tableSet{migrations: "results", file: ResultsFileName, expendable: true}
+
+var resultBuffers bytebufferpool.Pool
 
 const sweepResultsEvery = time.Minute
 
@@ -119,7 +122,10 @@ func (r *Results) write(ctx context.Context, fn func(*Tx) error) error {
 
 // Keep stores a result where every node can read it, and makes room by dropping its owner's oldest.
 func (r *Results) Keep(ctx context.Context, result model.StoredResult) error {
-	body := s2.Encode(nil, result.Body)
+	buffer := resultBuffers.Get()
+	defer resultBuffers.Put(buffer)
+	body := s2.Encode(buffer.B, result.Body)
+	buffer.B = body[:cap(body)] // The pool drops a buffer that is much larger than its usual contents.
 	err := r.write(ctx, func(tx *Tx) error {
 		err := tx.exec(`INSERT INTO call_results (id, owner, server_id, tool, stored_at, size, is_json, body)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/valyala/bytebufferpool"
+
 	"github.com/catflap/catflap/db/model"
 )
 
@@ -16,8 +18,11 @@ const (
 	maxPath = 1000
 )
 
+var buffers bytebufferpool.Pool
+
 // Store keeps results for a while.
 type Store interface {
+	// Keep does not hold on to the result's body.
 	Keep(ctx context.Context, result model.StoredResult) error
 	// Find fails with the code not_found for a result that is gone, or is another's.
 	Find(ctx context.Context, key model.ResultKey) (model.StoredResult, error)
@@ -76,7 +81,10 @@ func within(room int, texts ...[]byte) bool {
 // firstPage stores a body and shows its start. It cannot fail: the tool has run, and may have changed something.
 func (s Shaper) firstPage(ctx context.Context, body []byte, room int) []byte {
 	stored := model.StoredResult{ResultKey: s.Budget.key(s.Owner, rand.Text()[:idLength]), Tool: s.Tool}
-	stored.Body, stored.IsJSON = normalize(body)
+	buffer := buffers.Get()
+	defer buffers.Put(buffer)
+	buffer.B, stored.IsJSON = appendNormalized(buffer.B, body)
+	stored.Body = buffer.B
 	p := newPage(Query{}, room)
 	p.outlined = true
 	if err := s.Budget.Store.Keep(ctx, stored); err != nil {

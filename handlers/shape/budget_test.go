@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ func (m memoryStore) Keep(_ context.Context, result model.StoredResult) error {
 	if m == nil {
 		return errors.New("the disk is full")
 	}
+	result.Body = bytes.Clone(result.Body)
 	m[result.ResultKey] = result
 	return nil
 }

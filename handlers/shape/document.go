@@ -31,26 +31,33 @@ type document struct {
 	isJSON bool
 }
 
-func normalize(body []byte) (text []byte, isJSON bool) {
+func appendNormalized(dst, body []byte) (text []byte, isJSON bool) {
 	if isContainer(body) {
-		compact, err := jsontext.AppendFormat(make([]byte, 0, len(body)), body,
+		compact, err := jsontext.AppendFormat(dst, body,
 			jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 		if err == nil {
 			return compact, true
 		}
 	}
-	if utf8.Valid(body) {
-		return body, false
+	if !utf8.Valid(body) {
+		body = bytes.ToValidUTF8(body, []byte("\uFFFD"))
 	}
-	return bytes.ToValidUTF8(body, []byte("\uFFFD")), false
+	return append(dst, body...), false
 }
 
 // entry is an item of a list, named by its position, or a member of an object.
 type entry struct {
-	// quotedName is empty in a list.
-	quotedName string
-	name       string
+	// quotedName and memberName are empty in a list.
+	quotedName, memberName string
+	position               int
 	gjson.Result
+}
+
+func (e entry) name() string {
+	if e.quotedName == "" {
+		return strconv.Itoa(e.position)
+	}
+	return e.memberName
 }
 
 func entries(container gjson.Result) iter.Seq2[int, entry] {
@@ -62,9 +69,9 @@ func entries(container gjson.Result) iter.Seq2[int, entry] {
 		container.ForEach(func(key, value gjson.Result) bool {
 			position++
 			if key.Type == gjson.String {
-				return yield(position, entry{key.Raw, key.Str, value})
+				return yield(position, entry{key.Raw, key.Str, position, value})
 			}
-			return yield(position, entry{"", strconv.Itoa(position), value})
+			return yield(position, entry{position: position, Result: value})
 		})
 	}
 }
@@ -72,7 +79,7 @@ func entries(container gjson.Result) iter.Seq2[int, entry] {
 // child finds the first entry of a name. Its position is -1 if there is none.
 func child(container gjson.Result, name string) (gjson.Result, int) {
 	for position, e := range entries(container) {
-		if e.name == name {
+		if e.name() == name {
 			return e.Result, position
 		}
 	}
@@ -97,7 +104,7 @@ func (d document) main() place {
 				largest = e
 			}
 		}
-		at = place{largest.Result, append(at.names, largest.name)}
+		at = place{largest.Result, append(at.names, largest.name())}
 		if len(at.Raw) < len(d.text)/2 || length(quote(pathOf(at.names))) > maxMainPath {
 			return root
 		}

@@ -122,7 +122,7 @@ func (p *page) addEntries(at place) {
 		}
 		kept := true
 		if e.quotedName != "" && p.Fields != nil {
-			_, kept = p.Fields.member([]byte(e.name))
+			_, kept = p.Fields.member([]byte(e.name()))
 		}
 		if !kept {
 			continue
@@ -141,18 +141,18 @@ func (p *page) addEntries(at place) {
 		if e.quotedName != "" {
 			text = e.quotedName + ":" + value
 		} else if wanted != "" {
-			cost += len(e.name) + len(",")
+			cost += len(e.name()) + len(",")
 		}
 		switch {
 		case fits(text, p.room-cost):
 			shown = append(shown, text)
-			positions = append(positions, e.name)
+			positions = append(positions, e.name())
 			p.room -= length(text) + cost
 			full = len(shown) == p.Limit
 		case len(shown) > 0:
 			next = position
 		default:
-			p.addTooLarge(at, position, e.name, value)
+			p.addTooLarge(at, position, e.name(), value)
 			full = true
 		}
 	}
@@ -183,7 +183,7 @@ func (p *page) missesFields(at place) bool {
 func (p *page) cut(e entry) string {
 	fields := p.Fields
 	if fields != nil && e.quotedName != "" {
-		fields, _ = fields.member([]byte(e.name))
+		fields, _ = fields.member([]byte(e.name()))
 	}
 	if fields == nil {
 		return e.Raw
