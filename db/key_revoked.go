@@ -48,6 +48,20 @@ func (tx *Tx) InheritRevokedKeys(s *model.Server) error {
 	return err
 }
 
+// RevokedKeysOfFormerServers are those of the namespace's servers that were deleted or renamed. Only their hashes and
+// times of revocation are set.
+func (tx *Tx) RevokedKeysOfFormerServers(namespace string) (revoked []model.Key, err error) {
+	var dead []deadKey
+	err = tx.each([]any{asJSON(&dead)}, func() error {
+		for _, key := range dead {
+			revoked = append(revoked, model.Key{Hash: key.Hash, RevokedAt: key.RevokedAt})
+		}
+		return nil
+	}, `SELECT value FROM settings WHERE name LIKE ? ESCAPE '\' AND value <> ''`,
+		likeEscaper.Replace(deadKeysPrefix+namespace+"/")+"%")
+	return revoked, err
+}
+
 // revocations lists every revoked key, those of servers that are gone included.
 func (tx *Tx) revocations() ([]revocation, error) {
 	revoked, err := all(tx, func(r *revocation) []any { return []any{&r.id, &r.server, &r.name, &r.hash, &r.at} },

@@ -9,7 +9,7 @@ import (
 	"github.com/catflap/catflap/handlers/registry/apply"
 )
 
-func TestARevokedKeyStaysRevokedWhenTheFileRenamesItsServer(t *testing.T) {
+func TestARevokedKeyStaysRevokedWhenTheFileRenamesOrBringsBackItsServer(t *testing.T) {
 	app := apptest.Start(t)
 	named := func(uniqueKey string) apply.Apply {
 		server := apply.ConfigServer{Keys: []registry.KeyDefinition{
@@ -21,7 +21,11 @@ func TestARevokedKeyStaysRevokedWhenTheFileRenamesItsServer(t *testing.T) {
 	apptest.Do(app, named("first"))
 	ref := registry.KeyRef{Server: "first", Key: "leaked"}
 	apptest.Do(app, registry.RevokeKey{KeyRef: ref})
-	for _, uniqueKey := range []string{"second", "second", "third"} {
+	for _, uniqueKey := range []string{"second", "second", "third", "", "third", "", "fourth"} {
+		if uniqueKey == "" {
+			apptest.Do(app, apply.Apply{Config: apply.Config{ID: "ours"}, Prune: true})
+			continue
+		}
 		apptest.Do(app, named(uniqueKey))
 		leaked := app.RPC(uniqueKey, "the-leaked-key-0123456789", "ping", "{}")
 		kept := app.RPC(uniqueKey, "the-kept-key-0123456789", "ping", "{}")

@@ -42,8 +42,12 @@ func (a *applier) recordFile(server *model.Server, made bool) error {
 	return a.tx.SaveServerFile(server.ID, db.ServerFile{File: name, UniqueKey: server.UniqueKey, Made: made})
 }
 
-// revokedKeysOfDropped lets a revocation follow a server that the file renames, which makes it anew.
-func (a *applier) revokedKeysOfDropped(config *Config) (revoked []model.Key, err error) {
+// revokedKeysOfDropped lets a revocation follow a server that the file renames or brings back, which makes it anew.
+func (a *applier) revokedKeysOfDropped(config *Config) ([]model.Key, error) {
+	revoked, err := a.tx.RevokedKeysOfFormerServers(a.caller.Namespace)
+	if err != nil {
+		return nil, err
+	}
 	servers, _, err := a.tx.Servers(a.caller.Namespace, "", registry.Everything)
 	if err != nil {
 		return nil, err
