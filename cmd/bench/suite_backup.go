@@ -41,7 +41,7 @@ func init() {
 			return err
 		}
 		writes, err := half.warm(contender{
-			name: "`web_send_message`", connect: writers(c.address, keyedPath, "messages", sessions, 20),
+			name: "`web_send_message`", connect: shortMessage.writers(c.address, keyedPath, sessions),
 		})
 		if err != nil {
 			return err

@@ -11,22 +11,32 @@ import (
 	"strings"
 )
 
+// write is a call that stores a text of some words in a table. options are further arguments, each with its comma.
+type write struct {
+	name, table, options string
+	words                int
+}
+
+var (
+	shortMessage = write{name: "web_send_message, 20 words", table: "messages", words: 20}
+	longMessage  = write{name: "web_send_message, 400 words", table: "messages", words: 400}
+	shortMemory  = write{name: "web_add_memory, 20 words", table: "memories", words: 20}
+	plainMemory  = write{"web_add_memory, 20 words, `max_similar: 0`", "memories", `"max_similar":0,`, 20}
+)
+
 func init() {
 	suites["writes"] = func(l *lab) error {
-		message := func(goal float64) scenario {
-			return scenario{name: "web_send_message, 20 words", start: l.writeContest("messages", 20, goal)}
-		}
-		memory := func(goal float64) scenario {
-			return scenario{name: "web_add_memory, 20 words", start: l.writeContest("memories", 20, goal)}
-		}
-		long := scenario{name: "web_send_message, 400 words", start: l.writeContest("messages", 400, 1)}
-		if err := l.compare(message(2.5), memory(2.5), long); err != nil {
+		contest := func(w write, goal float64) scenario { return scenario{name: w.name, start: l.writeContest(w, goal)} }
+		long := contest(longMessage, 1)
+		err := l.compare(contest(shortMessage, 2.5), contest(shortMemory, 2.5), contest(plainMemory, 2.5), long)
+		if err != nil {
 			return err
 		}
 		if _, missing := exec.LookPath("strace"); missing != nil {
 			return nil //nolint:nilerr // It is optional.
 		}
-		return l.compare(l.withSlowSync(message(8), 3), l.withSlowSync(memory(8), 3), l.withSlowSync(long, 3))
+		return l.compare(l.withSlowSync(contest(shortMessage, 8), 3), l.withSlowSync(contest(shortMemory, 8), 3),
+			l.withSlowSync(long, 3))
 	}
 }
 
@@ -71,7 +81,7 @@ func newChatter(seed int) func(words int) string {
 }
 
 // writeContest has each connection write to a session or target of its own.
-func (l *lab) writeContest(table string, words int, goal float64) func() ([]contender, error) {
+func (l *lab) writeContest(w write, goal float64) func() ([]contender, error) {
 	return func() ([]contender, error) {
 		ours, data, err := l.serveBuiltins()
 		if err != nil {
@@ -93,22 +103,22 @@ func (l *lab) writeContest(table string, words int, goal float64) func() ([]cont
 		peerFile := filepath.Join(dir, "store.db")
 		peer, err := l.startRole("mcp-go-store", nil, append([]string{peerFile}, sessions...)...)
 		return []contender{
-			{name: "Catflap", server: ours, connect: writers(ours.address, keyedPath, table, sessions, words),
+			{name: "Catflap", server: ours, connect: w.writers(ours.address, keyedPath, sessions),
 				audit: func(answered int) error {
 					if err := ours.auditCalls(answered + len(sessions)); err != nil {
 						return err
 					}
-					return ours.auditRows(databaseFile(data), table)(answered)
+					return ours.auditRows(databaseFile(data), w.table)(answered)
 				}},
 			{
 				name: "mcp-go, a transaction a call", server: peer, rateGoal: goal,
-				connect: writers(peer.address, "/mcp", table, sessions, words), audit: peer.auditRows(peerFile, table),
+				connect: w.writers(peer.address, "/mcp", sessions), audit: peer.auditRows(peerFile, w.table),
 			},
 		}, err
 	}
 }
 
-func writers(address, path, table string, sessions []string, words int) func() (exchange, error) {
+func (w write) writers(address, path string, sessions []string) func() (exchange, error) {
 	opened := 0
 	return func() (exchange, error) {
 		p := newHTTPClient(address, path)
@@ -116,12 +126,12 @@ func writers(address, path, table string, sessions []string, words int) func() (
 		chatter := newChatter(opened)
 		opened++
 		return func() (err error) {
-			if table == "messages" {
+			if w.table == "messages" {
 				_, err = p.callBuiltin("web_send_message", `{"confirm":true,"session_id":"`+session+`","content":"`+
-					chatter(words)+`"}`)
+					chatter(w.words)+`"}`)
 			} else {
-				_, err = p.callBuiltin("web_add_memory", `{"confirm":true,"target_id":"`+session+`","title":"`+
-					chatter(3)+`","content":"`+chatter(words)+`"}`)
+				_, err = p.callBuiltin("web_add_memory", `{"confirm":true,`+w.options+`"target_id":"`+session+`","title":"`+
+					chatter(3)+`","content":"`+chatter(w.words)+`"}`)
 			}
 			return err
 		}, nil
