@@ -541,7 +541,7 @@ func LoggedCallPage(detail system.CallDetail) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = loggedBody("logs.arguments", IndentJSON([]byte(call.Arguments))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = loggedBody("logs.arguments", readableArguments(call.Arguments)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

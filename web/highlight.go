@@ -3,6 +3,7 @@ package web
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/a-h/templ"
 	"github.com/go-json-experiment/json/jsontext"
@@ -28,4 +29,20 @@ func highlighted(text string) templ.Component {
 		}
 		return `<span class="` + class + `">` + templ.EscapeString(token) + `</span>`
 	}))
+}
+
+// unicodeEscapes also takes an escaped backslash, so that what follows one is not read as an escape.
+var unicodeEscapes = regexp.MustCompile(`\\\\|(?:\\u[[:xdigit:]]{4})+`)
+
+// readableArguments lays out a call's arguments with \u6279 as 批, since many models and clients escape all but ASCII.
+// What would be invisible, or would change the JSON, stays escaped.
+func readableArguments(arguments string) string {
+	staysEscaped := func(r rune) bool { return r <= unicode.MaxASCII || !unicode.IsPrint(r) }
+	return unicodeEscapes.ReplaceAllStringFunc(IndentJSON([]byte(arguments)), func(escapes string) string {
+		text, err := jsontext.AppendUnquote(nil, `"`+escapes+`"`)
+		if err != nil || strings.ContainsFunc(string(text), staysEscaped) {
+			return escapes
+		}
+		return string(text)
+	})
 }

@@ -269,7 +269,7 @@ func toolUse(turn model.Turn, use model.ToolUse) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Highlighted(IndentJSON([]byte(use.Arguments))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Highlighted(readableArguments(use.Arguments)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -402,7 +402,7 @@ func approval(sessionID string, turn model.Turn, use model.ToolUse) templ.Compon
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = Highlighted(IndentJSON([]byte(use.Arguments))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Highlighted(readableArguments(use.Arguments)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
