@@ -53,6 +53,10 @@ func TestARefusedParameterIsLeftOutAndNamed(t *testing.T) {
 		"`temperature` is deprecated for this model.":           "temperature",
 		"invalid temperature: only 1 is allowed for this model": "temperature",
 		"Unrecognized request argument supplied: top_k":         "top_k",
+		"seed: Extra inputs are not permitted":                  "seed",
+		"seed is not supported":                                 "seed",
+		"不支持参数seed":                                             "seed",
+		"seed 参数非法":                                             "seed",
 		`Unknown name "seed": Cannot find field.`:               "seed",
 	} {
 		f.setParameters(set) // Saving the model forgets the refusal before.
@@ -165,13 +169,20 @@ func TestContentMayBeAListOfParts(t *testing.T) {
 	}
 }
 
-func TestDashScopesOverflowShortensTheHistory(t *testing.T) {
-	f := start(t, agent.CreateSession{})
-	f.Expect(saysYes, modeltest.Refuses(400, "Range of input length should be [1, 30720]"), saysYes)
-	f.say(strings.Repeat("Long. ", 100))
-	f.want(f.say("Hi"), model.ReplyDone, "Yes.")
-	if strings.Contains(f.Last().Body, "Long.") {
-		t.Errorf("sent %s", f.Last().Body)
+func TestAnOverflowInOtherWordsShortensTheHistory(t *testing.T) {
+	for _, refusal := range []string{
+		"Range of input length should be [1, 30720]", "Please reduce the length of the messages or completion.",
+		"Prompt 超长", "输入长度超过模型最大上下文限制",
+	} {
+		t.Run(refusal, func(t *testing.T) {
+			f := start(t, agent.CreateSession{})
+			f.Expect(saysYes, modeltest.Refuses(400, refusal), saysYes)
+			f.say(strings.Repeat("Long. ", 100))
+			f.want(f.say("Hi"), model.ReplyDone, "Yes.")
+			if strings.Contains(f.Last().Body, "Long.") {
+				t.Errorf("sent %s", f.Last().Body)
+			}
+		})
 	}
 }
 

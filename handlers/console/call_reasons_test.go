@@ -24,6 +24,10 @@ func refusingUpstream(t *testing.T) string {
 			said := &mcp.TextContent{Text: "out of stock\nprivate details"}
 			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{said}}, nil, nil
 		})
+	server.AddTool(&mcp.Tool{Name: "cancel", InputSchema: map[string]any{"type": "object"}},
+		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return &mcp.CallToolResult{IsError: true, StructuredContent: map[string]string{"error": "already shipped"}}, nil
+		})
 	listener := httptest.NewServer(mcp.NewStreamableHTTPHandler(
 		func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true}))
 	t.Cleanup(listener.Close)
@@ -57,7 +61,7 @@ servers:
       - {toolName: order, routeRule: {url: "` + api.URL + `"}}
       - {toolName: slow, routeRule: {url: "` + api.URL + `/slow", timeout: 20ms}}`)
 	calls := [][2]string{
-		{"reserve", `{}`}, {"slow", `{}`}, {"order", `{"n":1}`}, {"order", `{}`}, {"order", `{"n":"x"}`},
+		{"reserve", `{}`}, {"cancel", `{}`}, {"slow", `{}`}, {"order", `{"n":1}`}, {"order", `{}`}, {"order", `{"n":"x"}`},
 		{"order", `{"n":6000}`}, {"order", `{"n":1,"size":"XL"}`}, {"order", `{"n":"x","size":"XL"}`},
 		{"ordr", `{}`}, {`no "such" tool`, `{}`}, {"web_add_memory", `{"title":"t","content":"c"}`},
 		{"registry_get_server", `{"server":"a\"b"}`}, {"registry_create_server", `{"uniqueKey":"a b","confirm":true}`},
@@ -69,7 +73,8 @@ servers:
 	app.RPC("s", "wrong", "tools/list", `{}`)
 
 	viewer := consoletest.As(t, app, model.Viewer)
-	viewer.Get("/calls").Want(http.StatusOK, "the tool reported an error: out of stock").Lacks("private details")
+	viewer.Get("/calls").Want(http.StatusOK, "the tool reported an error: out of stock").Lacks("private details").
+		Want(http.StatusOK, "already shipped")
 	page := viewer.Send(http.MethodGet, "/calls", "", "Accept-Language", "zh-CN").
 		Want(http.StatusOK, "工具报告了错误：out of stock")
 	reasons := loggedReason.FindAllStringSubmatch(page.Body, -1)

@@ -78,6 +78,9 @@ func toolErrorReason(result Result) model.Phrase {
 	if ok {
 		said = strings.TrimSpace(gjson.GetBytes(relayed.Body(), `content.#(type=="text").text`).String())
 	}
+	if ok && said == "" {
+		said = gjson.GetBytes(relayed.Body(), "structuredContent").Raw
+	}
 	if said == "" {
 		return model.Phrasef("op.tool_error_unexplained", "the tool reported an error, and gave no reason")
 	}

@@ -71,7 +71,8 @@ func (b *requestBody) apply(c change) bool {
 // only where it is marked as a name.
 func (e *Error) blames(parameter string) bool {
 	name := regexp.QuoteMeta(parameter)
-	pattern := "[\"'`]" + name + "[\"'`]|(supplied|argument|parameter|field):? " + name + `\b`
+	pattern := "[\"'`]" + name + "[\"'`]|(supplied|argument|parameter|field|property|参数|字段)[:：]? ?" + name +
+		`\b|\b` + name + `(: Extra inputs| is (not |un)supported| ?(参数|字段))`
 	if parameter == "temperature" || strings.Contains(parameter, "_") {
 		pattern = `(?i)\b` + name + `\b`
 	}

@@ -37,7 +37,8 @@ var (
 	halfMasked = regexp.MustCompile(`[\w-]*\*{3,}[\w-]*`)
 	overflow   = regexp.MustCompile(
 		`(?i)context[ _](length|size|window)|maximum context|too many tokens|prompt is too long|` +
-			`range of input length|input token count.*exceeds|exceeded model token limit`)
+			`range of input length|input token count.*exceeds|exceeded model token limit|` +
+			`reduce the length of the (messages|prompt)|(prompt|输入|上下文).{0,8}(超长|过长|超[过出])|超[过出].{0,12}上下文`)
 )
 
 func tooLarge(limit int) error {
