@@ -9,7 +9,7 @@ import (
 	"github.com/catflap/catflap/db/model"
 )
 
-// access is a key or a user that works. Its identity changes with a user's password or role.
+// access is a key or a user that works. Its identity changes with a user's password, role or groups.
 type access struct{ identity, description string }
 
 // accessState is who may and may not come in, by a database that is about to be replaced.
@@ -33,18 +33,20 @@ func readAccess(ctx context.Context, path string) (state accessState, err error)
 		if err != nil {
 			return err
 		}
-		state.live, err = tx.liveAccess()
-		return err
+		// A database of an earlier release cannot say, and then all that works afterwards is listed.
+		state.live, _ = tx.liveAccess()
+		return nil
 	})
 	return state, err
 }
 
 func (tx *Tx) liveAccess() ([]access, error) {
 	return all(tx, func(a *access) []any { return []any{&a.identity, &a.description} },
-		`SELECT k.id, 'key ' || k.name || ' of server ' || s.unique_key
-			FROM access_keys k JOIN servers s ON s.id = k.server_id
-			WHERE k.revoked_at = 0 AND (k.expires_at = 0 OR k.expires_at > ?)
-		UNION ALL SELECT id || role || password_hash, 'user ' || name || ' (' || role || ')' FROM users
+		`SELECT k.id, 'key ' || coalesce(u.name || '/', '') || k.name || ' of server ' || s.unique_key
+			FROM access_keys k JOIN servers s ON s.id = k.server_id LEFT JOIN users u ON u.id = k.user_id
+			WHERE k.revoked_at = 0 AND (k.expires_at = 0 OR k.expires_at > ?) AND coalesce(u.disabled, 0) = 0
+		UNION ALL SELECT id || role || password_hash || group_names, 'user ' || name || ' (' || role || ')'
+			FROM users WHERE disabled = 0
 		ORDER BY 2`, model.Now())
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/catflap/catflap/db/model"
 	"github.com/catflap/catflap/handlers/formats/openapi"
+	"github.com/catflap/catflap/handlers/wire"
 )
 
 func (f *configFile) expandVariables() error {
@@ -61,6 +62,7 @@ func (f *configFile) expandVariables() error {
 				field := fmt.Sprintf("servers.%d.tools.%d.routeRule", i, j)
 				// What the author kept out of the file is kept out of exports and backups too.
 				rule.URLSecrets = append(rule.URLSecrets, e.expandURL(&rule.URL, field+".url")...)
+				e.expandDefaults(rule, field+".defaults")
 				e.expandValues(rule.AdditionHeaders, field+".additionHeaders")
 				e.expandAll(rule.Plain, field+".plain")
 				e.expandTLS(rule.TLS, field+".tls")
@@ -140,6 +142,17 @@ func (e *expander) expandValues(values map[string]string, field string) {
 	for name, value := range values {
 		e.expand(&value, field+"."+name)
 		values[name] = value
+	}
+}
+
+// expandDefaults takes only a variable that is a whole value, since an API's own defaults may hold any text.
+func (e *expander) expandDefaults(rule *model.RouteRule, field string) {
+	for name, raw := range wire.Members(rule.Defaults) {
+		value := wire.Text(raw)
+		if value != "" && variable.FindString(value) == value {
+			rule.URLSecrets = append(rule.URLSecrets, e.expand(&value, field+"."+name)...)
+			rule.Defaults = wire.WithMember(rule.Defaults, name, wire.Quote(value))
+		}
 	}
 }
 

@@ -82,3 +82,24 @@ func TestRestoreNamesOnlyWhatItRevives(t *testing.T) {
 	catflap.run("call", "registry_delete_server", `{"server":"my-server"}`)
 	wantText(t, catflap.run("restore", backup), "live again", "key example of server my-server")
 }
+
+func TestRestoreNamesThePeopleWhomItLetsBackIn(t *testing.T) {
+	t.Parallel()
+	catflap := install(t)
+	for _, name := range []string{"alice", "bob", "carol", "dave"} {
+		catflap.addMember(name)
+	}
+	catflap.apply(`servers: [{uniqueKey: team, access: [{group: eng}]}]`)
+	catflap.run("key", "create", "team", "laptop", "--user", "alice")
+	catflap.run("user", "disable", "dave")
+	backup := filepath.Join(t.TempDir(), "backup.db")
+	catflap.run("backup", backup)
+	catflap.run("user", "disable", "alice")
+	catflap.run("user", "update", "bob", "--leave", "eng")
+
+	report := catflap.run("restore", backup)
+	wantText(t, report, "user alice (member)", "key alice/laptop of server team", "user bob (member)")
+	if strings.Contains(report, "user carol") || strings.Contains(report, "user dave") {
+		t.Errorf("nothing changed for carol or dave, but restore said:\n%s", report)
+	}
+}

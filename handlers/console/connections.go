@@ -56,5 +56,6 @@ func deleteConnection(v *visit, detail registry.ConnectionDetail) error {
 	if ok {
 		return v.done("/connections", "common.deleted", "Name", name)
 	}
-	return v.render(web.DeleteConnectionPage(f, detail.Connection))
+	tools, paging := pageOf(v, detail.Tools)
+	return v.render(web.DeleteConnectionPage(f, detail.Connection, tools, paging))
 }

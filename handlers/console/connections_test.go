@@ -21,7 +21,7 @@ toolSpecs: [{name: whoami}]
 servers: [{uniqueKey: team, tools: [{toolName: whoami, routeRule: {url: "http://127.0.0.1:1/me", connection: routed}}]}]`)
 	admin := consoletest.As(t, app, model.Administrator)
 	const inUse, consequence = "It is still in use", "credentials for it are deleted"
-	admin.Get("/connections/routed/delete").Want(http.StatusOK, inUse, "/servers/team/tools").Lacks(consequence)
+	admin.Get("/connections/routed/delete").Want(http.StatusOK, inUse, "/servers/team/tools?q=whoami").Lacks(consequence)
 	admin.Get("/connections/relayed/delete").Want(http.StatusOK, inUse, "/upstreams/notes/tools").Lacks(consequence)
 	admin.Get("/connections/spare/delete").Want(http.StatusOK, consequence).Lacks(inUse)
 	admin.Post("/connections/routed/delete").Want(http.StatusConflict, inUse)

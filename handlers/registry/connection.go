@@ -99,6 +99,44 @@ type GetConnection struct{ ConnectionRef }
 type ConnectionDetail struct {
 	Connection ConnectionSummary `json:"connection"`
 	Grants     []GrantSummary    `json:"grants"`
+	// Tools have the connection on their route, in a draft or a live release.
+	Tools []ConnectionTool `json:"tools"`
+}
+
+// ConnectionTool is an HTTP tool that uses a connection.
+type ConnectionTool struct {
+	Server string `json:"server"`
+	Name   string `json:"name"`
+}
+
+func toolsOfConnection(tx *db.Tx, c *model.Connection) (tools []ConnectionTool, err error) {
+	keys, err := tx.ConnectionServers(c)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range keys {
+		server, err := tx.Server(c.Namespace, key)
+		if err != nil {
+			return nil, err
+		}
+		var names []string
+		for _, release := range []int{model.Draft, server.LiveRelease} {
+			bindings, err := tx.Bindings(server.ID, release)
+			if err != nil {
+				return nil, err
+			}
+			for _, binding := range bindings {
+				if binding.RouteRule != nil && binding.RouteRule.Connection == c.Name {
+					names = append(names, binding.ToolName)
+				}
+			}
+		}
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			tools = append(tools, ConnectionTool{key, name})
+		}
+	}
+	return tools, nil
 }
 
 // GrantSummary says that someone has connected. User is empty for the team.
@@ -122,6 +160,9 @@ func (in GetConnection) Run(ctx context.Context, _ *Service, r *op.Request) (out
 			return err
 		}
 		if out.Connection, err = SummarizeConnection(tx, &c); err != nil {
+			return err
+		}
+		if out.Tools, err = toolsOfConnection(tx, &c); err != nil {
 			return err
 		}
 		grants, err := tx.ConnectionGrants(c.ID)

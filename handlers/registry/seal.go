@@ -22,11 +22,13 @@ func SealRoute(store *db.Store, binding, previous *model.Binding) error {
 	}
 	address := secret.RouteAddress(&rule, nil)
 	address.Destination = httptool.Destination(&rule)
+	address.Defaults = rule.Defaults
 	address, err := address.Seal(store.Vault(), before, "additionHeaders")
 	if err != nil {
 		return err
 	}
 	address.AssignToRoute(&rule)
+	rule.Defaults = address.Defaults
 	binding.RouteRule = &rule
 	binding.Credentials = address.Sealed
 	return nil

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 )
@@ -21,12 +23,18 @@ type Address struct {
 	Headers    map[string]string
 	OAuth      *model.OAuth
 	TLS        *model.TLS
-	Sealed     []byte
+	// Defaults are a route's default arguments. Only Seal reads them.
+	Defaults jsontext.Value
+	Sealed   []byte
 }
 
 // Reveal returns a stored address with its secrets in clear.
 func (a Address) Reveal(vault *db.Vault) (Address, error) {
 	secrets, err := openCredentials(vault, a.Sealed)
+	return a.with(secrets), err
+}
+
+func (a Address) with(secrets credentials) Address {
 	a.URL = unmask(a.URL, secrets.URL)
 	a.URLSecrets = secrets.URL
 	a.Headers = secrets.Headers
@@ -35,7 +43,7 @@ func (a Address) Reveal(vault *db.Vault) (Address, error) {
 	if a.OAuth != nil {
 		a.OAuth.TokenURL = unmask(a.OAuth.TokenURL, secrets.TokenURL)
 	}
-	return a, err
+	return a
 }
 
 // Seal returns the address as it is stored and shown. A mask in it keeps the secret that previous
@@ -46,7 +54,7 @@ func (a Address) Seal(vault *db.Vault, previous Address, headersField string) (A
 	if previous.Destination != a.Destination || previous.authority() != a.authority() {
 		previous = Address{}
 	}
-	if err := a.Plain.check(headersField, a.Headers, a.URL); err != nil {
+	if err := a.Plain.check(headersField, a.Headers, a.URL, string(a.Defaults)); err != nil {
 		return Address{}, err
 	}
 	a.Headers = maps.Clone(a.Headers)
@@ -68,6 +76,10 @@ func (a Address) Seal(vault *db.Vault, previous Address, headersField string) (A
 	if err != nil {
 		return Address{}, err
 	}
+	secrets.Defaults, err = a.sealDefaults(stored.Defaults)
+	if err != nil {
+		return Address{}, err
+	}
 	a.URLSecrets = nil
 	secrets.TLSKey, err = a.sealKey(stored.TLSKey)
 	if err != nil {
@@ -83,7 +95,8 @@ func (a Address) Seal(vault *db.Vault, previous Address, headersField string) (A
 }
 
 func (a Address) hasMasks() bool {
-	return HasMask(a.URL) || anyValueHasMask(a.Headers) || a.masksClientSecret() || a.masksTokenURL() || a.masksKey()
+	return HasMask(a.URL) || anyValueHasMask(a.Headers) || HasMask(string(a.Defaults)) ||
+		a.masksClientSecret() || a.masksTokenURL() || a.masksKey()
 }
 
 func (a Address) masksTokenURL() bool { return a.OAuth != nil && HasMask(a.OAuth.TokenURL) }

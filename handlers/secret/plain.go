@@ -35,8 +35,7 @@ func (p Plain) Matching(values map[string]string, texts ...string) (matching Pla
 func (p Plain) check(field string, values map[string]string, texts ...string) error {
 	for name, value := range values {
 		if p.Has(name) && HasMask(value) {
-			return model.Invalid(field+"."+name, "secret.plain_masked",
-				"is stored as a secret; to declare it plain, enter it again")
+			return plainMasked(field + "." + name)
 		}
 	}
 	matching := p.Matching(values, texts...)
@@ -46,6 +45,10 @@ func (p Plain) check(field string, values map[string]string, texts ...string) er
 		}
 	}
 	return nil
+}
+
+func plainMasked(field string) error {
+	return model.Invalid(field, "secret.plain_masked", "is stored as a secret; to declare it plain, enter it again")
 }
 
 // PlainNotFound blames the entry at an index without quoting it, since it may be a secret after all.

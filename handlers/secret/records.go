@@ -1,6 +1,9 @@
 package secret
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/catflap/catflap/db"
 	"github.com/catflap/catflap/db/model"
 )
@@ -8,8 +11,10 @@ import (
 // RevealRoute returns a binding's route with its secrets in clear.
 func RevealRoute(vault *db.Vault, binding *model.Binding) (model.RouteRule, error) {
 	rule := *binding.RouteRule
-	address, err := RouteAddress(&rule, binding.Credentials).Reveal(vault)
-	address.AssignToRoute(&rule)
+	secrets, err := openCredentials(vault, binding.Credentials)
+	RouteAddress(&rule, binding.Credentials).with(secrets).AssignToRoute(&rule)
+	rule.Defaults = revealDefaults(rule.Defaults, secrets.Defaults)
+	rule.URLSecrets = slices.AppendSeq(rule.URLSecrets, maps.Values(secrets.Defaults))
 	return rule, err
 }
 

@@ -11,8 +11,9 @@ import (
 
 // credentials are the secrets of an address or a command. This is their stored form, before sealing.
 type credentials struct {
-	Headers map[string]string `json:"headers,omitempty"`
-	Env     map[string]string `json:"env,omitempty"`
+	Headers  map[string]string `json:"headers,omitempty"`
+	Env      map[string]string `json:"env,omitempty"`
+	Defaults map[string]string `json:"defaults,omitempty"`
 	// URL holds what each mask in the URL, or in a command, stands for, in order.
 	URL          []string `json:"url,omitempty"`
 	TokenURL     []string `json:"tokenUrl,omitempty"`
@@ -34,7 +35,7 @@ func openCredentials(vault *db.Vault, sealed []byte) (credentials, error) {
 }
 
 func (c credentials) seal(vault *db.Vault, previous []byte) ([]byte, error) {
-	if len(c.Headers)+len(c.Env)+len(c.URL)+len(c.TokenURL)+len(c.ClientSecret)+len(c.TLSKey) == 0 {
+	if len(c.Headers)+len(c.Env)+len(c.Defaults)+len(c.URL)+len(c.TokenURL)+len(c.ClientSecret)+len(c.TLSKey) == 0 {
 		return nil, nil
 	}
 	plain, err := json.Marshal(c, json.Deterministic(true))

@@ -33,6 +33,7 @@ var (
 // ForRoute hides all that a revealed route stores as a secret, and leaves the rest of a reply alone.
 func ForRoute(rule *model.RouteRule) Scrubber {
 	s := slices.Concat(forValues(rule.AdditionHeaders, rule.Plain), forURL(rule.URL, rule.URLSecrets, rule.Plain))
+	s = append(s, forDefaults(rule)...)
 	if rule.OAuth != nil {
 		s = slices.Concat(s, ForValue("client_secret", rule.OAuth.ClientSecret), ForURL(rule.OAuth.TokenURL))
 	}

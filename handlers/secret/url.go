@@ -13,7 +13,7 @@ var (
 	// route's URL holds {{templates}}.
 	urlParts   = regexp.MustCompile(`^(?:[a-zA-Z]+://(?:([^/?#]*)@)?[^/?#]*|\{IP_PORT\})?((?s:.*))$`)
 	template   = regexp.MustCompile(`\{\{[^{}]*\}\}`)
-	queryParam = regexp.MustCompile(`[?&]([^=&#]+)=([^&#]+)`)
+	queryParam = regexp.MustCompile(`[?&#]([^=&#]+)=([^&#]+)`)
 )
 
 // maskURL hides a URL's password or lone token, what is named or shaped like a secret in its path and query,

@@ -81,7 +81,8 @@ func ToolsOf(
 			Group: server, Name: result.Name, Description: result.Description, InputSchema: result.InputSchema,
 			Annotations: result.Annotations,
 		}, result.Rule, result.Notes, options.Prefix, result.OriginalName, result.BaseURL}
-		tool.Rule.Plain = secret.Plain(options.Plain).Matching(tool.Rule.AdditionHeaders, tool.Rule.URL)
+		tool.Rule.Plain = secret.Plain(options.Plain).Matching(
+			tool.Rule.AdditionHeaders, tool.Rule.URL, string(tool.Rule.Defaults))
 		plainInUse = append(plainInUse, tool.Rule.Plain...)
 		if result.Skipped.Text == "" {
 			// The converter writes only valid schemas, and compiling them to check would be most of an import's work.
