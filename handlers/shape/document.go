@@ -176,4 +176,4 @@ func fits(text string, room int) bool {
 	return len(text) <= room || (len(text) <= room*utf8.UTFMax && length(text) <= room)
 }
 
-func quote(text string) string { return string(appendQuoted(nil, []byte(text))) }
+func quote(text string) string { return string(jsonString([]byte(text))) }

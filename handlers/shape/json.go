@@ -69,7 +69,7 @@ func appendCompact(dst []byte, value jsontext.Value) []byte {
 	return dst
 }
 
-func appendQuoted(dst, text []byte) []byte {
-	dst, _ = jsontext.AppendQuote(dst, text) // Bad UTF-8 is replaced.
-	return dst
+func jsonString(text []byte) []byte {
+	quoted, _ := jsontext.AppendQuote(nil, text) // Bad UTF-8 is replaced.
+	return quoted
 }

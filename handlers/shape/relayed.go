@@ -91,7 +91,7 @@ func withStructured(text []byte, structured jsontext.Value) []byte {
 	}
 	value := text
 	if !isJSON(text) {
-		value = appendQuoted(nil, text)
+		value = jsonString(text)
 	}
 	if sameJSON(value, structured) || (isWrapper(structured) && sameJSON(value, wire.Member(structured, wrapperName))) {
 		return text

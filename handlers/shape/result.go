@@ -63,7 +63,7 @@ func itemOf(object jsontext.Value) item {
 func (it item) json() jsontext.Value {
 	object := it.others[:len(it.others):len(it.others)]
 	if it.text != nil {
-		object = wire.AppendMember(object, "text", appendQuoted(nil, it.text))
+		object = wire.AppendMember(object, "text", jsonString(it.text))
 	}
 	return append(object, '}')
 }
@@ -96,7 +96,7 @@ func (p *parts) cut(f *Fields) {
 	if wrapped {
 		text := wrappedText(p.structured)
 		if isContainer(text) {
-			p.structured = wire.WithMember(nil, wrapperName, appendQuoted(nil, f.members[wrapperName].Cut(text)))
+			p.structured = wire.WithMember(nil, wrapperName, jsonString(f.members[wrapperName].Cut(text)))
 		}
 	}
 	for i, it := range p.items {
