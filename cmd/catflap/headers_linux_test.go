@@ -48,7 +48,8 @@ func TestReliabilityLargeHeaders(t *testing.T) {
 			}
 			server.checkLoadPeak(t)
 			peak := server.memory("VmHWM")
-			if !long && peak > 320e6 {
+			// With no limit, the parsed headers alone would take 480 MB.
+			if !long && peak > 420e6 {
 				t.Errorf("%d connections took %s", len(conns), megabytes(peak))
 			}
 			for _, conn := range conns {

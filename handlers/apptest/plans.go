@@ -46,7 +46,7 @@ var meantScans = []string{
 	`SELECT id, name FROM world_books WHERE namespace = ? ORDER`,
 	`SELECT id, source FROM documents WHERE namespace = ? AND source <> ''`,
 	// A restore lists every key that works.
-	`WHERE k.revoked_at = 0 AND (k.expires_at = 0 OR k.expires_at > ?) UNION ALL`,
+	`WHERE k.revoked_at = 0 AND (k.expires_at = 0 OR k.expires_at > ?) AND coalesce(u.disabled, 0) = 0 UNION ALL`,
 	// A book that is bound to no character is in play for all, so each book's bindings are probed.
 	`OR NOT EXISTS (SELECT 1 FROM book_characters WHERE book_seq = seq)`,
 }

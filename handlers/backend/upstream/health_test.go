@@ -50,18 +50,19 @@ func TestAFailingURLIsFoundByACallOrACheck(t *testing.T) {
 				app := gateway(t, "timeout: 2s, url: "+server.URL)
 				check := func() { app.Catalog.CheckUpstreams(t.Context(), 0) }
 				call := func() { callText(app, "kept", "") }
-				for _, contact := range []func(){check, call} {
-					contact()
-					wantHealth(t, app, upstream.Running, "")
-					server.handler.Store(&fault)
-					// The lists that a new connection fetches may yet arrive from before the fault.
-					var status upstream.Status
-					eventually(t, "it is failing", func() bool {
+				// The lists that a new connection fetches may yet arrive from before the server changed.
+				reach := func(state upstream.State, contact func()) (status upstream.Status) {
+					eventually(t, "it is "+string(state), func() bool {
 						contact()
 						status = detail(app, "u").Upstream.Status
-						return status.State == upstream.Failing
+						return status.State == state && status.LastContact != 0
 					})
-					holds(t, status.Problem, problem)
+					return status
+				}
+				for _, contact := range []func(){check, call} {
+					reach(upstream.Running, contact)
+					server.handler.Store(&fault)
+					holds(t, reach(upstream.Failing, contact).Problem, problem)
 					server.handler.Store(&healthy)
 				}
 			})
