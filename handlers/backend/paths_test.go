@@ -52,7 +52,7 @@ var paths = map[string]path{
 		defer pool.Close()
 		var config upstream.Config
 		config.URL = address
-		_, err := pool.Upstream(config).Survey(ctx)
+		_, err := pool.Upstream(config).Survey(ctx, nil)
 		return err
 	},
 	"chat": func(ctx context.Context, client *backend.Client, address string) error {

@@ -36,7 +36,7 @@ type FetchedLists struct {
 func fetchLists(ctx context.Context, client *upstream.Upstream, caller *op.Caller) FetchedLists {
 	ctx, cancel := context.WithTimeoutCause(ctx, listsTimeout, errSlowLists)
 	defer cancel()
-	listing, err := client.SurveyAs(ctx, caller)
+	listing, err := client.Survey(ctx, caller)
 	if err == nil {
 		return FetchedLists{Listing: listing}
 	}

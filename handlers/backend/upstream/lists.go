@@ -34,11 +34,8 @@ type Listing struct {
 }
 
 // Survey fetches everything that the upstream offers, even during a back-off. It stops any
-// connection that it had to start.
-func (u *Upstream) Survey(ctx context.Context) (Listing, error) { return u.SurveyAs(ctx, nil) }
-
-// SurveyAs is Survey with the credential of a caller, which is nil for Catflap itself.
-func (u *Upstream) SurveyAs(ctx context.Context, caller *op.Caller) (Listing, error) {
+// connection that it had to start. It uses the credential of caller, which is nil for Catflap itself.
+func (u *Upstream) Survey(ctx context.Context, caller *op.Caller) (Listing, error) {
 	u.pool.mu.Lock()
 	for _, tried := range u.attempts {
 		tried.retryAt = time.Time{}
