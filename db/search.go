@@ -43,11 +43,12 @@ func (tx *Tx) score(
 	if err != nil {
 		return nil, nil, err
 	}
-	scores, err = index.Score(query, admitted)
-	if err == nil {
-		err = index.fuse(&scores, query.Meaning, admitted)
+	keywords, err := index.Score(query, admitted)
+	if err != nil {
+		return nil, nil, err
 	}
-	return index, scores, err
+	err = index.fuse(corpus, keywords, query.Meaning, admitted)
+	return index, keywords.Scores, err
 }
 
 // openedIndex is an index as one transaction sees it, the pending texts included.

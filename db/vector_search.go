@@ -31,7 +31,9 @@ func (tx *Tx) vectorBuild(index string) (vectorBuild, error) {
 
 // fuse adds a query's meaning, if it has one, to its keyword scores. Vectors are numbered as passages
 // are, so the set that admits keywords admits them too. admitted is used up.
-func (x *openedIndex) fuse(scores *search.Scores, meaning *search.Meaning, admitted search.Set) (err error) {
+func (x *openedIndex) fuse(
+	corpus Corpus, keywords *search.Keywords, meaning *search.Meaning, admitted search.Set,
+) error {
 	if meaning == nil {
 		return nil
 	}
@@ -46,9 +48,19 @@ func (x *openedIndex) fuse(scores *search.Scores, meaning *search.Meaning, admit
 		return err
 	}
 	admitted.Subtract(x.Deleted)
+	holders, err := x.Holders(keywords, meaning.Text, admitted)
+	if err != nil {
+		return err
+	}
 	near := vectors.Near(meaning.Vector, admitted, build.next)
-	x.alike = meaning.Fuse(scores, near, func(passage int) bool { return passage >= build.next })
-	return x.RaiseLiterals(scores, meaning.Text, admitted)
+	// A memory is a single fact. Documents and messages were measured to gain nothing by this.
+	if corpus == Memories && !meaning.FloorGiven {
+		meaning.DiscountVague(near, &vectors)
+	}
+	meaning.DropChanceMatches(keywords, near, build.next)
+	x.alike = meaning.Fuse(keywords, near, func(passage int) bool { return passage >= build.next })
+	keywords.RaiseLiterals(holders)
+	return nil
 }
 
 // readVectors reads those that were made since the last search.

@@ -2,12 +2,15 @@ package search
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
-// nearest is how many passages gain by meaning. It does not depend on a search's limit, so that pages agree.
-const nearest = 100
+const (
+	// nearest is how many passages gain by meaning. It does not depend on a search's limit, so that pages agree.
+	nearest = 100
+	// fullSpreads is how many spreads of similarity it is worth to score Keywords.Full.
+	fullSpreads = 10
+)
 
 // Meaning is a query as an embedding model understands it.
 type Meaning struct {
@@ -19,47 +22,62 @@ type Meaning struct {
 	// Mean and Spread are those of the model's similarities between unrelated texts. Below Floor, a
 	// passage is found only if it also matches a keyword.
 	Mean, Spread, Floor float32
-	Cache               *VectorCache
+	// FloorGiven is set if the administrator chose Floor, as a plain cosine.
+	FloorGiven bool
+	Cache      *VectorCache
 }
 
-// Fuse adds meaning to keyword scores, and returns the passages that meaning would find by itself.
-// Similarity is counted in spreads, which mean much the same for any model. near is used up.
-func (m *Meaning) Fuse(scores *Scores, near []Near, unembedded func(passage int) bool) (alike Set) {
-	slices.SortFunc(near, func(a, b Near) int {
-		return cmp.Or(cmp.Compare(b.Similarity, a.Similarity), b.Passage-a.Passage)
-	})
-	base := min(m.Mean, m.Floor)
-	if len(near) > nearest {
-		base = max(base, near[nearest].Similarity-m.Spread/100)
-		near = near[:nearest]
-	}
-	if len(near) == 0 || near[0].Similarity <= base {
+// Fuse adds meaning to keyword scores, and returns the passages that meaning would find by itself. Similarity is
+// counted in spreads, which mean much the same for any model. Keywords are counted against all that the query asks
+// for, and not against their best match, which may be a poor one.
+func (m *Meaning) Fuse(k *Keywords, near []Near, unembedded func(passage int) bool) (alike Set) {
+	if len(near) == 0 {
 		return nil
 	}
-	matches := scores.best(nearest)
-	top := float32(1)
-	if len(matches) > 0 {
-		top = matches[0].score
+	base := m.base(near)
+	lead := slices.MaxFunc(near, bySimilarity).Similarity - base
+	if lead <= 0 {
+		return nil
 	}
-	weight := float32(math.Sqrt(float64(top))) / m.Spread
+	matches := k.best(nearest)
+	highestGain := k.Full / fullSpreads * lead / m.Spread
 	for _, n := range near {
 		if n.Similarity <= base {
-			break
+			continue
 		}
+		// It is squared since most of those that are only a little nearer than the rest are so by chance.
+		share := (n.Similarity - base) / lead
+		gain := highestGain * share * share
 		if n.Similarity >= m.Floor {
 			alike.Add(n.Passage)
 		}
-		if n.Similarity >= m.Floor || scores.of(n.Passage) > 0 {
-			scores.Add(n.Passage, weight*(n.Similarity-base))
+		if n.Similarity >= m.Floor || k.of(n.Passage) > 0 {
+			k.Add(n.Passage, gain)
 		}
 	}
 	// A text that waits for its vector is taken to be as near as its keywords suggest, or it would sink.
 	for _, match := range matches {
 		if unembedded(match.passage) {
-			scores.Add(match.passage, match.score/top*weight*(near[0].Similarity-base))
+			k.Add(match.passage, match.score/matches[0].score*highestGain)
 		}
 	}
 	return alike
+}
+
+func bySimilarity(a, b Near) int { return cmp.Compare(a.Similarity, b.Similarity) }
+
+// base is the similarity above which passages gain.
+func (m *Meaning) base(near []Near) float32 {
+	unrelated := min(m.Mean, m.Floor)
+	if len(near) <= nearest {
+		return unrelated
+	}
+	similarities := make([]float32, len(near))
+	for i, n := range near {
+		similarities[i] = n.Similarity
+	}
+	slices.Sort(similarities)
+	return max(unrelated, similarities[len(near)-nearest]-m.Spread/100)
 }
 
 // Add raises a passage's score.

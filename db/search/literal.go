@@ -35,22 +35,32 @@ func HasMeaning(text string) bool {
 	return !Parse(text).Empty()
 }
 
-// RaiseLiterals puts the few passages that hold one of a query's literals above all that do not.
-func (v *View) RaiseLiterals(scores *Scores, query string, admitted Set) error {
+// Holders lists, for each literal of a query, the admitted passages that hold it. None of them is a chance match.
+func (v *View) Holders(k *Keywords, query string, admitted Set) (all [][]int, err error) {
 	for _, literal := range literals(query) {
 		holders, err := v.holdersOf(literal, admitted)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		best := scores.best(1)
+		for _, passage := range holders {
+			k.sure.Add(passage)
+		}
+		all = append(all, holders)
+	}
+	return all, nil
+}
+
+// RaiseLiterals puts the few passages that hold one of a query's literals above all that do not.
+func (s *Scores) RaiseLiterals(all [][]int) {
+	for _, holders := range all {
+		best := s.best(1)
 		if len(holders) > rareLiteral || len(best) == 0 {
 			continue
 		}
 		for _, passage := range holders {
-			scores.Add(passage, best[0].score)
+			s.Add(passage, best[0].score)
 		}
 	}
-	return nil
 }
 
 // holdersOf lists the admitted passages that have every word of a literal.

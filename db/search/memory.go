@@ -42,9 +42,15 @@ func NewMemory(items []Item) *Memory {
 // Search returns the best items that keep, if set, accepts.
 func (m *Memory) Search(q Query, limit int, keep func(id string) bool) []Hit {
 	// Only a stored index can fail.
-	scores, _ := m.view.Score(q, FullSet(len(m.passages)))
-	hits, _ := scores.Hits(limit,
+	matches, _ := m.view.Score(q, FullSet(len(m.passages)))
+	hits, _ := matches.Hits(limit,
 		func(passage int) (Hit, error) { return m.passages[passage], nil },
 		func(id string) (bool, error) { return keep == nil || keep(id), nil })
 	return hits
+}
+
+// Full is the Keywords.Full of a query.
+func (m *Memory) Full(q Query) float32 {
+	matches, _ := m.view.Score(q, nil) // Only a stored index can fail.
+	return matches.Full
 }

@@ -111,13 +111,15 @@ type Scores [][]float32
 
 // Score ranks the admitted passages by BM25. Nothing is pruned or estimated, and a passage's score
 // does not depend on which others are admitted.
-func (v *View) Score(q Query, admitted Set) (Scores, error) {
+func (v *View) Score(q Query, admitted Set) (*Keywords, error) {
 	var damping [256]float32
 	average := float32(max(v.Tokens, 1)) / float32(max(v.Passages, 1))
 	for packed, length := range unpackedLengths {
 		damping[packed] = saturation * (1 - lengthEffect + lengthEffect*length/average)
 	}
-	var scores [][]float32
+	k := new(Keywords)
+	// Whoever looks up one word wants all that has it.
+	judged := q.Meaning != nil && !q.IsOneWord()
 	r := v.reader()
 	spare := sparePostings.Get().(*[]posting)
 	r.postings = *spare
@@ -132,7 +134,12 @@ func (v *View) Score(q Query, admitted Set) (Scores, error) {
 		}
 		matches := float64(len(postings))
 		rarity := math.Log(1 + (float64(v.Passages)-matches+0.5)/(matches+0.5))
-		weight := c.weight * float32(rarity) * (saturation + 1)
+		weight := c.weight * float32(rarity)
+		k.count(q, weight)
+		if judged {
+			k.hold(c, weight, postings, admitted)
+		}
+		weight *= saturation + 1
 		var page []float32
 		current := -1
 		for _, p := range postings {
@@ -141,13 +148,13 @@ func (v *View) Score(q Query, admitted Set) (Scores, error) {
 			}
 			number := p.passage / PageSize
 			if number != current {
-				page = pageOf(&scores, number, PageSize)
+				page = pageOf((*[][]float32)(&k.Scores), number, PageSize)
 				current = number
 			}
 			page[uint(p.passage)%PageSize] += weight * float32(p.count) / (float32(p.count) + damping[p.length])
 		}
 	}
-	return scores, nil
+	return k, nil
 }
 
 type scored struct {

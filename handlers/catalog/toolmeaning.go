@@ -31,12 +31,12 @@ func (set *toolSet) rank(query string, understood meaning.Query, limit int, keep
 	if understood.Meaning == nil {
 		return placesOf(set.index.Search(query, limit, keep))
 	}
-	var scores search.Scores
+	keywords := search.Keywords{Full: set.index.Full(query)}
 	for _, hit := range set.index.Search(query, max(limit, fusedTools), keep) {
-		scores.Add(hit.Place, float32(hit.Score))
+		keywords.Add(hit.Place, float32(hit.Score))
 	}
-	understood.FuseTools(&scores, set.texts(), keep)
-	return scores.Best(limit)
+	understood.FuseTools(&keywords, set.texts(), keep)
+	return keywords.Best(limit)
 }
 
 func placesOf(hits []toolrank.Hit) (places []int) {

@@ -60,7 +60,7 @@ func (s *Service) UnderstandLazily(ctx context.Context, namespace string, read f
 	meaning := &search.Meaning{
 		Text: text, Vector: vector, Space: e.space, Cache: &e.cache,
 		Mean: float32(setting.Calibration.Mean), Spread: float32(setting.Calibration.Spread),
-		Floor: float32(floor(setting, floorSpreads)),
+		Floor: float32(floor(setting, floorSpreads)), FloorGiven: setting.Options.MinSimilarity > 0,
 	}
 	return Query{Meaning: meaning, tools: *e.tools.Load(), toolFloor: float32(floor(setting, toolFloorSpreads))}, nil
 }

@@ -98,7 +98,7 @@ func TestARealModelFindsMemoriesAskedForInOtherWords(t *testing.T) {
 	status := settled(t, app)
 	with := measureRelevance(app, questions)
 	t.Logf("of 50 and 50, keywords found %+v, and with meaning %+v; the floor is %v", without, with, status.Floor)
-	if with.english+with.chinese < without.english+without.chinese+45 || with.strays > without.strays+20 {
-		t.Error("want 45 more found, and at most one more hit for each of the 20 questions that have no answer")
+	if with.english+with.chinese < without.english+without.chinese+60 || with.strays > without.strays {
+		t.Error("want 60 more found, and no more hits for the 20 questions that have no answer")
 	}
 }

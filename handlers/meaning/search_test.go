@@ -99,6 +99,53 @@ func TestExactCodesWin(t *testing.T) {
 	}
 }
 
+// filler is words that no other text has, which put a text far from any short query.
+func filler(name string, words int) string {
+	var text strings.Builder
+	for i := range words {
+		fmt.Fprintf(&text, " %s%c%c", name, 'a'+i/26, 'a'+i%26)
+	}
+	return text.String()
+}
+
+func TestAChanceWordFindsNothingButNamesAndWholeQueriesDo(t *testing.T) {
+	app, _ := start(t)
+	for _, who := range []string{"ann", "bob", "cyd", "dee", "eve"} {
+		remember(app, "signed form, ticket PAY_77"+filler(who, 150))
+	}
+	named := "bramble" + filler("host", 150)
+	remember(app, named)
+	settled(t, app)
+	wantRecalled(t, app, "how do tall volcanoes form")
+	wantRecalled(t, app, "tell everything known about bramble", named)
+	for _, query := range []string{"form", "tick", "signed form", "tell everything known about PAY_77"} {
+		if got, _ := recall(app, query); len(got) != 5 {
+			t.Errorf("%q found %d, want 5", query, len(got))
+		}
+	}
+}
+
+func TestMeaningOutweighsASmallPartOfTheQuery(t *testing.T) {
+	app, _ := start(t)
+	remember(app, "car dog doctor")
+	remember(app, "weather")
+	remember(app, "today"+filler("note", 3))
+	settled(t, app)
+	if got, _ := recall(app, "automobile puppy physician today"); len(got) != 2 || got[0] != "car dog doctor" {
+		t.Errorf("found %q", got)
+	}
+}
+
+func TestAMemoryUnlikeAllOthersDoesNotAnswerEverything(t *testing.T) {
+	app, _ := start(t)
+	for i := range 20 {
+		remember(app, fmt.Sprintf("the nightly build passed %d", i))
+	}
+	remember(app, "green tea")
+	settled(t, app)
+	wantRecalled(t, app, "volcano")
+}
+
 func TestVectorsFollowTheirText(t *testing.T) {
 	app, _ := start(t)
 	remember(app, "tea")

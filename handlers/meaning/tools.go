@@ -41,7 +41,7 @@ func (e embedder) embedTools(ctx context.Context) (progressed bool, err error) {
 
 // FuseTools adds a query's meaning to the keyword scores of the tools that keep accepts. A tool is
 // numbered by its place in texts.
-func (q Query) FuseTools(scores *search.Scores, texts []string, keep func(place int) bool) {
+func (q Query) FuseTools(keywords *search.Keywords, texts []string, keep func(place int) bool) {
 	var near []search.Near
 	for place, text := range texts {
 		if vector, ok := q.tools[text]; ok && keep(place) {
@@ -50,5 +50,5 @@ func (q Query) FuseTools(scores *search.Scores, texts []string, keep func(place 
 	}
 	forTools := *q.Meaning
 	forTools.Floor = q.toolFloor
-	forTools.Fuse(scores, near, func(place int) bool { return q.tools[texts[place]] == nil })
+	forTools.Fuse(keywords, near, func(place int) bool { return q.tools[texts[place]] == nil })
 }

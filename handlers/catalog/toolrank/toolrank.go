@@ -109,6 +109,9 @@ func (index *Index) Search(text string, limit int, keep func(place int) bool) []
 	return hits[:min(len(hits), limit)]
 }
 
+// Full is the score of a tool that has each word of a request once, before its fit is counted.
+func (index *Index) Full(text string) float32 { return index.keywords.Full(search.Parse(text)) }
+
 // fit is at least 1, and rises as a tool is about all that was asked and about nothing else. Keywords alone
 // prefer createIssueCommentAttachment to createIssue, since the longer name repeats more of them.
 func (index *Index) fit(asked []string, p *profile) float64 {
