@@ -103,10 +103,13 @@ type httpClient struct {
 // overTLS goes before the address of a server that speaks HTTPS.
 const overTLS = "https://"
 
+// longestIdle is under the five seconds after which some peers close a connection that waits for its turn.
+const longestIdle = 4 * time.Second
+
 func newHTTPClient(address, target string) *httpClient {
 	host, secure := strings.CutPrefix(address, overTLS)
 	p := &httpClient{client: fasthttp.HostClient{
-		Addr: host, MaxIdleConnDuration: time.Hour, ReadTimeout: patience,
+		Addr: host, MaxIdleConnDuration: longestIdle, ReadTimeout: patience,
 		IsTLS: secure, TLSConfig: &tls.Config{InsecureSkipVerify: true}, // It only meets the servers started here.
 	}}
 	if !secure {
