@@ -55,10 +55,14 @@ func TestAFailingURLIsFoundByACallOrACheck(t *testing.T) {
 					eventually(t, "it is "+string(state), func() bool {
 						contact()
 						status = detail(app, "u").Upstream.Status
-						return status.State == state && status.LastContact != 0
+						listed := app.Catalog.UpstreamHealth()[0].Status
+						return status.State == state && listed.State == state &&
+							status.LastContact != 0 && listed.LastContact != 0
 					})
 					return status
 				}
+				check()
+				wantHealth(t, app, upstream.Running, "")
 				for _, contact := range []func(){check, call} {
 					reach(upstream.Running, contact)
 					server.handler.Store(&fault)
